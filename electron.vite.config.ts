@@ -1,0 +1,28 @@
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'electron-vite';
+import { pageAgent } from './scripts/page-agent-plugin.ts';
+
+export default defineConfig({
+  main: {
+    plugins: [pageAgent()],
+    build: {
+      // The CLI shares its chunks with Electron's main process and runs on plain Node.
+      target: 'node22.12',
+      rollupOptions: {
+        input: { electron: 'electron/main.ts', cli: 'core/cli/main.ts' },
+        output: { chunkFileNames: '[name]-[hash].js' },
+      },
+    },
+  },
+  preload: {
+    build: {
+      // A sandboxed preload script cannot be an ES module.
+      rollupOptions: { input: { preload: 'electron/preload.ts' }, output: { format: 'cjs' } },
+    },
+  },
+  renderer: {
+    root: 'renderer',
+    plugins: [react()],
+    build: { minify: true, rollupOptions: { input: 'renderer/index.html' } },
+  },
+});

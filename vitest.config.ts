@@ -1,0 +1,7 @@
+import { defineConfig } from 'vitest/config';
+import { pageAgent } from './scripts/page-agent-plugin.ts';
+
+export default defineConfig({
+  plugins: [pageAgent()],
+  test: { include: ['test/**/*.test.ts'], testTimeout: 60_000, hookTimeout: 60_000, maxWorkers: 2 },
+});
