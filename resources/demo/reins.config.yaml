@@ -1,0 +1,17 @@
+# A sample project: four flows against the tea shop in shop/.
+targets:
+  shop:
+    platform: web
+    app:
+      url: http://127.0.0.1:4310/
+    services:
+      server:
+        # Reins starts the shop before a run and stops it afterwards.
+        cmd: node shop/server.js
+        # Uncomment to give the shop a bug, and see how a failure looks:
+        # env: { SHOP_DEFECTS: wrong-total }
+    paths:
+      scenarios: scenarios
+    run:
+      # Read from the environment or .env, and masked in everything that a run stores.
+      secrets: [SHOP_PASSWORD]
