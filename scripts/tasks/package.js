@@ -1,0 +1,17 @@
+import { readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { ensureBuilt } from '../setup/build.js';
+import { runTool } from '../setup/run.js';
+
+function electronOverride() {
+  const dist = process.env.ELECTRON_OVERRIDE_DIST_PATH;
+  if (!dist) return [];
+  const version = readFileSync(join(dist, 'version'), 'utf8').trim().replace(/^v/, '');
+  return [`-c.electronDist=${resolve(dist)}`, `-c.electronVersion=${version}`];
+}
+
+/** @param {string[]} args */
+export async function packageApp(args) {
+  await ensureBuilt();
+  return runTool('electron-builder', ['--dir', ...electronOverride(), ...args]);
+}

@@ -1,0 +1,66 @@
+import { ensureBrowser } from '../setup/browser.js';
+import { ensureBuilt } from '../setup/build.js';
+import { openDisplay } from '../setup/display.js';
+import { electronProblem } from '../setup/electron.js';
+import { runTool, SetupError } from '../setup/run.js';
+
+/** @param {string[]} args */
+async function playwright(args) {
+  const missing = electronProblem();
+  const display = missing ? { problem: missing } : await openDisplay();
+  const { problem } = display;
+  const forbidden = Boolean(problem && process.env.CI);
+  if (forbidden) console.error(`CI must run the Electron tests, but ${problem}.`);
+  else if (problem) console.error(`Skipping the Electron tests: ${problem}.`);
+
+  const env = { ...process.env, ...display.env, REINS_TEST_NO_ELECTRON: problem };
+  try {
+    return (await runTool('playwright', ['test', ...args], { env })) && !forbidden;
+  } finally {
+    display.close?.();
+  }
+}
+
+/** @type {Record<string, () => Promise<boolean>>} */
+const CHECKS = {
+  eslint: () => runTool('eslint', ['.', '--max-warnings', '0']),
+  tsc: () => runTool('tsc', []),
+  prettier: () => runTool('prettier', ['--check', '.']),
+  depcruise: () => runTool('depcruise', ['core', 'electron', 'renderer', 'native']),
+  knip: () => runTool('knip', []),
+  vitest: () => runTool('vitest', ['run']),
+  playwright: () => playwright(['--project=electron', '--project=browser']),
+};
+
+/** @param {string[]} names The checks to run; none means all. */
+export async function test(names) {
+  const unknown = names.find((name) => !Object.hasOwn(CHECKS, name));
+  if (unknown !== undefined) {
+    throw new SetupError(`No check "${unknown}". Choose from: ${Object.keys(CHECKS).join(', ')}.`);
+  }
+  await ensureBuilt();
+  await ensureBrowser();
+
+  const results = [];
+  for (const [name, check] of Object.entries(CHECKS)) {
+    if (names.length > 0 && !names.includes(name)) continue;
+    console.log(`\n── ${name}`);
+    const began = performance.now();
+    const passed = await check();
+    results.push({ name, passed, seconds: (performance.now() - began) / 1000 });
+  }
+  console.log();
+  for (const { name, passed, seconds } of results) {
+    console.log(
+      `${passed ? 'passed' : 'FAILED'}  ${name.padEnd(10)} ${seconds.toFixed(1).padStart(6)} s`,
+    );
+  }
+  return results.every(({ passed }) => passed);
+}
+
+/** @param {string[]} args */
+export async function soak(args) {
+  await ensureBuilt();
+  await ensureBrowser();
+  return playwright(['--project=soak', ...args]);
+}
