@@ -34,9 +34,10 @@ function findComplete(cache) {
  * @param {string} folder
  * @returns {{ source: string, command: [string, string[]] }}
  */
-function installer(folder) {
+function prepareInstall(folder) {
   if (spawnSync('micromamba', ['--version']).error) {
-    // The package's install script is what fetches the executable.
+    // The package's install script is what fetches the executable, and npm wants it approved.
+    writeFileSync(join(folder, 'package.json'), JSON.stringify({ allowScripts: { node: true } }));
     const flags = ['--prefix', folder, '--ignore-scripts=false', '--loglevel=error'];
     return { source: 'npm', command: npmCommand(['install', 'node@24', ...flags]) };
   }
@@ -57,7 +58,7 @@ export async function cachedNode() {
 
   const folder = mkdtempSync(join(cache, 'install-'));
   const discard = () => rmSync(folder, { recursive: true, force: true });
-  const { source, command } = installer(folder);
+  const { source, command } = prepareInstall(folder);
   console.error(
     `Reins needs Node 22.12 or later, not ${process.versions.node}: fetching Node 24 from ${source}, once, into ${cache}`,
   );
