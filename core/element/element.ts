@@ -1,0 +1,116 @@
+export type Frame = [x: number, y: number, width: number, height: number];
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+/**
+ * How a field takes input: one line of `text`, several `lines`, a standard `value` (date, colour,
+ * range), an on/off `toggle`, one `choice` of a group, or a pick from a list of `options`.
+ */
+export type InputKind = 'text' | 'lines' | 'value' | 'toggle' | 'choice' | 'options';
+
+export interface UiElement {
+  /** Names the node while it lives. */
+  ref: string;
+  parent: string | null;
+  identifier: string | null;
+  label: string | null;
+  value: string | null;
+  role: string | null;
+  traits: string[];
+  frame: Frame;
+  /** The node's own text, uncut. */
+  text: string;
+  attributes: Record<string, string>;
+  /** A control, as opposed to content. */
+  control: boolean;
+  /** The visible text with that of all descendants, where the platform lays it out. */
+  innerText?: string;
+  accepts?: InputKind;
+  focused?: boolean;
+  /**
+   * Depth of the deepest ancestor shared with the element before this one. It lets `near` see
+   * wrappers that the snapshot leaves out.
+   */
+  branchDepth?: number;
+  /** Which of the snapshot's `css` selectors this node fits. */
+  fitsCss?: string[];
+  /** Not part of the snapshot proper: present because `css` or a pointer reached it. */
+  unlisted?: boolean;
+}
+
+export interface Snapshot {
+  /** In document order. */
+  elements: UiElement[];
+  viewport: Size;
+  url?: string;
+  title?: string;
+  /** Devices judge `within` by frames, as their trees do not follow what is drawn. */
+  withinByFrame?: boolean;
+  /** The CSS selectors that were tried on the live page. */
+  css?: string[];
+  /** Controls that are in the page but not shown, and so may become a visible one's twin. */
+  hidden?: Pick<UiElement, 'identifier' | 'label'>[];
+}
+
+export const MAX_ELEMENTS = 50_000;
+
+export function collapseSpace(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
+}
+
+export function isEnabled(element: UiElement): boolean {
+  return !element.traits.includes('notEnabled');
+}
+
+export function isSelected(element: UiElement): boolean {
+  return element.traits.includes('selected');
+}
+
+export function takesText(element: UiElement): boolean {
+  return element.accepts === 'text' || element.accepts === 'lines';
+}
+
+export function isCheckable(element: UiElement): boolean {
+  return element.accepts === 'toggle' || element.accepts === 'choice';
+}
+
+const CREDENTIAL_WORD =
+  /(?<![a-z0-9])(password|passwd|secret|token|apikey|api_key|credential|otp|pin)(?![a-z0-9])/i;
+
+/** The word that marks this name as a credential's: `card.pin` has one, `chat.pinned` has none. */
+export function credentialWord(name: string | null | undefined): string | undefined {
+  return name ? CREDENTIAL_WORD.exec(name)?.[0] : undefined;
+}
+
+export function holdsCredential(element: UiElement): boolean {
+  return (
+    element.traits.includes('secureTextField') ||
+    (takesText(element) &&
+      (credentialWord(element.identifier) ?? credentialWord(element.label)) !== undefined)
+  );
+}
+
+/** An element with nothing to match: a stand-in for an ancestor, or the base of a real one. */
+export function blankElement(ref: string, parent: string | null): UiElement {
+  return {
+    ref,
+    parent,
+    identifier: null,
+    label: null,
+    value: null,
+    role: null,
+    traits: [],
+    frame: [0, 0, 0, 0],
+    text: '',
+    attributes: {},
+    control: false,
+  };
+}

@@ -1,0 +1,49 @@
+import { distance } from 'fastest-levenshtein';
+import { collapseSpace, type UiElement } from './element.ts';
+import type { Selector } from './selector.ts';
+import type { ElementTree } from './tree.ts';
+
+const COMPARED_LENGTH = 120;
+const LEAST_LIKENESS = 0.2;
+
+/** From 0 to 1, ignoring letter case. Holding the other text counts for more than its length. */
+export function likeness(wanted: string, seen: string | null | undefined): number {
+  const [a = '', b = ''] = [wanted, seen ?? ''].map((text) =>
+    collapseSpace(text).toLowerCase().slice(0, COMPARED_LENGTH),
+  );
+  if (!a || !b) return 0;
+  const spelling = 1 - distance(a, b) / Math.max(a.length, b.length);
+  const contained = Math.min(a.length, b.length) > 2 && (a.includes(b) || b.includes(a));
+  return contained ? 0.5 + spelling / 2 : spelling;
+}
+
+/** The elements that come closest to a selector that matches nothing, best first. */
+export function nearestElements(tree: ElementTree, selector: Selector, limit = 5): UiElement[] {
+  const listed = tree.elements.filter((element) => !element.unlisted);
+  const alike = listed
+    .map((element) => ({ element, score: scoreAgainst(element, selector) }))
+    .filter(({ score }) => score >= LEAST_LIKENESS)
+    .sort((a, b) => b.score - a.score)
+    .map(({ element }) => element);
+  // With nothing alike, the controls at least show which screen this is.
+  return (alike.length > 0 ? alike : listed.filter((element) => element.control)).slice(0, limit);
+}
+
+function scoreAgainst(element: UiElement, selector: Selector): number {
+  const { identifier, label, value, text, attributes } = element;
+  const best = (wanted: (string | string[] | undefined)[], seen: (string | null)[]): number =>
+    wanted
+      .flatMap((entry) => entry ?? [])
+      .flatMap((name) => seen.map((field) => likeness(name, field)))
+      .reduce((most, score) => Math.max(most, score), 0);
+  const cssName = [attributes.tag, attributes.id, attributes.class].filter(Boolean).join('.');
+  const sameKind =
+    element.role === selector.role || selector.traits?.some((t) => element.traits.includes(t));
+  return (
+    best([selector.id, selector.idMatches], [identifier]) +
+    best([selector.label, selector.labelMatches, selector.text], [label, text]) +
+    best([selector.value], [value]) +
+    best([selector.css], [cssName]) +
+    (sameKind ? 0.25 : 0)
+  );
+}

@@ -1,0 +1,24 @@
+export interface Selector {
+  id?: string | string[];
+  idMatches?: string | string[];
+  role?: string;
+  label?: string;
+  labelMatches?: string;
+  value?: string;
+  text?: string;
+  traits?: string[];
+  css?: string;
+  near?: Selector;
+  within?: Selector;
+  index?: number;
+}
+
+/** The selector and every selector nested in it. */
+export function selectorParts(selector: Selector): Selector[] {
+  const nested = [selector.within, selector.near].filter((part) => part !== undefined);
+  return [selector, ...nested.flatMap(selectorParts)];
+}
+
+export function cssOf(selectors: Selector[]): string[] {
+  return [...new Set(selectors.flatMap(selectorParts).flatMap((part) => part.css ?? []))];
+}

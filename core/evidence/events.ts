@@ -1,0 +1,20 @@
+import type { Manifest, ScenarioRecord, StepRecord } from './manifest.ts';
+import type { Masked } from './masked.ts';
+
+export interface EvidenceFile {
+  /** A path from the run folder, with forward slashes. */
+  name: string;
+  content: Masked | Masked<Uint8Array>;
+}
+
+/** Everything that a run has to say. Terminal, run folder, history and Studio all listen to this. */
+export type RunEvent =
+  | { type: 'runStarted'; runId: string; scenarios: number }
+  | { type: 'scenarioStarted'; name: Masked; file: string; steps: number }
+  | { type: 'stepStarted'; index: number; title: Masked }
+  | { type: 'stepFinished'; step: StepRecord }
+  | { type: 'evidence'; file: EvidenceFile }
+  | { type: 'scenarioFinished'; scenario: ScenarioRecord }
+  | { type: 'runFinished'; manifest: Manifest };
+
+export type RunListener = (event: RunEvent) => void | Promise<void>;

@@ -1,0 +1,204 @@
+import {
+  type Document,
+  isAlias,
+  isMap as isMapNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type ParsedNode,
+  parseDocument,
+  type YAMLError,
+  type YAMLMap,
+} from 'yaml';
+import type { z } from 'zod';
+import { camelCase, isMap, type Path } from '../steps/fields.ts';
+import type { Location, Problem } from './problem.ts';
+
+export const MAX_FILE_BYTES = 10 * 1024 * 1024;
+const MAX_NESTING = 100;
+const MAX_NODES = 100_000;
+
+interface Offsets {
+  key: number;
+  value: number;
+  end: number;
+}
+
+class LimitReached extends Error {}
+
+/** A YAML file as plain data, with each scalar as the text that was typed, and where each stands. */
+export class YamlSource {
+  readonly file: string;
+  readonly text: string;
+  readonly document: Document.Parsed;
+  readonly value: unknown = null;
+  readonly problems: Problem[] = [];
+  readonly #lines = new LineCounter();
+  readonly #offsets = new WeakMap<object, Map<string, Offsets>>();
+  #nodes = 0;
+
+  constructor(text: string, file: string) {
+    this.file = file;
+    this.text = text;
+    const options = { lineCounter: this.#lines, uniqueKeys: false, prettyErrors: false };
+    this.document = parseDocument(text, options);
+    // After one syntax error the parser is lost, and what else it says of that line misleads.
+    const errors = Map.groupBy(this.document.errors, ({ pos }) => this.#lines.linePos(pos[0]).line);
+    for (const [error] of errors.values()) if (error) this.#reportSyntax(error);
+    if (this.problems.length > 0) return;
+    try {
+      this.value = this.#toPlain(this.document.contents, 0);
+    } catch (error) {
+      if (!(error instanceof LimitReached)) throw error;
+    }
+  }
+
+  /** Parses with the schema, adding a problem for each of its issues. */
+  parse<Value>(schema: z.ZodType<Value>, value: unknown, at: Path): Value | undefined {
+    const result = schema.safeParse(value);
+    for (const issue of result.error?.issues ?? []) {
+      const path = [...at, ...(issue.path as Path)];
+      if (issue.code === 'unrecognized_keys') {
+        const messages = issue.message.split('\n');
+        issue.keys.forEach((key, i) => this.report([...path, key], messages[i] ?? '', 'key'));
+      } else {
+        // A message that starts in lower case is a predicate, and its subject is the key.
+        const key = path.findLast((part) => typeof part === 'string');
+        const subject = key === undefined ? 'This' : `"${key}"`;
+        const isSentence = !/^[a-z]/.test(issue.message);
+        this.report(path, isSentence ? issue.message : `${subject} ${issue.message}.`);
+      }
+    }
+    return result.data;
+  }
+
+  report(path: Path, message: string, part: 'key' | 'value' = 'value'): void {
+    this.#reportAt(this.#offsetsOf(path)[part], message);
+  }
+
+  warn(path: Path, message: string): void {
+    this.problems.push({ ...this.locate(path), severity: 'warning', message });
+  }
+
+  locate(path: Path): Location {
+    return this.#location(this.#offsetsOf(path).value);
+  }
+
+  lastLineOf(path: Path): number {
+    const { value, end } = this.#offsetsOf(path);
+    return this.#location(value + this.text.slice(value, end).trimEnd().length).line;
+  }
+
+  sortedProblems(): Problem[] {
+    return this.problems.toSorted((a, b) => a.line - b.line || a.column - b.column);
+  }
+
+  /** Of the deepest part of the path that exists. */
+  #offsetsOf(path: Path): Offsets {
+    const start = this.document.contents?.range[0] ?? 0;
+    let found: Offsets = { key: start, value: start, end: start };
+    let container = this.value;
+    for (const part of path) {
+      const entries = this.#offsets.get(container as object);
+      const key = entries?.has(String(part))
+        ? String(part)
+        : entries?.keys().find((written) => camelCase(written) === part);
+      if (!entries || key === undefined) break;
+      found = entries.get(key) ?? found;
+      container = (container as Record<string, unknown>)[key];
+    }
+    return found;
+  }
+
+  #toPlain(node: ParsedNode | null, depth: number): unknown {
+    if (!node) return null;
+    if (depth > MAX_NESTING) this.#giveUp(node, `Nesting is limited to ${MAX_NESTING} levels.`);
+    if (++this.#nodes > MAX_NODES) {
+      this.#giveUp(node, `A file is limited to ${MAX_NODES.toLocaleString('en')} nodes.`);
+    }
+    if (isScalar(node)) return node.value === null ? null : node.source;
+    if (isAlias(node)) {
+      const anchored = node.resolve(this.document) as ParsedNode | undefined;
+      if (anchored) return this.#toPlain(anchored, depth + 1);
+      this.#giveUp(
+        node,
+        `No anchor &${node.source} comes before this. Quote text that starts with *.`,
+      );
+    }
+    if (!isSeq(node)) return this.#toPlainMap(node, depth);
+    const items = node.items.map((item) => this.#toPlain(item, depth + 1));
+    const offsets = node.items.map(({ range: [start, end] }, at): [string, Offsets] => [
+      String(at),
+      { key: start, value: start, end },
+    ]);
+    this.#offsets.set(items, new Map(offsets));
+    return items;
+  }
+
+  #toPlainMap(node: YAMLMap.Parsed, depth: number): Record<string, unknown> {
+    const values = new Map<string, unknown>();
+    const offsets = new Map<string, Offsets>();
+    const merged: Record<string, unknown>[] = [];
+    for (const { key, value } of node.items) {
+      if (isMapNode(key) || !isScalar(key)) {
+        this.#giveUp(key, 'A key must be plain text. Quote text that starts with { or [.');
+      }
+      const plain = this.#toPlain(value, depth + 1);
+      const earlier = offsets.get(key.source);
+      if (key.source === '<<' && [plain].flat().every(isMap)) {
+        merged.push(...[plain].flat().filter(isMap));
+      } else if (earlier) {
+        const { line } = this.#location(earlier.key);
+        this.#reportAt(key.range[0], `"${key.source}" is repeated; it is also on line ${line}.`);
+      } else {
+        const [start, end] = plain === null || !value ? key.range : value.range;
+        values.set(key.source, plain);
+        offsets.set(key.source, { key: key.range[0], value: start, end });
+      }
+    }
+    for (const base of merged) {
+      for (const [key, where] of this.#offsets.get(base) ?? []) {
+        if (values.has(key)) continue;
+        values.set(key, base[key]);
+        offsets.set(key, where);
+      }
+    }
+    const map = Object.fromEntries(values);
+    this.#offsets.set(map, offsets);
+    return map;
+  }
+
+  #reportSyntax({ code, message, pos: [offset] }: YAMLError): void {
+    const { line } = this.#location(offset);
+    const lineText = this.text.slice(
+      this.#lines.lineStarts[line - 1],
+      this.#lines.lineStarts[line],
+    );
+    const hint = /[^"']\$\{/.test(lineText)
+      ? 'Put quotes around text that holds ${…}.'
+      : (SYNTAX_HINTS[code] ?? 'Check the brackets, quotes and indentation here and just above.');
+    const cause = code === 'MULTIPLE_DOCS' ? 'A second document starts here' : message;
+    this.#reportAt(offset, `This is not valid YAML: ${cause.replace(/\.$/, '')}. ${hint}`);
+  }
+
+  #giveUp(node: ParsedNode, message: string): never {
+    this.#reportAt(node.range[0], message);
+    throw new LimitReached();
+  }
+
+  #reportAt(offset: number, message: string): void {
+    this.problems.push({ ...this.#location(offset), severity: 'error', message });
+  }
+
+  #location(offset: number): Location {
+    const { line, col } = this.#lines.linePos(offset);
+    return { file: this.file, line: Math.max(line, 1), column: Math.max(col, 1) };
+  }
+}
+
+const SYNTAX_HINTS: Partial<Record<YAMLError['code'], string>> = {
+  TAB_AS_INDENT: 'Indent with spaces.',
+  BLOCK_AS_IMPLICIT_KEY: 'Check the indentation, and quote text that holds ": ".',
+  MULTIPLE_DOCS: 'Remove the --- line; one file holds one document.',
+  RESOURCE_EXHAUSTION: `Nesting is limited to ${MAX_NESTING} levels.`,
+};

@@ -1,0 +1,101 @@
+import { UserError } from '../../element/errors.ts';
+import { inlineYaml } from '../../element/inline-yaml.ts';
+import type { Selector } from '../../element/selector.ts';
+import {
+  type Assertion,
+  assertion,
+  assertionNeeds,
+  assertionSelectors,
+  openAssertion,
+} from '../assertion.ts';
+import { defineStep, type StepContext, under } from '../definition.ts';
+import { either, exactlyOne, fields, isMap, list, oneOf, seconds } from '../fields.ts';
+import { awaitAssertions } from '../judge.ts';
+import { Unmet } from '../screen.ts';
+import { selector } from '../selector-schema.ts';
+
+const EQUAL_READS_TO_SETTLE = 3;
+
+export const assert = defineStep({
+  description: 'Judges a list of assertions on one snapshot, again and again until all hold.',
+  example: '[{ text: { sel: { id: cart.total }, equals: $14.50 } }]',
+  schema: list(assertion).min(1, 'must not be empty'),
+  needs: (entries) => entries.flatMap(assertionNeeds),
+  selectors: (entries) => entries.flatMap((entry, at) => under([at], assertionSelectors(entry))),
+  subject: (entries) => entries.map(assertionSubject).join(', '),
+  run: awaitAssertions,
+});
+
+/** The kind and what it is about. The expected value is left out, as it may be a credential. */
+export function assertionSubject(entry: Assertion): string {
+  const { kind, args } = openAssertion(entry);
+  const subject = kind === 'exists' ? args : (assertionSelectors(entry)[0]?.selector ?? args);
+  return `${kind} ${inlineYaml(subject)}`;
+}
+
+type Until = 'screenChanged' | 'settled' | { gone: Selector } | Assertion;
+
+const until = either(
+  isMap,
+  either((value) => isMap(value) && 'gone' in value, fields({ gone: selector }), assertion),
+  oneOf(['screenChanged', 'settled']),
+);
+
+export const wait = defineStep({
+  description:
+    'Waits `for` a selector to match, or `until` one is `gone`, an assertion holds, the screen has changed (`screenChanged`) or it has `settled`.',
+  example: '{ until: { gone: { label: Loading } }, timeout: 10 }',
+  schema: fields(
+    { for: selector.optional(), until: until.optional(), timeout: seconds.optional() },
+    { example: '{ for: { label: Ready } }' },
+  ).superRefine(exactlyOne('for', 'until')),
+  needs: (args) => (isAssertion(args.until) ? assertionNeeds(args.until) : []),
+  selectors(args) {
+    if (args.for) return [{ path: ['for'], selector: args.for }];
+    if (isAssertion(args.until)) return under(['until'], assertionSelectors(args.until));
+    return isMap(args.until) ? [{ path: ['until', 'gone'], selector: args.until.gone }] : [];
+  },
+  subject(args) {
+    if (args.for) return `for ${inlineYaml(args.for)}`;
+    return `until ${isAssertion(args.until) ? assertionSubject(args.until) : inlineYaml(args.until)}`;
+  },
+  async run({ for: wanted, until }, context) {
+    if (until === 'screenChanged') return awaitChange(context);
+    if (until === 'settled') return awaitStillness(context);
+    if (isAssertion(until)) return awaitAssertions([until], context);
+    const exists = until ? { sel: until.gone, negate: true } : wanted;
+    return awaitAssertions([{ exists }], context);
+  },
+});
+
+function isAssertion(until: Until | undefined): until is Assertion {
+  return isMap(until) && !('gone' in until);
+}
+
+async function contentOf({ app }: StepContext): Promise<string> {
+  return JSON.stringify((await app.snapshot()).elements, (key, value: unknown) =>
+    key === 'ref' || key === 'parent' ? undefined : value,
+  );
+}
+
+async function awaitChange(context: StepContext): Promise<void> {
+  const { screen } = context;
+  const first = await contentOf(context);
+  await screen.poll(async () => {
+    if ((await contentOf(context)) !== first) return undefined;
+    return new Unmet('a change', () => new UserError(`The screen is the same${screen.waited}.`));
+  });
+}
+
+async function awaitStillness(context: StepContext): Promise<void> {
+  const { app, progress, report, screen } = context;
+  let [previous, equalReads] = ['', 0];
+  while (!progress.expired) {
+    const content = await contentOf(context);
+    equalReads = content === previous ? equalReads + 1 : 1;
+    previous = content;
+    if (equalReads >= EQUAL_READS_TO_SETTLE && content.includes('"identifier":"')) return;
+    await app.changed();
+  }
+  report.warnings.push(`The screen had not settled with an id on it${screen.waited}.`);
+}

@@ -1,0 +1,87 @@
+import { describeElement } from '../../element/describe.ts';
+import { takesText, type UiElement } from '../../element/element.ts';
+import { UserError } from '../../element/errors.ts';
+import { atKeys, defineStep, type StepContext } from '../definition.ts';
+import { either, fields, filledText, flag, isMap, text } from '../fields.ts';
+import { selector } from '../selector-schema.ts';
+import { sendGesture } from './pointer.ts';
+
+function noteKeys(gesture: string, element: UiElement | undefined, { report }: StepContext): void {
+  report.actuations.push({ gesture, points: [], target: element?.identifier ?? null });
+}
+
+function fillObjection(field: UiElement): string | undefined {
+  if (field.accepts === 'options') return 'is a list, which takes selectOption';
+  if (!takesText(field) && field.accepts !== 'value') return 'is not a field that takes text';
+  return 'readonly' in field.attributes ? 'is read-only' : undefined;
+}
+
+export const fill = defineStep({
+  description:
+    'Replaces the content of a field. Date, time, colour and range inputs take their standard value.',
+  example: '{ into: { label: Email }, text: qa@example.com }',
+  schema: fields({ into: selector, text }, { example: '{ into: { label: Email }, text: … }' }),
+  selectors: atKeys('into'),
+  typed: (args) => args.text,
+  async run({ into, text }, context) {
+    const { screen, app } = context;
+    const { element: field } = await screen.waitForTarget(into, { objection: fillObjection });
+    context.willType(field, text);
+    noteKeys('fill', field, context);
+    await app.replaceText(field, text);
+
+    // A field may reformat the text, or leave the screen once it is complete.
+    const after = (await screen.read({ only: [], refs: [field.ref] })).get(field.ref);
+    const seen = after?.value?.trim();
+    const tookNothing = seen === '' || (seen === field.value?.trim() && !sameFigures(seen, text));
+    if (after && seen !== text.trim() && tookNothing) {
+      const hint = field.accepts === 'value' ? 'its standard value, such as 2031-04-09' : '`type`';
+      const name = describeElement(field, screen.conceal);
+      throw new UserError(`${name} did not take the text.`, hint);
+    }
+  },
+});
+
+/** A masked field that already held this value shows it again with its own punctuation. */
+function sameFigures(seen: string | undefined, wanted: string): boolean {
+  const bare = (value = ''): string => value.replace(/[^\p{L}\d]/gu, '').toLowerCase();
+  return bare(wanted) !== '' && bare(seen) === bare(wanted);
+}
+
+export const type = defineStep({
+  description:
+    'Taps `into` if given, then sends one key for each character. Existing text stays; `submit: true` adds Enter.',
+  example: '{ into: { label: Search teas }, text: sen, submit: true }',
+  schema: fields(
+    { into: selector.optional(), text, submit: flag.optional() },
+    { example: '{ into: { label: Search }, text: … }' },
+  ),
+  selectors: atKeys('into'),
+  typed: (args) => args.text,
+  async run({ into, text, submit }, context) {
+    const { screen, app } = context;
+    if (into) await sendGesture('tap', await screen.waitForTarget(into), context);
+    const tree = await screen.read({ only: [], focused: true });
+    const field = tree.elements.find(({ focused }) => focused);
+    if (field) context.willType(field, text);
+    noteKeys('type', field, context);
+    for (const character of text) await app.keys({ kind: 'type', text: character });
+    if (submit) await app.keys({ kind: 'press', keys: 'Enter' });
+  },
+});
+
+export const press = defineStep({
+  description:
+    'Presses a key or a chord, such as `Enter` or `ControlOrMeta+A`. `{ keys, on }` focuses an element first.',
+  example: 'Enter',
+  schema: either(isMap, fields({ keys: filledText, on: selector.optional() }), filledText),
+  selectors: (args) => (typeof args === 'string' ? [] : atKeys('on')(args)),
+  subject: (args) => (typeof args === 'string' ? args : args.keys),
+  async run(args, context) {
+    const { keys, on } = typeof args === 'string' ? { keys: args, on: undefined } : args;
+    const target = on && (await context.screen.waitForTarget(on));
+    if (target) await context.app.focus(target.element.ref);
+    noteKeys('press', target?.element, context);
+    await context.app.keys({ kind: 'press', keys });
+  },
+});

@@ -1,0 +1,87 @@
+import type { Point, Snapshot, UiElement } from '../element/element.ts';
+import type { Selector } from '../element/selector.ts';
+
+/** What only some platforms can do. Preflight refuses a scenario that needs one its driver lacks. */
+export type Capability = 'hover' | 'navigation' | 'options' | 'css';
+
+export const MODIFIERS = ['Alt', 'Control', 'ControlOrMeta', 'Meta', 'Shift'] as const;
+export type Modifier = (typeof MODIFIERS)[number];
+
+export interface PointerAction {
+  phase: 'move' | 'down' | 'up';
+  point: Point;
+  button?: 'left' | 'middle' | 'right';
+  /** 2 on the second press of a double tap. */
+  clicks?: number;
+  modifiers?: Modifier[];
+}
+
+export type KeyAction =
+  /** A key or a chord. */
+  | { kind: 'press'; keys: string }
+  /** One key for each character. */
+  | { kind: 'type'; text: string }
+  /** Text that arrives whole, as from a paste or an input method. */
+  | { kind: 'insert'; text: string }
+  /** An input method's unfinished text. */
+  | { kind: 'compose'; text: string };
+
+export interface SnapshotQuery {
+  /**
+   * Allows a partial snapshot, in which these selectors match just as in the whole one. Its other
+   * elements may be blank.
+   */
+  only?: Selector[];
+  /** CSS selectors to try, besides those in `only`. */
+  css?: string[];
+  /** Elements that a partial snapshot must hold in full. */
+  refs?: string[];
+  /** Likewise for the element with the focus. */
+  focused?: boolean;
+  /** Keeps the blank elements too, with their frames. */
+  outline?: boolean;
+}
+
+export interface ReachOptions {
+  /** `act` scrolls and waits for stillness; `look` changes nothing and minds transparency. */
+  purpose: 'act' | 'look';
+  /** From the element's corner. Without it, any visible point will do. */
+  at?: [number, number];
+}
+
+export type Reach =
+  | { state: 'ready'; point: Point }
+  | { state: 'covered'; point: Point; cover: UiElement }
+  | { state: 'gone' | 'moving' | 'offscreen' | 'transparent' };
+
+export interface ListOption {
+  value: string;
+  label: string;
+  selected: boolean;
+  disabled: boolean;
+}
+
+/** The primitives from which every step is composed. */
+export interface App {
+  readonly capabilities: ReadonlySet<Capability>;
+  snapshot(query?: SnapshotQuery): Promise<Snapshot>;
+  /** Resolves when the screen may have changed, and after a short while in any case. */
+  changed(): Promise<void>;
+  /** Where input for this element would land. */
+  reach(ref: string, options: ReachOptions): Promise<Reach>;
+  pointer(actions: PointerAction[]): Promise<void>;
+  /** Reveals content further right and down for positive distances. */
+  scroll(from: Point, by: Point): Promise<void>;
+  keys(action: KeyAction): Promise<void>;
+  focus(ref: string): Promise<void>;
+  replaceText(field: UiElement, text: string): Promise<void>;
+  back(): Promise<void>;
+  /** Needs `navigation`. A relative address starts from the app's. */
+  navigate(address: string): Promise<void>;
+  /** Needs `navigation`. */
+  reload(): Promise<void>;
+  /** Needs `options`. */
+  optionsOf(ref: string): Promise<{ multiple: boolean; options: ListOption[] }>;
+  /** Needs `options`. Takes positions in the list. */
+  chooseOptions(ref: string, positions: number[]): Promise<void>;
+}

@@ -1,0 +1,60 @@
+import type { z } from 'zod';
+import type { Capability } from './app.ts';
+import { label, text, title, url, value } from './assertions/content.ts';
+import { count, exists } from './assertions/presence.ts';
+import { disabled, enabled, selected, visible } from './assertions/state.ts';
+import { type AssertionDefinition, type SelectorSite, under } from './definition.ts';
+import { text as plainText } from './fields.ts';
+import { keyedEntry } from './keyed-entry.ts';
+
+export const ASSERTIONS = {
+  exists,
+  value,
+  label,
+  text,
+  count,
+  enabled,
+  disabled,
+  selected,
+  visible,
+  url,
+  title,
+} satisfies Record<string, AssertionDefinition>;
+
+export type AssertionKind = keyof typeof ASSERTIONS;
+
+/** As written: one kind with its arguments, such as `{ url: { contains: '/cart' } }`. */
+export type Assertion = {
+  [Kind in AssertionKind]?: z.output<(typeof ASSERTIONS)[Kind]['schema']>;
+} & { from?: string };
+
+export const assertion: z.ZodType<Assertion> = keyedEntry({
+  noun: 'assertion',
+  example: 'exists: { label: Thank you }',
+  definitions: ASSERTIONS,
+  options: { from: plainText.optional() },
+  // prettier-ignore
+  unsupported: [
+    'focused', 'download', 'attribute', 'request', 'requestSequence', 'event', 'responseSchema',
+    'clipboard', 'golden', 'visual',
+  ],
+});
+
+export function openAssertion(entry: Assertion): {
+  kind: AssertionKind;
+  args: unknown;
+  definition: AssertionDefinition;
+} {
+  const kind = Object.keys(entry).find((key) => Object.hasOwn(ASSERTIONS, key)) as AssertionKind;
+  return { kind, args: entry[kind], definition: ASSERTIONS[kind] };
+}
+
+export function assertionSelectors(entry: Assertion): SelectorSite[] {
+  const { kind, args, definition } = openAssertion(entry);
+  return under([kind], definition.selectors?.(args) ?? []);
+}
+
+export function assertionNeeds(entry: Assertion): Capability[] {
+  const { args, definition } = openAssertion(entry);
+  return definition.needs?.(args) ?? [];
+}

@@ -1,0 +1,42 @@
+import { type Conceal, quote } from '../../element/describe.ts';
+import { compileRegex } from '../../element/patterns.ts';
+import type { Objection } from '../definition.ts';
+import { exactlyOne, regex, text } from '../fields.ts';
+
+const SHOWN_LENGTH = 300;
+
+export interface Comparison {
+  equals?: string;
+  contains?: string;
+  matches?: string;
+}
+
+export const comparisonShape = {
+  equals: text.optional(),
+  contains: text.min(1, 'must not be empty, as every text contains nothing').optional(),
+  matches: regex.optional(),
+};
+
+export const oneOperator = exactlyOne('equals', 'contains', 'matches');
+
+/** `tidy` is applied to both sides. */
+export function compareText(
+  subject: string,
+  raw: string,
+  { equals, contains, matches }: Comparison,
+  conceal: Conceal,
+  tidy: (text: string) => string = String,
+): Objection {
+  const seen = tidy(raw);
+  const show = (shown: string): string => quote(shown, conceal, SHOWN_LENGTH);
+  const objection = (wanted: string): string =>
+    `Expected ${subject} to ${wanted}, but it is ${show(tidy(conceal(raw)))}`;
+  if (equals !== undefined && seen !== tidy(equals)) return objection(`equal ${show(equals)}`);
+  if (contains !== undefined && !seen.includes(tidy(contains))) {
+    return objection(`contain ${show(contains)}`);
+  }
+  if (matches !== undefined && !compileRegex(matches).test(seen)) {
+    return objection(`match /${matches}/`);
+  }
+  return undefined;
+}

@@ -1,0 +1,48 @@
+import { describeElement } from '../../element/describe.ts';
+import { findAll } from '../../element/match.ts';
+import type { Selector } from '../../element/selector.ts';
+import { atKeys, atRoot, defineAssertion } from '../definition.ts';
+import { count as wholeCount, either, exactlyOne, fields, flag, isMap } from '../fields.ts';
+import { selector, selectorIn, selectorWith } from '../selector-schema.ts';
+
+const negate = flag.optional();
+
+function subjectOf(args: Selector | { sel: Selector }): Selector {
+  return 'sel' in args ? args.sel : selectorIn(args);
+}
+
+export const exists = defineAssertion({
+  description: 'Some element matches; with `negate: true`, none does.',
+  example: '{ label: Thank you }',
+  schema: either(
+    (value) => isMap(value) && 'sel' in value,
+    fields({ sel: selector, negate }),
+    selectorWith({ negate }),
+  ),
+  selectors: (args) => ('sel' in args ? atKeys('sel')(args) : atRoot(args)),
+  judge(args, context) {
+    const [match] = findAll(context.tree, subjectOf(args));
+    if (!args.negate) return match ? undefined : context.missing(subjectOf(args));
+    return match && `Expected no match, but ${describeElement(match, context.conceal)} is there`;
+  },
+});
+
+export const count = defineAssertion({
+  description: 'The number of matches `equals` a figure, or is `atLeast` or `atMost` it.',
+  example: '{ sel: { idMatches: cart.row.* }, equals: 2 }',
+  schema: fields({
+    sel: selector,
+    equals: wholeCount.optional(),
+    atLeast: wholeCount.optional(),
+    atMost: wholeCount.optional(),
+  }).superRefine(exactlyOne('equals', 'atLeast', 'atMost')),
+  selectors: atKeys('sel'),
+  judge({ sel, equals, atLeast, atMost }, { tree }) {
+    const seen = findAll(tree, sel).length;
+    if (seen >= (equals ?? atLeast ?? 0) && seen <= (equals ?? atMost ?? Infinity))
+      return undefined;
+    const bound = atLeast !== undefined ? 'at least ' : atMost !== undefined ? 'at most ' : '';
+    const wanted = equals ?? atLeast ?? atMost;
+    return `Expected ${bound}${wanted} ${wanted === 1 ? 'match' : 'matches'}, but found ${seen}`;
+  },
+});

@@ -1,0 +1,45 @@
+import { describeElement } from '../../element/describe.ts';
+import { isEnabled, isSelected, type UiElement } from '../../element/element.ts';
+import type { Selector } from '../../element/selector.ts';
+import { type AssertionDefinition, atRoot, defineAssertion } from '../definition.ts';
+import { describeReach } from '../screen.ts';
+import { selector } from '../selector-schema.ts';
+
+function stateAssertion(
+  state: string,
+  example: string,
+  holds: (element: UiElement) => boolean,
+): AssertionDefinition<Selector> {
+  return defineAssertion({
+    description: `One element matches, and it is ${state}.`,
+    example,
+    schema: selector,
+    selectors: atRoot,
+    judge(args, context) {
+      const element = context.one(args);
+      if (holds(element)) return undefined;
+      return `Expected ${describeElement(element, context.conceal)} to be ${state}, but it is not`;
+    },
+  });
+}
+
+export const enabled = stateAssertion('enabled', '{ label: Check out }', isEnabled);
+export const disabled = stateAssertion('disabled', '{ label: Check out }', (e) => !isEnabled(e));
+export const selected = stateAssertion('selected or checked', '{ label: Gift wrap }', isSelected);
+
+export const visible = defineAssertion({
+  description: 'One element matches, and part of it is in the viewport, opaque and uncovered.',
+  example: '{ role: dialog }',
+  schema: selector,
+  selectors: atRoot,
+  async judge(args, context) {
+    const element = context.one(args);
+    const reach = await context.app.reach(element.ref, { purpose: 'look' });
+    if (reach.state === 'ready') return undefined;
+    const [name, state] = [
+      describeElement(element, context.conceal),
+      describeReach(reach, context.conceal),
+    ];
+    return `Expected ${name} to be visible, but it ${state}`;
+  },
+});

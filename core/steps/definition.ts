@@ -1,0 +1,110 @@
+import type { z } from 'zod';
+import type { Conceal } from '../element/describe.ts';
+import type { Point, UiElement } from '../element/element.ts';
+import type { Selector } from '../element/selector.ts';
+import type { ElementTree } from '../element/tree.ts';
+import type { App, Capability } from './app.ts';
+import type { Path } from './fields.ts';
+import type { Progress } from './progress.ts';
+import type { Screen } from './screen.ts';
+import { selectorIn } from './selector-schema.ts';
+
+/** A selector, and where it stands in a step's or an assertion's arguments. */
+export interface SelectorSite {
+  path: Path;
+  selector: Selector;
+}
+
+interface Definition<Args> {
+  description: string;
+  /** The arguments, as YAML. */
+  example: string;
+  schema: z.ZodType<Args>;
+  needs?(args: NoInfer<Args>): Capability[];
+  /** The main one first. */
+  selectors?(args: NoInfer<Args>): SelectorSite[];
+}
+
+export interface AssertionResult {
+  ok: boolean;
+  kind: string;
+  /** What was wanted. */
+  detail: string;
+  /** What was seen instead. */
+  reason: string | null;
+}
+
+/** Input that was sent. It never holds typed text. */
+export interface Actuation {
+  gesture: string;
+  points: Point[];
+  /** The id of the element, if it has one. */
+  target: string | null;
+}
+
+export interface StepReport {
+  target?: UiElement;
+  actuations: Actuation[];
+  assertions: AssertionResult[];
+  warnings: string[];
+}
+
+export interface StepContext {
+  /** Its calls already heed the step's deadline and cancellation. */
+  app: App;
+  screen: Screen;
+  progress: Progress;
+  report: StepReport;
+  /** Called before text goes into a field, so that a credential is masked from then on. */
+  willType(field: UiElement, text: string): void;
+}
+
+export interface StepDefinition<Args = unknown> extends Definition<Args> {
+  /** The step's subject, when it is not its main selector. Never typed text. */
+  subject?(args: Args): string | undefined;
+  /** Text that the step enters into the app. */
+  typed?(args: Args): string;
+  run(args: NoInfer<Args>, context: StepContext): Promise<void>;
+}
+
+export interface AssertionContext {
+  tree: ElementTree;
+  app: App;
+  conceal: Conceal;
+  /** The one element that the selector names. Otherwise it throws, and the assertion fails. */
+  one(selector: Selector): UiElement;
+  /** Fails the assertion because nothing matches. */
+  missing(selector: Selector): never;
+}
+
+/** Nothing when the assertion holds; else what was seen. */
+export type Objection = string | undefined;
+
+export interface AssertionDefinition<Args = unknown> extends Definition<Args> {
+  judge(args: Args, context: AssertionContext): Objection | Promise<Objection>;
+}
+
+export function defineStep<Args>(definition: StepDefinition<Args>): StepDefinition<Args> {
+  return definition;
+}
+
+export function defineAssertion<Args>(
+  definition: AssertionDefinition<Args>,
+): AssertionDefinition<Args> {
+  return definition;
+}
+
+/** For arguments that are themselves a selector. */
+export function atRoot(args: Selector): SelectorSite[] {
+  return [{ path: [], selector: selectorIn(args) }];
+}
+
+export function atKeys<Key extends string>(
+  ...keys: Key[]
+): (args: Partial<Record<Key, Selector>>) => SelectorSite[] {
+  return (args) => keys.flatMap((key) => (args[key] ? [{ path: [key], selector: args[key] }] : []));
+}
+
+export function under(prefix: Path, sites: SelectorSite[]): SelectorSite[] {
+  return sites.map((site) => ({ ...site, path: [...prefix, ...site.path] }));
+}

@@ -1,0 +1,53 @@
+import { UserError } from '../element/errors.ts';
+
+/** How long past its deadline a single call to the app may take, so that even `timeout: 0` looks once. */
+const GRACE_SECONDS = 5;
+
+/** The deadline and cancellation of one step, and the log of what it waited for. */
+export class Progress {
+  readonly timeout: number;
+  readonly signal: AbortSignal;
+  readonly log: string[];
+  readonly #deadline: number;
+
+  constructor(timeoutSeconds: number, signal: AbortSignal, log: string[] = []) {
+    this.timeout = timeoutSeconds;
+    this.signal = signal;
+    this.log = log;
+    this.#deadline = performance.now() + timeoutSeconds * 1000;
+  }
+
+  get expired(): boolean {
+    return performance.now() >= this.#deadline;
+  }
+
+  /** The same timeout, counted from now, for a step that waits more than once. */
+  renewed(): Progress {
+    return new Progress(this.timeout, this.signal, this.log);
+  }
+
+  note(awaited: string): void {
+    if (this.log.at(-1) !== awaited) this.log.push(awaited);
+  }
+
+  /** Makes one call to the app, giving up on cancellation or if the app does not answer. */
+  async call<Result>(work: () => Promise<Result>, graceSeconds = GRACE_SECONDS): Promise<Result> {
+    this.signal.throwIfAborted();
+    const limit = Math.max(this.#deadline - performance.now(), 0) + graceSeconds * 1000;
+    const { promise: givenUp, reject } = Promise.withResolvers<never>();
+    const onAbort = (): void => reject(this.signal.reason);
+    const timer = setTimeout(() => {
+      const message = `The app did not answer within ${Math.round(limit / 1000)} s.`;
+      reject(
+        new UserError(message, 'look for a page that never loads or a script that never ends'),
+      );
+    }, limit);
+    this.signal.addEventListener('abort', onAbort);
+    try {
+      return await Promise.race([work(), givenUp]);
+    } finally {
+      clearTimeout(timer);
+      this.signal.removeEventListener('abort', onAbort);
+    }
+  }
+}

@@ -1,0 +1,152 @@
+import { type Conceal, describeElement } from '../element/describe.ts';
+import { isEnabled, type Point, type UiElement } from '../element/element.ts';
+import { UserError } from '../element/errors.ts';
+import { resolveOne } from '../element/match.ts';
+import { cssOf, type Selector } from '../element/selector.ts';
+import { ElementTree } from '../element/tree.ts';
+import type { App, Reach, SnapshotQuery } from './app.ts';
+import { ambiguousFailure, type FailureScene, missingFailure } from './failures.ts';
+import type { Progress } from './progress.ts';
+
+/** A condition that does not hold yet. Explaining it may be costly, so that waits for the timeout. */
+export class Unmet {
+  readonly awaited: string;
+  readonly explain: () => UserError | Promise<UserError>;
+
+  constructor(awaited: string, explain: () => UserError | Promise<UserError>) {
+    this.awaited = awaited;
+    this.explain = explain;
+  }
+}
+
+export interface Target {
+  element: UiElement;
+  point: Point;
+}
+
+export interface TargetNeeds {
+  at?: [number, number];
+  /** Hovering does not need the element to be enabled. */
+  disabledWillDo?: boolean;
+  /** Why the element cannot take this action yet, if it cannot. */
+  objection?(element: UiElement): string | undefined;
+}
+
+export interface ScreenOptions {
+  action: string;
+  force: boolean;
+  conceal: Conceal;
+  /** The step as YAML with this as its main selector, for a suggestion. */
+  rewrite: (selector: Selector) => string;
+  onTarget: (element: UiElement) => void;
+}
+
+/** How one step reads the app and waits on it. */
+export class Screen {
+  readonly #app: App;
+  readonly #progress: Progress;
+  readonly #options: ScreenOptions;
+
+  constructor(app: App, progress: Progress, options: ScreenOptions) {
+    this.#app = app;
+    this.#progress = progress;
+    this.#options = options;
+  }
+
+  get conceal(): Conceal {
+    return this.#options.conceal;
+  }
+
+  /** For messages, for example ` after 5 s`. */
+  get waited(): string {
+    return this.#progress.timeout > 0 ? ` after ${this.#progress.timeout} s` : '';
+  }
+
+  async read(query?: SnapshotQuery): Promise<ElementTree> {
+    return new ElementTree(await this.#app.snapshot(query));
+  }
+
+  /** Tries at once, then whenever the screen may have changed, until the deadline. */
+  async poll<Result>(
+    attempt: () => Promise<Result | Unmet>,
+    progress = this.#progress,
+  ): Promise<Result> {
+    for (;;) {
+      const isLast = progress.expired;
+      const result = await attempt();
+      if (!(result instanceof Unmet)) return result;
+      progress.note(result.awaited);
+      if (isLast) throw await result.explain();
+      await this.#app.changed();
+    }
+  }
+
+  /** One look for the one element that the selector names. */
+  async findOne(selector: Selector): Promise<UiElement | Unmet> {
+    const found = resolveOne(await this.read({ only: [selector] }), selector);
+    if (found.outcome !== 'found') {
+      const awaited = found.outcome === 'missing' ? 'a match' : 'only one match';
+      return new Unmet(awaited, () => this.explainUnresolved(selector));
+    }
+    this.#options.onTarget(found.element);
+    return found.element;
+  }
+
+  /** Waits until the selector names one element that is still, enabled and uncovered. */
+  waitForTarget(selector: Selector, needs: TargetNeeds = {}): Promise<Target> {
+    return this.poll(async () => {
+      const element = await this.findOne(selector);
+      return element instanceof Unmet ? element : this.aimAt(element, needs);
+    });
+  }
+
+  async aimAt(element: UiElement, needs: TargetNeeds = {}): Promise<Target | Unmet> {
+    const { force } = this.#options;
+    const objection = needs.objection?.(element);
+    if (objection) return this.unfit(element, objection);
+    if (!isEnabled(element) && !force && !needs.disabledWillDo) {
+      return this.unfit(element, 'is disabled', 'add the step that enables it, or force: true');
+    }
+    const reach = await this.#app.reach(element.ref, { purpose: 'act', at: needs.at });
+    if (reach.state === 'ready' || (reach.state === 'covered' && force)) {
+      return { element, point: reach.point };
+    }
+    const remedy = reach.state === 'covered' ? 'close the cover first, or force: true' : undefined;
+    return this.unfit(element, describeReach(reach, this.conceal), remedy);
+  }
+
+  unfit(element: UiElement, state: string, remedy?: string): Unmet {
+    const fault = `${describeElement(element, this.conceal)} ${state}`;
+    return new Unmet(fault, () => new UserError(`${fault}${this.waited}.`, remedy));
+  }
+
+  async explainUnresolved(selector: Selector): Promise<UserError> {
+    const scene = await this.scene([selector]);
+    const found = resolveOne(scene.tree, selector);
+    const { action, rewrite } = this.#options;
+    if (found.outcome === 'missing') return missingFailure(selector, scene);
+    if (found.outcome === 'ambiguous') {
+      return ambiguousFailure(found.candidates, scene, { asker: action, rewrite });
+    }
+    return new UserError(`The element came only${this.waited}, too late.`, 'a longer timeout');
+  }
+
+  async scene(selectors: Selector[]): Promise<FailureScene> {
+    const tree = await this.read({ css: cssOf(selectors) });
+    return { tree, conceal: this.conceal, waited: this.waited };
+  }
+}
+
+const REACH_STATES = {
+  ready: 'can be reached',
+  gone: 'keeps being replaced',
+  moving: 'is still moving',
+  offscreen: 'is outside the viewport',
+  transparent: 'is transparent',
+};
+
+export function describeReach(reach: Reach, conceal?: Conceal): string {
+  return reach.state === 'covered'
+    ? `is covered by ${describeElement(reach.cover, conceal)}`
+    : REACH_STATES[reach.state];
+}

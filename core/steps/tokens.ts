@@ -1,0 +1,51 @@
+export const NAMESPACES = ['params', 'row', 'secrets', 'vars'] as const;
+export type Namespace = (typeof NAMESPACES)[number];
+
+export interface Token {
+  namespace: Namespace;
+  name: string;
+}
+
+const TOKEN = `\\$\\{\\s*(${NAMESPACES.join('|')})\\.([^{}]*?)\\s*\\}`;
+const TOKEN_OR_ESCAPE = new RegExp(`\\$\\$\\{|${TOKEN}`, 'g');
+const WHOLE_TOKEN = new RegExp(`^${TOKEN}$`);
+
+/** Replaces each token in one pass, so a value that looks like a token stays as it is. */
+export function interpolate(text: string, valueOf: (token: Token) => string): string {
+  return text.replace(TOKEN_OR_ESCAPE, (_match, namespace?: Namespace, name?: string) =>
+    namespace ? valueOf({ namespace, name: name ?? '' }) : '${',
+  );
+}
+
+export function tokensIn(text: string): Token[] {
+  const tokens: Token[] = [];
+  interpolate(text, (token) => String(tokens.push(token)));
+  return tokens;
+}
+
+/** The `${…}` parts that look like tokens but are plain text. */
+export function strayTokensIn(text: string): string[] {
+  return text.replace(TOKEN_OR_ESCAPE, '').match(/\$\{[^{}]*\}/g) ?? [];
+}
+
+export function isWholeToken(value: unknown): value is string {
+  return typeof value === 'string' && WHOLE_TOKEN.test(value);
+}
+
+export function secretToken(name: string): string {
+  return `\${secrets.${name}}`;
+}
+
+/** Escapes text taken from an app, so that a scenario reads it back unchanged. */
+export function asLiteral<Value>(value: Value): Value {
+  return mapStrings(value, (text) => text.replaceAll('${', '$$$${'));
+}
+
+/** Rewrites every string value in plain data, and no key. */
+export function mapStrings<Value>(value: Value, rewrite: (text: string) => string): Value {
+  if (typeof value === 'string') return rewrite(value) as Value;
+  if (Array.isArray(value)) return value.map((item: unknown) => mapStrings(item, rewrite)) as Value;
+  if (typeof value !== 'object' || value === null) return value;
+  const entries = Object.entries(value).map(([key, item]) => [key, mapStrings(item, rewrite)]);
+  return Object.fromEntries(entries) as Value;
+}

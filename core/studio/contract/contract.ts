@@ -1,0 +1,187 @@
+// Every call that the renderer can make. A refusal rejects with an ORPCError whose message is for
+// the user, and whose `data.remedy`, if any, says what to try.
+import { eventIterator, oc, type } from '@orpc/contract';
+import { z } from 'zod';
+import type { Snapshot, UiElement } from '../../element/element.ts';
+import type { Manifest } from '../../evidence/manifest.ts';
+import type { RunSummary } from '../../history/history.ts';
+import { MODIFIERS } from '../../steps/app.ts';
+import { step } from '../../steps/step.ts';
+import type { ElementDetails, OpenList } from './inspection.ts';
+import type { StudioEvent } from './state.ts';
+
+const index = z.int().min(0);
+/** In the app's viewport, in CSS pixels. */
+const point = z.object({ x: z.number(), y: z.number() });
+
+const mirrorInput = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('pointer'),
+    phase: z.enum(['move', 'down', 'up']),
+    point,
+    /** On a move, the button that is held. */
+    button: z.enum(['left', 'middle', 'right']).optional(),
+    /** The event's `detail`: 2 on the second press of a double click. */
+    clicks: index.optional(),
+    modifiers: z.array(z.enum(MODIFIERS)).optional(),
+  }),
+  z.object({ kind: z.literal('wheel'), point, by: point }),
+  /** A key that types nothing, or a chord: `Enter`, `Shift+Tab`, `ControlOrMeta+A`. */
+  z.object({ kind: z.literal('press'), keys: z.string() }),
+  /** `type` is a key's character, `insert` a paste or finished IME text, `compose` unfinished IME text. */
+  z.object({ kind: z.enum(['type', 'insert', 'compose']), text: z.string() }),
+  /** The answer to an `OpenList`. */
+  z.object({ kind: z.literal('choose'), ref: z.string(), positions: z.array(index) }),
+  z.object({ kind: z.literal('navigate'), address: z.string() }),
+  z.object({ kind: z.enum(['back', 'reload']) }),
+]);
+
+const edit = z.discriminatedUnion('op', [
+  z.object({ op: z.enum(['insert', 'replace']), index, step }),
+  z.object({ op: z.enum(['remove', 'duplicate']), index }),
+  z.object({ op: z.literal('move'), index, to: index }),
+  z.object({ op: z.literal('rename'), name: z.string().trim().min(1) }),
+]);
+
+const targetForm = z.object({
+  name: z.string(),
+  url: z.string(),
+  serverCommand: z.string(),
+  idAttribute: z.string(),
+  screen: z.string(),
+});
+
+export const contract = {
+  events: oc.output(eventIterator(type<StudioEvent>())),
+
+  project: {
+    open: oc.input(z.object({ directory: z.string() })),
+    openDemo: oc,
+    /** The system's folder dialog, in Electron only. Null when it is cancelled. */
+    chooseFolder: oc.output(type<string | null>()),
+    /** Where a recording of this address would be kept: the open project if it fits, else a new folder. */
+    folderFor: oc.input(z.object({ url: z.string() })).output(type<string>()),
+    /** Adds the target, or changes the one of that name, and uses it. */
+    saveTarget: oc.input(targetForm),
+    useTarget: oc.input(z.object({ name: z.string() })),
+  },
+
+  flow: {
+    /**
+     * Opens the address in a fresh browser and records a new flow. It rejects, leaving everything
+     * as it was, when the app or a browser is out of reach.
+     */
+    create: oc.input(z.object({ url: z.string(), directory: z.string().optional() })),
+    /** Unsaved edits of the flow that was open stay as a draft. */
+    open: oc.input(z.object({ file: z.string() })),
+    close: oc,
+    useScenario: oc.input(z.object({ position: index })),
+    /** From the YAML editor. Refused while recording or running. */
+    setText: oc.input(z.object({ text: z.string() })).output(type<{ revision: number }>()),
+    edit: oc.input(edit),
+    /**
+     * Adds an offered step: where the recorder stands, else after `after`, else at the end. While
+     * recording, an action is also carried out.
+     */
+    add: oc.input(z.object({ step, after: index.optional() })),
+    undo: oc,
+    redo: oc,
+    /** A new flow takes its scenario name and its file name from `name`. */
+    save: oc
+      .input(z.object({ name: z.string().optional() }))
+      .output(type<{ file: string; path: string }>()),
+    /** Drops unsaved edits; undo brings them back. */
+    revert: oc,
+  },
+
+  drafts: {
+    restore: oc.input(z.object({ id: z.string() })),
+    discard: oc.input(z.object({ id: z.string() })),
+  },
+
+  app: {
+    /** Opens the app afresh. After a loss while recording, it replays the steps so far and records on. */
+    connect: oc,
+  },
+
+  mirror: {
+    /** Waits for a picture newer than `after`. Null after a while without one; ask again. */
+    frame: oc
+      .input(z.object({ after: index }))
+      .output(type<{ sequence: number; picture: Blob } | null>()),
+    /** Send one batch at a time, to keep the order. Ignored while a run or a freeze holds the app. */
+    input: oc
+      .input(z.object({ events: z.array(mirrorInput) }))
+      .output(type<{ cursor?: string; list?: OpenList }>()),
+  },
+
+  recorder: {
+    /** Records so that the first new step gets index `at` (default: the end), replaying up to there if needed. */
+    start: oc.input(z.object({ at: index.optional() })),
+    /** Stops, then verifies by a replay from clean state, which may first raise a prompt. */
+    stop: oc,
+  },
+
+  playback: {
+    /**
+     * Runs steps `from` up to but not including `to`. From 0 it starts a fresh browser; otherwise
+     * it goes on in the live one. The whole flow is stored as a run. Returns once it has started.
+     */
+    run: oc.input(z.object({ from: index.optional(), to: index.optional() })),
+    /** Stops after the step that is running. */
+    pause: oc,
+    stop: oc,
+  },
+
+  /** These answer for the live screen, or for the frozen one while there is one. */
+  inspector: {
+    snapshot: oc.output(type<Snapshot>()),
+    /** The elements at a point, topmost first. It sends no input. */
+    pick: oc.input(z.object({ point })).output(type<UiElement[]>()),
+    /** Null when the element is gone. */
+    details: oc.input(z.object({ ref: z.string() })).output(type<ElementDetails | null>()),
+    /** Takes a selector as YAML, with or without braces. Rejects when it is not one. */
+    find: oc.input(z.object({ selector: z.string() })).output(type<UiElement[]>()),
+    /** Assertions on the page as a whole: its URL and its title. */
+    pageOffers: oc.output(type<ElementDetails['offers']>()),
+    freeze: oc.input(z.object({ frozen: z.boolean() })),
+  },
+
+  prompt: {
+    answer: oc.input(
+      z.object({
+        answer: z.enum(['replay', 'provide', 'mine', 'theirs', 'cancel']),
+        values: z.record(z.string(), z.string()).optional(),
+      }),
+    ),
+  },
+
+  secrets: {
+    /** Moves a value that is held in memory to the OS keychain. */
+    remember: oc.input(z.object({ name: z.string() })),
+  },
+
+  export: {
+    workflow: oc
+      .input(z.object({ provider: z.enum(['github', 'gitlab']) }))
+      .output(
+        type<{ file: string; text: string; secrets: string[]; notes: string[]; exists: boolean }>(),
+      ),
+    /** Writes it into the project. It overwrites nothing. */
+    writeWorkflow: oc
+      .input(z.object({ provider: z.enum(['github', 'gitlab']) }))
+      .output(type<{ path: string }>()),
+  },
+
+  runs: {
+    /** Newest first. */
+    list: oc.output(type<RunSummary[]>()),
+    get: oc
+      .input(z.object({ uuid: z.string() }))
+      .output(type<{ manifest: Manifest; directory: string }>()),
+    /** A picture, a log, or a tree as the JSON of a `Snapshot`. Rejects when its file is gone. */
+    artifact: oc.input(z.object({ uuid: z.string(), name: z.string() })).output(type<Blob>()),
+  },
+};
+
+export type MirrorInput = z.output<typeof mirrorInput>;

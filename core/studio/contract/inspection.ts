@@ -1,0 +1,31 @@
+import type { UiElement } from '../../element/element.ts';
+import type { RankedSelector } from '../../element/rank.ts';
+import type { ListOption } from '../../steps/app.ts';
+import type { Step } from '../../steps/step.ts';
+
+/** A step that fits an element, filled from its present state. */
+export interface Offer {
+  group: 'assert' | 'wait' | 'action';
+  /** For example `Text is "$14.50"`. */
+  title: string;
+  step: Step;
+}
+
+export interface ElementDetails {
+  element: UiElement;
+  /** Best first. Each finds this element alone. */
+  selectors: RankedSelector[];
+  /** An id for the app's developers to add, when no selector is stable. */
+  suggestedId: string | null;
+  /** Whether a tap would land, and if not, why. Null on a frozen screen. */
+  tap: { lands: boolean; explanation: string } | null;
+  /** In each group the likeliest comes first. */
+  offers: Offer[];
+}
+
+/** A `<select>` was pressed. A headless page cannot paint its list, so the Studio draws it. */
+export interface OpenList {
+  element: UiElement;
+  multiple: boolean;
+  options: ListOption[];
+}

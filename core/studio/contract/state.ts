@@ -1,0 +1,139 @@
+import type { Size } from '../../element/element.ts';
+import type { RankedSelector } from '../../element/rank.ts';
+
+/** A fault with its remedy, ready to show in place. */
+export interface Fault {
+  message: string;
+  remedy?: string;
+}
+
+export interface TargetForm {
+  name: string;
+  url: string;
+  /** The command that starts the app; empty when it is already running. */
+  serverCommand: string;
+  idAttribute: string;
+  /** A size such as `1280x720`, or the name of a device preset. */
+  screen: string;
+}
+
+export interface ProjectView {
+  directory: string;
+  name: string;
+  targets: TargetForm[];
+  /** The name of the one in use. */
+  target: string | null;
+  /** Why the config does not load. */
+  fault: Fault | null;
+  /** Paths from the project's folder. */
+  flows: string[];
+}
+
+export interface FlowView {
+  /** The path from the project's folder. A flow that was never saved takes it from its name. */
+  file: string;
+  /** The only source of the steps: the list and the editor both read it. */
+  text: string;
+  /** Grows with each change of the text. */
+  revision: number;
+  /** The position of the scenario in use, for a file with several. */
+  scenario: number;
+  isNew: boolean;
+  dirty: boolean;
+  canUndo: boolean;
+  canRedo: boolean;
+  /** This very text passed a replay from clean state. */
+  verified: boolean;
+}
+
+export type AppView =
+  | { status: 'closed' }
+  | { status: 'starting'; activity: string }
+  /** `failed` never started, and `lost` was live. `app.connect` tries again. */
+  | { status: 'failed' | 'lost'; fault: Fault }
+  | { status: 'live'; url: string; title: string; viewport: Size; frozen: boolean };
+
+export interface StepOutcome {
+  status: 'running' | 'passed' | 'failed';
+  seconds?: number;
+}
+
+export interface PlaybackView {
+  purpose: 'run' | 'verify' | 'partial';
+  status: 'running' | 'passed' | 'failed' | 'stopped';
+  /** By step index. Steps that were not run have no entry. */
+  steps: Record<number, StepOutcome>;
+  /** The step that would run next. */
+  next: number;
+  failure: {
+    /** Null when no step is at fault, as with `expect` or a launch. */
+    index: number | null;
+    line: number;
+    /** Several lines, to be shown with their spacing. */
+    reason: string;
+    /** Other selectors for the recorded element that find one element now. */
+    alternatives: RankedSelector[];
+  } | null;
+  /** The stored run, once there is one. */
+  runUuid: string | null;
+}
+
+/** A question that waits for `prompt.answer`. */
+export type Prompt =
+  /** Replaying would send these again. Answers: `replay`, `cancel`. */
+  | { kind: 'replay'; requests: string[] }
+  /** Answers: `provide` with `values`, `cancel`. */
+  | { kind: 'secrets'; names: string[] }
+  /** The file changed on disk under unsaved edits. Answers: `mine`, `theirs`; the other is kept as a copy. */
+  | { kind: 'conflict'; file: string; theirs: string };
+
+export interface SecretView {
+  name: string;
+  held: 'memory' | 'keychain' | 'environment' | 'nowhere';
+}
+
+export interface StudioState {
+  host: {
+    kind: 'electron' | 'browser';
+    version: string;
+    hasKeychain: boolean;
+  };
+  recents: { directory: string; name: string }[];
+  /** Unsaved flows of any project, kept through a quit or a crash. */
+  drafts: { id: string; name: string; project: string; steps: number }[];
+  project: ProjectView | null;
+  flow: FlowView | null;
+  app: AppView;
+  /** While recording, the index at which the next step will go. */
+  recording: { next: number } | null;
+  playback: PlaybackView | null;
+  prompt: Prompt | null;
+  /** Those that the open flow uses. */
+  secrets: SecretView[];
+  /** Grows when the history has changed. */
+  runsRevision: number;
+  /** A run that the Studio was asked to open at start. */
+  startRun: string | null;
+}
+
+export type LogEntry =
+  | { kind: 'console'; at: number; level: 'error' | 'warning' | 'info'; text: string }
+  | {
+      kind: 'request';
+      at: number;
+      method: string;
+      url: string;
+      /** Null when it failed in transport. */
+      status: number | null;
+      durationMs: number;
+    };
+
+export type StudioEvent =
+  /** The first one holds the whole state; later ones, the keys that changed. */
+  | { type: 'state'; state: Partial<StudioState> }
+  | { type: 'log'; entry: LogEntry }
+  /** A new browser session began, so the log starts afresh. */
+  | { type: 'logCleared' }
+  | { type: 'notice'; tone: 'info' | 'error'; fault: Fault }
+  /** Chosen in a native menu. */
+  | { type: 'command'; id: string };
