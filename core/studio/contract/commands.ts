@@ -4,10 +4,56 @@ export interface Command {
   menu: 'File' | 'Edit' | 'Record' | 'Run' | 'View';
   /** In Electron's accelerator spelling. */
   shortcut?: string;
+  /** Who keeps the shortcut for their own use while they have the focus. `text` includes the app. */
+  yieldsTo?: 'app' | 'text';
+  /** Keys that work in the step list alone. As a menu's accelerator they would fire anywhere. */
+  stepKeys?: string;
 }
 
 /** The one list behind native menus, the palette and shortcuts. */
+// prettier-ignore
 export const COMMANDS = [
   { id: 'flow.new', title: 'New recording…', menu: 'File', shortcut: 'CmdOrCtrl+N' },
+  { id: 'project.open', title: 'Open folder…', menu: 'File', shortcut: 'CmdOrCtrl+O' },
+  { id: 'project.demo', title: 'Open the demo', menu: 'File' },
   { id: 'flow.save', title: 'Save', menu: 'File', shortcut: 'CmdOrCtrl+S' },
+  { id: 'flow.revert', title: 'Revert to saved', menu: 'File' },
+  { id: 'flow.export', title: 'Export…', menu: 'File', shortcut: 'CmdOrCtrl+E', yieldsTo: 'app' },
+  { id: 'target.edit', title: 'Edit target…', menu: 'File' },
+  { id: 'target.add', title: 'Add target…', menu: 'File' },
+
+  { id: 'edit.undo', title: 'Undo', menu: 'Edit', shortcut: 'CmdOrCtrl+Z', yieldsTo: 'text' },
+  { id: 'edit.redo', title: 'Redo', menu: 'Edit', shortcut: 'CmdOrCtrl+Shift+Z', yieldsTo: 'text' },
+  { id: 'flow.rename', title: 'Rename scenario…', menu: 'Edit' },
+  { id: 'step.add', title: 'Add a step', menu: 'Edit' },
+  { id: 'step.edit', title: 'Edit step', menu: 'Edit', stepKeys: 'Enter' },
+  { id: 'step.repick', title: 'Pick another target', menu: 'Edit' },
+  { id: 'step.duplicate', title: 'Duplicate step', menu: 'Edit', stepKeys: 'CmdOrCtrl+D' },
+  { id: 'step.moveUp', title: 'Move step up', menu: 'Edit', stepKeys: 'Alt+Up' },
+  { id: 'step.moveDown', title: 'Move step down', menu: 'Edit', stepKeys: 'Alt+Down' },
+  { id: 'step.remove', title: 'Delete step', menu: 'Edit', stepKeys: 'Delete' },
+
+  { id: 'record.toggle', title: 'Start or stop recording', menu: 'Record', shortcut: 'CmdOrCtrl+Shift+R' },
+  { id: 'record.fromHere', title: 'Record from here', menu: 'Record' },
+  { id: 'inspect.pick', title: 'Pick an element', menu: 'Record', shortcut: 'CmdOrCtrl+Shift+C' },
+  { id: 'inspect.assert', title: 'Assert by pointing', menu: 'Record', shortcut: 'CmdOrCtrl+Shift+A' },
+  { id: 'inspect.freeze', title: 'Freeze the screen', menu: 'Record', shortcut: 'CmdOrCtrl+Shift+F' },
+  { id: 'inspect.ids', title: 'Mark missing and duplicate ids', menu: 'Record' },
+  { id: 'app.connect', title: 'Open the app afresh', menu: 'Record' },
+
+  { id: 'run.all', title: 'Run the flow', menu: 'Run', shortcut: 'CmdOrCtrl+Enter', yieldsTo: 'app' },
+  { id: 'run.toHere', title: 'Run to here', menu: 'Run' },
+  { id: 'run.fromHere', title: 'Run from here', menu: 'Run' },
+  { id: 'run.step', title: 'Run the next step', menu: 'Run', shortcut: 'F10', yieldsTo: 'app' },
+  { id: 'run.resume', title: 'Resume', menu: 'Run', shortcut: 'F8', yieldsTo: 'app' },
+  { id: 'run.pause', title: 'Pause', menu: 'Run' },
+  { id: 'run.stop', title: 'Stop', menu: 'Run', shortcut: 'CmdOrCtrl+.' },
+
+  { id: 'view.palette', title: 'Command palette…', menu: 'View', shortcut: 'CmdOrCtrl+K', yieldsTo: 'app' },
+  { id: 'view.steps', title: 'Show steps', menu: 'View', shortcut: 'CmdOrCtrl+1' },
+  { id: 'view.yaml', title: 'Show YAML', menu: 'View', shortcut: 'CmdOrCtrl+2' },
+  { id: 'view.runs', title: 'Show runs', menu: 'View', shortcut: 'CmdOrCtrl+3' },
+  { id: 'view.nextPane', title: 'Focus the next pane', menu: 'View', shortcut: 'F6' },
 ] as const satisfies Command[];
+
+export type CommandId = (typeof COMMANDS)[number]['id'];
