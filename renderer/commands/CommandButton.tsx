@@ -1,0 +1,39 @@
+import type { ReactNode } from 'react';
+import type { CommandId } from '../../core/studio/contract/commands.ts';
+import { Button, type ButtonProps } from '../ui/Button.tsx';
+import { MenuItem } from '../ui/Menu.tsx';
+import { commandOf, keysOf } from './keys.ts';
+import { runCommand, useEnabled } from './run-command.ts';
+
+interface Props extends ButtonProps {
+  command: CommandId;
+  showKeys?: boolean;
+}
+
+export function CommandButton({ command, showKeys, children, ...rest }: Props): ReactNode {
+  const keys = keysOf(command);
+  return (
+    <Button
+      label={commandOf(command).title.replace('…', '')}
+      keys={keys}
+      disabled={!useEnabled(command)}
+      onClick={() => runCommand(command)}
+      {...rest}
+    >
+      {children}
+      {showKeys && keys && <kbd aria-hidden>{keys}</kbd>}
+    </Button>
+  );
+}
+
+export function CommandItem({ command }: { command: CommandId }): ReactNode {
+  return (
+    <MenuItem
+      disabled={!useEnabled(command)}
+      hint={keysOf(command)}
+      onSelect={() => runCommand(command)}
+    >
+      {commandOf(command).title}
+    </MenuItem>
+  );
+}

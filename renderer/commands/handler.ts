@@ -1,0 +1,30 @@
+import type { StudioState } from '../../core/studio/contract/state.ts';
+import { parsedFlow } from '../flow/parsed.ts';
+import { isBusy } from '../state/studio.ts';
+import { useView } from '../state/view.ts';
+import { stepAt } from '../steps/actions.ts';
+
+export interface Handler {
+  /** Always, when left out. */
+  enabled?(state: StudioState): boolean;
+  run(state: StudioState): void;
+}
+
+export const hasIdleFlow = (state: StudioState): boolean => state.flow !== null && !isBusy(state);
+
+export function hasSoundFlow(state: StudioState): boolean {
+  const { scenario, errors } = parsedFlow(state);
+  return hasIdleFlow(state) && scenario !== undefined && errors.length === 0;
+}
+
+/** A command on the selected step. */
+export function onStep(
+  run: (index: number) => void,
+  fits: (index: number, state: StudioState) => boolean = () => true,
+): Handler {
+  const selected = (): number => useView.getState().selectedStep ?? -1;
+  return {
+    enabled: (state) => hasSoundFlow(state) && !!stepAt(selected()) && fits(selected(), state),
+    run: () => run(selected()),
+  };
+}

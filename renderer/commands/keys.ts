@@ -1,0 +1,43 @@
+import { type Command, COMMANDS, type CommandId } from '../../core/studio/contract/commands.ts';
+import { isMac, isReservedShortcut } from '../host/host.ts';
+
+export type KnownCommand = Command & { id: CommandId };
+export const ALL_COMMANDS: readonly KnownCommand[] = COMMANDS;
+
+type KeyEvent = Pick<KeyboardEvent, 'key' | 'code' | 'ctrlKey' | 'metaKey' | 'altKey' | 'shiftKey'>;
+
+export function commandOf(id: CommandId): KnownCommand {
+  return ALL_COMMANDS.find((command) => command.id === id)!;
+}
+
+/** The key's name in a chord. On a layout without Latin letters, its position names it. */
+export function chordKey({ key, code }: KeyEvent): string {
+  if (key === ' ') return 'Space';
+  if (key.length > 1) return key;
+  return /[!-~]/.test(key) ? key.toUpperCase() : code.replace(/^(Key|Digit)/, '');
+}
+
+export function acceleratorOf(event: KeyEvent): string {
+  const [main, other] = isMac ? [event.metaKey, event.ctrlKey] : [event.ctrlKey, event.metaKey];
+  const held = [
+    main && 'CmdOrCtrl',
+    other && 'Other',
+    event.altKey && 'Alt',
+    event.shiftKey && 'Shift',
+  ];
+  const key = chordKey(event).replace('Arrow', '').replace('Backspace', 'Delete');
+  return [...held.filter(Boolean), key].join('+');
+}
+
+const SYMBOLS: Record<string, string> = isMac
+  ? { CmdOrCtrl: '⌘', Shift: '⇧', Alt: '⌥', Enter: '↩', Delete: '⌫', Up: '↑', Down: '↓' }
+  : { CmdOrCtrl: 'Ctrl', Up: '↑', Down: '↓' };
+
+/** The command's keys as this platform writes them. */
+export function keysOf(id: CommandId): string | undefined {
+  const { shortcut, stepKeys } = commandOf(id);
+  const accelerator = shortcut ?? stepKeys;
+  if (!accelerator || isReservedShortcut(accelerator)) return undefined;
+  const parts = accelerator.split('+').map((part) => SYMBOLS[part] ?? part);
+  return parts.join(isMac ? '' : '+');
+}

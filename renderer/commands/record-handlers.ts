@@ -1,0 +1,50 @@
+import type { StudioState } from '../../core/studio/contract/state.ts';
+import { api } from '../host/host.ts';
+import { type Mode, setMode, useInspector } from '../inspector/store.ts';
+import { act } from '../state/calls.ts';
+import { isFrozen, isLive, isRecording, isRunning } from '../state/studio.ts';
+import { useView } from '../state/view.ts';
+import { type Handler, hasSoundFlow, onStep } from './handler.ts';
+
+const canInspect = (state: StudioState): boolean => isLive(state) && !isRunning(state);
+
+function toggleMode(mode: Mode): Handler {
+  return {
+    enabled: canInspect,
+    run() {
+      useView.setState({ page: 'flow' });
+      setMode(useInspector.getState().mode === mode ? 'interact' : mode);
+    },
+  };
+}
+
+function record(at?: number): void {
+  useView.setState({ page: 'flow' });
+  act(() => api.recorder.start({ at }));
+}
+
+export const RECORD_HANDLERS = {
+  'record.toggle': {
+    enabled: (state) => isRecording(state) || hasSoundFlow(state),
+    run: (state) => (isRecording(state) ? act(() => api.recorder.stop()) : record()),
+  },
+  'record.fromHere': onStep((index) => record(index + 1)),
+  'inspect.pick': toggleMode('pick'),
+  'inspect.assert': toggleMode('assert'),
+  'inspect.freeze': {
+    enabled: canInspect,
+    run: (state) => act(() => api.inspector.freeze({ frozen: !isFrozen(state) })),
+  },
+  'inspect.ids': {
+    enabled: isLive,
+    run: () => useInspector.setState(({ marksIds }) => ({ marksIds: !marksIds })),
+  },
+  'app.connect': {
+    enabled: (state) =>
+      !!state.flow &&
+      state.app.status !== 'starting' &&
+      !isRunning(state) &&
+      !(isRecording(state) && isLive(state)),
+    run: () => act(() => api.app.connect()),
+  },
+} satisfies Record<string, Handler>;

@@ -1,0 +1,100 @@
+import { BadgeCheck, ChevronsUpDown, Ellipsis, Redo2, Undo2 } from 'lucide-react';
+import { Tabs } from 'radix-ui';
+import type { ReactNode } from 'react';
+import { CommandButton, CommandItem } from '../commands/CommandButton.tsx';
+import { api } from '../host/host.ts';
+import { act } from '../state/calls.ts';
+import { isBusy, useStudio } from '../state/studio.ts';
+import { useView } from '../state/view.ts';
+import { StepList } from '../steps/StepList.tsx';
+import { Button } from '../ui/Button.tsx';
+import { baseName } from '../ui/format.ts';
+import { Menu, MenuGroup, MenuItem } from '../ui/Menu.tsx';
+import { YamlEditor } from '../yaml/YamlEditor.tsx';
+import './flow.css';
+import { parsedFlow } from './parsed.ts';
+import { PlaybackBar } from './PlaybackBar.tsx';
+import { Problems } from './Problems.tsx';
+import { Secrets } from './Secrets.tsx';
+
+export function FlowPane(): ReactNode {
+  const editor = useView((view) => view.editor);
+  const flow = useStudio((state) => state.flow);
+  if (!flow) return null;
+  return (
+    <Tabs.Root
+      asChild
+      value={editor}
+      onValueChange={(tab) => useView.setState({ editor: tab as typeof editor })}
+    >
+      <section className="pane" aria-label="Flow" data-pane>
+        <div className="flow-title">
+          <ScenarioName fallback={baseName(flow.file)} position={flow.scenario} />
+          {(flow.dirty || flow.isNew) && <span className="badge">Unsaved</span>}
+          {flow.verified && (
+            <span className="badge good" title="This very text passed a replay from a clean state.">
+              <BadgeCheck />
+              Verified
+            </span>
+          )}
+        </div>
+        <div className="pane-bar">
+          <Tabs.List className="tabs" aria-label="View of the flow">
+            <Tabs.Trigger value="steps">Steps</Tabs.Trigger>
+            <Tabs.Trigger value="yaml">YAML</Tabs.Trigger>
+          </Tabs.List>
+          <CommandButton command="edit.undo" icon={Undo2} />
+          <CommandButton command="edit.redo" icon={Redo2} />
+          <Menu align="end" trigger={<Button icon={Ellipsis} label="Flow actions" />}>
+            <CommandItem command="step.add" />
+            <CommandItem command="flow.rename" />
+            <CommandItem command="flow.revert" />
+          </Menu>
+        </div>
+        <Tabs.Content className="tab-panel" value="steps" tabIndex={-1}>
+          <StepList />
+        </Tabs.Content>
+        <Tabs.Content className="tab-panel" value="yaml" tabIndex={-1}>
+          <YamlEditor key={flow.file} />
+        </Tabs.Content>
+        <Problems />
+        <Secrets />
+        <PlaybackBar />
+      </section>
+    </Tabs.Root>
+  );
+}
+
+function ScenarioName({ fallback, position }: { fallback: string; position: number }): ReactNode {
+  const { scenario, scenarios } = useStudio(parsedFlow);
+  const busy = useStudio(isBusy);
+  const switcher = (
+    <Button label="Choose a scenario">
+      <span className="figure">
+        {position + 1} of {scenarios.length}
+      </span>
+      <ChevronsUpDown />
+    </Button>
+  );
+  return (
+    <div className="row grow">
+      <h2 className="clip">{scenario?.name || fallback}</h2>
+      {scenarios.length > 1 && (
+        <Menu trigger={switcher}>
+          <MenuGroup title="Scenarios in this file">
+            {scenarios.map(({ name }, at) => (
+              <MenuItem
+                key={at}
+                current={at === position}
+                disabled={busy}
+                onSelect={() => act(() => api.flow.useScenario({ position: at }))}
+              >
+                {name}
+              </MenuItem>
+            ))}
+          </MenuGroup>
+        </Menu>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,40 @@
+import type { ReactNode } from 'react';
+import type { PlaybackView } from '../../core/studio/contract/state.ts';
+import { useStudio } from '../state/studio.ts';
+import { showRun } from '../state/view.ts';
+import { duration } from '../ui/format.ts';
+import { StatusIcon } from '../ui/StatusIcon.tsx';
+import { parsedFlow } from './parsed.ts';
+
+function summary({ status, purpose, next, failure }: PlaybackView, total: number): string {
+  if (status === 'running') {
+    const verb = purpose === 'verify' ? 'Verifying' : 'Running';
+    return `${verb} step ${Math.min(next + 1, total)} of ${total}`;
+  }
+  if (status === 'failed')
+    return failure?.index == null ? 'Failed' : `Failed at step ${failure.index + 1}`;
+  if (next < total) return `Paused before step ${next + 1}`;
+  return status === 'passed' ? 'Passed' : 'Stopped';
+}
+
+export function PlaybackBar(): ReactNode {
+  const playback = useStudio((state) => (state.recording ? null : state.playback));
+  const total = useStudio((state) => parsedFlow(state).scenario?.steps.length ?? 0);
+  if (!playback) return null;
+  const { status, steps, runUuid } = playback;
+  const seconds = Object.values(steps).reduce((sum, step) => sum + (step.seconds ?? 0), 0);
+  return (
+    <div className="playback-bar">
+      <StatusIcon status={status === 'stopped' ? 'skipped' : status} />
+      <span className="clip" role="status" aria-label="Playback">
+        {summary(playback, total)}
+      </span>
+      <span className="figure">{status !== 'running' && seconds > 0 && duration(seconds)}</span>
+      {runUuid && status !== 'running' && (
+        <button className="link" onClick={() => showRun(runUuid)}>
+          Open the run
+        </button>
+      )}
+    </div>
+  );
+}

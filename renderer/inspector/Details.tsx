@@ -1,0 +1,92 @@
+import { Plus, SquareDashedMousePointer } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { kindOf } from '../../core/element/describe.ts';
+import { inlineYaml } from '../../core/element/inline-yaml.ts';
+import type { ElementDetails } from '../../core/studio/contract/inspection.ts';
+import { CommandButton } from '../commands/CommandButton.tsx';
+import { isRecording, useStudio } from '../state/studio.ts';
+import { Button } from '../ui/Button.tsx';
+import { CopyButton } from '../ui/CopyButton.tsx';
+import { Empty } from '../ui/Empty.tsx';
+import { Menu } from '../ui/Menu.tsx';
+import { Grade } from './Grade.tsx';
+import { Offers } from './Offers.tsx';
+import { Properties } from './Properties.tsx';
+import { useInspector } from './store.ts';
+
+export function Details(): ReactNode {
+  const selected = useInspector((state) => state.selected);
+  const details = useInspector((state) => state.details);
+  const recording = useStudio(isRecording);
+
+  if (!selected) {
+    const how = recording
+      ? 'Hold Alt and click in the mirror'
+      : 'Pick one in the mirror or the tree';
+    return (
+      <Empty
+        icon={SquareDashedMousePointer}
+        title="No element selected"
+        hint={`${how} to see its selectors and properties.`}
+      >
+        <CommandButton command="inspect.pick" look="outlined" showKeys>
+          Pick an element
+        </CommandButton>
+      </Empty>
+    );
+  }
+  return (
+    <section className="scroll details" aria-label="Selected element" tabIndex={0}>
+      <header className="row">
+        <h2 className="clip grow">
+          <span className="kind">{kindOf(selected)}</span> {selected.label}
+        </h2>
+        <Menu
+          align="end"
+          trigger={
+            <Button look="outlined" icon={Plus} disabled={!details?.offers.length}>
+              Add step
+            </Button>
+          }
+        >
+          <Offers offers={details?.offers ?? []} />
+        </Menu>
+      </header>
+      {details === null && <p className="muted">It is no longer on the screen.</p>}
+      {details && <Selectors details={details} />}
+      {details !== undefined && <Properties element={selected} tap={details?.tap ?? null} />}
+    </section>
+  );
+}
+
+function Selectors({
+  details: { selectors, suggestedId },
+}: {
+  details: ElementDetails;
+}): ReactNode {
+  return (
+    <>
+      <h3 className="eyebrow">Selectors</h3>
+      {selectors.length === 0 && <p className="muted">No selector finds this element alone.</p>}
+      <ol className="selectors" aria-label="Selectors">
+        {selectors.map(({ selector, grade, reason }, at) => (
+          <li key={at}>
+            <code>{inlineYaml(selector)}</code>
+            <CopyButton text={inlineYaml(selector)} label="Copy as YAML" />
+            <small>
+              <Grade grade={grade} /> 1 match · {reason}
+            </small>
+          </li>
+        ))}
+      </ol>
+      {suggestedId && (
+        <div className="suggested-id">
+          <small className="grow">
+            For a stable selector, give it the id <code>{suggestedId}</code>
+          </small>
+          <CopyButton text={suggestedId} label="Copy the id" />
+        </div>
+      )}
+    </>
+  );
+}

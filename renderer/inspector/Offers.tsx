@@ -1,0 +1,26 @@
+import type { ReactNode } from 'react';
+import type { Offer } from '../../core/studio/contract/inspection.ts';
+import { stepLines } from '../../core/scenario/format.ts';
+import { addStep } from '../steps/actions.ts';
+import { MenuGroup, MenuItem } from '../ui/Menu.tsx';
+import { setMode } from './store.ts';
+
+const TITLES = { assert: 'Assert', wait: 'Wait', action: 'Act' };
+
+function accept({ step }: Offer): void {
+  setMode('interact');
+  addStep(step);
+}
+
+/** Menu items, each of which adds its step. */
+export function Offers({ offers, title }: { offers: Offer[]; title?: string }): ReactNode {
+  return [...Map.groupBy(offers, ({ group }) => group)].map(([group, members]) => (
+    <MenuGroup key={group} title={title ?? TITLES[group]}>
+      {members.map((offer, at) => (
+        <MenuItem key={at} title={stepLines(offer.step).join('\n')} onSelect={() => accept(offer)}>
+          {offer.title}
+        </MenuItem>
+      ))}
+    </MenuGroup>
+  ));
+}

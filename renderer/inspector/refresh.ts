@@ -1,0 +1,68 @@
+// Keeps the tree, the selected element's details and a typed selector's matches true to the screen.
+import { ElementTree } from '../../core/element/tree.ts';
+import type { StudioState } from '../../core/studio/contract/state.ts';
+import { api } from '../host/host.ts';
+import { faultOf } from '../state/notices.ts';
+import { oneAtATime } from '../state/one-at-a-time.ts';
+import { isFrozen, isLive, isRunning, useStudio } from '../state/studio.ts';
+import { NOTHING_INSPECTED, useInspector } from './store.ts';
+
+const SHORTEST_REST_MS = 250;
+/** A page that is slow to read is read less often, so that it stays quick to use. */
+const REST_PER_READING_TIME = 4;
+
+/** A run has the app to itself. */
+const isReadable = (state: StudioState = useStudio.getState()): boolean =>
+  isLive(state) && !isRunning(state);
+
+const readDetails = oneAtATime(async () => {
+  const ref = useInspector.getState().selected?.ref;
+  if (!ref || !isReadable()) return;
+  // A page that cannot be read says so in the tree.
+  const details = await api.inspector.details({ ref }).catch(() => null);
+  const { selected } = useInspector.getState();
+  if (selected?.ref === ref)
+    useInspector.setState({ details, selected: details?.element ?? selected });
+});
+
+const readMatches = oneAtATime(async () => {
+  const { query } = useInspector.getState();
+  if (!query.trim() || !isReadable()) return useInspector.setState({ found: null });
+  const found = await api.inspector.find({ selector: query }).then(
+    (elements) => ({ query, elements }),
+    (error) => ({ query, elements: [], fault: faultOf(error) }),
+  );
+  useInspector.setState({ found });
+});
+
+let restMs = SHORTEST_REST_MS;
+
+const readScreen = oneAtATime(async () => {
+  await new Promise((resolve) => setTimeout(resolve, restMs));
+  if (!isReadable()) return;
+  const began = performance.now();
+  const reading = await api.inspector.snapshot().then(
+    (snapshot) => ({ tree: new ElementTree(snapshot), treeFault: null }),
+    (error) => ({ tree: null, treeFault: faultOf(error) }),
+  );
+  if (!isReadable()) return;
+  useInspector.setState(reading);
+  await Promise.all([readDetails(), readMatches()]);
+  restMs = Math.max(SHORTEST_REST_MS, (performance.now() - began) * REST_PER_READING_TIME);
+});
+
+export function screenChanged(): void {
+  void readScreen();
+}
+
+export function keepInspectorFresh(): void {
+  useStudio.subscribe((now, before) => {
+    if (isReadable(before) && !isReadable(now)) useInspector.setState(NOTHING_INSPECTED);
+    if (isReadable(now) !== isReadable(before) || isFrozen(now) !== isFrozen(before))
+      screenChanged();
+  });
+  useInspector.subscribe((now, before) => {
+    if (now.selected?.ref !== before.selected?.ref) void readDetails();
+    if (now.query !== before.query) void readMatches();
+  });
+}

@@ -1,0 +1,63 @@
+import { create } from 'zustand';
+import type { UiElement } from '../../core/element/element.ts';
+import type { ElementTree } from '../../core/element/tree.ts';
+import type { ElementDetails } from '../../core/studio/contract/inspection.ts';
+import type { Fault } from '../../core/studio/contract/state.ts';
+
+/** What the pointer does on the mirror. `repick` gives the selected step another target. */
+export type Mode = 'interact' | 'pick' | 'assert' | 'repick';
+
+/** The answer to a typed selector. */
+export interface Found {
+  query: string;
+  elements: UiElement[];
+  fault?: Fault;
+}
+
+interface InspectorState {
+  mode: Mode;
+  tree: ElementTree | null;
+  treeFault: Fault | null;
+  selected: UiElement | null;
+  /** Of the selected element: undefined until known, null once it is gone. */
+  details: ElementDetails | null | undefined;
+  hovered: UiElement | null;
+  /** While the app is in use, what is under the pointer lights up the lists but is not outlined. */
+  outlinesHovered: boolean;
+  /** What the step or the selector under the pointer names. */
+  lit: UiElement[];
+  query: string;
+  found: Found | null;
+  marksIds: boolean;
+}
+
+export const NOTHING_INSPECTED = {
+  tree: null,
+  treeFault: null,
+  selected: null,
+  details: undefined,
+  hovered: null,
+  lit: [],
+  found: null,
+} satisfies Partial<InspectorState>;
+
+export const useInspector = create<InspectorState>(() => ({
+  ...NOTHING_INSPECTED,
+  mode: 'interact',
+  outlinesHovered: false,
+  query: '',
+  marksIds: false,
+}));
+
+export function setMode(mode: Mode): void {
+  useInspector.setState({ mode, hovered: null });
+}
+
+export function select(selected: UiElement | null): void {
+  const isOther = selected?.ref !== useInspector.getState().selected?.ref;
+  useInspector.setState(isOther ? { selected, details: undefined } : { selected });
+}
+
+export function hover(hovered: UiElement | null, outlinesHovered = true): void {
+  useInspector.setState({ hovered, outlinesHovered });
+}

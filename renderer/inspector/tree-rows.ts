@@ -1,0 +1,49 @@
+import { describeElement } from '../../core/element/describe.ts';
+import type { UiElement } from '../../core/element/element.ts';
+import type { ElementTree } from '../../core/element/tree.ts';
+import { includesText } from '../ui/format.ts';
+
+export interface TreeRow {
+  element: UiElement;
+  depth: number;
+  /** Undefined for a leaf. */
+  expanded: boolean | undefined;
+}
+
+/** The rows on show: the open part of the tree, or a search's hits as a flat list. */
+export function treeRows(tree: ElementTree, collapsed: Set<string>, search: string): TreeRow[] {
+  if (search.trim()) {
+    const wording = (element: UiElement): string =>
+      [describeElement(element), element.label, element.text, element.value].join(' ');
+    return tree.elements
+      .filter((element) => includesText(wording(element), search))
+      .map((element) => ({ element, depth: 0, expanded: undefined }));
+  }
+  const rows: TreeRow[] = [];
+  const add = (element: UiElement, depth: number): void => {
+    const children = tree.childrenOf(element);
+    const expanded = children.length > 0 ? !collapsed.has(element.ref) : undefined;
+    rows.push({ element, depth, expanded });
+    if (expanded) for (const child of children) add(child, depth + 1);
+  };
+  for (const root of tree.childrenOf(null)) add(root, 0);
+  return rows;
+}
+
+/** Left is the parent, right the first child, up and down the siblings. */
+export function relativeOf(
+  tree: ElementTree,
+  element: UiElement,
+  key: string,
+): UiElement | undefined {
+  const parent = tree.get(element.parent);
+  const siblings = tree.childrenOf(parent ?? null);
+  const at = siblings.findIndex(({ ref }) => ref === element.ref);
+  const [child] = tree.childrenOf(element);
+  return {
+    ArrowLeft: parent,
+    ArrowRight: child,
+    ArrowUp: siblings[at - 1],
+    ArrowDown: siblings[at + 1],
+  }[key];
+}

@@ -1,0 +1,35 @@
+import { CircleAlert, Info, TriangleAlert } from 'lucide-react';
+import { memo, type ReactNode } from 'react';
+import { duration } from '../ui/format.ts';
+import type { ConsoleEntry, RequestEntry } from './store.ts';
+
+const LEVEL_ICONS = { error: CircleAlert, warning: TriangleAlert, info: Info };
+
+export const hasFailed = ({ status }: RequestEntry): boolean => status === null || status >= 400;
+
+export const Message = memo(function Message({ entry }: { entry: ConsoleEntry }): ReactNode {
+  const Icon = LEVEL_ICONS[entry.level];
+  return (
+    <li className="log-row message" data-level={entry.level}>
+      <Icon role="img" aria-label={entry.level} />
+      <pre className="reason grow">{entry.text}</pre>
+    </li>
+  );
+});
+
+export const Request = memo(function Request({ entry }: { entry: RequestEntry }): ReactNode {
+  const url = URL.parse(entry.url);
+  return (
+    <li
+      className="log-row request"
+      data-level={hasFailed(entry) ? 'error' : 'info'}
+      title={entry.url}
+    >
+      <span className="code">{entry.status ?? 'failed'}</span>
+      <span>{entry.method}</span>
+      <span className="clip">{url?.host ? url.pathname + url.search : entry.url}</span>
+      <span className="clip muted">{url?.host}</span>
+      <span className="figure">{duration(entry.durationMs / 1000)}</span>
+    </li>
+  );
+});

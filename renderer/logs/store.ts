@@ -1,0 +1,27 @@
+import { create } from 'zustand';
+import type { LogEntry } from '../../core/studio/contract/state.ts';
+
+const ENTRIES_KEPT = 1000;
+
+export type ConsoleEntry = Extract<LogEntry, { kind: 'console' }> & { id: number };
+export type RequestEntry = Extract<LogEntry, { kind: 'request' }> & { id: number };
+
+export const useLogs = create<{ messages: ConsoleEntry[]; requests: RequestEntry[] }>(() => ({
+  messages: [],
+  requests: [],
+}));
+
+let lastId = 0;
+
+export function addLogEntry(entry: LogEntry): void {
+  const id = ++lastId;
+  useLogs.setState(({ messages, requests }) =>
+    entry.kind === 'console'
+      ? { messages: [...messages, { ...entry, id }].slice(-ENTRIES_KEPT) }
+      : { requests: [...requests, { ...entry, id }].slice(-ENTRIES_KEPT) },
+  );
+}
+
+export function clearLog(): void {
+  useLogs.setState({ messages: [], requests: [] });
+}

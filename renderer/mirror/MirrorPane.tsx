@@ -1,0 +1,97 @@
+import { AppWindow, Play } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Size } from '../../core/element/element.ts';
+import type { AppView } from '../../core/studio/contract/state.ts';
+import { CommandButton } from '../commands/CommandButton.tsx';
+import { isFrozen, isRecording, useStudio } from '../state/studio.ts';
+import { Empty } from '../ui/Empty.tsx';
+import { FaultNote } from '../ui/FaultNote.tsx';
+import { StatusIcon } from '../ui/StatusIcon.tsx';
+import { AddressBar } from './AddressBar.tsx';
+import { useResponse } from './input-queue.ts';
+import './mirror.css';
+import { ModeBar } from './ModeBar.tsx';
+import { Screen } from './Screen.tsx';
+
+export function MirrorPane(): ReactNode {
+  const app = useStudio((state) => state.app);
+  const recording = useStudio(isRecording);
+  const frozen = useStudio(isFrozen);
+  const inputFault = useResponse((response) => response.fault);
+
+  // The last picture stays, dimmed, while the app restarts or is lost.
+  const [viewport, setViewport] = useState<Size | null>(null);
+  if (app.status === 'live' && app.viewport !== viewport) setViewport(app.viewport);
+  if (app.status === 'closed' && viewport) setViewport(null);
+
+  return (
+    <section
+      className="pane mirror"
+      aria-label="Mirror"
+      data-pane
+      data-recording={recording}
+      data-frozen={frozen}
+    >
+      <AddressBar />
+      <div className="stage">
+        {viewport && <Screen viewport={viewport} />}
+        {app.status !== 'live' && (
+          <div className="stage-note">
+            <Absence app={app} />
+          </div>
+        )}
+        {app.status === 'live' && inputFault && (
+          <div className="stage-note top">
+            <FaultNote fault={inputFault} />
+          </div>
+        )}
+      </div>
+      <ModeBar />
+    </section>
+  );
+}
+
+function Absence({ app }: { app: Exclude<AppView, { status: 'live' }> }): ReactNode {
+  const recording = useStudio(isRecording);
+  if (app.status === 'closed') {
+    return (
+      <Empty
+        icon={AppWindow}
+        title="The app is not open"
+        hint="Run the flow to watch it here, or open the app to inspect it."
+      >
+        <CommandButton command="run.all" look="primary" icon={Play} showKeys>
+          Run the flow
+        </CommandButton>
+        <CommandButton command="app.connect" look="outlined">
+          Open the app
+        </CommandButton>
+      </Empty>
+    );
+  }
+  if (app.status === 'starting') {
+    return (
+      <div className="row starting" role="status">
+        <StatusIcon status="running" />
+        <span className="clip">{app.activity}</span>
+        <CommandButton command="run.stop" className="link">
+          Cancel
+        </CommandButton>
+      </div>
+    );
+  }
+  return (
+    <FaultNote fault={app.fault}>
+      <div className="row">
+        <CommandButton command="app.connect" look="primary">
+          {app.status === 'lost' ? 'Reconnect' : 'Try again'}
+        </CommandButton>
+        {!recording && app.status === 'failed' && (
+          <CommandButton command="target.edit" look="outlined">
+            Edit target…
+          </CommandButton>
+        )}
+      </div>
+    </FaultNote>
+  );
+}

@@ -1,0 +1,64 @@
+import { CheckCheck, Snowflake, SquareDashedMousePointer } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { StudioState } from '../../core/studio/contract/state.ts';
+import { CommandButton } from '../commands/CommandButton.tsx';
+import { keysOf } from '../commands/keys.ts';
+import { idMarks } from '../inspector/id-marks.ts';
+import { type Mode, useInspector } from '../inspector/store.ts';
+import { isFrozen, isLive, isRecording, isRunning, useStudio } from '../state/studio.ts';
+import { counted } from '../ui/format.ts';
+
+const MODE_HINTS = {
+  pick: 'Arrows walk, Space goes deeper, Esc leaves',
+  assert: 'Click what must be true. Esc leaves',
+  repick: 'Click the new target. Esc leaves',
+};
+
+function hintFor(mode: Mode, state: StudioState): string {
+  if (!isLive(state)) return '';
+  if (isRunning(state)) return 'The run has the app';
+  if (mode !== 'interact') return MODE_HINTS[mode];
+  if (isFrozen(state)) return 'Frozen. Click to inspect';
+  const wayOut = `${keysOf('view.nextPane')} leaves the app`;
+  return isRecording(state) ? `Hold Alt to inspect. ${wayOut}` : `Not recording. ${wayOut}`;
+}
+
+export function ModeBar(): ReactNode {
+  const mode = useInspector((state) => state.mode);
+  const frozen = useStudio(isFrozen);
+  const recording = useStudio(isRecording);
+  const hint = useStudio((state) => hintFor(mode, state));
+  return (
+    <div className="pane-bar tight mode-bar">
+      {recording && <b className="recording-badge">Recording</b>}
+      <CommandButton
+        command="inspect.pick"
+        icon={SquareDashedMousePointer}
+        aria-pressed={mode === 'pick' || mode === 'repick'}
+      >
+        Pick
+      </CommandButton>
+      <CommandButton command="inspect.assert" icon={CheckCheck} aria-pressed={mode === 'assert'}>
+        Assert
+      </CommandButton>
+      <CommandButton command="inspect.freeze" icon={Snowflake} aria-pressed={frozen}>
+        Freeze
+      </CommandButton>
+      <Legend fallback={hint} />
+    </div>
+  );
+}
+
+function Legend({ fallback }: { fallback: string }): ReactNode {
+  const tree = useInspector((state) =>
+    state.marksIds && state.mode === 'interact' ? state.tree : null,
+  );
+  if (!tree) return <small className="clip grow hint">{fallback}</small>;
+  const { missing, duplicate } = idMarks(tree);
+  return (
+    <div className="row grow hint" role="status" aria-label="Ids">
+      <span className="badge warn">{counted(missing.length, 'control')} without an id</span>
+      <span className="badge bad">{duplicate.length} with a duplicate</span>
+    </div>
+  );
+}

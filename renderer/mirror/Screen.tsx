@@ -1,0 +1,98 @@
+import { type ReactNode, useEffect, useRef } from 'react';
+import type { Size } from '../../core/element/element.ts';
+import { describeElement } from '../../core/element/describe.ts';
+import { keysOf } from '../commands/keys.ts';
+import { Offers } from '../inspector/Offers.tsx';
+import { useInspector } from '../inspector/store.ts';
+import { faultOf } from '../state/notices.ts';
+import { isFrozen, isLive, isRunning, useStudio } from '../state/studio.ts';
+import { Menu } from '../ui/Menu.tsx';
+import { anchoredAt, fitted } from '../ui/placement.ts';
+import { paintFrames } from './frames.ts';
+import { useResponse } from './input-queue.ts';
+import { APP_KEYS } from './keyboard.ts';
+import { OptionList } from './OptionList.tsx';
+import { Outlines } from './Outlines.tsx';
+import { onPickingKey, useElementMenu } from './picking.ts';
+import { pointerHandlers } from './pointer.ts';
+
+const KEYS_ID = 'app-keys';
+const takeFocus = (): void => document.getElementById(KEYS_ID)?.focus({ preventScroll: true });
+
+export function Screen({ viewport }: { viewport: Size }): ReactNode {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const live = useStudio(isLive);
+  const running = useStudio(isRunning);
+  const frozen = useStudio(isFrozen);
+  const mode = useInspector((state) => state.mode);
+  const cursor = useResponse((response) => response.cursor);
+  const list = useResponse((response) => response.list);
+  const picking = mode !== 'interact' || frozen;
+
+  useEffect(() => {
+    if (!live) return;
+    const stop = new AbortController();
+    paintFrames(canvas.current!, stop.signal).catch((error) => {
+      if (!stop.signal.aborted) useResponse.setState({ fault: faultOf(error) });
+    });
+    return () => {
+      stop.abort();
+      useResponse.setState({ list: null, fault: null });
+      useElementMenu.setState({ menu: null });
+    };
+  }, [live]);
+
+  useEffect(() => {
+    if (mode !== 'interact') takeFocus();
+  }, [mode]);
+
+  return (
+    <div className="picture screen" style={fitted(viewport)} inert={!live}>
+      <canvas
+        ref={canvas}
+        role="img"
+        aria-label="The app"
+        style={{ cursor: running ? 'progress' : picking ? 'crosshair' : cursor }}
+        {...pointerHandlers(viewport, takeFocus)}
+      />
+      <textarea
+        id={KEYS_ID}
+        aria-label={`Keys for the app. ${keysOf('view.nextPane')} leaves it.`}
+        autoCapitalize="off"
+        autoComplete="off"
+        spellCheck={false}
+        data-app-keys
+        data-pane-entry
+        {...(picking ? { readOnly: true, onKeyDown: onPickingKey } : APP_KEYS)}
+      />
+      <Outlines viewport={viewport} />
+      {list && <OptionList list={list} viewport={viewport} returnFocus={takeFocus} />}
+      <ElementMenu viewport={viewport} />
+    </div>
+  );
+}
+
+function ElementMenu({ viewport }: { viewport: Size }): ReactNode {
+  const menu = useElementMenu((state) => state.menu);
+  if (!menu) return null;
+  const { element, offers, pageOffers } = menu;
+  const anchor = (
+    <button
+      className="anchor"
+      tabIndex={-1}
+      aria-label="Steps for the element"
+      style={anchoredAt(element.frame, viewport)}
+    />
+  );
+  return (
+    <Menu
+      open
+      trigger={anchor}
+      returnFocus={takeFocus}
+      onOpenChange={() => useElementMenu.setState({ menu: null })}
+    >
+      <Offers offers={offers} title={pageOffers && describeElement(element)} />
+      <Offers offers={pageOffers ?? []} title="The page" />
+    </Menu>
+  );
+}

@@ -1,0 +1,45 @@
+// The user's input on its way to the app: in order, one batch at a time.
+import { create } from 'zustand';
+import type { MirrorInput } from '../../core/studio/contract/contract.ts';
+import type { OpenList } from '../../core/studio/contract/inspection.ts';
+import type { Fault } from '../../core/studio/contract/state.ts';
+import { api } from '../host/host.ts';
+import { faultOf } from '../state/notices.ts';
+import { oneAtATime } from '../state/one-at-a-time.ts';
+
+interface Response {
+  cursor: string;
+  list: OpenList | null;
+  fault: Fault | null;
+}
+
+/** How the app answered. */
+export const useResponse = create<Response>(() => ({ cursor: 'default', list: null, fault: null }));
+
+const waiting: MirrorInput[] = [];
+
+/** Resolves when all input so far has reached the app. */
+export const inputSent = oneAtATime(async () => {
+  if (waiting.length === 0) return;
+  try {
+    const { cursor, list } = await api.mirror.input({ events: waiting.splice(0) });
+    useResponse.setState({ ...(cursor && { cursor }), ...(list && { list }) });
+  } catch (error) {
+    useResponse.setState({ fault: faultOf(error) });
+  }
+});
+
+const isMove = (input?: MirrorInput): boolean =>
+  input?.kind === 'pointer' && input.phase === 'move';
+
+export function send(input: MirrorInput): void {
+  const last = waiting.at(-1);
+  if (input.kind === 'wheel' && last?.kind === 'wheel') {
+    last.by = { x: last.by.x + input.by.x, y: last.by.y + input.by.y };
+    return;
+  }
+  if (isMove(input) && isMove(last)) waiting.pop();
+  if (!isMove(input)) useResponse.setState({ fault: null });
+  waiting.push(input);
+  void inputSent();
+}

@@ -1,0 +1,101 @@
+// The pointer and the keys while they choose an element. Nothing here reaches the app.
+import type { KeyboardEvent } from 'react';
+import { create } from 'zustand';
+import { describeElement } from '../../core/element/describe.ts';
+import type { Point, UiElement } from '../../core/element/element.ts';
+import type { Offer } from '../../core/studio/contract/inspection.ts';
+import { api } from '../host/host.ts';
+import { hover, select, setMode, useInspector } from '../inspector/store.ts';
+import { relativeOf } from '../inspector/tree-rows.ts';
+import { act } from '../state/calls.ts';
+import { oneAtATime } from '../state/one-at-a-time.ts';
+import { useView } from '../state/view.ts';
+import { retarget } from '../steps/actions.ts';
+
+export interface ElementMenu {
+  element: UiElement;
+  offers: Offer[];
+  /** Only a menu of assertions has these. */
+  pageOffers?: Offer[];
+}
+
+export const useElementMenu = create<{ menu: ElementMenu | null }>(() => ({ menu: null }));
+
+let pointer: Point | null = null;
+/** What is under the pointer, topmost first. */
+let stack: UiElement[] = [];
+
+const refsOf = (elements: UiElement[]): string => elements.map(({ ref }) => ref).join();
+
+const look = oneAtATime(async () => {
+  if (!pointer) return;
+  // A page between two documents has nothing to point at.
+  const found = await api.inspector.pick({ point: pointer }).catch(() => []);
+  if (!pointer) return;
+  const { hovered, outlinesHovered } = useInspector.getState();
+  const keepsChoice = hovered && outlinesHovered && refsOf(found) === refsOf(stack);
+  stack = found;
+  if (!keepsChoice) hover(found[0] ?? null);
+});
+
+export function pointAt(point: Point | null): void {
+  pointer = point;
+  if (point) void look();
+}
+
+function below(element: UiElement | null): UiElement | undefined {
+  return stack[(stack.findIndex(({ ref }) => ref === element?.ref) + 1) % stack.length];
+}
+
+async function choose(element: UiElement, wantsMenu: boolean): Promise<void> {
+  const { mode } = useInspector.getState();
+  select(element);
+  if (mode !== 'assert' && mode !== 'repick' && !wantsMenu) return;
+  const details = await api.inspector.details({ ref: element.ref });
+  if (!details)
+    throw new Error(
+      `${describeElement(element)} has left the screen. Freeze the screen to hold it.`,
+    );
+
+  if (mode === 'repick') {
+    const [best] = details.selectors;
+    const { selectedStep } = useView.getState();
+    if (!best) throw new Error(`No selector finds ${describeElement(element)} alone.`);
+    if (selectedStep !== null) retarget(selectedStep, best.selector);
+    setMode('interact');
+  } else if (wantsMenu) {
+    useElementMenu.setState({ menu: { element, offers: details.offers } });
+  } else {
+    const offers = details.offers.filter(({ group }) => group === 'assert');
+    useElementMenu.setState({
+      menu: { element, offers, pageOffers: await api.inspector.pageOffers() },
+    });
+  }
+}
+
+export function pickAt(point: Point, wantsMenu: boolean): void {
+  pointer = point;
+  act(async () => {
+    await look();
+    const { hovered } = useInspector.getState();
+    const element = hovered ?? stack[0];
+    if (element) await choose(element, wantsMenu);
+  });
+}
+
+export function onPickingKey(event: KeyboardEvent): void {
+  const { tree, hovered, selected, mode } = useInspector.getState();
+  const current = hovered ?? selected;
+  if (event.key === 'Tab') return;
+  event.preventDefault();
+  if (event.key === 'Enter' && current) return act(() => choose(current, mode === 'pick'));
+
+  let next: UiElement | undefined;
+  if (event.key === ' ') next = below(current);
+  else if (event.key.startsWith('Arrow') && tree) {
+    next = current ? relativeOf(tree, current, event.key) : tree.elements[0];
+  }
+  if (!next) return;
+  hover(next);
+  select(next);
+}

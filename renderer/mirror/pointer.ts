@@ -1,0 +1,79 @@
+import type { ComponentProps, MouseEvent } from 'react';
+import type { Point, Size } from '../../core/element/element.ts';
+import { hoverQuietly } from '../inspector/linking.ts';
+import { hover, useInspector } from '../inspector/store.ts';
+import { isFrozen, isRecording, useStudio } from '../state/studio.ts';
+import { send, useResponse } from './input-queue.ts';
+import { modifiersOf } from './keyboard.ts';
+import { pickAt, pointAt, useElementMenu } from './picking.ts';
+
+const BUTTONS = ['left', 'middle', 'right'] as const;
+
+/** The press that the app has seen, and whose release it must see too. */
+let held: { button: (typeof BUTTONS)[number]; clicks: number } | undefined;
+/** A press that closes a menu or a list does nothing else. */
+let dismissing = false;
+
+function picks({ altKey }: MouseEvent): boolean {
+  const studio = useStudio.getState();
+  if (held) return false;
+  return (
+    useInspector.getState().mode !== 'interact' ||
+    isFrozen(studio) ||
+    (altKey && isRecording(studio))
+  );
+}
+
+function isCovered(): boolean {
+  return useElementMenu.getState().menu !== null || useResponse.getState().list !== null;
+}
+
+export function pointerHandlers(viewport: Size, takeFocus: () => void): ComponentProps<'canvas'> {
+  function pointOf({ clientX, clientY, currentTarget }: MouseEvent): Point {
+    const box = currentTarget.getBoundingClientRect();
+    return {
+      x: ((clientX - box.left) / box.width) * viewport.width,
+      y: ((clientY - box.top) / box.height) * viewport.height,
+    };
+  }
+  const forward = (phase: 'move' | 'down' | 'up', event: MouseEvent): void =>
+    send({ kind: 'pointer', phase, point: pointOf(event), modifiers: modifiersOf(event), ...held });
+
+  return {
+    // Mouse events carry the click count, and pointer events the capture that lets a drag leave the picture.
+    onPointerDown(event) {
+      dismissing = isCovered();
+      event.currentTarget.setPointerCapture(event.pointerId);
+    },
+    onMouseDown(event) {
+      event.preventDefault();
+      takeFocus();
+      const button = BUTTONS[event.button];
+      if (dismissing || picks(event) || held || !button) return;
+      held = { button, clicks: event.detail };
+      forward('down', event);
+    },
+    onMouseUp(event) {
+      if (dismissing) return;
+      if (picks(event)) return pickAt(pointOf(event), event.button === 2);
+      if (!held || held.button !== BUTTONS[event.button]) return;
+      forward('up', event);
+      held = undefined;
+    },
+    onMouseMove(event) {
+      if (isCovered()) return;
+      if (picks(event)) return pointAt(pointOf(event));
+      pointAt(null);
+      hoverQuietly(pointOf(event));
+      forward('move', event);
+    },
+    onMouseLeave() {
+      pointAt(null);
+      hover(null);
+    },
+    onWheel(event) {
+      send({ kind: 'wheel', point: pointOf(event), by: { x: event.deltaX, y: event.deltaY } });
+    },
+    onContextMenu: (event) => event.preventDefault(),
+  };
+}

@@ -1,0 +1,104 @@
+import { type ReactNode, useEffect } from 'react';
+import { Panel } from 'react-resizable-panels';
+import { FlowList } from '../flow/FlowList.tsx';
+import { FlowPane } from '../flow/FlowPane.tsx';
+import { InspectorPane } from '../inspector/InspectorPane.tsx';
+import { LogsPane } from '../logs/LogsPane.tsx';
+import { MirrorPane } from '../mirror/MirrorPane.tsx';
+import { RunsPage } from '../runs/RunsPage.tsx';
+import { Start } from '../start/Start.tsx';
+import { useStudio } from '../state/studio.ts';
+import { useView } from '../state/view.ts';
+import { Button } from '../ui/Button.tsx';
+import { FaultNote } from '../ui/FaultNote.tsx';
+import { baseName } from '../ui/format.ts';
+import { Divider, Split } from '../ui/Split.tsx';
+import { Dialogs } from './Dialogs.tsx';
+import { useConnection } from './events.ts';
+import { Notices } from './Notices.tsx';
+import './shell.css';
+import { TopBar } from './TopBar.tsx';
+
+export function App(): ReactNode {
+  const { ready, fault } = useConnection();
+  const title = useStudio(({ flow, project }) =>
+    [flow && baseName(flow.file), project?.name, 'Reins'].filter(Boolean).join(' – '),
+  );
+  useEffect(() => void (document.title = title), [title]);
+
+  if (fault) {
+    return (
+      <main className="disconnected">
+        <h1>Not connected</h1>
+        <FaultNote fault={fault} />
+        <Button look="outlined" onClick={() => location.reload()}>
+          Reload
+        </Button>
+      </main>
+    );
+  }
+  if (!ready) return null;
+  return (
+    <div className="pane">
+      <TopBar />
+      <main className="page">
+        <Page />
+      </main>
+      <Dialogs />
+      <Notices />
+    </div>
+  );
+}
+
+function Page(): ReactNode {
+  const page = useView((view) => view.page);
+  const project = useStudio((state) => state.project?.directory);
+  const hasFlow = useStudio((state) => state.flow !== null);
+  if (project && page === 'runs') return <RunsPage key={project} />;
+  if (hasFlow) return <Workspace />;
+  return (
+    <div className="start-page">
+      {project && <FlowList />}
+      <Start key={project} />
+    </div>
+  );
+}
+
+function Workspace(): ReactNode {
+  return (
+    <Split id="workspace">
+      <Panel id="flow" defaultSize="26%" minSize={260}>
+        <Split id="flow-column" orientation="vertical">
+          <Panel
+            id="flows"
+            defaultSize={148}
+            minSize={36}
+            groupResizeBehavior="preserve-pixel-size"
+          >
+            <FlowList />
+          </Panel>
+          <Divider label="the list of flows" />
+          <Panel id="steps" minSize={200}>
+            <FlowPane />
+          </Panel>
+        </Split>
+      </Panel>
+      <Divider label="the flow" />
+      <Panel id="app" minSize={400}>
+        <Split id="app-column" orientation="vertical">
+          <Panel id="mirror" minSize={240}>
+            <MirrorPane />
+          </Panel>
+          <Divider label="the logs" />
+          <Panel id="logs" defaultSize="27%" minSize={36}>
+            <LogsPane />
+          </Panel>
+        </Split>
+      </Panel>
+      <Divider label="the inspector" />
+      <Panel id="inspector" defaultSize="23%" minSize={260}>
+        <InspectorPane />
+      </Panel>
+    </Split>
+  );
+}

@@ -1,0 +1,30 @@
+import type { ReactNode } from 'react';
+import { Palette } from '../commands/Palette.tsx';
+import { ExportDialog } from '../export/ExportDialog.tsx';
+import { RenameDialog, SaveDialog } from '../flow/NameDialogs.tsx';
+import { FolderDialog } from '../start/FolderDialog.tsx';
+import { TargetDialog } from '../start/TargetDialog.tsx';
+import { useStudio } from '../state/studio.ts';
+import { type DialogName, useView } from '../state/view.ts';
+import { PromptDialog } from './PromptDialog.tsx';
+
+const DIALOGS: Record<DialogName, ReactNode> = {
+  palette: <Palette />,
+  save: <SaveDialog />,
+  rename: <RenameDialog />,
+  export: <ExportDialog />,
+  folder: <FolderDialog />,
+  editTarget: <TargetDialog />,
+  addTarget: <TargetDialog isNew />,
+};
+
+export function Dialogs(): ReactNode {
+  const dialog = useView((view) => view.dialog);
+  const prompt = useStudio((state) => state.prompt);
+  return (
+    <>
+      {dialog && DIALOGS[dialog]}
+      {prompt && <PromptDialog key={prompt.kind} prompt={prompt} />}
+    </>
+  );
+}

@@ -1,0 +1,94 @@
+import type { ReactNode } from 'react';
+import type { Prompt } from '../../core/studio/contract/state.ts';
+import { api } from '../host/host.ts';
+import { act } from '../state/calls.ts';
+import { useStudio } from '../state/studio.ts';
+import { Button } from '../ui/Button.tsx';
+import { Field } from '../ui/Field.tsx';
+import { FormModal, Modal } from '../ui/Modal.tsx';
+
+const answer = (chosen: 'mine' | 'theirs' | 'cancel') => () =>
+  act(() => api.prompt.answer({ answer: chosen }));
+
+export function PromptDialog({ prompt }: { prompt: Prompt }): ReactNode {
+  switch (prompt.kind) {
+    case 'replay':
+      return (
+        <FormModal
+          title="Replay to verify?"
+          description="Reins checks a recording by replaying it from a clean state. That sends these requests again, and they may change data."
+          submit="Replay"
+          cancel="Skip"
+          onClose={answer('cancel')}
+          onSubmit={() => api.prompt.answer({ answer: 'replay' })}
+        >
+          <pre className="code-block reason">{prompt.requests.join('\n')}</pre>
+        </FormModal>
+      );
+    case 'secrets':
+      return (
+        <FormModal
+          title="This flow needs secrets"
+          description="They are held in memory until Reins closes, and written to no file."
+          submit="Continue"
+          onClose={answer('cancel')}
+          onSubmit={(values) => api.prompt.answer({ answer: 'provide', values })}
+        >
+          {prompt.names.map((name) => (
+            <Field key={name} label={name} name={name} type="password" required />
+          ))}
+        </FormModal>
+      );
+    case 'conflict':
+      return <Conflict file={prompt.file} theirs={prompt.theirs} />;
+  }
+}
+
+function Conflict({ file, theirs }: { file: string; theirs: string }): ReactNode {
+  const mine = useStudio((state) => state.flow?.text ?? '');
+  return (
+    <Modal
+      wide
+      title="The file changed on disk"
+      description={`${file} also has unsaved edits here. The version that you do not choose is kept as a copy.`}
+      onClose={answer('mine')}
+    >
+      <div className="versions">
+        <Version title="Yours" text={mine} other={theirs} />
+        <Version title="On disk" text={theirs} other={mine} />
+      </div>
+      <div className="dialog-actions">
+        <Button look="outlined" onClick={answer('theirs')}>
+          Use the one on disk
+        </Button>
+        <Button look="primary" onClick={answer('mine')}>
+          Keep mine
+        </Button>
+      </div>
+    </Modal>
+  );
+}
+
+function Version({
+  title,
+  text,
+  other,
+}: {
+  title: string;
+  text: string;
+  other: string;
+}): ReactNode {
+  const shared = new Set(other.split(/\r?\n/));
+  return (
+    <section aria-label={title}>
+      <h3>{title}</h3>
+      <pre className="code-block" tabIndex={0}>
+        {text
+          .split(/\r?\n/)
+          .map((line, at) =>
+            shared.has(line) ? `${line}\n` : <mark key={at}>{`${line}\n`}</mark>,
+          )}
+      </pre>
+    </section>
+  );
+}

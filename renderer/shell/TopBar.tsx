@@ -1,0 +1,125 @@
+import { ChevronDown, Command, Globe, Share } from 'lucide-react';
+import type { ReactNode } from 'react';
+import logo from '../../resources/icon.svg';
+import { CommandButton, CommandItem } from '../commands/CommandButton.tsx';
+import { openProject } from '../flow/actions.ts';
+import { api } from '../host/host.ts';
+import { act } from '../state/calls.ts';
+import { isBusy, useStudio } from '../state/studio.ts';
+import { useView } from '../state/view.ts';
+import { Button } from '../ui/Button.tsx';
+import { Choice } from '../ui/Choice.tsx';
+import { Menu, MenuGroup, MenuItem } from '../ui/Menu.tsx';
+import { Transport } from './Transport.tsx';
+
+export function TopBar(): ReactNode {
+  const page = useView((view) => view.page);
+  const hasProject = useStudio((state) => state.project !== null);
+  const hasFlow = useStudio((state) => state.flow !== null);
+  return (
+    <header className="top-bar" data-pane>
+      <div className="row">
+        <h1>
+          <img src={logo} alt="Reins" width={24} height={24} />
+        </h1>
+        <ProjectMenu />
+        {hasProject && <TargetMenu />}
+        {hasProject && (
+          <Choice
+            label="Page"
+            value={page}
+            options={{ flow: 'Flows', runs: 'Runs' }}
+            onChange={(chosen) => useView.setState({ page: chosen })}
+          />
+        )}
+      </div>
+      <div className="row">{hasFlow && <Transport />}</div>
+      <div className="row">
+        <CommandButton command="view.palette" icon={Command} showKeys>
+          Commands
+        </CommandButton>
+        {hasProject && (
+          <CommandButton command="flow.export" icon={Share}>
+            Export
+          </CommandButton>
+        )}
+        {hasFlow && (
+          <CommandButton command="flow.save" look="primary">
+            Save
+          </CommandButton>
+        )}
+      </div>
+    </header>
+  );
+}
+
+function ProjectMenu(): ReactNode {
+  const project = useStudio((state) => state.project);
+  const recents = useStudio((state) => state.recents);
+  const busy = useStudio(isBusy);
+  const trigger = (
+    <Button className="crumb" label={project?.directory}>
+      <b className="clip">{project?.name ?? 'Reins'}</b>
+      <ChevronDown />
+    </Button>
+  );
+  return (
+    <Menu trigger={trigger}>
+      {recents.length > 0 && (
+        <MenuGroup title="Recent projects">
+          {recents.map(({ directory, name }) => (
+            <MenuItem
+              key={directory}
+              title={directory}
+              disabled={busy}
+              current={directory === project?.directory}
+              onSelect={() => openProject(directory)}
+            >
+              {name}
+            </MenuItem>
+          ))}
+        </MenuGroup>
+      )}
+      <MenuGroup>
+        <CommandItem command="flow.new" />
+        <CommandItem command="project.open" />
+        <CommandItem command="project.demo" />
+      </MenuGroup>
+    </Menu>
+  );
+}
+
+function TargetMenu(): ReactNode {
+  const project = useStudio((state) => state.project);
+  const busy = useStudio(isBusy);
+  const trigger = (
+    <Button className="crumb" icon={Globe}>
+      <span className="unseen">Target:</span>
+      <span className="clip">{project?.target ?? 'No target'}</span>
+      <ChevronDown />
+    </Button>
+  );
+  return (
+    <Menu trigger={trigger}>
+      {!!project?.targets.length && (
+        <MenuGroup title="Targets">
+          {project.targets.map(({ name, url }) => (
+            <MenuItem
+              key={name}
+              title={url}
+              disabled={busy}
+              current={name === project.target}
+              onSelect={() => act(() => api.project.useTarget({ name }))}
+            >
+              {name}
+            </MenuItem>
+          ))}
+        </MenuGroup>
+      )}
+      <MenuGroup>
+        <CommandItem command="target.edit" />
+        <CommandItem command="target.add" />
+      </MenuGroup>
+    </Menu>
+  );
+}

@@ -1,0 +1,53 @@
+import { create } from 'zustand';
+import type { Fault, StudioEvent, StudioState } from '../../core/studio/contract/state.ts';
+import { runMenuCommand } from '../commands/shortcuts.ts';
+import { api, connectionFault } from '../host/host.ts';
+import { setMode } from '../inspector/store.ts';
+import { addLogEntry, clearLog } from '../logs/store.ts';
+import { notify } from '../state/notices.ts';
+import { isLive, isRecording, isRunning, useStudio } from '../state/studio.ts';
+import { showRun, useView } from '../state/view.ts';
+import { selectStep } from '../steps/actions.ts';
+
+export const useConnection = create<{ ready: boolean; fault: Fault | null }>(() => ({
+  ready: false,
+  fault: null,
+}));
+
+/** Keeps what the window shows in step with what has happened. */
+function follow(now: StudioState, before: StudioState): void {
+  const changed = (read: (state: StudioState) => unknown): boolean => read(now) !== read(before);
+  if (changed(({ project }) => project?.directory))
+    useView.setState({ page: 'flow', runUuid: null });
+  if (changed(({ flow }) => `${flow?.scenario} ${flow?.file}`)) selectStep(null);
+  if (changed(isRecording) || changed(isRunning) || changed(isLive)) setMode('interact');
+  if (now.recording && !before.recording) selectStep(null);
+  if (now.playback?.failure && !before.playback?.failure) selectStep(now.playback.failure.index);
+  if (now.startRun && changed(({ startRun }) => startRun)) showRun(now.startRun);
+}
+
+function handle(event: StudioEvent): void {
+  switch (event.type) {
+    case 'state':
+      useStudio.setState(event.state);
+      return useConnection.setState({ ready: true });
+    case 'log':
+      return addLogEntry(event.entry);
+    case 'logCleared':
+      return clearLog();
+    case 'notice':
+      return notify(event.tone, event.fault);
+    case 'command':
+      return runMenuCommand(event.id);
+  }
+}
+
+export async function followEvents(): Promise<void> {
+  useStudio.subscribe(follow);
+  try {
+    for await (const event of await api.events()) handle(event);
+  } catch (error) {
+    console.error(error);
+  }
+  useConnection.setState(({ ready }) => ({ fault: connectionFault(ready) }));
+}

@@ -1,0 +1,104 @@
+import { Circle, Folder } from 'lucide-react';
+import { type ReactNode, useCallback, useState } from 'react';
+import { CommandButton } from '../commands/CommandButton.tsx';
+import { api, hasFolderDialog } from '../host/host.ts';
+import { act, useAnswer, useAttempt } from '../state/calls.ts';
+import { useStudio } from '../state/studio.ts';
+import { Button } from '../ui/Button.tsx';
+import { FaultNote } from '../ui/FaultNote.tsx';
+import { StatusIcon } from '../ui/StatusIcon.tsx';
+import { targetInUse } from './target.ts';
+
+export function RecordForm(): ReactNode {
+  const targetUrl = useStudio((state) => targetInUse(state)?.url);
+  const app = useStudio((state) => state.app);
+  const [typed, setTyped] = useState<string>();
+  const [directory, setDirectory] = useState<string>();
+  const attempt = useAttempt();
+  const url = typed ?? targetUrl ?? '';
+  const starting = attempt.pending || app.status === 'starting';
+
+  return (
+    <form
+      className="record-form"
+      onSubmit={(event) => {
+        event.preventDefault();
+        attempt.start(() => api.flow.create({ url, directory: directory?.trim() || undefined }));
+      }}
+    >
+      <div className="row">
+        <input
+          aria-label="Address of the app"
+          placeholder="Address of your app, such as localhost:3000"
+          inputMode="url"
+          spellCheck={false}
+          autoFocus
+          required
+          readOnly={starting}
+          value={url}
+          onChange={(event) => setTyped(event.target.value)}
+        />
+        <Button look="primary" type="submit" icon={Circle} disabled={starting}>
+          Record
+        </Button>
+      </div>
+      {starting ? (
+        <div className="row under" role="status">
+          <StatusIcon status="running" />
+          <span className="clip">{app.status === 'starting' ? app.activity : 'Starting'}</span>
+          <CommandButton command="run.stop" className="link">
+            Cancel
+          </CommandButton>
+        </div>
+      ) : (
+        <Destination url={url} chosen={directory} onChoose={setDirectory} />
+      )}
+      {!starting && <FaultNote fault={attempt.fault ?? ('fault' in app ? app.fault : null)} />}
+    </form>
+  );
+}
+
+interface DestinationProps {
+  url: string;
+  chosen: string | undefined;
+  onChoose: (directory: string) => void;
+}
+
+function Destination({ url, chosen, onChoose }: DestinationProps): ReactNode {
+  // Half an address has no folder yet. Record says what is wrong with it.
+  const { value: proposed } = useAnswer(
+    useCallback(async () => (url.trim() ? api.project.folderFor({ url }) : undefined), [url]),
+  );
+  const folder = chosen ?? proposed;
+  const change = (): void => {
+    if (!hasFolderDialog) return onChoose(folder ?? '');
+    act(async () => {
+      const directory = await api.project.chooseFolder();
+      if (directory) onChoose(directory);
+    });
+  };
+
+  return (
+    <div className="row under">
+      <Folder />
+      {chosen !== undefined && !hasFolderDialog ? (
+        <input
+          aria-label="Folder to keep it in"
+          spellCheck={false}
+          autoFocus
+          value={chosen}
+          onChange={(event) => onChoose(event.target.value)}
+        />
+      ) : (
+        <>
+          <span className="clip" title={folder}>
+            Kept in {folder ?? 'a folder named after the app'}
+          </span>
+          <Button className="link" onClick={change}>
+            Change
+          </Button>
+        </>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,91 @@
+import { FileClock, Folder, FolderOpen, Store, Trash2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { CommandButton } from '../commands/CommandButton.tsx';
+import { openProject } from '../flow/actions.ts';
+import { api } from '../host/host.ts';
+import { act } from '../state/calls.ts';
+import { useStudio } from '../state/studio.ts';
+import { Button } from '../ui/Button.tsx';
+import { baseName, counted } from '../ui/format.ts';
+import { RecordForm } from './RecordForm.tsx';
+import './start.css';
+
+export function Start(): ReactNode {
+  return (
+    <section className="start" aria-label="Start" data-pane>
+      <div>
+        <header>
+          <h2>Record a flow</h2>
+          <p className="muted">
+            Use your app as its users do, and point at what must be true. Reins writes the steps as
+            YAML that replays in CI.
+          </p>
+        </header>
+        <RecordForm />
+        <Drafts />
+        <Projects />
+      </div>
+    </section>
+  );
+}
+
+function Drafts(): ReactNode {
+  const drafts = useStudio((state) => state.drafts);
+  if (drafts.length === 0) return null;
+  return (
+    <section aria-label="Unsaved drafts">
+      <h3 className="eyebrow">Unsaved drafts</h3>
+      <ul className="card">
+        {drafts.map(({ id, name, project, steps }) => (
+          <li key={id} className="start-row">
+            <FileClock />
+            <b className="clip">{name}</b>
+            <span className="muted clip grow" title={project}>
+              {counted(steps, 'step')} · {baseName(project)}
+            </span>
+            <Button look="outlined" onClick={() => act(() => api.drafts.restore({ id }))}>
+              Restore
+            </Button>
+            <Button
+              icon={Trash2}
+              label={`Discard ${name}`}
+              onClick={() => act(() => api.drafts.discard({ id }))}
+            />
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function Projects(): ReactNode {
+  const recents = useStudio((state) => state.recents);
+  const open = useStudio((state) => state.project?.directory);
+  const others = recents.filter(({ directory }) => directory !== open);
+  return (
+    <section aria-label="Projects">
+      <h3 className="eyebrow">{others.length > 0 ? 'Recent projects' : 'Or open a project'}</h3>
+      {others.length > 0 && (
+        <ul className="card">
+          {others.map(({ directory, name }) => (
+            <li key={directory}>
+              <button className="start-row" onClick={() => openProject(directory)}>
+                <Folder />
+                <b className="clip">{name}</b>
+                <span className="muted clip grow">{directory}</span>
+              </button>
+            </li>
+          ))}
+        </ul>
+      )}
+      <div className="row">
+        <CommandButton command="project.open" look="outlined" icon={FolderOpen} showKeys>
+          Open folder…
+        </CommandButton>
+        <CommandButton command="project.demo" look="outlined" icon={Store}>
+          Open the demo
+        </CommandButton>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,78 @@
+import type { ReactNode } from 'react';
+import { SCREEN_PRESETS } from '../../core/studio/contract/screens.ts';
+import type { TargetForm } from '../../core/studio/contract/state.ts';
+import { api } from '../host/host.ts';
+import { useStudio } from '../state/studio.ts';
+import { closeDialog } from '../state/view.ts';
+import { Field } from '../ui/Field.tsx';
+import { FormModal } from '../ui/Modal.tsx';
+import { targetInUse } from './target.ts';
+
+const BLANK: TargetForm = {
+  name: '',
+  url: '',
+  serverCommand: '',
+  idAttribute: 'data-testid',
+  screen: '1280x720',
+};
+
+export function TargetDialog({ isNew = false }: { isNew?: boolean }): ReactNode {
+  const inUse = useStudio(targetInUse);
+  const targets = useStudio((state) => state.project?.targets);
+  const target = isNew ? BLANK : (inUse ?? BLANK);
+
+  async function save(values: Record<string, string>): Promise<void> {
+    const form = { ...target, ...values, name: values.name?.trim() ?? '' };
+    if (isNew && targets?.some(({ name }) => name === form.name)) {
+      throw new Error(`There is already a target called "${form.name}". Choose another name.`);
+    }
+    await api.project.saveTarget(form);
+    closeDialog();
+  }
+
+  return (
+    <FormModal
+      title={isNew ? 'Add a target' : `Edit target ${target.name}`}
+      description="An app that flows run against. It is kept in reins.config.yaml."
+      submit="Save target"
+      onSubmit={save}
+    >
+      {isNew ? (
+        <Field label="Name" name="name" placeholder="staging" required />
+      ) : (
+        <input type="hidden" name="name" value={target.name} />
+      )}
+      <Field
+        label="Address"
+        name="url"
+        defaultValue={target.url}
+        placeholder="http://localhost:3000"
+        required
+      />
+      <Field
+        label="Start command"
+        name="serverCommand"
+        defaultValue={target.serverCommand}
+        hint="Such as npm run dev. Leave it empty if the app is already running."
+      />
+      <Field
+        label="Id attribute"
+        name="idAttribute"
+        defaultValue={target.idAttribute}
+        hint="The attribute that id selectors read."
+      />
+      <Field
+        label="Screen"
+        name="screen"
+        defaultValue={target.screen}
+        list="screen-presets"
+        hint="A size such as 1280x720, or a device such as iPhone 15."
+      />
+      <datalist id="screen-presets">
+        {SCREEN_PRESETS.map((preset) => (
+          <option key={preset} value={preset} />
+        ))}
+      </datalist>
+    </FormModal>
+  );
+}

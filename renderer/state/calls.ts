@@ -1,0 +1,56 @@
+import { useEffect, useState } from 'react';
+import type { Fault } from '../../core/studio/contract/state.ts';
+import { inputSent } from '../mirror/input-queue.ts';
+import { sendTyped } from '../yaml/typed.ts';
+import { faultOf, notifyError } from './notices.ts';
+
+/** A call must not overtake what the user did before it. */
+async function inOrder(call: () => Promise<unknown>): Promise<void> {
+  await Promise.all([sendTyped(), inputSent()]);
+  await call();
+}
+
+/** Makes a call whose refusal has no place of its own, and so becomes a notice. */
+export function act(call: () => Promise<unknown>): void {
+  inOrder(call).catch(notifyError);
+}
+
+export interface Attempt {
+  pending: boolean;
+  fault: Fault | null;
+  start: (call: () => Promise<unknown>) => void;
+}
+
+/** For a form, which shows progress and a refusal in place. */
+export function useAttempt(): Attempt {
+  const [status, setStatus] = useState<Omit<Attempt, 'start'>>({ pending: false, fault: null });
+  const start: Attempt['start'] = (call) => {
+    setStatus({ pending: true, fault: null });
+    inOrder(call).then(
+      () => setStatus({ pending: false, fault: null }),
+      (error) => setStatus({ pending: false, fault: faultOf(error) }),
+    );
+  };
+  return { ...status, start };
+}
+
+export interface Answer<Value> {
+  value?: Value;
+  fault?: Fault;
+  /** It belongs to the question before this one. */
+  outdated: boolean;
+}
+
+/** Asks again whenever `ask` changes, so it needs `useCallback`. */
+export function useAnswer<Value>(ask: () => Promise<Value>): Answer<Value> {
+  const [answer, setAnswer] = useState<{ to?: unknown; value?: Value; fault?: Fault }>({});
+  useEffect(() => {
+    let wanted = true;
+    ask().then(
+      (value) => wanted && setAnswer({ to: ask, value }),
+      (error) => wanted && setAnswer({ to: ask, fault: faultOf(error) }),
+    );
+    return () => void (wanted = false);
+  }, [ask]);
+  return { value: answer.value, fault: answer.fault, outdated: answer.to !== ask };
+}

@@ -1,0 +1,35 @@
+import { ORPCError } from '@orpc/client';
+import { create } from 'zustand';
+import { messageOf } from '../../core/element/errors.ts';
+import type { Fault } from '../../core/studio/contract/state.ts';
+
+export interface Notice {
+  id: number;
+  tone: 'info' | 'error';
+  fault: Fault;
+}
+
+const NOTICES_SHOWN = 3;
+let lastId = 0;
+
+export const useNotices = create<{ notices: Notice[] }>(() => ({ notices: [] }));
+
+export function notify(tone: Notice['tone'], fault: Fault): void {
+  useNotices.setState(({ notices }) => {
+    const others = notices.filter((notice) => notice.fault.message !== fault.message);
+    return { notices: [...others, { id: ++lastId, tone, fault }].slice(-NOTICES_SHOWN) };
+  });
+}
+
+export function dismiss(id: number): void {
+  useNotices.setState(({ notices }) => ({ notices: notices.filter((one) => one.id !== id) }));
+}
+
+export function faultOf(error: unknown): Fault {
+  const data = error instanceof ORPCError ? (error.data as Partial<Fault> | undefined) : undefined;
+  return { message: messageOf(error), remedy: data?.remedy };
+}
+
+export function notifyError(error: unknown): void {
+  notify('error', faultOf(error));
+}

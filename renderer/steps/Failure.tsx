@@ -1,0 +1,57 @@
+import { Play } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { inlineYaml } from '../../core/element/inline-yaml.ts';
+import type { PlaybackView } from '../../core/studio/contract/state.ts';
+import { runCommand } from '../commands/run-command.ts';
+import { Grade } from '../inspector/Grade.tsx';
+import { lightUp } from '../inspector/linking.ts';
+import { isLive, useStudio } from '../state/studio.ts';
+import { showLine } from '../state/view.ts';
+import { Button } from '../ui/Button.tsx';
+import { retarget, selectStep } from './actions.ts';
+
+export type PlaybackFailure = NonNullable<PlaybackView['failure']>;
+
+export function Failure({ failure }: { failure: PlaybackFailure }): ReactNode {
+  const { index, line, reason, alternatives } = failure;
+  const live = useStudio(isLive);
+  const tryAgain = (): void => {
+    selectStep(index);
+    runCommand('run.fromHere');
+  };
+  return (
+    <div className="failure">
+      <pre className="reason" role="alert">
+        {reason}
+      </pre>
+      {index !== null && alternatives.length > 0 && (
+        <div role="group" aria-label="Other selectors">
+          <small>These find the element now. Choose one to use it:</small>
+          {alternatives.map(({ selector, grade, reason: why }, at) => (
+            <button
+              key={at}
+              className="alternative"
+              title={why}
+              onClick={() => retarget(index, selector)}
+              onMouseEnter={() => lightUp(selector)}
+              onMouseLeave={() => lightUp(undefined)}
+            >
+              <code className="grow">{inlineYaml(selector)}</code>
+              <Grade grade={grade} />
+            </button>
+          ))}
+        </div>
+      )}
+      <div className="row">
+        {index !== null && live && (
+          <Button look="outlined" icon={Play} onClick={tryAgain}>
+            Run from here
+          </Button>
+        )}
+        <Button look="outlined" onClick={() => showLine(line)}>
+          Go to line {line}
+        </Button>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,130 @@
+import { Circle, ListChecks, MousePointerClick, Plus } from 'lucide-react';
+import { Fragment, type ReactNode, useEffect, useRef } from 'react';
+import type { Scenario } from '../../core/scenario/scenario.ts';
+import { CommandButton } from '../commands/CommandButton.tsx';
+import { hasSoundFlow } from '../commands/handler.ts';
+import { parsedFlow } from '../flow/parsed.ts';
+import { useStudio } from '../state/studio.ts';
+import { useView } from '../state/view.ts';
+import { Empty } from '../ui/Empty.tsx';
+import { walkRows } from '../ui/list-keys.ts';
+import { selectStep } from './actions.ts';
+import { Expectations } from './Expectations.tsx';
+import { Failure } from './Failure.tsx';
+import { StepForm } from './StepForm.tsx';
+import { StepRow } from './StepRow.tsx';
+import './steps.css';
+
+export function StepList(): ReactNode {
+  const { scenario, errors } = useStudio(parsedFlow);
+  const recording = useStudio((state) => state.recording !== null);
+  const adding = useView((view) => view.stepForm !== null);
+
+  if (errors.length > 0 || !scenario) {
+    return (
+      <Empty
+        icon={ListChecks}
+        title="The steps cannot be read"
+        hint="Mend the YAML, and they will be listed here."
+      >
+        <CommandButton command="view.yaml" look="outlined" showKeys>
+          Show YAML
+        </CommandButton>
+      </Empty>
+    );
+  }
+  if (scenario.steps.length + scenario.expect.length > 0 || adding)
+    return <Steps scenario={scenario} />;
+  return recording ? (
+    <Empty
+      icon={MousePointerClick}
+      title="Use the app"
+      hint="Click and type in the mirror. Each step appears here as you go."
+    />
+  ) : (
+    <Empty icon={ListChecks} title="No steps yet" hint="Record them, or write one yourself.">
+      <CommandButton command="record.toggle" look="outlined" icon={Circle} showKeys>
+        Record
+      </CommandButton>
+      <CommandButton command="step.add" look="outlined">
+        Add a step
+      </CommandButton>
+    </Empty>
+  );
+}
+
+function Steps({ scenario }: { scenario: Scenario }): ReactNode {
+  const playback = useStudio((state) => state.playback);
+  const recordingAt = useStudio((state) => state.recording?.next);
+  const editable = useStudio(hasSoundFlow);
+  const selected = useView((view) => view.selectedStep);
+  const form = useView((view) => (editable ? view.stepForm : null));
+  const list = useRef<HTMLOListElement>(null);
+  const { steps } = scenario;
+  const failure = playback?.failure;
+  const entry = selected !== null && selected < steps.length ? selected : 0;
+
+  // Rows are keyed by position, so after a move or a deletion the focus must follow the selection.
+  useEffect(() => {
+    const row = list.current?.querySelector<HTMLElement>('[aria-current=true]');
+    const focused = document.activeElement;
+    if (!form && (focused === document.body || focused?.matches('[data-step-keys]'))) row?.focus();
+  }, [selected, steps, form]);
+
+  const between = (index: number): ReactNode => (
+    <>
+      {recordingAt === index && <RecorderMark key={index} />}
+      {form?.op === 'insert' && form.index === index && <StepForm {...form} />}
+    </>
+  );
+
+  return (
+    <div className="scroll steps">
+      <ol ref={list} aria-label="Steps" onKeyDown={(event) => walkRows(event)?.click()}>
+        {steps.map(({ value: step }, index) => (
+          <Fragment key={index}>
+            {between(index)}
+            {form?.op === 'replace' && form.index === index ? (
+              <StepForm {...form} step={step} />
+            ) : (
+              <StepRow
+                step={step}
+                index={index}
+                outcome={playback?.steps[index]}
+                selected={index === selected}
+                isEntry={index === entry}
+                editable={editable}
+                failure={failure?.index === index ? failure : undefined}
+              />
+            )}
+          </Fragment>
+        ))}
+        {between(steps.length)}
+      </ol>
+      {editable && !form && (
+        <CommandButton
+          command="step.add"
+          className="add-step"
+          icon={Plus}
+          onPointerDown={() => selectStep(null)}
+        >
+          Add a step
+        </CommandButton>
+      )}
+      <Expectations scenario={scenario} />
+      {failure?.index === null && <Failure failure={failure} />}
+    </div>
+  );
+}
+
+function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
+}
+
+function RecorderMark(): ReactNode {
+  return (
+    <li className="recorder-mark" ref={reveal}>
+      The next step goes here
+    </li>
+  );
+}

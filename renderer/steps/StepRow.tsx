@@ -1,0 +1,123 @@
+import { Ellipsis, Pencil } from 'lucide-react';
+import { memo, type ReactNode, useEffect, useRef, useState } from 'react';
+import { stepLines } from '../../core/scenario/format.ts';
+import { type Step, stepSelectors } from '../../core/steps/step.ts';
+import type { StepOutcome } from '../../core/studio/contract/state.ts';
+import { CommandButton, CommandItem } from '../commands/CommandButton.tsx';
+import { runCommand } from '../commands/run-command.ts';
+import { lightUp, selectMatch, useNamesHovered } from '../inspector/linking.ts';
+import { Button } from '../ui/Button.tsx';
+import { duration } from '../ui/format.ts';
+import { Menu, MenuGroup } from '../ui/Menu.tsx';
+import { StatusIcon } from '../ui/StatusIcon.tsx';
+import { selectStep } from './actions.ts';
+import { useStepDrag } from './drag.ts';
+import { Failure, type PlaybackFailure } from './Failure.tsx';
+import { readableStep } from './readable.ts';
+import { Words } from './Words.tsx';
+
+interface Props {
+  step: Step;
+  index: number;
+  outcome: StepOutcome | undefined;
+  failure: PlaybackFailure | undefined;
+  selected: boolean;
+  /** The one row that Tab reaches. */
+  isEntry: boolean;
+  editable: boolean;
+}
+
+export const StepRow = memo(function StepRow(props: Props): ReactNode {
+  const { step, index, outcome, failure, selected, isEntry, editable } = props;
+  const selector = stepSelectors(step)[0]?.selector;
+  const lit = useNamesHovered(selector);
+  const { handle, target } = useStepDrag(index, editable);
+  const [menuOpen, setMenuOpen] = useState(false);
+  const row = useRef<HTMLButtonElement>(null);
+  const running = outcome?.status === 'running';
+
+  useEffect(() => {
+    if (running || selected) row.current?.parentElement?.scrollIntoView({ block: 'nearest' });
+  }, [running, selected]);
+
+  return (
+    <li className="step" data-status={outcome?.status} {...target}>
+      <button
+        ref={row}
+        className="list-row"
+        aria-current={selected}
+        tabIndex={isEntry ? 0 : -1}
+        data-row
+        data-step-keys
+        data-pane-entry={isEntry || undefined}
+        data-lit={lit}
+        onFocus={(event) =>
+          event.target.matches(':focus-visible') && !selected && selectStep(index)
+        }
+        onClick={() => {
+          selectStep(index);
+          selectMatch(selector);
+        }}
+        onDoubleClick={() => runCommand('step.edit')}
+        onContextMenu={(event) => {
+          event.preventDefault();
+          selectStep(index);
+          setMenuOpen(editable);
+        }}
+        onMouseEnter={() => lightUp(selector)}
+        onMouseLeave={() => lightUp(undefined)}
+        {...handle}
+      >
+        {outcome ? (
+          <StatusIcon status={outcome.status} />
+        ) : (
+          <span className="figure number">{index + 1}</span>
+        )}
+
+        <Words {...readableStep(step)} />
+        {outcome?.seconds !== undefined && (
+          <span className="figure">{duration(outcome.seconds)}</span>
+        )}
+      </button>
+      {selected && (
+        <div className="step-detail">
+          <pre className="reason grow">{stepLines(step).join('\n')}</pre>
+          <CommandButton command="step.edit" icon={Pencil} />
+          <Menu
+            align="end"
+            open={menuOpen}
+            onOpenChange={setMenuOpen}
+            returnFocus={() => row.current?.focus()}
+            trigger={<Button icon={Ellipsis} label="Step actions" disabled={!editable} />}
+          >
+            <StepActions />
+          </Menu>
+        </div>
+      )}
+      {failure && <Failure failure={failure} />}
+    </li>
+  );
+});
+
+function StepActions(): ReactNode {
+  return (
+    <>
+      <MenuGroup>
+        <CommandItem command="run.toHere" />
+        <CommandItem command="run.fromHere" />
+        <CommandItem command="record.fromHere" />
+      </MenuGroup>
+      <MenuGroup>
+        <CommandItem command="step.edit" />
+        <CommandItem command="step.repick" />
+        <CommandItem command="step.add" />
+        <CommandItem command="step.duplicate" />
+        <CommandItem command="step.moveUp" />
+        <CommandItem command="step.moveDown" />
+      </MenuGroup>
+      <MenuGroup>
+        <CommandItem command="step.remove" />
+      </MenuGroup>
+    </>
+  );
+}

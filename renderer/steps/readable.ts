@@ -1,0 +1,88 @@
+// Steps in few words, for a narrow list. The YAML is one click away.
+import { inlineYaml } from '../../core/element/inline-yaml.ts';
+import type { Selector } from '../../core/element/selector.ts';
+import { type Assertion, assertionSelectors, openAssertion } from '../../core/steps/assertion.ts';
+import { isMap } from '../../core/steps/fields.ts';
+import { openStep, type Step, stepSelectors, stepSubject } from '../../core/steps/step.ts';
+
+export interface Readable {
+  verb: string;
+  subject: string;
+  /** What is entered or expected. */
+  value: string;
+}
+
+const RELATIONS: Record<string, string> = {
+  equals: '=',
+  contains: 'has',
+  matches: '~',
+  atLeast: '≥',
+  atMost: '≤',
+};
+
+const words = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' ');
+const plain = (value: unknown): string =>
+  typeof value === 'string' && value !== '' ? value : inlineYaml(value);
+
+function selectorWords(selector: Selector | undefined): string {
+  if (!selector) return '';
+  const {
+    id,
+    idMatches,
+    role,
+    label,
+    labelMatches,
+    text,
+    value,
+    traits,
+    css,
+    within,
+    near,
+    index,
+  } = selector;
+  const name = label ?? text ?? value;
+  const own = words(
+    [id ?? idMatches ?? css ?? []].flat()[0],
+    name !== undefined && `“${name}”`,
+    labelMatches && `/${labelMatches}/`,
+  );
+  return words(
+    own || role || traits?.join(' '),
+    index !== undefined && `[${index}]`,
+    within && `in ${selectorWords(within)}`,
+    near && `near ${selectorWords(near)}`,
+  );
+}
+
+export function readableAssertion(entry: Assertion): Readable {
+  const { kind, args } = openAssertion(entry);
+  const fields = isMap(args) ? args : {};
+  const relations = Object.entries(RELATIONS).map(
+    ([key, sign]) => key in fields && `${sign} ${plain(fields[key])}`,
+  );
+  return {
+    verb: words(fields.negate === true && 'not', kind),
+    subject: selectorWords(assertionSelectors(entry)[0]?.selector),
+    value: words(...relations),
+  };
+}
+
+export function readableStep(step: Step): Readable {
+  const { action: verb, args, definition } = openStep(step);
+  const subject = selectorWords(stepSelectors(step)[0]?.selector);
+  if (step.name) return { verb, subject: step.name, value: '' };
+  if (step.assert) {
+    const [first, ...more] = step.assert.map(readableAssertion);
+    const kind = first?.verb === 'text' ? '' : first?.verb;
+    const value = words(first?.value, more.length > 0 && `+${more.length}`);
+    return { verb, subject: words(kind, first?.subject), value };
+  }
+  if (step.setChecked) return { verb, subject, value: step.setChecked.checked ? 'on' : 'off' };
+  if (step.selectOption) {
+    return { verb, subject, value: plain(step.selectOption.label ?? step.selectOption.option) };
+  }
+  if (definition.typed) return { verb, subject, value: plain(definition.typed(args)) };
+  if (step.wait?.for) return { verb, subject: `for ${subject}`, value: '' };
+  if (step.press) return { verb, subject, value: stepSubject(step) };
+  return { verb, subject: definition.subject?.(args) ?? subject, value: '' };
+}

@@ -1,0 +1,30 @@
+import type { ReactNode } from 'react';
+import { Group, Separator, useDefaultLayout } from 'react-resizable-panels';
+
+interface Props {
+  /** The sizes are remembered under this name. */
+  id: string;
+  orientation?: 'horizontal' | 'vertical';
+  children: ReactNode;
+}
+
+export function Split({ id, orientation, children }: Props): ReactNode {
+  const { defaultLayout, onLayoutChanged } = useDefaultLayout({
+    id,
+    onlySaveAfterUserInteractions: true,
+  });
+  return (
+    <Group
+      id={id}
+      orientation={orientation}
+      defaultLayout={defaultLayout}
+      onLayoutChanged={onLayoutChanged}
+    >
+      {children}
+    </Group>
+  );
+}
+
+export function Divider({ label }: { label: string }): ReactNode {
+  return <Separator className="divider" aria-label={`Resize ${label}`} />;
+}

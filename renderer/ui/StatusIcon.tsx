@@ -1,0 +1,17 @@
+import { Circle, CircleCheck, CircleMinus, CircleX, LoaderCircle } from 'lucide-react';
+import type { ReactNode } from 'react';
+
+const ICONS = {
+  passed: CircleCheck,
+  failed: CircleX,
+  running: LoaderCircle,
+  skipped: CircleMinus,
+  'not run': Circle,
+};
+
+export type Status = keyof typeof ICONS;
+
+export function StatusIcon({ status }: { status: Status }): ReactNode {
+  const Icon = ICONS[status];
+  return <Icon className="status" data-status={status} role="img" aria-label={status} />;
+}
