@@ -9,7 +9,11 @@ export default defineConfig({
       // The CLI shares its chunks with Electron's main process and runs on plain Node.
       target: 'node22.12',
       rollupOptions: {
-        input: { electron: 'electron/main.ts', cli: 'core/cli/main.ts' },
+        input: {
+          electron: 'electron/main.ts',
+          cli: 'core/cli/main.ts',
+          'find-browser': 'core/driver/web/find-browser.ts',
+        },
         output: { chunkFileNames: '[name]-[hash].js' },
       },
     },
@@ -23,6 +27,10 @@ export default defineConfig({
   renderer: {
     root: 'renderer',
     plugins: [react()],
-    build: { minify: true, rollupOptions: { input: 'renderer/index.html' } },
+    build: {
+      minify: true,
+      chunkSizeWarningLimit: 2000,
+      rollupOptions: { input: 'renderer/index.html' },
+    },
   },
 });

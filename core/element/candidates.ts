@@ -22,7 +22,8 @@ export const COST = {
   within: 120,
   near: 140,
   fixedPart: 150,
-  role: 200,
+  role: 320,
+  scopedRoleRebate: 220,
   hiddenTwin: 125,
   longLabel: 300,
   figures: 400,
@@ -105,7 +106,7 @@ export function roleCandidates(element: UiElement): Candidate[] {
   const role = namingRole(element);
   if (!role) return [];
   // Being the only button or link so far says little about which one is meant.
-  const cost = ['button', 'link'].includes(role) ? COST.className + 20 : COST.role;
+  const cost = ['button', 'link'].includes(role) ? COST.role + 170 : COST.role;
   return [moderate({ role }, cost, 'Its role')];
 }
 

@@ -151,7 +151,7 @@ function combine(own: Candidate, scope: Candidate): Candidate {
   return {
     selector: { ...own.selector, ...scope.selector },
     // A role says too little alone, but enough once a scope says where.
-    cost: own.cost + scope.cost - (isRoleAlone(own) ? 60 : 0),
+    cost: own.cost + scope.cost - (isRoleAlone(own) ? COST.scopedRoleRebate : 0),
     grade: GRADES.findLast((grade) => grade === own.grade || grade === scope.grade) ?? own.grade,
     reason: `${own.reason}, ${scope.reason}`,
   };

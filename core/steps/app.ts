@@ -38,7 +38,7 @@ export interface SnapshotQuery {
   refs?: string[];
   /** Likewise for the element with the focus. */
   focused?: boolean;
-  /** Keeps the blank elements too, with their frames. */
+  /** Keeps every element that a pointer can reach, if only as a blank with its frame. */
   outline?: boolean;
 }
 

@@ -79,6 +79,11 @@ export function stepSelectors(entry: Step): SelectorSite[] {
   return under([action], definition.selectors?.(args) ?? []);
 }
 
+/** The seconds that the step itself asks for, if any. */
+export function stepTimeout(entry: Step): number | undefined {
+  return entry.wait?.timeout ?? entry.timeout;
+}
+
 export function stepNeeds(entry: Step): Capability[] {
   const { args, definition } = openStep(entry);
   const usesCss = cssOf(stepSelectors(entry).map(({ selector }) => selector)).length > 0;

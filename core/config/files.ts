@@ -1,0 +1,57 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { getSystemErrorMessage } from 'node:util';
+import { messageOf, UserError } from '../element/errors.ts';
+import { MAX_FILE_BYTES } from '../scenario/yaml-source.ts';
+
+/** For a refusal by the file system: what was tried, and the system's reason. */
+export function fileError(attempt: string, file: string, error: unknown): UserError {
+  const { errno } = error as NodeJS.ErrnoException;
+  const reason = errno === undefined ? messageOf(error) : getSystemErrorMessage(errno);
+  return new UserError(`Cannot ${attempt} ${displayPath(file)}: ${reason}.`);
+}
+
+export async function readUserFile(file: string): Promise<string> {
+  let bytes: Buffer | undefined;
+  try {
+    if ((await stat(file)).size <= MAX_FILE_BYTES) bytes = await readFile(file);
+  } catch (error) {
+    throw fileError('read', file, error);
+  }
+  if (!bytes) throw new UserError(`${displayPath(file)} is over the limit of 10 MB.`);
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new UserError(`${displayPath(file)} is not UTF-8 text.`, 'save it as UTF-8');
+  }
+}
+
+/** Writes the file whole or not at all. */
+export async function writeWhole(
+  file: string,
+  content: string | Uint8Array,
+  mode?: number,
+): Promise<void> {
+  const destination = await realpath(file).catch(() => file);
+  const partial = `${destination}.${randomUUID().slice(0, 8)}.tmp`;
+  try {
+    await mkdir(path.dirname(destination), { recursive: true });
+    await writeFile(partial, content, { mode });
+    await rename(partial, destination);
+  } catch (error) {
+    await rm(partial, { force: true }).catch(() => undefined);
+    throw fileError('write', file, error);
+  }
+}
+
+/** From `root` with forward slashes, so that it reads the same on every system. */
+export function portablePath(root: string, file: string): string {
+  return path.relative(root, file).split(path.sep).join('/');
+}
+
+/** Relative when the file is below the working directory. */
+export function displayPath(file: string): string {
+  const relative = path.relative(process.cwd(), file);
+  return relative.startsWith('..') ? path.resolve(file) : relative || '.';
+}

@@ -1,0 +1,24 @@
+import type { Backend, Driver } from '../driver.ts';
+import { FAKE_CAPABILITIES, FakeDriver } from './fake-driver.ts';
+import type { FakeNode } from './fake-screen.ts';
+
+/** An app that lives in memory. Each driver gets the screen afresh from `build`. */
+export class FakeBackend implements Backend {
+  readonly name = 'fake';
+  readonly capabilities = FAKE_CAPABILITIES;
+  /** The input that its drivers were sent, such as `tap Remove`. */
+  readonly actions: string[] = [];
+  readonly #build: () => FakeNode[];
+
+  constructor(build: () => FakeNode[]) {
+    this.#build = build;
+  }
+
+  async start(): Promise<void> {}
+
+  async open(): Promise<Driver> {
+    return new FakeDriver(this.#build(), this.actions);
+  }
+
+  async close(): Promise<void> {}
+}

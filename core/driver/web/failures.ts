@@ -1,0 +1,81 @@
+// Playwright's errors, in the words of someone who has never heard of Playwright.
+import { messageOf, UserError } from '../../element/errors.ts';
+
+const INSTALL = 'install Chrome, Edge or Chromium, or set REINS_BROWSER_PATH to its executable';
+const START_APP =
+  'start the app or correct the address; `services.server` in the config can start it';
+
+const NETWORK_ERRORS: [code: RegExp, cause: string, remedy: string][] = [
+  [/CONNECTION_REFUSED/, 'nothing is listening there', START_APP],
+  [
+    /NAME_NOT_RESOLVED|NAME_RESOLUTION/,
+    'no such host is known',
+    'check the spelling, and your network or VPN',
+  ],
+  [
+    /TIMED_OUT|Timeout \d+ms/,
+    'it did not answer in time',
+    'check that the app is up, and your network or VPN',
+  ],
+  [/DISCONNECTED|ADDRESS_UNREACHABLE/, 'there is no route to it', 'check your network or VPN'],
+  [/CERT_/, 'its certificate is not trusted', 'add the certificate to the system, or use http://'],
+  [/SSL_/, 'it does not speak HTTPS', 'http:// in place of https://'],
+  [/UNSAFE_PORT/, 'browsers refuse that port', 'serve the app on another port'],
+  [
+    /EMPTY_RESPONSE|CONNECTION_(RESET|CLOSED)/,
+    'it hung up without an answer',
+    "look at the app's log",
+  ],
+  [/INVALID_AUTH/, 'it asks for HTTP authentication', 'an address that needs none'],
+  [/Download is starting/, 'it is a download, not a page', 'the address of a page'],
+];
+
+export function missingBrowser(named: string | undefined): UserError {
+  const cause = named ? `There is no browser at ${named}.` : 'No browser was found.';
+  return new UserError(cause, INSTALL);
+}
+
+export function launchFailure(executable: string, error: unknown): UserError {
+  const log = messageOf(error);
+  if (/X ?server|\$DISPLAY/i.test(log)) {
+    return new UserError('A browser window needs a display, and there is none.', 'run headless');
+  }
+  const said = /\[err\] (.+)/.exec(log)?.[1] ?? (/EACCES/.test(log) ? 'it is not executable' : '');
+  return new UserError(
+    `The browser at ${executable} did not start${said && `: ${said}`}.`,
+    INSTALL,
+  );
+}
+
+export function navigationFailure(url: string, error: unknown): unknown {
+  if (isConnectionGone(error)) return error;
+  const message = messageOf(error).split('\n')[0] ?? '';
+  const [, cause, remedy] = NETWORK_ERRORS.find(([code]) => code.test(message)) ?? [];
+  const reason = cause ?? /net::\w+/.exec(message)?.[0] ?? message.replace(/^[\w.]+: /, '');
+  return new UserError(
+    `Cannot reach ${url}: ${reason}.`,
+    remedy ?? 'check the address in a browser',
+  );
+}
+
+export function keyFailure(error: unknown): unknown {
+  const key = /Unknown key: "(.*)"/.exec(messageOf(error))?.[1];
+  if (key === undefined) return error;
+  return new UserError(
+    `There is no key called "${key}".`,
+    'a name such as Enter, Tab, Escape, ArrowDown, F2 or ControlOrMeta+A',
+  );
+}
+
+export function lostBrowser(how: 'closed' | 'crashed'): UserError {
+  return how === 'crashed'
+    ? new UserError(
+        'The page crashed.',
+        'open the app again; if it recurs, check for lack of memory',
+      )
+    : new UserError('The browser was closed or killed.', 'open the app again');
+}
+
+export function isConnectionGone(error: unknown): boolean {
+  return /has been closed|Target (closed|crashed)|Page crashed/.test(messageOf(error));
+}

@@ -1,0 +1,5 @@
+declare module 'virtual:page-agent' {
+  /** An expression whose value is the page agent. */
+  const source: string;
+  export default source;
+}

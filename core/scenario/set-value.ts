@@ -1,0 +1,83 @@
+import { isMap, isScalar, type ParsedNode, stringify, type YAMLMap } from 'yaml';
+import { UserError } from '../element/errors.ts';
+import { inlineYaml } from '../element/inline-yaml.ts';
+import { camelCase } from '../steps/fields.ts';
+import {
+  applySplices,
+  contentEnd,
+  lineEnd,
+  lineStart,
+  rewriteNode,
+  type Splice,
+} from './splice.ts';
+import { YamlSource } from './yaml-source.ts';
+
+/** Sets the value at a path of keys, or removes it when undefined, leaving all other text as it is. */
+export function setValue(original: string, keys: string[], value: unknown): string {
+  const text = original.replaceAll('\r\n', '\n').replace(/(?<=[^\n])$/, '\n');
+  const root = new YamlSource(text, 'file').document.contents;
+  const edited = isMap(root)
+    ? applySplices(text, splicesIn(text, root, keys, value))
+    : text + blockText(keys, value, '');
+  if (new YamlSource(edited, 'file').problems.length > 0) {
+    throw new UserError(
+      `Reins cannot change ${keys.join('.')} in this file safely.`,
+      'change it by hand',
+    );
+  }
+  return original.includes('\r\n') ? edited.replaceAll('\n', '\r\n') : edited;
+}
+
+function splicesIn(text: string, map: YAMLMap.Parsed, keys: string[], value: unknown): Splice[] {
+  const [name, ...rest] = keys;
+  const pair = map.items.find(
+    ({ key }) => isScalar(key) && [key.source, camelCase(key.source)].includes(name ?? ''),
+  );
+  const held = pair?.value;
+  if (isMap(held) && rest.length > 0) return splicesIn(text, held, rest, value);
+  if (value === undefined)
+    return pair && rest.length === 0 ? [removal(text, map, pair.key, held)] : [];
+  if (held) {
+    const isEmpty = held.range[0] === held.range[1];
+    const [from] = held.range;
+    if (isEmpty)
+      return [{ from, to: from, insert: ` ${inlineYaml(nest(rest, value))} `.trimEnd() }];
+    return rewriteNode(text, held, held.toJSON(), nest(rest, value));
+  }
+
+  const last = map.items.at(-1);
+  const end = last ? contentEnd(text, last.value ?? last.key) : map.range[0] + 1;
+  if (map.flow) {
+    const entry = inlineYaml(nest(keys, value)).slice(2, -2);
+    return [{ from: end, to: end, insert: last ? `, ${entry}` : ` ${entry} ` }];
+  }
+  const indent = ' '.repeat(map.range[0] - lineStart(text, map.range[0]));
+  return [
+    { from: lineEnd(text, end), to: lineEnd(text, end), insert: blockText(keys, value, indent) },
+  ];
+}
+
+function removal(
+  text: string,
+  map: YAMLMap.Parsed,
+  key: ParsedNode,
+  value?: ParsedNode | null,
+): Splice {
+  const end = contentEnd(text, value ?? key);
+  return map.flow
+    ? {
+        from: key.range[0],
+        to: end + (/^\s*,\s*/.exec(text.slice(end))?.[0].length ?? 0),
+        insert: '',
+      }
+    : { from: lineStart(text, key.range[0]), to: lineEnd(text, end), insert: '' };
+}
+
+function blockText(keys: string[], value: unknown, indent: string): string {
+  if (value === undefined) return '';
+  return stringify(nest(keys, value), { lineWidth: 0 }).replace(/^(?=.)/gm, indent);
+}
+
+function nest(keys: string[], value: unknown): unknown {
+  return keys.reduceRight((inner, key) => ({ [key]: inner }), value);
+}

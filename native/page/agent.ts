@@ -1,0 +1,170 @@
+// What the web driver can ask of one document. It runs in an isolated world, where the page can
+// neither see it nor replace the built-ins that it uses.
+import type { Point } from '../../core/element/element.ts';
+import { nextPaint, nodesAt } from './dom.ts';
+import { cursorOver, pickAt, scrollerAround } from './pick.ts';
+import {
+  coverAt,
+  type FrameReach,
+  type FrameReachOptions,
+  isStill,
+  reachNode,
+  scrollToNode,
+} from './reach.ts';
+import { nodeOf, refOf } from './refs.ts';
+import {
+  type FrameQuery,
+  type FrameSnapshot,
+  isPortal,
+  type Portal,
+  portalOf,
+  snapshotDocument,
+} from './snapshot.ts';
+
+export { nodeOf, setRefPrefix } from './refs.ts';
+
+/** Mutation observers miss values, shadow roots, animations and `pushState`, so a timer runs too. */
+const RECHECK_MS = 50;
+
+export async function snapshot(query: FrameQuery): Promise<FrameSnapshot | { badCss: string }> {
+  // In half a page, something would seem absent or unique that is neither.
+  if (document.readyState === 'loading' && window === top) {
+    await new Promise((resolve) =>
+      document.addEventListener('readystatechange', resolve, { once: true }),
+    );
+  }
+  const badCss = query.css.find((css) => !isValidCss(css));
+  return badCss === undefined ? snapshotDocument(query) : { badCss };
+}
+
+function isValidCss(css: string): boolean {
+  try {
+    document.createDocumentFragment().querySelector(css);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export async function changed(): Promise<void> {
+  const { promise, resolve } = Promise.withResolvers<unknown>();
+  const observer = new MutationObserver(() => void nextPaint().then(resolve));
+  observer.observe(document, {
+    subtree: true,
+    childList: true,
+    attributes: true,
+    characterData: true,
+  });
+  setTimeout(resolve, RECHECK_MS);
+  await promise;
+  observer.disconnect();
+}
+
+/** Lets the page react to input: its handlers have run, and a navigation that they ask for has begun. */
+export async function settle(): Promise<void> {
+  await nextPaint();
+  await new Promise((resolve) => setTimeout(resolve));
+}
+
+export async function reach(ref: string, options: FrameReachOptions): Promise<FrameReach> {
+  const node = nodeOf(ref);
+  return node ? reachNode(node, options) : { state: 'gone' };
+}
+
+export function scrollTo(ref: string): void {
+  const node = nodeOf(ref);
+  if (node) scrollToNode(node);
+}
+
+export async function portal(ref: string, mustBeStill: boolean): Promise<Portal | undefined> {
+  const node = nodeOf(ref);
+  return node && (!mustBeStill || (await isStill(node))) ? portalOf(node) : undefined;
+}
+
+export function cover(ref: string, point: Point): string | undefined {
+  const node = nodeOf(ref);
+  return node && coverAt(node, point);
+}
+
+export interface Pointed {
+  ref: string;
+  cursor: string;
+  scroller: string | undefined;
+  portal: Portal | undefined;
+}
+
+export function pointedAt(point: Point): Pointed | undefined {
+  const [node] = nodesAt(point);
+  if (!node) return undefined;
+  const scroller = scrollerAround(node);
+  return {
+    ref: refOf(node),
+    cursor: cursorOver(node),
+    scroller: scroller && refOf(scroller),
+    portal: isPortal(node) ? portalOf(node) : undefined,
+  };
+}
+
+export function pick(point: Point, idAttribute: string): string[] {
+  return pickAt(point, idAttribute).map(refOf);
+}
+
+/** False when the element is gone or will not take the focus. */
+export function focus(ref: string, selectAll: boolean): boolean {
+  const node = nodeOf(ref);
+  if (!(node instanceof HTMLElement || node instanceof SVGElement)) return false;
+  node.focus({ preventScroll: true });
+  if (selectAll) {
+    if (node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement) node.select();
+    else getSelection()?.selectAllChildren(node);
+  }
+  return node.contains((node.getRootNode() as Document | ShadowRoot).activeElement);
+}
+
+/** For inputs whose picker takes no keys from a driver. */
+export function setValue(ref: string, value: string): void {
+  const node = nodeOf(ref);
+  if (!(node instanceof HTMLInputElement)) return;
+  node.value = value;
+  announceChange(node);
+}
+
+export function options(ref: string): {
+  multiple: boolean;
+  options: { value: string; label: string; selected: boolean; disabled: boolean }[];
+} {
+  const node = nodeOf(ref);
+  if (!(node instanceof HTMLSelectElement)) return { multiple: false, options: [] };
+  return {
+    multiple: node.multiple,
+    options: [...node.options].map((option) => {
+      const { value, label, selected } = option;
+      return { value, label, selected, disabled: option.matches(':disabled') };
+    }),
+  };
+}
+
+export function choose(ref: string, positions: number[]): boolean {
+  const node = nodeOf(ref);
+  if (!(node instanceof HTMLSelectElement)) return false;
+  node.focus({ preventScroll: true });
+  for (const option of node.options) option.selected = positions.includes(option.index);
+  announceChange(node);
+  return true;
+}
+
+function announceChange(node: Element): void {
+  node.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  node.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+let blackouts: Animation[] = [];
+
+/** Paints these elements black, and restores the earlier ones. An animation causes no mutation. */
+export function blackOut(refs: string[]): void {
+  for (const animation of blackouts) animation.cancel();
+  const black = { filter: 'brightness(0)', backgroundColor: 'black' };
+  blackouts = refs.flatMap(
+    (ref) => nodeOf(ref)?.animate([black, black], { duration: Infinity }) ?? [],
+  );
+}

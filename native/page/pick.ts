@@ -1,0 +1,74 @@
+import type { Point } from '../../core/element/element.ts';
+import { centreOf } from '../../core/element/geometry.ts';
+import { frameOf, lineageOf, nodesAt } from './dom.ts';
+import { inputKindOf, isEditableRegion } from './roles.ts';
+import { scanDocument } from './scan.ts';
+
+// prettier-ignore
+const WIDGET_ROLES = [
+  'button', 'link', 'checkbox', 'radio', 'switch', 'tab', 'option', 'menuitem', 'menuitemcheckbox',
+  'menuitemradio', 'combobox', 'slider',
+];
+const WIDGETS = [
+  'a, button, input, select, textarea, summary',
+  ...WIDGET_ROLES.map((role) => `[role=${role}]`),
+].join();
+/** How much larger than a bare node its listed ancestor may be, and still be the same thing. */
+const SAME_THING_RATIO = 4;
+
+/** What a person means by pointing there, then everything else at that point, topmost first. */
+export function pickAt(point: Point, idAttribute: string): Element[] {
+  const listed = new Set(
+    scanDocument(idAttribute)
+      .drawn.filter(({ kind }) => kind)
+      .map(({ node }) => node),
+  );
+  const stack = nodesAt(point);
+  const [top] = stack;
+  if (!top) return [];
+  const others = [...stack, ...lineageOf(top)].filter((node) => listed.has(node));
+  return [...new Set([meantBy(top, listed), ...others])];
+}
+
+function meantBy(top: Element, listed: Set<Element>): Element {
+  const lineage = lineageOf(top);
+  for (const node of lineage) {
+    if (node instanceof HTMLLabelElement && node.control) {
+      return listed.has(node.control) ? node.control : node;
+    }
+    if (listed.has(node) && (node.matches(WIDGETS) || isEditableRegion(node))) return node;
+  }
+  if (listed.has(top)) return top;
+
+  const bare =
+    lineage.findLast((node) => node instanceof SVGSVGElement && areaOf(node) < 64 * 64) ?? top;
+  const holder = lineage.find((node) => listed.has(node));
+  if (holder && areaOf(holder) <= areaOf(bare) * SAME_THING_RATIO) return holder;
+  // The padding of a clickable box means the same as the words in its middle.
+  const [middle] = nodesAt(centreOf(frameOf(bare)));
+  const isWording =
+    middle && listed.has(middle) && bare.contains(middle) && !middle.closest(WIDGETS);
+  return isWording && getComputedStyle(bare).cursor === 'pointer' ? middle : bare;
+}
+
+export function cursorOver(node: Element): string {
+  const cursor = getComputedStyle(node).cursor.split(',').at(-1)?.trim() ?? 'auto';
+  if (cursor !== 'auto') return cursor;
+  const isText = inputKindOf(node) === 'text' || (node as HTMLElement).isContentEditable;
+  return isText ? 'text' : 'default';
+}
+
+/** The box that a wheel there would scroll, unless that is the page. */
+export function scrollerAround(node: Element): Element | undefined {
+  return lineageOf(node).find(
+    (at) =>
+      !at.matches('html, body') &&
+      /auto|scroll/.test(getComputedStyle(at).overflow) &&
+      (at.scrollHeight > at.clientHeight || at.scrollWidth > at.clientWidth),
+  );
+}
+
+function areaOf(node: Element): number {
+  const [, , width, height] = frameOf(node);
+  return width * height;
+}

@@ -1,0 +1,124 @@
+import type { Frame, Point } from '../../core/element/element.ts';
+import { centreOf, overlapOf } from '../../core/element/geometry.ts';
+import {
+  drawnParent,
+  frameOf,
+  frameOfRect,
+  hasNoBox,
+  isShown,
+  lineageOf,
+  nextPaint,
+  nodesAt,
+} from './dom.ts';
+import { refOf } from './refs.ts';
+
+export interface FrameReachOptions {
+  purpose: 'act' | 'look';
+  at?: [number, number];
+  /** The part of this document that its ancestors' viewports leave in sight. */
+  clip?: Frame | null;
+}
+
+export type FrameReach =
+  | { state: 'ready'; point: Point }
+  | { state: 'covered'; point: Point; cover: string }
+  | { state: 'gone' | 'moving' | 'offscreen' | 'transparent' };
+
+// The centre first; the others find a corner that a badge or a sticky bar leaves free.
+// prettier-ignore
+const SPOTS = [
+  [0.5, 0.5], [0.5, 0.2], [0.5, 0.8], [0.2, 0.5], [0.8, 0.5],
+  [0.1, 0.1], [0.9, 0.1], [0.1, 0.9], [0.9, 0.9],
+] as const;
+
+export async function isStill(node: Element): Promise<boolean> {
+  await nextPaint();
+  const before = frameOf(node).join();
+  await nextPaint();
+  return frameOf(node).join() === before;
+}
+
+export async function reachNode(node: Element, options: FrameReachOptions): Promise<FrameReach> {
+  if (options.purpose === 'act' && !(await isStill(node))) return { state: 'moving' };
+  if (!node.isConnected || !isShown(node)) return { state: 'gone' };
+  if (options.purpose === 'act') return probeWithLabels(node, options);
+
+  if (lineageOf(node).some((above) => getComputedStyle(above).opacity === '0')) {
+    return { state: 'transparent' };
+  }
+  // A toast that lets clicks through is still seen. An animation changes the style with no mutation.
+  const hittable = node.animate({ pointerEvents: ['auto', 'auto'] }, 60_000);
+  try {
+    return probe(node, options);
+  } finally {
+    hittable.cancel();
+  }
+}
+
+export function scrollToNode(node: Element): void {
+  const boxed = hasNoBox(node) ? (node.firstElementChild ?? drawnParent(node)) : node;
+  boxed?.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
+}
+
+/** The ref of what lies over the node at that point, if anything does. */
+export function coverAt(node: Element, point: Point): string | undefined {
+  const [top] = nodesAt(point);
+  if (!top) return refOf(document.documentElement);
+  const above = lineageOf(top);
+  const isOwn =
+    above.some((at) => at === node || (at instanceof HTMLLabelElement && at.control === node)) ||
+    (hasNoBox(node) && top === drawnParent(node)) ||
+    (getComputedStyle(node).pointerEvents === 'none' &&
+      above.some((at) => drawnParent(at) === drawnParent(node)));
+  return isOwn ? undefined : refOf(top);
+}
+
+/** A styled checkbox is often a speck that only its label makes tappable. */
+function probeWithLabels(node: Element, options: FrameReachOptions): FrameReach {
+  const own = probe(node, options);
+  const isBox = node.matches('input:is([type=checkbox], [type=radio])');
+  if (own.state === 'ready' || !isBox || options.at) return own;
+  const labels = [...((node as HTMLInputElement).labels ?? [])];
+  return labels.map((label) => probe(label, options)).find(({ state }) => state === 'ready') ?? own;
+}
+
+function probe(node: Element, { at, clip }: FrameReachOptions): FrameReach {
+  const viewport: Frame = [0, 0, innerWidth, innerHeight];
+  const inSight = clip === undefined ? viewport : clip && overlapOf(clip, viewport);
+  const [x, y] = frameOf(node);
+  const lines = [...node.getClientRects()].map(frameOfRect);
+  const boxes: Frame[] = at
+    ? [[x + at[0] - 0.01, y + at[1] - 0.01, 0.02, 0.02]]
+    : lines.length > 0
+      ? lines
+      : [frameOf(node)];
+  const parts = boxes.flatMap((box) =>
+    inSight && overlapOf(box, inSight) ? [overlapOf(box, inSight) as Frame] : [],
+  );
+  const unclipped = parts.flatMap((part) => {
+    const rest = clipToScrollers(node, part);
+    return rest ? [rest] : [];
+  });
+
+  // A positioned node can escape a scroller's clipping, so the hit test has the last word.
+  for (const [left, top, width, height] of [...unclipped, ...parts]) {
+    for (const [across, down] of at ? SPOTS.slice(0, 1) : SPOTS) {
+      const point = { x: left + width * across, y: top + height * down };
+      if (!coverAt(node, point)) return { state: 'ready', point };
+    }
+  }
+  const point = unclipped[0] && centreOf(unclipped[0]);
+  const cover = point && coverAt(node, point);
+  return point && cover ? { state: 'covered', point, cover } : { state: 'offscreen' };
+}
+
+function clipToScrollers(node: Element, box: Frame): Frame | undefined {
+  let rest: Frame | undefined = box;
+  for (const above of lineageOf(node)) {
+    const { overflow, position } = getComputedStyle(above);
+    const clips = above !== node && overflow !== 'visible' && !above.matches('html, body');
+    if (rest && clips) rest = overlapOf(rest, frameOf(above));
+    if (position === 'fixed') break;
+  }
+  return rest;
+}

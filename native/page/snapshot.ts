@@ -1,0 +1,143 @@
+import {
+  blankElement,
+  collapseSpace,
+  type Frame,
+  type Snapshot,
+  type UiElement,
+} from '../../core/element/element.ts';
+import { ownFieldsTest } from '../../core/element/fits.ts';
+import { overlapOf } from '../../core/element/geometry.ts';
+import { type Selector, selectorParts } from '../../core/element/selector.ts';
+import { focusedNode, frameOf } from './dom.ts';
+import { LiveElement, roundedFrame } from './live-element.ts';
+import { refOf } from './refs.ts';
+import { type Drawn, scanDocument } from './scan.ts';
+
+const HIDDEN_LISTED = 1000;
+
+export interface FrameQuery {
+  idAttribute: string;
+  css: string[];
+  only?: Selector[];
+  refs?: string[];
+  focused?: boolean;
+  outline?: boolean;
+}
+
+/** Where an iframe draws its document, in the coordinates of the document that holds it. */
+export interface Portal {
+  ref: string;
+  depth: number;
+  content: Frame;
+  /** The part of `content` inside the viewport. */
+  inSight: Frame;
+  scale: number;
+}
+
+export interface FrameSnapshot extends Snapshot {
+  portals: Portal[];
+}
+
+/**
+ * This document's elements. For `only`, it keeps what fits a selector's own fields, under blank
+ * ancestors. The rest of matching needs every frame, so the driver's side does it.
+ */
+export function snapshotDocument(query: FrameQuery): FrameSnapshot {
+  const { idAttribute, css, only, refs = [], focused, outline } = query;
+  const { drawn, namer, undisplayed } = scanDocument(idAttribute);
+  const tests = (only ?? [])
+    .flatMap(selectorParts)
+    .map((part) => ownFieldsTest<LiveElement>(part, (element) => element.visibleText()));
+  const focus = focusedNode();
+
+  const full = new Map<Drawn, LiveElement>();
+  const kept = new Set<Drawn>();
+  for (const entry of drawn) {
+    const element = new LiveElement(entry, namer, idAttribute, css);
+    const isWanted =
+      (only
+        ? tests.some((test) => test(element))
+        : !element.unlisted || element.fitsCss.length > 0) ||
+      (refs.length > 0 && refs.includes(refOf(entry.node))) ||
+      (focused === true && entry.node === focus && !element.unlisted);
+    if (isWanted) full.set(entry, element);
+    const isOutlined = outline === true && getComputedStyle(entry.node).pointerEvents !== 'none';
+    if (!isWanted && !(entry.kind && (isOutlined || isPortal(entry.node)))) continue;
+    kept.add(entry);
+    for (let above = entry.parent; above && !kept.has(above); above = above.parent) {
+      if (above.kind) kept.add(above);
+    }
+  }
+
+  const ordered = drawn.filter((entry) => kept.has(entry));
+  const elements = ordered.map((entry, at): UiElement => {
+    let above = entry.parent;
+    while (above && !kept.has(above)) above = above.parent;
+    const parent = above ? refOf(above.node) : null;
+    const element = full.get(entry)?.serialise(parent) ?? {
+      ...blankElement(refOf(entry.node), parent),
+      frame: roundedFrame(entry.node),
+    };
+    element.branchDepth = sharedDepth(ordered[at - 1], entry);
+    if (entry.node === focus) element.focused = true;
+    return element;
+  });
+
+  return {
+    elements,
+    viewport: { width: innerWidth, height: innerHeight },
+    url: location.href,
+    title: document.title,
+    portals: ordered
+      .filter(({ node }) => isPortal(node))
+      .map(({ node, depth }) => portalOf(node, depth)),
+    ...(!only && { hidden: hiddenControls(undisplayed, idAttribute) }),
+  };
+}
+
+export function isPortal(node: Element): node is HTMLIFrameElement {
+  return node.localName === 'iframe' || node.localName === 'frame';
+}
+
+export function portalOf(node: Element, depth = 0): Portal {
+  const [x, y, width] = frameOf(node);
+  const { offsetWidth, clientLeft, clientTop, clientWidth, clientHeight } = node as HTMLElement;
+  const scale = offsetWidth > 0 ? width / offsetWidth : 1;
+  const style = getComputedStyle(node);
+  const [left = 0, top = 0, right = 0, bottom = 0] = (
+    ['Left', 'Top', 'Right', 'Bottom'] as const
+  ).map((side) => parseFloat(style[`padding${side}`]) || 0);
+  const content: Frame = [
+    x + (clientLeft + left) * scale,
+    y + (clientTop + top) * scale,
+    (clientWidth - left - right) * scale,
+    (clientHeight - top - bottom) * scale,
+  ];
+  const inSight = overlapOf(content, [0, 0, innerWidth, innerHeight]) ?? [0, 0, 0, 0];
+  return { ref: refOf(node), depth, content, inSight, scale };
+}
+
+function sharedDepth(first: Drawn | undefined, second: Drawn | undefined): number {
+  let [a, b] = [first, second];
+  while (a && b && a !== b) {
+    if (a.depth > b.depth) a = a.parent;
+    else b = b.parent;
+  }
+  return a && b ? a.depth : 0;
+}
+
+function hiddenControls(roots: Element[], idAttribute: string): Snapshot['hidden'] {
+  const controls = `a, button, input, select, textarea, [role], [${CSS.escape(idAttribute)}]`;
+  return roots
+    .values()
+    .flatMap((root) => [
+      ...(root.matches(controls) ? [root] : []),
+      ...root.querySelectorAll(controls),
+    ])
+    .take(HIDDEN_LISTED)
+    .map((node) => ({
+      identifier: node.getAttribute(idAttribute),
+      label: collapseSpace(node.getAttribute('aria-label') ?? node.textContent).slice(0, 200),
+    }))
+    .toArray();
+}
