@@ -98,3 +98,22 @@ export interface Manifest {
   provenance: { scenarioHash: string; toolVersion: string };
   scenarios: ScenarioRecord[];
 }
+
+/** What failed, and why, without the `step 2 (tap): ` that starts `failure`. */
+export function failureOf(scenario: ScenarioRecord): {
+  line: number;
+  title: string;
+  reason: string;
+} {
+  const line = scenario.failure_line ?? scenario.line;
+  const step = scenario.steps.find(({ ok }) => !ok);
+  if (step) return { line, title: step.title, reason: step.reason ?? '' };
+  const [, title = '', reason = ''] = /^(?:(expect): )?([^]*)/.exec(scenario.failure ?? '') ?? [];
+  return { line, title, reason };
+}
+
+export function countByStatus({ scenarios }: Manifest): Record<ScenarioStatus, number> {
+  const count = (status: ScenarioStatus): number =>
+    scenarios.filter((one) => one.status === status).length;
+  return { passed: count('passed'), failed: count('failed'), skipped: count('skipped') };
+}

@@ -1,0 +1,32 @@
+import type { Picture } from '../driver/driver.ts';
+import type { Snapshot } from '../element/element.ts';
+import type { Masked } from '../evidence/masked.ts';
+import { Masker } from '../evidence/masker.ts';
+import type { Session } from './session.ts';
+
+const ATTEMPTS = 3;
+
+export interface Capture {
+  tree: Masked<Snapshot>;
+  picture: { data: Masked<Uint8Array>; format: Picture['format'] };
+}
+
+/** A picture and a tree of one moment, with no secret in either. */
+export async function captureScreen(session: Session, signal?: AbortSignal): Promise<Capture> {
+  const app = session.app(signal);
+  let before = session.masker.screen(await app.snapshot());
+  for (let attempt = 1; ; attempt++) {
+    const { blackOut } = before;
+    const picture = await app.screenshot(blackOut).catch((error: unknown) => {
+      // A page that is being replaced has no picture to give, but the next one will.
+      if (attempt === ATTEMPTS) throw error;
+    });
+    // A secret that appeared between the read and the picture would be in the picture.
+    const after = session.masker.screen(await app.snapshot());
+    if (picture && after.blackOut.every((ref) => blackOut.includes(ref))) {
+      return { tree: after.tree, picture: { ...picture, data: Masker.blackedOut(picture.data) } };
+    }
+    if (attempt === ATTEMPTS) throw new Error('Secrets kept appearing on the screen.');
+    before = after;
+  }
+}
