@@ -1,0 +1,175 @@
+import type { Driver } from '../driver/driver.ts';
+import type { Frame, Point, UiElement } from '../element/element.ts';
+import { gapBetween, holdsFrame } from '../element/geometry.ts';
+import { findAll } from '../element/match.ts';
+import type { Selector } from '../element/selector.ts';
+import { ElementTree } from '../element/tree.ts';
+import { DEFAULT_MAX_SCROLLS, type Direction, SCROLL_STRIDE } from '../steps/actions/scroll.ts';
+import type { Step } from '../steps/step.ts';
+import type { PointerInput } from './input.ts';
+import { locate, type Located, rankLive } from './locate.ts';
+
+/** What a hover opens touches the element that was hovered, or nearly. */
+const REVEAL_GAP = 32;
+/** What appears this soon after a response came from the response. */
+const RESPONSE_ECHO_MS = 100;
+const REVEALS_KEPT = 50;
+
+interface Reveal {
+  hovered: string;
+  frames: Map<string, Frame>;
+}
+
+/** Follows the hovers and scrolls on the way to the next target, to keep only those it needed. */
+export class Approach {
+  readonly #app: Driver;
+  #node: string | undefined;
+  #resting: { hovered: string | undefined; outline: Map<string, Frame>; since: number } | undefined;
+  #reveals: Reveal[] = [];
+  #scrolled: { before: ElementTree; scroller: string | undefined; by: Point } | undefined;
+  #lastResponse = -Infinity;
+
+  constructor(app: Driver) {
+    this.#app = app;
+  }
+
+  noteResponse(): void {
+    this.#lastResponse = performance.now();
+  }
+
+  /** What appears from now on may be the work of other input. */
+  noteOtherInput(): void {
+    this.#resting = undefined;
+  }
+
+  /** The pointer is now where a replay's would be. */
+  reset(): void {
+    this.#resting = undefined;
+    this.#reveals = [];
+    this.#scrolled = undefined;
+  }
+
+  async move(input: PointerInput): Promise<void> {
+    const node = (await this.#app.pointedAt(input.point))?.ref;
+    if (node === this.#node) return this.#app.pointer([input]);
+    this.#node = node;
+    const since = performance.now();
+    const before = await this.#outline();
+    // A menu that waits a moment before it opens shows up while the pointer rests.
+    if (this.#resting) this.#noteReveal(this.#resting, before);
+    const [hovered] = await this.#app.pick(input.point);
+    await this.#app.pointer([input]);
+    const outline = await this.#outline();
+    this.#noteReveal({ hovered, outline: before, since }, outline);
+    this.#resting = { hovered, outline, since };
+  }
+
+  async wheel(point: Point, by: Point): Promise<void> {
+    this.#resting = undefined;
+    this.#scrolled ??= {
+      before: new ElementTree(await this.#app.snapshot()),
+      scroller: (await this.#app.pointedAt(point))?.scroller,
+      by: { x: 0, y: 0 },
+    };
+    this.#scrolled.by = { x: this.#scrolled.by.x + by.x, y: this.#scrolled.by.y + by.y };
+    await this.#app.scroll(point, by);
+  }
+
+  /** The steps without which a replay would not find the target, or with `mustBeInView`, not see it. */
+  async stepsTo({ tree, element, selectors }: Located, mustBeInView = false): Promise<Step[]> {
+    const hovers = await this.#hoversTo(tree, element);
+    const first = hovers[0]?.selector ?? selectors[0]?.selector;
+    const scroll =
+      first && (await this.#scrollTo(first, hovers[0]?.ref ?? element.ref, mustBeInView));
+    return [...(scroll ? [scroll] : []), ...hovers.map(({ selector }) => ({ hover: selector }))];
+  }
+
+  async #outline(): Promise<Map<string, Frame>> {
+    const { elements } = await this.#app.snapshot({ only: [], outline: true });
+    return new Map(elements.map(({ ref, frame }) => [ref, frame]));
+  }
+
+  #noteReveal(
+    from: { hovered: string | undefined; outline: Map<string, Frame>; since: number },
+    now: Map<string, Frame>,
+  ): void {
+    const frames = new Map(now.entries().filter(([ref]) => !from.outline.has(ref)));
+    if (!from.hovered || frames.size === 0 || this.#lastResponse > from.since - RESPONSE_ECHO_MS)
+      return;
+    this.#reveals = [...this.#reveals.slice(-REVEALS_KEPT), { hovered: from.hovered, frames }];
+  }
+
+  async #hoversTo(
+    tree: ElementTree,
+    target: UiElement,
+    limit = this.#reveals.length,
+  ): Promise<{ ref: string; selector: Selector }[]> {
+    // A bare node is in no outline, so the listed element around it speaks for it.
+    const shown = target.unlisted ? (target.parent ?? '') : target.ref;
+    const at = this.#reveals.slice(0, limit).findLastIndex(({ frames }) => frames.has(shown));
+    const reveal = this.#reveals[at];
+    if (!reveal) return [];
+    const { elements, ...rest } = await this.#app.snapshot({ refs: [reveal.hovered] });
+    const before = new ElementTree({
+      ...rest,
+      elements: elements.filter(({ ref }) => !reveal.frames.has(ref)),
+    });
+    const hovered = before.get(reveal.hovered);
+    if (!hovered || !(await this.#couldHaveRevealed(hovered, reveal))) return [];
+
+    // A container's label now includes the text that the hover brought out.
+    const hasGrown = tree.ancestorsOf(target).some(({ ref }) => ref === hovered.ref);
+    const ranked = await rankLive(this.#app, before, hovered);
+    const selector = ranked
+      .map((one) => one.selector)
+      .find(({ label }) => !hasGrown || label === undefined);
+    if (!selector) return [];
+    return [...(await this.#hoversTo(tree, hovered, at)), { ref: hovered.ref, selector }];
+  }
+
+  /** Things also appear by themselves while the pointer happens to move. */
+  async #couldHaveRevealed({ ref, frame }: UiElement, { frames }: Reveal): Promise<boolean> {
+    if (!frames.values().some((revealed) => gapBetween(frame, revealed) <= REVEAL_GAP))
+      return false;
+    const reach = await this.#app.reach(ref, { purpose: 'look' });
+    const [x, y, width, height] = frame;
+    const around: Frame = [
+      x - REVEAL_GAP,
+      y - REVEAL_GAP,
+      width + 2 * REVEAL_GAP,
+      height + 2 * REVEAL_GAP,
+    ];
+    return reach.state !== 'covered' || holdsFrame(around, reach.cover.frame);
+  }
+
+  async #scrollTo(to: Selector, ref: string, mustBeInView: boolean): Promise<Step | undefined> {
+    if (!this.#scrolled) return undefined;
+    const { before, scroller, by } = this.#scrolled;
+    // A virtual list reuses its nodes, so what counts is whether the selector matched.
+    const wasThere =
+      to.css === undefined ? findAll(before, to).length > 0 : before.get(ref) !== undefined;
+    if (wasThere && !mustBeInView) return undefined;
+
+    const area = await locate(this.#app, scroller);
+    const isVertical = Math.abs(by.y) >= Math.abs(by.x);
+    const distance = isVertical ? by.y : by.x;
+    const [backward, forward]: Direction[] = isVertical ? ['up', 'down'] : ['left', 'right'];
+    const direction = distance < 0 ? backward : forward;
+    const { width, height } = before.snapshot.viewport;
+    const span = area?.element.frame[isVertical ? 3 : 2] ?? Infinity;
+    const stride = Math.min(SCROLL_STRIDE * (isVertical ? height : width), span / 2);
+    const moves = Math.ceil(Math.abs(distance) / stride / 10 + 0.5) * 10;
+    // What the area shows changes as it scrolls, so it cannot be named by that.
+    const within =
+      area &&
+      (await rankLive(this.#app, area.tree, area.element, { ignoreOwnText: true }))[0]?.selector;
+    return {
+      scroll: {
+        to,
+        ...(direction !== 'down' && { direction }),
+        ...(within && { within }),
+        ...(moves > DEFAULT_MAX_SCROLLS && { maxScrolls: moves }),
+      },
+    };
+  }
+}

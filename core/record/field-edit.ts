@@ -1,0 +1,99 @@
+import { holdsCredential, takesText, type UiElement } from '../element/element.ts';
+import type { KeyAction, ListOption } from '../steps/app.ts';
+import type { Selector } from '../element/selector.ts';
+import type { Step } from '../steps/step.ts';
+import { secretToken } from '../steps/tokens.ts';
+import { type RecordingContext, type Subject, writeFor } from './recording-context.ts';
+import type { SecretStore } from './secret-store.ts';
+
+/** One stay of the caret in a field. However the text got there, it becomes one step. */
+export class FieldEdit {
+  readonly ref: string;
+  readonly #subject: Subject;
+  readonly #context: RecordingContext;
+  readonly #tag: string;
+  readonly #reactsToKeys: boolean;
+  /** What was typed, for as long as it was typed from left to right into an empty field. */
+  #keys: string | undefined;
+  #value: string;
+  #secret: { name: string; isNew: boolean; value: string } | undefined;
+  static #started = 0;
+
+  constructor(subject: Subject, context: RecordingContext, listensToKeys: boolean) {
+    const { ref, value, role, attributes } = subject.element;
+    this.ref = ref;
+    this.#subject = subject;
+    this.#context = context;
+    this.#tag = `edit ${++FieldEdit.#started}`;
+    this.#value = value ?? '';
+    this.#keys = this.#value === '' && takesText(subject.element) ? '' : undefined;
+    this.#reactsToKeys = listensToKeys || role === 'combobox' || 'aria-autocomplete' in attributes;
+  }
+
+  noteCaretMoved(): void {
+    this.#keys = undefined;
+  }
+
+  /** Brings the step up to date. `field` is undefined when the key made it leave the screen. */
+  async update(key: KeyAction, field: UiElement | undefined): Promise<void> {
+    const { element, selector } = this.#subject;
+    const { app, steps, secrets } = this.#context;
+    this.#followKeys(key);
+    if (key.kind === 'compose') return;
+    this.#value = field ? (field.value ?? '') : this.#value + ('text' in key ? key.text : '');
+    if (this.#value === (element.value ?? '') && !this.#keys) {
+      if (steps.retract(this.#tag)) this.#dropSecret();
+      return;
+    }
+
+    let step: Step;
+    if (element.accepts === 'options') {
+      step = selectionStep(selector, (await app.optionsOf(this.ref)).options, secrets);
+    } else {
+      // A mask or a tag field turns the keys into something else, and only keys can do that again.
+      const wasRewritten = this.#keys !== undefined && this.#keys !== this.#value;
+      const byKeys = wasRewritten || (this.#reactsToKeys && !element.value && takesText(element));
+      const text = this.#phrase(byKeys ? (this.#keys ?? this.#value) : this.#value);
+      step = byKeys ? { type: { into: selector, text } } : { fill: { into: selector, text } };
+    }
+    writeFor(this.#subject, step, this.#context, this.#tag);
+  }
+
+  /** The masker learns a password only when it is whole, as its first letters are no secret. */
+  end(): void {
+    if (this.#secret) this.#context.masker.learn(this.#secret.value);
+  }
+
+  #followKeys(key: KeyAction): void {
+    if (this.#keys === undefined) return;
+    if (key.kind === 'type') this.#keys += key.text;
+    else if (key.kind === 'press' && key.keys === 'Backspace' && this.#keys === this.#value) {
+      this.#keys = [...this.#keys].slice(0, -1).join('');
+    } else this.#keys = undefined;
+  }
+
+  #phrase(text: string): string {
+    const { secrets } = this.#context;
+    const { element } = this.#subject;
+    this.#dropSecret();
+    if (!holdsCredential(element) || text === '') return secrets.phrase(text);
+    this.#secret = { ...secrets.nameFor(text, element), value: text };
+    return secretToken(this.#secret.name);
+  }
+
+  #dropSecret(): void {
+    if (this.#secret?.isNew) this.#context.secrets.held.delete(this.#secret.name);
+    this.#secret = undefined;
+  }
+}
+
+/** Options are named by what they show, unless two show the same. */
+export function selectionStep(sel: Selector, options: ListOption[], secrets: SecretStore): Step {
+  const chosen = options.filter(({ selected }) => selected);
+  const hasTwin = chosen.some((one) =>
+    options.some((other) => other !== one && other.label === one.label),
+  );
+  const names = chosen.map(({ label, value }) => secrets.phrase(hasTwin ? value : label));
+  const named = names.length === 1 ? names[0] : names;
+  return { selectOption: hasTwin ? { sel, option: named } : { sel, label: named } };
+}

@@ -1,0 +1,100 @@
+import { isCheckable, takesText, type UiElement } from '../element/element.ts';
+import type { KeyAction } from '../steps/app.ts';
+import { FieldEdit } from './field-edit.ts';
+import { focusedElement, locate, readElement } from './locate.ts';
+import { focusingTap, recordToggle } from './pointer-recorder.ts';
+import { type RecordingContext, subjectOf } from './recording-context.ts';
+
+const EDITING_KEY =
+  /(^|\+)(Backspace|Delete|ArrowLeft|ArrowRight|Home|End|Insert)$|^(ControlOrMeta|Control|Meta)\+(Shift\+)?(Key)?[ACVXYZ]$/i;
+const VERTICAL_KEY = /(^|\+)(ArrowUp|ArrowDown|PageUp|PageDown)$/;
+const NEW_LINE = /^(Shift\+)?Enter$/;
+const MOVES_FOCUS = /^(Shift\+)?Tab$/;
+
+/** Turns keys into one step for each field, and a `press` for each key that is a command. */
+export class KeyRecorder {
+  readonly #context: RecordingContext;
+  #edit: FieldEdit | undefined;
+  /** Text typed while no field had the focus. */
+  #loose = '';
+
+  constructor(context: RecordingContext) {
+    this.#context = context;
+  }
+
+  /** True when the click only moves the caret in the field that is being edited. */
+  takesClickOn(ref: string | undefined): boolean {
+    if (ref === undefined || this.#edit?.ref !== ref) return false;
+    this.#edit.noteCaretMoved();
+    return true;
+  }
+
+  endEdit(): void {
+    this.#edit?.end();
+    this.#edit = undefined;
+  }
+
+  async key(key: KeyAction): Promise<void> {
+    const { app } = this.#context;
+    const field = await focusedElement(app);
+    if (field?.ref !== this.#edit?.ref) this.endEdit();
+    if (field && isCheckable(field) && key.kind === 'type' && key.text === ' ')
+      return this.#toggle(key, field);
+
+    const edit = field && edits(key, field) ? (this.#edit ??= await this.#begin(field)) : undefined;
+    await app.keys(key);
+    const after = edit && (await readElement(app, edit.ref));
+    // In a chat box Enter sends, where in a text area it adds a line.
+    const isCommand = key.kind === 'press' && NEW_LINE.test(key.keys) && !hasGrown(field, after);
+    if (!edit || isCommand) return this.#recordCommand(key);
+
+    const { steps } = this.#context;
+    if (after?.value !== field?.value) {
+      // Filling a field focuses it, so the tap or the Tab that led there says nothing more.
+      while (steps.retract(focusingTap(edit.ref)) || steps.retract('tab'));
+    }
+    await edit.update(key, after);
+  }
+
+  async #begin(field: UiElement): Promise<FieldEdit | undefined> {
+    const { app } = this.#context;
+    const subject = await subjectOf(await locate(app, field.ref), this.#context);
+    return subject && new FieldEdit(subject, this.#context, await app.listensToKeys(field.ref));
+  }
+
+  async #toggle(key: KeyAction, box: UiElement): Promise<void> {
+    const { app } = this.#context;
+    const subject = await subjectOf(await locate(app, box.ref), this.#context);
+    await app.keys(key);
+    if (!subject || !(await recordToggle(subject, this.#context))) this.#recordCommand(key);
+  }
+
+  #recordCommand(key: KeyAction): void {
+    const { steps, secrets } = this.#context;
+    this.endEdit();
+    if (key.kind === 'compose') return;
+    if (key.kind === 'press') {
+      return steps.append({ press: key.keys }, [], MOVES_FOCUS.test(key.keys) ? 'tab' : undefined);
+    }
+    if (key.text === ' ' && !steps.endsWith('loose')) return steps.append({ press: 'Space' });
+    this.#loose = (steps.endsWith('loose') ? this.#loose : '') + key.text;
+    steps.write({ type: { text: secrets.phrase(this.#loose) } }, [], 'loose');
+  }
+}
+
+function edits(key: KeyAction, field: UiElement): boolean {
+  const { accepts, value, attributes } = field;
+  if (accepts === undefined || isCheckable(field) || 'readonly' in attributes) return false;
+  if (key.kind !== 'press') return true;
+  // Backspace in an empty field edits nothing, but may remove the tag before it.
+  if (EDITING_KEY.test(key.keys)) return !takesText(field) || Boolean(value);
+  if (VERTICAL_KEY.test(key.keys)) return accepts !== 'text' || attributes.type === 'number';
+  return accepts === 'lines' && NEW_LINE.test(key.keys);
+}
+
+function hasGrown(before: UiElement | undefined, after: UiElement | undefined): boolean {
+  // An editable region's value is trimmed, so there a new last line leaves it as it was.
+  const isRegion = before?.attributes.tag !== 'textarea';
+  const growth = (after?.value?.length ?? -1) - (before?.value?.length ?? 0);
+  return growth > 0 || (isRegion && growth === 0);
+}

@@ -1,0 +1,150 @@
+import { quote } from '../element/describe.ts';
+import {
+  collapseSpace,
+  holdsCredential,
+  isCheckable,
+  isEnabled,
+  isSelected,
+  type Snapshot,
+  takesText,
+  type UiElement,
+} from '../element/element.ts';
+import { findAll } from '../element/match.ts';
+import { escapeRegex } from '../element/patterns.ts';
+import type { Selector } from '../element/selector.ts';
+import type { ElementTree } from '../element/tree.ts';
+import { fixedIdGlob, fixedTextRegex, looksGenerated } from '../element/volatility.ts';
+import type { Assertion } from '../steps/assertion.ts';
+import type { Step } from '../steps/step.ts';
+import { asLiteral, tokensIn } from '../steps/tokens.ts';
+import type { SecretStore } from './secret-store.ts';
+
+const LONGEST_WHOLE_TEXT = 120;
+
+/** A step that fits an element, filled from its present state. */
+export interface Offer {
+  group: 'assert' | 'wait' | 'action';
+  /** For example `Text is "$14.50"`. */
+  title: string;
+  step: Step;
+}
+
+export interface OfferSubject {
+  tree: ElementTree;
+  element: UiElement;
+  selector: Selector;
+  /** One that does not rest on the element's text, if there is a sturdy one. */
+  textlessSelector: Selector | undefined;
+}
+
+function check(title: string, assertion: Assertion): Offer {
+  return { group: 'assert', title, step: { assert: [assertion] } };
+}
+
+/** In each group the likeliest comes first. */
+export function offersFor(subject: OfferSubject, secrets: SecretStore): Offer[] {
+  const { element } = subject;
+  const sel = secrets.phraseSelector(subject.selector);
+  const action = (title: string, step: Step): Offer => ({ group: 'action', title, step });
+  const checked = isSelected(element);
+  return [
+    ...stateChecks(subject, sel, secrets),
+    ...textChecks(subject, secrets),
+    check('Is on the page', { exists: sel }),
+    check('Is visible', { visible: sel }),
+    ...(element.control
+      ? [
+          isEnabled(element)
+            ? check('Is enabled', { enabled: sel })
+            : check('Is disabled', { disabled: sel }),
+        ]
+      : []),
+    ...countChecks(subject),
+    { group: 'wait', title: 'Wait for it', step: { wait: { for: sel } } },
+    { group: 'wait', title: 'Wait until it is gone', step: { wait: { until: { gone: sel } } } },
+    action('Tap', { tap: sel }),
+    action('Double tap', { doubleTap: sel }),
+    action('Hover', { hover: sel }),
+    ...(element.accepts === 'toggle' || (element.accepts === 'choice' && !checked)
+      ? [action(checked ? 'Uncheck' : 'Check', { setChecked: { sel, checked: !checked } })]
+      : []),
+    ...(takesText(element) ? [action('Clear', { fill: { into: sel, text: '' } })] : []),
+    action('Scroll to it', { scroll: { to: sel } }),
+  ];
+}
+
+export function pageOffers({ url, title }: Snapshot, secrets: SecretStore): Offer[] {
+  const address = URL.parse(url ?? '');
+  const offers: Offer[] = [];
+  if (address) {
+    // The host differs between deployments, and a query or a record's key between runs.
+    const place = address.pathname + address.hash.replace(/\?.*/, '');
+    const parts = place.split('/').map((part) => (looksGenerated(`/${part}`) ? undefined : part));
+    const pattern = parts
+      .map((part) => (part === undefined ? '[^/]+' : escapeRegex(part)))
+      .join('/');
+    const isPlain = !parts.includes(undefined) && !place.endsWith('/') && address.hash === '';
+    const matches = `//[^/]+${pattern.replace('#', '(\\?.*)?#')}($|[?#])`;
+    offers.push(
+      isPlain
+        ? check(`URL contains ${quote(place)}`, { url: { contains: secrets.phrase(place) } })
+        : check(`URL is ${quote(parts.map((part) => part ?? '…').join('/'))}`, {
+            url: { matches: secrets.phrase(matches) },
+          }),
+    );
+  }
+  if (title)
+    offers.push(check(`Title is ${quote(title)}`, { title: { equals: secrets.phrase(title) } }));
+  return offers;
+}
+
+function stateChecks({ element }: OfferSubject, sel: Selector, secrets: SecretStore): Offer[] {
+  if (isSelected(element))
+    return [check(isCheckable(element) ? 'Is checked' : 'Is selected', { selected: sel })];
+  if (!element.accepts || isCheckable(element) || element.value === null) return [];
+  const equals = secrets.phrase(element.value);
+  if (holdsCredential(element) && equals !== '' && tokensIn(equals).length === 0) return [];
+  return [
+    check(equals === '' ? 'Is empty' : `Value is ${quote(equals)}`, { value: { sel, equals } }),
+  ];
+}
+
+function textChecks(
+  { tree, element, textlessSelector }: OfferSubject,
+  secrets: SecretStore,
+): Offer[] {
+  const shown = tree.visibleText(element);
+  if (!textlessSelector || !shown || element.accepts) return [];
+  const sel = secrets.phraseSelector(textlessSelector);
+  const whole = secrets.phrase(shown);
+  if (shown.length > LONGEST_WHOLE_TEXT) {
+    const firstLine = collapseSpace(
+      secrets.phrase(element.innerText ?? shown).split('\n')[0] ?? '',
+    );
+    return [check(`Text contains ${quote(firstLine)}`, { text: { sel, contains: firstLine } })];
+  }
+  const fixed = whole === shown ? fixedTextRegex(shown) : undefined;
+  return [
+    check(`Text is ${quote(whole)}`, { text: { sel, equals: whole } }),
+    ...(fixed ? [check(`Text matches /${fixed}/`, { text: { sel, matches: fixed } })] : []),
+  ];
+}
+
+function countChecks({ tree, element }: OfferSubject): Offer[] {
+  const { identifier, role, label, control } = element;
+  const glob =
+    identifier && (fixedIdGlob(identifier) ?? /^[^*?[]+[.:/]/.exec(identifier)?.[0].concat('*'));
+  const kin: (Selector | undefined)[] = [
+    role === 'listitem' || role === 'row'
+      ? glob
+        ? { role, idMatches: glob }
+        : { role }
+      : undefined,
+    control && role && label ? { role, label: collapseSpace(label) } : undefined,
+  ];
+  return kin.flatMap((selector) => {
+    const equals = selector ? findAll(tree, selector).length : 0;
+    if (!selector || equals < 2) return [];
+    return [check(`There are ${equals} like it`, { count: { sel: asLiteral(selector), equals } })];
+  });
+}

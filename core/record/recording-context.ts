@@ -1,0 +1,63 @@
+import type { Driver } from '../driver/driver.ts';
+import { describeElement } from '../element/describe.ts';
+import type { Selector } from '../element/selector.ts';
+import type { Masker } from '../evidence/masker.ts';
+import { type Step, stepSelectors, withMainSelector } from '../steps/step.ts';
+import type { Approach } from './approach.ts';
+import type { Located } from './locate.ts';
+import type { SecretStore } from './secret-store.ts';
+import type { StepWriter } from './step-writer.ts';
+
+/** What the parts of the recorder share. */
+export interface RecordingContext {
+  app: Driver;
+  masker: Masker;
+  secrets: SecretStore;
+  steps: StepWriter;
+  approach: Approach;
+}
+
+/** An element that a step is about to be written for. */
+export interface Subject extends Located {
+  /** The best selector, as a scenario spells it. */
+  selector: Selector;
+  /** The hovers and the scroll that have to come first. */
+  leadIn: Step[];
+}
+
+/** Must be called before the input, while the screen is as the step will find it. */
+export async function subjectOf(
+  located: Located | undefined,
+  { approach, secrets, steps, masker }: RecordingContext,
+  mustBeInView = false,
+): Promise<Subject | undefined> {
+  if (!located) return undefined;
+  const selectors = located.selectors.map((one) => ({
+    ...one,
+    selector: secrets.phraseSelector(one.selector),
+  }));
+  const selector = selectors[0]?.selector;
+  if (!selector) {
+    steps.warn(
+      `No selector names ${describeElement(located.element, masker.text)} alone, so that was not recorded.`,
+    );
+    return undefined;
+  }
+  const leadIn = (await approach.stepsTo(located, mustBeInView)).map((step) =>
+    withMainSelector(step, secrets.phraseSelector(stepSelectors(step)[0]?.selector ?? {})),
+  );
+  return { ...located, selectors, selector, leadIn };
+}
+
+/** Writes the subject's lead-in, once, and then the step. */
+export function writeFor(
+  subject: Subject,
+  step: Step,
+  { steps, approach }: RecordingContext,
+  tag?: string,
+): void {
+  const leadIn = subject.leadIn.splice(0);
+  for (const earlier of leadIn) steps.append(earlier);
+  if (leadIn.length > 0) approach.reset();
+  steps.write(step, subject.selectors, tag);
+}

@@ -1,0 +1,66 @@
+import { credentialWord, type UiElement } from '../element/element.ts';
+import type { Selector } from '../element/selector.ts';
+import { SHORTEST_SAFE_SECRET } from '../evidence/masker.ts';
+import { asLiteral, secretToken } from '../steps/tokens.ts';
+
+/** The secrets that a recording knows by name. Their values stay in memory. */
+export class SecretStore {
+  /** Typed or given by the user. */
+  readonly held = new Map<string, string>();
+  /** Declared in the config and set in the environment. */
+  fromEnvironment = new Map<string, string>();
+
+  /** The name of the secret with this value, which is added if it is new. */
+  nameFor(value: string, field: UiElement): { name: string; isNew: boolean } {
+    const all = this.#all();
+    const known = all.entries().find(([, held]) => held === value)?.[0];
+    if (known) return { name: known, isNew: false };
+    const wanted = nameOfField(field);
+    let name = wanted;
+    for (let count = 2; all.has(name); count++) name = `${wanted}_${count}`;
+    this.held.set(name, value);
+    return { name, isNew: true };
+  }
+
+  /** Text from the app as a scenario spells it: secrets by their names, and all else literal. */
+  phrase(text: string): string {
+    const spellings = [...this.#all()]
+      .flatMap(([name, value]) => {
+        const inForm = new URLSearchParams({ v: value }).toString().slice(2);
+        return [value, encodeURIComponent(value.toWellFormed()), inForm].map((spelling) => ({
+          name,
+          spelling,
+        }));
+      })
+      .filter(({ spelling }) => spelling.length >= SHORTEST_SAFE_SECRET || spelling === text)
+      .sort((a, b) => b.spelling.length - a.spelling.length);
+    const found = spellings.find(({ spelling }) => text.includes(spelling));
+    if (!found) return asLiteral(text);
+    const parts = text.split(found.spelling).map((part) => this.phrase(part));
+    return parts.join(secretToken(found.name));
+  }
+
+  /** Ids, roles and CSS come from the app's code, so a secret is looked for only in what it shows. */
+  phraseSelector(selector: Selector): Selector {
+    const { label, text, within, near } = selector;
+    return {
+      ...asLiteral(selector),
+      ...(label !== undefined && { label: this.phrase(label) }),
+      ...(text !== undefined && { text: this.phrase(text) }),
+      ...(near && { near: this.phraseSelector(near) }),
+      ...(within && { within: this.phraseSelector(within) }),
+    };
+  }
+
+  #all(): Map<string, string> {
+    return new Map([...this.fromEnvironment, ...this.held]);
+  }
+}
+
+function nameOfField({ label, identifier }: UiElement): string {
+  const word = credentialWord(label) ?? credentialWord(identifier);
+  const words = label?.toUpperCase().match(/[A-Z][A-Z0-9]*/g) ?? [];
+  const isPlainName =
+    word !== undefined && credentialWord(label) !== undefined && words.length <= 2;
+  return isPlainName ? words.join('_') : (word?.toUpperCase() ?? 'PASSWORD');
+}
