@@ -1,15 +1,9 @@
 import type { UiElement } from '../../element/element.ts';
 import type { RankedSelector } from '../../element/rank.ts';
+import type { Offer } from '../../record/offers.ts';
 import type { ListOption } from '../../steps/app.ts';
-import type { Step } from '../../steps/step.ts';
 
-/** A step that fits an element, filled from its present state. */
-export interface Offer {
-  group: 'assert' | 'wait' | 'action';
-  /** For example `Text is "$14.50"`. */
-  title: string;
-  step: Step;
-}
+export type { Offer };
 
 export interface ElementDetails {
   element: UiElement;

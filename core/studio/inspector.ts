@@ -1,0 +1,134 @@
+import type { Point, Snapshot, UiElement } from '../element/element.ts';
+import { UserError } from '../element/errors.ts';
+import { holdsPoint } from '../element/geometry.ts';
+import { findAll } from '../element/match.ts';
+import {
+  type RankedSelector,
+  type RankOptions,
+  rankSelectors,
+  suggestIdentifier,
+} from '../element/rank.ts';
+import { ElementTree } from '../element/tree.ts';
+import { isEnabled } from '../element/element.ts';
+import { rankLive } from '../record/locate.ts';
+import { type Offer, offersFor, pageOffers } from '../record/offers.ts';
+import type { SecretStore } from '../record/secret-store.ts';
+import { YamlSource } from '../scenario/yaml-source.ts';
+import type { SnapshotQuery } from '../steps/app.ts';
+import { describeReach } from '../steps/screen.ts';
+import { selector as selectorSchema } from '../steps/selector-schema.ts';
+import { interpolate, mapStrings } from '../steps/tokens.ts';
+import type { ElementDetails } from './contract/inspection.ts';
+import type { StudioParts } from './playback.ts';
+
+/** Answers questions about the screen in the mirror, live or frozen. It sends no input. */
+export class Inspector {
+  readonly #parts: StudioParts;
+
+  constructor(parts: StudioParts) {
+    this.#parts = parts;
+  }
+
+  async snapshot(): Promise<Snapshot> {
+    return (await this.#tree()).snapshot;
+  }
+
+  async pick(point: Point): Promise<UiElement[]> {
+    const { frozen } = this.#parts.live;
+    if (frozen) {
+      const area = ({ frame }: UiElement): number => frame[2] * frame[3];
+      return frozen.elements
+        .filter(({ frame }) => holdsPoint(frame, point))
+        .reverse()
+        .sort((a, b) => area(a) - area(b));
+    }
+    const refs = await this.#parts.live.requireSession().app().pick(point);
+    const tree = await this.#tree({ only: [], refs });
+    return refs.flatMap((ref) => tree.get(ref) ?? []);
+  }
+
+  async details(ref: string): Promise<ElementDetails | null> {
+    const tree = await this.#tree({ refs: [ref] });
+    const element = tree.get(ref);
+    if (!element) return null;
+    const [ranked, textless] = await Promise.all([
+      this.#rank(tree, element),
+      this.#rank(tree, element, { ignoreOwnText: true }),
+    ]);
+    const selector = ranked[0]?.selector;
+    const textlessSelector = textless.find(({ grade }) => grade !== 'fragile')?.selector;
+    return {
+      element,
+      selectors: ranked.map((one) => ({
+        ...one,
+        selector: this.#secrets.phraseSelector(one.selector),
+      })),
+      suggestedId: ranked.some(({ grade }) => grade === 'stable')
+        ? null
+        : suggestIdentifier(tree, element),
+      tap: this.#parts.live.frozen ? null : await this.#tapOn(element),
+      offers: selector
+        ? offersFor({ tree, element, selector, textlessSelector }, this.#secrets)
+        : [],
+    };
+  }
+
+  async find(typed: string): Promise<UiElement[]> {
+    const text = typed.trim();
+    const source = new YamlSource(
+      text.startsWith('{') || text.includes('\n') ? text : `{ ${text} }`,
+      'selector',
+    );
+    const written =
+      source.problems.length > 0 ? undefined : source.parse(selectorSchema, source.value, []);
+    if (!written)
+      throw new UserError(
+        source.problems[0]?.message ?? '',
+        'label: Save, within: { role: dialog }',
+      );
+    const { bindings } = this.#parts.live.requireSession();
+    const selector = mapStrings(written, (part) =>
+      interpolate(part, (token) => bindings.valueOf(token)),
+    );
+    return findAll(await this.#tree({ only: [selector] }), selector);
+  }
+
+  async pageOffers(): Promise<Offer[]> {
+    return pageOffers((await this.#tree({ only: [] })).snapshot, this.#secrets);
+  }
+
+  get #secrets(): SecretStore {
+    return this.#parts.secrets.of(this.#parts.workspace.requireProject());
+  }
+
+  async #tree(query?: SnapshotQuery): Promise<ElementTree> {
+    const { live } = this.#parts;
+    return live.frozen ?? new ElementTree(await live.requireSession().app().snapshot(query));
+  }
+
+  async #rank(
+    tree: ElementTree,
+    element: UiElement,
+    options?: RankOptions,
+  ): Promise<RankedSelector[]> {
+    const { live } = this.#parts;
+    return live.frozen
+      ? rankSelectors(tree, element, options)
+      : rankLive(live.requireSession().app(), tree, element, options);
+  }
+
+  async #tapOn(element: UiElement): Promise<ElementDetails['tap']> {
+    if (!isEnabled(element)) return { lands: false, explanation: 'It is disabled.' };
+    const reach = await this.#parts.live
+      .requireSession()
+      .app()
+      .reach(element.ref, { purpose: 'look' });
+    if (reach.state === 'offscreen')
+      return { lands: true, explanation: 'It is scrolled into view first.' };
+    const lands = reach.state === 'ready' || reach.state === 'transparent';
+    return {
+      lands,
+      explanation: reach.state === 'ready' ? 'Nothing covers it.' : `It ${describeReach(reach)}.`,
+    };
+  }
+}

@@ -1,0 +1,207 @@
+import type { Environment } from '../config/project.ts';
+import type { Target } from '../config/target.ts';
+import { backendFor } from '../driver/backend-for.ts';
+import type { Backend } from '../driver/driver.ts';
+import { UserError } from '../element/errors.ts';
+import { ElementTree } from '../element/tree.ts';
+import type { Masker } from '../evidence/masker.ts';
+import { type AppServer, ensureAppServer } from '../run/app-server.ts';
+import type { Bindings } from '../session/bindings.ts';
+import { Session, type SessionEvent } from '../session/session.ts';
+import type { Step } from '../steps/step.ts';
+import { Frames } from './frames.ts';
+import { faultOf, type Store } from './store.ts';
+
+/** The app in the mirror: its server, its browser and the session that is shown. */
+export class LiveApp {
+  readonly frames = new Frames();
+  /** The tree of the frozen picture. */
+  frozen: ElementTree | undefined;
+  /** Requests of this session that may have changed data. */
+  readonly changingRequests = new Set<string>();
+  readonly #store: Store;
+  readonly #masker: Masker;
+  #session: Session | undefined;
+  #backend: { key: string; backend: Backend } | undefined;
+  #server: { key: string; server: AppServer } | undefined;
+  /** The steps that took the app from its start to where it stands, if only steps did. */
+  #path: string | undefined;
+
+  constructor(store: Store, masker: Masker) {
+    this.#store = store;
+    this.#masker = masker;
+  }
+
+  get session(): Session | undefined {
+    return this.#session?.isLaunched && !this.#session.ended ? this.#session : undefined;
+  }
+
+  requireSession(): Session {
+    if (this.session) return this.session;
+    throw (
+      this.#session?.ended ?? new UserError('The app is not open.', 'open it in the mirror first')
+    );
+  }
+
+  standsAfter(steps: Step[]): boolean {
+    return this.session !== undefined && this.#path === JSON.stringify(steps);
+  }
+
+  notePath(steps: Step[] | undefined): void {
+    this.#path = steps && JSON.stringify(steps);
+  }
+
+  /** Starts the target's server and browser, unless they are running with the same settings. */
+  async prepare(target: Target, environment: Environment, signal: AbortSignal): Promise<Backend> {
+    await this.closeSession();
+    this.#starting(
+      target.server ? `Starting the app: ${target.server.cmd}` : 'Starting the browser',
+    );
+    const serverKey = JSON.stringify(target.server ?? null);
+    if (this.#server?.key !== serverKey) await this.#stopServer();
+    const server = await ensureAppServer(target.server, environment, signal);
+    if (server) {
+      await this.#stopServer();
+      this.#server = { key: serverKey, server };
+    }
+
+    this.#starting('Starting the browser');
+    // The mirror is the window, whatever the config says for the CLI.
+    const mirrored = { ...target, browser: { ...target.browser, headless: true } };
+    const key = JSON.stringify([
+      mirrored.platform,
+      mirrored.url,
+      mirrored.idAttribute,
+      mirrored.startWhen,
+      mirrored.browser,
+    ]);
+    if (this.#backend?.key !== key) {
+      await this.#backend?.backend.close();
+      this.#backend = { key, backend: await backendFor(mirrored) };
+    }
+    const { backend } = this.#backend;
+    await backend.start();
+    signal.throwIfAborted();
+    return backend;
+  }
+
+  get backend(): Backend | undefined {
+    return this.#backend?.backend;
+  }
+
+  /** A fresh session in the mirror, not yet launched. */
+  async openSession(backend: Backend, target: Target, bindings: Bindings): Promise<Session> {
+    this.#starting(`Opening ${target.url}`);
+    this.#store.emit({ type: 'logCleared' });
+    const session = await Session.open({ backend, target, bindings, masker: this.#masker });
+    this.#session = session;
+    session.listen((event) => {
+      if (session === this.#session) this.#follow(session, event);
+    });
+    return session;
+  }
+
+  async freeze(isFrozen: boolean): Promise<void> {
+    const app = isFrozen ? this.requireSession().app() : undefined;
+    const [snapshot, picture] = await Promise.all([app?.snapshot(), app?.screenshot([])]);
+    this.frozen = snapshot && new ElementTree(snapshot);
+    this.frames.hold(picture);
+    const view = this.#store.state.app;
+    if (view.status === 'live') this.#store.set({ app: { ...view, frozen: isFrozen } });
+  }
+
+  async fail(error: unknown): Promise<void> {
+    await this.closeSession();
+    this.#store.set({ app: { status: 'failed', fault: faultOf(error) } });
+  }
+
+  async closeSession(): Promise<void> {
+    const session = this.#session;
+    [this.#session, this.#path, this.frozen] = [undefined, undefined, undefined];
+    this.changingRequests.clear();
+    this.frames.push(undefined);
+    this.frames.hold(undefined);
+    this.#store.set({ app: { status: 'closed' } });
+    await session?.close();
+  }
+
+  async close(): Promise<void> {
+    await this.closeSession();
+    await Promise.all([this.#backend?.backend.close(), this.#stopServer()]);
+  }
+
+  async #stopServer(): Promise<void> {
+    const running = this.#server;
+    this.#server = undefined;
+    await running?.server.stop();
+  }
+
+  #starting(activity: string): void {
+    this.#store.set({ app: { status: 'starting', activity } });
+  }
+
+  #follow(session: Session, event: SessionEvent): void {
+    const [store, mask, at] = [this.#store, this.#masker.text, Date.now()];
+    switch (event.type) {
+      case 'launched':
+        return void this.#startMirror(session);
+      case 'navigated':
+        return void this.#readAddress(session);
+      case 'lost':
+        this.frozen = undefined;
+        return store.set({ app: { status: 'lost', fault: faultOf(event.error) } });
+      case 'warning':
+        store.inform(mask(event.text));
+        return store.emit({
+          type: 'log',
+          entry: { kind: 'console', at, level: 'warning', text: mask(event.text) },
+        });
+      case 'console':
+        return store.emit({
+          type: 'log',
+          entry: { kind: 'console', at, level: event.level, text: mask(event.text) },
+        });
+      case 'request': {
+        const { method, url, status, durationMs } = event;
+        return store.emit({
+          type: 'log',
+          entry: { kind: 'request', at, method, url: mask(url), status, durationMs },
+        });
+      }
+      case 'requestSent':
+        if (['GET', 'HEAD', 'OPTIONS'].includes(event.method)) return;
+        this.changingRequests.add(mask(`${event.method} ${event.url.replace(/[?#].*/, '')}`));
+    }
+  }
+
+  async #startMirror(session: Session): Promise<void> {
+    const streaming = session.app().frames((picture) => {
+      if (session !== this.#session) return;
+      this.frames.push(picture);
+      // A sharp picture comes once the page is still, by when it has set its title.
+      if (picture.format === 'png') void this.#readAddress(session);
+    });
+    await Promise.all([streaming, this.#readAddress(session)]).catch((error: unknown) => {
+      if (!session.ended) this.#store.report(error);
+    });
+  }
+
+  async #readAddress(session: Session): Promise<void> {
+    if (session !== this.session) return;
+    // A page that does not answer now is read again when it next moves.
+    const page = await session
+      .app()
+      .snapshot({ only: [] })
+      .catch(() => undefined);
+    if (!page || session !== this.session) return;
+    const { url = '', title = '', viewport } = page;
+    this.#store.set({
+      app: { status: 'live', url, title, viewport, frozen: this.frozen !== undefined },
+    });
+  }
+
+  /** Resolves once the state shows the launched app. */
+  async shown(): Promise<void> {
+    await this.#readAddress(this.requireSession());
+  }
+}

@@ -1,0 +1,134 @@
+import { UserError } from '../element/errors.ts';
+import { editScenario, type ScenarioEdit } from '../scenario/edit.ts';
+import { type LoadedFile, loadScenarios } from '../scenario/load.ts';
+import { errorsIn } from '../scenario/problem.ts';
+import type { Scenario } from '../scenario/scenario.ts';
+import type { Step } from '../steps/step.ts';
+import type { FlowView } from './contract/state.ts';
+
+const UNDO_DEPTH = 500;
+/** Keys in the editor that follow each other this closely are undone together. */
+const TYPING_PAUSE_MS = 1000;
+
+// Revisions of all flows share one count, so that no window takes one flow's text for another's.
+let revisions = 0;
+
+/** The text of the open file, with its undo history. */
+export class OpenFlow {
+  file: string;
+  /** What the file holds; null for a flow that was never saved. */
+  savedText: string | null;
+  position = 0;
+  #text: string;
+  #revision = ++revisions;
+  #loaded: LoadedFile | undefined;
+  #verified: string | undefined;
+  readonly #undo: string[] = [];
+  #redo: string[] = [];
+  #lastTyped = -Infinity;
+  readonly #onChange: () => void;
+
+  constructor(file: string, text: string, savedText: string | null, onChange: () => void) {
+    this.file = file;
+    this.#text = text;
+    this.savedText = savedText;
+    this.#onChange = onChange;
+  }
+
+  get text(): string {
+    return this.#text;
+  }
+
+  get isDirty(): boolean {
+    return this.#text !== this.savedText;
+  }
+
+  get loaded(): LoadedFile {
+    return (this.#loaded ??= loadScenarios(this.#text, this.file));
+  }
+
+  get steps(): Step[] {
+    return this.loaded.scenarios[this.position]?.steps.map(({ value }) => value) ?? [];
+  }
+
+  get view(): FlowView {
+    return {
+      file: this.file,
+      text: this.#text,
+      revision: this.#revision,
+      scenario: this.position,
+      isNew: this.savedText === null,
+      dirty: this.isDirty,
+      canUndo: this.#undo.length > 0,
+      canRedo: this.#redo.length > 0,
+      verified: this.#verified === this.#meaning(),
+    };
+  }
+
+  requireScenario(): Scenario {
+    const [error] = errorsIn(this.loaded.problems);
+    if (error)
+      throw new UserError(
+        `Line ${error.line} of the YAML: ${error.message}`,
+        'mend it in the YAML view first',
+      );
+    const scenario = this.loaded.scenarios[this.position];
+    if (!scenario) throw new UserError('This file has no scenario.');
+    return scenario;
+  }
+
+  /** With `amends`, the edit is undone together with the one before it. */
+  edit(edit: ScenarioEdit, amends = false): void {
+    this.replaceText(editScenario(this.#text, this.position, edit), amends);
+  }
+
+  type(text: string): void {
+    this.replaceText(text, performance.now() - this.#lastTyped < TYPING_PAUSE_MS);
+    this.#lastTyped = performance.now();
+  }
+
+  replaceText(text: string, amends = false): void {
+    if (text === this.#text) return;
+    if (!amends && this.#undo.push(this.#text) > UNDO_DEPTH) this.#undo.shift();
+    if (this.#undo.at(-1) === text) this.#undo.pop();
+    this.#redo = [];
+    this.#show(text);
+  }
+
+  undo(): void {
+    this.#travel(this.#undo, this.#redo);
+  }
+
+  redo(): void {
+    this.#travel(this.#redo, this.#undo);
+  }
+
+  setVerified(isVerified: boolean): void {
+    this.#verified = isVerified ? this.#meaning() : undefined;
+    this.#onChange();
+  }
+
+  /** What a replay depends on: a new name or comment leaves a flow verified. */
+  #meaning(): string {
+    const { scenarios, problems } = this.loaded;
+    const expect = scenarios[this.position]?.expect.map(({ value }) => value);
+    return JSON.stringify([this.steps, expect, errorsIn(problems).length]);
+  }
+
+  #travel(from: string[], to: string[]): void {
+    const text = from.pop();
+    if (text === undefined) return;
+    to.push(this.#text);
+    this.#show(text);
+  }
+
+  #show(text: string): void {
+    this.#text = text;
+    this.#loaded = undefined;
+    this.#revision = ++revisions;
+    this.#lastTyped = -Infinity;
+    const count = this.loaded.scenarios.length;
+    if (count > 0) this.position = Math.min(this.position, count - 1);
+    this.#onChange();
+  }
+}

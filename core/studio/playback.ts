@@ -1,0 +1,262 @@
+import path from 'node:path';
+import { UserError } from '../element/errors.ts';
+import { resolveOne } from '../element/match.ts';
+import type { RankedSelector } from '../element/rank.ts';
+import { ElementTree } from '../element/tree.ts';
+import type { RunEvent, RunListener } from '../evidence/events.ts';
+import { failureOf, type ScenarioRecord } from '../evidence/manifest.ts';
+import { createRunFolder } from '../evidence/run-folder.ts';
+import { historyWriter } from '../history/sqlite-history.ts';
+import { junitWriter } from '../report/junit.ts';
+import { runScenarios } from '../run/run.ts';
+import type { Scenario } from '../scenario/scenario.ts';
+import { Bindings } from '../session/bindings.ts';
+import { type Step, stepSelectors } from '../steps/step.ts';
+import type { PlaybackView } from './contract/state.ts';
+import type { LiveApp } from './live-app.ts';
+import type { OpenProject } from './open-project.ts';
+import type { Secrets } from './secrets.ts';
+import type { Store } from './store.ts';
+import type { Workspace } from './workspace.ts';
+
+export interface PlayRequest {
+  from?: number;
+  to?: number;
+  verifies?: boolean;
+}
+
+export interface StudioParts {
+  store: Store;
+  workspace: Workspace;
+  secrets: Secrets;
+  live: LiveApp;
+}
+
+/** Opens the app and runs steps in the mirror, one job at a time, through the CLI's own runner. */
+export class Playback {
+  readonly #parts: StudioParts;
+  /** For each recorded selector, the others that named its element at the time. */
+  readonly #alternatives = new Map<string, RankedSelector[]>();
+  #job: { controller: AbortController; done: Promise<unknown> } | undefined;
+  #pausesAfterStep = false;
+
+  constructor(parts: StudioParts) {
+    this.#parts = parts;
+  }
+
+  get isBusy(): boolean {
+    return this.#job !== undefined;
+  }
+
+  requireIdle(): void {
+    if (this.isBusy) throw new UserError('A run is going on.', 'stop it first');
+  }
+
+  noteAlternatives([best, ...others]: RankedSelector[]): void {
+    if (best) this.#alternatives.set(JSON.stringify(best.selector), others);
+  }
+
+  pause(): void {
+    this.#pausesAfterStep = true;
+  }
+
+  async stop(): Promise<void> {
+    const job = this.#job;
+    job?.controller.abort(new UserError('cancelled'));
+    if (this.#parts.store.state.prompt?.kind === 'secrets')
+      this.#parts.store.answer({ answer: 'cancel' });
+    await job?.done.catch(() => undefined);
+  }
+
+  /** Opens the app at its start, and throws if it cannot. */
+  launch(project: OpenProject): Promise<void> {
+    const { live, secrets } = this.#parts;
+    return this.#exclusively(async (signal) => {
+      try {
+        const target = project.requireTarget();
+        const environment = await secrets.environmentOf(project);
+        const backend = await live.prepare(target, environment, signal);
+        const session = await live.openSession(backend, target, new Bindings(target, environment));
+        await session.launch(signal);
+        await live.shown();
+        live.notePath([]);
+      } catch (error) {
+        await (signal.aborted ? live.closeSession() : live.fail(error));
+        throw error;
+      }
+    });
+  }
+
+  /** Throws at once if the flow cannot be run. The promise says whether the steps passed. */
+  play(request: PlayRequest): Promise<boolean> {
+    const { workspace, live } = this.#parts;
+    const scenario = workspace.requireFlow().requireScenario();
+    workspace.requireProject().requireTarget();
+    if (request.from) live.requireSession();
+    return this.#exclusively((signal) => this.#play(scenario, request, signal));
+  }
+
+  async #play(
+    whole: Scenario,
+    { from = 0, to, verifies }: PlayRequest,
+    signal: AbortSignal,
+  ): Promise<boolean> {
+    const { store, workspace, secrets, live } = this.#parts;
+    const [project, flow] = [workspace.requireProject(), workspace.requireFlow()];
+    const isWhole = from === 0 && to === undefined;
+    const scenario: Scenario = {
+      ...whole,
+      skip: undefined,
+      steps: whole.steps.slice(from, to),
+      expect: to === undefined ? whole.expect : [],
+      at: { ...whole.at, file: path.resolve(project.root, flow.file) },
+    };
+    const bindings = await secrets.bindingsFor(scenario);
+    if (!bindings) return false;
+    const target = project.requireTarget();
+    const steps = flow.steps;
+    const followsPath = from === 0 || live.standsAfter(steps.slice(0, from));
+    const earlier = Object.entries(store.state.playback?.steps ?? {}).filter(
+      ([index]) => Number(index) < from,
+    );
+    const purpose = !isWhole ? 'partial' : verifies ? 'verify' : 'run';
+    store.set({
+      playback: {
+        purpose,
+        status: 'running',
+        steps: Object.fromEntries(earlier),
+        next: from,
+        failure: null,
+        runUuid: null,
+      },
+    });
+
+    try {
+      if (live.frozen) await live.freeze(false);
+      const backend =
+        (from > 0 && live.backend) ||
+        (await live.prepare(target, await secrets.environmentOf(project), signal));
+      const stored = isWhole ? await this.#storage(project) : undefined;
+      const { uuid, ok, scenarios } = await runScenarios({
+        runId: stored?.runId ?? '',
+        kind: verifies ? 'verify' : 'run',
+        sourceName: flow.file,
+        root: project.root,
+        scenarios: [scenario],
+        target,
+        backend,
+        bindings,
+        masker: secrets.masker,
+        keep: stored ? target.keep : 'none',
+        signal,
+        listeners: [...(stored?.listeners ?? []), (event) => this.#follow(event, from)],
+        onListenerError: store.report,
+        sessions: {
+          acquire: async () =>
+            Object.assign(
+              from > 0 ? live.requireSession() : await live.openSession(backend, target, bindings),
+              { bindings },
+            ),
+          release: async () => {},
+        },
+      });
+      const failed = scenarios.find((record) => !record.ok && !signal.aborted);
+      const isMidStep = scenarios.some((record) => record.steps.some((step) => !step.ok));
+      live.notePath(followsPath && !isMidStep ? steps.slice(0, this.#view.next) : undefined);
+      if (live.session) await live.shown();
+      else if (store.state.app.status === 'starting') await this.#closeUnlaunched(failed?.failure);
+      if (isWhole && !signal.aborted) flow.setVerified(ok);
+      const failure = failed ? await this.#failure(failed, from, steps) : null;
+      this.#update({
+        status: ok ? 'passed' : failed ? 'failed' : 'stopped',
+        failure,
+        runUuid: stored ? uuid : null,
+      });
+      store.set({ runsRevision: store.state.runsRevision + 1 });
+      return ok;
+    } catch (error) {
+      store.set({ playback: null });
+      if (signal.aborted) await live.closeSession();
+      else if (live.session) store.report(error);
+      else await live.fail(error);
+      return false;
+    }
+  }
+
+  async #closeUnlaunched(failure: string | null | undefined): Promise<void> {
+    await (failure
+      ? this.#parts.live.fail(new UserError(failure))
+      : this.#parts.live.closeSession());
+  }
+
+  async #storage(project: OpenProject): Promise<{ runId: string; listeners: RunListener[] }> {
+    await project.writeConfig();
+    const { runId, directory, listener } = await createRunFolder(path.join(project.root, 'runs'));
+    return {
+      runId,
+      listeners: [listener, junitWriter(directory), historyWriter(project.history, directory)],
+    };
+  }
+
+  #follow(event: RunEvent, offset: number): void {
+    const { steps } = this.#view;
+    if (event.type === 'stepStarted')
+      this.#update({ steps: { ...steps, [offset + event.index]: { status: 'running' } } });
+    if (event.type !== 'stepFinished') return;
+    const { ok, duration_s: seconds } = event.step;
+    const index = offset + event.step.index;
+    const others = Object.fromEntries(
+      Object.entries(steps).filter(([key]) => Number(key) !== index),
+    );
+    const wasCut = !ok && this.#job?.controller.signal.aborted;
+    this.#update({
+      steps: wasCut
+        ? others
+        : { ...others, [index]: { status: ok ? 'passed' : 'failed', seconds } },
+      next: ok ? index + 1 : index,
+    });
+    if (ok && this.#pausesAfterStep) this.#job?.controller.abort(new UserError('cancelled'));
+  }
+
+  async #failure(
+    record: ScenarioRecord,
+    offset: number,
+    steps: Step[],
+  ): Promise<PlaybackView['failure']> {
+    const { line, reason } = failureOf(record);
+    const failed = record.steps.find(({ ok }) => !ok);
+    const index = failed ? offset + failed.index : null;
+    const step = index === null ? undefined : steps[index];
+    // Where the selector found its element, another selector would mend nothing.
+    const written = step && !failed?.fingerprint ? stepSelectors(step)[0]?.selector : undefined;
+    const known = this.#alternatives.get(JSON.stringify(written ?? null)) ?? [];
+    const app = known.length > 0 ? this.#parts.live.session?.app() : undefined;
+    const snapshot = await app
+      ?.snapshot({ only: known.map(({ selector }) => selector) })
+      .catch(() => undefined);
+    const tree = snapshot && new ElementTree(snapshot);
+    const alternatives = known.filter(
+      ({ selector }) => tree && resolveOne(tree, selector).outcome === 'found',
+    );
+    return { index, line, reason, alternatives };
+  }
+
+  get #view(): PlaybackView {
+    const { playback } = this.#parts.store.state;
+    if (!playback) throw new UserError('cancelled');
+    return playback;
+  }
+
+  #update(changes: Partial<PlaybackView>): void {
+    this.#parts.store.set({ playback: { ...this.#view, ...changes } });
+  }
+
+  #exclusively<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+    this.requireIdle();
+    const controller = new AbortController();
+    this.#pausesAfterStep = false;
+    const done = work(controller.signal).finally(() => (this.#job = undefined));
+    this.#job = { controller, done };
+    return done;
+  }
+}

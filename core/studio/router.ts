@@ -1,0 +1,146 @@
+import { existsSync } from 'node:fs';
+import { implement, ORPCError, type Router } from '@orpc/server';
+import { portablePath } from '../config/files.ts';
+import { UserError } from '../element/errors.ts';
+import { contract } from './contract/contract.ts';
+import { workflowOf, writeWorkflow } from './export.ts';
+import { faultOf } from './store.ts';
+import { storedArtifact, storedRun } from './stored-runs.ts';
+import type { Studio } from './studio.ts';
+
+const RUNS_LISTED = 500;
+
+/** The contract, answered by one Studio. */
+export function createRouter(studio: Studio): Router<typeof contract, Record<never, never>> {
+  const { store, workspace, secrets, live, playback, recording, inspector } = studio;
+  const os = implement(contract).use(async ({ next }) => {
+    try {
+      return await next();
+    } catch (error) {
+      if (error instanceof ORPCError) throw error;
+      const { message, remedy } = faultOf(error);
+      throw new ORPCError('REFUSED', {
+        status: 400,
+        message: secrets.masker.text(message),
+        data: { remedy },
+      });
+    }
+  });
+  const refuseWhileRecording = (): void => {
+    if (recording.isOn) throw new UserError('A recording is going on.', 'stop it first');
+  };
+
+  return os.router({
+    events: os.events.handler(({ signal }) => store.subscribe(signal)),
+
+    project: {
+      open: os.project.open.handler(({ input }) => studio.openProject(input.directory)),
+      openDemo: os.project.openDemo.handler(() => studio.openDemo()),
+      chooseFolder: os.project.chooseFolder.handler(
+        async () => (await studio.host.chooseFolder?.()) ?? null,
+      ),
+      folderFor: os.project.folderFor.handler(({ input }) => studio.folderFor(input.url)),
+      saveTarget: os.project.saveTarget.handler(({ input }) => studio.saveTarget(input)),
+      useTarget: os.project.useTarget.handler(({ input }) => studio.useTarget(input.name)),
+    },
+
+    flow: {
+      create: os.flow.create.handler(({ input }) => studio.createFlow(input.url, input.directory)),
+      open: os.flow.open.handler(({ input }) => studio.openFlow(input.file)),
+      close: os.flow.close.handler(async () => {
+        await studio.leaveFlow();
+        await live.closeSession();
+        if (workspace.project) workspace.show(workspace.project);
+      }),
+      useScenario: os.flow.useScenario.handler(async ({ input }) => {
+        await studio.leaveFlow();
+        const flow = workspace.requireFlow();
+        flow.position = input.position;
+        workspace.show(workspace.requireProject(), flow);
+      }),
+      setText: os.flow.setText.handler(async ({ input }) => {
+        refuseWhileRecording();
+        await recording.change(() => workspace.requireFlow().type(input.text));
+        return { revision: workspace.requireFlow().view.revision };
+      }),
+      edit: os.flow.edit.handler(({ input }) => recording.edit(input)),
+      add: os.flow.add.handler(({ input }) => recording.add(input.step, input.after)),
+      undo: os.flow.undo.handler(() => recording.change(() => workspace.requireFlow().undo())),
+      redo: os.flow.redo.handler(() => recording.change(() => workspace.requireFlow().redo())),
+      save: os.flow.save.handler(({ input }) => {
+        secrets.declare();
+        return workspace.save(input.name);
+      }),
+      revert: os.flow.revert.handler(() => {
+        refuseWhileRecording();
+        const flow = workspace.requireFlow();
+        return recording.change(() => flow.replaceText(flow.savedText ?? flow.text));
+      }),
+    },
+
+    drafts: {
+      restore: os.drafts.restore.handler(({ input }) => studio.restoreDraft(input.id)),
+      discard: os.drafts.discard.handler(({ input }) => workspace.discardDraft(input.id)),
+    },
+
+    app: { connect: os.app.connect.handler(() => studio.connect()) },
+
+    mirror: {
+      frame: os.mirror.frame.handler(({ input, signal }) => live.frames.after(input.after, signal)),
+      input: os.mirror.input.handler(({ input }) => recording.input(input.events)),
+    },
+
+    recorder: {
+      start: os.recorder.start.handler(({ input }) => recording.start(input.at)),
+      stop: os.recorder.stop.handler(() => recording.stopAndVerify()),
+    },
+
+    playback: {
+      run: os.playback.run.handler(async ({ input }) => {
+        await recording.end();
+        playback.play(input).catch(store.report);
+      }),
+      pause: os.playback.pause.handler(() => playback.pause()),
+      stop: os.playback.stop.handler(() => playback.stop()),
+    },
+
+    inspector: {
+      snapshot: os.inspector.snapshot.handler(() => inspector.snapshot()),
+      pick: os.inspector.pick.handler(({ input }) => inspector.pick(input.point)),
+      details: os.inspector.details.handler(({ input }) => inspector.details(input.ref)),
+      find: os.inspector.find.handler(({ input }) => inspector.find(input.selector)),
+      pageOffers: os.inspector.pageOffers.handler(() => inspector.pageOffers()),
+      freeze: os.inspector.freeze.handler(({ input }) => live.freeze(input.frozen)),
+    },
+
+    prompt: { answer: os.prompt.answer.handler(({ input }) => store.answer(input)) },
+
+    secrets: { remember: os.secrets.remember.handler(({ input }) => secrets.remember(input.name)) },
+
+    export: {
+      workflow: os.export.workflow.handler(({ input }) => {
+        const { path, ...workflow } = workflowOf(workspace, input.provider);
+        return {
+          ...workflow,
+          file: portablePath(workspace.requireProject().root, path),
+          exists: existsSync(path),
+        };
+      }),
+      writeWorkflow: os.export.writeWorkflow.handler(async ({ input }) => ({
+        path: await writeWorkflow(workspace, input.provider),
+      })),
+    },
+
+    runs: {
+      list: os.runs.list.handler(
+        async () => (await workspace.project?.history.list(RUNS_LISTED)) ?? [],
+      ),
+      get: os.runs.get.handler(({ input }) =>
+        storedRun(workspace.requireProject().history, input.uuid),
+      ),
+      artifact: os.runs.artifact.handler(({ input }) =>
+        storedArtifact(workspace.requireProject().history, input.uuid, input.name),
+      ),
+    },
+  });
+}

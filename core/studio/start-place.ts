@@ -1,0 +1,38 @@
+import { existsSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { parseAddress } from '../config/address.ts';
+import { configIn } from '../config/project.ts';
+import { UserError } from '../element/errors.ts';
+import { MANIFEST_NAME } from '../evidence/run-folder.ts';
+
+export type StartPlace =
+  | { kind: 'demo' }
+  | { kind: 'address'; url: string; directory: string | undefined }
+  | { kind: 'folder' | 'flow' | 'run'; path: string };
+
+/** What the argument of `reins open` names. Without one: the project in the working directory, if any. */
+export function startPlace(typed: string | undefined, cwd: string): StartPlace | undefined {
+  const project = configIn(cwd) && cwd;
+  if (typed === undefined) return project ? { kind: 'folder', path: project } : undefined;
+  if (typed === '--demo') return { kind: 'demo' };
+  const named = [path.resolve(cwd, typed), path.resolve(cwd, 'runs', typed)].find(existsSync);
+  if (named) {
+    const folder = path.basename(named) === MANIFEST_NAME ? path.dirname(named) : named;
+    const isRun =
+      existsSync(path.join(folder, MANIFEST_NAME)) &&
+      existsSync(path.join(folder, 'scenario.yaml'));
+    if (isRun) return { kind: 'run', path: folder };
+    return { kind: statSync(named).isDirectory() ? 'folder' : 'flow', path: named };
+  }
+  const looksLikeAddress =
+    /^(\w+:\/\/|localhost|[^/\\]+[.:][^/\\]+)/.test(typed) && !/\.ya?ml$/i.test(typed);
+  const url = looksLikeAddress ? parseAddress(typed) : undefined;
+  if (url) return { kind: 'address', url, directory: project };
+  throw new UserError(`${JSON.stringify(typed)} is not a web address, a folder, a file or a run.`);
+}
+
+/** The argument that names the place again. */
+export function placeArgument(place: StartPlace): string {
+  if (place.kind === 'demo') return '--demo';
+  return place.kind === 'address' ? place.url : place.path;
+}

@@ -1,0 +1,35 @@
+import { Menu, type MenuItemConstructorOptions } from 'electron';
+import { type Command, COMMANDS } from '../core/studio/contract/commands.ts';
+
+type Item = MenuItemConstructorOptions;
+
+const isMac = process.platform === 'darwin';
+
+const SYSTEM_ITEMS: Record<Command['menu'], Item['role'][]> = {
+  File: [isMac ? 'close' : 'quit'],
+  Edit: ['cut', 'copy', 'paste', 'selectAll'],
+  Record: [],
+  Run: [],
+  View: ['resetZoom', 'zoomIn', 'zoomOut', 'togglefullscreen'],
+};
+
+export function buildMenu(onCommand: (id: string) => void): Menu {
+  const commands: readonly Command[] = COMMANDS;
+  const menus = Object.entries(SYSTEM_ITEMS).map(([label, roles]): Item => {
+    const own = commands
+      .filter(({ menu }) => menu === label)
+      .map(({ id, title, shortcut }): Item => ({
+        label: title,
+        accelerator: shortcut,
+        // The page handles the shortcut, as only it knows when a key belongs to the app under test.
+        registerAccelerator: false,
+        click: () => onCommand(id),
+      }));
+    const system: Item[] =
+      roles.length > 0 ? [{ type: 'separator' }, ...roles.map((role) => ({ role }))] : [];
+    return { label, submenu: [...own, ...system] };
+  });
+  return Menu.buildFromTemplate(
+    isMac ? [{ role: 'appMenu' }, ...menus, { role: 'windowMenu' }] : menus,
+  );
+}
