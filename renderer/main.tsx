@@ -7,8 +7,21 @@ import { listenForShortcuts } from './commands/shortcuts.ts';
 import { keepInspectorFresh } from './inspector/refresh.ts';
 import { App } from './shell/App.tsx';
 import { followEvents } from './shell/events.ts';
+import { Halted } from './shell/Halted.tsx';
+import { faultOf } from './state/notices.ts';
 
 void followEvents();
 listenForShortcuts();
 keepInspectorFresh();
-createRoot(document.getElementById('root')!).render(<App />);
+
+const root = createRoot(document.getElementById('root')!, {
+  onUncaughtError(error) {
+    reportError(error);
+    const fault = {
+      ...faultOf(error),
+      remedy: 'reload the window; the flow and the app stay open',
+    };
+    root.render(<Halted title="The window could not be drawn" fault={fault} />);
+  },
+});
+root.render(<App />);

@@ -1,4 +1,4 @@
-import { FilePlus } from 'lucide-react';
+import { FilePlus, KeyRound } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
 import type { FlowView } from '../../core/studio/contract/state.ts';
 import { api } from '../host/host.ts';
@@ -82,13 +82,19 @@ function Workflow({ provider }: { provider: Provider }): ReactNode {
   return (
     <>
       <Listing file={file} text={text} />
-      {secrets.length + notes.length > 0 && (
-        <ul className="export-notes" aria-label="Before it runs">
+      {secrets.length > 0 && (
+        <div className="row export-secrets" role="group" aria-label="Secrets it needs">
+          <KeyRound />
+          <b>Secrets it needs</b>
           {secrets.map((name) => (
-            <li key={name}>
-              Set the secret <code>{name}</code> in {PROVIDERS[provider]}.
-            </li>
+            <code key={name} className="badge">
+              {name}
+            </code>
           ))}
+        </div>
+      )}
+      {notes.length > 0 && (
+        <ul className="export-notes" aria-label="Before it runs">
           {notes.map((note) => (
             <li key={note}>
               <Prose text={note} />

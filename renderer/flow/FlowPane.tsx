@@ -10,6 +10,7 @@ import { StepList } from '../steps/StepList.tsx';
 import { Button } from '../ui/Button.tsx';
 import { baseName } from '../ui/format.ts';
 import { Menu, MenuGroup, MenuItem } from '../ui/Menu.tsx';
+import { useTyped } from '../yaml/typed.ts';
 import { YamlEditor } from '../yaml/YamlEditor.tsx';
 import './flow.css';
 import { parsedFlow } from './parsed.ts';
@@ -20,6 +21,7 @@ import { Secrets } from './Secrets.tsx';
 export function FlowPane(): ReactNode {
   const editor = useView((view) => view.editor);
   const flow = useStudio((state) => state.flow);
+  const typing = useTyped((typed) => typed.text !== null);
   if (!flow) return null;
   return (
     <Tabs.Root
@@ -30,8 +32,8 @@ export function FlowPane(): ReactNode {
       <section className="pane" aria-label="Flow" data-pane>
         <div className="flow-title">
           <ScenarioName fallback={baseName(flow.file)} position={flow.scenario} />
-          {(flow.dirty || flow.isNew) && <span className="badge">Unsaved</span>}
-          {flow.verified && (
+          {(flow.dirty || flow.isNew || typing) && <span className="badge">Unsaved</span>}
+          {flow.verified && !typing && (
             <span className="badge good" title="This very text passed a replay from a clean state.">
               <BadgeCheck />
               Verified

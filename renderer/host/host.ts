@@ -34,8 +34,8 @@ export function connectionFault(wasConnected: boolean): Fault {
     ? 'The connection to Reins was lost. Unsaved steps are kept as a draft.'
     : 'Reins refused the connection.';
   const remedy = isElectron
-    ? 'Reload the window, or start Reins again.'
-    : 'Open the whole address that `reins open --web` prints, with its token.';
+    ? 'reload the window, or start Reins again'
+    : 'open the whole address that `reins open --web` prints';
   return { message, remedy };
 }
 

@@ -1,5 +1,5 @@
-import { Plus, SquareDashedMousePointer } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { Plus, SquareDashedMousePointer, X } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
 import { kindOf } from '../../core/element/describe.ts';
 import { inlineYaml } from '../../core/element/inline-yaml.ts';
 import type { ElementDetails } from '../../core/studio/contract/inspection.ts';
@@ -12,7 +12,9 @@ import { Menu } from '../ui/Menu.tsx';
 import { Grade } from './Grade.tsx';
 import { Offers } from './Offers.tsx';
 import { Properties } from './Properties.tsx';
-import { useInspector } from './store.ts';
+import { select, useInspector } from './store.ts';
+
+const SELECTORS_SHOWN = 3;
 
 export function Details(): ReactNode {
   const selected = useInspector((state) => state.selected);
@@ -51,9 +53,10 @@ export function Details(): ReactNode {
         >
           <Offers offers={details?.offers ?? []} />
         </Menu>
+        <Button icon={X} label="Clear the selection" onClick={() => select(null)} />
       </header>
       {details === null && <p className="muted">It is no longer on the screen.</p>}
-      {details && <Selectors details={details} />}
+      {details && <Selectors key={selected.ref} details={details} />}
       {details !== undefined && <Properties element={selected} tap={details?.tap ?? null} />}
     </section>
   );
@@ -64,12 +67,22 @@ function Selectors({
 }: {
   details: ElementDetails;
 }): ReactNode {
+  const [showsAll, setShowsAll] = useState(false);
+  const shown = showsAll ? selectors : selectors.slice(0, SELECTORS_SHOWN);
   return (
     <>
-      <h3 className="eyebrow">Selectors</h3>
+      {' '}
+      <div className="row selectors-title">
+        <h3 className="eyebrow grow">Selectors</h3>
+        {selectors.length > SELECTORS_SHOWN && (
+          <button className="link" aria-expanded={showsAll} onClick={() => setShowsAll(!showsAll)}>
+            {showsAll ? 'Show the best' : `Show all ${selectors.length}`}
+          </button>
+        )}
+      </div>
       {selectors.length === 0 && <p className="muted">No selector finds this element alone.</p>}
       <ol className="selectors" aria-label="Selectors">
-        {selectors.map(({ selector, grade, reason }, at) => (
+        {shown.map(({ selector, grade, reason }, at) => (
           <li key={at}>
             <code>{inlineYaml(selector)}</code>
             <CopyButton text={inlineYaml(selector)} label="Copy as YAML" />

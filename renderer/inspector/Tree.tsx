@@ -5,7 +5,7 @@ import { kindOf } from '../../core/element/describe.ts';
 import type { ElementTree } from '../../core/element/tree.ts';
 import { Empty } from '../ui/Empty.tsx';
 import { hover, select, useInspector } from './store.ts';
-import { type TreeRow, treeRows } from './tree-rows.ts';
+import { captionOf, type TreeRow, treeRows } from './tree-rows.ts';
 
 const ROW_HEIGHT = 24;
 const INDENT = 12;
@@ -26,6 +26,8 @@ export function Tree({ tree, search }: { tree: ElementTree; search: string }): R
     getScrollElement: () => scroller.current,
     estimateSize: () => ROW_HEIGHT,
     overscan: 8,
+    scrollPaddingStart: ROW_HEIGHT,
+    scrollPaddingEnd: ROW_HEIGHT * 2,
   });
   useEffect(() => {
     if (at >= 0) virtualizer.scrollToIndex(at);
@@ -73,6 +75,7 @@ export function Tree({ tree, search }: { tree: ElementTree; search: string }): R
       {shown.map(({ index }) => (
         <Node
           key={index}
+          tree={tree}
           row={rows[index]!}
           index={index}
           selected={index === at}
@@ -84,13 +87,14 @@ export function Tree({ tree, search }: { tree: ElementTree; search: string }): R
 }
 
 interface NodeProps {
+  tree: ElementTree;
   row: TreeRow;
   index: number;
   selected: boolean;
   onToggle: (row: TreeRow) => void;
 }
 
-function Node({ row, index, selected, onToggle }: NodeProps): ReactNode {
+function Node({ tree, row, index, selected, onToggle }: NodeProps): ReactNode {
   const { element, depth, expanded } = row;
   const lit = useInspector(({ hovered, lit }) =>
     [hovered, ...lit].some((one) => one?.ref === element.ref),
@@ -119,7 +123,7 @@ function Node({ row, index, selected, onToggle }: NodeProps): ReactNode {
       />
       <span className="kind">{kindOf(element)}</span>{' '}
       <span className="clip">
-        {element.label ?? element.text} {element.identifier && <code>#{element.identifier}</code>}
+        {captionOf(tree, element)} {element.identifier && <code>#{element.identifier}</code>}
       </span>
     </div>
   );

@@ -5,6 +5,7 @@ import { holdsPoint } from '../../core/element/geometry.ts';
 import { inlineYaml } from '../../core/element/inline-yaml.ts';
 import { findAll } from '../../core/element/match.ts';
 import { cssOf, type Selector } from '../../core/element/selector.ts';
+import { tokensIn } from '../../core/steps/tokens.ts';
 import { api } from '../host/host.ts';
 import { hover, select, useInspector } from './store.ts';
 
@@ -25,10 +26,14 @@ export function selectMatch(selector: Selector | undefined): void {
   void matchesOf(selector).then(([only, other]) => only && !other && select(only));
 }
 
+function needsLivePage(selector: Selector): boolean {
+  return cssOf([selector]).length > 0 || tokensIn(JSON.stringify(selector)).length > 0;
+}
+
 export function useNamesHovered(selector: Selector | undefined): boolean {
   return useInspector(({ tree, hovered }) => {
     const element = tree?.get(hovered?.ref);
-    if (!selector || !tree || !element || cssOf([selector]).length > 0) return false;
+    if (!selector || !tree || !element || needsLivePage(selector)) return false;
     const fits = ownFieldsTest<UiElement>(selector, (node) => tree.visibleText(node));
     return fits(element) && findAll(tree, selector).includes(element);
   });

@@ -8,6 +8,8 @@ import { isFrozen, isLive, isRunning, useStudio } from '../state/studio.ts';
 import { NOTHING_INSPECTED, useInspector } from './store.ts';
 
 const SHORTEST_REST_MS = 250;
+/** A new label, or a row below the fold, brings no new picture to announce it. */
+const UNSEEN_CHANGE_MS = 1500;
 /** A page that is slow to read is read less often, so that it stays quick to use. */
 const REST_PER_READING_TIME = 4;
 
@@ -56,6 +58,7 @@ export function screenChanged(): void {
 }
 
 export function keepInspectorFresh(): void {
+  setInterval(() => document.hidden || screenChanged(), UNSEEN_CHANGE_MS);
   useStudio.subscribe((now, before) => {
     if (isReadable(before) && !isReadable(now)) useInspector.setState(NOTHING_INSPECTED);
     if (isReadable(now) !== isReadable(before) || isFrozen(now) !== isFrozen(before))

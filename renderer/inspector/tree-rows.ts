@@ -1,4 +1,5 @@
-import { describeElement } from '../../core/element/describe.ts';
+import { labelIsContent } from '../../core/element/candidates.ts';
+import { kindOf } from '../../core/element/describe.ts';
 import type { UiElement } from '../../core/element/element.ts';
 import type { ElementTree } from '../../core/element/tree.ts';
 import { includesText } from '../ui/format.ts';
@@ -10,11 +11,24 @@ export interface TreeRow {
   expanded: boolean | undefined;
 }
 
+/** A container that is named by its content would only repeat the rows below it. */
+export function captionOf(tree: ElementTree, element: UiElement): string {
+  const isContainer = !element.control && tree.childrenOf(element).length > 0;
+  return isContainer && labelIsContent(tree, element)
+    ? element.text
+    : (element.label ?? element.text);
+}
+
 /** The rows on show: the open part of the tree, or a search's hits as a flat list. */
 export function treeRows(tree: ElementTree, collapsed: Set<string>, search: string): TreeRow[] {
   if (search.trim()) {
     const wording = (element: UiElement): string =>
-      [describeElement(element), element.label, element.text, element.value].join(' ');
+      [
+        kindOf(element),
+        captionOf(tree, element),
+        element.identifier && `#${element.identifier}`,
+        element.text,
+      ].join(' ');
     return tree.elements
       .filter((element) => includesText(wording(element), search))
       .map((element) => ({ element, depth: 0, expanded: undefined }));

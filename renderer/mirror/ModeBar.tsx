@@ -9,7 +9,7 @@ import { isFrozen, isLive, isRecording, isRunning, useStudio } from '../state/st
 import { counted } from '../ui/format.ts';
 
 const MODE_HINTS = {
-  pick: 'Arrows walk, Space goes deeper, Esc leaves',
+  pick: 'Arrows walk, Space cycles, Esc leaves',
   assert: 'Click what must be true. Esc leaves',
   repick: 'Click the new target. Esc leaves',
 };
@@ -57,8 +57,12 @@ function Legend({ fallback }: { fallback: string }): ReactNode {
   const { missing, duplicate } = idMarks(tree);
   return (
     <div className="row grow hint" role="status" aria-label="Ids">
-      <span className="badge warn">{counted(missing.length, 'control')} without an id</span>
-      <span className="badge bad">{duplicate.length} with a duplicate</span>
+      <span className={missing.length > 0 ? 'badge warn' : 'badge'}>
+        {counted(missing.length, 'control')} without an id
+      </span>
+      <span className={duplicate.length > 0 ? 'badge bad' : 'badge'}>
+        {duplicate.length} sharing an id
+      </span>
     </div>
   );
 }

@@ -4,10 +4,12 @@ import type { Size, UiElement } from '../../core/element/element.ts';
 import { idMarks } from '../inspector/id-marks.ts';
 import { useInspector } from '../inspector/store.ts';
 import { placed } from '../ui/placement.ts';
+import { useElementMenu } from './picking.ts';
 
 export function Outlines({ viewport }: { viewport: Size }): ReactNode {
   const selected = useInspector((state) => (state.details === null ? null : state.selected));
   const hovered = useInspector((state) => (state.outlinesHovered ? state.hovered : null));
+  const hasMenu = useElementMenu((state) => state.menu !== null);
   const lit = useInspector((state) => state.lit);
   const found = useInspector((state) => (state.found?.query === state.query ? state.found : null));
   const marked = useInspector((state) => (state.marksIds ? state.tree : null));
@@ -34,7 +36,7 @@ export function Outlines({ viewport }: { viewport: Size }): ReactNode {
       {draw('lit', lit)}
       {draw('selected', [selected])}
       {draw('hovered', [hovered])}
-      {hovered && <Caption element={hovered} viewport={viewport} />}
+      {hovered && !hasMenu && <Caption element={hovered} viewport={viewport} />}
     </div>
   );
 }

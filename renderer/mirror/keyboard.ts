@@ -3,6 +3,7 @@ import type { Modifier } from '../../core/steps/app.ts';
 import type { MirrorInput } from '../../core/studio/contract/contract.ts';
 import { chordKey } from '../commands/keys.ts';
 import { isMac } from '../host/host.ts';
+import { hover } from '../inspector/store.ts';
 import { send } from './input-queue.ts';
 
 /** Keys that mean nothing alone, or whose text arrives later through an input method. */
@@ -36,10 +37,17 @@ function inputOf(event: KeyboardEvent): MirrorInput | undefined {
 /** For the unseen text area that takes the keys, pastes and composed text meant for the app. */
 export const APP_KEYS: ComponentProps<'textarea'> = {
   onKeyDown(event) {
+    // Alt is held to inspect, and on its own it would move the focus to the menu bar.
+    if (event.key === 'Alt') event.preventDefault();
     const input = inputOf(event);
     if (!input) return;
     event.preventDefault();
     send(input);
+  },
+  onKeyUp(event) {
+    if (event.key !== 'Alt') return;
+    event.preventDefault();
+    hover(null);
   },
   onPaste(event) {
     event.preventDefault();

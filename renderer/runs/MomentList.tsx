@@ -18,7 +18,7 @@ export function MomentList({ moments, at, onChoose }: Props): ReactNode {
     <div className="pane" data-pane>
       <ol
         ref={list}
-        className="scroll steps"
+        className="scroll steps moments"
         aria-label="Steps of the run"
         onKeyDown={(event) => walkRows(event)?.click()}
       >

@@ -9,12 +9,11 @@ import { RunsPage } from '../runs/RunsPage.tsx';
 import { Start } from '../start/Start.tsx';
 import { useStudio } from '../state/studio.ts';
 import { useView } from '../state/view.ts';
-import { Button } from '../ui/Button.tsx';
-import { FaultNote } from '../ui/FaultNote.tsx';
 import { baseName } from '../ui/format.ts';
 import { Divider, Split } from '../ui/Split.tsx';
 import { Dialogs } from './Dialogs.tsx';
 import { useConnection } from './events.ts';
+import { Halted } from './Halted.tsx';
 import { Notices } from './Notices.tsx';
 import './shell.css';
 import { TopBar } from './TopBar.tsx';
@@ -26,17 +25,7 @@ export function App(): ReactNode {
   );
   useEffect(() => void (document.title = title), [title]);
 
-  if (fault) {
-    return (
-      <main className="disconnected">
-        <h1>Not connected</h1>
-        <FaultNote fault={fault} />
-        <Button look="outlined" onClick={() => location.reload()}>
-          Reload
-        </Button>
-      </main>
-    );
-  }
+  if (fault) return <Halted title="Not connected" fault={fault} />;
   if (!ready) return null;
   return (
     <div className="pane">

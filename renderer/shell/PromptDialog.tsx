@@ -69,6 +69,10 @@ function Conflict({ file, theirs }: { file: string; theirs: string }): ReactNode
   );
 }
 
+function revealFirstDifference(listing: HTMLElement | null): void {
+  listing?.querySelector('mark')?.scrollIntoView({ block: 'center' });
+}
+
 function Version({
   title,
   text,
@@ -82,7 +86,7 @@ function Version({
   return (
     <section aria-label={title}>
       <h3>{title}</h3>
-      <pre className="code-block" tabIndex={0}>
+      <pre ref={revealFirstDifference} className="code-block reason" tabIndex={0}>
         {text
           .split(/\r?\n/)
           .map((line, at) =>

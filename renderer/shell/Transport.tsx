@@ -11,7 +11,7 @@ export function Transport(): ReactNode {
       <CommandButton
         command="record.toggle"
         className="record"
-        look={recording ? 'recording' : 'outlined'}
+        look={recording ? 'danger' : 'outlined'}
         icon={recording ? Square : Circle}
       >
         {recording ? 'Stop recording' : 'Record'}

@@ -14,6 +14,7 @@ export function RecordForm(): ReactNode {
   const app = useStudio((state) => state.app);
   const [typed, setTyped] = useState<string>();
   const [directory, setDirectory] = useState<string>();
+  const [cancelled, setCancelled] = useState(false);
   const attempt = useAttempt();
   const url = typed ?? targetUrl ?? '';
   const starting = attempt.pending || app.status === 'starting';
@@ -23,6 +24,7 @@ export function RecordForm(): ReactNode {
       className="record-form"
       onSubmit={(event) => {
         event.preventDefault();
+        setCancelled(false);
         attempt.start(() => api.flow.create({ url, directory: directory?.trim() || undefined }));
       }}
     >
@@ -46,14 +48,20 @@ export function RecordForm(): ReactNode {
         <div className="row under" role="status">
           <StatusIcon status="running" />
           <span className="clip">{app.status === 'starting' ? app.activity : 'Starting'}</span>
-          <CommandButton command="run.stop" className="link">
+          <CommandButton
+            command="run.stop"
+            className="link"
+            onClickCapture={() => setCancelled(true)}
+          >
             Cancel
           </CommandButton>
         </div>
       ) : (
         <Destination url={url} chosen={directory} onChoose={setDirectory} />
       )}
-      {!starting && <FaultNote fault={attempt.fault ?? ('fault' in app ? app.fault : null)} />}
+      {!starting && !cancelled && (
+        <FaultNote fault={attempt.fault ?? ('fault' in app ? app.fault : null)} />
+      )}
     </form>
   );
 }

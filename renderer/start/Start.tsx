@@ -1,5 +1,5 @@
 import { FileClock, Folder, FolderOpen, Store, Trash2 } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { openProject } from '../flow/actions.ts';
 import { api } from '../host/host.ts';
@@ -46,15 +46,27 @@ function Drafts(): ReactNode {
             <Button look="outlined" onClick={() => act(() => api.drafts.restore({ id }))}>
               Restore
             </Button>
-            <Button
-              icon={Trash2}
-              label={`Discard ${name}`}
-              onClick={() => act(() => api.drafts.discard({ id }))}
-            />
+            <Discard id={id} name={name} />
           </li>
         ))}
       </ul>
     </section>
+  );
+}
+
+/** It asks first, as a draft is the only copy of its steps. */
+function Discard({ id, name }: { id: string; name: string }): ReactNode {
+  const [asking, setAsking] = useState(false);
+  return (
+    <Button
+      icon={Trash2}
+      look={asking ? 'danger' : 'quiet'}
+      label={`Discard ${name}`}
+      onBlur={() => setAsking(false)}
+      onClick={() => (asking ? act(() => api.drafts.discard({ id })) : setAsking(true))}
+    >
+      {asking && 'Discard for good'}
+    </Button>
   );
 }
 

@@ -6,7 +6,7 @@ export interface ButtonProps extends ComponentProps<'button'> {
   /** The tooltip, and the name of a button without text. */
   label?: string;
   keys?: string;
-  look?: 'quiet' | 'outlined' | 'primary' | 'recording';
+  look?: 'quiet' | 'outlined' | 'primary' | 'danger';
 }
 
 export function Button(props: ButtonProps): ReactNode {
