@@ -26,7 +26,8 @@ export const FILE_HANDLERS = {
     run: ({ flow }) => (flow?.isNew ? openDialog('save') : act(saveFlow)),
   },
   'flow.revert': {
-    enabled: (state) => hasIdleFlow(state) && !state.flow?.isNew && !!state.flow?.dirty,
+    enabled: (state) =>
+      hasIdleFlow(state) && !state.flow?.isNew && (!!state.flow?.dirty || isTyping()),
     run() {
       forgetTyped();
       act(() => api.flow.revert());

@@ -13,7 +13,7 @@ function play(range: { from?: number; to?: number }): void {
 }
 
 /** Where a run that ended early would go on; 0 when it has to start again. */
-export function resumePoint(state: StudioState): number {
+function resumePoint(state: StudioState): number {
   const next = state.playback?.next ?? 0;
   return isLive(state) && next < stepCount() ? next : 0;
 }

@@ -51,7 +51,7 @@ export function Properties({
       {tap && (
         <p className="tap">
           <StatusIcon status={tap.lands ? 'passed' : 'failed'} />
-          {tap.explanation}
+          {tap.lands ? 'A tap lands.' : 'A tap would not land.'} {tap.explanation}
         </p>
       )}
       <Facts title="Properties" facts={facts} />

@@ -8,7 +8,7 @@ import type { Fault } from '../../core/studio/contract/state.ts';
 export type Mode = 'interact' | 'pick' | 'assert' | 'repick';
 
 /** The answer to a typed selector. */
-export interface Found {
+interface Found {
   query: string;
   elements: UiElement[];
   fault?: Fault;

@@ -13,7 +13,8 @@ export interface TreeRow {
 
 /** A container that is named by its content would only repeat the rows below it. */
 export function captionOf(tree: ElementTree, element: UiElement): string {
-  const isContainer = !element.control && tree.childrenOf(element).length > 0;
+  // A link or a button may hold one part, such as a badge, and still be known by its label.
+  const isContainer = tree.childrenOf(element).length > (element.control ? 1 : 0);
   return isContainer && labelIsContent(tree, element)
     ? element.text
     : (element.label ?? element.text);

@@ -3,7 +3,7 @@ import { Tabs } from 'radix-ui';
 import { type ReactNode, useDeferredValue, useLayoutEffect, useRef, useState } from 'react';
 import { Button } from '../ui/Button.tsx';
 import { Empty } from '../ui/Empty.tsx';
-import { includesText } from '../ui/format.ts';
+import { counted, includesText } from '../ui/format.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import './logs.css';
 import { hasFailed, Message, Request } from './rows.tsx';
@@ -60,13 +60,12 @@ export function LogsPane(): ReactNode {
 }
 
 function Count({ all, bad }: { all: number; bad: number }): ReactNode {
-  if (bad > 0)
-    return (
-      <span className="badge bad">
-        {bad} of {all}
-      </span>
-    );
-  return all > 0 && <span className="badge">{all}</span>;
+  return (
+    <>
+      {all > 0 && <span className="badge">{all}</span>}
+      {bad > 0 && <span className="badge bad">{counted(bad, 'error')}</span>}
+    </>
+  );
 }
 
 interface StreamProps {

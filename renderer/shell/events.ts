@@ -8,6 +8,7 @@ import { notify } from '../state/notices.ts';
 import { isLive, isRecording, isRunning, useStudio } from '../state/studio.ts';
 import { showRun, useView } from '../state/view.ts';
 import { selectStep } from '../steps/actions.ts';
+import { forgetTyped } from '../yaml/typed.ts';
 
 export const useConnection = create<{ ready: boolean; fault: Fault | null }>(() => ({
   ready: false,
@@ -20,6 +21,8 @@ function follow(now: StudioState, before: StudioState): void {
   if (changed(({ project }) => project?.directory))
     useView.setState({ page: 'flow', runUuid: null });
   if (changed(({ flow }) => `${flow?.scenario} ${flow?.file}`)) selectStep(null);
+  // Text that was typed for one file must never be sent as another's.
+  if (changed(({ flow }) => flow?.file)) forgetTyped();
   if (changed(isRecording) || changed(isRunning) || changed(isLive)) setMode('interact');
   if (now.recording && !before.recording) selectStep(null);
   if (now.playback?.failure && !before.playback?.failure) selectStep(now.playback.failure.index);

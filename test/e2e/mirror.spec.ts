@@ -67,3 +67,15 @@ test('the address bar, the cursor and the logs follow the app', async ({ studio,
     '<img src=x> stays text',
   );
 });
+
+test('the wheel scrolls the app without becoming a step', async ({ studio, servePage }) => {
+  await studio.launch();
+  await studio.record(
+    await servePage(
+      `<button data-testid="far" style="margin: 2500px 0" onclick="this.textContent = 'Reached'">Far</button>`,
+    ),
+  );
+  await studio.mirror.click('id: far');
+  await studio.mirror.shows('label: Reached');
+  await expect(studio.steps).toHaveText([/tap far/]);
+});

@@ -44,6 +44,9 @@ test('starting', async ({ studio, servePage }) => {
   await expect(studio.button('Cancel')).toBeEnabled();
   await shoot(studio, 'start-progress');
   await studio.button('Cancel').click();
+  await studio.button('Open folder…').click();
+  await shoot(studio, 'open-folder');
+  await studio.button('Cancel').last().click();
   await studio.button('Open the demo').click();
   await expect(studio.button('Export')).toBeVisible();
   await shoot(studio, 'start-demo');
@@ -74,7 +77,7 @@ test('recording', async ({ studio, folder }) => {
   await mirror.click(addToCart('assam'));
   await mirror.shows('{ id: nav.cart.count, text: "1" }');
   await studio.button('Assert').click();
-  await mirror.click('id: nav.cart.count');
+  await mirror.click('id: nav.cart');
   await expect(page.getByRole('menu')).toBeVisible();
   await shoot(studio, 'assert');
   await page.getByRole('menuitem').first().click();
@@ -120,6 +123,25 @@ test('recording', async ({ studio, folder }) => {
   await studio.button('New recording').click();
   await expect(studio.button('Restore')).toBeVisible();
   await shoot(studio, 'start-draft');
+});
+
+test('a recording that does not verify', async ({ studio, servePage }) => {
+  let id = 'save.first';
+  await studio.launch();
+  await studio.record(
+    await servePage(
+      () => `<body style="font: 24px sans-serif; margin: 60px"><h1>Notes</h1>
+    <button data-testid="${id}" style="font: inherit">Save it</button>
+    <script>console.log('ready'); console.warn('slow start'); throw new Error('no notes')</script>`,
+    ),
+  );
+  await studio.mirror.click('label: Save it');
+  await expect(studio.steps).toHaveCount(1);
+  id = 'renamed';
+  await studio.stopRecording();
+  await studio.page.getByRole('tab', { name: 'Console' }).click();
+  await studio.save('Save a note');
+  await shoot(studio, 'alternatives');
 });
 
 test('editing and runs', async ({ studio, startShop, folder }) => {
@@ -176,10 +198,12 @@ test('editing and runs', async ({ studio, startShop, folder }) => {
   await studio.button('1280 × 720').click();
   await studio.menuItem('iPhone 15').click();
   await studio.mirror.shows('id: signin.submit');
-  await studio.window!.resize(1280, 800);
+
   await page.getByRole('tab', { name: 'YAML' }).click();
-  await page.getByLabel('YAML of the flow').press('ControlOrMeta+End');
-  await page.keyboard.type('    - visible: { id: sign');
+  await page.locator('.cm-line').nth(4).click();
+  await page.keyboard.press('End');
+  await page.keyboard.insertText('\n    - hover: ');
+  await page.keyboard.type('{ id: sign');
   await expect(page.getByRole('option').first()).toBeVisible();
   await shoot(studio, 'yaml-phone');
 
