@@ -1,4 +1,4 @@
-import { collapseSpace, type UiElement } from './element.ts';
+import { collapseSpace, LABEL_LENGTH, type UiElement } from './element.ts';
 import type { Selector } from './selector.ts';
 import type { ElementTree } from './tree.ts';
 import { fixedIdGlob, fixedTextRegex, holdsFigures, looksGenerated } from './volatility.ts';
@@ -60,6 +60,8 @@ export function labelCandidates(tree: ElementTree, element: UiElement): Candidat
   const label = collapseSpace(element.label ?? '');
   // A field is never named by what it holds.
   if (!label || (element.accepts && labelIsContent(tree, element))) return [];
+  // The cut that ends a long label may fall inside a secret.
+  if (element.label?.length === LABEL_LENGTH) return [];
   const role = namingRole(element);
   const regex = label.length <= LONGEST_NAME ? fixedTextRegex(label) : undefined;
   const [penalty, caveat] = holdsFigures(label)
@@ -83,14 +85,28 @@ export function labelCandidates(tree: ElementTree, element: UiElement): Candidat
 export function textCandidates(tree: ElementTree, element: UiElement): Candidate[] {
   const role = namingRole(element);
   if (!role || element.accepts) return [];
-  const lines = (element.innerText ?? tree.visibleText(element)).split(/[\n\t]/).map(collapseSpace);
+  const linesOf = (of: UiElement): string[] =>
+    (of.innerText ?? tree.visibleText(of)).split(/[\n\t]/).map(collapseSpace);
+  const lines = linesOf(element);
   const isRow = ROW_ROLES.includes(role);
   if (!isRow && lines.filter(Boolean).length < 2) return [];
-  // A row's buttons say what can be done, not which row this is.
-  const actions = tree.descendantsOf(element).filter(({ role }) => role === 'button');
-  const names = [...tree.childrenOf(element).map(({ text }) => collapseSpace(text)), ...lines]
-    .filter((name) => isShortName(name) && !actions.some(({ label }) => label === name))
-    .filter((name) => tree.visibleText(element).includes(name));
+  // A row's buttons say what can be done and its fields what was entered, not which row this is.
+  const borrowed = tree
+    .descendantsOf(element)
+    .filter((below) => below.accepts !== undefined || (isRow && below.role === 'button'))
+    .flatMap(linesOf);
+  // A row starts with its name. A large control may start with a badge, so its longest line says most.
+  const names = (isRow ? lines : lines.toSorted((a, b) => b.length - a.length)).filter(
+    (name) => isShortName(name) && !borrowed.includes(name),
+  );
+  const isPart = (name: string): boolean => tree.visibleText(element).includes(name);
+  const ownTexts = isRow
+    ? tree
+        .childrenOf(element)
+        .filter(({ control }) => !control)
+        .map(({ text }) => collapseSpace(text))
+    : [];
+  names.unshift(...ownTexts.filter((name) => isShortName(name) && isPart(name)));
   return [...new Set(names)]
     .slice(0, 4)
     .map((text, order) =>

@@ -61,6 +61,7 @@ export interface Snapshot {
 }
 
 export const MAX_ELEMENTS = 50_000;
+export const LABEL_LENGTH = 200;
 
 export function collapseSpace(text: string): string {
   return text.replace(/\s+/g, ' ').trim();

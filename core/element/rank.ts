@@ -11,7 +11,7 @@ import {
   textCandidates,
 } from './candidates.ts';
 import { type CssCandidate, cssCandidates } from './css-candidates.ts';
-import { kindOf } from './describe.ts';
+import { type Conceal, kindOf } from './describe.ts';
 import { collapseSpace, type UiElement } from './element.ts';
 import { appearanceOf, findDistinct } from './match.ts';
 import type { Selector } from './selector.ts';
@@ -27,11 +27,13 @@ export interface RankedSelector {
 export interface RankOptions {
   /** For a check of the element's text, which must find the element when the text is wrong. */
   ignoreOwnText?: boolean;
+  /** Text that this would change is quoted whole or not at all, as no one would know a piece of it. */
+  conceal?: Conceal;
 }
 
 const ANCESTORS_TRIED = 6;
 const CAPTIONS_TRIED = 4;
-const SCOPES_KEPT = 2;
+const CONTAINERS_KEPT = 2;
 const GRADES: Grade[] = ['stable', 'moderate', 'fragile'];
 
 /**
@@ -43,7 +45,9 @@ export function rankSelectors(
   target: UiElement,
   options: RankOptions = {},
 ): RankedSelector[] {
-  const styled = cssCandidates(target);
+  const styled = cssCandidates(target).filter(
+    ({ selector }) => !holdsSecret(selector.css, options),
+  );
   const tree = withCssApplied(source, styled);
   const element = tree.get(target.ref) ?? target;
   const isTarget = (match: UiElement): boolean =>
@@ -53,11 +57,20 @@ export function rankSelectors(
     return matches.length === 1 && matches.every(isTarget);
   };
 
-  const scopes = scopeCandidates(tree, element, options);
+  const containers = containerScopes(tree, element, options);
+  const captions = captionsOf(tree, element).map((label, order) =>
+    moderate({ near: { label } }, COST.near + COST.label / 4 + order, 'beside its caption'),
+  );
   const ranked = [...ownCandidates(tree, element, options), ...styled].flatMap((own) => {
     if (isUnique(own) && !isRoleAlone(own)) return [markHiddenTwin(tree, own)];
-    const scoped = scopes.values().map((scope) => combine(own, scope));
-    const narrowed = scoped.filter(isUnique).take(SCOPES_KEPT).toArray();
+    const narrow = (by: Candidate[], kept: number): Candidate[] =>
+      by
+        .values()
+        .map((scope) => combine(own, scope))
+        .filter(isUnique)
+        .take(kept)
+        .toArray();
+    const narrowed = [...narrow(containers, CONTAINERS_KEPT), ...narrow(captions, 1)];
     if (isUnique(own)) return [own, ...narrowed];
     const index = findDistinct(tree, own.selector).findIndex(isTarget);
     return index < 0 ? narrowed : [...narrowed, byPosition(own, index)];
@@ -83,14 +96,20 @@ function ownCandidates(tree: ElementTree, element: UiElement, options: RankOptio
   const skipLabel = options.ignoreOwnText && labelIsContent(tree, element);
   return [
     ...idCandidates(element),
-    ...(skipLabel ? [] : labelCandidates(tree, element)),
+    ...(skipLabel ? [] : labelCandidates(tree, element)).filter(
+      ({ selector }) => selector.labelMatches === undefined || !holdsSecret(element.label, options),
+    ),
     ...(options.ignoreOwnText ? [] : textCandidates(tree, element)),
     ...roleCandidates(element),
   ];
 }
 
-/** The `within` and `near` clauses that could tell the element from its twins, best first. */
-function scopeCandidates(tree: ElementTree, element: UiElement, options: RankOptions): Candidate[] {
+function holdsSecret(text: string | null | undefined, { conceal = String }: RankOptions): boolean {
+  return Boolean(text) && conceal(text ?? '') !== text;
+}
+
+/** The `within` clauses that could tell the element from its twins, best first. */
+function containerScopes(tree: ElementTree, element: UiElement, options: RankOptions): Candidate[] {
   const ownText = tree.visibleText(element);
   const quotesOwnText = ({ selector: { text, label } }: Candidate): boolean =>
     ownText !== '' && [text, label].some((name) => name?.includes(ownText));
@@ -118,10 +137,7 @@ function scopeCandidates(tree: ElementTree, element: UiElement, options: RankOpt
           reason: `inside its ${kindOf(above)}`,
         })),
     );
-  const captions = captionsOf(tree, element).map((label, order) =>
-    moderate({ near: { label } }, COST.near + COST.label / 4 + order, 'beside its caption'),
-  );
-  return [...containers, ...captions].sort((a, b) => a.cost - b.cost);
+  return containers.sort((a, b) => a.cost - b.cost);
 }
 
 /** An anchor that will not last is no better for being only an anchor. */
@@ -135,7 +151,10 @@ function captionsOf(tree: ElementTree, element: UiElement): string[] {
   const place = tree.elements.indexOf(element);
   return tree.elements
     .map((other, at) => ({ other, label: collapseSpace(other.label ?? ''), apart: at - place }))
-    .filter(({ other, label }) => !other.accepts && !other.unlisted && isShortName(label))
+    .filter(
+      ({ other, label }) =>
+        !other.accepts && other.role !== 'button' && !other.unlisted && isShortName(label),
+    )
     .filter(({ other, label }) => !related.has(other) && !holdsFigures(label))
     .sort(
       (a, b) =>

@@ -7,7 +7,7 @@ import { ElementTree } from '../element/tree.ts';
 import { DEFAULT_MAX_SCROLLS, type Direction, SCROLL_STRIDE } from '../steps/actions/scroll.ts';
 import type { Step } from '../steps/step.ts';
 import type { PointerInput } from './input.ts';
-import { locate, type Located, rankLive } from './locate.ts';
+import type { Located, Locator } from './locate.ts';
 
 /** What a hover opens touches the element that was hovered, or nearly. */
 const REVEAL_GAP = 32;
@@ -23,14 +23,16 @@ interface Reveal {
 /** Follows the hovers and scrolls on the way to the next target, to keep only those it needed. */
 export class Approach {
   readonly #app: Driver;
+  readonly #locator: Locator;
   #node: string | undefined;
   #resting: { hovered: string | undefined; outline: Map<string, Frame>; since: number } | undefined;
   #reveals: Reveal[] = [];
   #scrolled: { before: ElementTree; scroller: string | undefined; by: Point } | undefined;
   #lastResponse = -Infinity;
 
-  constructor(app: Driver) {
+  constructor(app: Driver, locator: Locator) {
     this.#app = app;
+    this.#locator = locator;
   }
 
   noteResponse(): void {
@@ -119,7 +121,7 @@ export class Approach {
 
     // A container's label now includes the text that the hover brought out.
     const hasGrown = tree.ancestorsOf(target).some(({ ref }) => ref === hovered.ref);
-    const ranked = await rankLive(this.#app, before, hovered);
+    const ranked = await this.#locator.rank(before, hovered);
     const selector = ranked
       .map((one) => one.selector)
       .find(({ label }) => !hasGrown || label === undefined);
@@ -150,7 +152,7 @@ export class Approach {
       to.css === undefined ? findAll(before, to).length > 0 : before.get(ref) !== undefined;
     if (wasThere && !mustBeInView) return undefined;
 
-    const area = await locate(this.#app, scroller);
+    const area = await this.#locator.locate(scroller);
     const isVertical = Math.abs(by.y) >= Math.abs(by.x);
     const distance = isVertical ? by.y : by.x;
     const [backward, forward]: Direction[] = isVertical ? ['up', 'down'] : ['left', 'right'];
@@ -162,7 +164,7 @@ export class Approach {
     // What the area shows changes as it scrolls, so it cannot be named by that.
     const within =
       area &&
-      (await rankLive(this.#app, area.tree, area.element, { ignoreOwnText: true }))[0]?.selector;
+      (await this.#locator.rank(area.tree, area.element, { ignoreOwnText: true }))[0]?.selector;
     return {
       scroll: {
         to,

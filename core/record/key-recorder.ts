@@ -1,7 +1,6 @@
 import { isCheckable, takesText, type UiElement } from '../element/element.ts';
-import type { KeyAction } from '../steps/app.ts';
+import { focusedElement, type KeyAction, readElement } from '../steps/app.ts';
 import { FieldEdit } from './field-edit.ts';
-import { focusedElement, locate, readElement } from './locate.ts';
 import { focusingTap, recordToggle } from './pointer-recorder.ts';
 import { type RecordingContext, subjectOf } from './recording-context.ts';
 
@@ -58,13 +57,13 @@ export class KeyRecorder {
 
   async #begin(field: UiElement): Promise<FieldEdit | undefined> {
     const { app } = this.#context;
-    const subject = await subjectOf(await locate(app, field.ref), this.#context);
+    const subject = await subjectOf(await this.#context.locator.locate(field.ref), this.#context);
     return subject && new FieldEdit(subject, this.#context, await app.listensToKeys(field.ref));
   }
 
   async #toggle(key: KeyAction, box: UiElement): Promise<void> {
     const { app } = this.#context;
-    const subject = await subjectOf(await locate(app, box.ref), this.#context);
+    const subject = await subjectOf(await this.#context.locator.locate(box.ref), this.#context);
     await app.keys(key);
     if (!subject || !(await recordToggle(subject, this.#context))) this.#recordCommand(key);
   }

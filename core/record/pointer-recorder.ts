@@ -1,9 +1,9 @@
 import { isCheckable, isEnabled, isSelected, type Point, takesText } from '../element/element.ts';
 import { resolveOne } from '../element/match.ts';
 import { ElementTree } from '../element/tree.ts';
+import { readElement } from '../steps/app.ts';
 import type { PointerTarget } from '../steps/selector-schema.ts';
 import type { PointerInput } from './input.ts';
-import { locate, readElement } from './locate.ts';
 import { type RecordingContext, type Subject, subjectOf, writeFor } from './recording-context.ts';
 
 /** A press that ends further away than this is a drag. */
@@ -84,7 +84,7 @@ export class PointerRecorder {
     { point, modifiers = [] }: PointerInput,
   ): Promise<Press | undefined> {
     const { app } = this.#context;
-    const located = await locate(app, ref);
+    const located = await this.#context.locator.locate(ref);
     // A replay would wait for a disabled control, where this click does nothing.
     if (!located || !isEnabled(located.element)) return undefined;
     const subject = await subjectOf(located, this.#context);

@@ -6,7 +6,7 @@ import { Approach } from './approach.ts';
 import { selectionStep } from './field-edit.ts';
 import { type PointerInput, sendInput, type UserInput } from './input.ts';
 import { KeyRecorder } from './key-recorder.ts';
-import { locate } from './locate.ts';
+import { Locator } from './locate.ts';
 import { PointerRecorder } from './pointer-recorder.ts';
 import { type RecordingContext, subjectOf, writeFor } from './recording-context.ts';
 import type { SecretStore } from './secret-store.ts';
@@ -25,9 +25,17 @@ export class Recorder {
 
   constructor(session: Session, secrets: SecretStore, sink: RecordingSink) {
     const app = session.app();
-    const approach = new Approach(app);
+    const locator = new Locator(app, secrets.conceal);
+    const approach = new Approach(app, locator);
     this.#session = session;
-    this.#context = { app, masker: session.masker, secrets, steps: new StepWriter(sink), approach };
+    this.#context = {
+      app,
+      masker: session.masker,
+      secrets,
+      steps: new StepWriter(sink),
+      approach,
+      locator,
+    };
     this.#pointer = new PointerRecorder(this.#context);
     this.#keys = new KeyRecorder(this.#context);
     this.#stopListening = session.listen((event) => {
@@ -61,7 +69,10 @@ export class Recorder {
     const selector = stepSelectors(step)[0]?.selector;
     const found =
       selector && resolveOne(new ElementTree(await app.snapshot({ only: [selector] })), selector);
-    const located = found?.outcome === 'found' ? await locate(app, found.element.ref) : undefined;
+    const located =
+      found?.outcome === 'found'
+        ? await this.#context.locator.locate(found.element.ref)
+        : undefined;
     const mustBeInView = step.assert?.some((entry) => 'visible' in entry);
     const subject = await subjectOf(located, this.#context, mustBeInView);
     if (subject) writeFor(subject, step, this.#context);
@@ -93,7 +104,7 @@ export class Recorder {
 
   async #choose(ref: string, positions: number[]): Promise<void> {
     const { app, secrets } = this.#context;
-    const subject = await subjectOf(await locate(app, ref), this.#context);
+    const subject = await subjectOf(await this.#context.locator.locate(ref), this.#context);
     // Read first, as choosing may take the list off the screen.
     const { options } = await app.optionsOf(ref);
     await app.chooseOptions(ref, positions);

@@ -4,7 +4,7 @@ import type { Selector } from '../element/selector.ts';
 import type { Masker } from '../evidence/masker.ts';
 import { type Step, stepSelectors, withMainSelector } from '../steps/step.ts';
 import type { Approach } from './approach.ts';
-import type { Located } from './locate.ts';
+import type { Located, Locator } from './locate.ts';
 import type { SecretStore } from './secret-store.ts';
 import type { StepWriter } from './step-writer.ts';
 
@@ -15,6 +15,7 @@ export interface RecordingContext {
   secrets: SecretStore;
   steps: StepWriter;
   approach: Approach;
+  locator: Locator;
 }
 
 /** An element that a step is about to be written for. */

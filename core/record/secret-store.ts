@@ -1,3 +1,4 @@
+import { type Conceal, REDACTED } from '../element/describe.ts';
 import { credentialWord, type UiElement } from '../element/element.ts';
 import type { Selector } from '../element/selector.ts';
 import { SHORTEST_SAFE_SECRET } from '../evidence/masker.ts';
@@ -39,6 +40,9 @@ export class SecretStore {
     const parts = text.split(found.spelling).map((part) => this.phrase(part));
     return parts.join(secretToken(found.name));
   }
+
+  /** Leaves text that holds no secret as it is. */
+  readonly conceal: Conceal = (text) => (this.phrase(text) === asLiteral(text) ? text : REDACTED);
 
   /** Ids, roles and CSS come from the app's code, so a secret is looked for only in what it shows. */
   phraseSelector(selector: Selector): Selector {

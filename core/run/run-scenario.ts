@@ -129,13 +129,15 @@ export class ScenarioRun {
     const { masker, keep } = this.#plan;
     for (const [index, { value: step, at }] of this.#scenario.steps.entries()) {
       const folder = this.#evidence.folderFor(index, step.name && masker.text(step.name));
-      if (index === 0 && keep === 'all') await this.#evidence.keepStart(session, folder, signal);
+      if (index === 0 && keep === 'all') await this.#evidence.keepBefore(session, folder, signal);
       signal.throwIfAborted();
       const title = maskedTitle(step, masker);
       await this.#emit({ type: 'stepStarted', index, title });
 
+      const onAimed =
+        keep === 'all' ? this.#evidence.refresherFor(session, folder, signal) : undefined;
       const started = epochSeconds();
-      const result = await session.execute(step, signal);
+      const result = await session.execute(step, { signal, onAimed });
       const duration = secondsSince(started);
       const artifacts = this.#keepsScreen(result.reason)
         ? await this.#evidence.keepScreen(session, folder, this.#plan.signal, result.warnings)
@@ -164,7 +166,7 @@ export class ScenarioRun {
     if (expect.length === 0) return;
     const { reason, assertions } = await session.execute(
       { assert: expect.map(({ value }) => value) },
-      signal,
+      { signal },
     );
     const results = assertions.map((result, index) => ({
       ...assertionRecord(result, this.#plan.masker),

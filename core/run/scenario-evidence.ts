@@ -1,11 +1,13 @@
 import { createHash } from 'node:crypto';
-import type { Size } from '../element/element.ts';
+import type { Size, Snapshot } from '../element/element.ts';
 import { messageOf } from '../element/errors.ts';
+import { holdsPoint } from '../element/geometry.ts';
 import type { EvidenceFile } from '../evidence/events.ts';
 import type { Artifact } from '../evidence/manifest.ts';
 import { Masker } from '../evidence/masker.ts';
 import { captureScreen } from '../session/capture.ts';
 import type { Session, SessionEvent } from '../session/session.ts';
+import type { Target } from '../steps/screen.ts';
 
 const LOG_LINES_KEPT = 10_000;
 
@@ -17,8 +19,6 @@ export function slug(name: string): string {
 
 /** The pictures, trees and log of one scenario. Equal files are stored once. */
 export class ScenarioEvidence {
-  /** Of the last screen that was kept. */
-  viewport: Size | null = null;
   readonly #sid: string;
   readonly #provider: string;
   readonly #store: (file: EvidenceFile) => Promise<void>;
@@ -26,11 +26,17 @@ export class ScenarioEvidence {
   readonly #folders = new Set<string>();
   readonly #log: string[] = [];
   #lastPicture: string | undefined;
+  #lastTree: Snapshot | undefined;
 
   constructor(sid: string, provider: string, store: (file: EvidenceFile) => Promise<void>) {
     this.#sid = sid;
     this.#provider = provider;
     this.#store = store;
+  }
+
+  /** Of the last screen that was kept. */
+  get viewport(): Size | null {
+    return this.#lastTree?.viewport ?? null;
   }
 
   readonly note = (event: SessionEvent): void => {
@@ -47,12 +53,35 @@ export class ScenarioEvidence {
     return folder;
   }
 
-  /** The screen as the app started, which is the first step's "before". */
-  async keepStart(session: Session, folder: string, signal: AbortSignal): Promise<void> {
+  async keepBefore(
+    session: Session,
+    folder: string,
+    signal: AbortSignal,
+    name = 'before',
+  ): Promise<void> {
     const capture = await captureScreen(session, signal).catch(() => undefined);
     if (!capture) return;
     const { data, format } = capture.picture;
-    this.#lastPicture = await this.#keep(`${folder}/before.${format}`, data);
+    this.#lastTree = capture.tree;
+    this.#lastPicture = await this.#keep(`${folder}/${name}.${format}`, data);
+  }
+
+  /** A step's "before" is the last picture, unless that does not show the target where it now is. */
+  refresherFor(
+    session: Session,
+    folder: string,
+    signal: AbortSignal,
+  ): (target: Target) => Promise<boolean> {
+    let isRefreshed = false;
+    return async ({ element, point }) => {
+      const pictured = this.#lastTree?.elements.find(({ ref }) => ref === element.ref);
+      if (isRefreshed || (pictured && holdsPoint(pictured.frame, point))) return false;
+      isRefreshed = true;
+      // The first step may have a "before" already.
+      const isTaken = this.#lastPicture?.startsWith(`${this.#sid}/${folder}/`);
+      await this.keepBefore(session, folder, signal, isTaken ? 'before-input' : 'before');
+      return true;
+    };
   }
 
   /** Evidence never alters a verdict, so a screen that cannot be captured costs a warning only. */
@@ -72,7 +101,7 @@ export class ScenarioEvidence {
     });
     if (!capture) return before;
     const { picture, tree } = capture;
-    this.viewport = tree.viewport;
+    this.#lastTree = tree;
     this.#lastPicture = await this.#keep(`${folder}/after.${picture.format}`, picture.data);
     const elements = await this.#keep(
       `${folder}/elements.json`,

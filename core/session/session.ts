@@ -6,7 +6,7 @@ import type { Masker } from '../evidence/masker.ts';
 import { stepLines } from '../scenario/format.ts';
 import type { StepContext, StepReport } from '../steps/definition.ts';
 import { Progress } from '../steps/progress.ts';
-import { Screen } from '../steps/screen.ts';
+import { Screen, type ScreenOptions } from '../steps/screen.ts';
 import {
   openStep,
   type Step,
@@ -30,6 +30,10 @@ export interface SessionOptions {
   target: Target;
   bindings: Bindings;
   masker: Masker;
+}
+
+export interface StepOptions extends Pick<ScreenOptions, 'onAimed'> {
+  signal?: AbortSignal;
 }
 
 export interface StepResult extends StepReport {
@@ -86,7 +90,8 @@ export class Session {
     this.#listeners.forEach((listener) => listener({ type: 'launched' }));
     const { startWhen } = this.target;
     // A scenario starts even if the app never looks ready; its first step then says what is amiss.
-    if (startWhen) await this.execute({ wait: { for: startWhen, timeout: READY_TIMEOUT } }, signal);
+    if (startWhen)
+      await this.execute({ wait: { for: startWhen, timeout: READY_TIMEOUT } }, { signal });
   }
 
   /** The driver, for reading the screen and for a person's own input. No call on it hangs. */
@@ -94,8 +99,8 @@ export class Session {
     return this.#guarded(this.#progress(0, signal));
   }
 
-  execute(step: Step, signal?: AbortSignal): Promise<StepResult> {
-    const result = this.#lastStep.then(() => this.#execute(step, signal));
+  execute(step: Step, options: StepOptions = {}): Promise<StepResult> {
+    const result = this.#lastStep.then(() => this.#execute(step, options));
     this.#lastStep = result;
     return result;
   }
@@ -105,7 +110,7 @@ export class Session {
     await this.#driver.close();
   }
 
-  async #execute(written: Step, signal: AbortSignal | undefined): Promise<StepResult> {
+  async #execute(written: Step, { signal, onAimed }: StepOptions): Promise<StepResult> {
     const report: StepReport = { actuations: [], assertions: [], warnings: [] };
     const stopListening = this.listen((event) => {
       if (event.type === 'warning') report.warnings.push(event.text);
@@ -119,7 +124,10 @@ export class Session {
         signal,
       );
       const { args, definition } = openStep(step);
-      await definition.run(args, this.#context(written, progress, report, step.force ?? false));
+      await definition.run(
+        args,
+        this.#context(written, progress, report, { force: step.force ?? false, onAimed }),
+      );
       return { ...report, reason: null, awaited: progress.log };
     } catch (error) {
       return { ...report, reason: explainError(error), awaited: progress?.log ?? [] };
@@ -128,12 +136,17 @@ export class Session {
     }
   }
 
-  #context(written: Step, progress: Progress, report: StepReport, force: boolean): StepContext {
+  #context(
+    written: Step,
+    progress: Progress,
+    report: StepReport,
+    aiming: Pick<ScreenOptions, 'force' | 'onAimed'>,
+  ): StepContext {
     const app = this.#guarded(progress);
     const { action, definition } = openStep(written);
     const screen = new Screen(app, progress, {
       action,
-      force,
+      ...aiming,
       conceal: this.masker.text,
       onTarget: (element) => (report.target = element),
       // Quoting a step that types would show its text, which may be a password.
@@ -164,7 +177,7 @@ export class Session {
   #guarded(progress: Progress): Driver {
     return new Proxy(this.#driver, {
       get: (driver, name: keyof Driver): unknown => {
-        const member: unknown = driver[name];
+        const member: unknown = Reflect.get(driver, name);
         if (typeof member !== 'function') return member;
         const grace = LOADING_CALLS.includes(name) ? LOADING_GRACE : undefined;
         return (...args: unknown[]) =>

@@ -73,7 +73,8 @@ export interface App {
   /** Reveals content further right and down for positive distances. */
   scroll(from: Point, by: Point): Promise<void>;
   keys(action: KeyAction): Promise<void>;
-  focus(ref: string): Promise<void>;
+  /** With `end`, the caret goes after whatever the field holds. */
+  focus(ref: string, caret?: 'end'): Promise<void>;
   replaceText(field: UiElement, text: string): Promise<void>;
   back(): Promise<void>;
   /** Needs `navigation`. A relative address starts from the app's. */
@@ -84,4 +85,20 @@ export interface App {
   optionsOf(ref: string): Promise<{ multiple: boolean; options: ListOption[] }>;
   /** Needs `options`. Takes positions in the list. */
   chooseOptions(ref: string, positions: number[]): Promise<void>;
+}
+
+/** The element as it is now. */
+export async function readElement(
+  app: App,
+  ref: string | undefined,
+): Promise<UiElement | undefined> {
+  if (ref === undefined) return undefined;
+  const { elements } = await app.snapshot({ only: [], refs: [ref] });
+  return elements.find((element) => element.ref === ref);
+}
+
+export async function focusedElement(app: App): Promise<UiElement | undefined> {
+  const { elements } = await app.snapshot({ only: [], focused: true });
+  // An iframe has the focus too while an element inside it does.
+  return elements.findLast(({ focused }) => focused);
 }

@@ -44,7 +44,7 @@ export function ambiguousFailure(
 ): UserError {
   const { tree, conceal, waited } = scene;
   const [first] = candidates;
-  const [better] = first ? rankSelectors(tree, first) : [];
+  const [better] = first ? rankSelectors(tree, first, { conceal }) : [];
   const headline = `${candidates.length} elements match${waited}; ${asker} needs one.`;
   return new UserError(
     [headline, ...listed(candidates, scene)].join('\n'),
@@ -55,7 +55,7 @@ export function ambiguousFailure(
 function withNearest(headline: string, nearest: UiElement[], scene: FailureScene): UserError {
   const [first] = nearest;
   if (!first) return new UserError(`${headline} The screen is empty.`);
-  const [closest] = rankSelectors(scene.tree, first);
+  const [closest] = rankSelectors(scene.tree, first, { conceal: scene.conceal });
   const suggestion = closest && inlineYaml(mapStrings(asLiteral(closest.selector), scene.conceal));
   return new UserError(
     [`${headline} Nearest:`, ...listed(nearest, scene)].join('\n'),

@@ -22,7 +22,7 @@ export function camelCase(key: string): string {
   return key.replace(/_([a-z])/g, (_match, letter: string) => letter.toUpperCase());
 }
 
-export function wrongKind(wanted: string, seen: unknown): string {
+function wrongKind(wanted: string, seen: unknown): string {
   if (seen === undefined || seen === null) return `is missing: it takes ${wanted}`;
   const found = Array.isArray(seen) ? 'a list' : isMap(seen) ? 'a map' : 'text';
   return found === 'text' ? `must be ${wanted}` : `must be ${wanted}, not ${found}`;

@@ -39,6 +39,8 @@ export interface ScreenOptions {
   /** The step as YAML with this as its main selector, for a suggestion. */
   rewrite: (selector: Selector) => string;
   onTarget: (element: UiElement) => void;
+  /** Called when input is about to go there. True if it took its time, so the aim is taken again. */
+  onAimed?: (target: Target) => Promise<boolean>;
 }
 
 /** How one step reads the app and waits on it. */
@@ -101,7 +103,7 @@ export class Screen {
   }
 
   async aimAt(element: UiElement, needs: TargetNeeds = {}): Promise<Target | Unmet> {
-    const { force } = this.#options;
+    const { force, onAimed } = this.#options;
     const objection = needs.objection?.(element);
     if (objection) return this.unfit(element, objection);
     if (!isEnabled(element) && !force && !needs.disabledWillDo) {
@@ -109,7 +111,8 @@ export class Screen {
     }
     const reach = await this.#app.reach(element.ref, { purpose: 'act', at: needs.at });
     if (reach.state === 'ready' || (reach.state === 'covered' && force)) {
-      return { element, point: reach.point };
+      const target = { element, point: reach.point };
+      return (await onAimed?.(target)) ? this.aimAt(element, needs) : target;
     }
     const remedy = reach.state === 'covered' ? 'close the cover first, or force: true' : undefined;
     return this.unfit(element, describeReach(reach, this.conceal), remedy);

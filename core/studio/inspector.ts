@@ -1,4 +1,4 @@
-import type { Point, Snapshot, UiElement } from '../element/element.ts';
+import { isEnabled, type Point, type Snapshot, type UiElement } from '../element/element.ts';
 import { UserError } from '../element/errors.ts';
 import { holdsPoint } from '../element/geometry.ts';
 import { findAll } from '../element/match.ts';
@@ -9,8 +9,7 @@ import {
   suggestIdentifier,
 } from '../element/rank.ts';
 import { ElementTree } from '../element/tree.ts';
-import { isEnabled } from '../element/element.ts';
-import { rankLive } from '../record/locate.ts';
+import { Locator } from '../record/locate.ts';
 import { type Offer, offersFor, pageOffers } from '../record/offers.ts';
 import type { SecretStore } from '../record/secret-store.ts';
 import { YamlSource } from '../scenario/yaml-source.ts';
@@ -112,9 +111,10 @@ export class Inspector {
     options?: RankOptions,
   ): Promise<RankedSelector[]> {
     const { live } = this.#parts;
+    const { conceal } = this.#secrets;
     return live.frozen
-      ? rankSelectors(tree, element, options)
-      : rankLive(live.requireSession().app(), tree, element, options);
+      ? rankSelectors(tree, element, { ...options, conceal })
+      : new Locator(live.requireSession().app(), conceal).rank(tree, element, options);
   }
 
   async #tapOn(element: UiElement): Promise<ElementDetails['tap']> {

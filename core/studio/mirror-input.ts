@@ -2,7 +2,7 @@ import type { Driver } from '../driver/driver.ts';
 import { parseAddress } from '../config/address.ts';
 import { isEnabled, type UiElement } from '../element/element.ts';
 import type { UserInput } from '../record/input.ts';
-import { focusedElement, readElement } from '../record/locate.ts';
+import { focusedElement, readElement } from '../steps/app.ts';
 import type { OpenList } from './contract/inspection.ts';
 
 /** The list that this input would open. A headless page would open it unseen, and lose its keys to it. */

@@ -70,8 +70,9 @@ export class Playback {
 
   /** Opens the app at its start, and throws if it cannot. */
   launch(project: OpenProject): Promise<void> {
-    const { live, secrets } = this.#parts;
+    const { store, live, secrets } = this.#parts;
     return this.#exclusively(async (signal) => {
+      store.set({ playback: null });
       try {
         const target = project.requireTarget();
         const environment = await secrets.environmentOf(project);

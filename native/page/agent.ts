@@ -110,11 +110,12 @@ export function pick(point: Point, idAttribute: string): string[] {
 }
 
 /** False when the element is gone or will not take the focus. */
-export function focus(ref: string, selectAll: boolean): boolean {
+export function focus(ref: string, selection?: 'all' | 'end'): boolean {
   const node = nodeOf(ref);
   if (!(node instanceof HTMLElement || node instanceof SVGElement)) return false;
   node.focus({ preventScroll: true });
-  if (selectAll) {
+  if (selection === 'end') getSelection()?.modify('move', 'forward', 'documentboundary');
+  if (selection === 'all') {
     if (node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement) node.select();
     else getSelection()?.selectAllChildren(node);
   }

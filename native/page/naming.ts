@@ -1,6 +1,6 @@
+import { LABEL_LENGTH } from '../../core/element/element.ts';
 import { drawnChildren, isShown } from './dom.ts';
 
-const LABEL_LENGTH = 200;
 /** Icon fonts draw their pictures at private-use code points. */
 const BLANK = /^[\s\p{Co}\u200b]*$/u;
 const NO_TEXT = 'script, style, template, noscript, textarea, select';

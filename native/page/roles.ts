@@ -27,7 +27,7 @@ const FIRST_TRAITS = new Map(Object.entries({
 const TEXT_TYPES = ['text', 'email', 'password', 'search', 'tel', 'url', 'number'];
 const VALUE_TYPES = ['date', 'datetime-local', 'month', 'week', 'time', 'color', 'range'];
 
-export function explicitRole(node: Element): string | undefined {
+function explicitRole(node: Element): string | undefined {
   return node.getAttribute('role')?.trim().split(/\s+/)[0] || undefined;
 }
 

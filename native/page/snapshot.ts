@@ -2,6 +2,7 @@ import {
   blankElement,
   collapseSpace,
   type Frame,
+  LABEL_LENGTH,
   type Snapshot,
   type UiElement,
 } from '../../core/element/element.ts';
@@ -137,7 +138,10 @@ function hiddenControls(roots: Element[], idAttribute: string): Snapshot['hidden
     .take(HIDDEN_LISTED)
     .map((node) => ({
       identifier: node.getAttribute(idAttribute),
-      label: collapseSpace(node.getAttribute('aria-label') ?? node.textContent).slice(0, 200),
+      label: collapseSpace(node.getAttribute('aria-label') ?? node.textContent).slice(
+        0,
+        LABEL_LENGTH,
+      ),
     }))
     .toArray();
 }

@@ -5,7 +5,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { isSupported } from '../../scripts/launcher/launch.js';
-import { tempFolder } from './temp-folder.ts';
+import { tempFolder } from '../fixtures/temp-folder.ts';
 
 // Stand-ins: this Node claims to be 20, and `micromamba` links to it instead of downloading.
 const CLAIM_OLD_NODE = `data:text/javascript,Object.defineProperty(process.versions,'node',{value:'20.0.0'})`;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { digestSources } from '../../scripts/setup/build.js';
 import { satisfiesLockfile } from '../../scripts/setup/install.js';
-import { tempFolder } from './temp-folder.ts';
+import { tempFolder } from '../fixtures/temp-folder.ts';
 
 describe('an install', () => {
   const one = { version: '1.0.0' };

@@ -117,12 +117,14 @@ export class WebDriver implements Driver {
     });
   }
 
-  focus(ref: string): Promise<void> {
-    return this.#focus(ref, false);
+  async focus(ref: string, selection?: 'all' | 'end'): Promise<void> {
+    const isFocused = await unlessGone(() => this.#agents.of(ref).call('focus', ref, selection));
+    if (!isFocused)
+      throw new UserError('The element would not take the focus, so no key was sent.');
   }
 
   async replaceText({ ref, accepts }: UiElement, text: string): Promise<void> {
-    await this.#focus(ref, accepts !== 'value');
+    await this.focus(ref, accepts === 'value' ? undefined : 'all');
     if (accepts === 'value')
       await unlessGone(() => this.#agents.of(ref).call('setValue', ref, text));
     else if (text === '') await this.#page.keyboard.press('Delete');
@@ -201,12 +203,6 @@ export class WebDriver implements Driver {
       .context()
       .close()
       .catch(() => undefined);
-  }
-
-  async #focus(ref: string, selectAll: boolean): Promise<void> {
-    const isFocused = await unlessGone(() => this.#agents.of(ref).call('focus', ref, selectAll));
-    if (!isFocused)
-      throw new UserError('The element would not take the focus, so no key was sent.');
   }
 
   async #load(

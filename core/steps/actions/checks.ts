@@ -27,7 +27,7 @@ export const assert = defineStep({
 });
 
 /** The kind and what it is about. The expected value is left out, as it may be a credential. */
-export function assertionSubject(entry: Assertion): string {
+function assertionSubject(entry: Assertion): string {
   const { kind, args } = openAssertion(entry);
   const subject = kind === 'exists' ? args : (assertionSelectors(entry)[0]?.selector ?? args);
   return `${kind} ${inlineYaml(subject)}`;

@@ -1,6 +1,7 @@
 import { describeElement } from '../../element/describe.ts';
 import { takesText, type UiElement } from '../../element/element.ts';
 import { UserError } from '../../element/errors.ts';
+import { focusedElement, readElement } from '../app.ts';
 import { atKeys, defineStep, type StepContext } from '../definition.ts';
 import { either, fields, filledText, flag, isMap, text } from '../fields.ts';
 import { selector } from '../selector-schema.ts';
@@ -31,7 +32,7 @@ export const fill = defineStep({
     await app.replaceText(field, text);
 
     // A field may reformat the text, or leave the screen once it is complete.
-    const after = (await screen.read({ only: [], refs: [field.ref] })).get(field.ref);
+    const after = await readElement(app, field.ref);
     const seen = after?.value?.trim();
     const tookNothing = seen === '' || (seen === field.value?.trim() && !sameFigures(seen, text));
     if (after && seen !== text.trim() && tookNothing) {
@@ -50,7 +51,7 @@ function sameFigures(seen: string | undefined, wanted: string): boolean {
 
 export const type = defineStep({
   description:
-    'Taps `into` if given, then sends one key for each character. Existing text stays; `submit: true` adds Enter.',
+    'Taps `into` if given and not focused, then sends one key for each character, after any existing text; `submit: true` adds Enter.',
   example: '{ into: { label: Search teas }, text: sen, submit: true }',
   schema: fields(
     { into: selector.optional(), text, submit: flag.optional() },
@@ -60,10 +61,13 @@ export const type = defineStep({
   typed: (args) => args.text,
   async run({ into, text, submit }, context) {
     const { screen, app } = context;
-    if (into) await sendGesture('tap', await screen.waitForTarget(into), context);
-    const tree = await screen.read({ only: [], focused: true });
-    const field = tree.elements.find(({ focused }) => focused);
+    const target = into && (await screen.waitForTarget(into));
+    // A second tap could close the list of hints that the first one opened.
+    if (target && !target.element.focused) await sendGesture('tap', target, context);
+    const field = await focusedElement(app);
     if (field) context.willType(field, text);
+    // The tap put the caret wherever it landed, which may be in the middle of the text.
+    if (target && field?.value && takesText(field)) await app.focus(field.ref, 'end');
     noteKeys('type', field, context);
     for (const character of text) await app.keys({ kind: 'type', text: character });
     if (submit) await app.keys({ kind: 'press', keys: 'Enter' });

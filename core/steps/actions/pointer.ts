@@ -1,5 +1,5 @@
 import { isCheckable, isSelected, type UiElement } from '../../element/element.ts';
-import type { Modifier, PointerAction } from '../app.ts';
+import { type Modifier, type PointerAction, readElement } from '../app.ts';
 import { atKeys, atRoot, defineStep, type StepContext } from '../definition.ts';
 import { fields, flag } from '../fields.ts';
 import { type Target, Unmet } from '../screen.ts';
@@ -82,7 +82,7 @@ export const setChecked = defineStep({
     const { ref } = target.element;
     await screen.poll(async () => {
       // The tap may rename the box or rebuild it, so either way of finding it will do.
-      const box = (await screen.read({ only: [], refs: [ref] })).get(ref);
+      const box = await readElement(context.app, ref);
       const current = box ?? (await screen.findOne(sel));
       if (current instanceof Unmet) return current;
       const state = `is still ${checked ? 'unchecked' : 'checked'}`;

@@ -1,0 +1,32 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { CLI } from '../e2e/fixtures/processes.ts';
+
+export { runCli } from '../e2e/fixtures/processes.ts';
+
+export const FAKE_CONFIG = 'targets:\n  app: { platform: fake, run: { timeout: 0 } }\n';
+export const flow = (...steps) =>
+  `- name: t\n  steps:\n${steps.map((step) => `    - ${step}\n`).join('')}`;
+
+export function startCli(args, cwd, env = {}) {
+  const child = spawn(process.execPath, [CLI, ...args], { cwd, env: { ...process.env, ...env } });
+  let output = '';
+  for (const stream of [child.stdout, child.stderr])
+    stream.on('data', (chunk) => (output += chunk));
+  return { child, ended: once(child, 'close').then(([code]) => ({ code, output })) };
+}
+
+/** A file of the project's only run. */
+export function stored(project, name) {
+  const [run] = readdirSync(join(project, 'runs'));
+  return readFileSync(join(project, 'runs', run, name), 'utf8');
+}
+
+export function expectRefusal({ code, output }, expectedCode, ...parts) {
+  for (const part of parts) expect(output).toContain(part);
+  expect(output).not.toMatch(/^\s+at |node:internal/m);
+  expect(code).toBe(expectedCode);
+}

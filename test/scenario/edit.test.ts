@@ -1,0 +1,127 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { editScenario } from '../../core/scenario/edit.ts';
+import { scenarioText } from '../../core/scenario/format.ts';
+import { loadScenarios } from '../../core/scenario/load.ts';
+import { setValue } from '../../core/scenario/set-value.ts';
+import { asLiteral } from '../../core/steps/tokens.ts';
+
+const FLOW = `# head
+- name: t  # name
+  steps:
+  # first
+  - fill: {into: {id: zip}, text: 00005}   # trailing
+
+  - tap:
+      label: 'Save'  # inner
+    timeout: 3
+  # tail
+  expect: [{exists: {id: a}}]
+`;
+const edited = (edit, text = FLOW) => editScenario(text, 0, edit);
+
+test('an insert adds its own lines and touches no other', () => {
+  const step = { assert: [{ url: { contains: '/a' } }] };
+  expect(edited({ op: 'insert', index: 2, step })).toBe(
+    FLOW.replace('  # tail', '  - assert:\n      - url: { contains: /a }\n  # tail'),
+  );
+});
+
+test('a replacement changes only the value that differs', () => {
+  const step = { fill: { into: { id: 'code' }, text: '00005' } };
+  expect(edited({ op: 'replace', index: 0, step })).toBe(FLOW.replace('id: zip', 'id: code'));
+});
+
+test('a replacement of another shape keeps the comments inside the step', () => {
+  const text = edited({ op: 'replace', index: 1, step: { press: 'Enter' } });
+  expect(text).toContain('  # inner\n  - press: Enter\n  # tail');
+});
+
+test('a moved step takes its comments along', () => {
+  expect(edited({ op: 'move', index: 0, to: 1 })).toContain(
+    'timeout: 3\n  # first\n  - fill: {into: {id: zip}, text: 00005}   # trailing\n  # tail',
+  );
+});
+
+test('keeps CRLF, and opens up a list that is on one line', () => {
+  const text = '- name: t\r\n  steps: [{ press: A }] # note\r\n';
+  expect(edited({ op: 'duplicate', index: 0 }, text)).toBe(
+    '- name: t\r\n  steps: # note\r\n    - { press: A }\r\n    - { press: A }\r\n',
+  );
+});
+
+test('refuses an edit that would change a step which shares its anchor', () => {
+  const text = '- name: t\n  steps:\n    - tap: &a { id: a }\n    - hover: *a\n';
+  expect(() => edited({ op: 'replace', index: 0, step: { tap: { id: 'b' } } }, text)).toThrow(
+    'through an anchor',
+  );
+});
+
+test('refuses to edit a file that does not load', () => {
+  expect(() => edited({ op: 'remove', index: 0 }, '- name: t\n  steps:\n    - tpa: x')).toThrow(
+    'Mend line 3',
+  );
+});
+
+const anyText = fc.oneof(
+  fc.string({ unit: 'binary' }),
+  fc.string(),
+  fc.constantFrom(
+    'null',
+    '~',
+    '',
+    ' a',
+    '- a',
+    'a: b',
+    'a #b',
+    '007',
+    '<<',
+    'a\r\nb',
+    '---',
+    '? a',
+  ),
+);
+
+test('any text is read back as it was written', () => {
+  const property = fc.property(anyText, (text) => {
+    const steps = [
+      asLiteral({ fill: { into: { label: text }, text } }),
+      asLiteral({ press: `${text}.` }),
+    ];
+    const { scenarios } = loadScenarios(scenarioText(`${text}.`, steps), 'f');
+    expect([scenarios[0].name, scenarios[0].steps.map(({ value }) => value)]).toEqual([
+      `${text}.`,
+      steps,
+    ]);
+  });
+  fc.assert(property, { seed: 1, numRuns: 500 });
+});
+
+test('comments outside a deleted step survive any series of edits', () => {
+  const step = fc.oneof(
+    anyText.map((label) => asLiteral({ tap: { label } })),
+    fc.constant({ assert: [{ exists: { id: 'a' } }] }),
+  );
+  const edit = fc.record({
+    op: fc.constantFrom('insert', 'replace', 'duplicate', 'move'),
+    index: fc.nat(1),
+    to: fc.nat(1),
+    step,
+  });
+  const property = fc.property(fc.array(edit, { maxLength: 6 }), (edits) => {
+    const text = edits.reduce((earlier, next) => edited(next, earlier), FLOW);
+    for (const comment of FLOW.match(/# \w+/g)) expect(text).toContain(comment);
+  });
+  fc.assert(property, { seed: 1, numRuns: 150 });
+});
+
+test.each([
+  ['a:\n  b: 1 # note\nz: 0\n', ['a', 'c', 'd'], 'x', 'a:\n  b: 1 # note\n  c:\n    d: x\nz: 0\n'],
+  ['a: { b: 1 }', ['a', 'c'], ['X'], 'a: { b: 1, c: [ X ] }\n'],
+  ['a:\n  - X # note\n', ['a'], ['X', 'Y'], 'a:\n    [ X, Y ] # note\n'],
+  ['a:\nz: 0\n', ['a', 'b'], 1, 'a: { b: 1 }\nz: 0\n'],
+  ['a:\n  b: 1\n  c: 2\n', ['a', 'b'], undefined, 'a:\n  c: 2\n'],
+  ['# only a comment\n', ['a'], 1, '# only a comment\na: 1\n'],
+])('sets a value in %j', (before, keys, value, after) => {
+  expect(setValue(before, keys, value)).toBe(after);
+});

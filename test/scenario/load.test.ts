@@ -1,0 +1,98 @@
+import { expect, test } from 'vitest';
+import { loadScenarios, loadStep } from '../../core/scenario/load.ts';
+import { formatProblem } from '../../core/scenario/problem.ts';
+import { ASSERTIONS } from '../../core/steps/assertion.ts';
+import { STEPS } from '../../core/steps/step.ts';
+
+const flow = (steps) => `- name: t\n  steps:\n${steps.replace(/^/gm, '    ')}\n`;
+const problemsOf = (yaml) => loadScenarios(yaml, 'f.yaml').problems.map(formatProblem);
+function stepsOf(yaml) {
+  expect(problemsOf(yaml)).toEqual([]);
+  return loadScenarios(yaml, 'f.yaml').scenarios[0].steps.map(({ value }) => value);
+}
+
+test.each([
+  ...Object.entries(STEPS).map(([name, { example }]) => `${name}: ${example}`),
+  ...Object.entries(ASSERTIONS).map(([name, { example }]) => `assert: [${name}: ${example}]`),
+])('the example %s loads', (yaml) => {
+  expect(loadStep(yaml).problems).toEqual([]);
+});
+
+test('keeps text as it was typed, and reads numbers and flags in any spelling', () => {
+  const steps = `- { fill: { into: { id: 1.10 }, text: 00005 }, timeout: "2.5", force: Yes, name: ~ }
+- tap: { id_matches: true, index: "-1" }`;
+  expect(stepsOf(flow(steps))).toEqual([
+    { fill: { into: { id: '1.10' }, text: '00005' }, timeout: 2.5, force: true },
+    { tap: { idMatches: 'true', index: -1 } },
+  ]);
+});
+
+test('follows anchors and merge keys', () => {
+  const steps =
+    '- tap: &save { role: button, label: Save }\n- hover: *save\n- tap: { <<: *save, label: Undo }';
+  expect(stepsOf(flow(steps)).slice(1)).toEqual([
+    { hover: { role: 'button', label: 'Save' } },
+    { tap: { role: 'button', label: 'Undo' } },
+  ]);
+});
+
+test('reads CRLF, a byte-order mark and the mapping form alike, with the same lines', () => {
+  const clean = 'scenarios:\n  - name: t\n    steps:\n      - press: Enter\n';
+  for (const yaml of [clean, clean.replaceAll('\n', '\r\n'), `\ufeff${clean}`]) {
+    expect(loadScenarios(yaml, 'f').scenarios[0].steps).toMatchObject([
+      { value: { press: 'Enter' }, at: { line: 4, column: 9 } },
+    ]);
+  }
+});
+
+test('reports every error at once, each at its place', () => {
+  const steps = `- tpa: { label: A }
+- tap: { lable: A, index: first }
+- fill: { into: { id: a } }
+- tap: Save
+- assert: [{ text: { sel: { id: a }, equals: x, contains: y } }]
+- tap: { labelMatches: "(" }
+- swipe: { on: { id: a } }
+- tap: {}
+- tap: { id: a }
+  hover: { id: a }
+- wait: { for: { id: "\${row.id}" }, timeout: 5s }`;
+  expect(problemsOf(flow(steps))).toEqual([
+    'f.yaml:3:7: Unknown step "tpa". Did you mean "tap"?',
+    'f.yaml:4:14: Unknown key "lable". Did you mean "label"?',
+    'f.yaml:4:31: "index" must be a number.',
+    'f.yaml:5:13: "text" is missing: it takes text.',
+    'f.yaml:6:12: "tap" must be a map such as { label: Save }.',
+    'f.yaml:7:24: "text" takes exactly one of equals, contains, matches.',
+    'f.yaml:8:28: "labelMatches" is not a valid regular expression: Unterminated group.',
+    'f.yaml:9:7: This version of Reins does not support the step "swipe".',
+    'f.yaml:10:12: "tap" needs at least one selector field, such as id or label.',
+    'f.yaml:12:7: "tap" and "hover" are two steps: start each with a dash.',
+    'f.yaml:13:26: Nothing binds ${row.id} here.',
+    'f.yaml:13:50: "timeout" must be a number of seconds, such as 5 or 0.5.',
+  ]);
+});
+
+test.each([
+  ['', '1:1: This file is empty.'],
+  ['name: t\nsteps: []', '1:1: A scenario file is a list'],
+  ['schema: 2\nscenarios: 7', '1:9: This version of Reins reads only schema 1.'],
+  ['- name: a\n  name: b\n  steps: []', '2:3: "name" is repeated; it is also on line 1.'],
+  ['- name: a\n  steps:\n\t- back: {}', 'Indent with spaces.'],
+  [flow('- tap: { label: A'), 'This is not valid YAML'],
+  [
+    flow('- fill: { into: { id: a }, text: ${secrets.A} }'),
+    'Put quotes around text that holds ${…}.',
+  ],
+  [flow('- tap: *nowhere'), '3:12: No anchor &nowhere'],
+  [flow('- navigate: "javascript:alert(1)"'), 'must start with http:// or https://'],
+  [flow('- press: "${secret.A}"'), 'warning: ${secret.A} is plain text.'],
+  ['- name: a\n  steps: []\n---\n- name: b', 'one file holds one document'],
+  [`${'['.repeat(200)}${']'.repeat(200)}`, 'Nesting is limited to 100 levels.'],
+  [
+    `a: &a [${'x,'.repeat(99)}x]\nb: &b [${'*a,'.repeat(99)}*a]\nc: [${'*b,'.repeat(99)}*b]`,
+    'limited to 100,000 nodes',
+  ],
+])('names the cause in %j', (yaml, cause) => {
+  expect(problemsOf(yaml)[0]).toContain(cause);
+});

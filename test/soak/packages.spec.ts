@@ -1,0 +1,89 @@
+import { execFile } from 'node:child_process';
+import { cp, mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
+import { _electron } from '@playwright/test';
+import { expect, test } from '../e2e/fixtures/index.ts';
+import { browserPath, REPOSITORY } from '../e2e/fixtures/processes.ts';
+import { deadAddress } from '../e2e/fixtures/projects.ts';
+
+async function run(command, args, cwd, env = process.env) {
+  return (await promisify(execFile)(command, args, { cwd, env, maxBuffer: 1e8 })).stdout;
+}
+
+/** Runs a demo flow from a copy of the installed sample project, and gives what was printed. */
+async function runDemo(reins, installed, folder, env = process.env) {
+  const project = join(folder, 'sample');
+  await cp(join(installed, 'resources', 'demo'), project, { recursive: true });
+  const url = await deadAddress();
+  const config = `targets:\n  shop:\n    platform: web\n    app: { url: "${url}" }\n    run: { secrets: [SHOP_PASSWORD] }
+    services: { server: { cmd: node shop/server.js, env: { PORT: ${new URL(url).port} } } }\n`;
+  await writeFile(join(project, 'reins.config.yaml'), config);
+  return run(reins, ['run', 'scenarios/purchase.yaml'], project, env);
+}
+
+async function installAndRun(source, folder) {
+  const user = join(folder, 'user');
+  await mkdir(user);
+  await writeFile(join(user, 'package.json'), '{}');
+  await run('npm', ['install', source], user);
+  const modules = join(user, 'node_modules');
+  return runDemo(join(modules, '.bin', 'reins'), join(modules, 'reins'), folder);
+}
+
+const PASSED = /1 passed.*\nPASS {2}/;
+
+test('the npm tarball, installed in an empty folder, runs a scenario', async ({ folder }) => {
+  const packed = await run('npm', ['pack', '--pack-destination', folder], REPOSITORY);
+  const tarball = join(folder, packed.trim().split('\n').at(-1));
+  expect(await run('tar', ['-tf', tarball], folder)).not.toMatch(
+    /^package\/(test|core|renderer)\/|\/runs\//m,
+  );
+  expect(await installAndRun(tarball, folder)).toMatch(PASSED);
+});
+
+test('an install from a git URL runs a scenario', async ({ folder }) => {
+  expect(await installAndRun(`git+${pathToFileURL(REPOSITORY)}`, folder)).toMatch(PASSED);
+});
+
+test('the packaged app runs a scenario with no Node on the PATH, and opens its window', async ({
+  folder,
+}) => {
+  test.skip(process.platform !== 'linux', 'The paths are those of the Linux build.');
+  test.skip(Boolean(process.env.REINS_TEST_NO_ELECTRON), process.env.REINS_TEST_NO_ELECTRON);
+  await run(
+    'npm',
+    ['run', 'package', '--', `-c.directories.output=${join(folder, 'dist')}`],
+    REPOSITORY,
+  );
+  const app = join(
+    folder,
+    'dist',
+    process.arch === 'x64' ? 'linux-unpacked' : `linux-${process.arch}-unpacked`,
+  );
+
+  // A distribution's browser is a shell script, so the system's other programs stay in reach.
+  const bin = join(folder, 'bin');
+  await mkdir(bin);
+  await run('sh', ['-c', 'ln -s /usr/bin/* "$0" && rm -f "$0"/node* "$0"/np[mx]', bin], folder);
+  const env = { PATH: bin, HOME: folder, REINS_BROWSER_PATH: await browserPath() };
+  await expect(run('sh', ['-c', 'command -v node'], folder, env)).rejects.toThrow('Command failed');
+  expect(
+    await runDemo(
+      join(app, 'resources', 'bin', 'reins'),
+      join(app, 'resources', 'app'),
+      folder,
+      env,
+    ),
+  ).toMatch(PASSED);
+
+  const { DISPLAY, XAUTHORITY } = process.env;
+  const desktop = await _electron.launch({
+    executablePath: join(app, 'reins'),
+    args: [...(process.getuid() === 0 ? ['--no-sandbox'] : []), '--demo'],
+    env: { ...env, DISPLAY, ...(XAUTHORITY && { XAUTHORITY }) },
+  });
+  await expect((await desktop.firstWindow()).getByText('purchase.yaml')).toBeVisible();
+  await desktop.close();
+});
