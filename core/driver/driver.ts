@@ -1,6 +1,6 @@
 import type { Point } from '../element/element.ts';
 import type { UserError } from '../element/errors.ts';
-import type { App, Capability } from '../steps/app.ts';
+import type { App, Capability, ReachOptions } from '../steps/app.ts';
 
 export interface Picture {
   data: Uint8Array<ArrayBuffer>;
@@ -35,8 +35,8 @@ export interface Driver extends App {
   /** Sends a picture whenever the screen changes, until the driver closes. */
   frames(onFrame: (picture: Picture) => void): Promise<void>;
   pointedAt(point: Point): Promise<Pointed | undefined>;
-  /** Refs: of what a person means by pointing there, then of all else at that point. */
-  pick(point: Point): Promise<string[]>;
+  /** Refs: of what a person means by pointing there, to act or to look, then of all else there. */
+  pick(point: Point, purpose?: ReachOptions['purpose']): Promise<string[]>;
   /** Whether the field has a listener of its own for single keys. */
   listensToKeys(ref: string): Promise<boolean>;
   /** Rewords an error of one of its calls for the user, where it can. */

@@ -41,7 +41,7 @@ export class Inspector {
         .reverse()
         .sort((a, b) => area(a) - area(b));
     }
-    const refs = await this.#parts.live.requireSession().app().pick(point);
+    const refs = await this.#parts.live.requireSession().app().pick(point, 'look');
     const tree = await this.#tree({ only: [], refs });
     return refs.flatMap((ref) => tree.get(ref) ?? []);
   }

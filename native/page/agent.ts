@@ -105,8 +105,8 @@ export function pointedAt(point: Point): Pointed | undefined {
   };
 }
 
-export function pick(point: Point, idAttribute: string): string[] {
-  return pickAt(point, idAttribute).map(refOf);
+export function pick(point: Point, idAttribute: string, purpose: 'act' | 'look'): string[] {
+  return pickAt(point, idAttribute, purpose).map(refOf);
 }
 
 /** False when the element is gone or will not take the focus. */

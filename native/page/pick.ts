@@ -1,6 +1,6 @@
 import type { Point } from '../../core/element/element.ts';
 import { centreOf } from '../../core/element/geometry.ts';
-import { frameOf, lineageOf, nodesAt } from './dom.ts';
+import { drawnChildren, frameOf, lineageOf, nodesAt } from './dom.ts';
 import { inputKindOf, isEditableRegion } from './roles.ts';
 import { scanDocument } from './scan.ts';
 
@@ -17,17 +17,31 @@ const WIDGETS = [
 const SAME_THING_RATIO = 4;
 
 /** What a person means by pointing there, then everything else at that point, topmost first. */
-export function pickAt(point: Point, idAttribute: string): Element[] {
+export function pickAt(point: Point, idAttribute: string, purpose: 'act' | 'look'): Element[] {
   const listed = new Set(
     scanDocument(idAttribute)
       .drawn.filter(({ kind }) => kind)
       .map(({ node }) => node),
   );
   const stack = nodesAt(point);
-  const [top] = stack;
+  const top = (purpose === 'look' && textInSight(stack)) || stack[0];
   if (!top) return [];
   const others = [...stack, ...lineageOf(top)].filter((node) => listed.has(node));
   return [...new Set([meantBy(top, listed), ...others])];
+}
+
+/** Text that shows through boxes which paint nothing. They would take a tap, but nobody sees them. */
+function textInSight(stack: Element[]): Element | undefined {
+  const hasText = (node: Element): boolean =>
+    drawnChildren(node).some((child) => child instanceof Text && child.data.trim() !== '');
+  const seen = stack.find((node) => {
+    const { backgroundColor, backgroundImage } = getComputedStyle(node);
+    const isPainted = backgroundColor !== 'rgba(0, 0, 0, 0)' || backgroundImage !== 'none';
+    return (
+      isPainted || hasText(node) || node.matches(`${WIDGETS}, img, svg, canvas, video, iframe`)
+    );
+  });
+  return seen && hasText(seen) && !seen.contains(stack[0] ?? null) ? seen : undefined;
 }
 
 function meantBy(top: Element, listed: Set<Element>): Element {

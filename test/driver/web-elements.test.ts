@@ -110,3 +110,16 @@ test('a partial snapshot matches as the whole one does, for every ranked selecto
     }
   }
 });
+
+test('pointing to look sees through a box that paints nothing, and pointing to act does not', async () => {
+  const cover = (style) =>
+    `<ul aria-label="Cover" style="position: fixed; inset: 0; ${style}"></ul>`;
+  const picked = async (style, purpose) => {
+    const app = (await web.open(`<h1 style="font-size: 99px">Total</h1>${cover(style)}`)).app();
+    const [ref] = await app.pick({ x: 50, y: 120 }, purpose);
+    return (await app.snapshot()).elements.find((element) => element.ref === ref).label;
+  };
+  expect(await picked('', 'look')).toBe('Total');
+  expect(await picked('', 'act')).toBe('Cover');
+  expect(await picked('background: white', 'look')).toBe('Cover');
+});

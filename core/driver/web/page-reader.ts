@@ -59,10 +59,12 @@ export class PageReader {
     return (await unlessGone(() => this.#documentsAt(point)))?.at(-1)?.pointed;
   }
 
-  async pick(point: Point): Promise<string[]> {
+  async pick(point: Point, purpose: ReachOptions['purpose']): Promise<string[]> {
     const picks = await acrossLoads(async () => {
       const documents = (await this.#documentsAt(point)).toReversed();
-      return Promise.all(documents.map((at) => at.agent.call('pick', at.point, this.#idAttribute)));
+      return Promise.all(
+        documents.map((at) => at.agent.call('pick', at.point, this.#idAttribute, purpose)),
+      );
     });
     return picks.flat();
   }

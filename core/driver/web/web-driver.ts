@@ -71,8 +71,8 @@ export class WebDriver implements Driver {
     return this.#reader.pointedAt(point);
   }
 
-  pick(point: Point): Promise<string[]> {
-    return this.#reader.pick(point);
+  pick(point: Point, purpose: ReachOptions['purpose'] = 'act'): Promise<string[]> {
+    return this.#reader.pick(point, purpose);
   }
 
   async changed(): Promise<void> {
