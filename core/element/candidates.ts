@@ -126,6 +126,15 @@ export function roleCandidates(element: UiElement): Candidate[] {
   return [moderate({ role }, cost, 'Its role')];
 }
 
+/** For plain text, such as a figure beside its caption. These say something only with a scope. */
+export function kindCandidates(element: UiElement): Candidate[] {
+  const { traits } = element;
+  if (namingRole(element) || !traits.includes('staticText')) return [];
+  return [...new Set(['staticText', ...traits.slice(0, 1)])].map((trait, order) =>
+    moderate({ traits: [trait] }, COST.className + order, 'Its kind'),
+  );
+}
+
 export function isShortName(text: string): boolean {
   return text.length <= LONGEST_NAME && /[\p{L}\d]/u.test(text);
 }

@@ -4,6 +4,7 @@ import {
   type Grade,
   idCandidates,
   isShortName,
+  kindCandidates,
   labelCandidates,
   labelIsContent,
   moderate,
@@ -62,7 +63,8 @@ export function rankSelectors(
     moderate({ near: { label } }, COST.near + COST.label / 4 + order, 'beside its caption'),
   );
   const ranked = [...ownCandidates(tree, element, options), ...styled].flatMap((own) => {
-    if (isUnique(own) && !isRoleAlone(own)) return [markHiddenTwin(tree, own)];
+    const needsScope = own.selector.traits !== undefined;
+    if (isUnique(own) && !isRoleAlone(own) && !needsScope) return [markHiddenTwin(tree, own)];
     const narrow = (by: Candidate[], kept: number): Candidate[] =>
       by
         .values()
@@ -71,6 +73,7 @@ export function rankSelectors(
         .take(kept)
         .toArray();
     const narrowed = [...narrow(containers, CONTAINERS_KEPT), ...narrow(captions, 1)];
+    if (needsScope) return narrowed;
     if (isUnique(own)) return [own, ...narrowed];
     const index = findDistinct(tree, own.selector).findIndex(isTarget);
     return index < 0 ? narrowed : [...narrowed, byPosition(own, index)];
@@ -101,6 +104,7 @@ function ownCandidates(tree: ElementTree, element: UiElement, options: RankOptio
     ),
     ...(options.ignoreOwnText ? [] : textCandidates(tree, element)),
     ...roleCandidates(element),
+    ...kindCandidates(element),
   ];
 }
 

@@ -151,3 +151,10 @@ test('quotes a secret whole or not at all', () => {
   expect(pieces()).toHaveLength(2);
   expect(pieces({ conceal })).toEqual([]);
 });
+
+test('names a bare figure by its caption, for a check of its text', () => {
+  const screen = [row([text('Total'), text('$14.50', { mine })]), row([text('Tax'), text('$1')])];
+  expect(ranking(screen, { ignoreOwnText: true })).toContain(
+    'moderate { traits: [staticText], near: { label: Total } }',
+  );
+});

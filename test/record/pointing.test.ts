@@ -65,7 +65,7 @@ test('a click on empty space or a disabled control is no step, unless it does so
   const modal = `<div class=backdrop style="position: fixed; inset: 0" onclick="if (event.target == this) { this.remove(); document.title = 'closed' }">
     <div role=dialog style="position: absolute; inset: 30%">Hello</div></div>`;
   const { lines } = await record(web, modal, (user) => user.click({ x: 20, y: 30 }));
-  expect(lines).toEqual(['- tap: { css: div.backdrop, at: [ 20, 30 ] }']);
+  expect(lines).toEqual(['- tap: { css: div.backdrop, at: [20, 30] }']);
 });
 
 test.each([

@@ -1,10 +1,15 @@
 import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { expect, runCli, test } from '../e2e/fixtures/index.ts';
 import { filesHolding } from '../e2e/fixtures/projects.ts';
 import { serveSwaggerUi, serveTodoMvc } from './third-party-apps.ts';
 
 const REPLAYS = Number(process.env.REPLAYS ?? 20);
+
+async function expectAsRecordedBefore(project, file) {
+  const expected = join(import.meta.dirname, 'recorded', basename(file));
+  expect(await readFile(join(project, file), 'utf8')).toBe(await readFile(expected, 'utf8'));
+}
 
 async function expectEveryReplayToPass(project, file, env = {}) {
   const failures = [];
@@ -44,7 +49,7 @@ test('a flow recorded on TodoMVC (React) passes every time', async ({ studio }) 
 
   const file = await studio.save('Manage todos');
   await studio.close();
-  console.log(await readFile(join(project, file), 'utf8'));
+  await expectAsRecordedBefore(project, file);
   await expectEveryReplayToPass(project, file);
 });
 
@@ -74,7 +79,7 @@ test('a flow recorded on Swagger UI passes every time', async ({ studio, folder 
 
   const file = await studio.save('Try an operation');
   await studio.close();
-  console.log(await readFile(join(project, file), 'utf8'));
+  await expectAsRecordedBefore(project, file);
   await expectEveryReplayToPass(project, file, { PASSWORD: password });
   for (const spelling of [password, btoa(`staff:${password}`)]) {
     expect(await filesHolding(folder, spelling)).toEqual([]);
