@@ -21,7 +21,7 @@ export async function readUserFile(file: string): Promise<string> {
   }
   if (!bytes) throw new UserError(`${displayPath(file)} is over the limit of 10 MB.`);
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r(?!\n)/g, '\n');
   } catch {
     throw new UserError(`${displayPath(file)} is not UTF-8 text.`, 'save it as UTF-8');
   }

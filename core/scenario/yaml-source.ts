@@ -64,7 +64,7 @@ export class YamlSource {
       } else {
         // A message that starts in lower case is a predicate, and its subject is the key.
         const key = path.findLast((part) => typeof part === 'string');
-        const subject = key === undefined ? 'This' : `"${key}"`;
+        const subject = key === undefined ? (value === null ? 'The content' : 'This') : `"${key}"`;
         const isSentence = !/^[a-z]/.test(issue.message);
         this.report(path, isSentence ? issue.message : `${subject} ${issue.message}.`);
       }
@@ -174,9 +174,10 @@ export class YamlSource {
       this.#lines.lineStarts[line - 1],
       this.#lines.lineStarts[line],
     );
-    const hint = /[^"']\$\{/.test(lineText)
-      ? 'Put quotes around text that holds ${…}.'
-      : (SYNTAX_HINTS[code] ?? 'Check the brackets, quotes and indentation here and just above.');
+    const hint =
+      LINE_HINTS.find(([sign]) => sign.test(lineText))?.[1] ??
+      SYNTAX_HINTS[code] ??
+      'Check the brackets, quotes and indentation here and just above.';
     const cause = code === 'MULTIPLE_DOCS' ? 'A second document starts here' : message;
     this.#reportAt(offset, `This is not valid YAML: ${cause.replace(/\.$/, '')}. ${hint}`);
   }
@@ -196,8 +197,14 @@ export class YamlSource {
   }
 }
 
+const LINE_HINTS: [sign: RegExp, hint: string][] = [
+  [/^\s*```/, 'Remove the ``` lines around it.'],
+  [/(^ *|[:-])\u00a0/, 'Replace the no-break space on this line with a plain one.'],
+  [/^ *\t/, 'Indent with spaces.'],
+  [/[^"']\$\{/, 'Put quotes around text that holds ${…}.'],
+];
+
 const SYNTAX_HINTS: Partial<Record<YAMLError['code'], string>> = {
-  TAB_AS_INDENT: 'Indent with spaces.',
   BLOCK_AS_IMPLICIT_KEY: 'Check the indentation, and quote text that holds ": ".',
   MULTIPLE_DOCS: 'Remove the --- line; one file holds one document.',
   RESOURCE_EXHAUSTION: `Nesting is limited to ${MAX_NESTING} levels.`,

@@ -96,3 +96,10 @@ test.each([
 ])('names the cause in %j', (yaml, cause) => {
   expect(problemsOf(yaml)[0]).toContain(cause);
 });
+
+test.each([
+  ['```yaml\n- name: t\n  steps: []\n```\n', 'Remove the ``` lines'],
+  ['- name:\u00a0t\n  steps: []\n', 'Replace the no-break space'],
+])('names the cause in text pasted from a page: %j', (yaml, cause) => {
+  expect(loadScenarios(yaml, 'f.yaml').problems[0].message).toContain(cause);
+});
