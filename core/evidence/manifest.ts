@@ -5,13 +5,67 @@ export const MANIFEST_VERSION = 1;
 
 /** Only `run` feeds statistics; `verify` is the replay that follows a recording. */
 export type RunKind = 'run' | 'verify';
-export type ScenarioStatus = 'passed' | 'failed' | 'skipped';
+
+/** `flaky` passed on a retry. `quarantined` failed while in quarantine; one that passes is `passed`. */
+export const STATUSES = ['passed', 'failed', 'flaky', 'skipped', 'quarantined'] as const;
+export type ScenarioStatus = (typeof STATUSES)[number];
 
 export interface Artifact {
   /** A path from the run folder, with forward slashes. */
   name: string;
-  kind: 'screenshot.before' | 'screenshot.after' | 'elements' | 'deviceLog';
+  kind:
+    | 'screenshot.before'
+    | 'screenshot.after'
+    | 'elements'
+    | 'deviceLog'
+    | 'network'
+    | 'video'
+    | 'waitDiagnostic'
+    | 'download'
+    | 'visual'
+    | 'golden';
   provider: string;
+}
+
+/** An entry of `network.json`. */
+export interface ExchangeRecord {
+  method: string;
+  url: string;
+  path: string;
+  /** Null when the request failed in transport. */
+  status: number | null;
+  failure?: string;
+  requestHeaders: Record<string, string>;
+  responseHeaders: Record<string, string>;
+  requestBody: string | null;
+  responseBody: string | null;
+  /** Epoch seconds. */
+  startedAt: number;
+  durationMs: number;
+  mocked: boolean;
+}
+
+export interface VisualRecord {
+  /** The baseline's path from its directory, and that directory's from the project. */
+  baseline_name: string;
+  baseline_directory: string;
+  /** Artifact names. `actual` is the image that was compared, which approval copies. */
+  actual: string;
+  baseline: string | null;
+  diff: string | null;
+  diff_pct: number | null;
+  missing: boolean;
+  engine: 'exact' | 'pixelmatch';
+  element_scoped: boolean;
+  masked_selectors: string[];
+}
+
+export interface GoldenRecord {
+  /** The golden's path from its directory, and that directory's from the project. */
+  golden_name: string;
+  golden_directory: string;
+  /** The artifact that holds the golden as this screen would have it. */
+  actual: string;
 }
 
 export interface AssertionRecord {
@@ -19,6 +73,9 @@ export interface AssertionRecord {
   kind: string;
   detail: Masked;
   reason: Masked | null;
+  from?: Masked;
+  visual?: VisualRecord;
+  golden?: GoldenRecord;
 }
 
 export interface ExpectRecord extends AssertionRecord {
@@ -29,6 +86,11 @@ export interface ActuationRecord {
   gesture: string;
   points: Point[];
   target: Masked | null;
+  /** False for an attempt that was refused, and so sent nothing. */
+  accepted?: boolean;
+  duration_s?: number;
+  scale?: number;
+  radians?: number;
 }
 
 /** The element that a step acted on or checked. */
@@ -36,13 +98,24 @@ export type Fingerprint = Masked<
   Pick<UiElement, 'identifier' | 'role' | 'label' | 'traits' | 'attributes'> & { frame: Frame }
 >;
 
+export type StepPhase = 'signIn' | 'setup' | 'steps' | 'interrupt' | 'cleanup';
+
 export interface StepRecord {
+  /** Counts every step that ran, from 0, in the order in which they started. */
   index: number;
+  /** Where it is written, which may be a component's file or the config. */
   file: string;
   line: number;
   action: string;
   /** The action and what it acts on. */
   title: Masked;
+  name?: Masked;
+  from?: Masked;
+  phase?: StepPhase;
+  /** The groups, components, branches and rounds that it stands in, outermost first. */
+  groups?: Masked[];
+  /** The index of the entry of the scenario's own `steps` that it came from. */
+  position?: number;
   ok: boolean;
   reason: Masked | null;
   /** Epoch seconds. */
@@ -51,6 +124,10 @@ export interface StepRecord {
   /** The conditions that the step had to wait for, in order. */
   awaited: Masked[];
   warnings: Masked[];
+  /** Dialogs that opened during the step. */
+  alerts?: { label: Masked }[];
+  /** The value that a `generate` step made. */
+  generated?: Masked;
   fingerprint: Fingerprint | null;
   assertion_results: AssertionRecord[];
   actuations: ActuationRecord[];
@@ -59,29 +136,64 @@ export interface StepRecord {
 
 export interface ScenarioRecord {
   scenario: Masked;
-  /** The project-relative file and the name. */
+  /** The project-relative file and the name, which holds the row. */
   key: Masked;
+  /** The scenario's folder in the run's: `03-pay`, or in a matrix `firefox/03-pay`. */
   sid: string;
   file: string;
   line: number;
+  description?: Masked;
+  tags?: Masked[];
+  /** As written. */
+  preconditions?: Masked<object>;
+  /** The index of its entry in `scenario.yaml`. */
+  yaml_index?: number;
   scenarioHash: string;
   status: ScenarioStatus;
+  /** False when it makes the run fail. So a quarantined failure is ok, and a flaky one may be. */
   ok: boolean;
   /** For example `step 2 (tap): <reason>`. */
   failure: Masked | null;
-  /** The line of the step, expectation or scenario that failed. */
+  /** Where the step, expectation or scenario that failed is written. */
+  failure_file?: string;
   failure_line: number | null;
+  /** Why it is skipped or in quarantine. */
   skip_reason: Masked | null;
+  /** From 1. */
+  attempt?: number;
+  /** The failed attempts before this one, each with a folder of its own. */
+  earlier_attempts?: ScenarioRecord[];
+  worker?: number;
+  /** The key of the scenario that ran before it on that worker. */
+  previous?: Masked | null;
   backend: string;
+  /** The kind of browser. */
+  engine?: string;
+  /** The emulated device, if any. */
+  device?: string;
   viewport: Size | null;
   started_at: number;
   duration_s: number;
+  /** The epoch second at which the video starts. */
+  video_anchor_s?: number;
+  /** The hosts, with their subdomains, to which a report narrows its timeline. */
+  network_domains?: string[];
   steps: StepRecord[];
   /** Titles and lines of the steps that a failure kept from running. */
   unreached: { title: Masked; line: number }[];
   expect_results: ExpectRecord[];
-  /** The log, and the screen at the end when `expect` was judged or the launch failed. */
+  /** What spans the scenario, and the screen when `expect` was judged. */
   artifacts: Artifact[];
+  skipped_captures?: { kind: string; reason: string }[];
+  /** About the scenario as a whole, such as a credential that was found in its evidence. */
+  warnings?: Masked[];
+}
+
+export interface Matrix {
+  engines: string[];
+  /** Keys. */
+  scenarios: string[];
+  cells: Record<string, Record<string, { ok: boolean; sid: string; failure: string | null }>>;
 }
 
 export interface Manifest {
@@ -93,27 +205,52 @@ export interface Manifest {
   ok: boolean;
   backend: string;
   sourceName: string;
+  /** Of the file, when the run had only one. */
+  description?: Masked;
+  /** `index` is from 1. A sid holds the position in the whole suite, so shards never share one. */
+  shard?: { index: number; total: number };
+  /** Asks reports to draw each touch over the pictures and the video. */
+  touch_markers?: boolean;
   started_at: number;
   duration_s: number;
-  provenance: { scenarioHash: string; toolVersion: string };
+  provenance: { scenarioHash: string; toolVersion: string; gitRevision?: string };
+  matrix?: Matrix;
   scenarios: ScenarioRecord[];
 }
 
 /** What failed, and why, without the `step 2 (tap): ` that starts `failure`. */
 export function failureOf(scenario: ScenarioRecord): {
+  file: string;
   line: number;
   title: string;
   reason: string;
 } {
+  const file = scenario.failure_file ?? scenario.file;
   const line = scenario.failure_line ?? scenario.line;
-  const step = scenario.steps.find(({ ok }) => !ok);
-  if (step) return { line, title: step.title, reason: step.reason ?? '' };
-  const [, title = '', reason = ''] = /^(?:(expect): )?([^]*)/.exec(scenario.failure ?? '') ?? [];
-  return { line, title, reason };
+  const [, index, expect = '', reason = ''] =
+    /^(?:step (\d+) \(\w+\): |(expect): )?([^]*)/.exec(scenario.failure ?? '') ?? [];
+  const step = scenario.steps.find((one) => String(one.index) === index);
+  return { file, line, title: step?.title ?? expect, reason };
 }
 
 export function countByStatus({ scenarios }: Manifest): Record<ScenarioStatus, number> {
-  const count = (status: ScenarioStatus): number =>
-    scenarios.filter((one) => one.status === status).length;
-  return { passed: count('passed'), failed: count('failed'), skipped: count('skipped') };
+  const counts = STATUSES.map((status) => [
+    status,
+    scenarios.filter((one) => one.status === status).length,
+  ]);
+  return Object.fromEntries(counts) as Record<ScenarioStatus, number>;
+}
+
+/** Each scenario's result on each engine, when there were several engines. */
+export function matrixOf(scenarios: ScenarioRecord[]): Matrix | undefined {
+  const engines = [...new Set(scenarios.flatMap(({ engine }) => engine ?? []))];
+  if (engines.length < 2) return undefined;
+  const rows = [...Map.groupBy(scenarios, ({ key }) => key)].map(([key, records]) => {
+    // Of repeated runs a failing one speaks for the cell, so it goes last.
+    const cells = records
+      .toSorted((a, b) => Number(b.ok) - Number(a.ok))
+      .map(({ engine = '', ok, sid, failure }) => [engine, { ok, sid, failure }] as const);
+    return [key, Object.fromEntries(cells)] as const;
+  });
+  return { engines, scenarios: rows.map(([key]) => key), cells: Object.fromEntries(rows) };
 }
