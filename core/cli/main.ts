@@ -4,6 +4,7 @@ import { explainError, UserError } from '../element/errors.ts';
 import type { InitOptions } from './init.ts';
 import type { OpenOptions } from './open.ts';
 import type { RunOptions } from './run.ts';
+import { addStoredRunCommands } from './stored-run-commands.ts';
 import type { TargetOptions } from './target-options.ts';
 
 const UNUSABLE_INPUT = 2;
@@ -93,6 +94,8 @@ command(
   .action(async (files: string[], options: TargetOptions) => {
     process.exitCode = await (await import('./lint.ts')).lint(files, options);
   });
+
+addStoredRunCommands(program);
 
 // A reader that has seen enough, such as `head`, must not end the run.
 process.stdout.on('error', () => undefined);

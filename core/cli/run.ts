@@ -8,7 +8,7 @@ import { explainError, UserError } from '../element/errors.ts';
 import { Masker, SHORTEST_SAFE_SECRET } from '../evidence/masker.ts';
 import { createRunFolder, MANIFEST_NAME } from '../evidence/run-folder.ts';
 import { historyWriter, SqliteHistory } from '../history/sqlite-history.ts';
-import { junitWriter } from '../report/junit.ts';
+import { reportWriter } from '../report/reports.ts';
 import { printable, terminalReporter } from '../report/terminal.ts';
 import { ensureAppServer } from '../run/app-server.ts';
 import { runScenarios } from '../run/run.ts';
@@ -81,7 +81,7 @@ export async function run(files: string[], options: RunOptions): Promise<number>
       signal,
       listeners: [
         listener,
-        junitWriter(directory),
+        reportWriter(directory),
         historyWriter(history, directory),
         terminalReporter({ stream, root, directory }),
       ],

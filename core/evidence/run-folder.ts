@@ -1,19 +1,27 @@
-import { chmod, mkdir, readFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { chmod, mkdir, readdir, readFile, realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
-import { displayPath, fileError, writeWhole } from '../config/files.ts';
+import { displayPath, fileError, portablePath, writeWhole } from '../config/files.ts';
 import { UserError } from '../element/errors.ts';
 import type { RunListener } from './events.ts';
-import { type Manifest, MANIFEST_VERSION } from './manifest.ts';
+import { type Manifest, MANIFEST_VERSION, STATUSES } from './manifest.ts';
 
 export const MANIFEST_NAME = 'manifest.json';
-const OWNER_ONLY = { folder: 0o700, file: 0o600 };
+export const SCENARIOS_NAME = 'scenario.yaml';
+export const OWNER_ONLY = { folder: 0o700, file: 0o600 };
+const RUN_ID = /^(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)(?:-\d+)?$/;
 
 export interface RunFolder {
   runId: string;
   directory: string;
   /** Writes the run's evidence and, at its end, the manifest. */
   listener: RunListener;
+}
+
+export interface StoredRun {
+  directory: string;
+  manifest: Manifest;
 }
 
 /** Claims a new folder named after the time, with a suffix if that is taken. */
@@ -49,35 +57,118 @@ function writeInto(directory: string): RunListener {
   };
 }
 
-// Readers ignore unknown keys, so only what every reader relies on is checked.
+/** The epoch millisecond that a run id spells. */
+export function timeOfRunId(runId: string): number | undefined {
+  if (!RUN_ID.test(runId)) return undefined;
+  return Date.parse(runId.replace(RUN_ID, '$1-$2-$3T$4:$5:$6Z')) || undefined;
+}
+
+/** The folders of the finished runs, newest first. A run that is under way has no manifest yet. */
+export async function listRuns(runsDirectory: string): Promise<string[]> {
+  if (!existsSync(runsDirectory)) return [];
+  const entries = await readdir(runsDirectory, { withFileTypes: true }).catch((error: unknown) => {
+    throw fileError('read', runsDirectory, error);
+  });
+  return entries
+    .filter((entry) => entry.isDirectory() && RUN_ID.test(entry.name))
+    .map(({ name }) => name)
+    .sort((a, b) => b.localeCompare(a, 'en', { numeric: true }))
+    .map((name) => path.resolve(runsDirectory, name))
+    .filter((directory) => existsSync(path.join(directory, MANIFEST_NAME)));
+}
+
+/** The names of a run's files. Links are left out, as they may lead anywhere. */
+export async function listRunFiles(directory: string, folder = directory): Promise<string[]> {
+  const entries = await readdir(folder, { withFileTypes: true }).catch((error: unknown) => {
+    throw fileError('read', folder, error);
+  });
+  const names = [];
+  for (const entry of entries) {
+    const file = path.join(folder, entry.name);
+    if (entry.isFile()) names.push(portablePath(directory, file));
+    if (entry.isDirectory()) names.push(...(await listRunFiles(directory, file)));
+  }
+  return names.sort();
+}
+
+/** Whether the file, which need not exist yet, is below the folder once links are followed. */
+export async function liesInside(folder: string, file: string): Promise<boolean> {
+  const real = (place: string): Promise<string> =>
+    realpath(place).catch(async () =>
+      place === path.dirname(place)
+        ? place
+        : path.join(await real(path.dirname(place)), path.basename(place)),
+    );
+  const way = path.relative(await real(path.resolve(folder)), await real(path.resolve(file)));
+  return way !== '' && way.split(path.sep)[0] !== '..' && !path.isAbsolute(way);
+}
+
+/** A manifest from elsewhere could name any file on this machine. */
+export async function readRunFile(directory: string, name: string): Promise<Buffer> {
+  const file = path.resolve(directory, name);
+  if (!(await liesInside(directory, file)))
+    throw new UserError(`${name} is not in the run's folder.`);
+  return readFile(file).catch((error: unknown) => {
+    throw fileError('read', file, error);
+  });
+}
+
+// Readers ignore unknown keys, so only what they rely on is checked. An absent list is empty.
+const listOf = <Entry extends z.ZodType>(entry: Entry) => z.array(entry).default(() => []);
+const artifacts = listOf(z.looseObject({ name: z.string(), kind: z.string() }));
+const assertions = listOf(z.looseObject({ ok: z.boolean(), detail: z.string() }));
+const timed = { started_at: z.number().min(0).max(1e11), duration_s: z.number().min(0).max(1e9) };
+
+const stepOutline = z.looseObject({
+  ...timed,
+  title: z.string(),
+  ok: z.boolean(),
+  awaited: listOf(z.string()),
+  warnings: listOf(z.string()),
+  actuations: listOf(z.looseObject({ points: listOf(z.looseObject({})) })),
+  assertion_results: assertions,
+  artifacts,
+});
+
+const attemptOutline = z.looseObject({
+  ...timed,
+  scenario: z.string(),
+  key: z.string(),
+  sid: z.string(),
+  file: z.string(),
+  status: z.enum(STATUSES),
+  ok: z.boolean(),
+  steps: listOf(stepOutline),
+  unreached: listOf(z.looseObject({ title: z.string() })),
+  expect_results: assertions,
+  artifacts,
+});
+
 const manifestOutline = z.looseObject({
   schemaVersion: z.literal(MANIFEST_VERSION),
   uuid: z.string(),
-  runId: z.string(),
+  // It names an archive and the folder in it.
+  runId: z.string().regex(/^\w[\w.-]*$/),
   target: z.string(),
   kind: z.string(),
   ok: z.boolean(),
   sourceName: z.string(),
-  started_at: z.number(),
-  duration_s: z.number(),
+  ...timed,
+  provenance: z.looseObject({}).default({}),
+  shard: z.object({ index: z.int().min(1), total: z.int().min(1).max(100_000) }).optional(),
   scenarios: z.array(
-    z.looseObject({
-      scenario: z.string(),
-      key: z.string(),
-      status: z.string(),
-      steps: z.array(z.unknown()),
-    }),
+    attemptOutline.extend({ earlier_attempts: z.array(attemptOutline).optional() }),
   ),
 });
 
 export async function readManifest(directory: string): Promise<Manifest> {
-  const file = path.join(directory, MANIFEST_NAME);
+  const bytes = await readRunFile(directory, MANIFEST_NAME);
   try {
-    return manifestOutline.parse(JSON.parse(await readFile(file, 'utf8'))) as unknown as Manifest;
+    return manifestOutline.parse(JSON.parse(bytes.toString())) as unknown as Manifest;
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).errno !== undefined) throw fileError('read', file, error);
+    const field = error instanceof z.ZodError && z.core.toDotPath(error.issues[0]?.path ?? []);
     throw new UserError(
-      `${displayPath(file)} is cut short, or is not a manifest of this version of Reins.`,
+      `${displayPath(path.join(directory, MANIFEST_NAME))} is cut short, or is not a manifest of this version of Reins.${field ? ` Its ${field} is missing or wrong.` : ''}`,
     );
   }
 }

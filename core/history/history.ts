@@ -27,5 +27,7 @@ export interface History {
   /** Newest first. */
   list(limit: number): Promise<RunSummary[]>;
   get(uuid: string): Promise<{ manifest: Manifest; directory: string } | undefined>;
+  /** Whether the newest run of these files or folders passed, if there has been one. */
+  lastVerdict(sourceName: string): Promise<boolean | undefined>;
   close(): Promise<void>;
 }

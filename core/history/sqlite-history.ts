@@ -74,6 +74,18 @@ export class SqliteHistory implements History {
     );
   }
 
+  async lastVerdict(sourceName: string): Promise<boolean | undefined> {
+    if (!existsSync(this.#file)) return undefined;
+    const row = this.#open()
+      .prepare<[string], { ok: number }>(
+        `SELECT summary ->> 'ok' AS ok FROM runs
+         WHERE kind = 'run' AND summary ->> 'sourceName' = ?
+         ORDER BY started_at DESC, rowid DESC LIMIT 1`,
+      )
+      .get(sourceName);
+    return row && row.ok === 1;
+  }
+
   async close(): Promise<void> {
     this.#database?.close();
     this.#database = undefined;
@@ -107,7 +119,8 @@ export function historyWriter(history: History, directory: string): RunListener 
 function summarise(manifest: Manifest): Omit<RunSummary, 'directory'> {
   const { uuid, runId, target, kind, ok, sourceName, scenarios } = manifest;
   const failed = scenarios.find((scenario) => !scenario.ok);
-  const failure = failed && failureOf(failed);
+  const failure =
+    failed && failureOf(failed.failure ? failed : (failed.earlier_attempts?.at(-1) ?? failed));
   return {
     uuid,
     runId,

@@ -1,67 +1,80 @@
-import path from 'node:path';
-import { writeWhole } from '../config/files.ts';
-import type { RunListener } from '../evidence/events.ts';
-import {
-  countByStatus,
-  failureOf,
-  type Manifest,
-  type ScenarioRecord,
-} from '../evidence/manifest.ts';
+import { failureOf, type Manifest, type ScenarioRecord } from '../evidence/manifest.ts';
+import { attemptsOf, reasonOf } from './outcome.ts';
+import { firstLine, withoutControls } from './text.ts';
 
-export function junitWriter(directory: string): RunListener {
-  return async (event) => {
-    if (event.type === 'runFinished')
-      await writeWhole(path.join(directory, 'junit.xml'), junitXml(event.manifest));
-  };
-}
-
-function junitXml(manifest: Manifest): string {
-  const { failed, skipped } = countByStatus(manifest);
+/** In the dialect of Jenkins' schema, where `<skipped>` holds its reason as text. */
+export function junitXml(manifest: Manifest): string {
+  const { scenarios, matrix } = manifest;
   const suite = attributes({
     name: 'reins',
-    tests: manifest.scenarios.length,
-    failures: failed,
+    tests: scenarios.length,
+    failures: scenarios.filter(({ ok }) => !ok).length,
     errors: 0,
-    skipped,
+    skipped: scenarios.filter(isSkipped).length,
     time: manifest.duration_s,
     timestamp: new Date(manifest.started_at * 1000).toISOString().slice(0, 19),
   });
-  const cases = manifest.scenarios.map(testCase).join('');
-  return `<?xml version="1.0" encoding="UTF-8"?>\n<testsuite ${suite}>\n${cases}</testsuite>\n`;
+  const cases = scenarios.map((one) => testCase(one, matrix ? `reins.${one.engine}` : 'reins'));
+  return `<?xml version="1.0" encoding="UTF-8"?>\n<testsuite ${suite}>\n${cases.join('')}</testsuite>\n`;
 }
 
-function testCase(scenario: ScenarioRecord): string {
-  const head = `  <testcase ${attributes({ name: scenario.scenario, classname: 'reins', time: scenario.duration_s })}`;
+function isSkipped({ status }: ScenarioRecord): boolean {
+  return status === 'skipped' || status === 'quarantined';
+}
+
+function testCase(scenario: ScenarioRecord, classname: string): string {
+  const head = `  <testcase ${attributes({ name: scenario.scenario, classname, time: scenario.duration_s })}`;
   if (scenario.status === 'passed') return `${head}/>\n`;
-  if (scenario.status === 'skipped') {
-    return `${head}>\n    <skipped ${attributes({ message: scenario.skip_reason ?? '' })}/>\n  </testcase>\n`;
-  }
+  const reason = reasonOf(scenario);
+  const log = escape(logOf(scenario));
+  const children = scenario.ok
+    ? [
+        ...(isSkipped(scenario) ? [`<skipped>${escape(reason)}</skipped>`] : []),
+        ...(scenario.status === 'skipped' ? [] : [`<system-out>${log}</system-out>`]),
+      ]
+    : [`<failure ${attributes({ message: firstLine(reason) })}>${log}</failure>`];
+  return `${head}>\n${children.map((child) => `    ${child}\n`).join('')}  </testcase>\n`;
+}
+
+function logOf(scenario: ScenarioRecord): string {
+  const attempts = attemptsOf(scenario).map(checkLines);
+  if (attempts.length === 1) return attempts.join('');
+  return attempts.map((lines, at) => `Attempt ${at + 1}\n${lines}`).join('\n\n');
+}
+
+/** A line for each step and expectation, with any reason under it. */
+export function checkLines(scenario: ScenarioRecord): string {
   const checks = [
     ...scenario.steps,
-    ...scenario.expect_results.map((result) => ({ ...result, title: `expect ${result.detail}` })),
+    ...scenario.expect_results.map((result) => ({
+      ...result,
+      file: scenario.file,
+      title: `expect ${result.detail}`,
+    })),
   ];
-  const lines = checks.map(({ ok, line, title, reason }) =>
-    [`${ok ? 'ok  ' : 'FAIL'} ${scenario.file}:${line} ${title}`, reason]
-      .filter(Boolean)
-      .join('\n'),
+  const lines = checks.map(({ ok, file, line, title, reason }) =>
+    [`${ok ? 'ok  ' : 'FAIL'} ${file}:${line} ${title}`, reason].filter(Boolean).join('\n'),
   );
-  if (checks.every(({ ok }) => ok)) {
-    const { line, reason } = failureOf(scenario);
-    lines.push(`FAIL ${scenario.file}:${line}\n${reason}`);
+  if (scenario.failure && checks.every(({ ok }) => ok)) {
+    const { file, line, reason } = failureOf(scenario);
+    lines.push(`FAIL ${file}:${line}\n${reason}`);
   }
-  const message = attributes({ message: scenario.failure?.split('\n')[0] ?? '' });
-  return `${head}>\n    <failure ${message}>${escape(lines.join('\n'))}</failure>\n  </testcase>\n`;
+  return lines.join('\n');
 }
 
 function attributes(values: Record<string, string | number>): string {
   return Object.entries(values)
-    .map(([name, value]) => `${name}="${escape(String(value)).replaceAll('\n', '&#10;')}"`)
+    .map(([name, value]) => `${name}="${escape(String(value)).replace(/[\n\t]/g, reference)}"`)
     .join(' ');
 }
 
 /** XML cannot hold most control characters even as references, so they are replaced. */
 function escape(text: string): string {
-  return text
-    .replace(/[^\t\n\x20-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu, '\ufffd')
-    .replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
+  return withoutControls(text)
+    .replace(/[\p{Cs}\ufffe\uffff]/gu, '\ufffd')
+    .replace(/[&<>"]/g, reference);
+}
+
+function reference(character: string): string {
+  return `&#${character.charCodeAt(0)};`;
 }

@@ -1,76 +1,121 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { styleText } from 'node:util';
 import { displayPath } from '../config/files.ts';
 import type { RunListener } from '../evidence/events.ts';
-import { countByStatus, failureOf, type ScenarioRecord } from '../evidence/manifest.ts';
+import { failureOf, type ScenarioRecord, type ScenarioStatus } from '../evidence/manifest.ts';
+import { HTML_NAME } from './names.ts';
+import {
+  artifactName,
+  artifactsOf,
+  attemptsOf,
+  tellingAttempt,
+  titleOf,
+  totalsOf,
+} from './outcome.ts';
+import { duration, oneLine, printable } from './text.ts';
+
+export { printable };
 
 type Style = Parameters<typeof styleText>[0];
 
-const MARKS = { passed: ['green', '✓'], failed: ['red', '✗'], skipped: ['yellow', '-'] } as const;
+const CLEAR_LINE = '\r\x1b[K';
 
-/** A page's text could otherwise move the cursor or retitle the terminal. */
-export function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
-}
+export const MARKS: Record<ScenarioStatus, [colour: Style, mark: string]> = {
+  passed: ['green', '✓'],
+  failed: ['red', '✗'],
+  flaky: ['yellow', '~'],
+  skipped: ['yellow', '-'],
+  quarantined: ['magenta', '!'],
+};
 
 export interface TerminalOptions {
   stream: NodeJS.WriteStream;
   /** The project's folder and the run's. */
   root: string;
   directory: string;
+  /** Prints a line for each finished step to stderr. */
+  progress?: boolean;
 }
 
 /** A line for each scenario with any failure explained under it, then the totals. */
-export function terminalReporter({ stream, root, directory }: TerminalOptions): RunListener {
+export function terminalReporter(options: TerminalOptions): RunListener {
+  const { stream, root, directory, progress } = options;
   const isLive = stream.isTTY && !process.env.NO_COLOR;
-  const paint = (style: Style, text: string): string => (isLive ? styleText(style, text) : text);
-  const print = (line: string): void => void stream.write(`${isLive ? '\r\x1b[K' : ''}${line}\n`);
-  const indented = (text: string): string => printable(text).replace(/^/gm, '    ');
+  const paint = (style: Style, text: string): string =>
+    isLive ? styleText(style, printable(text), { validateStream: false }) : printable(text);
+  const print = (line: string): void => void stream.write(`${isLive ? CLEAR_LINE : ''}${line}\n`);
+  const indented = (text: string): string => text.replace(/^/gm, '    ');
 
-  const explain = (scenario: ScenarioRecord): void => {
-    const { line, title, reason } = failureOf(scenario);
-    const where = `${displayPath(path.resolve(root, scenario.file))}:${line}`;
+  const explain = (attempt: ScenarioRecord): void => {
+    const { file, line, title, reason } = failureOf(attempt);
+    const where = `${displayPath(path.resolve(root, file))}:${line}`;
     print(paint('bold', indented(`${where}  ${title}`.trimEnd())));
-    print(indented(reason));
-    const artifacts = [...scenario.steps.flatMap((step) => step.artifacts), ...scenario.artifacts];
-    const picture = artifacts.findLast(({ kind }) => kind === 'screenshot.after');
+    print(printable(indented(reason)));
+    // Cleanup steps run after the failure, so the last picture may not be its own.
+    const failed = attempt.steps.find(({ ok }) => !ok);
+    const picture =
+      artifactName(failed?.artifacts ?? [], 'screenshot.after') ??
+      artifactName(artifactsOf(attempt), 'screenshot.after');
     if (picture)
-      print(paint('dim', indented(`Screen: ${displayPath(path.join(directory, picture.name))}`)));
+      print(paint('dim', indented(`Screen: ${displayPath(path.join(directory, picture))}`)));
   };
 
-  let running = { name: '', steps: 0 };
+  const conclude = (scenario: ScenarioRecord): void => {
+    const name = printable(oneLine(titleOf(scenario)));
+    print(`${paint(...MARKS[scenario.status])} ${name} ${paint('dim', `(${noteOf(scenario)})`)}`);
+    for (const warning of warningsOf(scenario)) print(paint('yellow', indented(warning)));
+    const attempt = tellingAttempt(scenario);
+    if (attempt.failure) explain(attempt);
+  };
+
+  // Workers interleave their events, so each is matched to its scenario by sid.
+  const running = new Map<string, string>();
+  const sidOf = (event: object): string => ('sid' in event ? String(event.sid) : '');
+  const tally = { finished: 0, total: 0 };
   return (event) => {
-    if (event.type === 'scenarioStarted') running = event;
+    if (event.type === 'runStarted') tally.total = event.scenarios;
+    if (event.type === 'scenarioStarted') running.set(sidOf(event), event.name);
     if (event.type === 'stepStarted' && isLive) {
-      const status = `  ${running.name} ${event.index + 1}/${running.steps} ${event.title}`;
-      stream.write(
-        `\r\x1b[K${paint(
-          'dim',
-          printable(status)
-            .replaceAll('\n', ' ')
-            .slice(0, stream.columns - 1),
-        )}`,
-      );
+      const status = `[${tally.finished}/${tally.total}] ${running.get(sidOf(event))}: ${event.title}`;
+      // Without wrapping, the line stays one row however wide its characters are.
+      stream.write(`${CLEAR_LINE}\x1b[?7l  ${paint('dim', oneLine(status))}\x1b[?7h`);
+    }
+    if (event.type === 'stepFinished' && progress) {
+      const { ok, title, duration_s } = event.step;
+      const line = `${running.get(sidOf(event))}: ${title} (${duration(duration_s)})`;
+      if (isLive) stream.write(CLEAR_LINE);
+      process.stderr.write(`  ${ok ? 'ok  ' : 'FAIL'} ${printable(oneLine(line))}\n`);
     }
     if (event.type === 'scenarioFinished') {
-      const { scenario } = event;
-      const [colour, mark] = MARKS[scenario.status];
-      const note = scenario.skip_reason
-        ? `skipped: ${scenario.skip_reason}`
-        : `${scenario.duration_s.toFixed(1)} s`;
-      print(
-        `${paint(colour, mark)} ${printable(scenario.scenario)} ${paint('dim', printable(`(${note})`))}`,
-      );
-      for (const { line, warnings } of scenario.steps) {
-        for (const warning of warnings)
-          print(paint('yellow', indented(`Warning, line ${line}: ${warning}`)));
-      }
-      if (!scenario.ok) explain(scenario);
+      tally.finished++;
+      conclude(event.scenario);
     }
     if (event.type === 'runFinished') {
-      const counts = Object.entries(countByStatus(event.manifest)).filter(([, count]) => count > 0);
-      const totals = counts.map(([status, count]) => `${count} ${status}`).join(', ');
-      print(`\n${totals} in ${event.manifest.duration_s.toFixed(1)} s`);
+      const report = path.join(directory, HTML_NAME);
+      print('');
+      if (existsSync(report)) print(printable(`Report: ${displayPath(report)}`));
+      print(`${totalsOf(event.manifest)} in ${event.manifest.duration_s.toFixed(1)} s`);
     }
   };
+}
+
+function noteOf(scenario: ScenarioRecord): string {
+  const { status, skip_reason, duration_s } = scenario;
+  const attempts = attemptsOf(scenario).length;
+  const time = `${duration_s.toFixed(1)} s`;
+  if (status === 'flaky') return `flaky: passed on attempt ${attempts}, ${time}`;
+  if (status === 'skipped' || status === 'quarantined')
+    return skip_reason ? `${status}: ${oneLine(skip_reason)}` : status;
+  return attempts > 1 ? `${attempts} attempts, ${time}` : time;
+}
+
+function warningsOf({ file, steps, warnings = [] }: ScenarioRecord): string[] {
+  return [
+    ...steps.flatMap((step) => {
+      const where = step.file === file ? `line ${step.line}` : `${step.file}:${step.line}`;
+      return step.warnings.map((warning) => `Warning, ${where}: ${warning}`);
+    }),
+    ...warnings.map((warning) => `Warning: ${warning}`),
+  ];
 }

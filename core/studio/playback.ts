@@ -7,7 +7,7 @@ import type { RunEvent, RunListener } from '../evidence/events.ts';
 import { failureOf, type ScenarioRecord } from '../evidence/manifest.ts';
 import { createRunFolder } from '../evidence/run-folder.ts';
 import { historyWriter } from '../history/sqlite-history.ts';
-import { junitWriter } from '../report/junit.ts';
+import { reportWriter } from '../report/reports.ts';
 import { runScenarios } from '../run/run.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import { Bindings } from '../session/bindings.ts';
@@ -195,7 +195,7 @@ export class Playback {
     const { runId, directory, listener } = await createRunFolder(path.join(project.root, 'runs'));
     return {
       runId,
-      listeners: [listener, junitWriter(directory), historyWriter(project.history, directory)],
+      listeners: [listener, reportWriter(directory), historyWriter(project.history, directory)],
     };
   }
 

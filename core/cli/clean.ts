@@ -1,0 +1,42 @@
+import { rm } from 'node:fs/promises';
+import { displayPath, fileError } from '../config/files.ts';
+import { explainError } from '../element/errors.ts';
+import { listRuns, readManifest } from '../evidence/run-folder.ts';
+import { SqliteHistory } from '../history/sqlite-history.ts';
+import { counted } from '../report/text.ts';
+import { findRunsPlace, type RunsOptions, say, warn } from './stored-runs.ts';
+
+export interface CleanOptions extends RunsOptions {
+  keep: number;
+  dryRun?: boolean;
+}
+
+export async function clean({ keep, dryRun, ...options }: CleanOptions): Promise<number> {
+  const { root, runsDirectory } = await findRunsPlace(options);
+  const runs = await listRuns(runsDirectory);
+  const history = new SqliteHistory(root);
+  const verb = dryRun ? 'Would delete' : 'Deleted';
+  let deleted = 0;
+  try {
+    for (const directory of runs.slice(keep).reverse()) {
+      // Without a manifest of ours, it may be another tool's folder.
+      const manifest = await readManifest(directory).catch((error: unknown) =>
+        warn(`${explainError(error)} Its folder is kept.`),
+      );
+      if (!manifest) continue;
+      if (!dryRun) {
+        // A run that was copied here has yet to leave its verdicts.
+        if (!(await history.get(manifest.uuid))) await history.add(manifest, directory);
+        await rm(directory, { recursive: true }).catch((error: unknown) => {
+          throw fileError('delete', directory, error);
+        });
+      }
+      say(`${verb} ${displayPath(directory)}`);
+      deleted++;
+    }
+  } finally {
+    await history.close();
+  }
+  say(`${verb} ${deleted} of ${counted(runs.length, 'run')} in ${displayPath(runsDirectory)}.`);
+  return 0;
+}

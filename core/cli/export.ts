@@ -1,0 +1,24 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { displayPath } from '../config/files.ts';
+import { UserError } from '../element/errors.ts';
+import { zipRun } from '../report/archive.ts';
+import { findRunsPlace, openRun, type RunsOptions, say } from './stored-runs.ts';
+
+export interface ExportOptions extends RunsOptions {
+  output?: string;
+  force?: boolean;
+}
+
+export async function exportRun(run: string | undefined, options: ExportOptions): Promise<number> {
+  const { directory, manifest } = await openRun(run, await findRunsPlace(options));
+  const file = options.output ?? path.join(path.dirname(directory), `${manifest.runId}.zip`);
+  if (existsSync(file) && !options.force)
+    throw new UserError(
+      `${displayPath(file)} exists, and was left as it is.`,
+      '--force to replace it',
+    );
+  await zipRun(directory, file);
+  say(displayPath(file));
+  return 0;
+}

@@ -1,0 +1,62 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { displayPath, readUserFile } from '../config/files.ts';
+import { findConfig } from '../config/project.ts';
+import { UserError } from '../element/errors.ts';
+import { listRuns, MANIFEST_NAME, readManifest, type StoredRun } from '../evidence/run-folder.ts';
+import { printable } from '../report/text.ts';
+
+export interface RunsOptions {
+  runs?: string;
+  config?: string;
+}
+
+export interface RunsPlace {
+  root: string;
+  runsDirectory: string;
+}
+
+/** Only the config's place matters, so a config with errors does not stand in the way. */
+export async function findRunsPlace({ runs, config }: RunsOptions): Promise<RunsPlace> {
+  if (config) await readUserFile(config);
+  const file = config ?? findConfig(process.cwd());
+  const root = path.resolve(file ? path.dirname(file) : '.');
+  return { root, runsDirectory: runs ? path.resolve(runs) : path.join(root, 'runs') };
+}
+
+/** The folder that a run id, a folder or the manifest path that `run` prints stands for. */
+export function folderOfRun(typed: string, { runsDirectory }: RunsPlace): string | undefined {
+  const folder = path.basename(typed) === MANIFEST_NAME ? path.dirname(typed) : typed;
+  return [path.resolve(runsDirectory, folder), path.resolve(folder)].find((directory) =>
+    existsSync(path.join(directory, MANIFEST_NAME)),
+  );
+}
+
+/** Newest first, and never none. */
+export async function requireRuns({ runsDirectory }: RunsPlace): Promise<[string, ...string[]]> {
+  const [newest, ...older] = await listRuns(runsDirectory);
+  if (newest) return [newest, ...older];
+  throw new UserError(
+    `There is no finished run in ${displayPath(runsDirectory)}.`,
+    '`reins run` to make one, or --runs to look elsewhere',
+  );
+}
+
+/** The named run, else the newest. */
+export async function openRun(typed: string | undefined, place: RunsPlace): Promise<StoredRun> {
+  const directory = typed === undefined ? (await requireRuns(place))[0] : folderOfRun(typed, place);
+  if (directory) return { directory, manifest: await readManifest(directory) };
+  const [inside] = await listRuns(typed ?? '').catch(() => []);
+  throw new UserError(
+    `${typed} is neither a run in ${displayPath(place.runsDirectory)} nor a folder with a ${MANIFEST_NAME}.`,
+    inside && displayPath(inside),
+  );
+}
+
+export function say(text: string): void {
+  console.log(printable(text));
+}
+
+export function warn(text: string): void {
+  console.error(printable(`Warning: ${text}`));
+}

@@ -1,0 +1,46 @@
+/**
+ * Text that is safe to print. A page's text could otherwise move the cursor, or give orders to a CI
+ * runner: GitHub's obeys a line that starts with `::` after blanks, and `##[` anywhere in a line.
+ */
+export function printable(text: string): string {
+  return withoutControls(text)
+    .replace(/^([^\S\n]*)::/gm, '$1\\::')
+    .replace(/##(vso)?\[/g, '##$1\\[');
+}
+
+/** JSON that parses to the same value, and is as safe to print. */
+export function printableJson(value: unknown): string {
+  return JSON.stringify(value).replace(
+    /\p{Cc}|(?<=##(?:vso)?)\[/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+/** Keeps line breaks and tabs. */
+export function withoutControls(text: string): string {
+  return text.replaceAll('\r\n', '\n').replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
+}
+
+export function firstLine(text: string): string {
+  return text.split('\n', 1)[0] ?? '';
+}
+
+/** At most `limit` UTF-16 units, and never half a character. */
+export function cut(text: string, limit: number): string {
+  return text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/\p{Cs}$/u, '')}…`;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function duration(seconds: number): string {
+  if (seconds < 1) return `${Math.round(seconds * 1000)} ms`;
+  if (seconds < 60) return `${seconds.toFixed(1)} s`;
+  const whole = Math.round(seconds);
+  return `${Math.floor(whole / 60)} min ${whole % 60} s`;
+}

@@ -1,0 +1,87 @@
+import type {
+  AssertionRecord,
+  ExchangeRecord,
+  ScenarioRecord,
+  StepRecord,
+} from '../evidence/manifest.ts';
+import { attemptsOf, distinctArtifacts, reasonOf, titleOf } from './outcome.ts';
+import { readExchanges } from './stored-evidence.ts';
+import { MARKS } from './terminal.ts';
+import { duration, firstLine, oneLine } from './text.ts';
+import { describeActuation, timelineOf } from './timeline.ts';
+
+const TIME_WIDTH = 9;
+
+/** A scenario's timeline as text, which is yet to be made printable. */
+export async function traceOf(directory: string, scenario: ScenarioRecord): Promise<string> {
+  const { status, file, line, sid } = scenario;
+  const lines = [
+    `${MARKS[status][1]} ${oneLine(titleOf(scenario))}  ${status}  ${file}:${line}  ${sid}`,
+    ...(status === 'passed' ? [] : [`  ${firstLine(reasonOf(scenario))}`]),
+  ];
+  const attempts = attemptsOf(scenario);
+  for (const [position, attempt] of attempts.entries()) {
+    if (attempts.length > 1) lines.push(`  Attempt ${position + 1}`);
+    lines.push(attemptLines(attempt, await readExchanges(directory, attempt)).join('\n'));
+  }
+  return lines.filter(Boolean).join('\n');
+}
+
+function attemptLines(attempt: ScenarioRecord, exchanges: ExchangeRecord[] | undefined): string[] {
+  const at = (instant: number): string =>
+    `${(instant - attempt.started_at).toFixed(2)} s`.padStart(TIME_WIDTH);
+  const request = ({
+    startedAt,
+    method,
+    url,
+    status,
+    failure,
+    durationMs,
+    mocked,
+  }: ExchangeRecord): string =>
+    `${at(startedAt)}  →    ${method} ${url}  ${status ?? failure ?? 'failed'}  ${duration(durationMs / 1000)}${mocked ? '  mocked' : ''}`;
+  const { atLaunch, stretches } = timelineOf(attempt, exchanges);
+  return [
+    ...atLaunch.map(request),
+    ...stretches.flatMap(({ step, requests }) => [
+      ...stepLines(step, at(step.started_at)),
+      ...requests.map(request),
+    ]),
+    ...attempt.unreached.map(({ title }) => `${''.padStart(TIME_WIDTH)}  skip ${oneLine(title)}`),
+    ...section('Expectations', attempt.expect_results.flatMap(expectationLines)),
+    ...section('Evidence', [
+      ...distinctArtifacts(attempt).map(({ name }) => name),
+      ...(attempt.skipped_captures ?? []).map(
+        ({ kind, reason }) => `${kind} not captured: ${reason}`,
+      ),
+    ]),
+  ];
+}
+
+function stepLines(step: StepRecord, time: string): string[] {
+  const { ok, phase = 'steps', groups = [], title, from, reason, alerts = [] } = step;
+  const place = [...(phase === 'steps' ? [] : [phase]), ...groups, title].join(' › ');
+  const notes = [
+    ...(from ? [`from: ${from}`] : []),
+    ...step.actuations.map(describeActuation),
+    ...alerts.map(({ label }) => `dialog: ${label}`),
+    ...step.warnings.map((warning) => `warning: ${warning}`),
+    ...(reason ? [reason] : []),
+  ];
+  return [
+    `${time}  ${mark(ok)} ${oneLine(place)}  ${duration(step.duration_s)}  ${step.file}:${step.line}`,
+    ...notes.map((note) => indent(note, TIME_WIDTH + 9)),
+  ];
+}
+
+function expectationLines({ ok, detail, from, reason }: AssertionRecord): string[] {
+  const notes = [...(from ? [`from: ${from}`] : []), ...(reason ? [reason] : [])];
+  return [`${mark(ok)} ${oneLine(detail)}`, ...notes.map((note) => indent(note, 7))];
+}
+
+function section(heading: string, lines: string[]): string[] {
+  return lines.length === 0 ? [] : [`  ${heading}`, ...lines.map((line) => indent(line, 4))];
+}
+
+const mark = (ok: boolean): string => (ok ? 'ok  ' : 'FAIL');
+const indent = (text: string, width: number): string => text.replace(/^/gm, ' '.repeat(width));
