@@ -15,6 +15,21 @@ export function addCommand(
     .addHelpText('after', `\nExample:\n  ${example}`);
 }
 
+export function withTargetOptions(command: Command): Command {
+  return command
+    .option('--config <file>', 'the config (default: the nearest reins.config.yaml)')
+    .option('--target <name>', 'the target, when the config has several');
+}
+
+export function withAppOptions(command: Command): Command {
+  return withTargetOptions(command)
+    .option('--url <address>', "the app's address, in place of the target's or of a config")
+    .option(
+      '--backend <name>',
+      "`fake` for an empty app in memory; any other must be the target's own",
+    );
+}
+
 export function wholeNumber(least: number): (typed: string) => number {
   return (typed) => {
     if (/^\d+$/.test(typed.trim()) && Number(typed) >= least) return Number(typed);

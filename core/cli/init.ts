@@ -15,6 +15,7 @@ const FIRST_SCENARIO = `# Record more with \`reins open\`, or type them.
 - name: The app opens
   steps:
     - assert:
+        - request: { method: GET, status: 200 }
         - title: { matches: '\\S' }
 `;
 

@@ -1,13 +1,20 @@
 import { displayPath } from '../config/files.ts';
-import { chooseTarget, type Project } from '../config/project.ts';
-import { findScenarioFiles, loadScenarioFile } from '../config/scenario-files.ts';
+import { chooseTarget, type Project, projectWithoutConfig } from '../config/project.ts';
+import { findScenarioFiles } from '../config/scenario-files.ts';
+import { loadSuite } from '../config/suite.ts';
 import type { Target } from '../config/target.ts';
 import { explainError, UserError } from '../element/errors.ts';
-import { allSteps } from '../run/preflight.ts';
+import { Masker } from '../evidence/masker.ts';
+import { printable } from '../report/text.ts';
+import { literalCredentials } from '../run/credentials.ts';
+import { outsideTokens } from '../run/preflight.ts';
 import { errorsIn, formatProblem, LoadError, type Problem } from '../scenario/problem.ts';
-import type { Scenario } from '../scenario/scenario.ts';
-import { Bindings, tokensOf } from '../session/bindings.ts';
+import { allSteps, type Scenario } from '../scenario/scenario.ts';
+import { Bindings } from '../session/bindings.ts';
 import { findProject, type TargetOptions } from './target-options.ts';
+
+const LITERAL_CREDENTIAL =
+  'A credential is written out here. Use ${secrets.NAME} to keep it out of the file.';
 
 export async function lint(named: string[], options: TargetOptions): Promise<number> {
   let project: Project | undefined;
@@ -15,50 +22,53 @@ export async function lint(named: string[], options: TargetOptions): Promise<num
     project = await findProject(named, options);
   } catch (error) {
     if (!(error instanceof LoadError)) throw error;
-    console.log(error.message);
+    console.log(printable(error.message));
     return 1;
   }
-  const targets =
-    project && options.target ? [chooseTarget(project, options.target)] : (project?.targets ?? []);
-  const sources = named.length > 0 ? named : targets.map((target) => target.scenariosDirectory);
-  if (sources.length === 0)
+  if (!project && named.length === 0) {
     throw new UserError(
       'There is no config here, so name the files to check.',
       'reins lint flow.yaml',
     );
-  const files = await findScenarioFiles(sources);
-  if (files.length === 0)
-    throw new UserError(`There is no YAML file in ${sources.map(displayPath).join(', ')}.`);
+  }
+  const targets =
+    project && options.target
+      ? [chooseTarget(project, options.target)]
+      : (project ?? projectWithoutConfig(undefined, process.cwd())).targets;
 
   const problems: Problem[] = [];
-  // The config was checked as it loaded, and is no scenario file.
-  for (const file of files.filter((one) => one !== project?.configFile)) {
-    try {
-      const loaded = await loadScenarioFile(file);
-      problems.push(
-        ...loaded.problems,
-        ...loaded.scenarios.flatMap((one) => undeclaredTokens(one, targets)),
-      );
-    } catch (error) {
-      const message = explainError(error).replace('\n', ' ');
-      problems.push({ file: displayPath(file), line: 1, column: 1, severity: 'error', message });
+  const sourcesOf = (target: Target): string[] =>
+    named.length > 0 ? named : [target.scenariosDirectory];
+  for (const target of targets) {
+    const sources = sourcesOf(target);
+    if ((await findScenarioFiles(sources)).length === 0) {
+      throw new UserError(`There is no YAML file in ${sources.map(displayPath).join(', ')}.`);
     }
+    // The config was checked as it loaded, and is no scenario file.
+    const suite = await loadSuite(sources, target, project?.configFile ? [project.configFile] : []);
+    problems.push(
+      ...suite.problems,
+      ...suite.scenarios.flatMap((one) => remarksOn(one, target, targets)),
+    );
   }
-  for (const problem of problems) console.log(formatProblem(problem));
+  for (const line of new Set(problems.map(formatProblem))) console.log(printable(line));
   if (errorsIn(problems).length > 0) return 1;
   console.log('ok');
   return 0;
 }
 
-/** Tokens that no target could give a value. */
-function undeclaredTokens(scenario: Scenario, targets: Target[]): Problem[] {
-  return allSteps(scenario).flatMap(({ value, at }) =>
-    tokensOf(value)
-      .filter(({ namespace }) => namespace === 'secrets' || namespace === 'vars')
-      .flatMap((token): Problem[] => {
-        const faults = targets.map((target) => new Bindings(target, {}).undeclared(token));
-        if (faults.length === 0 || faults.includes(undefined)) return [];
-        return [{ ...at, severity: 'error', message: explainError(faults[0]).replace('\n', ' ') }];
-      }),
-  );
+function remarksOn(scenario: Scenario, target: Target, targets: Target[]): Problem[] {
+  const masker = new Masker(target.redact).with(scenario.redact);
+  const literals = allSteps(scenario)
+    .filter(({ value }) => literalCredentials(value, masker).length > 0)
+    .map(({ at }): Problem => ({ ...at, severity: 'warning', message: LITERAL_CREDENTIAL }));
+  const unbound = outsideTokens(scenario).flatMap(({ at, token }): Problem[] => {
+    const faults = targets.map((one) => new Bindings(one, {}).undeclared(token));
+    // --var may yet give a variable its value.
+    const severity = token.namespace === 'vars' ? 'warning' : 'error';
+    return faults.includes(undefined)
+      ? []
+      : [{ ...at, severity, message: explainError(faults[0]).replace('\n', ' ') }];
+  });
+  return [...unbound, ...literals];
 }

@@ -1,23 +1,17 @@
-import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
 import { explainError, UserError } from '../element/errors.ts';
+import { printable } from '../report/text.ts';
+import { addCommand, withAppOptions, withTargetOptions } from './command.ts';
+import type { DoctorOptions } from './doctor.ts';
 import type { InitOptions } from './init.ts';
 import type { OpenOptions } from './open.ts';
-import type { RunOptions } from './run.ts';
+import { addRunCommand } from './run-command.ts';
 import { addStoredRunCommands } from './stored-run-commands.ts';
 import type { TargetOptions } from './target-options.ts';
 
 const UNUSABLE_INPUT = 2;
-
-function seconds(typed: string): number {
-  const value = Number(typed);
-  if (typed.trim() !== '' && value >= 0 && value <= 86_400) return value;
-  throw new InvalidArgumentError('It takes a number of seconds, such as 5 or 0.5.');
-}
-
-function commaList(typed: string, earlier: string[] = []): string[] {
-  return [...earlier, ...typed.split(',').map((word) => word.trim())];
-}
+const [WRITE, CHECK, EDITORS] = ['Write tests:', 'Check and run:', 'For editors:'];
 
 const program = new Command('reins')
   .description('Record end-to-end tests in the Studio, and replay them headless.')
@@ -25,18 +19,11 @@ const program = new Command('reins')
   .showHelpAfterError('Run it with --help to see what it takes.')
   .exitOverride();
 
-function command(usage: string, group: string, description: string, example: string): Command {
-  return program
-    .command(usage)
-    .helpGroup(group)
-    .description(description)
-    .addHelpText('after', `\nExample:\n  ${example}`);
-}
-
 // Each command loads its code only when it is the one that runs.
-command(
+addCommand(
+  program,
   'open [place]',
-  'Write tests:',
+  WRITE,
   'Open the Studio on an address, a project folder or a run folder',
   'reins open localhost:3000',
 )
@@ -47,9 +34,10 @@ command(
     process.exitCode = await (await import('./open.ts')).open(place, options);
   });
 
-command(
+addCommand(
+  program,
   'init',
-  'Write tests:',
+  WRITE,
   'Write a config, a first scenario and a CI workflow',
   'reins init --url localhost:3000',
 )
@@ -61,41 +49,57 @@ command(
   )
   .action(async (options: InitOptions) => (await import('./init.ts')).init(options));
 
-command(
-  'run [files...]',
-  'Check and run:',
-  "Replay files or folders, or else the target's scenarios",
-  'reins run scenarios/cart.yaml --url localhost:3000',
-)
-  .option('--config <file>', 'the config (default: the nearest reins.config.yaml)')
-  .option('--target <name>', 'the target, when the config has several')
-  .option('--url <address>', "the app's address, in place of the target's or of a config")
-  .option('--tag <tags>', 'only scenarios with one of these tags', commaList)
-  .option('--exclude <tags>', 'no scenario with one of these tags', commaList)
-  .option('--timeout <seconds>', 'how long an action or an assertion may wait', seconds)
-  .addOption(
-    new Option('--keep <whose>', 'whose pictures and trees to store').choices(['all', 'failures']),
-  )
-  .option('--headed', 'show the browser')
-  .option('--runs-dir <folder>', 'where run folders go (default: runs in the project)')
-  .option('--json', 'print the manifest on stdout, and all else on stderr')
-  .action(async (files: string[], options: RunOptions) => {
-    process.exitCode = await (await import('./run.ts')).run(files, options);
-  });
+addRunCommand(program, CHECK);
 
-command(
-  'lint [files...]',
-  'Check and run:',
-  'Check files or folders as `run` loads them, without a browser',
-  'reins lint scenarios',
+withTargetOptions(
+  addCommand(
+    program,
+    'lint [files...]',
+    CHECK,
+    'Check files or folders as `run` loads them, without a browser',
+    'reins lint scenarios',
+  ),
+).action(async (files: string[], options: TargetOptions) => {
+  process.exitCode = await (await import('./lint.ts')).lint(files, options);
+});
+
+withAppOptions(
+  addCommand(
+    program,
+    'doctor',
+    CHECK,
+    "Check the tools, and grade the first screen's ids",
+    'reins doctor --url localhost:3000',
+  ),
 )
-  .option('--config <file>', 'the config (default: the nearest reins.config.yaml)')
-  .option('--target <name>', 'the target, when the config has several')
-  .action(async (files: string[], options: TargetOptions) => {
-    process.exitCode = await (await import('./lint.ts')).lint(files, options);
+  .option('--scenario <file>', 'first list what it uses and the target lacks')
+  .option('--environment-only', 'do not open the app')
+  .action(async (options: DoctorOptions) => {
+    process.exitCode = await (await import('./doctor.ts')).doctor(options);
   });
 
 addStoredRunCommands(program);
+
+const printJson = (value: object): void => console.log(JSON.stringify(value, null, 2));
+
+addCommand(
+  program,
+  'schema',
+  EDITORS,
+  'Print the JSON Schema of scenario files',
+  'reins schema > scenario.schema.json',
+).action(async () => printJson((await import('../scenario/json-schema.ts')).scenarioJsonSchema()));
+
+addCommand(
+  program,
+  'config',
+  EDITORS,
+  '`config schema` prints the JSON Schema of the config',
+  'reins config schema > config.schema.json',
+)
+  .command('schema')
+  .description('Print the JSON Schema of the config')
+  .action(async () => printJson((await import('../config/json-schema.ts')).configJsonSchema()));
 
 // A reader that has seen enough, such as `head`, must not end the run.
 process.stdout.on('error', () => undefined);
@@ -107,6 +111,7 @@ try {
   process.exitCode = isHelp ? 0 : UNUSABLE_INPUT;
   if (!(error instanceof CommanderError)) {
     const wantsTrace = !(error instanceof UserError) && process.env.REINS_LOG_LEVEL === 'debug';
-    console.error(wantsTrace ? error : explainError(error));
+    // An error may quote a file from elsewhere.
+    console.error(wantsTrace ? error : printable(explainError(error)));
   }
 }

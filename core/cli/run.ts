@@ -1,42 +1,36 @@
 import path from 'node:path';
 import { displayPath, portablePath } from '../config/files.ts';
 import { loadEnvironment } from '../config/project.ts';
-import { findScenarioFiles, loadScenarioFile } from '../config/scenario-files.ts';
-import type { Target } from '../config/target.ts';
 import { backendFor } from '../driver/backend-for.ts';
 import { explainError, UserError } from '../element/errors.ts';
-import { Masker, SHORTEST_SAFE_SECRET } from '../evidence/masker.ts';
+import { describeHealth, idHealth } from '../element/id-health.ts';
+import type { RunListener } from '../evidence/events.ts';
+import { Masker } from '../evidence/masker.ts';
 import { createRunFolder, MANIFEST_NAME } from '../evidence/run-folder.ts';
+import { SHORTEST_SAFE_SECRET } from '../evidence/secret-patterns.ts';
 import { historyWriter, SqliteHistory } from '../history/sqlite-history.ts';
+import { githubReporter } from '../report/github.ts';
+import { notifier } from '../report/notify.ts';
 import { reportWriter } from '../report/reports.ts';
-import { printable, terminalReporter } from '../report/terminal.ts';
+import { terminalReporter } from '../report/terminal.ts';
+import { printable, printableJson } from '../report/text.ts';
 import { ensureAppServer } from '../run/app-server.ts';
+import { learnSecrets } from '../run/credentials.ts';
+import { targetFor } from '../run/jobs.ts';
 import { runScenarios } from '../run/run.ts';
-import { errorsIn, formatProblem, LoadError } from '../scenario/problem.ts';
-import type { Scenario } from '../scenario/scenario.ts';
 import { Bindings } from '../session/bindings.ts';
+import type { Session } from '../session/session.ts';
+import { type RunOptions, select, withFlags } from './run-options.ts';
 import { cancelOnSignals } from './signals.ts';
-import { findTarget, type TargetOptions } from './target-options.ts';
-
-export interface RunOptions extends TargetOptions {
-  tag?: string[];
-  exclude?: string[];
-  timeout?: number;
-  keep?: Target['keep'];
-  headed?: boolean;
-  runsDir?: string;
-  json?: boolean;
-}
+import { findTarget, requireSuite } from './target-options.ts';
 
 export async function run(files: string[], options: RunOptions): Promise<number> {
-  const { root, target: configured } = await findTarget(files, options);
-  const target: Target = {
-    ...configured,
-    timeout: options.timeout ?? configured.timeout,
-    browser: { ...configured.browser, headless: configured.browser.headless && !options.headed },
-  };
+  const { project, target: configured } = await findTarget(files, options);
+  const target = withFlags(configured, options);
+  const { root } = target;
   const sources = files.length > 0 ? files : [target.scenariosDirectory];
-  const scenarios = select(await loadAll(sources), sources, options);
+  const sourceName = sources.map((source) => portablePath(root, source) || '.').join(', ');
+  const suite = await requireSuite(sources, target);
   const environment = await loadEnvironment([process.cwd(), root]);
   const bindings = new Bindings(target, environment);
   const masker = new Masker();
@@ -45,21 +39,42 @@ export async function run(files: string[], options: RunOptions): Promise<number>
     if (!warnings.has(message)) console.error(`Warning: ${printable(masker.text(message))}`);
     warnings.add(message);
   };
-  for (const [name, value] of bindings.secretValues(scenarios)) {
-    masker.learn(value);
+  learnSecrets(suite.scenarios, target, bindings, masker);
+  for (const [name, value] of bindings.secretValues(suite.scenarios)) {
     if (value.length < SHORTEST_SAFE_SECRET)
       warn(`The secret ${name} is so short that it is masked only as a whole word.`);
   }
 
-  const signal = cancelOnSignals();
-  const backend = await backendFor(target);
   const history = new SqliteHistory(root);
-  const [server, browser] = await Promise.allSettled([
+  const failedKeys = options.lastFailed ? await history.lastFailed(target.name) : undefined;
+  const scenarios = select(suite.scenarios, options, { sources, target, masker, failedKeys });
+  const engines = new Set(scenarios.flatMap((one) => targetFor(one, target).browser.engines));
+  const backends = await Promise.all(
+    [...engines]
+      .slice(0, target.platform === 'web' ? undefined : 1)
+      .map((engine) => backendFor(target, engine)),
+  );
+
+  let isScored = !options.score;
+  const score = async (session: Session): Promise<void> => {
+    if (isScored) return;
+    isScored = true;
+    // The grade is advice, and a screen that cannot be read is the first step's to report.
+    const screen = await session
+      .app()
+      .snapshot()
+      .catch(() => undefined);
+    if (screen)
+      console.error(describeHealth(idHealth(screen.elements, target.idNamespaces, project.doctor)));
+  };
+
+  const signal = cancelOnSignals();
+  const [server, ...browsers] = await Promise.allSettled([
     ensureAppServer(target.server, environment, signal),
-    backend.start(),
+    ...backends.map((backend) => backend.start()),
   ]);
   try {
-    for (const start of [browser, server]) {
+    for (const start of [...browsers, server]) {
       if (start.status === 'rejected')
         throw new UserError(printable(masker.text(explainError(start.reason))));
     }
@@ -68,65 +83,54 @@ export async function run(files: string[], options: RunOptions): Promise<number>
     );
     const stream = options.json ? process.stderr : process.stdout;
     const manifest = await runScenarios({
+      ...options,
       runId,
       kind: 'run',
-      sourceName: sources.map((source) => portablePath(root, source) || '.').join(', '),
-      root,
+      sourceName,
+      description: suite.description,
       scenarios,
       target,
-      backend,
+      backends,
       bindings,
       masker,
-      keep: options.keep ?? target.keep,
+      keep: target.keep,
       signal,
+      onLaunched: score,
       listeners: [
         listener,
         reportWriter(directory),
+        ...(options.zip ? [zipper(directory)] : []),
         historyWriter(history, directory),
-        terminalReporter({ stream, root, directory }),
+        terminalReporter({ stream, root, directory, progress: options.progress }),
+        githubReporter({ root, directory, env: environment, stream }),
+        notifier({
+          settings: target.notify,
+          sourceName,
+          backend: backends[0]?.name ?? '',
+          bind: (text) => bindings.bind(text),
+          lastVerdict: () => history.lastVerdict(sourceName),
+          warn,
+        }),
       ],
       onListenerError: (error) => warn(explainError(error)),
     });
     stream.write(
       `${manifest.ok ? 'PASS' : 'FAIL'}  ${displayPath(path.join(directory, MANIFEST_NAME))}\n`,
     );
-    if (options.json) console.log(JSON.stringify({ schema: 'reins.run.v1', ...manifest }));
+    if (options.json) console.log(printableJson({ schema: 'reins.run.v1', ...manifest }));
     return manifest.ok ? 0 : 1;
   } finally {
     await Promise.all([
-      backend.close(),
+      ...backends.map((backend) => backend.close()),
       history.close(),
       server.status === 'fulfilled' && server.value?.stop(),
     ]);
   }
 }
 
-async function loadAll(sources: string[]): Promise<Scenario[]> {
-  const loaded = [];
-  for (const file of await findScenarioFiles(sources)) loaded.push(await loadScenarioFile(file));
-  const problems = loaded.flatMap((file) => file.problems);
-  if (errorsIn(problems).length > 0) throw new LoadError(problems);
-  for (const warning of problems) console.error(formatProblem(warning));
-  return loaded.flatMap((file) => file.scenarios);
-}
-
-function select(
-  scenarios: Scenario[],
-  sources: string[],
-  { tag, exclude }: RunOptions,
-): Scenario[] {
-  if (scenarios.length === 0) {
-    throw new UserError(
-      `There is no scenario in ${sources.map(displayPath).join(', ')}.`,
-      '`reins open` to record one',
-    );
-  }
-  const hasAny = ({ tags }: Scenario, wanted: string[]): boolean =>
-    tags.some((one) => wanted.includes(one));
-  const selected = scenarios.filter(
-    (one) => (!tag || hasAny(one, tag)) && !hasAny(one, exclude ?? []),
-  );
-  if (selected.length > 0) return selected;
-  const known = [...new Set(scenarios.flatMap(({ tags }) => tags))].join(', ') || 'none';
-  throw new UserError(`Those tags select no scenario. The tags in use are: ${known}.`);
+function zipper(directory: string): RunListener {
+  return async ({ type }) => {
+    if (type === 'runFinished')
+      await (await import('../report/archive.ts')).zipRun(directory, `${directory}.zip`);
+  };
 }

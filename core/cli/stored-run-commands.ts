@@ -1,6 +1,4 @@
 import type { Command } from 'commander';
-import { explainError, UserError } from '../element/errors.ts';
-import { printable } from '../report/text.ts';
 import type { ApproveOptions } from './approve.ts';
 import type { CleanOptions } from './clean.ts';
 import { addCommand, wholeNumber } from './command.ts';
@@ -9,11 +7,8 @@ import type { ReportOptions } from './report.ts';
 import type { RunsOptions } from './stored-runs.ts';
 import type { TraceOptions } from './trace.ts';
 
-/** Errors quote manifests, which may come from elsewhere. */
 async function exitWith(outcome: Promise<number>): Promise<void> {
-  process.exitCode = await outcome.catch((error: unknown) => {
-    throw error instanceof UserError ? new UserError(printable(explainError(error))) : error;
-  });
+  process.exitCode = await outcome;
 }
 
 export function addStoredRunCommands(program: Command): void {
@@ -24,8 +19,16 @@ export function addStoredRunCommands(program: Command): void {
 
   command('trace [run]', "Print a run's steps and requests by time", 'reins trace --scenario cart')
     .option('--scenario <text>', 'only scenarios whose name or sid holds this')
-    .action(async (run: string | undefined, options: TraceOptions) =>
-      exitWith((await import('./trace.ts')).trace(run, options)),
+    .option(
+      '--explain <file>',
+      "instead, preview what that scenario file's capturePolicy would capture",
+    )
+    .action(async (run: string | undefined, options: TraceOptions & { explain?: string }) =>
+      exitWith(
+        options.explain === undefined
+          ? (await import('./trace.ts')).trace(run, options)
+          : (await import('./explain-captures.ts')).explainCaptures(options.explain, options),
+      ),
     );
 
   command(

@@ -6,15 +6,20 @@ import {
   findConfig,
   loadProject,
   type Project,
-  targetForAddress,
+  projectWithoutConfig,
 } from '../config/project.ts';
+import { BACKENDS } from '../config/settings.ts';
+import { loadSuite, type Suite } from '../config/suite.ts';
 import type { Target } from '../config/target.ts';
 import { UserError } from '../element/errors.ts';
+import { errorsIn, formatProblem, LoadError } from '../scenario/problem.ts';
+import { unknownName } from '../steps/fields.ts';
 
 export interface TargetOptions {
   config?: string;
   target?: string;
   url?: string;
+  backend?: string;
 }
 
 /** The named config, else the nearest one to the working directory, else the nearest to the first file. */
@@ -32,23 +37,45 @@ export async function findProject(
 export async function findTarget(
   files: string[],
   options: TargetOptions,
-): Promise<{ root: string; target: Target }> {
-  const project = await findProject(files, options);
-  if (!project) {
-    if (options.url)
-      return { root: process.cwd(), target: targetForAddress(options.url, process.cwd()) };
+): Promise<{ project: Project; target: Target }> {
+  const { url, backend } = options;
+  const found = await findProject(files, options);
+  if (!found && !url && backend !== 'fake') {
     throw new UserError(
       `There is no ${CONFIG_NAME} here or above, so Reins does not know where the app is.`,
       '--url http://localhost:3000, or `reins init` to write a config',
     );
   }
-  const target = chooseTarget(project, options.target);
-  if (!options.url) return { root: project.root, target };
-  const url = requireAddress(options.url);
+  const project = found ?? projectWithoutConfig(url, process.cwd());
+  return {
+    project,
+    target: withBackend(withAddress(chooseTarget(project, found && options.target), url), backend),
+  };
+}
+
+function withAddress(target: Target, typed: string | undefined): Target {
+  if (!typed) return target;
+  const url = requireAddress(typed);
   // The config's server would answer at the config's address, not at this one.
   const isElsewhere = new URL(url).origin !== URL.parse(target.url)?.origin;
-  return {
-    root: project.root,
-    target: { ...target, url, server: isElsewhere ? undefined : target.server },
-  };
+  return { ...target, url, server: isElsewhere ? undefined : target.server };
+}
+
+function withBackend(target: Target, token: string | undefined): Target {
+  if (token === undefined) return target;
+  const platform = Object.entries(BACKENDS).find(([name]) => name === token)?.[1];
+  if (!platform) throw new UserError(unknownName('backend', token, Object.keys(BACKENDS)));
+  if (platform === target.platform) return target;
+  if (platform === 'fake') return { ...target, platform, server: undefined };
+  throw new UserError(
+    `--backend ${token} does not drive ${target.name}, which is a ${target.platform} target.`,
+  );
+}
+
+/** Prints the warnings, and throws the errors. */
+export async function requireSuite(sources: string[], target: Target): Promise<Suite> {
+  const suite = await loadSuite(sources, target);
+  if (errorsIn(suite.problems).length > 0) throw new LoadError(suite.problems);
+  for (const warning of suite.problems) console.error(formatProblem(warning));
+  return suite;
 }

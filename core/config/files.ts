@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { mkdir, realpath, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { getSystemErrorMessage } from 'node:util';
 import { messageOf, UserError } from '../element/errors.ts';
@@ -13,9 +14,13 @@ export function fileError(attempt: string, file: string, error: unknown): UserEr
 }
 
 export async function readUserFile(file: string): Promise<string> {
+  return readUserFileSync(file);
+}
+
+export function readUserFileSync(file: string): string {
   let bytes: Buffer | undefined;
   try {
-    if ((await stat(file)).size <= MAX_FILE_BYTES) bytes = await readFile(file);
+    if (statSync(file).size <= MAX_FILE_BYTES) bytes = readFileSync(file);
   } catch (error) {
     throw fileError('read', file, error);
   }
@@ -54,4 +59,24 @@ export function portablePath(root: string, file: string): string {
 export function displayPath(file: string): string {
   const relative = path.relative(process.cwd(), file);
   return relative.startsWith('..') ? path.resolve(file) : relative || '.';
+}
+
+/** Where the file is once symbolic links are followed. It need not exist. */
+function realPlace(file: string): string {
+  const full = path.resolve(file);
+  if (existsSync(full)) return realpathSync(full);
+  return path.dirname(full) === full
+    ? full
+    : path.join(realPlace(path.dirname(full)), path.basename(full));
+}
+
+export function isInside(directory: string, file: string): boolean {
+  const way = path.relative(realPlace(directory), realPlace(file));
+  return way.split(path.sep)[0] !== '..' && !path.isAbsolute(way);
+}
+
+/** The file, which has to lie in that directory. `place` is what the user calls the directory. */
+export function confined(directory: string, file: string, place: string): string {
+  if (isInside(directory, file)) return file;
+  throw new UserError(`${displayPath(file)} lies outside ${place}, ${path.resolve(directory)}.`);
 }

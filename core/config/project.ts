@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { parseEnv } from 'node:util';
 import { UserError } from '../element/errors.ts';
-import { LoadError } from '../scenario/problem.ts';
-import { YamlSource } from '../scenario/yaml-source.ts';
+import type { IdLimits } from '../element/id-health.ts';
+import { inlineYaml } from '../element/inline-yaml.ts';
 import { unknownName } from '../steps/fields.ts';
 import { requireAddress } from './address.ts';
-import { displayPath, readUserFile } from './files.ts';
-import { configSchema, type TargetSettings } from './schema.ts';
-import { DEFAULT_ID_ATTRIBUTE, DEFAULT_VIEWPORT, type Target } from './target.ts';
+import { ConfigFile } from './config-file.ts';
+import { readUserFile } from './files.ts';
+import { resolveTarget, type Target } from './target.ts';
 
 export const CONFIG_NAME = 'reins.config.yaml';
 export const CONFIG_NAMES = [CONFIG_NAME, 'reins.config.yml', 'bajutsu.config.yaml'];
@@ -20,6 +20,7 @@ export interface Project {
   root: string;
   configFile?: string;
   targets: Target[];
+  doctor?: IdLimits;
 }
 
 export function configIn(directory: string): string | undefined {
@@ -39,20 +40,23 @@ export async function loadProject(configFile: string, workingDirectory?: string)
 
 export function parseProject(text: string, configFile: string, workingDirectory?: string): Project {
   const root = path.dirname(configFile);
-  const source = new YamlSource(text, displayPath(configFile));
-  const config =
-    source.problems.length > 0 ? undefined : source.parse(configSchema, source.value, []);
-  if (!config) throw new LoadError(source.sortedProblems());
-  const targets = Object.entries(config.targets).map(([name, settings]) =>
-    resolveTarget(name, settings, root, workingDirectory ?? root),
-  );
-  return { root, configFile, targets };
+  const { targets, doctor, notify = [] } = new ConfigFile(text, configFile);
+  const resolved = targets.map((layered) => {
+    const target = resolveTarget(layered, root, workingDirectory ?? root);
+    return layered.merged.has('notify') ? target : { ...target, notify };
+  });
+  return { root, configFile, doctor, targets: resolved };
 }
 
-/** The target that an address alone stands for. */
-export function targetForAddress(address: string, root: string): Target {
-  const settings = { platform: 'web' as const, app: { url: requireAddress(address) } };
-  return { ...resolveTarget('web', settings, root, root), secrets: 'any' };
+/** What stands in for a config: a web target at that address, or without one a fake target. */
+export function projectWithoutConfig(address: string | undefined, root: string): Project {
+  const block =
+    address === undefined
+      ? { platform: 'fake' }
+      : { platform: 'web', baseUrl: requireAddress(address) };
+  const text = inlineYaml({ targets: { [block.platform]: block } });
+  const { targets, doctor } = parseProject(text, path.join(root, CONFIG_NAME));
+  return { root, doctor, targets: targets.map((target) => ({ ...target, secrets: 'any' })) };
 }
 
 export function chooseTarget({ targets }: Project, name: string | undefined): Target {
@@ -81,40 +85,4 @@ export async function loadEnvironment(directories: string[]): Promise<Environmen
     }
   }
   return environment;
-}
-
-function resolveTarget(name: string, settings: TargetSettings, root: string, cwd: string): Target {
-  const { platform, app, run, runsOn, driver, services, evidence, paths } = settings;
-  const url = app?.url ?? '';
-  const browser = runsOn?.browser;
-  const server = services?.server;
-  return {
-    name,
-    platform,
-    url,
-    idAttribute: app?.idAttribute ?? DEFAULT_ID_ATTRIBUTE,
-    startWhen: app?.startWhen?.exists,
-    browser: {
-      viewport: browser?.viewport ?? DEFAULT_VIEWPORT,
-      locale: browser?.locale ?? 'en-US',
-      timezone: browser?.timezone ?? 'UTC',
-      colorScheme: browser?.colorScheme ?? 'light',
-      emulate: browser?.emulate ?? 'desktop',
-      path: browser?.path && path.resolve(root, browser.path),
-      headless: driver?.headless ?? true,
-    },
-    server: server && {
-      cmd: server.cmd,
-      readyUrl: server.readyUrl ?? url,
-      readyTimeout: server.readyTimeout ?? 30,
-      cwd: path.resolve(cwd, server.cwd ?? '.'),
-      env: server.env ?? {},
-    },
-    timeout: run?.timeout ?? 5,
-    scenarioTimeout: run?.scenarioTimeout ?? 600,
-    secrets: [run?.secrets ?? []].flat(),
-    vars: run?.vars ?? {},
-    keep: evidence?.keep ?? 'all',
-    scenariosDirectory: path.resolve(root, paths?.scenarios ?? 'scenarios'),
-  };
 }

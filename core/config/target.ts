@@ -1,15 +1,33 @@
+import path from 'node:path';
 import type { Size } from '../element/element.ts';
 import type { Selector } from '../element/selector.ts';
+import { locateHooks } from '../scenario/hooks.ts';
+import { type Hooks, NO_HOOKS } from '../scenario/scenario.ts';
+import type { Engine, Redact } from '../scenario/settings.ts';
+import type { Layer } from './layer.ts';
+import type { Platform, SettingName, Settings } from './settings.ts';
 
 export interface BrowserSettings {
+  /** With several, each scenario runs on each. */
+  engines: Engine[];
+  version?: string;
   viewport: Size;
   locale: string;
   timezone: string;
   colorScheme: 'light' | 'dark';
   /** `desktop`, or a device by Playwright's name for it. */
   emulate: string;
+  cpuSlowdown: number;
   path?: string;
   headless: boolean;
+}
+
+/** What gets a browser through to a staging site. The values may hold `${secrets.*}`. */
+export interface Access {
+  headers: Record<string, string>;
+  basicAuth?: { username: string; password: string };
+  proxy?: { server: string; bypass?: string; username?: string; password?: string };
+  ignoreHttpsErrors: boolean;
 }
 
 export interface ServerSettings {
@@ -20,24 +38,141 @@ export interface ServerSettings {
   env: Record<string, string>;
 }
 
+export interface MailboxSettings {
+  url: string;
+  headers: Record<string, string>;
+  messages: string;
+  fields: NonNullable<Settings['services.mailbox.fields']>;
+}
+
 /** One app under test, with every layer of its settings applied. */
 export interface Target {
   name: string;
-  platform: 'web' | 'fake';
+  platform: Platform;
+  /** The project's folder. */
+  root: string;
   url: string;
   idAttribute: string;
+  idNamespaces: string[];
   startWhen?: Selector;
   browser: BrowserSettings;
+  access: Access;
   server?: ServerSettings;
+  mailbox?: MailboxSettings;
   /** Seconds that an action, a wait or an assertion may wait. */
   timeout: number;
   scenarioTimeout: number;
   /** The environment variables that `${secrets.*}` may name. With no config, any may be named. */
   secrets: string[] | 'any';
   vars: Record<string, string>;
+  exclude: string[];
+  network: boolean;
+  visualCompare: 'exact' | 'pixelmatch';
+  /** As written: their components are not yet expanded. */
+  hooks: Hooks;
+  prelude?: string;
   keep: 'all' | 'failures';
+  capture: string[];
+  redact: Redact;
   scenariosDirectory: string;
+  /** Without one, it is the folder of that name beside the scenario. */
+  directories: { baselines?: string; schemas?: string; goldens?: string };
+  notify: NonNullable<Settings['notify']>;
+  /** The keys under which its own block spells each setting that it gives. */
+  spelling: Partial<Record<SettingName, string[]>>;
 }
 
 export const DEFAULT_ID_ATTRIBUTE = 'data-testid';
 export const DEFAULT_VIEWPORT: Size = { width: 1280, height: 720 };
+
+/** The app server starts in `cwd`. */
+export function resolveTarget(
+  { name, platform, own, merged }: { name: string; platform: Platform; own: Layer; merged: Layer },
+  root: string,
+  cwd: string,
+): Target {
+  const given = Object.fromEntries([...merged].map(([key, { value }]) => [key, value])) as Settings;
+  // Merging has taken out the nulls.
+  const map = (value: object = {}): Record<string, string> => value as Record<string, string>;
+  const url = given['app.url'] ?? '';
+  const [proxy, cmd, mailbox] = [
+    given['app.proxy'],
+    given['services.server.cmd'],
+    given['services.mailbox.url'],
+  ];
+  const hook = <Key extends keyof Hooks>(key: Key): Hooks[Key] => {
+    const entry = merged.get(`hooks.${key}`);
+    return (entry ? locateHooks(entry.source, { [key]: entry.value }, () => entry.at) : NO_HOOKS)[
+      key
+    ];
+  };
+  const redact = Object.entries(given).flatMap(([key, value]) =>
+    key.startsWith('evidence.redact.') ? [[key.split('.')[2], value]] : [],
+  );
+  return {
+    name,
+    platform,
+    root,
+    url,
+    idAttribute: given['app.idAttribute'] ?? DEFAULT_ID_ATTRIBUTE,
+    idNamespaces: given['app.idNamespaces'] ?? [],
+    startWhen: given['app.startWhen.exists'],
+    browser: {
+      engines: [given['runsOn.browser.kind'] ?? 'chromium'].flat(),
+      version: given['runsOn.browser.version'],
+      viewport: given['runsOn.browser.viewport'] ?? DEFAULT_VIEWPORT,
+      locale: given['runsOn.browser.locale'] ?? 'en-US',
+      timezone: given['runsOn.browser.timezone'] ?? 'UTC',
+      colorScheme: given['runsOn.browser.colorScheme'] ?? 'light',
+      emulate: given['runsOn.browser.emulate'] ?? 'desktop',
+      cpuSlowdown: given['runsOn.browser.cpuSlowdown'] ?? 1,
+      path: given['runsOn.browser.path'],
+      headless: given['driver.headless'] ?? true,
+    },
+    access: {
+      headers: map(given['app.headers']),
+      basicAuth: given['app.basicAuth'],
+      proxy: typeof proxy === 'string' ? { server: proxy } : proxy,
+      ignoreHttpsErrors: given['app.ignoreHttpsErrors'] ?? false,
+    },
+    server:
+      cmd === undefined
+        ? undefined
+        : {
+            cmd,
+            readyUrl: given['services.server.readyUrl'] ?? url,
+            readyTimeout: given['services.server.readyTimeout'] ?? 30,
+            cwd: path.resolve(cwd, given['services.server.cwd'] ?? '.'),
+            env: map(given['services.server.env']),
+          },
+    mailbox:
+      mailbox === undefined
+        ? undefined
+        : {
+            url: mailbox,
+            headers: map(given['services.mailbox.headers']),
+            messages: given['services.mailbox.messages'] ?? '',
+            fields: given['services.mailbox.fields'] ?? {},
+          },
+    timeout: given['run.timeout'] ?? 5,
+    scenarioTimeout: given['run.scenarioTimeout'] ?? 600,
+    secrets: [given['run.secrets'] ?? []].flat(),
+    vars: map(given['run.vars']),
+    exclude: [given['run.exclude'] ?? []].flat(),
+    network: given['run.network'] ?? true,
+    visualCompare: given['run.visualCompare'] ?? 'exact',
+    hooks: { setup: hook('setup'), cleanup: hook('cleanup'), interrupts: hook('interrupts') },
+    prelude: given.setup,
+    keep: given['evidence.keep'] ?? 'all',
+    capture: [given['evidence.capture'] ?? []].flat(),
+    redact: Object.fromEntries(redact) as Redact,
+    scenariosDirectory: given['paths.scenarios'] ?? path.join(root, 'scenarios'),
+    directories: {
+      baselines: given['paths.baselines'],
+      schemas: given['paths.schemas'],
+      goldens: given['paths.goldens'],
+    },
+    notify: given.notify ?? [],
+    spelling: Object.fromEntries([...own].map(([key, { at }]) => [key, at.map(String)])),
+  };
+}

@@ -1,10 +1,22 @@
+import type { Target } from '../config/target.ts';
 import type { Point } from '../element/element.ts';
 import type { UserError } from '../element/errors.ts';
-import type { App, Capability, ReachOptions } from '../steps/app.ts';
+import type { Engine } from '../scenario/settings.ts';
+import type { App, ReachOptions } from '../steps/app.ts';
+import type { Capability } from '../steps/capabilities.ts';
+import type { Mock } from '../steps/requests.ts';
 
 export interface Picture {
   data: Uint8Array<ArrayBuffer>;
   format: 'jpeg' | 'png';
+}
+
+/** A JavaScript dialog. The page stands still until it is answered. */
+export interface Dialog {
+  kind: 'alert' | 'confirm' | 'prompt';
+  message: string;
+  defaultText: string;
+  answer(accept: boolean, text?: string): void;
 }
 
 export type DriverEvent =
@@ -12,9 +24,15 @@ export type DriverEvent =
   /** `status` is null when the request failed in transport. */
   | { type: 'request'; method: string; url: string; status: number | null; durationMs: number }
   | { type: 'requestSent'; method: string; url: string }
-  /** Something that the app did and Reins could not follow, such as opening a dialog. */
+  /** Something that the user should know of, and that fails no step. */
   | { type: 'warning'; text: string }
+  | { type: 'dialog'; dialog: Dialog }
+  | { type: 'dialogClosed'; kind: Dialog['kind']; accept: boolean; text: string }
+  | { type: 'fileChooser'; ref: string; multiple: boolean }
   | { type: 'navigated' }
+  | { type: 'tabOpened'; id: number }
+  /** `successor` is the tab that becomes current in its place. */
+  | { type: 'tabClosed'; id: number; successor: number }
   /** The app is gone, and the driver can only be closed. */
   | { type: 'lost'; error: UserError };
 
@@ -26,30 +44,48 @@ export interface Pointed {
   scroller: string | undefined;
 }
 
+/** `act` and `look` find what a person means by pointing; `grab` and `drop`, by dragging. */
+export type PickPurpose = ReachOptions['purpose'] | 'grab' | 'drop';
+
 /** One running app, with no state from any other. */
 export interface Driver extends App {
-  /** Starts the app and waits until it is ready. */
-  launch(): Promise<void>;
+  /** Starts the app, and with `awaitsLoad`, waits a while for its page to load. */
+  launch(awaitsLoad: boolean): Promise<void>;
   /** The screen, with those elements painted black. */
-  screenshot(blackOut: string[]): Promise<Picture>;
+  screenshot(blackOut: string[], format?: Picture['format']): Promise<Picture>;
   /** Sends a picture whenever the screen changes, until the driver closes. */
   frames(onFrame: (picture: Picture) => void): Promise<void>;
   pointedAt(point: Point): Promise<Pointed | undefined>;
-  /** Refs: of what a person means by pointing there, to act or to look, then of all else there. */
-  pick(point: Point, purpose?: ReachOptions['purpose']): Promise<string[]>;
+  /** Refs: of what a person means there, then of all else there. */
+  pick(point: Point, purpose?: PickPurpose): Promise<string[]>;
   /** Whether the field has a listener of its own for single keys. */
   listensToKeys(ref: string): Promise<boolean>;
+  /** Cookies and storage, once the requests under way have ended. It is as secret as a password. */
+  signedInState(): Promise<string>;
   /** Rewords an error of one of its calls for the user, where it can. */
   explain(error: unknown): unknown;
   close(): Promise<void>;
 }
 
+/** How one app starts. No value holds a token. */
+export interface Opening {
+  target: Target;
+  mocks?: Mock[];
+  /** Where the page's clock starts, in ISO form. */
+  clock?: string;
+  /** What another driver's `signedInState` gave. */
+  signedIn?: string;
+}
+
 /** What drivers are opened on: a browser, or a device. */
 export interface Backend {
   readonly name: string;
-  readonly capabilities: ReadonlySet<Capability>;
+  readonly engine?: Engine;
+  /** Known once it has started. */
+  readonly version?: string;
+  capabilitiesFor(target: Target): ReadonlySet<Capability>;
   /** Throws when the backend cannot be used at all. Calling it again does nothing. */
   start(): Promise<void>;
-  open(onEvent: (event: DriverEvent) => void): Promise<Driver>;
+  open(opening: Opening, onEvent: (event: DriverEvent) => void): Promise<Driver>;
   close(): Promise<void>;
 }

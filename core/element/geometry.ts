@@ -1,4 +1,4 @@
-import type { Frame, Point } from './element.ts';
+import type { Frame, Point, Size } from './element.ts';
 
 export function centreOf([x, y, width, height]: Frame): Point {
   return { x: x + width / 2, y: y + height / 2 };
@@ -25,4 +25,15 @@ export function gapBetween(a: Frame, b: Frame): number {
   const across = Math.max(a[0] - b[0] - b[2], b[0] - a[0] - a[2], 0);
   const down = Math.max(a[1] - b[1] - b[3], b[1] - a[1] - a[3], 0);
   return Math.hypot(across, down);
+}
+
+/** The furthest right and bottom edge. */
+export function extentOf(elements: { frame: Frame }[]): Size {
+  return elements.reduce(
+    ({ width, height }, { frame: [x, y, across, down] }) => ({
+      width: Math.max(width, x + across),
+      height: Math.max(height, y + down),
+    }),
+    { width: 0, height: 0 },
+  );
 }

@@ -25,8 +25,13 @@ export function nearestElements(tree: ElementTree, selector: Selector, limit = 5
     .filter(({ score }) => score >= LEAST_LIKENESS)
     .sort((a, b) => b.score - a.score)
     .map(({ element }) => element);
-  // With nothing alike, the controls at least show which screen this is.
-  return (alike.length > 0 ? alike : listed.filter((element) => element.control)).slice(0, limit);
+  // With nothing alike, the controls or else the words at least show which screen this is.
+  const choices = [
+    alike,
+    listed.filter(({ control }) => control),
+    listed.filter(({ text }) => text),
+  ];
+  return choices.find((choice) => choice.length > 0)?.slice(0, limit) ?? [];
 }
 
 function scoreAgainst(element: UiElement, selector: Selector): number {
@@ -40,10 +45,12 @@ function scoreAgainst(element: UiElement, selector: Selector): number {
   const sameKind =
     element.role === selector.role || selector.traits?.some((t) => element.traits.includes(t));
   return (
-    best([selector.id, selector.idMatches], [identifier]) +
+    best([selector.id, selector.idMatches], [identifier, attributes.id ?? null]) +
     best([selector.label, selector.labelMatches, selector.text], [label, text]) +
     best([selector.value], [value]) +
     best([selector.css], [cssName]) +
-    (sameKind ? 0.25 : 0)
+    (sameKind ? 0.25 : 0) +
+    // A wrapper has the label of the control in it, and the control is the likelier to be meant.
+    (element.control ? 0.01 : 0)
   );
 }

@@ -72,7 +72,12 @@ export function rankSelectors(
         .filter(isUnique)
         .take(kept)
         .toArray();
-    const narrowed = [...narrow(containers, CONTAINERS_KEPT), ...narrow(captions, 1)];
+    // The only heading or dialog owes nothing to the words that happen to stand beside it.
+    const standsAlone = isUnique(own) && isRoleAlone(own) && !element.control;
+    const narrowed = [
+      ...narrow(containers, CONTAINERS_KEPT),
+      ...narrow(standsAlone ? [] : captions, 1),
+    ];
     if (needsScope) return narrowed;
     if (isUnique(own)) return [own, ...narrowed];
     const index = findDistinct(tree, own.selector).findIndex(isTarget);
@@ -153,21 +158,25 @@ function captionsOf(tree: ElementTree, element: UiElement): string[] {
   const closeness = tree.closenessTo([element]);
   const related = new Set([...tree.ancestorsOf(element), ...tree.descendantsOf(element), element]);
   const place = tree.elements.indexOf(element);
-  return tree.elements
-    .map((other, at) => ({ other, label: collapseSpace(other.label ?? ''), apart: at - place }))
-    .filter(
-      ({ other, label }) =>
-        !other.accepts && other.role !== 'button' && !other.unlisted && isShortName(label),
-    )
-    .filter(({ other, label }) => !related.has(other) && !holdsFigures(label))
-    .sort(
-      (a, b) =>
-        (closeness.get(b.other) ?? 0) - (closeness.get(a.other) ?? 0) ||
-        Number(a.other.control) - Number(b.other.control) ||
-        Math.abs(a.apart + 0.5) - Math.abs(b.apart + 0.5),
-    )
-    .slice(0, CAPTIONS_TRIED)
-    .map(({ label }) => label);
+  return (
+    tree.elements
+      .map((other, at) => ({ other, label: collapseSpace(other.label ?? ''), apart: at - place }))
+      .filter(
+        ({ other, label }) =>
+          !other.accepts && other.role !== 'button' && !other.unlisted && isShortName(label),
+      )
+      .filter(({ other, label }) => !related.has(other) && !holdsFigures(label))
+      // A table's label is all of its data.
+      .filter(({ other }) => !/[\n\t]/.test(other.label ?? ''))
+      .sort(
+        (a, b) =>
+          (closeness.get(b.other) ?? 0) - (closeness.get(a.other) ?? 0) ||
+          Number(a.other.control) - Number(b.other.control) ||
+          Math.abs(a.apart + 0.5) - Math.abs(b.apart + 0.5),
+      )
+      .slice(0, CAPTIONS_TRIED)
+      .map(({ label }) => label)
+  );
 }
 
 function combine(own: Candidate, scope: Candidate): Candidate {

@@ -10,9 +10,9 @@ export interface EvidenceFile {
 /** Everything that a run has to say. Terminal, run folder, history and Studio all listen to this. */
 export type RunEvent =
   | { type: 'runStarted'; runId: string; scenarios: number }
-  | { type: 'scenarioStarted'; name: Masked; file: string; steps: number }
-  | { type: 'stepStarted'; index: number; title: Masked }
-  | { type: 'stepFinished'; step: StepRecord }
+  | { type: 'scenarioStarted'; sid: string; name: Masked; file: string; steps: number }
+  | { type: 'stepStarted'; sid: string; index: number; title: Masked; position?: number }
+  | { type: 'stepFinished'; sid: string; step: StepRecord }
   | { type: 'evidence'; file: EvidenceFile }
   | { type: 'scenarioFinished'; scenario: ScenarioRecord }
   | { type: 'runFinished'; manifest: Manifest };

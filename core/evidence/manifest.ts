@@ -1,4 +1,6 @@
 import type { Frame, Point, Size, UiElement } from '../element/element.ts';
+import type { Exchange } from '../steps/requests.ts';
+import type { VisualOutcome } from '../steps/services.ts';
 import type { Masked } from './masked.ts';
 
 export const MANIFEST_VERSION = 1;
@@ -28,37 +30,10 @@ export interface Artifact {
 }
 
 /** An entry of `network.json`. */
-export interface ExchangeRecord {
-  method: string;
-  url: string;
-  path: string;
-  /** Null when the request failed in transport. */
-  status: number | null;
-  failure?: string;
-  requestHeaders: Record<string, string>;
-  responseHeaders: Record<string, string>;
-  requestBody: string | null;
-  responseBody: string | null;
-  /** Epoch seconds. */
-  startedAt: number;
-  durationMs: number;
-  mocked: boolean;
-}
+export type ExchangeRecord = Exchange;
 
-export interface VisualRecord {
-  /** The baseline's path from its directory, and that directory's from the project. */
-  baseline_name: string;
-  baseline_directory: string;
-  /** Artifact names. `actual` is the image that was compared, which approval copies. */
-  actual: string;
-  baseline: string | null;
-  diff: string | null;
-  diff_pct: number | null;
-  missing: boolean;
-  engine: 'exact' | 'pixelmatch';
-  element_scoped: boolean;
-  masked_selectors: string[];
-}
+/** Its files are named as artifacts are. */
+export type VisualRecord = VisualOutcome;
 
 export interface GoldenRecord {
   /** The golden's path from its directory, and that directory's from the project. */
@@ -84,6 +59,9 @@ export interface ExpectRecord extends AssertionRecord {
 
 export interface ActuationRecord {
   gesture: string;
+  via?: string;
+  unit?: string;
+  frame?: Frame;
   points: Point[];
   target: Masked | null;
   /** False for an attempt that was refused, and so sent nothing. */

@@ -1,51 +1,88 @@
 import { REDACTED } from '../element/describe.ts';
-import {
-  collapseSpace,
-  holdsCredential,
-  type Snapshot,
-  type UiElement,
-} from '../element/element.ts';
-import { escapeRegex } from '../element/patterns.ts';
+import { holdsCredential, type Snapshot, type UiElement } from '../element/element.ts';
+import type { Redact } from '../scenario/settings.ts';
+import type { Exchange } from '../steps/requests.ts';
 import { mapStrings } from '../steps/tokens.ts';
 import type { Masked } from './masked.ts';
-
-/** A shorter secret would also be found inside ordinary words. */
-export const SHORTEST_SAFE_SECRET = 6;
+import { CREDENTIAL_SHAPES, namedValuePattern, secretPattern } from './secret-patterns.ts';
 
 const KEPT = String.raw`\[REDACTED\]|\$\{\s*secrets\.[^{}]*\}`;
-const FIELD_NAME = '(?:password|access_token|refresh_token|id_token|client_secret)';
-const NAMED_VALUE = new RegExp(
-  [
-    String.raw`(?<="${FIELD_NAME}"\s{0,8}:\s{0,8}")(?:[^"\\]|\\.)+`,
-    String.raw`(?<=\b${FIELD_NAME}=)[^&\s"']+`,
-    String.raw`(?<=\b${FIELD_NAME}: )[^\s"].*`,
-  ].join('|'),
-  'gi',
-);
-const CREDENTIAL_SHAPES = [
-  String.raw`sk-ant-[\w-]{8,}`,
-  String.raw`AKIA[0-9A-Z]{16}`,
-  String.raw`gh[pousr]_[A-Za-z0-9]{20,}`,
-  String.raw`eyJ[\w\-]{8,}\.eyJ[\w\-]{8,}\.[\w\-]*`,
-  String.raw`-----BEGIN [A-Z ]*PRIVATE KEY-----[^]*?(?:-----END [A-Z ]*PRIVATE KEY-----|$)`,
-];
+const FIELDS = ['password', 'access_token', 'refresh_token', 'id_token', 'client_secret'];
+const COOKIES = ['cookie', 'set-cookie'];
+const HEADERS = ['authorization', 'proxy-authorization', ...COOKIES, 'x-api-key', 'x-auth-token'];
+const BODY_LIMIT = 1_000_000;
+
+/** The secrets that are known so far. */
+class Vault {
+  readonly secrets = new Set<string>();
+  #compiled: { count: number; pattern: RegExp } | undefined;
+
+  get pattern(): RegExp {
+    if (this.#compiled?.count !== this.secrets.size) {
+      const longestFirst = [...this.secrets].sort((a, b) => b.length - a.length);
+      const source = [
+        `(${KEPT})`,
+        ...longestFirst.map(secretPattern),
+        `(${CREDENTIAL_SHAPES})`,
+      ].join('|');
+      this.#compiled = { count: this.secrets.size, pattern: new RegExp(source, 'gu') };
+    }
+    return this.#compiled.pattern;
+  }
+}
+
+function headerNames(names: string[] = []): string[] {
+  return names
+    .map((name) => name.toLowerCase())
+    .flatMap((name) => (COOKIES.includes(name) ? COOKIES : name));
+}
 
 /** Learns secrets as they arise, and takes them out of whatever leaves the process. */
 export class Masker {
-  readonly #secrets = new Set<string>();
-  #pattern = compile([]);
+  /** How often it has met something shaped like a key or a token that nobody declared. */
+  shapesFound = 0;
+  readonly #vault: Vault;
+  readonly #rules: Redact;
+  readonly #headers: string[];
+  readonly #namedValue: RegExp;
+
+  constructor(rules: Redact = {}, vault = new Vault()) {
+    const [freed, added] = [headerNames(rules.unmaskHeaders), headerNames(rules.headers)];
+    this.#vault = vault;
+    this.#rules = rules;
+    this.#headers = [...HEADERS.filter((name) => !freed.includes(name)), ...added];
+    this.#namedValue = namedValuePattern([...FIELDS, ...(rules.fields ?? []), ...added]);
+  }
+
+  /** One that knows the same secrets, and follows these rules too. */
+  with(more: Redact = {}): Masker {
+    const rules = { ...this.#rules, ...more };
+    for (const key of ['labels', 'headers', 'fields', 'unmaskHeaders'] as const) {
+      rules[key] = [...(this.#rules[key] ?? []), ...(more[key] ?? [])];
+    }
+    return new Masker(rules, this.#vault);
+  }
 
   learn(secret: string): void {
-    if (secret.trim() === '' || this.#secrets.has(secret)) return;
-    this.#secrets.add(secret);
-    this.#pattern = compile([...this.#secrets]);
+    if (secret.trim() !== '') this.#vault.secrets.add(secret);
+  }
+
+  /** Whether the value of this element, and what is typed into it, is masked. */
+  hides(element: UiElement): boolean {
+    const { labels = [], unmaskSecureFields, unmaskCredentialNames } = this.#rules;
+    if (element.label !== null && labels.includes(element.label)) return true;
+    if (element.traits.includes('secureTextField') && !unmaskSecureFields) return true;
+    return !unmaskCredentialNames && holdsCredential({ ...element, traits: [] });
   }
 
   readonly text = (raw: string): Masked => {
     const masked = raw
-      .replace(this.#pattern, (_found, kept?: string) => kept ?? REDACTED)
-      .replace(NAMED_VALUE, (value) => (value.startsWith('${') ? value : REDACTED))
-      .replace(/(?<=Basic )[A-Za-z0-9+/]+=*/g, (token) =>
+      .replace(this.#vault.pattern, (_found, kept?: string, shape?: string) => {
+        if (shape) this.shapesFound++;
+        return kept ?? REDACTED;
+      })
+      .replace(this.#namedValue, (value) => (value.startsWith('${') ? value : REDACTED))
+      .replace(/(?<=Basic )[A-Za-z0-9+/]+=*/gi, (token) =>
         this.#decodesToSecret(token) ? REDACTED : token,
       );
     return masked as Masked;
@@ -61,10 +98,33 @@ export class Masker {
     return write(value) as Masked;
   }
 
+  exchanges(log: Exchange[]): Masked<Exchange[]> {
+    const headers = (map: Record<string, string>): Record<string, string> =>
+      Object.fromEntries(
+        Object.entries(map).map(([name, value]) => [
+          name,
+          this.#headers.includes(name.toLowerCase()) ? REDACTED : value,
+        ]),
+      );
+    // Cut only after masking, or the cut could fall inside a secret.
+    const cut = (body: string | null): string | null =>
+      body && body.length > BODY_LIMIT
+        ? `${body.slice(0, BODY_LIMIT).toWellFormed()}\n[cut at 1 MB]`
+        : body;
+    return log.map((raw) => {
+      const one = this.data({
+        ...raw,
+        requestHeaders: headers(raw.requestHeaders),
+        responseHeaders: headers(raw.responseHeaders),
+      });
+      return { ...one, requestBody: cut(one.requestBody), responseBody: cut(one.responseBody) };
+    }) as Exchange[] as Masked<Exchange[]>;
+  }
+
   element(element: UiElement): Masked<UiElement> {
     const { ref, parent, role, traits, label, innerText } = element;
     const masked = { ...this.data(element), ref, parent, role, traits };
-    if (holdsCredential(element) && element.value) masked.value = REDACTED;
+    if (this.hides(element) && element.value) masked.value = REDACTED;
     // A label is a cut of the text, and the cut may fall inside a secret.
     if (label && masked.innerText !== innerText && innerText?.startsWith(label)) {
       masked.label = masked.innerText?.slice(0, label.length + REDACTED.length) ?? null;
@@ -95,39 +155,13 @@ export class Masker {
     return picture as Masked<Uint8Array>;
   }
 
+  /** For a video or a download. Those cannot be masked, and the report says so. */
+  static exempt(content: Uint8Array): Masked<Uint8Array> {
+    return content as Masked<Uint8Array>;
+  }
+
   #decodesToSecret(token: string): boolean {
     const decoded = Buffer.from(token, 'base64').toString();
-    return this.#secrets.values().some((secret) => decoded.includes(secret));
+    return this.#vault.secrets.values().some((secret) => decoded.includes(secret));
   }
-}
-
-function compile(secrets: string[]): RegExp {
-  const spellings = secrets
-    .flatMap((secret) => spellingsOf(secret).map((spelling) => ({ secret, spelling })))
-    .sort((a, b) => b.spelling.length - a.spelling.length)
-    .map(({ secret, spelling }) =>
-      secret.length < SHORTEST_SAFE_SECRET
-        ? `(?<![\\p{L}\\d])${escapeRegex(spelling)}(?![\\p{L}\\d])`
-        : escapeRegex(spelling),
-    );
-  return new RegExp([`(${KEPT})`, ...spellings, ...CREDENTIAL_SHAPES].join('|'), 'gu');
-}
-
-function spellingsOf(secret: string): string[] {
-  const percent = encodeURIComponent(secret.toWellFormed());
-  const form = new URLSearchParams({ v: secret }).toString().slice(2);
-  const html = secret.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
-  const quoted = html.replaceAll('"', '&quot;');
-  const inUrls = [percent, form, form.replaceAll('+', '%20'), percent.replaceAll('%20', '+')];
-  return [
-    ...new Set([
-      secret,
-      collapseSpace(secret),
-      JSON.stringify(secret).slice(1, -1),
-      ...inUrls.flatMap((encoded) => [encoded, encoded.replaceAll('%2F', '/')]),
-      encodeURI(secret.toWellFormed()),
-      percent.replaceAll("'", '%27'),
-      ...[html, quoted, quoted.replaceAll("'", '&#39;'), quoted.replaceAll("'", '&#x27;')],
-    ]),
-  ];
 }

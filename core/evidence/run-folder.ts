@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { chmod, mkdir, readdir, readFile, realpath } from 'node:fs/promises';
+import { chmod, mkdir, readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
-import { displayPath, fileError, portablePath, writeWhole } from '../config/files.ts';
+import { displayPath, fileError, isInside, portablePath, writeWhole } from '../config/files.ts';
 import { UserError } from '../element/errors.ts';
 import type { RunListener } from './events.ts';
 import { type Manifest, MANIFEST_VERSION, STATUSES } from './manifest.ts';
@@ -91,23 +91,10 @@ export async function listRunFiles(directory: string, folder = directory): Promi
   return names.sort();
 }
 
-/** Whether the file, which need not exist yet, is below the folder once links are followed. */
-export async function liesInside(folder: string, file: string): Promise<boolean> {
-  const real = (place: string): Promise<string> =>
-    realpath(place).catch(async () =>
-      place === path.dirname(place)
-        ? place
-        : path.join(await real(path.dirname(place)), path.basename(place)),
-    );
-  const way = path.relative(await real(path.resolve(folder)), await real(path.resolve(file)));
-  return way !== '' && way.split(path.sep)[0] !== '..' && !path.isAbsolute(way);
-}
-
 /** A manifest from elsewhere could name any file on this machine. */
 export async function readRunFile(directory: string, name: string): Promise<Buffer> {
   const file = path.resolve(directory, name);
-  if (!(await liesInside(directory, file)))
-    throw new UserError(`${name} is not in the run's folder.`);
+  if (!isInside(directory, file)) throw new UserError(`${name} is not in the run's folder.`);
   return readFile(file).catch((error: unknown) => {
     throw fileError('read', file, error);
   });

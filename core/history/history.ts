@@ -29,5 +29,7 @@ export interface History {
   get(uuid: string): Promise<{ manifest: Manifest; directory: string } | undefined>;
   /** Whether the newest run of these files or folders passed, if there has been one. */
   lastVerdict(sourceName: string): Promise<boolean | undefined>;
+  /** The keys of the target's scenarios that did not simply pass the last time that they ran. */
+  lastFailed(target: string): Promise<string[]>;
   close(): Promise<void>;
 }

@@ -86,6 +86,20 @@ export class SqliteHistory implements History {
     return row && row.ok === 1;
   }
 
+  async lastFailed(target: string): Promise<string[]> {
+    if (!existsSync(this.#file)) return [];
+    return this.#open()
+      .prepare<[string], string>(
+        `SELECT DISTINCT key FROM (
+           SELECT key, status, rank() OVER (PARTITION BY key ORDER BY started_at DESC) AS age
+           FROM verdicts JOIN runs ON uuid = run_uuid
+           WHERE target = ? AND kind = 'run' AND status != 'skipped'
+         ) WHERE age = 1 AND status != 'passed'`,
+      )
+      .pluck()
+      .all(target);
+  }
+
   async close(): Promise<void> {
     this.#database?.close();
     this.#database = undefined;

@@ -83,11 +83,16 @@ export function pageOffers({ url, title }: Snapshot, secrets: SecretStore): Offe
     const pattern = parts
       .map((part) => (part === undefined ? '[^/]+' : escapeRegex(part)))
       .join('/');
-    const isPlain = !parts.includes(undefined) && !place.endsWith('/') && address.hash === '';
+    const stem = parts.map((part) => part ?? '').join('/');
+    const isPlain =
+      !parts.slice(0, -1).includes(undefined) &&
+      !place.endsWith('/') &&
+      stem !== '/' &&
+      address.hash === '';
     const matches = `//[^/]+${pattern.replace('#', '(\\?.*)?#')}($|[?#])`;
     offers.push(
       isPlain
-        ? check(`URL contains ${quote(place)}`, { url: { contains: secrets.phrase(place) } })
+        ? check(`URL contains ${quote(stem)}`, { url: { contains: secrets.phrase(stem) } })
         : check(`URL is ${quote(parts.map((part) => part ?? '…').join('/'))}`, {
             url: { matches: secrets.phrase(matches) },
           }),
@@ -124,10 +129,12 @@ function textChecks(
     return [check(`Text contains ${quote(firstLine)}`, { text: { sel, contains: firstLine } })];
   }
   const fixed = whole === shown ? fixedTextRegex(shown) : undefined;
-  return [
+  const checks = [
     check(`Text is ${quote(whole)}`, { text: { sel, equals: whole } }),
     ...(fixed ? [check(`Text matches /${fixed}/`, { text: { sel, matches: fixed } })] : []),
   ];
+  // So long a run of digits is a record's key, which the next run will not share.
+  return /\d{5}/.test(shown) ? checks.reverse() : checks;
 }
 
 function countChecks({ tree, element }: OfferSubject): Offer[] {

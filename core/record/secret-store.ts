@@ -1,7 +1,7 @@
 import { type Conceal, REDACTED } from '../element/describe.ts';
 import { credentialWord, type UiElement } from '../element/element.ts';
 import type { Selector } from '../element/selector.ts';
-import { SHORTEST_SAFE_SECRET } from '../evidence/masker.ts';
+import { SHORTEST_SAFE_SECRET } from '../evidence/secret-patterns.ts';
 import { asLiteral, secretToken } from '../steps/tokens.ts';
 
 /** The secrets that a recording knows by name. Their values stay in memory. */

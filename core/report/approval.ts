@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
-import { displayPath } from '../config/files.ts';
+import { isInside, displayPath } from '../config/files.ts';
 import { UserError } from '../element/errors.ts';
 import type { AssertionRecord, ScenarioRecord } from '../evidence/manifest.ts';
-import { liesInside, readRunFile } from '../evidence/run-folder.ts';
+import { readRunFile } from '../evidence/run-folder.ts';
 import { assertionsOf } from './outcome.ts';
 
 const PNG_SIGNATURE = Buffer.from('\x89PNG\r\n\x1a\n', 'latin1');
@@ -103,9 +103,8 @@ async function placeOf(
 ): Promise<string> {
   const home = destination ? path.resolve(destination) : path.resolve(root, folder);
   const file = path.resolve(home, name);
-  if (!(await liesInside(home, file)))
-    throw new UserError(`${name} is not inside ${displayPath(home)}.`);
-  if (!destination && !(await liesInside(root, file))) {
+  if (!isInside(home, file)) throw new UserError(`${name} is not inside ${displayPath(home)}.`);
+  if (!destination && !isInside(root, file)) {
     throw new UserError(
       `${displayPath(file)} is outside the project.`,
       `${kind.flag} with its folder, if you mean to write there`,

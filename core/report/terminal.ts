@@ -15,8 +15,6 @@ import {
 } from './outcome.ts';
 import { duration, oneLine, printable } from './text.ts';
 
-export { printable };
-
 type Style = Parameters<typeof styleText>[0];
 
 const CLEAR_LINE = '\r\x1b[K';
@@ -71,19 +69,18 @@ export function terminalReporter(options: TerminalOptions): RunListener {
 
   // Workers interleave their events, so each is matched to its scenario by sid.
   const running = new Map<string, string>();
-  const sidOf = (event: object): string => ('sid' in event ? String(event.sid) : '');
   const tally = { finished: 0, total: 0 };
   return (event) => {
     if (event.type === 'runStarted') tally.total = event.scenarios;
-    if (event.type === 'scenarioStarted') running.set(sidOf(event), event.name);
+    if (event.type === 'scenarioStarted') running.set(event.sid, event.name);
     if (event.type === 'stepStarted' && isLive) {
-      const status = `[${tally.finished}/${tally.total}] ${running.get(sidOf(event))}: ${event.title}`;
+      const status = `[${tally.finished}/${tally.total}] ${running.get(event.sid)}: ${event.title}`;
       // Without wrapping, the line stays one row however wide its characters are.
       stream.write(`${CLEAR_LINE}\x1b[?7l  ${paint('dim', oneLine(status))}\x1b[?7h`);
     }
     if (event.type === 'stepFinished' && progress) {
       const { ok, title, duration_s } = event.step;
-      const line = `${running.get(sidOf(event))}: ${title} (${duration(duration_s)})`;
+      const line = `${running.get(event.sid)}: ${title} (${duration(duration_s)})`;
       if (isLive) stream.write(CLEAR_LINE);
       process.stderr.write(`  ${ok ? 'ok  ' : 'FAIL'} ${printable(oneLine(line))}\n`);
     }

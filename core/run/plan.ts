@@ -1,16 +1,16 @@
 import type { Target } from '../config/target.ts';
 import type { Backend } from '../driver/driver.ts';
-import type { RunListener } from '../evidence/events.ts';
-import type { RunKind } from '../evidence/manifest.ts';
+import type { RunEvent, RunListener } from '../evidence/events.ts';
+import type { Manifest, RunKind } from '../evidence/manifest.ts';
 import type { Masker } from '../evidence/masker.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import type { Bindings } from '../session/bindings.ts';
-import type { Session } from '../session/session.ts';
+import type { Session, SessionOptions } from '../session/session.ts';
 
 /** Lets the Studio run in the session that it mirrors, and keep it alive afterwards. */
 export interface SessionSource {
   /** A session that is launched already is taken up where it stands. */
-  acquire(): Promise<Session>;
+  acquire(options: SessionOptions): Promise<Session>;
   release(session: Session): Promise<void>;
 }
 
@@ -19,20 +19,51 @@ export interface RunPlan {
   kind: RunKind;
   /** What was asked for, such as a file or a folder. */
   sourceName: string;
-  /** Files are recorded by their path from here. */
-  root: string;
+  description?: string;
+  /** Expanded, and the whole suite even for a shard. */
   scenarios: Scenario[];
   target: Target;
-  backend: Backend;
+  /** One for each kind of browser. */
+  backends: Backend[];
   bindings: Bindings;
   masker: Masker;
-  /** Whose pictures and trees are kept. */
+  /** Whose pictures and trees are kept. With `none`, no evidence is. */
   keep: Target['keep'] | 'none';
   /** Once it aborts, unfinished scenarios fail with its reason. */
   signal: AbortSignal;
   listeners: RunListener[];
   /** A listener's failure, which never alters the verdict. */
   onListenerError(error: unknown): void;
+  workers?: number;
+  repeat?: number;
+  retries?: number;
+  allowFlaky?: boolean;
+  shard?: Manifest['shard'];
+  touchMarkers?: boolean;
   /** By default each scenario gets a new session. */
   sessions?: SessionSource;
+  /** Variables that a session which is taken up already holds. */
+  knownVars?: string[];
+  /** Ends the run at a failure or a stop, with no cleanup, so that it can be resumed from there. */
+  holdsOnFailure?: boolean;
+  /** The state of a sign-in that was made by hand. */
+  manualSignIn?(name: string): string | undefined;
+  onLaunched?(session: Session): Promise<void>;
+}
+
+/** One scenario on one backend. */
+export interface Job {
+  scenario: Scenario;
+  backend: Backend;
+  sid: string;
+  /** The scenario's place in `scenario.yaml`. */
+  yamlIndex: number;
+}
+
+/** What the scenarios that run one after another share. */
+export interface Worker {
+  index: number;
+  /** By the backend and the steps that made it. */
+  signIns: Map<string, string>;
+  emit(event: RunEvent): Promise<void>;
 }

@@ -1,50 +1,84 @@
-import type { Backend } from '../driver/driver.ts';
-import { credentialWord } from '../element/element.ts';
+import type { Target } from '../config/target.ts';
 import { explainError } from '../element/errors.ts';
-import type { Located, Scenario } from '../scenario/scenario.ts';
-import { type Bindings, tokensOf } from '../session/bindings.ts';
-import { openStep, type Step, stepNeeds, stepSelectors } from '../steps/step.ts';
-import { interpolate, tokensIn } from '../steps/tokens.ts';
+import type { Location } from '../scenario/problem.ts';
+import { allSteps, type Scenario } from '../scenario/scenario.ts';
+import type { Bindings } from '../session/bindings.ts';
+import { assertionNeeds, openAssertion } from '../steps/assertion.ts';
+import { CAPABILITIES, type Capability } from '../steps/capabilities.ts';
+import { openStep, type Step, stepNeeds, stepVariables, withNested } from '../steps/step.ts';
+import { type Token, tokensOf } from '../steps/tokens.ts';
 
-/** The scenario's steps, then each expectation as a step of its own. */
-export function allSteps({ steps, expect }: Scenario): Located<Step>[] {
-  return [...steps, ...expect.map((entry) => ({ ...entry, value: { assert: [entry.value] } }))];
+/** What needs these is a part of the step, and not its action. */
+const USERS: Partial<Record<Capability, string>> = { css: 'A css selector', dialogs: 'dialog' };
+
+export interface Fault {
+  at: Location;
+  reason: string;
+}
+
+/** What the scenario uses and the backend lacks, even in a branch that would not be taken. */
+export function unsupported(scenario: Scenario, capabilities: ReadonlySet<Capability>): Fault[] {
+  const { at, permissions, preconditions } = scenario;
+  const keys: [name: string, value: unknown, need: Capability][] = [
+    ['permissions', permissions && Object.keys(permissions).length, 'device'],
+    ['session', preconditions?.session, 'navigation'],
+    ['clock', preconditions?.clock, 'navigation'],
+  ];
+  const uses = [
+    ...keys.flatMap(([name, value, need]) => (value ? [{ at, name, need }] : [])),
+    ...allSteps(scenario).flatMap((step) =>
+      [...new Set(stepNeeds(step.value))].map((need) => ({
+        at: step.at,
+        name: USERS[need] ?? nameOf(step.value, need),
+        need,
+      })),
+    ),
+  ];
+  return uses
+    .filter(({ need }) => !capabilities.has(need))
+    .map((use) => ({ at: use.at, reason: `${use.name} needs ${CAPABILITIES[use.need]}.` }));
+}
+
+/** The tokens that must have a value before the scenario starts: all but the variables that it sets. */
+export function outsideTokens(
+  scenario: Scenario,
+  knownVars: string[] = [],
+): { at: Location; token: Token }[] {
+  const steps = allSteps(scenario);
+  const set = new Set([...knownVars, ...steps.flatMap(({ value }) => stepVariables(value))]);
+  return [
+    ...tokensOf(scenario.mocks).map((token) => ({ at: scenario.at, token })),
+    ...steps.flatMap(({ value, at }) =>
+      tokensOf(withNested(value, () => []))
+        .filter(({ namespace, name }) => namespace !== 'vars' || !set.has(name))
+        .map((token) => ({ at, token })),
+    ),
+  ];
 }
 
 /** Everything that is sure to fail, found before the app starts. */
 export function preflight(
   scenario: Scenario,
-  backend: Backend,
-  bindings: Bindings,
-): { line: number; reason: string }[] {
-  return allSteps(scenario).flatMap(({ value: step, at: { line } }) => {
-    const lacking = stepNeeds(step).filter((need) => !backend.capabilities.has(need));
-    const reasons = lacking.map(
-      (need) => `${openStep(step).action} needs ${need}, which the ${backend.name} backend lacks.`,
-    );
-    for (const token of tokensOf(step)) {
-      try {
-        bindings.valueOf(token);
-      } catch (error) {
-        reasons.push(explainError(error));
-      }
+  target: Target,
+  capabilities: ReadonlySet<Capability>,
+  { bindings, knownVars }: { bindings: Bindings; knownVars?: string[] },
+): Fault[] {
+  const unbound = outsideTokens(scenario, knownVars).flatMap(({ at, token }) => {
+    try {
+      bindings.valueOf(token);
+      return [];
+    } catch (error) {
+      return [{ at, reason: explainError(error) }];
     }
-    return [...new Set(reasons)].map((reason) => ({ line, reason }));
   });
+  const mailless = allSteps(scenario)
+    .filter(({ value }) => value.email && !target.mailbox)
+    .map(({ at }) => ({ at, reason: 'email needs services.mailbox in the config.' }));
+  const faults = [...unsupported(scenario, capabilities), ...unbound, ...mailless];
+  return [...new Map(faults.map((fault) => [JSON.stringify(fault), fault])).values()];
 }
 
-/** Text written out for a field that is named as a credential. It is masked even if its step never runs. */
-export function literalCredentials({ steps }: Scenario): string[] {
-  return steps.flatMap(({ value: step }) => {
-    const { args, definition } = openStep(step);
-    const typed = definition.typed?.(args);
-    const { id, idMatches, label, labelMatches, css, traits } =
-      stepSelectors(step)[0]?.selector ?? {};
-    const isCredential =
-      traits?.includes('secureTextField') ??
-      [id, idMatches, label, labelMatches, css].flat().some(credentialWord);
-    return typed && isCredential && tokensIn(typed).length === 0
-      ? [interpolate(typed, () => '')]
-      : [];
-  });
+function nameOf(step: Step, need: Capability): string {
+  const check = step.assert?.find((entry) => assertionNeeds(entry).includes(need));
+  return check ? openAssertion(check).kind : openStep(step).action;
 }

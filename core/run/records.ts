@@ -1,12 +1,15 @@
 import { createHash } from 'node:crypto';
 import { stringify } from 'yaml';
-import type { AssertionRecord, Fingerprint, StepRecord } from '../evidence/manifest.ts';
+import type { Artifact, AssertionRecord, Fingerprint, StepRecord } from '../evidence/manifest.ts';
 import type { Masked } from '../evidence/masked.ts';
 import { Masker } from '../evidence/masker.ts';
 import { type Scenario, scenarioData } from '../scenario/scenario.ts';
 import type { StepResult } from '../session/session.ts';
 import type { AssertionResult } from '../steps/definition.ts';
-import { type Step, stepTitle } from '../steps/step.ts';
+import { isMap } from '../steps/fields.ts';
+import type { Attachment } from '../steps/services.ts';
+import { openStep, type Step, stepTitle } from '../steps/step.ts';
+import { tokensOf } from '../steps/tokens.ts';
 
 export function epochSeconds(): number {
   return Date.now() / 1000;
@@ -16,31 +19,52 @@ export function secondsSince(start: number): number {
   return Math.round((epochSeconds() - start) * 1000) / 1000;
 }
 
+export function maskedIfAny(text: string | undefined, masker: Masker): Masked | undefined {
+  return text === undefined ? undefined : masker.text(text);
+}
+
 /** The step is masked before it is quoted, as quoting may respell a secret. */
 export function maskedTitle(step: Step, masker: Masker): Masked {
   return masker.text(stepTitle(masker.data(step)));
 }
 
-export function assertionRecord(
-  { ok, kind, detail, reason }: AssertionResult,
+/** Stores the assertion's files, and names them in its record as they were stored. */
+export async function assertionRecord(
+  { ok, kind, detail, reason, from, files = [], visual, golden }: AssertionResult,
   masker: Masker,
-): AssertionRecord {
+  attach: (file: Attachment) => Promise<Artifact>,
+): Promise<AssertionRecord> {
+  const names = new Map<string | null, string>();
+  for (const file of files) names.set(file.name, (await attach(file)).name);
+  const stored = (name: string | null): string | null => names.get(name) ?? null;
   return {
     ok,
     kind,
     detail: masker.text(detail),
     reason: reason === null ? null : masker.text(reason),
+    from: maskedIfAny(from, masker),
+    visual: visual && {
+      ...masker.data(visual),
+      actual: stored(visual.actual) ?? '',
+      baseline: stored(visual.baseline),
+      diff: stored(visual.diff),
+    },
+    golden: golden && { ...masker.data(golden), actual: stored(golden.actual) ?? '' },
   };
 }
 
+type ResultFields = Pick<
+  StepRecord,
+  'ok' | 'reason' | 'awaited' | 'warnings' | 'alerts' | 'generated' | 'fingerprint' | 'actuations'
+>;
+
 export function resultFields(
+  step: Step,
   result: StepResult,
   masker: Masker,
-): Pick<
-  StepRecord,
-  'ok' | 'reason' | 'awaited' | 'warnings' | 'fingerprint' | 'assertion_results' | 'actuations'
-> {
-  const { reason, awaited, warnings, target, assertions, actuations } = result;
+  via: string,
+): ResultFields {
+  const { reason, awaited, warnings, alerts, generated, target, actuations } = result;
   const element = target && masker.element(target);
   const fingerprint = element && {
     identifier: element.identifier,
@@ -50,24 +74,46 @@ export function resultFields(
     attributes: element.attributes,
     frame: element.frame,
   };
+  const { action, definition } = openStep(step);
+  const wasRefused =
+    reason !== null &&
+    actuations.length === 0 &&
+    definition.selectors &&
+    !definition.isCheck &&
+    !definition.nested;
+  const attempts = wasRefused
+    ? [{ gesture: action, points: [], target: target?.identifier ?? null }]
+    : actuations;
   return {
     ok: reason === null,
     reason: reason === null ? null : masker.text(reason),
     awaited: awaited.map(masker.text),
     warnings: warnings.map(masker.text),
+    alerts: alerts.map((message) => ({ label: masker.text(message) })),
+    generated: maskedIfAny(generated, masker),
     fingerprint: (fingerprint as Fingerprint | undefined) ?? null,
-    assertion_results: assertions.map((assertion) => assertionRecord(assertion, masker)),
-    actuations: actuations.map((sent) => ({
+    actuations: attempts.map((sent) => ({
       ...sent,
+      via,
+      unit: 'css-px',
+      frame: target?.frame,
       target: sent.target === null ? null : masker.text(sent.target),
+      accepted: !wasRefused,
     })),
   };
 }
 
 /** The scenarios as executed. */
 export function executedYaml(scenarios: Scenario[], masker: Masker): Masked {
-  return Masker.serialise(masker.data(scenarios.map(scenarioData)), (data) =>
-    stringify(data, { lineWidth: 0 }),
+  const withoutSeeds = (key: unknown, value: unknown): unknown =>
+    key === 'totp' && isMap(value) && 'secret' in value && tokensOf(value.secret).length === 0
+      ? { ...value, secret: '<redacted>' }
+      : value;
+  const entries = scenarios.map((scenario) =>
+    masker.with(scenario.redact).data(scenarioData(scenario)),
+  );
+  return Masker.serialise(entries as Masked<typeof entries>, (data) =>
+    stringify(data, withoutSeeds, { lineWidth: 0 }),
   );
 }
 

@@ -1,205 +1,290 @@
 import path from 'node:path';
+import satisfies from 'semver/functions/satisfies.js';
 import { portablePath } from '../config/files.ts';
+import type { Target } from '../config/target.ts';
 import { explainError, UserError } from '../element/errors.ts';
-import type { RunEvent } from '../evidence/events.ts';
-import type { ScenarioRecord, StepRecord } from '../evidence/manifest.ts';
-import type { Scenario } from '../scenario/scenario.ts';
+import type { ScenarioRecord } from '../evidence/manifest.ts';
+import type { Masker } from '../evidence/masker.ts';
+import { allSteps, type Scenario } from '../scenario/scenario.ts';
 import { Session } from '../session/session.ts';
-import { openStep } from '../steps/step.ts';
-import type { RunPlan, SessionSource } from './plan.ts';
+import { CapturePolicy } from './capture-policy.ts';
+import { EvidenceFiles } from './evidence-files.ts';
+import { targetFor } from './jobs.ts';
+import type { Job, RunPlan, SessionSource, Worker } from './plan.ts';
 import { preflight } from './preflight.ts';
 import {
-  assertionRecord,
   epochSeconds,
   executedYaml,
   hashOf,
+  maskedIfAny,
   maskedTitle,
-  resultFields,
   secondsSince,
 } from './records.ts';
-import { ScenarioEvidence, slug } from './scenario-evidence.ts';
+import { ScenarioEvidence } from './scenario-evidence.ts';
+import { launchSignedIn } from './sign-in.ts';
+import { StepEvidence } from './step-evidence.ts';
+import { Failure, type Stage, StepRunner } from './step-runner.ts';
 
-/** Runs one scenario, from preflight to its record. */
+/** How long cleanup may go on once the scenario has been cancelled or has run out of time. */
+const LAST_CLEANUP_MS = 30_000;
+
+const NEW_SESSIONS: SessionSource = {
+  acquire: (options) => Session.open(options),
+  release: (session) => session.close(),
+};
+
+/** One attempt at a scenario, from preflight to its record. */
 export class ScenarioRun {
-  readonly #scenario: Scenario;
+  /** Preflight failed it, so another attempt would fail alike. */
+  wasRefused = false;
+  readonly #job: Job;
   readonly #plan: RunPlan;
-  readonly #emit: (event: RunEvent) => Promise<void>;
+  readonly #worker: Worker;
+  readonly #target: Target;
+  readonly #masker: Masker;
   readonly #record: ScenarioRecord;
-  readonly #evidence: ScenarioEvidence;
+  readonly #files: EvidenceFiles;
+  readonly #pictures: StepEvidence;
+  readonly #spanning: ScenarioEvidence;
+  readonly #steps: StepRunner;
+  #open: { session: Session; stopListening: () => void } | undefined;
 
-  constructor(
-    scenario: Scenario,
-    position: number,
-    plan: RunPlan,
-    emit: (event: RunEvent) => Promise<void>,
-  ) {
-    const { masker, backend } = plan;
-    const name = masker.text(scenario.name);
-    const file = portablePath(plan.root, path.resolve(scenario.at.file));
-    const sid = `${String(position).padStart(2, '0')}-${slug(name) || 'scenario'}`;
-    this.#scenario = scenario;
+  constructor(job: Job, plan: RunPlan, worker: Worker) {
+    const { scenario, backend, sid } = job;
+    this.#job = job;
     this.#plan = plan;
-    this.#emit = emit;
-    this.#evidence = new ScenarioEvidence(sid, backend.name, (stored) =>
-      emit({ type: 'evidence', file: stored }),
+    this.#worker = worker;
+    this.#target = targetFor(scenario, plan.target);
+    this.#masker = plan.masker.with(scenario.redact);
+    this.#record = blankRecord(job, this.#target, this.#masker, worker);
+    this.#files = new EvidenceFiles(sid, backend.name, this.#masker, (file) =>
+      worker.emit({ type: 'evidence', file }),
     );
-    this.#record = {
-      scenario: name,
-      key: masker.text(`${file}::${name}`),
-      sid,
-      file,
-      line: scenario.at.line,
-      scenarioHash: '',
-      status: 'passed',
-      ok: true,
-      failure: null,
-      failure_line: null,
-      skip_reason: null,
-      backend: backend.name,
-      started_at: epochSeconds(),
-      duration_s: 0,
-      viewport: null,
-      steps: [],
-      unreached: [],
-      expect_results: [],
-      artifacts: [],
-    };
+    const policy = new CapturePolicy(scenario, this.#target);
+    this.#pictures = new StepEvidence(this.#files, policy, plan);
+    this.#spanning = new ScenarioEvidence(this.#files, policy);
+    this.#steps = new StepRunner({
+      scenario,
+      record: this.#record,
+      files: this.#files,
+      evidence: this.#pictures,
+      worker,
+    });
   }
 
   async run(): Promise<ScenarioRecord> {
-    const [scenario, record, { masker }] = [this.#scenario, this.#record, this.#plan];
-    await this.#emit({
+    const [{ scenario }, record, masker] = [this.#job, this.#record, this.#masker];
+    const { sid, file, scenario: name } = record;
+    await this.#worker.emit({
       type: 'scenarioStarted',
-      name: record.scenario,
-      file: record.file,
+      sid,
+      name,
+      file,
       steps: scenario.steps.length,
     });
-    if (scenario.skip !== undefined) {
-      Object.assign(record, { status: 'skipped', skip_reason: masker.text(scenario.skip) });
-    } else if (this.#passesPreflight()) {
-      await this.#runInSession();
-    }
-    record.unreached = scenario.steps
-      .slice(record.steps.length)
+    const skipReason = scenario.skip ?? this.#inapplicability();
+    if (skipReason !== undefined)
+      Object.assign(record, { status: 'skipped', skip_reason: masker.text(skipReason) });
+    else if (this.#passesPreflight()) await this.#runInSession();
+
+    record.unreached = [...scenario.setup, ...scenario.steps]
+      .filter((step) => !this.#steps.reached.has(step))
       .map(({ value, at }) => ({ title: maskedTitle(value, masker), line: at.line }));
+    record.warnings = [...this.#files.warnings].map(masker.text);
     record.scenarioHash = hashOf(executedYaml([scenario], masker));
     record.duration_s = secondsSince(record.started_at);
-    await this.#emit({ type: 'scenarioFinished', scenario: record });
     return record;
   }
 
+  #inapplicability(): string | undefined {
+    const [{ engine, version }, range] = [this.#job.backend, this.#target.browser.version];
+    if (!range || !version) return undefined;
+    const threeParts = `${version}.0.0`
+      .split('.', 3)
+      .map((part) => parseInt(part) || 0)
+      .join('.');
+    return satisfies(threeParts, range)
+      ? undefined
+      : `not applicable: ${engine} ${version} is not ${range}`;
+  }
+
   #passesPreflight(): boolean {
-    const faults = preflight(this.#scenario, this.#plan.backend, this.#plan.bindings);
+    const { scenario, backend } = this.#job;
+    const faults = preflight(
+      scenario,
+      this.#target,
+      backend.capabilitiesFor(this.#target),
+      this.#plan,
+    );
     const [first, second] = faults;
-    const listed = faults.map(({ line, reason }) => (second ? `Line ${line}: ${reason}` : reason));
-    if (first) this.#fail(first.line, listed.join('\n'));
+    const listed = faults.map(({ at, reason }) => {
+      const place = at.file === scenario.at.file ? `Line ${at.line}` : `${at.file}:${at.line}`;
+      return second ? `${place}: ${reason}` : reason;
+    });
+    if (first) this.#fail(new Failure(first.at, listed.join('\n')));
+    this.wasRefused = first !== undefined;
     return !first;
   }
 
   async #runInSession(): Promise<void> {
-    const { target, masker, keep, sessions = this.#newSessions() } = this.#plan;
+    const [{ scenario, backend }, plan, { scenarioTimeout }] = [
+      this.#job,
+      this.#plan,
+      this.#target,
+    ];
     const overtime = new AbortController();
     const timer = setTimeout(() => {
-      const message = `The scenario took more than ${target.scenarioTimeout} s.`;
-      overtime.abort(new UserError(message, 'raise run.scenarioTimeout in the config'));
-    }, target.scenarioTimeout * 1000);
-    const signal = AbortSignal.any([this.#plan.signal, overtime.signal]);
+      overtime.abort(
+        new UserError(
+          `The scenario took more than ${scenarioTimeout} s.`,
+          'raise run.scenarioTimeout in the config',
+        ),
+      );
+    }, scenarioTimeout * 1000);
+    const signal = AbortSignal.any([plan.signal, overtime.signal]);
 
-    let session: Session | undefined;
-    let stopListening: (() => void) | undefined;
+    let stage: Stage | undefined;
     try {
       signal.throwIfAborted();
-      session = await sessions.acquire();
-      stopListening = session.listen(this.#evidence.note);
-      if (!session.isLaunched) await session.launch(signal);
-      await this.#runSteps(session, signal);
-      if (this.#record.ok) await this.#judgeExpectations(session, signal);
+      const session = await launchSignedIn(scenario, {
+        launch: (signedIn) => this.#launch(signedIn, signal),
+        run: (steps, during) =>
+          this.#steps.run(steps, { session: during, phase: 'signIn', signal }),
+        signIns: this.#worker.signIns,
+        engine: backend.engine,
+        manualSignIn: (name) => plan.manualSignIn?.(name),
+        signal,
+      });
+      stage = { session, signal, phase: 'steps' };
+      await this.#steps.run(scenario.setup, { ...stage, phase: 'setup' });
+      await this.#steps.run(scenario.steps, stage);
+      await this.#steps.expect(scenario.expect, stage);
     } catch (error) {
-      this.#fail(this.#scenario.at.line, explainError(error));
+      this.#fail(error);
     }
     clearTimeout(timer);
+    if (stage && (this.#record.ok || !plan.holdsOnFailure)) await this.#cleanUp(stage);
+
+    const { session, stopListening } = this.#open ?? {};
     stopListening?.();
     if (!session) return;
-    this.#record.viewport = this.#evidence.viewport;
-    if (keep !== 'none') this.#record.artifacts.push(await this.#evidence.keepLog(masker));
-    await sessions.release(session);
-  }
-
-  async #runSteps(session: Session, signal: AbortSignal): Promise<void> {
-    const { masker, keep } = this.#plan;
-    for (const [index, { value: step, at }] of this.#scenario.steps.entries()) {
-      const folder = this.#evidence.folderFor(index, step.name && masker.text(step.name));
-      if (index === 0 && keep === 'all') await this.#evidence.keepBefore(session, folder, signal);
-      signal.throwIfAborted();
-      const title = maskedTitle(step, masker);
-      await this.#emit({ type: 'stepStarted', index, title });
-
-      const onAimed =
-        keep === 'all' ? this.#evidence.refresherFor(session, folder, signal) : undefined;
-      const started = epochSeconds();
-      const result = await session.execute(step, { signal, onAimed });
-      const duration = secondsSince(started);
-      const artifacts = this.#keepsScreen(result.reason)
-        ? await this.#evidence.keepScreen(session, folder, this.#plan.signal, result.warnings)
-        : [];
-      const { action } = openStep(step);
-      const record: StepRecord = {
-        index,
-        file: this.#record.file,
-        line: at.line,
-        action,
-        title,
-        started_at: started,
-        duration_s: duration,
-        ...resultFields(result, masker),
-        artifacts,
-      };
-      this.#record.steps.push(record);
-      await this.#emit({ type: 'stepFinished', step: record });
-      if (result.reason !== null)
-        return this.#fail(at.line, `step ${index} (${action}): ${result.reason}`);
-    }
-  }
-
-  async #judgeExpectations(session: Session, signal: AbortSignal): Promise<void> {
-    const { expect, at } = this.#scenario;
-    if (expect.length === 0) return;
-    const { reason, assertions } = await session.execute(
-      { assert: expect.map(({ value }) => value) },
-      { signal },
-    );
-    const results = assertions.map((result, index) => ({
-      ...assertionRecord(result, this.#plan.masker),
-      line: expect[index]?.at.line ?? at.line,
-    }));
-    this.#record.expect_results = results;
-    if (this.#keepsScreen(reason)) {
-      this.#record.artifacts.push(
-        ...(await this.#evidence.keepScreen(session, 'expect', this.#plan.signal, [])),
+    const record = this.#record;
+    record.viewport = this.#pictures.viewport;
+    if (plan.keep !== 'none') {
+      const kept = await this.#spanning.finish(
+        session,
+        record.viewport ?? this.#target.browser.viewport,
+        !record.ok,
       );
+      Object.assign(record, { ...kept, artifacts: [...record.artifacts, ...kept.artifacts] });
     }
-    const line = results.find(({ ok }) => !ok)?.line ?? expect[0]?.at.line ?? at.line;
-    if (reason !== null) this.#fail(line, `expect: ${reason}`);
+    await (plan.sessions ?? NEW_SESSIONS).release(session);
   }
 
-  #keepsScreen(failure: string | null): boolean {
-    return this.#plan.keep === 'all' || (this.#plan.keep === 'failures' && failure !== null);
+  /** It takes the place of the session before it, which only served to sign in. */
+  async #launch(signedIn: string | undefined, signal: AbortSignal): Promise<Session> {
+    const [{ scenario, backend }, plan] = [this.#job, this.#plan];
+    const { mocks, preconditions } = scenario;
+    this.#open?.stopListening();
+    await this.#open?.session.close();
+    const options = {
+      backend,
+      target: this.#target,
+      bindings: plan.bindings,
+      masker: this.#masker,
+      mocks,
+      clock: preconditions?.clock,
+      signedIn,
+    };
+    const session = await (plan.sessions ?? NEW_SESSIONS).acquire(options);
+    session.scenarioFile = path.resolve(scenario.at.file);
+    this.#open = { session, stopListening: session.listen(this.#spanning.note) };
+    if (session.isLaunched) return session;
+
+    if (mocks?.length && !backend.capabilitiesFor(this.#target).has('network')) {
+      this.#files.warnings.add('Requests are not logged here, so the mocks answer none of them.');
+    }
+    if (plan.keep !== 'none') await this.#spanning.film(session);
+    const stopWarning = session.listen(
+      (event) => event.type === 'warning' && this.#files.warnings.add(event.text),
+    );
+    await session.launch(signal).finally(stopWarning);
+    if (usesGolden(scenario)) await session.measureLaunch(signal);
+    await plan.onLaunched?.(session);
+    return session;
   }
 
-  #fail(line: number, failure: string): void {
-    const masked = this.#plan.masker.text(failure);
+  async #cleanUp(stage: Stage): Promise<void> {
+    const outcome = this.#record.ok ? 'success' : 'failure';
+    const lastCall = new AbortController();
+    let timer: NodeJS.Timeout | undefined;
+    const countDown = (): void =>
+      void (timer = setTimeout(() => lastCall.abort(stage.signal.reason), LAST_CLEANUP_MS));
+    if (stage.signal.aborted) countDown();
+    stage.signal.addEventListener('abort', countDown);
+    for (const { on, steps } of this.#job.scenario.cleanup) {
+      if (on !== 'always' && on !== outcome) continue;
+      await this.#steps
+        .run(steps, { ...stage, phase: 'cleanup', signal: lastCall.signal })
+        .catch((error: unknown) => this.#fail(error));
+    }
+    stage.signal.removeEventListener('abort', countDown);
+    clearTimeout(timer);
+  }
+
+  /** The first failure is the scenario's. */
+  #fail(error: unknown): void {
+    if (!this.#record.ok) return;
+    const { file, line } = error instanceof Failure ? error.at : this.#job.scenario.at;
     Object.assign(this.#record, {
       status: 'failed',
       ok: false,
-      failure: masked,
+      failure: this.#masker.text(explainError(error)),
+      failure_file: portablePath(this.#target.root, path.resolve(file)),
       failure_line: line,
     });
   }
+}
 
-  #newSessions(): SessionSource {
-    return {
-      acquire: () => Session.open(this.#plan),
-      release: (session) => session.close(),
-    };
-  }
+function usesGolden(scenario: Scenario): boolean {
+  return allSteps(scenario).some(({ value }) => JSON.stringify(value).includes('"golden":{'));
+}
+
+function blankRecord(
+  { scenario, backend, sid, yamlIndex }: Job,
+  { root, browser }: Target,
+  masker: Masker,
+  worker: Worker,
+): ScenarioRecord {
+  const { name, at, description, tags, preconditions, network } = scenario;
+  const file = portablePath(root, path.resolve(at.file));
+  return {
+    scenario: masker.text(name),
+    key: masker.text(`${file}::${name}`),
+    sid,
+    file,
+    line: at.line,
+    description: maskedIfAny(description, masker),
+    tags: tags.map(masker.text),
+    preconditions: preconditions && masker.data(preconditions),
+    yaml_index: yamlIndex,
+    scenarioHash: '',
+    status: 'passed',
+    ok: true,
+    failure: null,
+    failure_line: null,
+    skip_reason: null,
+    worker: worker.index,
+    backend: backend.name,
+    engine: backend.engine,
+    device: browser.emulate === 'desktop' ? undefined : browser.emulate,
+    started_at: epochSeconds(),
+    duration_s: 0,
+    viewport: null,
+    network_domains: network?.filter?.domains,
+    steps: [],
+    unreached: [],
+    expect_results: [],
+    artifacts: [],
+  };
 }

@@ -1,15 +1,29 @@
+import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
+import { promisify } from 'node:util';
 import { version } from '../../package.json';
 import type { RunEvent } from '../evidence/events.ts';
-import { type Manifest, MANIFEST_VERSION, type ScenarioRecord } from '../evidence/manifest.ts';
-import type { RunPlan } from './plan.ts';
-import { allSteps, literalCredentials } from './preflight.ts';
+import {
+  type Manifest,
+  MANIFEST_VERSION,
+  matrixOf,
+  type ScenarioRecord,
+} from '../evidence/manifest.ts';
+import type { Masked } from '../evidence/masked.ts';
+import { SCENARIOS_NAME } from '../evidence/run-folder.ts';
+import type { Scenario } from '../scenario/scenario.ts';
+import { learnSecrets } from './credentials.ts';
+import { jobsOf, schedule } from './jobs.ts';
+import type { Job, RunPlan, Worker } from './plan.ts';
 import { epochSeconds, executedYaml, hashOf, secondsSince } from './records.ts';
 import { ScenarioRun } from './run-scenario.ts';
 
-/** Runs the scenarios in order. The Studio and the CLI both get their verdicts here. */
-export async function runScenarios(plan: RunPlan): Promise<Manifest> {
-  const { runId, scenarios, masker, bindings } = plan;
+const DAY_MS = 86_400_000;
+
+/** Runs the scenarios. The Studio and the CLI both get their verdicts here. */
+export async function runScenarios(given: RunPlan): Promise<Manifest> {
+  const plan = { ...given, masker: given.masker.with(given.target.redact) };
+  const { runId, masker, target, shard, description } = plan;
   const emit = async (event: RunEvent): Promise<void> => {
     for (const listener of plan.listeners) {
       try {
@@ -19,32 +33,87 @@ export async function runScenarios(plan: RunPlan): Promise<Manifest> {
       }
     }
   };
-  const secrets = bindings.secretValues(scenarios.flatMap(allSteps)).values();
-  for (const secret of [...secrets, ...scenarios.flatMap(literalCredentials)]) masker.learn(secret);
+  learnSecrets(plan.scenarios, target, plan.bindings, given.masker);
+  const { scenarios, jobs } = jobsOf(plan);
+  const revision = gitRevision(target.root);
 
   const started = epochSeconds();
-  await emit({ type: 'runStarted', runId, scenarios: scenarios.length });
-  const records: ScenarioRecord[] = [];
-  for (const [position, scenario] of scenarios.entries()) {
-    records.push(await new ScenarioRun(scenario, position, plan, emit).run());
-  }
+  await emit({ type: 'runStarted', runId, scenarios: jobs.length });
+  const workers: (Worker & { previous: Masked | null })[] = [];
+  let isHeld = false;
+  const results = await schedule(jobs, plan.workers ?? 1, async (job, index) => {
+    if (isHeld) return [];
+    const worker = (workers[index] ??= { index, emit, signIns: new Map(), previous: null });
+    const scenario = { ...(await runWithRetries(job, plan, worker)), previous: worker.previous };
+    worker.previous = scenario.key;
+    await emit({ type: 'scenarioFinished', scenario });
+    isHeld = plan.holdsOnFailure === true && !scenario.ok;
+    return [scenario];
+  });
+  const records = results.flat();
 
   const yaml = executedYaml(scenarios, masker);
-  await emit({ type: 'evidence', file: { name: 'scenario.yaml', content: yaml } });
+  await emit({ type: 'evidence', file: { name: SCENARIOS_NAME, content: yaml } });
+  // Scenarios that asked to be skipped are a choice, but a browser that fits none of them is a fault.
+  const noneRan =
+    records.every(({ status }) => status === 'skipped') && scenarios.some(({ skip }) => !skip);
   const manifest: Manifest = {
     schemaVersion: MANIFEST_VERSION,
     uuid: randomUUID(),
     runId,
-    target: plan.target.name,
+    target: target.name,
     kind: plan.kind,
-    ok: records.every(({ ok }) => ok),
-    backend: plan.backend.name,
+    ok: records.every(({ ok }) => ok) && !noneRan,
+    backend: plan.backends[0]?.name ?? '',
     sourceName: plan.sourceName,
+    description: description === undefined ? undefined : masker.text(description),
+    shard,
+    touch_markers: plan.touchMarkers,
     started_at: started,
     duration_s: secondsSince(started),
-    provenance: { scenarioHash: hashOf(yaml), toolVersion: version },
+    provenance: { scenarioHash: hashOf(yaml), toolVersion: version, gitRevision: await revision },
+    matrix: matrixOf(records),
     scenarios: records,
   };
   await emit({ type: 'runFinished', manifest });
   return manifest;
+}
+
+async function runWithRetries(job: Job, plan: RunPlan, worker: Worker): Promise<ScenarioRecord> {
+  const earlier: ScenarioRecord[] = [];
+  for (;;) {
+    const sid = earlier.length > 0 ? `${job.sid}-retry${earlier.length}` : job.sid;
+    const attempt = new ScenarioRun({ ...job, sid }, plan, worker);
+    const record = { ...(await attempt.run()), attempt: earlier.length + 1 };
+    const mayRetry =
+      earlier.length < (plan.retries ?? 0) && !attempt.wasRefused && !plan.signal.aborted;
+    if (!record.ok && mayRetry) {
+      earlier.push(record);
+      continue;
+    }
+    if (earlier.length > 0) record.earlier_attempts = earlier;
+    const { quarantine } = job.scenario;
+    const isExcused = isInQuarantine(quarantine) && !plan.signal.aborted;
+    if (record.ok && earlier.length > 0)
+      return { ...record, status: 'flaky', ok: isExcused || (plan.allowFlaky ?? false) };
+    if (record.ok || !isExcused) return record;
+    return {
+      ...record,
+      status: 'quarantined',
+      ok: true,
+      skip_reason: plan.masker.text(quarantine?.reason ?? ''),
+    };
+  }
+}
+
+function isInQuarantine(quarantine: Scenario['quarantine']): boolean {
+  if (!quarantine) return false;
+  return quarantine.until === undefined || Date.now() < Date.parse(quarantine.until) + DAY_MS;
+}
+
+function gitRevision(cwd: string): Promise<string | undefined> {
+  return promisify(execFile)('git', ['rev-parse', 'HEAD'], { cwd }).then(
+    ({ stdout }) => stdout.trim(),
+    () => undefined,
+  );
 }

@@ -21,7 +21,10 @@ export function errorsIn(problems: Problem[]): Problem[] {
 
 /** Files that do not load. The message holds every problem, a line each. */
 export class LoadError extends UserError {
+  readonly problems: Problem[];
+
   constructor(problems: Problem[]) {
-    super(errorsIn(problems).map(formatProblem).join('\n'));
+    super([...new Set(errorsIn(problems).map(formatProblem))].join('\n'));
+    this.problems = problems;
   }
 }

@@ -11,7 +11,7 @@ import {
   type YAMLMap,
 } from 'yaml';
 import type { z } from 'zod';
-import { camelCase, isMap, type Path } from '../steps/fields.ts';
+import { isMap, keyMeantBy, type Path } from '../steps/fields.ts';
 import type { Location, Problem } from './problem.ts';
 
 export const MAX_FILE_BYTES = 10 * 1024 * 1024;
@@ -102,7 +102,7 @@ export class YamlSource {
       const entries = this.#offsets.get(container as object);
       const key = entries?.has(String(part))
         ? String(part)
-        : entries?.keys().find((written) => camelCase(written) === part);
+        : entries?.keys().find((written) => keyMeantBy(written, [String(part)]) === part);
       if (!entries || key === undefined) break;
       found = entries.get(key) ?? found;
       container = (container as Record<string, unknown>)[key];
@@ -174,6 +174,15 @@ export class YamlSource {
       this.#lines.lineStarts[line - 1],
       this.#lines.lineStarts[line],
     );
+    // A comment swallows the closing brace, which the parser may miss only on the next line.
+    const start = this.#lines.lineStarts[Math.max(line - 2, 0)] ?? 0;
+    const swallowed = /(?<=: )#[^\s].*\}/.exec(
+      this.text.slice(start, this.#lines.lineStarts[line]),
+    );
+    if (swallowed) {
+      const message = 'Put quotes around text that starts with #, which is otherwise a comment.';
+      return this.#reportAt(start + swallowed.index, message);
+    }
     const hint =
       LINE_HINTS.find(([sign]) => sign.test(lineText))?.[1] ??
       SYNTAX_HINTS[code] ??

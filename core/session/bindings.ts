@@ -1,14 +1,9 @@
 import type { Environment } from '../config/project.ts';
 import type { Target } from '../config/target.ts';
 import { UserError } from '../element/errors.ts';
-import { type Step, step } from '../steps/step.ts';
-import { interpolate, mapStrings, type Token, tokensIn } from '../steps/tokens.ts';
+import { interpolate, mapStrings, type Token, tokensOf } from '../steps/tokens.ts';
 
-export function tokensOf(value: unknown): Token[] {
-  const tokens: Token[] = [];
-  mapStrings(value, (text) => String(tokens.push(...tokensIn(text))));
-  return tokens;
-}
+export type Vars = ReadonlyMap<string, string>;
 
 export function secretNamesIn(value: unknown): string[] {
   const secrets = tokensOf(value).filter(({ namespace }) => namespace === 'secrets');
@@ -47,11 +42,14 @@ export class Bindings {
     if (namespace === 'vars' && Object.hasOwn(vars, name)) return undefined;
     return new UserError(
       `\${${namespace}.${name}} has no value.`,
-      'add it to run.vars in the config',
+      'set it in an earlier step, in run.vars in the config, or with --var',
     );
   }
 
-  valueOf(token: Token): string {
+  /** `vars` are those that steps have set. */
+  valueOf(token: Token, vars?: Vars): string {
+    const set = token.namespace === 'vars' ? vars?.get(token.name) : undefined;
+    if (set !== undefined) return set;
     const fault = this.undeclared(token);
     if (fault) throw fault;
     if (token.namespace === 'vars') return this.#target.vars[token.name] ?? '';
@@ -59,19 +57,12 @@ export class Bindings {
     if (value) return value;
     throw new UserError(
       `The secret ${token.name} is not set.`,
-      `set the environment variable ${token.name}, or put ${token.name}=… in a .env file`,
+      `set the environment variable ${token.name}, or put it in a .env file`,
     );
   }
 
-  /** The step with its tokens replaced, and its values checked again. */
-  bind(written: Step): Step {
-    const result = step.safeParse(
-      mapStrings(written, (text) => interpolate(text, (token) => this.valueOf(token))),
-    );
-    if (result.success) return result.data;
-    const faults = result.error.issues.map(
-      ({ path, message }) => `"${String(path.at(-1))}" ${message}`,
-    );
-    throw new UserError(`With its \${…} values filled in, ${faults.join('; ')}.`);
+  /** The data with its tokens replaced. */
+  bind<Value>(value: Value, vars?: Vars): Value {
+    return mapStrings(value, (text) => interpolate(text, (token) => this.valueOf(token, vars)));
   }
 }

@@ -1,8 +1,7 @@
-import type { Picture } from '../driver/driver.ts';
+import type { Driver, Picture } from '../driver/driver.ts';
 import type { Snapshot } from '../element/element.ts';
 import type { Masked } from '../evidence/masked.ts';
 import { Masker } from '../evidence/masker.ts';
-import type { Session } from './session.ts';
 
 const ATTEMPTS = 3;
 
@@ -12,17 +11,20 @@ export interface Capture {
 }
 
 /** A picture and a tree of one moment, with no secret in either. */
-export async function captureScreen(session: Session, signal?: AbortSignal): Promise<Capture> {
-  const app = session.app(signal);
-  let before = session.masker.screen(await app.snapshot());
+export async function captureScreen(
+  app: Driver,
+  masker: Masker,
+  format?: Picture['format'],
+): Promise<Capture> {
+  let before = masker.screen(await app.snapshot());
   for (let attempt = 1; ; attempt++) {
     const { blackOut } = before;
-    const picture = await app.screenshot(blackOut).catch((error: unknown) => {
+    const picture = await app.screenshot(blackOut, format).catch((error: unknown) => {
       // A page that is being replaced has no picture to give, but the next one will.
       if (attempt === ATTEMPTS) throw error;
     });
     // A secret that appeared between the read and the picture would be in the picture.
-    const after = session.masker.screen(await app.snapshot());
+    const after = masker.screen(await app.snapshot());
     if (picture && after.blackOut.every((ref) => blackOut.includes(ref))) {
       return { tree: after.tree, picture: { ...picture, data: Masker.blackedOut(picture.data) } };
     }

@@ -1,38 +1,56 @@
+import path from 'node:path';
 import type { Target } from '../config/target.ts';
-import type { Backend, Driver, DriverEvent } from '../driver/driver.ts';
-import { holdsCredential } from '../element/element.ts';
+import type { Backend, Dialog, Driver, DriverEvent, Opening } from '../driver/driver.ts';
+import { credentialWord, type Size } from '../element/element.ts';
 import { explainError, UserError } from '../element/errors.ts';
+import { extentOf } from '../element/geometry.ts';
+import { inlineYaml } from '../element/inline-yaml.ts';
 import type { Masker } from '../evidence/masker.ts';
+import { refusalOf } from '../scenario/fill.ts';
 import { stepLines } from '../scenario/format.ts';
 import type { StepContext, StepReport } from '../steps/definition.ts';
 import { Progress } from '../steps/progress.ts';
+import type { Exchange } from '../steps/requests.ts';
 import { Screen, type ScreenOptions } from '../steps/screen.ts';
 import {
   openStep,
   type Step,
+  step as stepSchema,
   stepSelectors,
   stepTimeout,
   withMainSelector,
+  withNested,
 } from '../steps/step.ts';
-import { inlineYaml } from '../element/inline-yaml.ts';
 import type { Bindings } from './bindings.ts';
+import { captureScreen } from './capture.ts';
+import { Mailbox } from './mailbox.ts';
+import { projectFiles } from './project-files.ts';
+import { ExpectedDialog, extractVars } from './step-extras.ts';
 
 const READY_TIMEOUT = 10;
 /** Loading a page has its own limit, which a step's timeout does not shorten. */
 const LOADING_GRACE = 45;
-const LOADING_CALLS = ['launch', 'navigate', 'reload', 'back'];
+const LOADING_CALLS = [
+  'launch',
+  'relaunch',
+  'navigate',
+  'reload',
+  'back',
+  'forward',
+  'signedInState',
+];
 
 export type SessionEvent = DriverEvent | { type: 'launched' };
 type SessionListener = (event: SessionEvent) => void;
 
-export interface SessionOptions {
+/** The target's `access` and the mocks may still hold tokens. */
+export interface SessionOptions extends Opening {
   backend: Backend;
-  target: Target;
   bindings: Bindings;
   masker: Masker;
 }
 
-export interface StepOptions extends Pick<ScreenOptions, 'onAimed'> {
+export interface StepOptions extends Pick<ScreenOptions, 'onAimed' | 'onUnmet'> {
   signal?: AbortSignal;
 }
 
@@ -40,36 +58,65 @@ export interface StepResult extends StepReport {
   /** Why it failed, not yet masked. */
   reason: string | null;
   awaited: string[];
+  /** How often it looked in vain. */
+  polls: number;
+  /** The messages of the dialogs that opened. */
+  alerts: string[];
 }
 
-/** One live app. It executes one step at a time, and is the only way to act on the app. */
+/** One live app, with its variables. It is the only way to act on the app. */
 export class Session {
   readonly target: Target;
   readonly masker: Masker;
+  readonly vars = new Map<string, string>();
+  readonly mailbox = new Mailbox(() => this.bindings.bind(this.target.mailbox));
   /** What the next step's tokens stand for. */
   bindings: Bindings;
+  /** Paths in steps start from its folder. */
+  scenarioFile: string;
   isLaunched = false;
+  /** Whether the sign that the app is ready came in time. Undefined where there is no such sign. */
+  wasReady: boolean | undefined;
+  /** The extent of the first screen. `golden` needs it. */
+  launchExtent: Size | undefined;
+  /** Lets a person answer a dialog that no step caused. The page waits until the promise settles. */
+  askAbout: ((dialog: Dialog) => Promise<void> | undefined) | undefined;
   readonly #driver: Driver;
   readonly #listeners: Set<SessionListener>;
   readonly #ended = new AbortController();
-  #lastStep: Promise<unknown> = Promise.resolve();
+  /** Innermost last, as a step may run an interrupt's steps while it waits. */
+  readonly #running: { result: StepResult; dialog?: ExpectedDialog }[] = [];
+  #heldDialogs = 0;
+  #previousAction: string | undefined;
 
   private constructor(options: SessionOptions, driver: Driver, listeners: Set<SessionListener>) {
     this.target = options.target;
     this.masker = options.masker;
     this.bindings = options.bindings;
+    this.scenarioFile = path.join(options.target.scenariosDirectory, 'flow.yaml');
     this.#driver = driver;
     this.#listeners = listeners;
     this.listen((event) => {
       if (event.type === 'lost') this.#ended.abort(event.error);
+      if (event.type === 'dialog') this.#answer(event.dialog);
+      if (event.type === 'warning') this.#running.at(-1)?.result.warnings.push(event.text);
     });
   }
 
   /** A session whose app has not started yet, so that listeners miss nothing. */
   static async open(options: SessionOptions): Promise<Session> {
+    const { backend, bindings, masker, target, clock, signedIn } = options;
+    bindings
+      .secretValues([target.access, target.mailbox, options.mocks])
+      .forEach((value) => masker.learn(value));
+    const access = bindings.bind(target.access);
+    for (const password of [access.basicAuth?.password, access.proxy?.password])
+      masker.learn(password ?? '');
+    const mocks = bindStep({ setMocks: options.mocks ?? [] }, bindings).setMocks;
     const listeners = new Set<SessionListener>();
-    const driver = await options.backend.open((event) =>
-      listeners.forEach((listener) => listener(event)),
+    const driver = await backend.open(
+      { target: { ...target, access }, mocks, clock, signedIn },
+      (event) => listeners.forEach((listener) => listener(event)),
     );
     return new Session(options, driver, listeners);
   }
@@ -85,13 +132,11 @@ export class Session {
   }
 
   async launch(signal?: AbortSignal): Promise<void> {
-    await this.app(signal).launch();
+    const { startWhen, idNamespaces } = this.target;
+    await this.app(signal).launch(!startWhen && idNamespaces.length === 0);
     this.isLaunched = true;
-    this.#listeners.forEach((listener) => listener({ type: 'launched' }));
-    const { startWhen } = this.target;
-    // A scenario starts even if the app never looks ready; its first step then says what is amiss.
-    if (startWhen)
-      await this.execute({ wait: { for: startWhen, timeout: READY_TIMEOUT } }, { signal });
+    this.#emit({ type: 'launched' });
+    await this.#awaitReadiness(signal);
   }
 
   /** The driver, for reading the screen and for a person's own input. No call on it hangs. */
@@ -99,10 +144,59 @@ export class Session {
     return this.#guarded(this.#progress(0, signal));
   }
 
-  execute(step: Step, options: StepOptions = {}): Promise<StepResult> {
-    const result = this.#lastStep.then(() => this.#execute(step, options));
-    this.#lastStep = result;
-    return result;
+  /** The steps inside it are the caller's to run: its result says which. */
+  async execute(written: Step, options: StepOptions = {}): Promise<StepResult> {
+    const result: StepResult = {
+      actuations: [],
+      assertions: [],
+      warnings: [],
+      alerts: [],
+      awaited: [],
+      polls: 0,
+      reason: null,
+    };
+    const running: { result: StepResult; dialog?: ExpectedDialog } = { result };
+    this.#running.push(running);
+    let progress: Progress | undefined;
+    try {
+      this.bindings.secretValues(written).forEach((value) => this.masker.learn(value));
+      const step = bindStep(
+        withNested(written, () => []),
+        this.bindings,
+        this.vars,
+      );
+      const { action, args, definition } = openStep(step);
+      for (const credential of definition.credentials?.(args) ?? []) this.masker.learn(credential);
+      if (!definition.run) throw new UserError(`${action} cannot run here.`);
+      progress = this.#progress(
+        Math.max(stepTimeout(step) ?? this.target.timeout, timeoutFloor()),
+        options.signal,
+      );
+      const context = this.#context(written, progress, result, {
+        ...options,
+        force: step.force ?? false,
+      });
+      running.dialog = step.dialog && new ExpectedDialog(step.dialog);
+
+      await definition.run(args, context);
+      await running.dialog?.check(context);
+      await extractVars(step.extract ?? {}, context);
+      if (!definition.isCheck && !definition.nested) this.#previousAction = action;
+    } catch (error) {
+      result.reason = explainError(error);
+    }
+    this.#running.splice(this.#running.indexOf(running), 1);
+    return { ...result, awaited: progress?.log.awaited ?? [], polls: progress?.log.polls ?? 0 };
+  }
+
+  /** Takes a whole snapshot, so it is left to the scenarios that need it. */
+  async measureLaunch(signal: AbortSignal): Promise<void> {
+    this.launchExtent = extentOf((await this.app(signal).snapshot()).elements);
+  }
+
+  /** Undefined where requests are not logged. It answers even once the app is gone. */
+  async requestLog(): Promise<Exchange[] | undefined> {
+    return this.#driver.capabilities.has('network') ? this.#driver.exchanges() : undefined;
   }
 
   async close(): Promise<void> {
@@ -110,48 +204,57 @@ export class Session {
     await this.#driver.close();
   }
 
-  async #execute(written: Step, { signal, onAimed }: StepOptions): Promise<StepResult> {
-    const report: StepReport = { actuations: [], assertions: [], warnings: [] };
-    const stopListening = this.listen((event) => {
-      if (event.type === 'warning') report.warnings.push(event.text);
-    });
-    let progress: Progress | undefined;
-    try {
-      this.bindings.secretValues(written).forEach((value) => this.masker.learn(value));
-      const step = this.bindings.bind(written);
-      progress = this.#progress(
-        Math.max(stepTimeout(step) ?? this.target.timeout, timeoutFloor()),
-        signal,
-      );
-      const { args, definition } = openStep(step);
-      await definition.run(
-        args,
-        this.#context(written, progress, report, { force: step.force ?? false, onAimed }),
-      );
-      return { ...report, reason: null, awaited: progress.log };
-    } catch (error) {
-      return { ...report, reason: explainError(error), awaited: progress?.log ?? [] };
-    } finally {
-      stopListening();
+  /** A scenario starts even if the app never looks ready; its first step then says what is amiss. */
+  async #awaitReadiness(signal: AbortSignal | undefined): Promise<void> {
+    const { startWhen, idNamespaces } = this.target;
+    const sign =
+      startWhen ??
+      (idNamespaces.length > 0 && { idMatches: idNamespaces.map((name) => `${name}.*`) });
+    if (!sign) return;
+    const { reason } = await this.execute(
+      { wait: { for: sign, timeout: READY_TIMEOUT } },
+      { signal },
+    );
+    this.wasReady = reason === null;
+  }
+
+  #answer(dialog: Dialog): void {
+    const running = this.#running.at(-1);
+    running?.result.alerts.push(dialog.message);
+    if (running?.dialog?.takes(dialog)) return;
+    const asking = running ? undefined : this.askAbout?.(dialog);
+    if (asking) {
+      this.#heldDialogs++;
+      return void asking.finally(() => this.#heldDialogs--);
     }
+    dialog.answer(false);
+    this.#emit({
+      type: 'warning',
+      text: `The page's ${dialog.kind} dialog was dismissed: ${dialog.message}`,
+    });
+  }
+
+  #emit(event: SessionEvent): void {
+    this.#listeners.forEach((listener) => listener(event));
   }
 
   #context(
     written: Step,
     progress: Progress,
     report: StepReport,
-    aiming: Pick<ScreenOptions, 'force' | 'onAimed'>,
+    options: StepOptions & { force: boolean },
   ): StepContext {
+    const { masker, target } = this;
     const app = this.#guarded(progress);
     const { action, definition } = openStep(written);
     const screen = new Screen(app, progress, {
       action,
-      ...aiming,
-      conceal: this.masker.text,
+      ...options,
+      conceal: masker.text,
       onTarget: (element) => (report.target = element),
       // Quoting a step that types would show its text, which may be a password.
       rewrite: (selector) =>
-        'typed' in definition || stepSelectors(written).length > 1
+        'typed' in definition || definition.nested || stepSelectors(written).length > 1
           ? inlineYaml(selector)
           : (stepLines(withMainSelector(written, selector))[0] ?? ''),
     });
@@ -160,8 +263,20 @@ export class Session {
       screen,
       progress,
       report,
+      previous: this.#previousAction,
+      services: {
+        ...projectFiles(target, this.scenarioFile, () => captureScreen(app, masker, 'png')),
+        appUrl: target.url,
+        launchExtent: this.launchExtent,
+        awaitReadiness: () => this.#awaitReadiness(progress.signal),
+        newMail: () => this.mailbox.newMail(progress.signal),
+      },
+      setVar: (name, value) => {
+        if (credentialWord(name.replace(/(?<=[a-z])(?=[A-Z])/g, ' '))) masker.learn(value);
+        this.vars.set(name, value);
+      },
       willType: (field, text) => {
-        if (holdsCredential(field)) this.masker.learn(text);
+        if (masker.hides(field)) masker.learn(text);
       },
     };
   }
@@ -182,13 +297,24 @@ export class Session {
         const grace = LOADING_CALLS.includes(name) ? LOADING_GRACE : undefined;
         return (...args: unknown[]) =>
           progress
-            .call(() => member.apply(driver, args) as Promise<unknown>, grace)
+            .call(
+              () => member.apply(driver, args) as Promise<unknown>,
+              grace,
+              () => this.#heldDialogs > 0,
+            )
             .catch((error: unknown) => {
               throw this.ended ?? driver.explain(error);
             });
       },
     });
   }
+}
+
+/** The step with its tokens replaced, and its values checked again. */
+function bindStep(written: Step, bindings: Bindings, vars?: Session['vars']): Step {
+  const result = stepSchema.safeParse(bindings.bind(written, vars));
+  if (result.success) return result.data;
+  throw new UserError(refusalOf(result.error));
 }
 
 function timeoutFloor(): number {

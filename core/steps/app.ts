@@ -1,8 +1,7 @@
-import type { Point, Snapshot, UiElement } from '../element/element.ts';
+import type { Point, Size, Snapshot, UiElement } from '../element/element.ts';
 import type { Selector } from '../element/selector.ts';
-
-/** What only some platforms can do. Preflight refuses a scenario that needs one its driver lacks. */
-export type Capability = 'hover' | 'navigation' | 'options' | 'css';
+import type { Capability } from './capabilities.ts';
+import type { Exchange, Mock } from './requests.ts';
 
 export const MODIFIERS = ['Alt', 'Control', 'ControlOrMeta', 'Meta', 'Shift'] as const;
 export type Modifier = (typeof MODIFIERS)[number];
@@ -40,6 +39,8 @@ export interface SnapshotQuery {
   focused?: boolean;
   /** Keeps every element that a pointer can reach, if only as a blank with its frame. */
   outline?: boolean;
+  /** Lets selectors reach the hidden file inputs, checkboxes and radio buttons too. */
+  hiddenFields?: boolean;
 }
 
 export interface ReachOptions {
@@ -59,6 +60,19 @@ export interface ListOption {
   label: string;
   selected: boolean;
   disabled: boolean;
+}
+
+export interface Tab {
+  /** Names the tab while it is open. */
+  id: number;
+  url: string;
+  title: string;
+  isCurrent: boolean;
+}
+
+export interface Download {
+  name: string;
+  content: Uint8Array;
 }
 
 /** The primitives from which every step is composed. */
@@ -81,6 +95,32 @@ export interface App {
   navigate(address: string): Promise<void>;
   /** Needs `navigation`. */
   reload(): Promise<void>;
+  /** Needs `navigation`. */
+  forward(): Promise<void>;
+  /** Starts the app again, and keeps its data. */
+  relaunch(): Promise<void>;
+  /** Needs `touch`. Each entry holds the place of every finger at one moment. */
+  touch(moments: Point[][]): Promise<void>;
+  /** Needs `tabs`. In the order in which they opened. */
+  tabs(): Promise<Tab[]>;
+  /** Needs `tabs`. */
+  switchTab(id: number): Promise<void>;
+  /** Needs `tabs`. Its opener becomes current. */
+  closeTab(): Promise<void>;
+  /** Needs `tabs`. */
+  resize(viewport: Size): Promise<void>;
+  /** Needs `attributes`. */
+  attributeOf(ref: string, name: string): Promise<string | null>;
+  /** Needs `files`. The file input that has asked for files since the last call, if any. */
+  takeFileChooser(): Promise<string | undefined>;
+  /** Needs `files`. */
+  setFiles(ref: string, paths: string[]): Promise<void>;
+  /** Needs `files`. Those that have finished. */
+  downloads(): Promise<Download[]>;
+  /** Needs `network`. Every request so far, in the order of their answers. */
+  exchanges(): Promise<Exchange[]>;
+  /** Needs `network`. */
+  setMocks(mocks: Mock[]): Promise<void>;
   /** Needs `options`. */
   optionsOf(ref: string): Promise<{ multiple: boolean; options: ListOption[] }>;
   /** Needs `options`. Takes positions in the list. */

@@ -1,8 +1,19 @@
 import type { z } from 'zod';
-import type { Capability } from './app.ts';
-import { label, text, title, url, value } from './assertions/content.ts';
+import type { Capability } from './capabilities.ts';
+import {
+  attribute,
+  clipboard,
+  download,
+  label,
+  text,
+  title,
+  url,
+  value,
+} from './assertions/content.ts';
+import { event, request, requestSequence, responseSchema } from './assertions/network.ts';
+import { golden, visual } from './assertions/stored.ts';
 import { count, exists } from './assertions/presence.ts';
-import { disabled, enabled, selected, visible } from './assertions/state.ts';
+import { disabled, enabled, focused, selected, visible } from './assertions/state.ts';
 import { type AssertionDefinition, type SelectorSite, under } from './definition.ts';
 import { text as plainText } from './fields.ts';
 import { keyedEntry } from './keyed-entry.ts';
@@ -17,8 +28,18 @@ export const ASSERTIONS = {
   disabled,
   selected,
   visible,
+  focused,
+  attribute,
   url,
   title,
+  download,
+  request,
+  requestSequence,
+  event,
+  responseSchema,
+  visual,
+  golden,
+  clipboard,
 } satisfies Record<string, AssertionDefinition>;
 
 export type AssertionKind = keyof typeof ASSERTIONS;
@@ -33,11 +54,7 @@ export const assertion: z.ZodType<Assertion> = keyedEntry({
   example: 'exists: { label: Thank you }',
   definitions: ASSERTIONS,
   options: { from: plainText.optional() },
-  // prettier-ignore
-  unsupported: [
-    'focused', 'download', 'attribute', 'request', 'requestSequence', 'event', 'responseSchema',
-    'clipboard', 'golden', 'visual',
-  ],
+  reserved: [],
 });
 
 export function openAssertion(entry: Assertion): {

@@ -3,10 +3,12 @@ import type { Conceal } from '../element/describe.ts';
 import type { Point, UiElement } from '../element/element.ts';
 import type { Selector } from '../element/selector.ts';
 import type { ElementTree } from '../element/tree.ts';
-import type { App, Capability } from './app.ts';
+import type { App } from './app.ts';
+import type { Capability } from './capabilities.ts';
 import type { Path } from './fields.ts';
 import type { Progress } from './progress.ts';
 import type { Screen } from './screen.ts';
+import type { Attachment, Services, VisualOutcome } from './services.ts';
 import { selectorIn } from './selector-schema.ts';
 
 /** A selector, and where it stands in a step's or an assertion's arguments. */
@@ -25,7 +27,15 @@ interface Definition<Args> {
   selectors?(args: NoInfer<Args>): SelectorSite[];
 }
 
-export interface AssertionResult {
+/** What an assertion keeps besides its verdict. Its names are those of the `files`. */
+export interface Exhibits {
+  files?: Attachment[];
+  visual?: VisualOutcome;
+  golden?: { golden_name: string; golden_directory: string; actual: string };
+}
+
+export interface AssertionResult extends Exhibits {
+  from?: string;
   ok: boolean;
   kind: string;
   /** What was wanted. */
@@ -40,6 +50,16 @@ export interface Actuation {
   points: Point[];
   /** The id of the element, if it has one. */
   target: string | null;
+  duration_s?: number;
+  scale?: number;
+  radians?: number;
+}
+
+/** A list of the step's own steps that is to run next, once the variables are set. */
+export interface Branch {
+  key: string;
+  title: string;
+  vars?: Record<string, string>;
 }
 
 export interface StepReport {
@@ -47,6 +67,8 @@ export interface StepReport {
   actuations: Actuation[];
   assertions: AssertionResult[];
   warnings: string[];
+  branches?: Branch[];
+  generated?: string;
 }
 
 export interface StepContext {
@@ -55,6 +77,10 @@ export interface StepContext {
   screen: Screen;
   progress: Progress;
   report: StepReport;
+  services: Services;
+  /** The last action that was more than a check. */
+  previous: string | undefined;
+  setVar(name: string, value: string): void;
   /** Called before text goes into a field, so that a credential is masked from then on. */
   willType(field: UiElement, text: string): void;
 }
@@ -64,13 +90,26 @@ export interface StepDefinition<Args = unknown> extends Definition<Args> {
   subject?(args: Args): string | undefined;
   /** Text that the step enters into the app. */
   typed?(args: Args): string;
-  run(args: NoInfer<Args>, context: StepContext): Promise<void>;
+  /** Text among its arguments that is a credential. */
+  credentials?(args: Args): string[];
+  /** The variables that it sets. */
+  sets?(args: Args): string[];
+  /** The keys of its arguments that hold steps. */
+  nested?: string[];
+  /** It only looks at the app. */
+  isCheck?: boolean;
+  /** Absent where loading replaces the step, or no driver has what it needs. */
+  run?(args: NoInfer<Args>, context: StepContext): Promise<void>;
 }
 
 export interface AssertionContext {
   tree: ElementTree;
   app: App;
   conceal: Conceal;
+  services: Services;
+  /** The arguments of every entry of this kind in the list, this one's too. */
+  peers: unknown[];
+  exhibit(exhibits: Exhibits): void;
   /** The one element that the selector names. Otherwise it throws, and the assertion fails. */
   one(selector: Selector): UiElement;
   /** Fails the assertion because nothing matches. */
@@ -81,6 +120,8 @@ export interface AssertionContext {
 export type Objection = string | undefined;
 
 export interface AssertionDefinition<Args = unknown> extends Definition<Args> {
+  /** It reads elements that none of its selectors name. */
+  needsWholeTree?: boolean;
   judge(args: Args, context: AssertionContext): Objection | Promise<Objection>;
 }
 

@@ -34,7 +34,10 @@ export function missingFailure(selector: Selector, scene: FailureScene): UserErr
     ];
     return new UserError([...lines, ...listed(unpicked, scene)].join('\n'));
   }
-  return withNearest(`No element matches${waited}.`, nearestElements(tree, own), scene);
+  const isHtmlId =
+    own.id !== undefined && tree.elements.some(({ attributes }) => attributes.id === own.id);
+  const note = isHtmlId ? ' `id` reads the test id, not the HTML id; see app.idAttribute.' : '';
+  return withNearest(`No element matches${waited}.${note}`, nearestElements(tree, own), scene);
 }
 
 export function ambiguousFailure(

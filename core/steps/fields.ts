@@ -22,7 +22,23 @@ export function camelCase(key: string): string {
   return key.replace(/_([a-z])/g, (_match, letter: string) => letter.toUpperCase());
 }
 
-function wrongKind(wanted: string, seen: unknown): string {
+const ALIASES = new Map([
+  ['before', 'setup'],
+  ['after', 'cleanup'],
+  ['subject', 'app'],
+  ['engine', 'kind'],
+  ['alertHandling', 'systemAlertHandling'],
+  ['dismissAlerts', 'systemAlertHandling'],
+]);
+
+/** The valid key that was written in snake_case or by another of its names, if any was. */
+export function keyMeantBy(key: string, valid: readonly string[]): string {
+  const name = camelCase(key);
+  const alias = ALIASES.get(name);
+  return alias && !valid.includes(name) && valid.includes(alias) ? alias : name;
+}
+
+export function wrongKind(wanted: string, seen: unknown): string {
   if (seen === undefined || seen === null) return `is missing: it takes ${wanted}`;
   const found = Array.isArray(seen) ? 'a list' : isMap(seen) ? 'a map' : 'text';
   return found === 'text' ? `must be ${wanted}` : `must be ${wanted}, not ${found}`;
@@ -38,8 +54,8 @@ export function unknownName(kind: string, name: string, valid: readonly string[]
   return `Unknown ${kind} ${JSON.stringify(name)}. ${valid.length > 0 ? hint : 'None is taken here.'}`;
 }
 
-export function unsupportedName(kind: string, name: string): string {
-  return `This version of Reins does not support the ${kind} "${name}".`;
+export function reservedName(kind: string, name: string): string {
+  return `The ${kind} "${name}" is reserved, and Reins does not support it.`;
 }
 
 export const text = z.string({ error: ({ input }) => wrongKind('text', input) });
@@ -57,21 +73,45 @@ function pattern(kind: string, compile: (source: string) => RegExp): z.ZodString
   });
 }
 
+function acceptedByIntl(check: (value: string) => unknown, wanted: string): z.ZodType<string> {
+  return filledText.refine((value) => {
+    try {
+      return isWholeToken(value) || Boolean(check(value));
+    } catch {
+      return false;
+    }
+  }, `must be ${wanted}`);
+}
+
+export const locale = acceptedByIntl((tag) => new Intl.Locale(tag), 'a locale such as en-GB');
+export const timeZone = acceptedByIntl(
+  (name) => new Intl.DateTimeFormat('en', { timeZone: name }),
+  'a time zone such as Europe/Paris',
+);
+
 export const regex = pattern('regular expression', compileRegex);
 export const glob = pattern('glob', compileGlob);
+
+/**
+ * A schema that `parse` alone decides. `outline` only says what it takes, for the JSON Schema: it
+ * stands behind a choice that accepts everything.
+ */
+export function parsedBy<Value>(
+  outline: z.ZodType,
+  parse: (value: unknown, context: z.RefinementCtx) => Value,
+): z.ZodType<Value> {
+  return z.union([z.unknown(), outline]).transform(parse);
+}
 
 /**
  * A scalar that `read` converts. A whole token passes as it is, against its type: a step is bound
  * and parsed again before anything uses its values.
  */
 function scalar<Value>(rule: z.ZodType<Value>, read: (typed: string) => unknown): z.ZodType<Value> {
-  return z
-    .unknown()
-    .transform((value, context) => {
-      if (isWholeToken(value)) return value as Value;
-      return parseInto(context, rule, typeof value === 'string' ? read(value.trim()) : value);
-    })
-    .meta({ type: rule.type });
+  return parsedBy(z.union([rule, z.string()]), (value, context) => {
+    if (isWholeToken(value)) return value as Value;
+    return parseInto(context, rule, typeof value === 'string' ? read(value.trim()) : value);
+  });
 }
 
 export function number(limit: (base: z.ZodNumber) => z.ZodNumber = (n) => n): z.ZodType<number> {
@@ -79,6 +119,10 @@ export function number(limit: (base: z.ZodNumber) => z.ZodNumber = (n) => n): z.
   return scalar(limit(base), (typed) => (NUMERAL.test(typed) ? Number(typed) : typed));
 }
 
+export const positive = number((n) => n.gt(0, 'must be more than 0'));
+export const fraction = number((n) =>
+  n.min(0, 'must be from 0 to 1').max(1, 'must be from 0 to 1'),
+);
 export const integer = number((n) => n.int('must be a whole number'));
 export const count = number((n) => n.int('must be a whole number').min(0, 'must be 0 or more'));
 export const positiveCount = number((n) =>
@@ -103,11 +147,15 @@ export const flag = scalar(
 export function oneOf<const Word extends string>(words: readonly Word[]): z.ZodType<Word> {
   const spelled = (value: unknown): unknown =>
     words.find((word) => typeof value === 'string' && word.toLowerCase() === value.toLowerCase());
-  return z.preprocess(
-    (value) => spelled(value) ?? value,
-    z.enum(words, { error: ({ input }) => wrongKind(`one of ${words.join(', ')}`, input) }),
+  const rule = z.enum(words, {
+    error: ({ input }) => wrongKind(`one of ${words.join(', ')}`, input),
+  });
+  return parsedBy(rule, (value, context) =>
+    isWholeToken(value) ? (value as Word) : parseInto(context, rule, spelled(value) ?? value),
   );
 }
+
+export const pair = z.tuple([number(), number()], { error: 'must be [x, y]' });
 
 export function list<Item>(item: z.ZodType<Item>): z.ZodArray<z.ZodType<Item>> {
   return z.array(item, { error: ({ input }) => wrongKind('a list', input) });
@@ -123,11 +171,9 @@ export function either<First, Second>(
   first: z.ZodType<First>,
   second: z.ZodType<Second>,
 ): z.ZodType<First | Second> {
-  return z
-    .unknown()
-    .transform((value, context) =>
-      parseInto<First | Second>(context, isFirst(value) ? first : second, value),
-    );
+  return parsedBy(z.union([first, second]), (value, context) =>
+    parseInto<First | Second>(context, isFirst(value) ? first : second, value),
+  );
 }
 
 export function oneOrMore<Item>(item: z.ZodType<Item>): z.ZodType<Item | Item[]> {
@@ -137,26 +183,35 @@ export function oneOrMore<Item>(item: z.ZodType<Item>): z.ZodType<Item | Item[]>
 export interface FieldsOptions {
   /** Shown when the value is not a map. */
   example?: string;
-  /** Keys that belong to the format, but not to this version. */
-  unsupported?: readonly string[];
+  /** Keys that the format keeps for later. */
+  reserved?: readonly string[];
 }
 
 /** A map with known keys, which also load in snake_case. A null counts as absent. */
 export function fields<Shape extends z.ZodRawShape>(
   shape: Shape,
-  { example, unsupported = [] }: FieldsOptions = {},
+  { example, reserved = [] }: FieldsOptions = {},
 ): z.ZodPreprocess<z.ZodObject<Shape, z.core.$strict>> {
   const valid = Object.keys(shape);
-  const explain = (key: string): string => {
-    if (unsupported.includes(camelCase(key))) return unsupportedName('key', key);
-    if (valid.includes(camelCase(key))) return `"${key}" repeats "${camelCase(key)}".`;
+  const meant = (key: string): string => keyMeantBy(key, valid);
+  const explain = (key: string, map: unknown): string => {
+    if (/^\w+:\S/.test(key)) return `Put a space after the colon in ${JSON.stringify(key)}.`;
+    if (reserved.includes(camelCase(key))) return reservedName('key', key);
+    if (valid.includes(meant(key))) return `"${key}" repeats "${meant(key)}".`;
+    // Between braces, what follows a comma in plain text is read as a key with no value.
+    if (isMap(map) && map[key] === null) {
+      return `Unknown key ${JSON.stringify(key)}. If it is the end of some text, put quotes around that text.`;
+    }
     return unknownName('key', key, valid);
   };
   const normalise = (value: unknown): unknown => {
     if (!isMap(value)) return value;
-    const known = (key: string): string =>
-      valid.includes(camelCase(key)) && !(camelCase(key) in value) ? camelCase(key) : key;
-    const entries = Object.entries(value).map(([key, item]) => [known(key), item] as const);
+    const taken = new Set(Object.keys(value));
+    const entries = Object.entries(value).map(([key, item]) => {
+      const name = valid.includes(meant(key)) && !taken.has(meant(key)) ? meant(key) : key;
+      taken.add(name);
+      return [name, item] as const;
+    });
     return Object.fromEntries(
       entries.filter(([key, item]) => item != null || !valid.includes(key)),
     );
@@ -165,10 +220,22 @@ export function fields<Shape extends z.ZodRawShape>(
     // One line for each key, which the loader places at that key.
     error: (issue) =>
       issue.code === 'unrecognized_keys'
-        ? issue.keys.map(explain).join('\n')
+        ? issue.keys.map((key) => explain(key, issue.input)).join('\n')
         : wrongKind(example ? `a map such as ${example}` : 'a map', issue.input),
   });
   return z.preprocess(normalise, strict);
+}
+
+export const nothing = fields({}, { example: '{}' });
+
+/** For `superRefine`: at least one of these keys must be given. */
+export function someOf(
+  ...keys: string[]
+): (value: Record<string, unknown>, context: z.RefinementCtx) => void {
+  return (value, context) => {
+    if (keys.some((key) => value[key] !== undefined)) return;
+    context.addIssue({ code: 'custom', message: `needs one of ${keys.join(', ')}` });
+  };
 }
 
 /** For `superRefine`: exactly one of these keys must be given. */

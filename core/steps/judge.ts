@@ -1,10 +1,10 @@
 import { explainError, UserError } from '../element/errors.ts';
 import { inlineYaml } from '../element/inline-yaml.ts';
 import { resolveOne } from '../element/match.ts';
-import type { Selector } from '../element/selector.ts';
+import { cssOf, type Selector } from '../element/selector.ts';
 import type { ElementTree } from '../element/tree.ts';
 import { type Assertion, assertionSelectors, openAssertion } from './assertion.ts';
-import type { AssertionContext, AssertionResult, StepContext } from './definition.ts';
+import type { AssertionContext, AssertionResult, Exhibits, StepContext } from './definition.ts';
 import { ambiguousFailure, missingFailure } from './failures.ts';
 import { Unmet } from './screen.ts';
 import { mapStrings } from './tokens.ts';
@@ -19,34 +19,44 @@ class Unresolved extends Error {
   }
 }
 
+interface Verdict {
+  entry: Assertion;
+  objection: string | Unresolved | undefined;
+  exhibits: Exhibits;
+}
+
+/** Ends an objection's first line with how long it was waited out. */
+export function withWait(objection: string, waited: string): string {
+  return objection.replace(/$/m, `${waited}.`);
+}
+
+/** One look, with no waiting. */
+export async function holdsNow(entry: Assertion, context: StepContext): Promise<boolean> {
+  const [verdict] = await judgeAll([entry], context);
+  return verdict?.objection === undefined;
+}
+
 /** Judges the list on one snapshot, again and again until all of it holds or time is up. */
 export async function awaitAssertions(list: Assertion[], context: StepContext): Promise<void> {
   const { screen, report } = context;
-  const selectors = list.flatMap(assertionSelectors).map(({ selector }) => selector);
-  const record = (reasons: (string | undefined)[]): AssertionResult[] =>
-    list.map((entry, at) => {
-      const { kind, args } = openAssertion(entry);
-      const reason = reasons[at] ?? null;
-      const detail = `${kind} ${inlineYaml(mapStrings(args, screen.conceal))}`;
-      return { ok: reason === null, kind, detail, reason };
-    });
+  const resultOf = async ({ entry, objection, exhibits }: Verdict): Promise<AssertionResult> => {
+    const { kind, args } = openAssertion(entry);
+    const detail = `${kind} ${inlineYaml(mapStrings(args, screen.conceal))}`;
+    const reason =
+      objection instanceof Unresolved
+        ? await explainUnresolved(objection.selector, context)
+        : objection && withWait(objection, screen.waited);
+    return { ok: !reason, kind, detail, reason: reason ?? null, from: entry.from, ...exhibits };
+  };
 
   await screen.poll(async () => {
-    const tree = await screen.read({ only: selectors });
-    const verdicts = await Promise.all(list.map((entry) => judge(entry, tree, context)));
-    if (verdicts.every((verdict) => verdict === undefined)) {
-      report.assertions = record([]);
+    const verdicts = await judgeAll(list, context);
+    if (verdicts.every(({ objection }) => objection === undefined)) {
+      report.assertions = await Promise.all(verdicts.map(resultOf));
       return undefined;
     }
     return new Unmet('the assertions to hold', async () => {
-      const reasons = await Promise.all(
-        verdicts.map(async (verdict) =>
-          verdict instanceof Unresolved
-            ? explainUnresolved(verdict.selector, context)
-            : verdict && `${verdict}${screen.waited}.`,
-        ),
-      );
-      report.assertions = record(reasons);
+      report.assertions = await Promise.all(verdicts.map(resultOf));
       const failed = report.assertions.filter(({ ok }) => !ok);
       const lines = failed.flatMap(({ detail, reason }) =>
         list.length > 1 ? [detail, reason?.replace(/^/gm, '  ')] : [reason],
@@ -56,16 +66,31 @@ export async function awaitAssertions(list: Assertion[], context: StepContext): 
   });
 }
 
+async function judgeAll(list: Assertion[], context: StepContext): Promise<Verdict[]> {
+  const selectors = list.flatMap(assertionSelectors).map(({ selector }) => selector);
+  const isWhole = list.some((entry) => openAssertion(entry).definition.needsWholeTree);
+  const tree = await context.screen.read(isWhole ? { css: cssOf(selectors) } : { only: selectors });
+  const verdicts = [];
+  // One at a time, as two pictures would undo each other's blacking out.
+  for (const entry of list) verdicts.push(await judge(entry, list, tree, context));
+  return verdicts;
+}
+
 async function judge(
   entry: Assertion,
+  list: Assertion[],
   tree: ElementTree,
-  { app, screen, report }: StepContext,
-): Promise<string | Unresolved | undefined> {
-  const { args, definition } = openAssertion(entry);
+  { app, screen, services, report }: StepContext,
+): Promise<Verdict> {
+  const { kind, args, definition } = openAssertion(entry);
+  const exhibits: Exhibits = {};
   const context: AssertionContext = {
     tree,
     app,
+    services,
     conceal: screen.conceal,
+    peers: list.flatMap((other) => (kind in other ? [other[kind]] : [])),
+    exhibit: (more) => void Object.assign(exhibits, more),
     missing(selector) {
       throw new Unresolved(selector);
     },
@@ -77,9 +102,9 @@ async function judge(
     },
   };
   try {
-    return await definition.judge(args, context);
+    return { entry, exhibits, objection: await definition.judge(args, context) };
   } catch (error) {
-    if (error instanceof Unresolved) return error;
+    if (error instanceof Unresolved) return { entry, exhibits, objection: error };
     throw error;
   }
 }

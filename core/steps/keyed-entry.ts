@@ -1,45 +1,66 @@
 import { z } from 'zod';
-import { camelCase, fields, isMap, parseInto, unknownName, unsupportedName } from './fields.ts';
+import {
+  camelCase,
+  fields,
+  isMap,
+  parsedBy,
+  parseInto,
+  unknownName,
+  reservedName,
+} from './fields.ts';
 
 interface KeyedEntry {
   noun: string;
   example: string;
-  definitions: Record<string, { schema: z.ZodType }>;
+  definitions: Record<string, { schema: z.ZodType; description: string; example: string }>;
   /** Keys that may stand beside the one that names the entry. */
   options: z.ZodRawShape;
-  /** Names that belong to the format, but not to this version. */
-  unsupported: string[];
+  /** Names that the format keeps for later. */
+  reserved: string[];
+  /** The options that this entry does not take. */
+  refuses?: (name: string) => string[];
 }
 
 /** A step or an assertion: a map in which exactly one key names a definition. */
 export function keyedEntry<Entry>(entry: KeyedEntry): z.ZodType<Entry> {
-  const { noun, example, definitions, options, unsupported } = entry;
+  const { noun, example, definitions, options, reserved, refuses } = entry;
+  const optionsOf = (name: string): z.ZodRawShape =>
+    Object.fromEntries(Object.entries(options).filter(([key]) => !refuses?.(name).includes(key)));
   const names = Object.keys(definitions);
   const shapes = new Map(
-    Object.entries(definitions).map(([name, { schema }]) => [
+    Object.entries(definitions).map(([name, { schema, description }]) => [
       name,
-      fields({ [name]: schema, ...options }, { unsupported }),
+      fields({ [name]: schema.describe(description), ...optionsOf(name) }, { reserved }),
     ]),
   );
 
-  return z.unknown().transform((value, context) => {
+  const outline = z.union([...shapes.values()]);
+
+  return parsedBy(outline, (value, context) => {
     const refuse = (message: string, key?: string): never => {
       const atKey = { code: 'unrecognized_keys' as const, keys: [key ?? ''] };
       context.addIssue({ ...(key === undefined ? { code: 'custom' } : atKey), message });
       return z.NEVER;
     };
+    if (typeof value === 'string' && names.includes(value)) {
+      return refuse(
+        `Write it with its arguments, as \`- ${value}: ${definitions[value]?.example}\`.`,
+      );
+    }
     if (!isMap(value)) return refuse(`Each ${noun} is a map, such as \`- ${example}\`.`);
     const [name, second] = Object.keys(value).filter((key) => names.includes(camelCase(key)));
     const shape = name === undefined ? undefined : shapes.get(camelCase(name));
     if (second) {
       return refuse(`"${name}" and "${second}" are two ${noun}s: start each with a dash.`, second);
     }
-    if (shape) return parseInto(context, shape, value) as Entry;
+    // A bare `back:` is a key with no value, which would otherwise count as absent.
+    if (shape && name)
+      return parseInto(context, shape, { ...value, [name]: value[name] ?? {} }) as Entry;
 
     const stranger = Object.keys(value).find((key) => !(camelCase(key) in options));
     if (stranger === undefined) return refuse(`This ${noun} is empty; write \`- ${example}\`.`);
-    return unsupported.includes(camelCase(stranger))
-      ? refuse(unsupportedName(noun, stranger), stranger)
+    return reserved.includes(camelCase(stranger))
+      ? refuse(reservedName(noun, stranger), stranger)
       : refuse(unknownName(noun, stranger, names), stranger);
-  });
+  }).meta({ id: noun });
 }

@@ -3,14 +3,23 @@ import { UserError } from '../element/errors.ts';
 /** How long past its deadline a single call to the app may take, so that even `timeout: 0` looks once. */
 const GRACE_SECONDS = 5;
 
+interface WaitLog {
+  awaited: string[];
+  polls: number;
+}
+
 /** The deadline and cancellation of one step, and the log of what it waited for. */
 export class Progress {
   readonly timeout: number;
   readonly signal: AbortSignal;
-  readonly log: string[];
+  readonly log: WaitLog;
   readonly #deadline: number;
 
-  constructor(timeoutSeconds: number, signal: AbortSignal, log: string[] = []) {
+  constructor(
+    timeoutSeconds: number,
+    signal: AbortSignal,
+    log: WaitLog = { awaited: [], polls: 0 },
+  ) {
     this.timeout = timeoutSeconds;
     this.signal = signal;
     this.log = log;
@@ -27,16 +36,29 @@ export class Progress {
   }
 
   note(awaited: string): void {
-    if (this.log.at(-1) !== awaited) this.log.push(awaited);
+    this.log.polls++;
+    if (this.log.awaited.at(-1) !== awaited) this.log.awaited.push(awaited);
+  }
+
+  /** Ends early only on cancellation. */
+  async sleep(seconds: number): Promise<void> {
+    const { promise, resolve } = Promise.withResolvers<void>();
+    const timer = setTimeout(resolve, seconds * 1000);
+    await this.call(() => promise, seconds + GRACE_SECONDS).finally(() => clearTimeout(timer));
   }
 
   /** Makes one call to the app, giving up on cancellation or if the app does not answer. */
-  async call<Result>(work: () => Promise<Result>, graceSeconds = GRACE_SECONDS): Promise<Result> {
+  async call<Result>(
+    work: () => Promise<Result>,
+    graceSeconds = GRACE_SECONDS,
+    isExcused: () => boolean = () => false,
+  ): Promise<Result> {
     this.signal.throwIfAborted();
     const limit = Math.max(this.#deadline - performance.now(), 0) + graceSeconds * 1000;
     const { promise: givenUp, reject } = Promise.withResolvers<never>();
     const onAbort = (): void => reject(this.signal.reason);
     const timer = setTimeout(() => {
+      if (isExcused()) return void timer.refresh();
       const message = `The app did not answer within ${Math.round(limit / 1000)} s.`;
       reject(
         new UserError(message, 'look for a page that never loads or a script that never ends'),

@@ -28,6 +28,8 @@ export interface TargetNeeds {
   at?: [number, number];
   /** Hovering does not need the element to be enabled. */
   disabledWillDo?: boolean;
+  /** A drop may land on what lies over the element, such as the thing that is dragged. */
+  coveredWillDo?: boolean;
   /** Why the element cannot take this action yet, if it cannot. */
   objection?(element: UiElement): string | undefined;
 }
@@ -41,6 +43,8 @@ export interface ScreenOptions {
   onTarget: (element: UiElement) => void;
   /** Called when input is about to go there. True if it took its time, so the aim is taken again. */
   onAimed?: (target: Target) => Promise<boolean>;
+  /** Deals with whatever is in the way of a wait, such as a cookie banner. */
+  onUnmet?: () => Promise<void>;
 }
 
 /** How one step reads the app and waits on it. */
@@ -79,13 +83,22 @@ export class Screen {
       if (!(result instanceof Unmet)) return result;
       progress.note(result.awaited);
       if (isLast) throw await result.explain();
-      await this.#app.changed();
+      await this.pause();
     }
   }
 
+  /** Between two looks at the screen. */
+  async pause(): Promise<void> {
+    await this.#options.onUnmet?.();
+    await this.#app.changed();
+  }
+
   /** One look for the one element that the selector names. */
-  async findOne(selector: Selector): Promise<UiElement | Unmet> {
-    const found = resolveOne(await this.read({ only: [selector] }), selector);
+  async findOne(selector: Selector, hiddenWillDo = false): Promise<UiElement | Unmet> {
+    let found = resolveOne(await this.read({ only: [selector] }), selector);
+    if (found.outcome === 'missing' && hiddenWillDo) {
+      found = resolveOne(await this.read({ only: [selector], hiddenFields: true }), selector);
+    }
     if (found.outcome !== 'found') {
       const awaited = found.outcome === 'missing' ? 'a match' : 'only one match';
       return new Unmet(awaited, () => this.explainUnresolved(selector));
@@ -105,12 +118,15 @@ export class Screen {
   async aimAt(element: UiElement, needs: TargetNeeds = {}): Promise<Target | Unmet> {
     const { force, onAimed } = this.#options;
     const objection = needs.objection?.(element);
-    if (objection) return this.unfit(element, objection);
+    if (objection) {
+      const fault = `${describeElement(element, this.conceal)} ${objection}`;
+      return new Unmet(fault, () => new UserError(`${fault}.`));
+    }
     if (!isEnabled(element) && !force && !needs.disabledWillDo) {
       return this.unfit(element, 'is disabled', 'add the step that enables it, or force: true');
     }
     const reach = await this.#app.reach(element.ref, { purpose: 'act', at: needs.at });
-    if (reach.state === 'ready' || (reach.state === 'covered' && force)) {
+    if (reach.state === 'ready' || (reach.state === 'covered' && (force || needs.coveredWillDo))) {
       const target = { element, point: reach.point };
       return (await onAimed?.(target)) ? this.aimAt(element, needs) : target;
     }

@@ -1,3 +1,4 @@
+import { distance } from 'fastest-levenshtein';
 import { z } from 'zod';
 import type { Selector } from '../element/selector.ts';
 import { MODIFIERS, type Modifier } from './app.ts';
@@ -7,9 +8,9 @@ import {
   glob,
   integer,
   list,
-  number,
   oneOf,
   oneOrMore,
+  pair,
   regex,
   text,
 } from './fields.ts';
@@ -22,10 +23,33 @@ const dottedFirst = (item: z.ZodType<string>): z.ZodType<string | string[]> =>
     'must list a dotted id first',
   );
 
+const ROLES = (
+  'alert alertdialog application article banner blockquote button caption cell checkbox code ' +
+  'columnheader combobox complementary contentinfo definition deletion dialog directory document ' +
+  'emphasis feed figure form generic grid gridcell group heading image img insertion link list ' +
+  'listbox listitem log main mark marquee math menu menubar menuitem menuitemcheckbox ' +
+  'menuitemradio meter navigation none note option paragraph presentation progressbar radio ' +
+  'radiogroup region row rowgroup rowheader scrollbar search searchbox separator slider ' +
+  'spinbutton status strong subscript superscript switch tab table tablist tabpanel term textbox ' +
+  'time timer toolbar tooltip tree treegrid treeitem'
+).split(' ');
+
+// Pages make up roles of their own, so only a near miss is refused: it would pass any check of absence.
+const role = filledText.superRefine((name, context) => {
+  const meant = ROLES.includes(name)
+    ? undefined
+    : ROLES.find((one) => distance(one, name.toLowerCase()) <= (one.length > 4 ? 1 : 0));
+  if (meant)
+    context.addIssue({
+      code: 'custom',
+      message: `There is no role "${name}". Did you mean "${meant}"?`,
+    });
+});
+
 const selectorShape = {
   id: dottedFirst(filledText).optional(),
   idMatches: dottedFirst(glob).optional(),
-  role: filledText.optional(),
+  role: role.optional(),
   label: text.optional(),
   labelMatches: regex.optional(),
   value: text.optional(),
@@ -50,7 +74,7 @@ export function selectorWith<Shape extends z.ZodRawShape>(
   }) as z.ZodType<Selector & z.output<z.ZodObject<Shape>>>;
 }
 
-export const selector: z.ZodType<Selector> = selectorWith({});
+export const selector: z.ZodType<Selector> = selectorWith({}).meta({ id: 'selector' });
 
 export interface PointerTarget extends Selector {
   at?: [number, number];
@@ -58,7 +82,7 @@ export interface PointerTarget extends Selector {
 }
 
 export const pointerTarget: z.ZodType<PointerTarget> = selectorWith({
-  at: z.tuple([number(), number()], { error: 'must be [x, y]' }).optional(),
+  at: pair.optional(),
   modifiers: list(oneOf(MODIFIERS)).optional(),
 });
 

@@ -1,67 +1,70 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { inlineYaml } from '../element/inline-yaml.ts';
 import { cssOf, type Selector } from '../element/selector.ts';
+import { email, http, setMocks } from './actions/backstage.ts';
 import { assert, wait } from './actions/checks.ts';
-import { fill, press, type } from './actions/keyboard.ts';
-import { back, navigate, reload } from './actions/navigation.ts';
-import { doubleTap, hover, setChecked, tap } from './actions/pointer.ts';
-import { scroll } from './actions/scroll.ts';
-import { selectOption } from './actions/select-option.ts';
-import type { Capability } from './app.ts';
-import { type SelectorSite, type StepDefinition, under } from './definition.ts';
-import { filledText, flag, type Path, seconds, text } from './fields.ts';
-import { keyedEntry } from './keyed-entry.ts';
-import { SELECTOR_KEYS } from './selector-schema.ts';
-
-export const STEPS = {
-  tap,
+import { containers, manual, sleep, use } from './actions/control.ts';
+import { DEVICE_STEPS } from './actions/device.ts';
+import { drag, dragTo, pinch, rotate, swipe } from './actions/gestures.ts';
+import { clear, copy, deleteText, fill, paste, press, select, type } from './actions/keyboard.ts';
+import { back, forward, navigate, relaunch, reload, setViewport } from './actions/navigation.ts';
+import {
   doubleTap,
   hover,
-  type,
-  fill,
-  press,
+  longPress,
+  rightTap,
   setChecked,
-  selectOption,
-  scroll,
-  navigate,
-  back,
-  reload,
-  wait,
-  assert,
+  tap,
+  tapPoint,
+} from './actions/pointer.ts';
+import { scroll } from './actions/scroll.ts';
+import { selectOption } from './actions/select-option.ts';
+import { closeTab, switchTab } from './actions/tabs.ts';
+import { upload } from './actions/upload.ts';
+import { generate, parseJson, totp } from './actions/values.ts';
+import type { Capability } from './capabilities.ts';
+import { type SelectorSite, type StepDefinition, under } from './definition.ts';
+import type { Path } from './fields.ts';
+import { keyedEntry } from './keyed-entry.ts';
+import { SELECTOR_KEYS } from './selector-schema.ts';
+import { type StepOptions, stepOptions } from './step-options.ts';
+
+// prettier-ignore
+export const STEPS = {
+  tap, doubleTap, rightTap, longPress, hover, tapPoint, setChecked, selectOption, upload,
+  fill, type, press, clear, delete: deleteText, select, copy, paste,
+  scroll, dragTo, swipe, drag, pinch, rotate,
+  navigate, back, forward, reload, relaunch, switchTab, closeTab, setViewport,
+  wait, assert, sleep, manual, use, ...containers(z.lazy((): z.ZodType<object> => step)),
+  http, setMocks, email, parseJson, totp, generate,
+  ...DEVICE_STEPS,
 } satisfies Record<string, StepDefinition>;
 
 export type Action = keyof typeof STEPS;
 
 /** As written: one action with its arguments, such as `{ tap: { label: 'Save' }, timeout: 10 }`. */
-export type Step = { [Name in Action]?: z.output<(typeof STEPS)[Name]['schema']> } & {
-  name?: string;
-  timeout?: number;
-  force?: boolean;
-  from?: string;
-};
+export type Step = { [Name in Action]?: z.output<(typeof STEPS)[Name]['schema']> } & StepOptions;
 
-export const step: z.ZodType<Step> = keyedEntry({
+export const step: z.ZodType<Step> = keyedEntry<Step>({
   noun: 'step',
   example: 'tap: { label: Save }',
   definitions: STEPS,
-  options: {
-    name: filledText
-      .refine((name) => !/[/\\]|^\.\.?$/.test(name), 'must not hold / or \\, or be . or ..')
-      .optional(),
-    timeout: seconds.optional(),
-    force: flag.optional(),
-    from: text.optional(),
-  },
-  // prettier-ignore
-  unsupported: [
-    'dialog', 'capture', 'extract', 'longPress', 'rightTap', 'upload', 'dragTo', 'switchTab',
-    'closeTab', 'forward', 'setViewport', 'tapPoint', 'clear', 'delete', 'select', 'copy', 'paste',
-    'setPickerValue', 'swipe', 'drag', 'pinch', 'rotate', 'openUrl', 'relaunch', 'sleep', 'if',
-    'forEach', 'web', 'use', 'group', 'setMocks', 'http', 'parseJson', 'totp', 'email', 'generate',
-    'manual', 'handleSystemAlert', 'setLocation', 'push', 'setClipboard', 'overrideStatusBar',
-    'background', 'foreground', 'clearKeychain', 'clearClipboard', 'clearStatusBar', 'steps', 'app',
-    'eval', 'installApp', 'setPrimaryTarget', 'selectPhotos', 'target', 'when',
+  options: stepOptions.shape,
+  reserved: [
+    'steps',
+    'app',
+    'eval',
+    'installApp',
+    'setPrimaryTarget',
+    'selectPhotos',
+    'target',
+    'when',
   ],
+  refuses: (name) => {
+    if (name === 'use' || name === 'group')
+      return ['timeout', 'force', 'dialog', 'capture', 'extract'];
+    return STEPS[name as Action].nested ? ['capture', 'extract'] : [];
+  },
 });
 
 export function openStep(entry: Step): {
@@ -76,18 +79,49 @@ export function openStep(entry: Step): {
 /** Every selector of the step with its path, the main one first. */
 export function stepSelectors(entry: Step): SelectorSite[] {
   const { action, args, definition } = openStep(entry);
-  return under([action], definition.selectors?.(args) ?? []);
+  return [
+    ...under([action], definition.selectors?.(args) ?? []),
+    ...Object.entries(entry.extract ?? {}).map(([name, { sel }]) => ({
+      path: ['extract', name, 'sel'],
+      selector: sel,
+    })),
+  ];
+}
+
+/** The lists of steps inside the step, by their key in its arguments. */
+export function nestedSteps(entry: Step): [key: string, steps: Step[]][] {
+  const { args, definition } = openStep(entry);
+  const lists = args as Record<string, Step[] | undefined>;
+  return (definition.nested ?? []).flatMap((key) => (lists[key] ? [[key, lists[key]]] : []));
+}
+
+/** The step with other lists inside it. */
+export function withNested(entry: Step, listFor: (key: string) => Step[]): Step {
+  const { action, args } = openStep(entry);
+  const lists = nestedSteps(entry).map(([key]) => [key, listFor(key)] as const);
+  if (lists.length === 0) return entry;
+  return { ...entry, [action]: { ...(args as object), ...Object.fromEntries(lists) } };
+}
+
+/** The variables that the step sets. */
+export function stepVariables(entry: Step): string[] {
+  const { args, definition } = openStep(entry);
+  return [...(definition.sets?.(args) ?? []), ...Object.keys(entry.extract ?? {})];
 }
 
 /** The seconds that the step itself asks for, if any. */
 export function stepTimeout(entry: Step): number | undefined {
-  return entry.wait?.timeout ?? entry.timeout;
+  return (entry.wait ?? entry.http ?? entry.email)?.timeout ?? entry.timeout;
 }
 
 export function stepNeeds(entry: Step): Capability[] {
   const { args, definition } = openStep(entry);
   const usesCss = cssOf(stepSelectors(entry).map(({ selector }) => selector)).length > 0;
-  return [...(definition.needs?.(args) ?? []), ...(usesCss ? (['css'] as const) : [])];
+  return [
+    ...(definition.needs?.(args) ?? []),
+    ...(usesCss ? (['css'] as const) : []),
+    ...(entry.dialog ? (['dialogs'] as const) : []),
+  ];
 }
 
 /** What the step acts on, for example `{ label: Remove }`. Never typed text. */

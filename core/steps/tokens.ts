@@ -17,6 +17,21 @@ export function interpolate(text: string, valueOf: (token: Token) => string): st
   );
 }
 
+/** Replaces only the tokens that have a value here, with text that is itself a scenario's. */
+export function substitute(text: string, valueOf: (token: Token) => string | undefined): string {
+  return text.replace(
+    TOKEN_OR_ESCAPE,
+    (match, namespace?: Namespace, name?: string) =>
+      (namespace && valueOf({ namespace, name: name ?? '' })) ?? match,
+  );
+}
+
+export function tokensOf(value: unknown): Token[] {
+  const tokens: Token[] = [];
+  mapStrings(value, (text) => String(tokens.push(...tokensIn(text))));
+  return tokens;
+}
+
 export function tokensIn(text: string): Token[] {
   const tokens: Token[] = [];
   interpolate(text, (token) => String(tokens.push(token)));

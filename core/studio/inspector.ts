@@ -16,7 +16,6 @@ import { YamlSource } from '../scenario/yaml-source.ts';
 import type { SnapshotQuery } from '../steps/app.ts';
 import { describeReach } from '../steps/screen.ts';
 import { selector as selectorSchema } from '../steps/selector-schema.ts';
-import { interpolate, mapStrings } from '../steps/tokens.ts';
 import type { ElementDetails } from './contract/inspection.ts';
 import type { StudioParts } from './playback.ts';
 
@@ -85,10 +84,8 @@ export class Inspector {
         source.problems[0]?.message ?? '',
         'label: Save, within: { role: dialog }',
       );
-    const { bindings } = this.#parts.live.requireSession();
-    const selector = mapStrings(written, (part) =>
-      interpolate(part, (token) => bindings.valueOf(token)),
-    );
+    const { bindings, vars } = this.#parts.live.requireSession();
+    const selector = bindings.bind(written, vars);
     return findAll(await this.#tree({ only: [selector] }), selector);
   }
 

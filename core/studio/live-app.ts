@@ -6,8 +6,7 @@ import { UserError } from '../element/errors.ts';
 import { ElementTree } from '../element/tree.ts';
 import type { Masker } from '../evidence/masker.ts';
 import { type AppServer, ensureAppServer } from '../run/app-server.ts';
-import type { Bindings } from '../session/bindings.ts';
-import { Session, type SessionEvent } from '../session/session.ts';
+import { Session, type SessionEvent, type SessionOptions } from '../session/session.ts';
 import type { Step } from '../steps/step.ts';
 import { Frames } from './frames.ts';
 import { faultOf, type Store } from './store.ts';
@@ -52,7 +51,12 @@ export class LiveApp {
   }
 
   /** Starts the target's server and browser, unless they are running with the same settings. */
-  async prepare(target: Target, environment: Environment, signal: AbortSignal): Promise<Backend> {
+  async prepare(
+    target: Target,
+    environment: Environment,
+    signal: AbortSignal,
+    inWindow = false,
+  ): Promise<Backend> {
     await this.closeSession();
     this.#starting(
       target.server ? `Starting the app: ${target.server.cmd}` : 'Starting the browser',
@@ -67,12 +71,13 @@ export class LiveApp {
 
     this.#starting('Starting the browser');
     // The mirror is the window, whatever the config says for the CLI.
-    const mirrored = { ...target, browser: { ...target.browser, headless: true } };
+    const mirrored = { ...target, browser: { ...target.browser, headless: !inWindow } };
     const key = JSON.stringify([
       mirrored.platform,
       mirrored.url,
       mirrored.idAttribute,
       mirrored.startWhen,
+      mirrored.access,
       mirrored.browser,
     ]);
     if (this.#backend?.key !== key) {
@@ -90,10 +95,11 @@ export class LiveApp {
   }
 
   /** A fresh session in the mirror, not yet launched. */
-  async openSession(backend: Backend, target: Target, bindings: Bindings): Promise<Session> {
-    this.#starting(`Opening ${target.url}`);
+  async openSession(options: SessionOptions): Promise<Session> {
+    await this.closeSession();
+    this.#starting(`Opening ${options.target.url}`);
     this.#store.emit({ type: 'logCleared' });
-    const session = await Session.open({ backend, target, bindings, masker: this.#masker });
+    const session = await Session.open(options);
     this.#session = session;
     session.listen((event) => {
       if (session === this.#session) this.#follow(session, event);

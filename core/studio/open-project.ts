@@ -5,12 +5,13 @@ import { portablePath, readUserFile, writeWhole } from '../config/files.ts';
 import { CONFIG_NAME, configIn, parseProject, type Project } from '../config/project.ts';
 import { CONFIG_HEADER, createFile, gitignoreOf } from '../config/scaffold.ts';
 import { findScenarioFiles } from '../config/scenario-files.ts';
-import { SIZE_TEXT } from '../config/schema.ts';
+import type { SettingName } from '../config/settings.ts';
 import { DEFAULT_ID_ATTRIBUTE, DEFAULT_VIEWPORT, type Target } from '../config/target.ts';
 import { UserError } from '../element/errors.ts';
 import { SqliteHistory } from '../history/sqlite-history.ts';
-import { slug } from '../run/scenario-evidence.ts';
+import { slug } from '../run/jobs.ts';
 import { setValue } from '../scenario/set-value.ts';
+import { SIZE_TEXT } from '../scenario/settings.ts';
 import type { Fault, ProjectView, TargetForm } from './contract/state.ts';
 import { faultOf } from './store.ts';
 import type { Draft } from './user-data.ts';
@@ -105,29 +106,20 @@ export class OpenProject {
     const form = { ...typed, name: typed.name.trim(), url: requireAddress(typed.url) };
     if (form.name === '') throw new UserError('A target needs a name.');
     const current = this.#targets.map(formOf).find(({ name }) => name === form.name);
-    const edits: ConfigEdit[] = current ? [] : [{ keys: ['platform'], value: 'web' }];
     const changed = (field: keyof TargetForm): boolean =>
       (form[field].trim() || BLANK_FORM[field]) !== (current ?? BLANK_FORM)[field];
-    if (changed('url')) edits.push({ keys: ['app', 'url'], value: form.url });
-    if (changed('idAttribute'))
-      edits.push({ keys: ['app', 'idAttribute'], value: form.idAttribute.trim() || undefined });
-    if (changed('serverCommand')) {
-      const cmd = form.serverCommand.trim();
-      edits.push(
-        cmd
-          ? { keys: ['services', 'server', 'cmd'], value: cmd }
-          : { keys: ['services', 'server'] },
-      );
-    }
+    const values: Partial<Record<SettingName, ConfigEdit['value']>> = {};
+    if (changed('url')) values['app.url'] = form.url;
+    if (changed('idAttribute')) values['app.idAttribute'] = form.idAttribute.trim() || undefined;
+    if (changed('serverCommand'))
+      values['services.server.cmd'] = form.serverCommand.trim() || undefined;
     if (changed('screen')) {
       const screen = form.screen.trim() || BLANK_FORM.screen;
       const isSize = SIZE_TEXT.test(screen);
-      edits.push({ keys: ['runsOn', 'browser', 'emulate'], value: isSize ? undefined : screen });
-      if (isSize) edits.push({ keys: ['runsOn', 'browser', 'viewport'], value: screen });
+      values['runsOn.browser.emulate'] = isSize ? undefined : screen;
+      if (isSize) values['runsOn.browser.viewport'] = screen;
     }
-    this.editConfig(
-      edits.map(({ keys, value }) => ({ keys: ['targets', form.name, ...keys], value })),
-    );
+    this.#setSettings(form.name, values);
     this.targetName = form.name;
   }
 
@@ -135,9 +127,23 @@ export class OpenProject {
     const { name, secrets } = this.requireTarget();
     const declared = secrets === 'any' ? [] : secrets;
     if (names.every((one) => declared.includes(one))) return;
-    this.editConfig([
-      { keys: ['targets', name, 'run', 'secrets'], value: [...new Set([...declared, ...names])] },
-    ]);
+    this.#setSettings(name, { 'run.secrets': [...new Set([...declared, ...names])] });
+  }
+
+  /** Writes each setting where the target has it already, which may be under its flat name. */
+  #setSettings(
+    targetName: string,
+    values: Partial<Record<SettingName, ConfigEdit['value']>>,
+  ): void {
+    const { spelling = {}, platform = 'web' } =
+      this.#targets.find(({ name }) => name === targetName) ?? {};
+    const all = { ...(!spelling.platform && { platform }), ...values };
+    const edits = Object.entries(all).map(([name, value]) => {
+      const keys = spelling[name as SettingName] ?? ['targets', targetName, ...name.split('.')];
+      // A server with no command is no server.
+      return { keys: name === 'services.server.cmd' && !value ? keys.slice(0, -1) : keys, value };
+    });
+    this.editConfig(edits);
   }
 
   /** An edit that would leave a config that does not load is refused, and changes nothing. */

@@ -9,12 +9,14 @@ import { createRunFolder } from '../evidence/run-folder.ts';
 import { historyWriter } from '../history/sqlite-history.ts';
 import { reportWriter } from '../report/reports.ts';
 import { runScenarios } from '../run/run.ts';
-import type { Scenario } from '../scenario/scenario.ts';
+import { targetFor } from '../run/jobs.ts';
 import { Bindings } from '../session/bindings.ts';
 import { type Step, stepSelectors } from '../steps/step.ts';
 import type { PlaybackView } from './contract/state.ts';
 import type { LiveApp } from './live-app.ts';
 import type { OpenProject } from './open-project.ts';
+import { afterEvent } from './playback-progress.ts';
+import { expandFlow, partOf } from './runnable.ts';
 import type { Secrets } from './secrets.ts';
 import type { Store } from './store.ts';
 import type { Workspace } from './workspace.ts';
@@ -23,6 +25,8 @@ export interface PlayRequest {
   from?: number;
   to?: number;
   verifies?: boolean;
+  /** In a browser window that the user can see and use. */
+  inWindow?: boolean;
 }
 
 export interface StudioParts {
@@ -39,6 +43,8 @@ export class Playback {
   readonly #alternatives = new Map<string, RankedSelector[]>();
   #job: { controller: AbortController; done: Promise<unknown> } | undefined;
   #pausesAfterStep = false;
+  /** The data row that a part of the flow runs with: the one that failed, else the first. */
+  #row = 0;
 
   constructor(parts: StudioParts) {
     this.#parts = parts;
@@ -77,7 +83,12 @@ export class Playback {
         const target = project.requireTarget();
         const environment = await secrets.environmentOf(project);
         const backend = await live.prepare(target, environment, signal);
-        const session = await live.openSession(backend, target, new Bindings(target, environment));
+        const session = await live.openSession({
+          backend,
+          target,
+          bindings: new Bindings(target, environment),
+          masker: secrets.masker.with(target.redact),
+        });
         await session.launch(signal);
         await live.shown();
         live.notePath([]);
@@ -91,28 +102,23 @@ export class Playback {
   /** Throws at once if the flow cannot be run. The promise says whether the steps passed. */
   play(request: PlayRequest): Promise<boolean> {
     const { workspace, live } = this.#parts;
-    const scenario = workspace.requireFlow().requireScenario();
+    workspace.requireFlow().requireScenario();
     workspace.requireProject().requireTarget();
     if (request.from) live.requireSession();
-    return this.#exclusively((signal) => this.#play(scenario, request, signal));
+    return this.#exclusively((signal) => this.#play(request, signal));
   }
 
   async #play(
-    whole: Scenario,
-    { from = 0, to, verifies }: PlayRequest,
+    { from = 0, to, verifies, inWindow }: PlayRequest,
     signal: AbortSignal,
   ): Promise<boolean> {
     const { store, workspace, secrets, live } = this.#parts;
     const [project, flow] = [workspace.requireProject(), workspace.requireFlow()];
     const isWhole = from === 0 && to === undefined;
-    const scenario: Scenario = {
-      ...whole,
-      skip: undefined,
-      steps: whole.steps.slice(from, to),
-      expect: to === undefined ? whole.expect : [],
-      at: { ...whole.at, file: path.resolve(project.root, flow.file) },
-    };
-    const bindings = await secrets.bindingsFor(scenario);
+    const rows = await expandFlow(project, flow);
+    const scenarios = isWhole ? rows : [partOf(rows[this.#row] ?? rows[0], from, to)];
+    const { access, mailbox } = project.requireTarget();
+    const bindings = await secrets.bindingsFor([scenarios, access, mailbox]);
     if (!bindings) return false;
     const target = project.requireTarget();
     const steps = flow.steps;
@@ -136,38 +142,50 @@ export class Playback {
       if (live.frozen) await live.freeze(false);
       const backend =
         (from > 0 && live.backend) ||
-        (await live.prepare(target, await secrets.environmentOf(project), signal));
+        (await live.prepare(
+          targetFor(rows[0], target),
+          await secrets.environmentOf(project),
+          signal,
+          inWindow,
+        ));
       const stored = isWhole ? await this.#storage(project) : undefined;
-      const { uuid, ok, scenarios } = await runScenarios({
+      const {
+        uuid,
+        ok,
+        scenarios: records,
+      } = await runScenarios({
         runId: stored?.runId ?? '',
         kind: verifies ? 'verify' : 'run',
         sourceName: flow.file,
-        root: project.root,
-        scenarios: [scenario],
+        scenarios,
         target,
-        backend,
+        backends: [backend],
         bindings,
         masker: secrets.masker,
         keep: stored ? target.keep : 'none',
         signal,
-        listeners: [...(stored?.listeners ?? []), (event) => this.#follow(event, from)],
+        listeners: [...(stored?.listeners ?? []), (event) => this.#follow(event)],
         onListenerError: store.report,
+        holdsOnFailure: true,
+        knownVars: from > 0 ? [...live.requireSession().vars.keys()] : [],
+        manualSignIn: (name) => secrets.signIn(name),
         sessions: {
-          acquire: async () =>
-            Object.assign(
-              from > 0 ? live.requireSession() : await live.openSession(backend, target, bindings),
-              { bindings },
-            ),
+          acquire: async (options) =>
+            from > 0
+              ? Object.assign(live.requireSession(), { bindings })
+              : live.openSession(options),
           release: async () => {},
         },
       });
-      const failed = scenarios.find((record) => !record.ok && !signal.aborted);
-      const isMidStep = scenarios.some((record) => record.steps.some((step) => !step.ok));
+      const failed = records.find((record) => !record.ok && !signal.aborted);
+      if (isWhole) this.#row = failed?.yaml_index ?? 0;
+      if (ok) this.#update({ next: to ?? steps.length });
+      const isMidStep = records.some((record) => record.steps.some((step) => !step.ok));
       live.notePath(followsPath && !isMidStep ? steps.slice(0, this.#view.next) : undefined);
       if (live.session) await live.shown();
       else if (store.state.app.status === 'starting') await this.#closeUnlaunched(failed?.failure);
       if (isWhole && !signal.aborted) flow.setVerified(ok);
-      const failure = failed ? await this.#failure(failed, from, steps) : null;
+      const failure = failed ? await this.#failure(failed, flow.file, steps) : null;
       this.#update({
         status: ok ? 'passed' : failed ? 'failed' : 'stopped',
         failure,
@@ -199,34 +217,26 @@ export class Playback {
     };
   }
 
-  #follow(event: RunEvent, offset: number): void {
-    const { steps } = this.#view;
-    if (event.type === 'stepStarted')
-      this.#update({ steps: { ...steps, [offset + event.index]: { status: 'running' } } });
-    if (event.type !== 'stepFinished') return;
-    const { ok, duration_s: seconds } = event.step;
-    const index = offset + event.step.index;
-    const others = Object.fromEntries(
-      Object.entries(steps).filter(([key]) => Number(key) !== index),
-    );
-    const wasCut = !ok && this.#job?.controller.signal.aborted;
-    this.#update({
-      steps: wasCut
-        ? others
-        : { ...others, [index]: { status: ok ? 'passed' : 'failed', seconds } },
-      next: ok ? index + 1 : index,
-    });
-    if (ok && this.#pausesAfterStep) this.#job?.controller.abort(new UserError('cancelled'));
+  #follow(event: RunEvent): void {
+    const controller = this.#job?.controller;
+    const startsRow = event.type === 'stepStarted' && event.position === this.#view.next;
+    if (startsRow && this.#pausesAfterStep) controller?.abort(new UserError('cancelled'));
+    this.#update(afterEvent(this.#view, event, controller?.signal.aborted ?? false));
   }
 
   async #failure(
     record: ScenarioRecord,
-    offset: number,
+    flowFile: string,
     steps: Step[],
   ): Promise<PlaybackView['failure']> {
-    const { line, reason } = failureOf(record);
+    const { file, line, title, reason: cause } = failureOf(record);
     const failed = record.steps.find(({ ok }) => !ok);
-    const index = failed ? offset + failed.index : null;
+    const index = failed?.position ?? null;
+    const row = /\[row \d+: .*\]$/s.exec(record.scenario)?.[0];
+    const isElsewhere = file !== flowFile;
+    const reason = [row, isElsewhere && `${file}:${line}  ${title}`, cause]
+      .filter(Boolean)
+      .join('\n');
     const step = index === null ? undefined : steps[index];
     // Where the selector found its element, another selector would mend nothing.
     const written = step && !failed?.fingerprint ? stepSelectors(step)[0]?.selector : undefined;
@@ -239,7 +249,7 @@ export class Playback {
     const alternatives = known.filter(
       ({ selector }) => tree && resolveOne(tree, selector).outcome === 'found',
     );
-    return { index, line, reason, alternatives };
+    return { index, line: isElsewhere ? record.line : line, reason, alternatives };
   }
 
   get #view(): PlaybackView {

@@ -21,6 +21,7 @@ export class Secrets {
   readonly #workspace: Workspace;
   readonly #keychain: Keychain | undefined;
   readonly #byProject = new Map<string, SecretStore>();
+  readonly #signIns = new Map<string, string>();
   #environment: Environment = process.env;
 
   constructor(store: Store, workspace: Workspace, keychain: Keychain | undefined) {
@@ -74,6 +75,19 @@ export class Secrets {
     project.declareSecrets(used);
     const values = Object.fromEntries(used.map((name) => [name, valueOf(name)]));
     return new Bindings(project.requireTarget(), { ...environment, ...values });
+  }
+
+  /** The browser's state after a sign-in that was made by hand. */
+  signIn(name: string): string | undefined {
+    const key = keyOf(this.#workspace.requireProject(), `sign-in ${name}`);
+    return this.#signIns.get(key) ?? this.#keychain?.get(key);
+  }
+
+  /** In the keychain, or where there is none, in memory. */
+  keepSignIn(name: string, state: string): void {
+    const key = keyOf(this.#workspace.requireProject(), `sign-in ${name}`);
+    this.#signIns.set(key, state);
+    this.#keychain?.set(key, state);
   }
 
   remember(name: string): void {

@@ -8,7 +8,7 @@ import { findConfig } from '../config/project.ts';
 import { UserError } from '../element/errors.ts';
 import { readManifest } from '../evidence/run-folder.ts';
 import { relativeToApp } from '../record/recorder.ts';
-import { slug } from '../run/scenario-evidence.ts';
+import { slug } from '../run/jobs.ts';
 import { asLiteral } from '../steps/tokens.ts';
 import type { TargetForm } from './contract/state.ts';
 import { Inspector } from './inspector.ts';

@@ -2,6 +2,7 @@
 // neither see it nor replace the built-ins that it uses.
 import type { Point } from '../../core/element/element.ts';
 import { nextPaint, nodesAt } from './dom.ts';
+import { dropAt, grabAt } from './drag.ts';
 import { cursorOver, pickAt, scrollerAround } from './pick.ts';
 import {
   coverAt,
@@ -105,7 +106,13 @@ export function pointedAt(point: Point): Pointed | undefined {
   };
 }
 
-export function pick(point: Point, idAttribute: string, purpose: 'act' | 'look'): string[] {
+export function pick(
+  point: Point,
+  idAttribute: string,
+  purpose: 'act' | 'look' | 'grab' | 'drop',
+): string[] {
+  if (purpose === 'drop') return dropAt(point).map(refOf);
+  if (purpose === 'grab') return grabAt(point, idAttribute).map(refOf);
   return pickAt(point, idAttribute, purpose).map(refOf);
 }
 
@@ -120,6 +127,11 @@ export function focus(ref: string, selection?: 'all' | 'end'): boolean {
     else getSelection()?.selectAllChildren(node);
   }
   return node.contains((node.getRootNode() as Document | ShadowRoot).activeElement);
+}
+
+export function attribute(ref: string, name: string): { value: string | null } | undefined {
+  const node = nodeOf(ref);
+  return node && { value: node.getAttribute(name) };
 }
 
 /** For inputs whose picker takes no keys from a driver. */

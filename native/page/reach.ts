@@ -40,7 +40,8 @@ export async function isStill(node: Element): Promise<boolean> {
 
 export async function reachNode(node: Element, options: FrameReachOptions): Promise<FrameReach> {
   if (options.purpose === 'act' && !(await isStill(node))) return { state: 'moving' };
-  if (!node.isConnected || !isShown(node)) return { state: 'gone' };
+  const isDrawn = [node, ...labelsOf(node)].some(isShown);
+  if (!node.isConnected || !isDrawn) return { state: 'gone' };
   if (options.purpose === 'act') return probeWithLabels(node, options);
 
   if (lineageOf(node).some((above) => getComputedStyle(above).opacity === '0')) {
@@ -56,7 +57,8 @@ export async function reachNode(node: Element, options: FrameReachOptions): Prom
 }
 
 export function scrollToNode(node: Element): void {
-  const boxed = hasNoBox(node) ? (node.firstElementChild ?? drawnParent(node)) : node;
+  const shown = [node, ...labelsOf(node)].find(isShown) ?? node;
+  const boxed = hasNoBox(shown) ? (shown.firstElementChild ?? drawnParent(shown)) : shown;
   boxed?.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
 }
 
@@ -76,10 +78,17 @@ export function coverAt(node: Element, point: Point): string | undefined {
 /** A styled checkbox is often a speck that only its label makes tappable. */
 function probeWithLabels(node: Element, options: FrameReachOptions): FrameReach {
   const own = probe(node, options);
+  if (own.state === 'ready' || options.at) return own;
+  return (
+    labelsOf(node)
+      .map((label) => probe(label, options))
+      .find(({ state }) => state === 'ready') ?? own
+  );
+}
+
+function labelsOf(node: Element): Element[] {
   const isBox = node.matches('input:is([type=checkbox], [type=radio])');
-  if (own.state === 'ready' || !isBox || options.at) return own;
-  const labels = [...((node as HTMLInputElement).labels ?? [])];
-  return labels.map((label) => probe(label, options)).find(({ state }) => state === 'ready') ?? own;
+  return isBox ? [...((node as HTMLInputElement).labels ?? [])] : [];
 }
 
 function probe(node: Element, { at, clip }: FrameReachOptions): FrameReach {

@@ -4,6 +4,7 @@ import { Namer } from './naming.ts';
 import { inputKindOf, isEditableRegion, roleOf } from './roles.ts';
 
 const CONTROLS = 'button, a, input, select, textarea, summary, [role]';
+const HIDDEN_FIELDS = 'input:is([type=file], [type=checkbox], [type=radio])';
 const OWNS_ITS_TEXT = 'button, a, summary, [role=button], [role=link]';
 
 /** A node that is drawn, whether or not the snapshot lists it. */
@@ -23,7 +24,7 @@ export interface Scan {
 }
 
 /** Walks the document once, and decides which of its nodes the snapshot holds. */
-export function scanDocument(idAttribute: string): Scan {
+export function scanDocument(idAttribute: string, hiddenFields = false): Scan {
   const scan: Scan = { drawn: [], namer: new Namer(), undisplayed: [] };
 
   const visit = (node: Element, parent: Drawn | undefined, depth: number, owned: boolean): void => {
@@ -34,8 +35,11 @@ export function scanDocument(idAttribute: string): Scan {
         node as HTMLLabelElement,
       ]);
     const shown = isShown(node);
+    if (hiddenFields && node.matches(HIDDEN_FIELDS) && !hasPlace(node)) {
+      return void scan.drawn.push({ node, parent, depth, ownText: '', kind: 'control' });
+    }
     // Below `visibility: hidden` a child can show itself again.
-    if (!shown && !node.checkVisibility() && !hasNoBox(node))
+    if (!shown && !hiddenFields && !node.checkVisibility() && !hasNoBox(node))
       return void scan.undisplayed.push(node);
 
     const children = node.matches('select, textarea, iframe') ? [] : drawnChildren(node);

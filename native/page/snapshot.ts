@@ -23,6 +23,7 @@ export interface FrameQuery {
   refs?: string[];
   focused?: boolean;
   outline?: boolean;
+  hiddenFields?: boolean;
 }
 
 /** Where an iframe draws its document, in the coordinates of the document that holds it. */
@@ -45,7 +46,7 @@ export interface FrameSnapshot extends Snapshot {
  */
 export function snapshotDocument(query: FrameQuery): FrameSnapshot {
   const { idAttribute, css, only, refs = [], focused, outline } = query;
-  const { drawn, namer, undisplayed } = scanDocument(idAttribute);
+  const { drawn, namer, undisplayed } = scanDocument(idAttribute, query.hiddenFields);
   const tests = (only ?? [])
     .flatMap(selectorParts)
     .map((part) => ownFieldsTest<LiveElement>(part, (element) => element.visibleText()));

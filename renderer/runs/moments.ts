@@ -60,7 +60,7 @@ export function momentsOf(scenario: ScenarioRecord): Moment[] {
   ];
   if (!failure || moments.some(({ status }) => status === 'failed')) return moments;
   const whole = {
-    title: 'scenario',
+    title: steps.length === 0 ? 'Before the first step' : 'After the last step that ran',
     line: failure_line ?? line,
     reason: failure,
     after: lastScreen,

@@ -1,9 +1,19 @@
-import { Circle, CircleCheck, CircleMinus, CircleX, LoaderCircle } from 'lucide-react';
+import {
+  Circle,
+  CircleAlert,
+  CircleCheck,
+  CircleMinus,
+  CirclePause,
+  CircleX,
+  LoaderCircle,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 
 const ICONS = {
   passed: CircleCheck,
   failed: CircleX,
+  flaky: CircleAlert,
+  quarantined: CirclePause,
   running: LoaderCircle,
   skipped: CircleMinus,
   'not run': Circle,

@@ -47,7 +47,7 @@ test.each([
   ],
   ['    run: { secrets: [my-key] }', 'must be the name of an environment variable'],
   ['  other: { platform: web }', '5:10: A web target needs its address'],
-  ['    baseUrl: http://a.test', 'does not support the key "baseUrl"'],
+  ['    baseUrl: http://a.test', 'app.url is given twice'],
 ])('refuses %s', (line, message) => {
   expect(() => project(line)).toThrow(message);
 });

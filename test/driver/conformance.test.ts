@@ -79,10 +79,11 @@ describe.each([
   const run = (widgets, steps, settings) => runSteps(steps.join('\n'), app(widgets), settings);
 
   async function open(widgets) {
-    const target = testTarget();
+    const backend = app(widgets);
+    const target = testTarget(backend.appUrl);
     const bindings = new Bindings(target, {});
     const session = await Session.open({
-      backend: app(widgets),
+      backend,
       target,
       bindings,
       masker: new Masker(),

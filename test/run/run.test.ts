@@ -53,8 +53,8 @@ test('preflight lists all that is sure to fail, sends nothing, and lets other sc
   );
   const { manifest } = await runYaml(doomed + flow('press: A'), backend);
   expect(manifest.scenarios[0].failure.match(/^Line.*/gm)).toEqual([
-    'Line 4: navigate needs navigation, which the fake backend lacks.',
-    'Line 5: tap needs css, which the fake backend lacks.',
+    'Line 4: navigate needs a web target.',
+    'Line 5: A css selector needs a web target.',
     'Line 6: The secret NOT_SET is not set.',
   ]);
   expect(backend.actions).toEqual(['press A']);
@@ -106,10 +106,7 @@ test('cancelling fails the running scenario and those after it', async () => {
     signal: controller.signal,
     listener,
   });
-  expect(manifest.scenarios.map(({ failure }) => failure)).toEqual([
-    'step 0 (wait): cancelled',
-    'cancelled',
-  ]);
+  expect(manifest.scenarios.map(({ failure }) => failure)).toEqual(['cancelled', 'cancelled']);
 });
 
 test('a scenario has a time limit of its own', async () => {
@@ -132,12 +129,14 @@ test('stores equal files once, and with keep: failures only those of a failing s
     'step0/before.png',
     'step0/elements.json',
     'name-it/elements.json',
+    'step2/wait-timeout.json',
     'device.log',
     'scenario.yaml',
   ]);
   expect(await stored('failures')).toEqual([
     'step2/after.png',
     'step2/elements.json',
+    'step2/wait-timeout.json',
     'device.log',
     'scenario.yaml',
   ]);

@@ -65,10 +65,9 @@ test('reports every error at once, each at its place', () => {
     'f.yaml:6:12: "tap" must be a map such as { label: Save }.',
     'f.yaml:7:24: "text" takes exactly one of equals, contains, matches.',
     'f.yaml:8:28: "labelMatches" is not a valid regular expression: Unterminated group.',
-    'f.yaml:9:7: This version of Reins does not support the step "swipe".',
+    'f.yaml:9:14: "direction" is missing: it takes one of up, down, left, right.',
     'f.yaml:10:12: "tap" needs at least one selector field, such as id or label.',
     'f.yaml:12:7: "tap" and "hover" are two steps: start each with a dash.',
-    'f.yaml:13:26: Nothing binds ${row.id} here.',
     'f.yaml:13:50: "timeout" must be a number of seconds, such as 5 or 0.5.',
   ]);
 });

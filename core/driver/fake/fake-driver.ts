@@ -3,14 +3,8 @@ import type { Frame, Point, Snapshot, UiElement } from '../../element/element.ts
 import { UserError } from '../../element/errors.ts';
 import { centreOf, holdsPoint, overlapOf } from '../../element/geometry.ts';
 import { ElementTree } from '../../element/tree.ts';
-import type {
-  App,
-  Capability,
-  KeyAction,
-  PointerAction,
-  Reach,
-  ReachOptions,
-} from '../../steps/app.ts';
+import type { App, KeyAction, PointerAction, Reach, ReachOptions } from '../../steps/app.ts';
+import type { Capability } from '../../steps/capabilities.ts';
 import type { Driver, Picture, Pointed } from '../driver.ts';
 import { FAKE_VIEWPORT, type FakeNode, FakeScreen } from './fake-screen.ts';
 
@@ -21,8 +15,28 @@ const VIEWPORT_FRAME: Frame = [0, 0, FAKE_VIEWPORT.width, FAKE_VIEWPORT.height];
 const BLANK_PNG =
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGP4DwABAQEAsTj2FAAAAABJRU5ErkJggg==';
 
+/** For the calls that need a capability which it lacks. Preflight keeps scenarios from them. */
+async function lacking(): Promise<never> {
+  throw new UserError('The fake app cannot do that.');
+}
+
 export class FakeDriver implements Driver {
   readonly capabilities = FAKE_CAPABILITIES;
+  readonly navigate = lacking;
+  readonly reload = lacking;
+  readonly forward = lacking;
+  readonly touch = lacking;
+  readonly tabs = lacking;
+  readonly switchTab = lacking;
+  readonly closeTab = lacking;
+  readonly resize = lacking;
+  readonly attributeOf = lacking;
+  readonly takeFileChooser = lacking;
+  readonly setFiles = lacking;
+  readonly downloads = lacking;
+  readonly exchanges = lacking;
+  readonly setMocks = lacking;
+  readonly signedInState = lacking;
   readonly #screen: FakeScreen;
   readonly #actions: string[];
 
@@ -121,12 +135,10 @@ export class FakeDriver implements Driver {
     throw new UserError('There is no page to go back to.');
   }
 
-  async navigate(): Promise<void> {
-    throw new UserError('The fake app has no addresses.');
-  }
-
-  reload(): Promise<void> {
-    return this.navigate();
+  async relaunch(): Promise<void> {
+    this.#actions.push('relaunch');
+    this.#screen.focus = undefined;
+    this.#screen.scrollBy(-Infinity);
   }
 
   async screenshot(): Promise<Picture> {

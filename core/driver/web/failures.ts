@@ -1,14 +1,21 @@
 // Playwright's errors, in the words of someone who has never heard of Playwright.
 import { messageOf, UserError } from '../../element/errors.ts';
+import type { Engine } from '../../scenario/settings.ts';
 
-const INSTALL = 'install Chrome, Edge or Chromium, or set REINS_BROWSER_PATH to its executable';
+const INSTALL: Record<Engine, string> = {
+  chromium: 'install Chrome, Edge or Chromium, or set REINS_BROWSER_PATH to its executable',
+  chrome: 'install Google Chrome',
+  edge: 'install Microsoft Edge',
+  firefox: '`npx playwright install firefox`, or install Firefox',
+  webkit: '`npx playwright install webkit`',
+};
 const START_APP =
   'start the app or correct the address; `services.server` in the config can start it';
 
 const NETWORK_ERRORS: [code: RegExp, cause: string, remedy: string][] = [
-  [/CONNECTION_REFUSED/, 'nothing is listening there', START_APP],
+  [/CONNECTION_REFUSED|Could not connect/, 'nothing is listening there', START_APP],
   [
-    /NAME_NOT_RESOLVED|NAME_RESOLUTION/,
+    /NAME_NOT_RESOLVED|NAME_RESOLUTION|UNKNOWN_HOST/,
     'no such host is known',
     'check the spelling, and your network or VPN',
   ],
@@ -18,24 +25,34 @@ const NETWORK_ERRORS: [code: RegExp, cause: string, remedy: string][] = [
     'check that the app is up, and your network or VPN',
   ],
   [/DISCONNECTED|ADDRESS_UNREACHABLE/, 'there is no route to it', 'check your network or VPN'],
-  [/CERT_/, 'its certificate is not trusted', 'add the certificate to the system, or use http://'],
+  [
+    /CERT_/,
+    'its certificate is not trusted',
+    'add the certificate to the system, or set app.ignoreHttpsErrors',
+  ],
   [/SSL_/, 'it does not speak HTTPS', 'http:// in place of https://'],
+  [
+    /PROXY_CONNECTION|TUNNEL_CONNECTION/,
+    'the proxy does not answer',
+    'check app.proxy in the config',
+  ],
   [/UNSAFE_PORT/, 'browsers refuse that port', 'serve the app on another port'],
   [
     /EMPTY_RESPONSE|CONNECTION_(RESET|CLOSED)/,
     'it hung up without an answer',
     "look at the app's log",
   ],
-  [/INVALID_AUTH/, 'it asks for HTTP authentication', 'an address that needs none'],
+  [/INVALID_AUTH/, 'it asks for HTTP authentication', 'app.basicAuth in the config'],
   [/Download is starting/, 'it is a download, not a page', 'the address of a page'],
 ];
 
-export function missingBrowser(named: string | undefined): UserError {
-  const cause = named ? `There is no browser at ${named}.` : 'No browser was found.';
-  return new UserError(cause, INSTALL);
+export function missingBrowser(engine: Engine, named: string | undefined): UserError {
+  const kind = engine === 'chromium' ? '' : `${engine} `;
+  const cause = named ? `There is no browser at ${named}.` : `No ${kind}browser was found.`;
+  return new UserError(cause, INSTALL[engine]);
 }
 
-export function launchFailure(executable: string, error: unknown): UserError {
+export function launchFailure(engine: Engine, executable: string, error: unknown): UserError {
   const log = messageOf(error);
   if (/X ?server|\$DISPLAY/i.test(log)) {
     return new UserError('A browser window needs a display, and there is none.', 'run headless');
@@ -43,7 +60,7 @@ export function launchFailure(executable: string, error: unknown): UserError {
   const said = /\[err\] (.+)/.exec(log)?.[1] ?? (/EACCES/.test(log) ? 'it is not executable' : '');
   return new UserError(
     `The browser at ${executable} did not start${said && `: ${said}`}.`,
-    INSTALL,
+    INSTALL[engine],
   );
 }
 

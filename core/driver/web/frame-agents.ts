@@ -1,32 +1,26 @@
-import type { CDPSession, Page } from 'playwright';
-import agentSource from 'virtual:page-agent';
 import type * as PageAgent from '../../../native/page/agent.ts';
 import { messageOf } from '../../element/errors.ts';
-import { lostBrowser } from './failures.ts';
+import { type AgentLink, DocumentGone } from './agent-link.ts';
 
 type Agent = typeof PageAgent;
 type Method = Exclude<keyof Agent, 'nodeOf'>;
 
-const WORLD = 'reins';
 const DOCUMENT_GONE =
-  /Cannot find context|Could not find object|context was destroyed|navigated or closed|No frame|has been closed|Session with given id|Promise was collected|Invalid remote object/;
+  /Cannot find context|Could not find object|context was destroyed|navigated or closed|No frame|[Ff]rame was detached|no such (frame|handle)|Session with given id|Promise was collected|Invalid remote object|can be evaluated only in the context|has been closed/;
 
-/** The document was replaced while it was being asked. */
-class DocumentGone extends Error {}
+/** Counts over all tabs, so that no two documents issue the same ref. */
+let installed = 0;
 
 /** The page agent of one document. */
 export class FrameAgent {
-  readonly prefix: string;
-  readonly session: CDPSession;
+  readonly prefix = String(++installed);
   /** The iframe that shows this document. */
   readonly host: { agent: FrameAgent; ref: string } | undefined;
   isGone = false;
-  readonly #objectId: string;
+  readonly #link: AgentLink;
 
-  constructor(prefix: string, session: CDPSession, objectId: string, host: FrameAgent['host']) {
-    this.prefix = prefix;
-    this.session = session;
-    this.#objectId = objectId;
+  constructor(link: AgentLink, host: FrameAgent['host']) {
+    this.#link = link;
     this.host = host;
   }
 
@@ -34,76 +28,41 @@ export class FrameAgent {
     name: Name,
     ...args: Parameters<Agent[Name]>
   ): Promise<Awaited<ReturnType<Agent[Name]>>> {
-    // One JSON string crosses the protocol several times faster than the objects in it.
-    const { value } = await this.#run(
-      'async function (name, args) { return JSON.stringify([await this[name](...args)]) }',
-      [name, args],
-    );
-    const [result] = JSON.parse(value as string) as unknown[];
-    return (result ?? undefined) as Awaited<ReturnType<Agent[Name]>>;
-  }
-
-  /** The protocol's handle of an element. */
-  async handleOf(ref: string): Promise<string | undefined> {
-    return (await this.#run('function (ref) { return this.nodeOf(ref) }', [ref])).objectId;
-  }
-
-  async #run(code: string, values: unknown[]): Promise<{ value?: unknown; objectId?: string }> {
-    const reply = await whileDocumentLives(
-      this.session.send('Runtime.callFunctionOn', {
-        objectId: this.#objectId,
-        functionDeclaration: code,
-        arguments: values.map((value) => ({ value })),
-        awaitPromise: true,
-      }),
-    ).catch((error: unknown) => {
+    const json = await this.through((link) => link.call(name, args)).catch((error: unknown) => {
       this.isGone ||= error instanceof DocumentGone;
       throw error;
     });
-    const thrown = reply.exceptionDetails?.exception?.description;
-    if (thrown) throw new Error(`The page agent failed: ${thrown.split('\n')[0]}`);
-    return reply.result;
+    const [result] = JSON.parse(json) as unknown[];
+    return (result ?? undefined) as Awaited<ReturnType<Agent[Name]>>;
+  }
+
+  through<Result>(work: (link: AgentLink) => Promise<Result>): Promise<Result> {
+    return whileDocumentLives(work(this.#link));
   }
 }
 
 /** Puts an agent into each document of a page when it is first needed. */
 export class FrameAgents {
-  readonly #page: Page;
-  readonly #session: CDPSession;
+  readonly #linkToTop: () => Promise<AgentLink>;
   readonly #byPrefix = new Map<string, FrameAgent>();
   /** By the ref of the iframe that shows the document; the top one has the empty ref. */
   readonly #byHost = new Map<string, Promise<FrameAgent>>();
-  #installed = 0;
 
-  constructor(page: Page, session: CDPSession) {
-    this.#page = page;
-    this.#session = session;
+  constructor(linkToTop: () => Promise<AgentLink>) {
+    this.#linkToTop = linkToTop;
   }
 
-  async top(): Promise<FrameAgent> {
-    if (this.#page.isClosed()) throw lostBrowser('closed');
-    return this.#cached('', async () => {
+  top(): Promise<FrameAgent> {
+    return this.#cached(undefined, () => {
       // Every earlier document went with the top one.
       this.#byPrefix.clear();
       for (const ref of this.#byHost.keys()) if (ref) this.#byHost.delete(ref);
-      const { frameTree } = await this.#session.send('Page.getFrameTree');
-      return this.#install(this.#session, frameTree.frame.id, undefined);
+      return this.#linkToTop();
     });
   }
 
   inside(agent: FrameAgent, ref: string): Promise<FrameAgent> {
-    return this.#cached(ref, async () => {
-      const objectId = await agent.handleOf(ref);
-      const described = objectId
-        ? await agent.session.send('DOM.describeNode', { objectId })
-        : undefined;
-      const frameId = described?.node.frameId;
-      if (!frameId) throw new DocumentGone();
-      const host = { agent, ref };
-      return this.#install(agent.session, frameId, host).catch(async () =>
-        this.#install(await this.#ownSession(frameId), frameId, host),
-      );
-    });
+    return this.#cached({ agent, ref }, () => agent.through((link) => link.inside(ref)));
   }
 
   /** The agent that issued the ref. */
@@ -113,46 +72,23 @@ export class FrameAgents {
     return agent;
   }
 
-  async #cached(key: string, install: () => Promise<FrameAgent>): Promise<FrameAgent> {
+  async #cached(host: FrameAgent['host'], link: () => Promise<AgentLink>): Promise<FrameAgent> {
+    const key = host?.ref ?? '';
     const earlier = this.#byHost.get(key);
     const agent = await earlier?.catch(() => undefined);
     if (agent && !agent.isGone) return agent;
     const current = this.#byHost.get(key);
     if (current && current !== earlier) return current;
-    const fresh = whileDocumentLives(Promise.resolve().then(install));
+    const fresh = whileDocumentLives(link().then((linked) => this.#install(linked, host)));
     this.#byHost.set(key, fresh);
     return fresh;
   }
 
-  async #install(
-    session: CDPSession,
-    frameId: string,
-    host: FrameAgent['host'],
-  ): Promise<FrameAgent> {
-    const world = await session.send('Page.createIsolatedWorld', { frameId, worldName: WORLD });
-    const { result } = await session.send('Runtime.evaluate', {
-      contextId: world.executionContextId,
-      expression: agentSource,
-    });
-    if (!result.objectId) throw new DocumentGone();
-    const agent = new FrameAgent(String(++this.#installed), session, result.objectId, host);
+  async #install(link: AgentLink, host: FrameAgent['host']): Promise<FrameAgent> {
+    const agent = new FrameAgent(link, host);
     await agent.call('setRefPrefix', agent.prefix);
     this.#byPrefix.set(agent.prefix, agent);
     return agent;
-  }
-
-  /** A cross-site iframe lives in another process, behind a session of its own. */
-  async #ownSession(frameId: string): Promise<CDPSession> {
-    for (const frame of this.#page.frames().filter((one) => one.parentFrame())) {
-      const session = await this.#page
-        .context()
-        .newCDPSession(frame)
-        .catch(() => undefined);
-      const info = await session?.send('Target.getTargetInfo');
-      if (session && info?.targetInfo.targetId === frameId) return session;
-      await session?.detach();
-    }
-    throw new DocumentGone();
   }
 }
 

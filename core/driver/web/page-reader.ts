@@ -12,7 +12,7 @@ import { UserError } from '../../element/errors.ts';
 import { overlapOf } from '../../element/geometry.ts';
 import { cssOf } from '../../element/selector.ts';
 import type { Reach, ReachOptions, SnapshotQuery } from '../../steps/app.ts';
-import type { Pointed } from '../driver.ts';
+import type { PickPurpose, Pointed } from '../driver.ts';
 import { type FrameAgent, type FrameAgents, unlessGone } from './frame-agents.ts';
 
 /** A page that redirects is read again, but not for ever. */
@@ -59,7 +59,7 @@ export class PageReader {
     return (await unlessGone(() => this.#documentsAt(point)))?.at(-1)?.pointed;
   }
 
-  async pick(point: Point, purpose: ReachOptions['purpose']): Promise<string[]> {
+  async pick(point: Point, purpose: PickPurpose): Promise<string[]> {
     const picks = await acrossLoads(async () => {
       const documents = (await this.#documentsAt(point)).toReversed();
       return Promise.all(

@@ -1,13 +1,24 @@
 import { existsSync } from 'node:fs';
-import { type Browser, type BrowserContextOptions, chromium, devices } from 'playwright';
+import {
+  type Browser,
+  type BrowserContextOptions,
+  chromium,
+  devices,
+  firefox,
+  webkit,
+} from 'playwright';
 import type { Target } from '../../config/target.ts';
 import { UserError } from '../../element/errors.ts';
-import type { Capability } from '../../steps/app.ts';
+import type { Engine } from '../../scenario/settings.ts';
+import type { Capability } from '../../steps/capabilities.ts';
 import { unknownName } from '../../steps/fields.ts';
-import type { Backend, Driver, DriverEvent } from '../driver.ts';
+import { shiftedTime } from '../../steps/strftime.ts';
+import type { Backend, Driver, DriverEvent, Opening } from '../driver.ts';
 import { launchFailure, missingBrowser } from './failures.ts';
 import { findBrowser } from './find-browser.ts';
-import { WEB_CAPABILITIES, WebDriver } from './web-driver.ts';
+import { sendHeadersTo } from './origin-headers.ts';
+import type { SignedIn } from './signed-in.ts';
+import { WebDriver } from './web-driver.ts';
 
 const FLAGS = [
   '--disable-background-networking',
@@ -16,33 +27,92 @@ const FLAGS = [
   '--disable-smooth-scrolling',
 ];
 
+const ALWAYS: Capability[] = [
+  'hover',
+  'navigation',
+  'options',
+  'css',
+  'attributes',
+  'tabs',
+  'files',
+  'dialogs',
+];
+
 /** One browser. Each driver gets a context of its own in it. */
 export class WebBackend implements Backend {
   readonly name = 'playwright';
-  readonly capabilities: ReadonlySet<Capability> = WEB_CAPABILITIES;
+  readonly engine: Engine;
+  version: string | undefined;
   readonly #target: Target;
+  readonly #isChromium: boolean;
+  readonly #withHeaders = new WeakMap<Browser, Promise<void>>();
   #browser: Promise<Browser> | undefined;
 
-  constructor(target: Target) {
+  constructor(target: Target, engine: Engine = 'chromium') {
     this.#target = target;
+    this.engine = engine;
+    this.#isChromium = engine !== 'firefox' && engine !== 'webkit';
+  }
+
+  capabilitiesFor({ network, browser }: Target): ReadonlySet<Capability> {
+    const capabilities = new Set(ALWAYS);
+    if (network) capabilities.add('network');
+    if (this.#isChromium) capabilities.add('touch');
+    if (this.#isChromium && devices[browser.emulate]?.hasTouch) capabilities.add('touchScreen');
+    return capabilities;
   }
 
   async start(): Promise<void> {
-    this.#contextOptions();
+    const { access, browser } = this.#target;
+    if (!this.#isChromium && (Object.keys(access.headers).length > 0 || browser.cpuSlowdown > 1)) {
+      throw new UserError(
+        `app.headers and cpuSlowdown need a Chromium-based browser, which ${this.engine} is not.`,
+      );
+    }
+    this.#contextOptions(this.#target);
     await this.#connectedBrowser();
   }
 
-  async open(onEvent: (event: DriverEvent) => void): Promise<Driver> {
+  async open(
+    { target, mocks = [], clock, signedIn: stored }: Opening,
+    onEvent: (event: DriverEvent) => void,
+  ): Promise<Driver> {
     const browser = await this.#connectedBrowser();
-    const context = await browser.newContext(this.#contextOptions());
-    const page = await context.newPage();
-    return new WebDriver(page, await context.newCDPSession(page), this.#target, onEvent);
+    await this.#addHeaders(browser, target);
+    const signedIn = stored === undefined ? undefined : (JSON.parse(stored) as SignedIn);
+    const context = await browser.newContext({
+      ...this.#contextOptions(target),
+      storageState: signedIn?.storageState,
+    });
+    const capabilities = this.capabilitiesFor(target);
+    const driver = new WebDriver(
+      { context, target, capabilities, isChromium: this.#isChromium, signedIn },
+      onEvent,
+    );
+    if (clock) await context.clock.setSystemTime(instantOf(clock, target.browser.timezone));
+    if (target.network) await driver.setMocks(mocks);
+    await context.newPage();
+    return driver;
   }
 
   async close(): Promise<void> {
     const browser = await this.#browser?.catch(() => undefined);
     this.#browser = undefined;
     await browser?.close();
+  }
+
+  async #addHeaders(browser: Browser, { url, access: { headers } }: Target): Promise<void> {
+    if (Object.keys(headers).length === 0) return;
+    const wrong = Object.entries(headers).find(
+      ([name, value]) => !/^[\w!#$%&'*+.^`|~-]+$/.test(name) || /[\0\r\n]/.test(value),
+    );
+    if (wrong)
+      throw new UserError(
+        `${JSON.stringify(wrong[0])} in app.headers is not a header's name, or its value has a line break.`,
+      );
+    if (!this.#withHeaders.has(browser))
+      this.#withHeaders.set(browser, sendHeadersTo(browser, new URL(url).origin, headers));
+    await this.#withHeaders.get(browser);
   }
 
   async #connectedBrowser(): Promise<Browser> {
@@ -54,20 +124,61 @@ export class WebBackend implements Backend {
   }
 
   async #launch(): Promise<Browser> {
-    const { path, headless } = this.#target.browser;
-    const executablePath = process.env.REINS_BROWSER_PATH || path || findBrowser();
-    if (!executablePath || !existsSync(executablePath)) throw missingBrowser(executablePath);
-    // Signals are the caller's to handle. The browser ends anyway once its pipe to us closes.
-    const signals = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
-    return chromium.launch({ executablePath, headless, args: FLAGS, ...signals }).catch((error) => {
-      throw launchFailure(executablePath, error);
-    });
+    const { engine } = this;
+    const { path, headless, engines } = this.#target.browser;
+    // In a matrix, one executable cannot be every browser.
+    const isNamed = engines.length === 1 || engine === 'chromium';
+    const named = isNamed
+      ? (this.#isChromium && process.env.REINS_BROWSER_PATH) || path
+      : undefined;
+    const executablePath = named ?? findBrowser(engine);
+    if (!executablePath || !existsSync(executablePath))
+      throw missingBrowser(engine, executablePath);
+
+    const type = engine === 'firefox' ? firefox : engine === 'webkit' ? webkit : chromium;
+    // Only Playwright's own build of Firefox has its protocol. Any other is driven over BiDi.
+    const isStockFirefox = engine === 'firefox' && executablePath !== firefox.executablePath();
+    const browser = await type
+      .launch({
+        executablePath,
+        headless,
+        args: this.#isChromium ? FLAGS : [],
+        channel: isStockFirefox ? 'moz-firefox' : undefined,
+        // Signals are the caller's to handle. The browser ends anyway once its pipe to us closes.
+        handleSIGINT: false,
+        handleSIGTERM: false,
+        handleSIGHUP: false,
+      })
+      .catch((error: unknown) => {
+        throw launchFailure(engine, executablePath, error);
+      });
+    this.version = browser.version();
+    return browser;
   }
 
-  #contextOptions(): BrowserContextOptions {
-    const { viewport, locale, timezone, colorScheme, emulate } = this.#target.browser;
+  #contextOptions({ url, access, browser }: Target): BrowserContextOptions {
+    const { viewport, locale, timezone, colorScheme, emulate } = browser;
     const device = emulate === 'desktop' ? { viewport } : devices[emulate];
     if (!device) throw new UserError(unknownName('device', emulate, Object.keys(devices)));
-    return { ...device, locale, timezoneId: timezone, colorScheme, reducedMotion: 'reduce' };
+    return {
+      ...device,
+      ...(this.engine === 'firefox' && { isMobile: undefined }),
+      locale,
+      timezoneId: timezone,
+      colorScheme,
+      reducedMotion: 'reduce',
+      proxy: access.proxy,
+      ignoreHTTPSErrors: access.ignoreHttpsErrors,
+      httpCredentials: access.basicAuth && { ...access.basicAuth, origin: new URL(url).origin },
+    };
   }
+}
+
+/** A time with no zone is one on the browser's wall clock. */
+function instantOf(iso: string, timeZone: string): number {
+  if (/T.*(Z|[+-]\d\d:\d\d)$/.test(iso)) return Date.parse(iso);
+  const wall = Date.parse(iso.includes('T') ? `${iso}Z` : iso);
+  const offsetAt = (instant: number): number =>
+    shiftedTime(instant, timeZone, 0).offsetMinutes * 60_000;
+  return wall - offsetAt(wall - offsetAt(wall));
 }

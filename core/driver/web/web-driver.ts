@@ -1,195 +1,260 @@
-import { setTimeout as delay } from 'node:timers/promises';
-import type { CDPSession, Page } from 'playwright';
+import type { BrowserContext } from 'playwright';
 import type { Target } from '../../config/target.ts';
-import type { Point, Snapshot, UiElement } from '../../element/element.ts';
+import type { Point, Size, Snapshot, UiElement } from '../../element/element.ts';
 import { UserError } from '../../element/errors.ts';
 import type {
   App,
-  Capability,
+  Download,
   KeyAction,
   PointerAction,
   Reach,
   ReachOptions,
   SnapshotQuery,
 } from '../../steps/app.ts';
-import type { Driver, DriverEvent, Picture, Pointed } from '../driver.ts';
-import { isConnectionGone, keyFailure, lostBrowser, navigationFailure } from './failures.ts';
-import { FrameAgents, unlessGone } from './frame-agents.ts';
+import type { Capability } from '../../steps/capabilities.ts';
+import type { Exchange, Mock } from '../../steps/requests.ts';
+import type { Driver, DriverEvent, PickPurpose, Picture, Pointed } from '../driver.ts';
+import { isConnectionGone, lostBrowser } from './failures.ts';
+import { unlessGone } from './frame-agents.ts';
+import { Network } from './network.ts';
 import { watchPage } from './page-events.ts';
-import { PageReader } from './page-reader.ts';
-import { capture, streamFrames } from './screencast.ts';
+import { CHOOSER_REF, PageFiles, refuseSeveral } from './page-files.ts';
+import { streamFrames } from './screencast.ts';
+import { readSignedIn, seedSessionStorage, type SignedIn } from './signed-in.ts';
+import type { Tab } from './tab.ts';
+import { Tabs } from './tabs.ts';
 
-export const WEB_CAPABILITIES = new Set<Capability>(['hover', 'navigation', 'options', 'css']);
-
-const ANSWER_TIMEOUT_MS = 30_000;
 const LOAD_TIMEOUT_MS = 10_000;
-const SETTLE_TIMEOUT_MS = 500;
+const SIGN_IN_ENDS_MS = 4000;
 
+export interface WebSetting {
+  context: BrowserContext;
+  target: Target;
+  capabilities: ReadonlySet<Capability>;
+  isChromium: boolean;
+  signedIn: SignedIn | undefined;
+}
+
+/** One browser context. Each call goes to its current tab. */
 export class WebDriver implements Driver {
-  readonly capabilities = WEB_CAPABILITIES;
-  readonly #page: Page;
-  readonly #session: CDPSession;
-  readonly #target: Target;
-  readonly #agents: FrameAgents;
-  readonly #reader: PageReader;
+  readonly capabilities: ReadonlySet<Capability>;
+  readonly #setting: WebSetting;
+  readonly #emit: (event: DriverEvent) => void;
+  readonly #tabs: Tabs;
+  readonly #network: Network;
+  readonly #files = new PageFiles();
+  readonly #viewers: ((picture: Picture) => void)[] = [];
+  #stream: Promise<(() => Promise<void>) | undefined> | undefined;
   #isClosing = false;
 
-  constructor(
-    page: Page,
-    session: CDPSession,
-    target: Target,
-    onEvent: (event: DriverEvent) => void,
-  ) {
-    this.#page = page;
-    this.#session = session;
-    this.#target = target;
-    this.#agents = new FrameAgents(page, session);
-    this.#reader = new PageReader(this.#agents, target.idAttribute);
-    watchPage(page, (event) => {
+  /** The context has no page yet. */
+  constructor(setting: WebSetting, onEvent: (event: DriverEvent) => void) {
+    const { context, target, isChromium } = (this.#setting = setting);
+    const emit = (this.#emit = (event: DriverEvent): void => {
       if (!this.#isClosing) onEvent(event);
+    });
+    this.capabilities = setting.capabilities;
+    this.#network = new Network(context, target.network, emit);
+    this.#tabs = new Tabs(context, target, isChromium, emit);
+    this.#tabs.onSwitch = () => {
+      void this.#restartStream();
+      emit({ type: 'navigated' });
+    };
+    context.on('page', (page) => {
+      watchPage(page, emit);
+      this.#files.watch(page, emit);
     });
   }
 
-  async launch(): Promise<void> {
-    await this.navigate(this.#target.url);
+  async launch(awaitsLoad: boolean): Promise<void> {
+    const { page, session } = await this.#tabs.current();
+    const { signedIn } = this.#setting;
+    const seeding = signedIn && (await seedSessionStorage(page, signedIn));
+    await this.relaunch();
+    await seeding?.dispose();
     // Going back must not reach the blank page on which a tab starts.
-    await this.#session.send('Page.resetNavigationHistory').catch(() => undefined);
-    if (this.#target.startWhen) return;
+    await session?.send('Page.resetNavigationHistory').catch(() => undefined);
     // One slow image is no reason not to start.
-    await this.#page.waitForLoadState('load', { timeout: LOAD_TIMEOUT_MS }).catch(() => undefined);
+    if (awaitsLoad)
+      await page.waitForLoadState('load', { timeout: LOAD_TIMEOUT_MS }).catch(() => undefined);
   }
 
   snapshot(query?: SnapshotQuery): Promise<Snapshot> {
-    return this.#reader.snapshot(query);
+    return this.#read(({ reader }) => reader.snapshot(query));
   }
 
   reach(ref: string, options: ReachOptions): Promise<Reach> {
-    return this.#reader.reach(ref, options);
+    return this.#read(({ reader }) => reader.reach(ref, options));
   }
 
   pointedAt(point: Point): Promise<Pointed | undefined> {
-    return this.#reader.pointedAt(point);
+    return this.#read(({ reader }) => reader.pointedAt(point));
   }
 
-  pick(point: Point, purpose: ReachOptions['purpose'] = 'act'): Promise<string[]> {
-    return this.#reader.pick(point, purpose);
+  pick(point: Point, purpose: PickPurpose = 'act'): Promise<string[]> {
+    return this.#read(({ reader }) => reader.pick(point, purpose));
   }
 
-  async changed(): Promise<void> {
-    await unlessGone(async () => (await this.#agents.top()).call('changed'));
+  changed(): Promise<void> {
+    return this.#read(({ agents }) => unlessGone(async () => (await agents.top()).call('changed')));
   }
 
-  async pointer(actions: PointerAction[]): Promise<void> {
-    const { mouse, keyboard } = this.#page;
-    const held = [...new Set(actions.flatMap(({ modifiers }) => modifiers ?? []))];
-    for (const key of held) await keyboard.down(key);
-    for (const [at, { phase, point, button, clicks = 1 }] of actions.entries()) {
-      if (phase === 'move' || at === 0) await mouse.move(point.x, point.y);
-      if (phase !== 'move') await mouse[phase]({ button, clickCount: clicks });
-    }
-    for (const key of held) await keyboard.up(key);
-    if (actions.at(-1)?.phase === 'up') await this.#settle();
-  }
-
-  async scroll(from: Point, by: Point): Promise<void> {
-    await this.#page.mouse.move(from.x, from.y);
-    await this.#page.mouse.wheel(by.x, by.y);
-    // The compositor scrolls first; the page hears of it, and redraws its rows, a frame later.
-    await this.#settle();
-    await this.#settle();
-  }
-
-  async keys(action: KeyAction): Promise<void> {
-    const { keyboard } = this.#page;
-    if (action.kind === 'type') return keyboard.type(action.text);
-    if (action.kind === 'insert') return keyboard.insertText(action.text);
-    if (action.kind === 'press') {
-      await keyboard.press(action.keys).catch((error: unknown) => {
-        throw keyFailure(error);
-      });
-      return this.#settle();
-    }
-    const caret = action.text.length;
-    await this.#session.send('Input.imeSetComposition', {
-      text: action.text,
-      selectionStart: caret,
-      selectionEnd: caret,
-    });
-  }
-
-  async focus(ref: string, selection?: 'all' | 'end'): Promise<void> {
-    const isFocused = await unlessGone(() => this.#agents.of(ref).call('focus', ref, selection));
-    if (!isFocused)
-      throw new UserError('The element would not take the focus, so no key was sent.');
-  }
-
-  async replaceText({ ref, accepts }: UiElement, text: string): Promise<void> {
-    await this.focus(ref, accepts === 'value' ? undefined : 'all');
-    if (accepts === 'value')
-      await unlessGone(() => this.#agents.of(ref).call('setValue', ref, text));
-    else if (text === '') await this.#page.keyboard.press('Delete');
-    else await this.#page.keyboard.insertText(text);
-    await this.#settle();
+  async attributeOf(ref: string, name: string): Promise<string | null> {
+    const found = await this.#read(({ agents }) =>
+      unlessGone(() => agents.of(ref).call('attribute', ref, name)),
+    );
+    if (!found) throw new UserError('The element left the page while it was being read.');
+    return found.value;
   }
 
   async optionsOf(ref: string): ReturnType<App['optionsOf']> {
-    const list = await unlessGone(() => this.#agents.of(ref).call('options', ref));
+    const list = await this.#read(({ agents }) =>
+      unlessGone(() => agents.of(ref).call('options', ref)),
+    );
     return list ?? { multiple: false, options: [] };
   }
 
-  async chooseOptions(ref: string, positions: number[]): Promise<void> {
-    const chosen = await unlessGone(() => this.#agents.of(ref).call('choose', ref, positions));
-    if (!chosen) throw new UserError('The list left the page before the option was chosen.');
-    await this.#settle();
+  async listensToKeys(ref: string): Promise<boolean> {
+    const types = await this.#read(({ agents }) =>
+      unlessGone(() => agents.of(ref).through((link) => link.listenersOf(ref))),
+    );
+    return types?.includes('keyup') ?? false;
+  }
+
+  screenshot(blackOut: string[], format: Picture['format'] = 'jpeg'): Promise<Picture> {
+    return this.#read((tab) => tab.screenshot(blackOut, format));
+  }
+
+  pointer(actions: PointerAction[]): Promise<void> {
+    return this.#send((tab) => tab.pointer(actions));
+  }
+
+  touch(moments: Point[][]): Promise<void> {
+    return this.#send((tab) => tab.touch(moments));
+  }
+
+  scroll(from: Point, by: Point): Promise<void> {
+    return this.#send((tab) => tab.scroll(from, by));
+  }
+
+  keys(action: KeyAction): Promise<void> {
+    return this.#send((tab) => tab.keys(action));
+  }
+
+  async focus(ref: string, caret?: 'end'): Promise<void> {
+    await (await this.#tabs.current()).focus(ref, caret);
+  }
+
+  replaceText(field: UiElement, text: string): Promise<void> {
+    return this.#send((tab) => tab.replaceText(field, text));
+  }
+
+  chooseOptions(ref: string, positions: number[]): Promise<void> {
+    return this.#send((tab) => tab.chooseOptions(ref, positions));
   }
 
   async navigate(address: string): Promise<void> {
-    const url = URL.parse(address, this.#target.url);
+    const url = URL.parse(address, this.#setting.target.url);
     if (!url || !/^https?:$/.test(url.protocol)) {
       throw new UserError(`${JSON.stringify(address)} is not a web address.`);
     }
-    await this.#load(url.href, (options) => this.#page.goto(url.href, options));
-  }
-
-  async reload(): Promise<void> {
-    await this.#load(this.#page.url(), (options) => this.#page.reload(options));
-  }
-
-  async back(): Promise<void> {
-    const { currentIndex, entries } = await this.#session.send('Page.getNavigationHistory');
-    const previous = entries[currentIndex - 1]?.url;
-    if (!previous || previous === 'about:blank')
-      throw new UserError('There is no page to go back to.');
-    await this.#load(previous, (options) => this.#page.goBack(options));
-  }
-
-  async screenshot(blackOut: string[]): Promise<Picture> {
-    const byDocument = Map.groupBy(blackOut, (ref) => this.#agents.of(ref));
-    try {
-      for (const [agent, refs] of byDocument) await agent.call('blackOut', refs);
-      // Another process paints a cross-site iframe, in its own time.
-      for (const agent of byDocument.keys()) if (agent.host) await agent.call('settle');
-      return await capture(this.#session, 'jpeg');
-    } finally {
-      for (const agent of byDocument.keys()) await unlessGone(() => agent.call('blackOut', []));
-    }
-  }
-
-  frames(onFrame: (picture: Picture) => void): Promise<void> {
-    const size = this.#page.viewportSize() ?? this.#target.browser.viewport;
-    return streamFrames(this.#session, size, onFrame);
-  }
-
-  async listensToKeys(ref: string): Promise<boolean> {
-    const listeners = await unlessGone(async () => {
-      const agent = this.#agents.of(ref);
-      const objectId = await agent.handleOf(ref);
-      if (!objectId) return [];
-      // Without `pierce`, only listeners of the agent's own world would be listed.
-      return (await agent.session.send('DOMDebugger.getEventListeners', { objectId, pierce: true }))
-        .listeners;
+    await this.#send(async (tab) => {
+      const status =
+        (await tab.load(url.href, (options) => tab.page.goto(url.href, options)))?.status() ?? 0;
+      if (status >= 400)
+        this.#emit({ type: 'warning', text: `${url.href} answered with status ${status}.` });
     });
-    return listeners?.some(({ type }) => type === 'keyup') ?? false;
+  }
+
+  async relaunch(): Promise<void> {
+    const { url } = this.#setting.target;
+    const from = (await this.#tabs.current()).page.url();
+    await this.navigate(url);
+    // Going to another fragment of the same page loads nothing.
+    if (url.includes('#') && from.split('#')[0] === url.split('#')[0]) await this.reload();
+  }
+
+  reload(): Promise<void> {
+    return this.#send((tab) => tab.load(tab.page.url(), (options) => tab.page.reload(options)));
+  }
+
+  back(): Promise<void> {
+    return this.#send((tab) => tab.travel('back'));
+  }
+
+  forward(): Promise<void> {
+    return this.#send((tab) => tab.travel('forward'));
+  }
+
+  async resize(viewport: Size): Promise<void> {
+    await this.#send(async (tab) => {
+      await tab.page.setViewportSize(viewport);
+      await tab.settle();
+    });
+    await this.#restartStream();
+  }
+
+  async tabs(): ReturnType<App['tabs']> {
+    const current = await this.#tabs.current();
+    const described = (await this.#tabs.all()).map(async ({ id, page }) => ({
+      id,
+      url: page.url(),
+      // A page that is being replaced has no title yet.
+      title: await page.title().catch(() => ''),
+      isCurrent: id === current.id,
+    }));
+    return Promise.all(described);
+  }
+
+  async switchTab(id: number): Promise<void> {
+    const tab = (await this.#tabs.all()).find((one) => one.id === id);
+    if (!tab) throw new UserError('That tab has closed.');
+    this.#tabs.switchTo(tab);
+    await this.#send(({ page }) => page.bringToFront());
+  }
+
+  async closeTab(): Promise<void> {
+    if ((await this.#tabs.all()).length < 2)
+      throw new UserError('This is the only tab, so it stays open.');
+    await this.#send(({ page }) => page.close());
+  }
+
+  async takeFileChooser(): Promise<string | undefined> {
+    return this.#files.takeChooser();
+  }
+
+  setFiles(ref: string, paths: string[]): Promise<void> {
+    return this.#send(async (tab) => {
+      if (ref === CHOOSER_REF) {
+        await this.#files.choose(paths);
+      } else {
+        if ((await this.attributeOf(ref, 'multiple')) === null) refuseSeveral(paths);
+        await tab.agents.of(ref).through((link) => link.setFiles(ref, paths));
+      }
+      await tab.settle();
+    });
+  }
+
+  downloads(): Promise<Download[]> {
+    return this.#files.downloads();
+  }
+
+  exchanges(): Promise<Exchange[]> {
+    return this.#network.exchanges();
+  }
+
+  setMocks(mocks: Mock[]): Promise<void> {
+    return this.#network.setMocks(mocks);
+  }
+
+  async signedInState(): Promise<string> {
+    await this.#network.quiet(SIGN_IN_ENDS_MS);
+    return this.#read(({ page }) => readSignedIn(page));
+  }
+
+  async frames(onFrame: (picture: Picture) => void): Promise<void> {
+    this.#viewers.push(onFrame);
+    await this.#restartStream();
   }
 
   explain(error: unknown): unknown {
@@ -199,24 +264,36 @@ export class WebDriver implements Driver {
   async close(): Promise<void> {
     this.#isClosing = true;
     // A context whose browser has died is as closed as it can be.
-    await this.#page
-      .context()
-      .close()
-      .catch(() => undefined);
+    await this.#setting.context.close().catch(() => undefined);
   }
 
-  async #load(
-    url: string,
-    go: (options: { waitUntil: 'commit'; timeout: number }) => Promise<unknown>,
-  ): Promise<void> {
-    await go({ waitUntil: 'commit', timeout: ANSWER_TIMEOUT_MS }).catch((error: unknown) => {
-      throw navigationFailure(url, error);
+  /** A tab may close itself at any time. Its opener is then asked. */
+  async #read<Result>(work: (tab: Tab) => Promise<Result>): Promise<Result> {
+    const tab = await this.#tabs.current();
+    return work(tab).catch(async (error: unknown) => {
+      if (await this.#tabs.hasGivenWay(tab)) return this.#read(work);
+      throw error;
     });
   }
 
-  async #settle(): Promise<void> {
-    const settled = unlessGone(async () => (await this.#agents.top()).call('settle'));
-    // While another page is on its way this one answers nothing. That wait is the next step's.
-    await Promise.race([settled, delay(SETTLE_TIMEOUT_MS, undefined, { ref: false })]);
+  /** Input that makes its tab close has arrived, and is never sent again. */
+  async #send(work: (tab: Tab) => Promise<unknown>): Promise<void> {
+    const tab = await this.#tabs.current();
+    await work(tab).catch(async (error: unknown) => {
+      if (!(await this.#tabs.hasGivenWay(tab))) throw error;
+    });
+  }
+
+  async #restartStream(): Promise<void> {
+    if (this.#viewers.length === 0 || this.#isClosing) return;
+    const show = (picture: Picture): void => this.#viewers.forEach((viewer) => viewer(picture));
+    const restart = async (earlier = this.#stream): ReturnType<typeof streamFrames> => {
+      await (
+        await earlier
+      )?.();
+      return streamFrames(await this.#tabs.current(), show);
+    };
+    // A tab that cannot be streamed has closed, and the next one starts a stream of its own.
+    await (this.#stream = restart().catch(() => undefined));
   }
 }

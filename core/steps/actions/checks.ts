@@ -1,6 +1,7 @@
 import { UserError } from '../../element/errors.ts';
 import { inlineYaml } from '../../element/inline-yaml.ts';
 import type { Selector } from '../../element/selector.ts';
+import type { App } from '../app.ts';
 import {
   type Assertion,
   assertion,
@@ -8,9 +9,11 @@ import {
   assertionSelectors,
   openAssertion,
 } from '../assertion.ts';
+import { countRequests } from '../assertions/network.ts';
 import { defineStep, type StepContext, under } from '../definition.ts';
 import { either, exactlyOne, fields, isMap, list, oneOf, seconds } from '../fields.ts';
-import { awaitAssertions } from '../judge.ts';
+import { awaitAssertions, withWait } from '../judge.ts';
+import type { RequestMatcher } from '../requests.ts';
 import { Unmet } from '../screen.ts';
 import { selector } from '../selector-schema.ts';
 
@@ -22,12 +25,13 @@ export const assert = defineStep({
   schema: list(assertion).min(1, 'must not be empty'),
   needs: (entries) => entries.flatMap(assertionNeeds),
   selectors: (entries) => entries.flatMap((entry, at) => under([at], assertionSelectors(entry))),
+  isCheck: true,
   subject: (entries) => entries.map(assertionSubject).join(', '),
   run: awaitAssertions,
 });
 
 /** The kind and what it is about. The expected value is left out, as it may be a credential. */
-function assertionSubject(entry: Assertion): string {
+export function assertionSubject(entry: Assertion): string {
   const { kind, args } = openAssertion(entry);
   const subject = kind === 'exists' ? args : (assertionSelectors(entry)[0]?.selector ?? args);
   return `${kind} ${inlineYaml(subject)}`;
@@ -43,12 +47,13 @@ const until = either(
 
 export const wait = defineStep({
   description:
-    'Waits `for` a selector to match, or `until` one is `gone`, an assertion holds, the screen has changed (`screenChanged`) or it has `settled`.',
+    'Waits `for` a selector to match, or `until` one is `gone`, an assertion holds (a `request`: at least `count` times), the screen has changed (`screenChanged`) or it has `settled`.',
   example: '{ until: { gone: { label: Loading } }, timeout: 10 }',
   schema: fields(
     { for: selector.optional(), until: until.optional(), timeout: seconds.optional() },
     { example: '{ for: { label: Ready } }' },
   ).superRefine(exactlyOne('for', 'until')),
+  isCheck: true,
   needs: (args) => (isAssertion(args.until) ? assertionNeeds(args.until) : []),
   selectors(args) {
     if (args.for) return [{ path: ['for'], selector: args.for }];
@@ -62,6 +67,7 @@ export const wait = defineStep({
   async run({ for: wanted, until }, context) {
     if (until === 'screenChanged') return awaitChange(context);
     if (until === 'settled') return awaitStillness(context);
+    if (isAssertion(until) && until.request) return awaitRequests(until.request, context);
     if (isAssertion(until)) return awaitAssertions([until], context);
     const exists = until ? { sel: until.gone, negate: true } : wanted;
     return awaitAssertions([{ exists }], context);
@@ -72,7 +78,23 @@ function isAssertion(until: Until | undefined): until is Assertion {
   return isMap(until) && !('gone' in until);
 }
 
-async function contentOf({ app }: StepContext): Promise<string> {
+/** Unlike the assertion, a wait is content with more than it asked for. */
+async function awaitRequests(matcher: RequestMatcher, context: StepContext): Promise<void> {
+  const { app, screen } = context;
+  await screen.poll(async () => {
+    const objection = countRequests(
+      await app.exchanges(),
+      matcher,
+      { atLeast: matcher.count ?? 1 },
+      screen.conceal,
+    );
+    if (objection === undefined) return undefined;
+    return new Unmet('the request', () => new UserError(withWait(objection, screen.waited)));
+  });
+}
+
+/** Equal for two screens that show the same. */
+export async function contentOf(app: App): Promise<string> {
   return JSON.stringify((await app.snapshot()).elements, (key, value: unknown) =>
     key === 'ref' || key === 'parent' ? undefined : value,
   );
@@ -80,22 +102,22 @@ async function contentOf({ app }: StepContext): Promise<string> {
 
 async function awaitChange(context: StepContext): Promise<void> {
   const { screen } = context;
-  const first = await contentOf(context);
+  const first = await contentOf(context.app);
   await screen.poll(async () => {
-    if ((await contentOf(context)) !== first) return undefined;
+    if ((await contentOf(context.app)) !== first) return undefined;
     return new Unmet('a change', () => new UserError(`The screen is the same${screen.waited}.`));
   });
 }
 
 async function awaitStillness(context: StepContext): Promise<void> {
-  const { app, progress, report, screen } = context;
+  const { progress, report, screen } = context;
   let [previous, equalReads] = ['', 0];
   while (!progress.expired) {
-    const content = await contentOf(context);
+    const content = await contentOf(context.app);
     equalReads = content === previous ? equalReads + 1 : 1;
     previous = content;
     if (equalReads >= EQUAL_READS_TO_SETTLE && content.includes('"identifier":"')) return;
-    await app.changed();
+    await screen.pause();
   }
   report.warnings.push(`The screen had not settled with an id on it${screen.waited}.`);
 }

@@ -1,14 +1,56 @@
 import { describeElement } from '../../element/describe.ts';
 import { takesText, type UiElement } from '../../element/element.ts';
 import { UserError } from '../../element/errors.ts';
+import type { Selector } from '../../element/selector.ts';
 import { focusedElement, readElement } from '../app.ts';
 import { atKeys, defineStep, type StepContext } from '../definition.ts';
-import { either, fields, filledText, flag, isMap, text } from '../fields.ts';
+import {
+  either,
+  fields,
+  filledText,
+  flag,
+  isMap,
+  nothing,
+  oneOf,
+  positiveCount,
+  text,
+} from '../fields.ts';
+import { spellKeys } from '../key-names.ts';
 import { selector } from '../selector-schema.ts';
 import { sendGesture } from './pointer.ts';
 
 function noteKeys(gesture: string, element: UiElement | undefined, { report }: StepContext): void {
   report.actuations.push({ gesture, points: [], target: element?.identifier ?? null });
+}
+
+/** Taps the field and leaves the caret after its text. Gives whatever then has the focus. */
+async function enter(into: Selector, context: StepContext): Promise<UiElement | undefined> {
+  const { screen, app } = context;
+  const target = await screen.waitForTarget(into);
+  // A second tap could close the list of hints that the first one opened.
+  if (!target.element.focused) await sendGesture('tap', target, context);
+  const field = await focusedElement(app);
+  // The tap put the caret wherever it landed, which may be in the middle of the text.
+  if (field?.value && takesText(field)) await app.focus(field.ref, 'end');
+  return field;
+}
+
+/** Enters the field, and presses the keys that `choose` gives for it. */
+async function edit(
+  gesture: string,
+  into: Selector,
+  context: StepContext,
+  choose: (field: UiElement) => string[],
+): Promise<void> {
+  const field = await enter(into, context);
+  if (!field?.accepts)
+    throw new UserError('The tap gave the focus to no field, so no key was sent.');
+  noteKeys(gesture, field, context);
+  for (const keys of choose(field)) await context.app.keys({ kind: 'press', keys });
+}
+
+function backspaces(length: number): string[] {
+  return Array.from({ length }, () => 'Backspace');
 }
 
 function fillObjection(field: UiElement): string | undefined {
@@ -60,14 +102,9 @@ export const type = defineStep({
   selectors: atKeys('into'),
   typed: (args) => args.text,
   async run({ into, text, submit }, context) {
-    const { screen, app } = context;
-    const target = into && (await screen.waitForTarget(into));
-    // A second tap could close the list of hints that the first one opened.
-    if (target && !target.element.focused) await sendGesture('tap', target, context);
-    const field = await focusedElement(app);
+    const { app } = context;
+    const field = into ? await enter(into, context) : await focusedElement(app);
     if (field) context.willType(field, text);
-    // The tap put the caret wherever it landed, which may be in the middle of the text.
-    if (target && field?.value && takesText(field)) await app.focus(field.ref, 'end');
     noteKeys('type', field, context);
     for (const character of text) await app.keys({ kind: 'type', text: character });
     if (submit) await app.keys({ kind: 'press', keys: 'Enter' });
@@ -86,6 +123,53 @@ export const press = defineStep({
     const target = on && (await context.screen.waitForTarget(on));
     if (target) await context.app.focus(target.element.ref);
     noteKeys('press', target?.element, context);
-    await context.app.keys({ kind: 'press', keys });
+    await context.app.keys({ kind: 'press', keys: spellKeys(keys) });
   },
+});
+
+export const clear = defineStep({
+  description: 'Taps a field, then sends one Backspace for each character that it holds.',
+  example: '{ into: { label: Search teas } }',
+  schema: fields({ into: selector }),
+  selectors: atKeys('into'),
+  run: ({ into }, context) =>
+    edit('clear', into, context, ({ value }) => backspaces([...(value ?? '')].length)),
+});
+
+export const deleteText = defineStep({
+  description: 'Taps a field, then sends `count` Backspaces.',
+  example: '{ into: { label: Quantity }, count: 2 }',
+  schema: fields({ into: selector, count: positiveCount }),
+  selectors: atKeys('into'),
+  run: ({ into, count }, context) => edit('delete', into, context, () => backspaces(count)),
+});
+
+export const select = defineStep({
+  description: 'Taps a field and selects all of its text.',
+  example: '{ into: { label: Voucher } }',
+  schema: fields({ into: selector, mode: oneOf(['all']).optional() }),
+  selectors: atKeys('into'),
+  run: ({ into }, context) => edit('select', into, context, () => ['ControlOrMeta+A']),
+});
+
+export const copy = defineStep({
+  description: 'Copies what `select` selected. It fails after any other action.',
+  example: '{}',
+  schema: nothing,
+  async run(_args, context) {
+    if (context.previous !== 'select' && context.previous !== 'copy') {
+      throw new UserError('Nothing is selected.', 'a `select` step just before it');
+    }
+    noteKeys('copy', undefined, context);
+    await context.app.keys({ kind: 'press', keys: 'ControlOrMeta+C' });
+  },
+});
+
+export const paste = defineStep({
+  description:
+    'Taps a field and pastes the clipboard. One browser has one clipboard, so scenarios that use it share a `lock`.',
+  example: '{ into: { label: Note } }',
+  schema: fields({ into: selector }),
+  selectors: atKeys('into'),
+  run: ({ into }, context) => edit('paste', into, context, () => ['ControlOrMeta+V']),
 });

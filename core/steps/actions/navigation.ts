@@ -1,19 +1,17 @@
-import { z } from 'zod';
 import { defineStep } from '../definition.ts';
-import { fields, filledText } from '../fields.ts';
-
-/** `back: {}` and a bare `back:` mean the same. */
-const nothing = z.preprocess((value) => value ?? {}, fields({}, { example: '{}' }));
+import { fields, filledText, list, mapOf, nothing, positiveCount, text } from '../fields.ts';
 
 const OTHER_SCHEME = /^\s*(?!https?:)[a-z][a-z\d+.-]*:/i;
+
+export const webAddress = filledText.refine(
+  (address) => !OTHER_SCHEME.test(address),
+  'must start with http:// or https://, or be relative to the app, such as /cart',
+);
 
 export const navigate = defineStep({
   description: "Opens an http(s) address, or one relative to the app's.",
   example: '/cart',
-  schema: filledText.refine(
-    (address) => !OTHER_SCHEME.test(address),
-    'must start with http:// or https://, or be relative to the app, such as /cart',
-  ),
+  schema: webAddress,
   needs: () => ['navigation'],
   subject: (address) => address,
   run: (address, { app }) => app.navigate(address),
@@ -32,4 +30,32 @@ export const reload = defineStep({
   schema: nothing,
   needs: () => ['navigation'],
   run: (_args, { app }) => app.reload(),
+});
+
+export const forward = defineStep({
+  description: 'Goes forward one page.',
+  example: '{}',
+  schema: nothing,
+  needs: () => ['navigation'],
+  run: (_args, { app }) => app.forward(),
+});
+
+export const relaunch = defineStep({
+  description:
+    "Starts the app again and keeps its data. On web it opens the app's address in the same tab, and ignores `env` and `args`.",
+  example: '{}',
+  schema: fields({ env: mapOf(text).optional(), args: list(text).optional() }, { example: '{}' }),
+  async run(_args, { app, services }) {
+    await app.relaunch();
+    await services.awaitReadiness();
+  },
+});
+
+export const setViewport = defineStep({
+  description: 'Resizes the page.',
+  example: '{ width: 390, height: 844 }',
+  schema: fields({ width: positiveCount, height: positiveCount }),
+  needs: () => ['tabs'],
+  subject: ({ width, height }) => `${width}×${height}`,
+  run: (size, { app }) => app.resize(size),
 });

@@ -1,58 +1,112 @@
-import { isCheckable, isSelected, type UiElement } from '../../element/element.ts';
+import { isCheckable, isSelected, type Point, type UiElement } from '../../element/element.ts';
+import { UserError } from '../../element/errors.ts';
+import { extentOf, holdsPoint } from '../../element/geometry.ts';
+import { inlineYaml } from '../../element/inline-yaml.ts';
 import { type Modifier, type PointerAction, readElement } from '../app.ts';
-import { atKeys, atRoot, defineStep, type StepContext } from '../definition.ts';
-import { fields, flag } from '../fields.ts';
-import { type Target, Unmet } from '../screen.ts';
-import { pointerTarget, selector, selectorIn } from '../selector-schema.ts';
+import {
+  atKeys,
+  atRoot,
+  defineStep,
+  type StepContext,
+  type StepDefinition,
+  under,
+} from '../definition.ts';
+import { fields, flag, fraction, seconds } from '../fields.ts';
+import { Unmet } from '../screen.ts';
+import { type PointerTarget, pointerTarget, selector, selectorIn } from '../selector-schema.ts';
 
-const PRESSES = { hover: 0, tap: 1, doubleTap: 2 };
+const PRESSES = { hover: 0, tap: 1, rightTap: 1, doubleTap: 2 };
+type Gesture = keyof typeof PRESSES;
 
 export async function sendGesture(
-  gesture: keyof typeof PRESSES,
-  { element, point }: Target,
+  gesture: Gesture,
+  { element, point }: { element?: UiElement; point: Point },
   { app, report }: StepContext,
   modifiers?: Modifier[],
 ): Promise<void> {
+  const button = gesture === 'rightTap' ? 'right' : 'left';
   const presses = Array.from({ length: PRESSES[gesture] }, (_, earlier): PointerAction[] => [
-    { phase: 'down', point, modifiers, clicks: earlier + 1 },
-    { phase: 'up', point, modifiers, clicks: earlier + 1 },
+    { phase: 'down', point, button, modifiers, clicks: earlier + 1 },
+    { phase: 'up', point, button, modifiers, clicks: earlier + 1 },
   ]);
-  report.actuations.push({ gesture, points: [point], target: element.identifier });
+  report.actuations.push({ gesture, points: [point], target: element?.identifier ?? null });
   await app.pointer([{ phase: 'move', point, modifiers }, ...presses.flat()]);
 }
 
-export const tap = defineStep({
-  description: 'Taps or clicks one element.',
-  example: '{ role: button, label: Sign in }',
-  schema: pointerTarget,
-  selectors: atRoot,
-  async run(args, context) {
-    const target = await context.screen.waitForTarget(selectorIn(args), { at: args.at });
-    await sendGesture('tap', target, context, args.modifiers);
+function pointerStep(
+  gesture: Gesture,
+  description: string,
+  example: string,
+): StepDefinition<PointerTarget> {
+  return defineStep({
+    description,
+    example,
+    schema: pointerTarget,
+    needs: () => (gesture === 'hover' || gesture === 'rightTap' ? ['hover'] : []),
+    selectors: atRoot,
+    async run(args, context) {
+      const needs = { at: args.at, disabledWillDo: gesture === 'hover' };
+      const target = await context.screen.waitForTarget(selectorIn(args), needs);
+      await sendGesture(gesture, target, context, args.modifiers);
+    },
+  });
+}
+
+export const tap = pointerStep(
+  'tap',
+  'Taps or clicks one element. Like every pointer step it also takes `at: [x, y]` from the corner, and `modifiers: [Shift]`.',
+  '{ role: button, label: Sign in }',
+);
+export const doubleTap = pointerStep(
+  'doubleTap',
+  'Taps one element twice in quick succession.',
+  '{ label: Buy milk }',
+);
+export const rightTap = pointerStep(
+  'rightTap',
+  'Clicks one element with the secondary button.',
+  '{ label: report.pdf }',
+);
+export const hover = pointerStep(
+  'hover',
+  'Moves the pointer onto one element and leaves it there.',
+  '{ label: Account }',
+);
+
+export const longPress = defineStep({
+  description: 'Holds one element down for `duration` seconds.',
+  example: '{ sel: { label: Sencha }, duration: 0.8 }',
+  schema: fields({ sel: pointerTarget, duration: seconds }),
+  selectors: ({ sel }) => under(['sel'], atRoot(sel)),
+  async run({ sel, duration }, { screen, app, progress, report }) {
+    const { element, point } = await screen.waitForTarget(selectorIn(sel), { at: sel.at });
+    const { modifiers } = sel;
+    const target = element.identifier;
+    report.actuations.push({ gesture: 'longPress', points: [point], target, duration_s: duration });
+    await app.pointer([{ phase: 'down', point, modifiers }]);
+    await progress.sleep(duration);
+    await app.pointer([{ phase: 'up', point, modifiers }]);
   },
 });
 
-export const doubleTap = defineStep({
-  description: 'Taps one element twice in quick succession.',
-  example: '{ label: Buy milk }',
-  schema: pointerTarget,
-  selectors: atRoot,
-  async run(args, context) {
-    const target = await context.screen.waitForTarget(selectorIn(args), { at: args.at });
-    await sendGesture('doubleTap', target, context, args.modifiers);
-  },
-});
-
-export const hover = defineStep({
-  description: 'Moves the pointer onto one element and leaves it there.',
-  example: '{ label: Account }',
-  schema: pointerTarget,
-  needs: () => ['hover'],
-  selectors: atRoot,
-  async run(args, context) {
-    const needs = { at: args.at, disabledWillDo: true };
-    const target = await context.screen.waitForTarget(selectorIn(args), needs);
-    await sendGesture('hover', target, context, args.modifiers);
+export const tapPoint = defineStep({
+  description:
+    'Taps a point. `x` and `y` run from 0 to 1 across the extent: the furthest right and bottom edge of any element.',
+  example: '{ x: 0.5, y: 0.25 }',
+  schema: fields({ x: fraction, y: fraction }),
+  subject: (args) => inlineYaml(args),
+  async run({ x, y }, context) {
+    const { elements, viewport } = await context.app.snapshot();
+    const { width, height } = extentOf(elements);
+    const point = { x: x * width, y: y * height };
+    if (!holdsPoint([0, 0, viewport.width, viewport.height], point)) {
+      const place = `${Math.round(point.x)}, ${Math.round(point.y)}`;
+      throw new UserError(
+        `That point is at ${place}, outside the viewport.`,
+        '`tap` with a selector',
+      );
+    }
+    await sendGesture('tap', { point }, context);
   },
 });
 
@@ -72,7 +126,7 @@ export const setChecked = defineStep({
         : undefined;
     };
     const target = await screen.poll(async () => {
-      const box = await screen.findOne(sel);
+      const box = await screen.findOne(sel, true);
       if (box instanceof Unmet) return box;
       return isDone(box) ? undefined : screen.aimAt(box, { objection });
     });
@@ -83,7 +137,7 @@ export const setChecked = defineStep({
     await screen.poll(async () => {
       // The tap may rename the box or rebuild it, so either way of finding it will do.
       const box = await readElement(context.app, ref);
-      const current = box ?? (await screen.findOne(sel));
+      const current = box ?? (await screen.findOne(sel, true));
       if (current instanceof Unmet) return current;
       const state = `is still ${checked ? 'unchecked' : 'checked'}`;
       return isDone(current) ? undefined : screen.unfit(current, state);

@@ -9,7 +9,7 @@ import { fields, oneOf, positiveCount } from '../fields.ts';
 import { Unmet } from '../screen.ts';
 import { selector } from '../selector-schema.ts';
 
-const DIRECTIONS = { down: [0, 1], up: [0, -1], left: [-1, 0], right: [1, 0] } as const;
+export const DIRECTIONS = { down: [0, 1], up: [0, -1], left: [-1, 0], right: [1, 0] } as const;
 export type Direction = keyof typeof DIRECTIONS;
 
 export const DEFAULT_MAX_SCROLLS = 15;

@@ -1,7 +1,7 @@
 import { type Conceal, quote } from '../../element/describe.ts';
 import { compileRegex } from '../../element/patterns.ts';
 import type { Objection } from '../definition.ts';
-import { exactlyOne, regex, text } from '../fields.ts';
+import { count, exactlyOne, regex, text } from '../fields.ts';
 
 const SHOWN_LENGTH = 300;
 
@@ -39,4 +39,22 @@ export function compareText(
     return objection(`match /${matches}/`);
   }
   return undefined;
+}
+
+export const boundShape = {
+  equals: count.optional(),
+  atLeast: count.optional(),
+  atMost: count.optional(),
+};
+
+export const oneBound = exactlyOne('equals', 'atLeast', 'atMost');
+
+export function compareCount(
+  seen: number,
+  { equals, atLeast, atMost }: { equals?: number; atLeast?: number; atMost?: number },
+): Objection {
+  if (seen >= (equals ?? atLeast ?? 0) && seen <= (equals ?? atMost ?? Infinity)) return undefined;
+  const bound = atLeast !== undefined ? 'at least ' : atMost !== undefined ? 'at most ' : '';
+  const wanted = equals ?? atLeast ?? atMost;
+  return `Expected ${bound}${wanted} ${wanted === 1 ? 'match' : 'matches'}, but found ${seen}`;
 }

@@ -1,7 +1,8 @@
-import { describeElement, REDACTED } from '../../element/describe.ts';
+import { describeElement, quote, REDACTED } from '../../element/describe.ts';
 import { collapseSpace, holdsCredential } from '../../element/element.ts';
+import { compileRegex } from '../../element/patterns.ts';
 import { atKeys, defineAssertion } from '../definition.ts';
-import { fields } from '../fields.ts';
+import { exactlyOne, fields, filledText, flag, regex, text as plainText } from '../fields.ts';
 import { selector } from '../selector-schema.ts';
 import { compareText, comparisonShape, oneOperator } from './compare.ts';
 
@@ -70,4 +71,57 @@ export const title = defineAssertion({
   needs: () => ['navigation'],
   judge: (args, { tree, conceal }) =>
     compareText('the title', tree.snapshot.title ?? '', args, conceal, collapseSpace),
+});
+
+export const attribute = defineAssertion({
+  description: 'An HTML attribute of one element fits, or with `absent: true` is not there.',
+  example: '{ sel: { label: Menu }, name: aria-expanded, equals: "true" }',
+  schema: fields({
+    sel: selector,
+    name: filledText,
+    ...comparisonShape,
+    absent: flag.refine((absent) => absent !== false, 'can only be true').optional(),
+  }).superRefine(exactlyOne('equals', 'contains', 'matches', 'absent')),
+  needs: () => ['attributes'],
+  selectors: atKeys('sel'),
+  async judge(args, context) {
+    const element = context.one(args.sel);
+    const seen = await context.app.attributeOf(element.ref, args.name);
+    const name = describeElement(element, context.conceal);
+    if (seen === null) return args.absent ? undefined : `${name} has no attribute ${args.name}`;
+    if (args.absent) return `Expected ${name} to have no attribute ${args.name}, but it has`;
+    const isCredential = holdsCredential(element) && args.name.toLowerCase() === 'value';
+    return compareText(args.name, seen, args, isCredential ? () => REDACTED : context.conceal);
+  },
+});
+
+export const download = defineAssertion({
+  description:
+    'A file whose name fits has finished downloading, and `contains` that text if given. It is kept as evidence.',
+  example: '{ nameMatches: \\.csv$, contains: Sencha }',
+  schema: fields({ nameMatches: regex, contains: filledText.optional() }),
+  needs: () => ['files'],
+  async judge({ nameMatches, contains = '' }, context) {
+    const { app, conceal } = context;
+    const all = await app.downloads();
+    const named = all.filter(({ name }) => compileRegex(nameMatches).test(name));
+    const match = named.findLast(({ content }) =>
+      new TextDecoder().decode(content).includes(contains),
+    );
+    const kept = match ?? named.at(-1);
+    if (kept) context.exhibit({ files: [{ ...kept, kind: 'download' }] });
+    if (match) return undefined;
+    if (kept) return `${quote(kept.name, conceal)} does not contain ${quote(contains, conceal)}`;
+    const names = all.map(({ name }) => quote(name, conceal)).join(', ');
+    return `Expected a download named /${nameMatches}/, but there is ${names ? `only ${names}` : 'none'}`;
+  },
+});
+
+export const clipboard = defineAssertion({
+  description: "A device's clipboard fits. On web it fails.",
+  example: '{ equals: TEA-10 }',
+  schema: fields({ equals: plainText.optional(), matches: regex.optional() }).superRefine(
+    exactlyOne('equals', 'matches'),
+  ),
+  judge: () => 'This target has no device clipboard; `paste` into a field and check its `value`',
 });

@@ -2,8 +2,9 @@ import { describeElement } from '../../element/describe.ts';
 import { findAll } from '../../element/match.ts';
 import type { Selector } from '../../element/selector.ts';
 import { atKeys, atRoot, defineAssertion } from '../definition.ts';
-import { count as wholeCount, either, exactlyOne, fields, flag, isMap } from '../fields.ts';
+import { either, fields, flag, isMap } from '../fields.ts';
 import { selector, selectorIn, selectorWith } from '../selector-schema.ts';
+import { boundShape, compareCount, oneBound } from './compare.ts';
 
 const negate = flag.optional();
 
@@ -30,19 +31,7 @@ export const exists = defineAssertion({
 export const count = defineAssertion({
   description: 'The number of matches `equals` a figure, or is `atLeast` or `atMost` it.',
   example: '{ sel: { idMatches: cart.row.* }, equals: 2 }',
-  schema: fields({
-    sel: selector,
-    equals: wholeCount.optional(),
-    atLeast: wholeCount.optional(),
-    atMost: wholeCount.optional(),
-  }).superRefine(exactlyOne('equals', 'atLeast', 'atMost')),
+  schema: fields({ sel: selector, ...boundShape }).superRefine(oneBound),
   selectors: atKeys('sel'),
-  judge({ sel, equals, atLeast, atMost }, { tree }) {
-    const seen = findAll(tree, sel).length;
-    if (seen >= (equals ?? atLeast ?? 0) && seen <= (equals ?? atMost ?? Infinity))
-      return undefined;
-    const bound = atLeast !== undefined ? 'at least ' : atMost !== undefined ? 'at most ' : '';
-    const wanted = equals ?? atLeast ?? atMost;
-    return `Expected ${bound}${wanted} ${wanted === 1 ? 'match' : 'matches'}, but found ${seen}`;
-  },
+  judge: (args, { tree }) => compareCount(findAll(tree, args.sel).length, args),
 });

@@ -27,6 +27,8 @@ export const enabled = stateAssertion('enabled', '{ label: Check out }', isEnabl
 export const disabled = stateAssertion('disabled', '{ label: Check out }', (e) => !isEnabled(e));
 export const selected = stateAssertion('selected or checked', '{ label: Gift wrap }', isSelected);
 
+export const focused = stateAssertion('focused', '{ label: Email }', (e) => e.focused === true);
+
 export const visible = defineAssertion({
   description: 'One element matches, and part of it is in the viewport, opaque and uncovered.',
   example: '{ role: dialog }',

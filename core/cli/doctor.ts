@@ -1,0 +1,134 @@
+import { spawnSync } from 'node:child_process';
+import { loadEnvironment, type Project } from '../config/project.ts';
+import type { Target } from '../config/target.ts';
+import { backendFor } from '../driver/backend-for.ts';
+import type { Backend } from '../driver/driver.ts';
+import { quote } from '../element/describe.ts';
+import { explainError } from '../element/errors.ts';
+import { describeHealth, type IdHealth, idHealth } from '../element/id-health.ts';
+import { inlineYaml } from '../element/inline-yaml.ts';
+import { Masker } from '../evidence/masker.ts';
+import { printable } from '../report/text.ts';
+import { type AppServer, ensureAppServer } from '../run/app-server.ts';
+import { targetFor } from '../run/jobs.ts';
+import { unsupported } from '../run/preflight.ts';
+import { Bindings } from '../session/bindings.ts';
+import { Session } from '../session/session.ts';
+import { cancelOnSignals } from './signals.ts';
+import { findTarget, requireSuite, type TargetOptions } from './target-options.ts';
+
+export interface DoctorOptions extends TargetOptions {
+  scenario?: string;
+  environmentOnly?: boolean;
+}
+
+/** Prints checks with no secret in them, and remembers whether one failed. */
+class Checklist {
+  readonly masker = new Masker();
+  isOk = true;
+
+  say(line: string): void {
+    console.log(printable(this.masker.text(line)));
+  }
+
+  fail(fault: string): void {
+    this.isOk = false;
+    this.say(`✗ ${fault.replaceAll('\n', '\n  ')}`);
+  }
+
+  /** `work` gives what is right, or throws what is wrong. */
+  async check(work: () => Promise<string>): Promise<void> {
+    await work().then(
+      (finding) => this.say(`✓ ${finding}`),
+      (error: unknown) => this.fail(explainError(error)),
+    );
+  }
+}
+
+export async function doctor(options: DoctorOptions): Promise<number> {
+  const files = options.scenario === undefined ? [] : [options.scenario];
+  const { project, target } = await findTarget(files, options);
+  const environment = await loadEnvironment([process.cwd(), target.root]);
+  const bindings = new Bindings(target, environment);
+  const list = new Checklist();
+  bindings.secretValues([]).forEach((value) => list.masker.learn(value));
+  const engines = target.browser.engines.slice(0, target.platform === 'web' ? undefined : 1);
+  const backends = await Promise.all(engines.map((engine) => backendFor(target, engine)));
+
+  for (const scenario of files.length > 0 ? (await requireSuite(files, target)).scenarios : []) {
+    const faults = backends.flatMap((backend) =>
+      unsupported(scenario, backend.capabilitiesFor(targetFor(scenario, target))),
+    );
+    for (const fault of new Set(faults.map(({ at, reason }) => `${at.file}:${at.line}: ${reason}`)))
+      list.fail(fault);
+  }
+  const signal = cancelOnSignals();
+  let server: AppServer | undefined;
+  try {
+    list.say(`✓ Node ${process.versions.node}`);
+    const usable: Backend[] = [];
+    for (const backend of backends) {
+      await list.check(async () => {
+        await backend.start();
+        usable.push(backend);
+        return `${backend.engine ?? backend.name} ${backend.version ?? 'backend'}`;
+      });
+    }
+    for (const name of target.secrets === 'any' ? [] : target.secrets) {
+      await list.check(
+        async () => bindings.valueOf({ namespace: 'secrets', name }) && `The secret ${name} is set`,
+      );
+    }
+    list.say(
+      spawnSync('ffmpeg', ['-version']).status === 0
+        ? '✓ ffmpeg'
+        : '- ffmpeg is not installed. Only `video` needs it.',
+    );
+
+    const [backend] = usable;
+    if (backend && !options.environmentOnly) {
+      let health: IdHealth | undefined;
+      await list.check(async () => {
+        server = await ensureAppServer(target.server, environment, signal);
+        const session = await Session.open({ backend, target, bindings, masker: list.masker });
+        await session.launch(signal);
+        health = await healthOf(session, project, target, signal);
+        return `The app opens${target.url && ` at ${target.url}`}`;
+      });
+      if (health) printHealth(health, list);
+    }
+  } finally {
+    await Promise.all([...backends.map((backend) => backend.close()), server?.stop()]);
+  }
+  return list.isOk ? 0 : 1;
+}
+
+async function healthOf(
+  session: Session,
+  project: Project,
+  target: Target,
+  signal: AbortSignal,
+): Promise<IdHealth> {
+  // An app that draws itself after the load event would otherwise be graded while blank.
+  await session.execute({ wait: { until: 'settled', timeout: 2 } }, { signal });
+  const { elements } = await session.app(signal).snapshot();
+  return idHealth(elements, target.idNamespaces, project.doctor);
+}
+
+function printHealth(health: IdHealth, list: Checklist): void {
+  const section = (heading: string, lines: string[]): void => {
+    if (lines.length > 0) list.say([heading, ...lines].join('\n  '));
+  };
+  list.say(`\n${describeHealth(health)}`);
+  if (health.actionable === 0) list.say('The screen has nothing to act on.');
+  section(
+    'Controls without an id:',
+    health.withoutId.map(
+      ({ label, traits, frame }) =>
+        `${quote(label ?? '', list.masker.text)}  ${traits.join(', ')}  ${inlineYaml(frame.map(Math.round))}`,
+    ),
+  );
+  section('Ids outside app.idNamespaces:', health.offNamespace);
+  section('Ids that several elements share:', health.duplicateIds);
+  if (health.grade === 'Blocked') list.isOk = false;
+}

@@ -1,0 +1,142 @@
+// What the flags of `run` do to the target and to the suite.
+import path from 'node:path';
+import { displayPath, portablePath } from '../config/files.ts';
+import type { Target } from '../config/target.ts';
+import { messageOf, UserError } from '../element/errors.ts';
+import { compileRegex } from '../element/patterns.ts';
+import type { Manifest } from '../evidence/manifest.ts';
+import type { Masker } from '../evidence/masker.ts';
+import { withoutEngines } from '../run/jobs.ts';
+import type { Scenario } from '../scenario/scenario.ts';
+import { type Engine, ENGINES } from '../scenario/settings.ts';
+import { unknownName } from '../steps/fields.ts';
+import type { TargetOptions } from './target-options.ts';
+
+export interface RunOptions extends TargetOptions {
+  scenario?: string[];
+  tag?: string[];
+  exclude?: string[];
+  grep?: string;
+  lastFailed?: boolean;
+  shard?: Manifest['shard'];
+  workers?: number;
+  repeat?: number;
+  retries?: number;
+  allowFlaky?: boolean;
+  timeout?: number;
+  var?: Record<string, string>;
+  browser?: string;
+  browsers?: string[];
+  headed?: boolean;
+  network?: boolean;
+  baselines?: string;
+  schemas?: string;
+  goldens?: string;
+  keep?: Target['keep'];
+  touchMarkers?: boolean;
+  runsDir?: string;
+  zip?: boolean;
+  progress?: boolean;
+  score?: boolean;
+  json?: boolean;
+}
+
+function enginesOf({
+  browser,
+  browsers = browser === undefined ? undefined : [browser],
+}: RunOptions): Engine[] | undefined {
+  const engines = browsers?.map((typed) => {
+    const engine = ENGINES.find((one) => one === typed.toLowerCase());
+    if (!engine) throw new UserError(unknownName('browser', typed, ENGINES));
+    return engine;
+  });
+  return engines && [...new Set(engines)];
+}
+
+export function withFlags(target: Target, options: RunOptions): Target {
+  const { browser, directories } = target;
+  const folder = (kind: keyof Target['directories']): string | undefined =>
+    options[kind] === undefined ? directories[kind] : path.resolve(options[kind]);
+  if (options.browsers && target.platform !== 'web')
+    throw new UserError(`--browsers needs a web target, and ${target.name} is not one.`);
+  const engines = enginesOf(options) ?? browser.engines;
+  return {
+    ...target,
+    timeout: options.timeout ?? target.timeout,
+    network: options.network ?? target.network,
+    keep: options.keep ?? target.keep,
+    vars: { ...target.vars, ...options.var },
+    directories: {
+      baselines: folder('baselines'),
+      schemas: folder('schemas'),
+      goldens: folder('goldens'),
+    },
+    browser: {
+      ...browser,
+      engines,
+      // These were said of the config's own browser.
+      ...(engines.join() !== browser.engines.join() && { path: undefined, version: undefined }),
+      headless: options.headed === undefined ? browser.headless : !options.headed,
+    },
+  };
+}
+
+export interface Selection {
+  sources: string[];
+  target: Target;
+  masker: Masker;
+  /** With `--last-failed`: the keys in the history. */
+  failedKeys: string[] | undefined;
+}
+
+export function select(
+  scenarios: Scenario[],
+  options: RunOptions,
+  { sources, target, masker, failedKeys }: Selection,
+): Scenario[] {
+  if (scenarios.length === 0) {
+    throw new UserError(
+      `There is no scenario in ${sources.map(displayPath).join(', ')}.`,
+      '`reins open` to record one',
+    );
+  }
+  const { tag, exclude = [], grep } = options;
+  const hasAny = ({ tags }: Scenario, wanted: string[]): boolean =>
+    tags.some((one) => wanted.includes(one));
+  const known = [...new Set(scenarios.flatMap(({ tags }) => tags))].join(', ') || 'none';
+  const pattern = patternOf(grep);
+  const failed = failedKeys && new Set(failedKeys);
+  const keyOf = ({ at, name, redact }: Scenario): string =>
+    masker
+      .with(target.redact)
+      .with(redact)
+      .text(`${portablePath(target.root, path.resolve(at.file))}::${name}`);
+  const filters: [keeps: (scenario: Scenario) => boolean, otherwise: string][] = [
+    [(one) => !hasAny(one, target.exclude), `The target's run.exclude leaves no scenario.`],
+    [
+      (one) => (!tag || hasAny(one, tag)) && !hasAny(one, exclude),
+      `Those tags select no scenario. The tags in use are: ${known}.`,
+    ],
+    [({ name }) => pattern.test(name), `No scenario's name fits /${grep}/.`],
+    [
+      (one) => !failed || failed.has(keyOf(one)),
+      'None of these scenarios failed when it last ran.',
+    ],
+  ];
+  const selected = filters.reduce((kept, [keeps, otherwise]) => {
+    const rest = kept.filter(keeps);
+    if (rest.length === 0) throw new UserError(otherwise);
+    return rest;
+  }, scenarios);
+  return enginesOf(options) ? selected.map(withoutEngines) : selected;
+}
+
+function patternOf(grep = ''): RegExp {
+  try {
+    return compileRegex(grep);
+  } catch (error) {
+    throw new UserError(
+      `--grep is not a valid regular expression: ${messageOf(error).split(': ').at(-1)}.`,
+    );
+  }
+}

@@ -1,0 +1,152 @@
+// One block of settings, in any spelling: the defaults, a template or a target.
+import path from 'node:path';
+import type { YamlSource } from '../scenario/yaml-source.ts';
+import { camelCase, isMap, type Path, unknownName, wrongKind } from '../steps/fields.ts';
+import {
+  FLAT_NAMES,
+  IGNORED,
+  OTHER_SPELLINGS,
+  type Platform,
+  type Setting,
+  SETTING_LIST,
+  type SettingName,
+  SETTINGS,
+} from './settings.ts';
+
+export interface Entry {
+  /** Null takes away what a weaker layer gave. */
+  value: unknown;
+  source: YamlSource;
+  at: Path;
+  isFlat: boolean;
+}
+
+export type Layer = Map<SettingName, Entry>;
+
+/** `others` are keys that the caller reads itself. */
+export function readLayer(
+  source: YamlSource,
+  block: unknown,
+  start: Path,
+  others: string[] = [],
+): Layer {
+  const layer: Layer = new Map();
+
+  const add = (name: SettingName, written: unknown, at: Path, isFlat: boolean): void => {
+    const { schema, accumulates, isPath }: Setting = SETTINGS[name];
+    const earlier = layer.get(name);
+    if (earlier) {
+      const { line } = source.locate(earlier.at);
+      return source.report(at, `${name} is given twice; it is also on line ${line}.`, 'key');
+    }
+    if (written === null && accumulates) {
+      return source.report(at, `${name} only adds up, so null cannot take it away.`, 'key');
+    }
+    const value = written === null ? null : source.parse(schema, written, at);
+    const placed =
+      isPath && typeof value === 'string' ? path.resolve(path.dirname(source.file), value) : value;
+    if (placed !== undefined) layer.set(name, { value: placed, source, at, isFlat });
+  };
+
+  const readGroup = (group: string, written: unknown, at: Path, isFlat: boolean): void => {
+    if (written === null && group !== '') {
+      const members = membersOf(group);
+      if (group.startsWith('evidence')) {
+        return source.report(
+          at,
+          `${group} holds lists that only add up, so it cannot be null.`,
+          'key',
+        );
+      }
+      for (const name of members) {
+        if (!(SETTINGS[name] as Setting).accumulates) add(name, null, at, isFlat);
+      }
+      return;
+    }
+    if (!isMap(written)) {
+      return written === null
+        ? undefined
+        : source.report(at, `"${String(at.at(-1) ?? 'This')}" ${wrongKind('a map', written)}.`);
+    }
+    for (const [key, value] of Object.entries(written)) {
+      const spelled = group + (group && '.') + camelCase(key);
+      const flat = FLAT_NAMES.get(spelled);
+      const name = flat ?? OTHER_SPELLINGS.get(spelled) ?? spelled;
+      const read = Object.hasOwn(SETTINGS, name)
+        ? add
+        : membersOf(name).length > 0
+          ? readGroup
+          : undefined;
+      const isBare = group === '' && (flat !== undefined || read === add);
+      if (IGNORED.includes(name) || others.includes(name)) continue;
+      if (read && !key.includes('.'))
+        read(name as SettingName, value, [...at, key], isFlat || isBare);
+      else source.report([...at, key], unknownName('key', key, keysUnder(group, others)), 'key');
+    }
+  };
+
+  readGroup('', block, start, false);
+  return layer;
+}
+
+function membersOf(group: string): SettingName[] {
+  return SETTING_LIST.map(([name]) => name).filter((name) => name.startsWith(`${group}.`));
+}
+
+function keysUnder(
+  group: string,
+  others: string[] = [],
+  names = SETTING_LIST.map(([name]) => name),
+): string[] {
+  const prefix = group && `${group}.`;
+  const keys = names
+    .filter((name) => name.startsWith(prefix))
+    .flatMap((name) => name.slice(prefix.length).split('.', 1));
+  return [...new Set([...keys, ...(group ? [] : [...FLAT_NAMES.keys(), ...others])])];
+}
+
+export function appliesTo(name: SettingName, platform: Platform): boolean {
+  const { only }: Setting = SETTINGS[name];
+  return !only || platform === 'fake' || only.includes(platform);
+}
+
+/** A flat key of another platform is passed over, and a grouped one is an error. */
+export function refuseForeignKeys(layer: Layer, platform: Platform): void {
+  for (const [name, { source, at, isFlat, value }] of layer) {
+    if (isFlat || value === null || appliesTo(name, platform)) continue;
+    const [group = ''] = name.split('.');
+    const valid = keysUnder(
+      group,
+      [],
+      membersOf(group).filter((one) => appliesTo(one, platform)),
+    );
+    source.report(
+      at,
+      `A ${platform} target has no ${name}. Its ${group} takes: ${valid.join(', ') || 'nothing'}.`,
+      'key',
+    );
+  }
+}
+
+/** Weakest first. Maps merge by key, and lists replace unless they accumulate. */
+export function mergeLayers(layers: Layer[]): Layer {
+  const merged: Layer = new Map();
+  for (const [name, entry] of layers.flatMap((layer) => [...layer])) {
+    const { value } = entry;
+    const earlier = merged.get(name)?.value;
+    if (value === null) {
+      merged.delete(name);
+    } else if ((SETTINGS[name] as Setting).accumulates) {
+      merged.set(name, { ...entry, value: [...new Set([earlier ?? [], value].flat())] });
+    } else if (isMap(value) && name !== 'app.startWhen.exists') {
+      const pairs = Object.entries({ ...(isMap(earlier) && earlier), ...value });
+      merged.set(name, {
+        ...entry,
+        value: Object.fromEntries(pairs.filter(([, item]) => item !== null)),
+      });
+    } else {
+      merged.set(name, entry);
+    }
+  }
+  return merged;
+}

@@ -1,0 +1,134 @@
+// The scenarios that a run takes: found, loaded, expanded, and given the target's hooks.
+import path from 'node:path';
+import { explainError } from '../element/errors.ts';
+import { Expander, type FileReader } from '../scenario/expand.ts';
+import { loadError } from '../scenario/fill.ts';
+import type { LoadedFile } from '../scenario/load.ts';
+import { errorsIn, LoadError, type Problem } from '../scenario/problem.ts';
+import { type Hooks, type LocatedStep, mapHooks, type Scenario } from '../scenario/scenario.ts';
+import { confined, displayPath, isInside, readUserFile } from './files.ts';
+import { findScenarioFiles, loadScenarioFile } from './scenario-files.ts';
+import type { Target } from './target.ts';
+
+const MAX_SCENARIOS = 100_000;
+
+export interface Suite {
+  scenarios: Scenario[];
+  /** With an error among them, nothing may run. */
+  problems: Problem[];
+  /** Of the file, when there is only one. */
+  description?: string;
+}
+
+/** The project, or for a scenario that lies outside it, that scenario's own directory. */
+export function projectFile(root: string, scenarioFile: string, reference: string): string {
+  const directory = path.dirname(path.resolve(scenarioFile));
+  return confined(
+    isInside(root, directory) ? root : directory,
+    path.resolve(directory, reference),
+    'the project',
+  );
+}
+
+function readerBeside(file: string, root: string): FileReader {
+  return async (reference, kind) => {
+    const found =
+      kind === 'prelude'
+        ? path.resolve(path.dirname(file), reference)
+        : projectFile(root, file, reference);
+    return { file: displayPath(found), text: await readUserFile(found) };
+  };
+}
+
+function targetHooks({ hooks, root }: Target): Promise<Hooks> {
+  const refuse = ({ value, at, nested }: LocatedStep): void => {
+    if (value.group ?? value.setMocks)
+      throw loadError(at, "A target's hooks take no `group` or `setMocks`.");
+    Object.values(nested ?? {})
+      .flat()
+      .forEach(refuse);
+  };
+  return mapHooks(hooks, async (steps) => {
+    steps.forEach(refuse);
+    const expander = new Expander(readerBeside(steps[0]?.at.file ?? root, root));
+    return (await expander.hooks({ setup: steps, cleanup: [], interrupts: [] })).setup;
+  });
+}
+
+function withHooks(scenario: Scenario, hooks: Hooks): Scenario {
+  const { inheritSetup, run } = scenario.preconditions ?? {};
+  const inherits = run?.inheritSetup ?? inheritSetup ?? true;
+  return {
+    ...scenario,
+    setup: [...(inherits ? hooks.setup : []), ...scenario.setup],
+    cleanup: [...scenario.cleanup, ...hooks.cleanup],
+    interrupts: [...hooks.interrupts, ...scenario.interrupts],
+  };
+}
+
+/** One written scenario as it runs, a scenario for each row. Throws a `LoadError`. */
+export async function expandScenario(
+  written: Scenario,
+  { components }: LoadedFile,
+  target: Target,
+): Promise<Scenario[]> {
+  const expander = new Expander(readerBeside(written.at.file, target.root), components);
+  const hooks = await targetHooks(target);
+  return (await expander.scenarios(written, target.prelude)).map((one) => withHooks(one, hooks));
+}
+
+/** In a folder, components and preludes are passed over. */
+export async function loadSuite(
+  sources: string[],
+  target: Target,
+  passedOver: string[] = [],
+): Promise<Suite> {
+  const files = new Map<string, LoadedFile>();
+  for (const file of await findScenarioFiles(sources)) {
+    if (!passedOver.includes(file))
+      files.set(file, await loadScenarioFile(file).catch(unreadable(file)));
+  }
+  const preludes = new Set(
+    [...files].flatMap(([file, { scenarios }]) =>
+      scenarios.flatMap(({ preconditions }) => {
+        const name = preconditions?.setup ?? target.prelude;
+        return name === undefined ? [] : [path.resolve(path.dirname(file), name)];
+      }),
+    ),
+  );
+  for (const named of sources) preludes.delete(path.resolve(named));
+
+  const suite: Suite = { scenarios: [], problems: [] };
+  for (const [file, loaded] of files) {
+    suite.problems.push(...loaded.problems);
+    if (errorsIn(loaded.problems).length > 0 || preludes.has(file)) continue;
+    for (const written of loaded.scenarios) {
+      try {
+        suite.scenarios.push(...(await expandScenario(written, loaded, target)));
+      } catch (error) {
+        if (!(error instanceof LoadError)) throw error;
+        suite.problems.push(...error.problems);
+      }
+      if (suite.scenarios.length > MAX_SCENARIOS) {
+        throw loadError(
+          written.at,
+          `A run is limited to ${MAX_SCENARIOS.toLocaleString('en')} scenarios.`,
+        );
+      }
+    }
+  }
+  return {
+    ...suite,
+    description: files.size === 1 ? [...files.values()][0]?.description : undefined,
+  };
+}
+
+function unreadable(file: string): (error: unknown) => LoadedFile {
+  return (error) => {
+    const at = { file: displayPath(file), line: 1, column: 1 };
+    return {
+      scenarios: [],
+      problems: loadError(at, explainError(error).replace('\n', ' ')).problems,
+    };
+  };
+}

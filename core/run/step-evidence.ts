@@ -1,0 +1,137 @@
+import type { Picture } from '../driver/driver.ts';
+import type { Size, Snapshot } from '../element/element.ts';
+import { messageOf } from '../element/errors.ts';
+import { holdsPoint } from '../element/geometry.ts';
+import type { Artifact } from '../evidence/manifest.ts';
+import { Masker } from '../evidence/masker.ts';
+import { type Capture, captureScreen } from '../session/capture.ts';
+import type { Session, StepOptions, StepResult } from '../session/session.ts';
+import { contentOf } from '../steps/actions/checks.ts';
+import { type Step, stepSelectors } from '../steps/step.ts';
+import type { CapturePolicy } from './capture-policy.ts';
+import type { EvidenceFiles } from './evidence-files.ts';
+import type { RunPlan } from './plan.ts';
+
+/** Keeps the evidence of one step, in two halves around it. */
+export interface StepWatch extends Pick<StepOptions, 'onAimed'> {
+  finish(result: StepResult): Promise<Artifact[]>;
+}
+
+/** The pictures and trees of a scenario's steps. */
+export class StepEvidence {
+  readonly #files: EvidenceFiles;
+  readonly #policy: CapturePolicy;
+  readonly #plan: Pick<RunPlan, 'keep' | 'signal'>;
+  /** The screen after the last step, which stands for the one before the next. */
+  #last: { session: Session; picture: Artifact; tree: Snapshot } | undefined;
+  /** Of the last screen that was kept. */
+  viewport: Size | null = null;
+
+  constructor(files: EvidenceFiles, policy: CapturePolicy, plan: Pick<RunPlan, 'keep' | 'signal'>) {
+    this.#files = files;
+    this.#policy = policy;
+    this.#plan = plan;
+  }
+
+  async watch(session: Session, step: Step, folder: string, origin: object): Promise<StepWatch> {
+    const { keep, signal } = this.#plan;
+    if (keep === 'none') return { finish: async () => [] };
+    const shootBefore = (format?: Picture['format']): Promise<unknown> =>
+      this.#shoot(session, `${folder}/before`, format).catch(() => undefined);
+    if (this.#last?.session !== session) this.#last = undefined;
+    if (this.#policy.wantsPictureBefore(step)) await shootBefore('png');
+    else if (keep === 'all' && !this.#last) await shootBefore();
+    const content = async (): Promise<string | undefined> =>
+      this.#policy.watchesChanges
+        ? contentOf(session.app(signal)).catch(() => undefined)
+        : undefined;
+    const [contentBefore, first] = [await content(), this.#last];
+    let before = first;
+
+    return {
+      // The "before" is the last picture, unless that does not show the target where it now is.
+      onAimed: async ({ element, point }) => {
+        const pictured = before?.tree.elements.find(({ ref }) => ref === element.ref);
+        if (keep !== 'all' || before !== first || (pictured && holdsPoint(pictured.frame, point)))
+          return false;
+        await shootBefore(first?.picture.name.endsWith('.png') ? 'png' : undefined);
+        before = this.#last;
+        return before !== first;
+      },
+      finish: async (result) => {
+        const outcome = {
+          failed: result.reason !== null,
+          screenChanged: contentBefore !== (await content()),
+        };
+        const isLossless = this.#policy.wantsAfter('screenshot', step, outcome);
+        const isWanted =
+          keep === 'all' ||
+          outcome.failed ||
+          isLossless ||
+          this.#policy.wantsAfter('elements', step, outcome);
+        const artifacts: Artifact[] = before
+          ? [{ ...before.picture, kind: 'screenshot.before' }]
+          : [];
+        this.#last = undefined;
+        if (!isWanted) return this.#policy.wantsPictureBefore(step) ? artifacts : [];
+        try {
+          const { picture, tree } = await this.#shoot(
+            session,
+            `${folder}/after`,
+            isLossless ? 'png' : undefined,
+          );
+          const elements = await this.#files.keep(
+            'elements',
+            `${folder}/elements.json`,
+            Masker.serialise(tree, JSON.stringify),
+          );
+          artifacts.push(picture, elements);
+          if (outcome.failed && result.polls > 0 && awaitsElement(step, result)) {
+            const diagnostic = {
+              readiness: { ready: session.wasReady ?? null },
+              trace: {
+                polls: result.polls,
+                awaited: result.awaited,
+                final_element_count: tree.elements.length,
+              },
+              provenance: origin,
+              elements: tree.elements,
+            };
+            artifacts.push(
+              await this.#files.keepJson('waitDiagnostic', `${folder}/wait-timeout.json`, () =>
+                session.masker.data(diagnostic),
+              ),
+            );
+          }
+        } catch (error) {
+          // Evidence never alters a verdict, so a screen that cannot be captured costs a warning only.
+          if (!session.ended && !signal.aborted)
+            result.warnings.push(`The screen was not captured. ${messageOf(error)}`);
+        }
+        return artifacts;
+      },
+    };
+  }
+
+  async #shoot(
+    session: Session,
+    name: string,
+    format?: Picture['format'],
+  ): Promise<{ picture: Artifact; tree: Capture['tree'] }> {
+    const { picture, tree } = await this.#files.masking('elements.json', () =>
+      captureScreen(session.app(this.#plan.signal), session.masker, format),
+    );
+    const stored = await this.#files.keep(
+      'screenshot.after',
+      `${name}.${picture.format}`,
+      picture.data,
+    );
+    this.#last = { session, picture: stored, tree };
+    this.viewport = tree.viewport;
+    return { picture: stored, tree };
+  }
+}
+
+function awaitsElement(step: Step, { target }: StepResult): boolean {
+  return stepSelectors(step).length > 0 && (step.wait !== undefined || target === undefined);
+}

@@ -1,0 +1,229 @@
+import path from 'node:path';
+import { portablePath } from '../config/files.ts';
+import { UserError } from '../element/errors.ts';
+import type {
+  Artifact,
+  AssertionRecord,
+  ScenarioRecord,
+  StepPhase,
+  StepRecord,
+} from '../evidence/manifest.ts';
+import type { Location } from '../scenario/problem.ts';
+import type { Hooks, Located, LocatedStep, Scenario } from '../scenario/scenario.ts';
+import type { Session, StepResult } from '../session/session.ts';
+import type { Assertion } from '../steps/assertion.ts';
+import { openStep, type Step } from '../steps/step.ts';
+import type { EvidenceFiles } from './evidence-files.ts';
+import type { Worker } from './plan.ts';
+import {
+  assertionRecord,
+  epochSeconds,
+  maskedIfAny,
+  maskedTitle,
+  resultFields,
+  secondsSince,
+} from './records.ts';
+import type { StepEvidence } from './step-evidence.ts';
+
+const MOST_FIRINGS = 3;
+
+/** Where and why a scenario failed. */
+export class Failure extends Error {
+  readonly at: Location;
+
+  constructor(at: Location, message: string) {
+    super(message);
+    this.at = at;
+  }
+}
+
+/** Where a list of steps runs. */
+export interface Stage {
+  session: Session;
+  phase: StepPhase;
+  signal: AbortSignal;
+  /** The branches and rounds that it stands in. */
+  within?: string[];
+}
+
+export interface StepRunnerParts {
+  scenario: Scenario;
+  record: ScenarioRecord;
+  files: EvidenceFiles;
+  evidence: StepEvidence;
+  worker: Worker;
+}
+
+/** Runs lists of steps, with their branches and interrupts, into a scenario's record. */
+export class StepRunner {
+  /** The steps that have started. */
+  readonly reached = new Set<LocatedStep>();
+  readonly #parts: StepRunnerParts;
+  #started = 0;
+
+  constructor(parts: StepRunnerParts) {
+    this.#parts = parts;
+  }
+
+  /** Throws a `Failure` at the first step that fails. */
+  async run(steps: LocatedStep[], stage: Stage): Promise<void> {
+    const { session, signal } = stage;
+    for (const [at, step] of steps.entries()) {
+      signal.throwIfAborted();
+      // Mail can beat the step that waits for it. If the mailbox cannot be read, that step says so.
+      if (sendsForMail(steps, at)) await session.mailbox.markSeen(signal).catch(() => undefined);
+      const { branches = [] } = await this.#runStep(step, stage);
+      if (step.value.email) session.mailbox.forget();
+      for (const { key, title, vars = {} } of branches) {
+        for (const [name, value] of Object.entries(vars)) session.vars.set(name, value);
+        await this.run(step.nested?.[key] ?? [], {
+          ...stage,
+          within: [...(stage.within ?? []), title],
+        });
+      }
+    }
+  }
+
+  /** Throws a `Failure` unless all hold. */
+  async expect(entries: Located<Assertion>[], { session, signal }: Stage): Promise<void> {
+    const [first] = entries;
+    if (!first) return;
+    const { record, evidence, files } = this.#parts;
+    const step = { assert: entries.map(({ value }) => value) };
+    const watch = await evidence.watch(
+      session,
+      step,
+      files.folderFor(0, 'expect'),
+      this.#originOf(first.at, session),
+    );
+    const result = await session.execute(step, { signal });
+    const artifacts = await watch.finish(result);
+    const results = await this.#assertionRecords(result, artifacts);
+    record.expect_results = results.map((one, at) => ({
+      ...one,
+      line: (entries[at] ?? first).at.line,
+    }));
+    record.artifacts.push(...artifacts);
+    for (const warning of result.warnings) files.warnings.add(warning);
+    const failed = entries[results.findIndex(({ ok }) => !ok)] ?? first;
+    if (result.reason !== null) throw new Failure(failed.at, `expect: ${result.reason}`);
+  }
+
+  async #runStep(located: LocatedStep, stage: Stage): Promise<StepResult> {
+    const { value: step, at, groups = [], position } = located;
+    const { session, phase, signal, within = [] } = stage;
+    const { record, files, evidence, worker } = this.#parts;
+    const { masker } = session;
+    const { action, definition } = openStep(step);
+    const interrupt = this.#interrupter(stage);
+    if (!step.wait && !definition.nested) await interrupt();
+
+    const index = this.#started++;
+    const origin = this.#originOf(at, session);
+    const watch = await evidence.watch(session, step, files.folderFor(index, step.name), origin);
+    const title = maskedTitle(step, masker);
+    await worker.emit({ type: 'stepStarted', sid: record.sid, index, title, position });
+    // A listener may pause the run here, between two steps.
+    signal.throwIfAborted();
+    this.reached.add(located);
+    let handlerFailure: Failure | undefined;
+    const onUnmet = (): Promise<void> =>
+      interrupt().catch((error: unknown) => {
+        if (error instanceof Failure) handlerFailure = error;
+        throw handlerFailure ? new UserError("An interrupt's steps failed.") : error;
+      });
+    const started = epochSeconds();
+    const result = await session.execute(step, {
+      signal,
+      onAimed: watch.onAimed,
+      onUnmet: isInterruptible(step) ? onUnmet : undefined,
+    });
+    const duration = secondsSince(started);
+
+    const artifacts = await watch.finish(result);
+    const finished: StepRecord = {
+      index,
+      ...origin,
+      action,
+      title,
+      name: maskedIfAny(step.name, masker),
+      from: maskedIfAny(step.from, masker),
+      phase,
+      groups: [...groups, ...within].map(masker.text),
+      position,
+      started_at: started,
+      duration_s: duration,
+      ...resultFields(step, result, masker, record.backend),
+      assertion_results: await this.#assertionRecords(result, artifacts),
+      artifacts,
+    };
+    // An interrupt's steps start later than the step that they interrupt, and end sooner.
+    record.steps.splice(record.steps.findLastIndex((one) => one.index < index) + 1, 0, finished);
+    await worker.emit({ type: 'stepFinished', sid: record.sid, step: finished });
+    if (result.reason !== null)
+      throw handlerFailure ?? new Failure(at, `step ${index} (${action}): ${result.reason}`);
+    return result;
+  }
+
+  /** For one step: runs the interrupts whose conditions hold, until none does. */
+  #interrupter(stage: Stage): () => Promise<void> {
+    const { session, signal, phase } = stage;
+    const entries = phase === 'interrupt' ? [] : this.#parts.scenario.interrupts;
+    const firings = new Map<Hooks['interrupts'][number], number>();
+    const interrupt = async (): Promise<void> => {
+      for (const entry of entries) {
+        const { branches } = await session.execute(
+          { if: { condition: entry.condition.value } },
+          { signal },
+        );
+        const count = branches?.[0]?.key === 'then' ? (firings.get(entry) ?? 0) + 1 : 0;
+        firings.set(entry, count);
+        if (count === 0 || count > MOST_FIRINGS) continue;
+        await this.run(entry.steps, { session, signal, phase: 'interrupt' });
+        return interrupt();
+      }
+    };
+    return interrupt;
+  }
+
+  /** Their files are added to `artifacts`. */
+  async #assertionRecords(
+    { assertions }: StepResult,
+    artifacts: Artifact[],
+  ): Promise<AssertionRecord[]> {
+    const { files } = this.#parts;
+    const records = [];
+    for (const assertion of assertions) {
+      records.push(
+        await assertionRecord(assertion, files.masker, async (file) => {
+          const artifact = await files.attach(file);
+          artifacts.push(artifact);
+          return artifact;
+        }),
+      );
+    }
+    return records;
+  }
+
+  #originOf({ file, line }: Location, { target }: Session): { file: string; line: number } {
+    return { file: portablePath(target.root, path.resolve(file)), line };
+  }
+}
+
+/** A check is never interrupted, as it may be about the very thing that a handler would clear away. */
+function isInterruptible(step: Step): boolean {
+  const { wait } = step;
+  return wait ? wait.for !== undefined || typeof wait.until === 'string' : !step.assert;
+}
+
+/** Whether this is the last action before an `email` step. */
+function sendsForMail(steps: LocatedStep[], at: number): boolean {
+  const isAction = ({ value }: LocatedStep): boolean =>
+    !openStep(value).definition.isCheck && !value.sleep;
+  for (let next = at; next < steps.length; next++) {
+    const step = steps[next];
+    if (!step || isAction(step) !== (next === at)) return false;
+    if (step.value.email) return true;
+  }
+  return false;
+}

@@ -1,0 +1,219 @@
+// The keys of a scenario that are not steps. A target's config shares several of them.
+import { z } from 'zod';
+import { componentCall } from '../steps/actions/control.ts';
+import { promptAnswer } from '../steps/actions/device.ts';
+import { assertion } from '../steps/assertion.ts';
+import {
+  either,
+  exactlyOne,
+  fields,
+  filledText,
+  flag,
+  glob,
+  isMap,
+  list,
+  locale,
+  mapOf,
+  oneOf,
+  oneOrMore,
+  positive,
+  positiveCount,
+  text,
+  timeZone,
+} from '../steps/fields.ts';
+import { mock } from '../steps/requests.ts';
+import { captureTokens } from '../steps/step-options.ts';
+import { type Action, STEPS } from '../steps/step.ts';
+import { tokensIn } from '../steps/tokens.ts';
+
+export const MAX_ROWS = 10_000;
+export const ENGINES = ['chromium', 'firefox', 'webkit', 'chrome', 'edge'] as const;
+export type Engine = (typeof ENGINES)[number];
+
+export const SIZE_TEXT = /^\s*([1-9]\d*)\s*[x×]\s*([1-9]\d*)\s*$/i;
+
+/** What a target or a scenario may say about its browser. */
+export const browserShape = {
+  kind: oneOrMore(oneOf(ENGINES)),
+  viewport: either(
+    isMap,
+    fields({ width: positiveCount, height: positiveCount }),
+    text.regex(SIZE_TEXT, 'must be a size such as 1280x720').transform((size) => {
+      const [, width, height] = SIZE_TEXT.exec(size) ?? [];
+      return { width: Number(width), height: Number(height) };
+    }),
+  ),
+  locale,
+  timezone: timeZone,
+  colorScheme: oneOf(['light', 'dark']),
+  emulate: filledText,
+};
+
+export const redactShape = {
+  labels: list(filledText),
+  headers: list(filledText),
+  fields: list(filledText),
+  unmaskHeaders: list(filledText),
+  unmaskSecureFields: flag,
+  unmaskCredentialNames: flag,
+};
+
+const redact = fields(z.object(redactShape).partial().shape);
+export type Redact = z.output<typeof redact>;
+
+export const alertHandling = either(
+  isMap,
+  fields({
+    enabled: flag.optional(),
+    rules: list(fields(promptAnswer))
+      .refine(
+        (all) => new Set(all.map(({ prompt }) => prompt)).size === all.length,
+        'names a prompt twice',
+      )
+      .optional(),
+    instruction: oneOrMore(text).optional(),
+    visionInstruction: text.optional(),
+    pollInterval: positive.optional(),
+    frozenScreenTimeout: positive.optional(),
+  }),
+  flag,
+);
+
+/** `error` is another word for `failure`. */
+export function outcome<const Word extends string>(words: Word[]): z.ZodType<Word> {
+  return z.preprocess((word) => (word === 'error' ? 'failure' : word), oneOf(words));
+}
+
+/** A date with the year first, as 04/09 is April to some and September to others. */
+function isoText(time: string, example: string): z.ZodType<string> {
+  const pattern = new RegExp(String.raw`^(\d{4})[-/.](\d\d?)[-/.](\d\d?)${time}$`, 'i');
+  return filledText.transform((typed, context) => {
+    if (tokensIn(typed).length > 0) return typed;
+    const [, year = '', month = '', day = '', clock, zone = ''] = pattern.exec(typed.trim()) ?? [];
+    const date = `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}`;
+    const iso = clock ? `${date}T${clock.replace(/^\d:/, '0$&')}${zone.toUpperCase()}` : date;
+    if (z.iso.date().safeParse(date).success && Date.parse(iso) >= 0) return iso;
+    context.addIssue({ code: 'custom', message: `must be written year first, such as ${example}` });
+    return z.NEVER;
+  });
+}
+
+const reinstall = oneOf(['clean', 'overwrite']).optional();
+const launch = {
+  env: mapOf(text).optional(),
+  args: list(text).optional(),
+  deeplink: text.optional(),
+};
+const anyKeys = mapOf(z.unknown()).optional();
+
+const preconditions = fields(
+  {
+    setup: filledText.optional(),
+    session: either(
+      (value) => isMap(value) && 'manual' in value,
+      fields({ manual: filledText }),
+      fields(
+        { ...componentCall, validWhen: assertion.optional() },
+        { example: '{ component: signIn }' },
+      ),
+    ).optional(),
+    clock: isoText(
+      String.raw`(?:[T ](\d\d?:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:\d\d)?)?`,
+      '2031-04-09T07:05:00Z',
+    ).optional(),
+    inheritSetup: flag.optional(),
+    erase: flag.optional(),
+    reinstall,
+    locale: text.optional(),
+    launchEnv: launch.env,
+    launchArgs: launch.args,
+    deeplink: launch.deeplink,
+    app: fields({ reinstall, launch: fields(launch).optional() }).optional(),
+    run: fields({
+      inheritSetup: flag.optional(),
+      erase: flag.optional(),
+      systemAlertHandling: alertHandling.optional(),
+      tipKitHandling: flag.optional(),
+    }).optional(),
+    runsOn: fields({
+      browser: fields(z.object(browserShape).partial().shape).optional(),
+      ios: anyKeys,
+      android: anyKeys,
+    }).optional(),
+    device: fields({ ios: anyKeys }).optional(),
+  },
+  { reserved: ['seedPhotos'] },
+);
+
+const captureRule = fields({
+  on: fields({
+    action: oneOf(Object.keys(STEPS) as Action[]).optional(),
+    idMatches: glob.optional(),
+    event: oneOf(['screenChanged']).optional(),
+    result: outcome(['failure']).optional(),
+  })
+    .superRefine(exactlyOne('action', 'event', 'result'))
+    .refine(({ action, idMatches }) => action ?? !idMatches, '`idMatches` needs an `action`.'),
+  capture: captureTokens,
+  from: text.optional(),
+});
+
+const permission = oneOf(['grant', 'revoke']).optional();
+
+export const scenarioSettings = z.object({
+  description: text.optional().describe('For readers and reports.'),
+  from: text.optional().describe('The words that the scenario came from.'),
+  skip: filledText.optional().describe('A reason not to run it. It is reported as skipped.'),
+  quarantine: fields(
+    { reason: filledText, until: isoText('', '2031-04-09').optional() },
+    { example: '{ reason: … }' },
+  )
+    .optional()
+    .describe(
+      '`{ reason, until }`: it runs, but up to the end of that day in UTC a failure leaves the exit code alone.',
+    ),
+  lock: filledText
+    .optional()
+    .describe('Scenarios that share this name never run at the same time.'),
+  data: list(mapOf(z.preprocess((cell) => cell ?? '', text)))
+    .max(MAX_ROWS, `is limited to ${MAX_ROWS.toLocaleString('en')} rows`)
+    .optional()
+    .describe('Rows, each of which makes a scenario and fills `${row.*}`.'),
+  dataFile: filledText.optional().describe('The rows as a CSV file with a header.'),
+  preconditions: preconditions
+    .optional()
+    .describe(
+      '`setup` (a prelude file), `session`, `clock`, `inheritSetup` and `runsOn.browser`. Web ignores the launch, install and locale keys of devices.',
+    ),
+  mocks: list(mock)
+    .optional()
+    .describe(
+      '`[{ match, respond: { status, headers, body, delayMs } }]`. The first match answers; the rest goes to the network.',
+    ),
+  network: fields({ filter: fields({ domains: list(filledText).optional() }).optional() })
+    .optional()
+    .describe("`{ filter: { domains } }` narrows the report's timeline to those hosts."),
+  capturePolicy: list(captureRule)
+    .optional()
+    .describe(
+      '`[{ on, capture }]` keeps more evidence `on` `{ action, idMatches }`, `{ event: screenChanged }` or `{ result: failure }`.',
+    ),
+  redact: redact.optional().describe("Adds to the target's `evidence.redact`."),
+  permissions: fields({
+    location: permission,
+    camera: permission,
+    microphone: permission,
+    contacts: permission,
+    photos: permission,
+    calendar: permission,
+    notifications: permission,
+  })
+    .optional()
+    .describe('Devices: `grant` or `revoke` before the launch.'),
+  systemAlertHandling: alertHandling
+    .optional()
+    .describe("iOS: how the system's prompts are answered."),
+  iosTipKitHandling: flag.optional().describe('iOS: dismisses TipKit tips.'),
+});
+
+export type ScenarioSettings = z.output<typeof scenarioSettings>;

@@ -1,0 +1,64 @@
+import type { MailboxSettings } from '../config/target.ts';
+import { UserError } from '../element/errors.ts';
+import { send } from '../steps/actions/backstage.ts';
+import { isMap } from '../steps/fields.ts';
+import { parseExactJson, valueAt } from '../steps/json.ts';
+import type { Mail } from '../steps/services.ts';
+
+const FIELDS = ['id', 'to', 'subject', 'body', 'receivedAt'] as const;
+
+/** The target's mailbox, which tells new mail from what was there before. */
+export class Mailbox {
+  readonly #settings: () => MailboxSettings | undefined;
+  #seen: Set<string> | undefined;
+
+  /** The settings are asked for at each read, as they may hold secrets. */
+  constructor(settings: () => MailboxSettings | undefined) {
+    this.#settings = settings;
+  }
+
+  /** What is there now is not new. */
+  async markSeen(signal: AbortSignal): Promise<void> {
+    this.#seen = undefined;
+    this.#seen = new Set((await this.#read(signal)).map(({ id }) => id));
+  }
+
+  /** Makes the next wait start from its own moment. */
+  forget(): void {
+    this.#seen = undefined;
+  }
+
+  async newMail(signal: AbortSignal): Promise<Mail[]> {
+    const mail = await this.#read(signal);
+    const seen = (this.#seen ??= new Set(mail.map(({ id }) => id)));
+    return mail.filter(({ id }) => !seen.has(id));
+  }
+
+  async #read(signal: AbortSignal): Promise<Mail[]> {
+    const settings = this.#settings();
+    if (!settings)
+      throw new UserError('The target has no mailbox.', 'services.mailbox in the config');
+    const { url, headers, messages, fields } = settings;
+    const { status, body } = await send(url, { headers }, signal);
+    if (status >= 400)
+      throw new UserError(
+        `The mailbox answered with status ${status}.`,
+        'check services.mailbox in the config',
+      );
+    const list = valueAt(parseExactJson(body), messages);
+    if (!Array.isArray(list)) {
+      throw new UserError(
+        `The mailbox's reply has no JSON list${messages && ` at ${messages}`}.`,
+        'services.mailbox.messages in the config',
+      );
+    }
+    return list.filter(isMap).map((entry) => {
+      const texts = FIELDS.map((name) => {
+        const value = entry[fields[name] ?? name];
+        return [name, typeof value === 'string' ? value : ''];
+      });
+      const mail = Object.fromEntries(texts) as Record<(typeof FIELDS)[number], string>;
+      return { ...mail, id: mail.id || JSON.stringify([mail, entry[fields.id ?? 'id']]) };
+    });
+  }
+}

@@ -1,0 +1,109 @@
+import { existsSync, statSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import { confined, displayPath, portablePath, readUserFile } from '../config/files.ts';
+import { projectFile } from '../config/suite.ts';
+import type { Target } from '../config/target.ts';
+import { messageOf, UserError } from '../element/errors.ts';
+import type { Attachment, Services, VisualRequest } from '../steps/services.ts';
+import type { Capture } from './capture.ts';
+
+type FileServices = Pick<Services, 'locateUploads' | 'breachesOf' | 'readGolden' | 'compareScreen'>;
+
+/** What steps read from the project. `shoot` takes a lossless picture of the screen. */
+export function projectFiles(
+  target: Target,
+  scenarioFile: string,
+  shoot: () => Promise<Capture>,
+): FileServices {
+  const place = (
+    kind: keyof Target['directories'],
+    name: string,
+  ): { file: string; directory: string } => {
+    const folder = target.directories[kind] ?? path.resolve(path.dirname(scenarioFile), kind);
+    const file = confined(folder, path.resolve(folder, name), `the ${kind} directory`);
+    return { file, directory: portablePath(target.root, folder) };
+  };
+
+  return {
+    async locateUploads(names) {
+      return names.map((name) => {
+        const file = projectFile(target.root, scenarioFile, name);
+        if (statSync(file, { throwIfNoEntry: false })?.isFile()) return file;
+        throw new UserError(
+          `There is no file ${displayPath(file)} to upload.`,
+          "a path from the scenario's own folder",
+        );
+      });
+    },
+
+    async breachesOf(json, name) {
+      const schema = await readJson(place('schemas', name).file);
+      return (await import('./json-schemas.ts')).breachesOf(json, schema, name);
+    },
+
+    async readGolden(name) {
+      const { file, directory } = place('goldens', name);
+      return { golden: existsSync(file) ? await readJson(file) : undefined, directory };
+    },
+
+    async compareScreen(asked) {
+      const request = withEngine(asked, target);
+      const { file, directory } = place('baselines', request.baseline);
+      const stored = existsSync(file) ? await readFile(file) : undefined;
+      const [{ picture, tree }, { comparePixels }] = await Promise.all([
+        shoot(),
+        import('./pixels.ts'),
+      ]);
+      const { actual, diff, percent, sizes } = comparePixels(
+        picture.data,
+        tree.viewport,
+        stored,
+        request,
+      );
+
+      const files: Attachment[] = [];
+      const keep = (name: string, content: Uint8Array): string => {
+        files.push({ name, kind: 'visual', content });
+        return name;
+      };
+      const name = `${path.basename(file, '.png')}.png`;
+      const whole = keep('visual-actual.png', request.crop ? picture.data : actual);
+      const outcome = {
+        baseline_name: request.baseline,
+        baseline_directory: directory,
+        actual: request.crop ? keep(`actual-${name}`, actual) : whole,
+        baseline: stored ? keep(`baseline-${name}`, stored) : null,
+        diff: diff ? keep(`diff-${name}`, diff) : null,
+        diff_pct: percent ?? null,
+        missing: !stored,
+        engine: request.compare,
+        element_scoped: request.crop !== undefined,
+      };
+      return { outcome, files, sizes };
+    },
+  };
+}
+
+function withEngine(
+  request: VisualRequest,
+  { visualCompare }: Target,
+): VisualRequest & { compare: Target['visualCompare'] } {
+  const { compare = visualCompare, colorTolerance, antialiasing } = request;
+  if (compare === 'exact' && (colorTolerance ?? antialiasing) !== undefined) {
+    throw new UserError(
+      '`colorTolerance` and `antialiasing` have no effect on an exact comparison.',
+      'compare: pixelmatch',
+    );
+  }
+  return { ...request, compare };
+}
+
+async function readJson(file: string): Promise<unknown> {
+  const text = await readUserFile(file);
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new UserError(`${displayPath(file)} is not JSON: ${messageOf(error)}.`);
+  }
+}

@@ -1,0 +1,71 @@
+// What the `dialog` and `extract` keys beside an action do.
+import type { Dialog } from '../driver/driver.ts';
+import { describeElement, quote } from '../element/describe.ts';
+import { collapseSpace } from '../element/element.ts';
+import { UserError } from '../element/errors.ts';
+import { resolveOne } from '../element/match.ts';
+import { compileRegex } from '../element/patterns.ts';
+import type { StepContext } from '../steps/definition.ts';
+import { Unmet } from '../steps/screen.ts';
+import type { StepOptions } from '../steps/step-options.ts';
+
+/** The dialog that one step expects. */
+export class ExpectedDialog {
+  readonly #wanted: NonNullable<StepOptions['dialog']>;
+  #seen: { message: string; fits: boolean } | undefined;
+
+  constructor(wanted: NonNullable<StepOptions['dialog']>) {
+    this.#wanted = wanted;
+  }
+
+  /** False when the step has had its dialog. One with another message is dismissed, never accepted. */
+  takes(dialog: Dialog): boolean {
+    if (this.#seen) return false;
+    const { accept, text, messageMatches = '' } = this.#wanted;
+    const fits = compileRegex(messageMatches).test(dialog.message);
+    this.#seen = { message: dialog.message, fits };
+    dialog.answer(accept && fits, text);
+    return true;
+  }
+
+  async check({ screen, progress }: StepContext): Promise<void> {
+    const { message, fits } = await screen.poll(
+      async () =>
+        this.#seen ??
+        new Unmet('a dialog', () => new UserError(`No dialog opened${screen.waited}.`)),
+      progress.renewed(),
+    );
+    if (fits) return;
+    throw new UserError(
+      `Expected the dialog to match /${this.#wanted.messageMatches}/, but it says ${quote(message, screen.conceal)}. It was dismissed.`,
+    );
+  }
+}
+
+export async function extractVars(
+  wanted: NonNullable<StepOptions['extract']>,
+  context: StepContext,
+): Promise<void> {
+  const { screen, progress } = context;
+  for (const [name, { sel, prop = 'value' }] of Object.entries(wanted)) {
+    const value = await screen.poll(async () => {
+      const tree = await screen.read({ only: [sel] });
+      const found = resolveOne(tree, sel);
+      if (found.outcome !== 'found') {
+        return new Unmet(`the element for ${name}`, async () => {
+          const { message, remedy } = await screen.explainUnresolved(sel);
+          return new UserError(
+            `Cannot extract ${name}. ${message}`,
+            remedy?.startsWith('{') ? remedy : undefined,
+          );
+        });
+      }
+      const { element } = found;
+      const read = prop === 'text' ? collapseSpace(tree.visibleText(element)) : element[prop];
+      if (read !== null) context.willType(element, read);
+      const fault = `Cannot extract ${name}: ${describeElement(element, screen.conceal)} has no ${prop}.`;
+      return read ?? new Unmet(`a ${prop} for ${name}`, () => new UserError(fault, 'prop: text'));
+    }, progress.renewed());
+    context.setVar(name, value);
+  }
+}

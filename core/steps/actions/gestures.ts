@@ -1,0 +1,200 @@
+import type { Point, Size } from '../../element/element.ts';
+import { extentOf } from '../../element/geometry.ts';
+import { inlineYaml } from '../../element/inline-yaml.ts';
+import { resolveOne } from '../../element/match.ts';
+import type { Selector } from '../../element/selector.ts';
+import type { PointerAction } from '../app.ts';
+import {
+  type Actuation,
+  atKeys,
+  atRoot,
+  defineStep,
+  type StepContext,
+  under,
+} from '../definition.ts';
+import { either, fields, isMap, number, oneOf, pair, positive } from '../fields.ts';
+import { Unmet } from '../screen.ts';
+import { pointerTarget, selector, selectorIn } from '../selector-schema.ts';
+import { type Direction, DIRECTIONS } from './scroll.ts';
+
+/** Apps tell a drag from a tap, and follow it, by the moves on the way. */
+const MOVES = 8;
+/** Further than any common drag threshold. */
+const LIFT = 12;
+const EDGE_MARGIN = 4;
+const DEFAULT_AMOUNT = 0.125;
+
+function between(from: Point, to: Point): Point[] {
+  return Array.from({ length: MOVES }, (_, at) => ({
+    x: from.x + ((to.x - from.x) * (at + 1)) / MOVES,
+    y: from.y + ((to.y - from.y) * (at + 1)) / MOVES,
+  }));
+}
+
+async function dragAlong(from: Point, to: Point, { app }: StepContext): Promise<void> {
+  const path = between(from, to);
+  if (app.capabilities.has('touchScreen'))
+    return app.touch([from, ...path].map((point) => [point]));
+  await app.pointer([
+    { phase: 'down', point: from },
+    ...path.map((point): PointerAction => ({ phase: 'move', point })),
+    { phase: 'up', point: to },
+  ]);
+}
+
+export const dragTo = defineStep({
+  description:
+    'Drags one element onto another, for pointer-driven and HTML5 drag and drop. `to` may appear only once the drag has begun.',
+  example: '{ from: { label: Sencha }, to: { id: basket } }',
+  schema: fields({ from: pointerTarget, to: pointerTarget }),
+  selectors: ({ from, to }) => [...under(['from'], atRoot(from)), ...under(['to'], atRoot(to))],
+  async run({ from, to }, { screen, app, report }) {
+    const goal = selectorIn(to);
+    await screen.poll(async () => {
+      const { outcome } = resolveOne(await screen.read({ only: [goal] }), goal);
+      if (outcome !== 'ambiguous') return undefined;
+      return new Unmet('only one match of `to`', () => screen.explainUnresolved(goal));
+    });
+    const { element, point } = await screen.waitForTarget(selectorIn(from), { at: from.at });
+    const sent: Actuation = { gesture: 'dragTo', points: [point], target: element.identifier };
+    report.actuations.push(sent);
+    const moves = (start: Point, end: Point, modifiers = from.modifiers): PointerAction[] =>
+      between(start, end).map((next) => ({ phase: 'move', point: next, modifiers }));
+    const lifted = { x: point.x + LIFT, y: point.y };
+    await app.pointer([
+      { phase: 'down', point, modifiers: from.modifiers },
+      ...moves(point, lifted),
+    ]);
+
+    const needs = { at: to.at, disabledWillDo: true, coveredWillDo: true };
+    const drop = await screen.waitForTarget(goal, needs).catch(async (error: unknown) => {
+      // The button must not stay down for the steps that clean up.
+      await app.pointer([...moves(lifted, point), { phase: 'up', point }]);
+      throw error;
+    });
+    report.target = element;
+    sent.points.push(drop.point);
+    const { modifiers = from.modifiers } = to;
+    await app.pointer(moves(lifted, drop.point, modifiers));
+    // A list that sorts itself on a timer needs to see the pointer rest before it lets go.
+    await app.changed();
+    await app.pointer([{ phase: 'up', point: drop.point, modifiers }]);
+  },
+});
+
+const directed = fields(
+  {
+    on: selector,
+    direction: oneOf(['up', 'down', 'left', 'right']),
+    amount: number((n) => n.gt(0, 'must be more than 0').max(1, 'must be at most 1')).optional(),
+  },
+  { example: '{ on: { id: list }, direction: up }' },
+);
+
+/** Where the finger starts and ends. */
+async function stroke(
+  gesture: string,
+  {
+    on,
+    direction,
+    amount = DEFAULT_AMOUNT,
+  }: { on: Selector; direction: Direction; amount?: number },
+  { screen, app, report }: StepContext,
+): Promise<[Point, Point]> {
+  const { element, point } = await screen.waitForTarget(on, { disabledWillDo: true });
+  const extent = extentOf((await app.snapshot()).elements);
+  const along = (axis: keyof Point, side: keyof Size, sign: number): [number, number] => {
+    const travel = sign * Math.min(amount * extent[side], extent[side] - 2 * EDGE_MARGIN);
+    if (sign === 0) return [point[axis], point[axis]];
+    const end = Math.min(Math.max(point[axis] + travel, EDGE_MARGIN), extent[side] - EDGE_MARGIN);
+    return [end - travel, end];
+  };
+  const [across, down] = DIRECTIONS[direction];
+  const [[x1, x2], [y1, y2]] = [along('x', 'width', across), along('y', 'height', down)];
+  const isWheel = gesture === 'swipe' && !app.capabilities.has('touchScreen');
+  // A wheel scrolls what is under it and goes nowhere, so it has no edge to keep away from.
+  const start = isWheel ? point : { x: x1, y: y1 };
+  const ends: [Point, Point] = [start, { x: start.x + x2 - x1, y: start.y + y2 - y1 }];
+  report.actuations.push({ gesture, points: isWheel ? [start] : ends, target: element.identifier });
+  return ends;
+}
+
+export const swipe = defineStep({
+  description:
+    "Scrolls from an element's centre by `amount` (0.125) of the extent; `direction` is the finger's. `{ from: [x, y], to: [x, y] }` drags between two points.",
+  example: '{ on: { id: results }, direction: up, amount: 0.5 }',
+  schema: either(
+    (value) => isMap(value) && ('from' in value || 'to' in value),
+    fields({ from: pair, to: pair }),
+    directed,
+  ),
+  selectors: (args) => ('on' in args ? atKeys('on')(args) : []),
+  subject: (args) => ('on' in args ? undefined : inlineYaml(args)),
+  async run(args, context) {
+    if ('from' in args) {
+      const [from, to] = [args.from, args.to].map(([x, y]) => ({ x, y })) as [Point, Point];
+      context.report.actuations.push({ gesture: 'swipe', points: [from, to], target: null });
+      return dragAlong(from, to, context);
+    }
+    const [from, to] = await stroke('swipe', args, context);
+    if (context.app.capabilities.has('touchScreen')) return dragAlong(from, to, context);
+    await context.app.scroll(from, { x: from.x - to.x, y: from.y - to.y });
+  },
+});
+
+export const drag = defineStep({
+  description: 'Follows the same path as `swipe`, with the pointer held down.',
+  example: '{ on: { id: divider }, direction: right, amount: 0.2 }',
+  schema: directed,
+  selectors: atKeys('on'),
+  async run(args, context) {
+    await dragAlong(...(await stroke('drag', args, context)), context);
+  },
+});
+
+async function twoFingers(
+  gesture: string,
+  { sel, scale = 1, radians = 0 }: { sel: Selector; scale?: number; radians?: number },
+  { screen, app, report }: StepContext,
+): Promise<void> {
+  const { element, point } = await screen.waitForTarget(sel);
+  // The fingers stay on the element at their widest.
+  const radius = (0.4 * Math.min(element.frame[2], element.frame[3])) / Math.max(scale, 1);
+  const moves = Math.max(MOVES, Math.ceil(Math.abs(radians) * 4));
+  const moments = Array.from({ length: moves + 1 }, (_, at) => {
+    const [reach, angle] = [radius * (1 + ((scale - 1) * at) / moves), (radians * at) / moves];
+    return [-reach, reach].map((side) => ({
+      x: point.x + side * Math.cos(angle),
+      y: point.y + side * Math.sin(angle),
+    }));
+  });
+  const measure = gesture === 'pinch' ? { scale } : { radians };
+  report.actuations.push({
+    gesture,
+    points: moments[0] ?? [],
+    target: element.identifier,
+    ...measure,
+  });
+  await app.touch(moments);
+}
+
+export const pinch = defineStep({
+  description: 'Moves two fingers apart on an element, or with a `scale` under 1, together.',
+  example: '{ sel: { id: map }, scale: 2 }',
+  schema: fields({ sel: selector, scale: positive }),
+  needs: () => ['touch'],
+  selectors: atKeys('sel'),
+  run: (args, context) => twoFingers('pinch', args, context),
+});
+
+export const rotate = defineStep({
+  description: 'Turns two fingers on an element, clockwise for positive `radians`.',
+  example: '{ sel: { id: photo }, radians: 1.57 }',
+  schema: fields({
+    sel: selector,
+    radians: number((n) => n.min(-100).max(100, 'must be at most 100')),
+  }),
+  needs: () => ['touch'],
+  selectors: atKeys('sel'),
+  run: (args, context) => twoFingers('rotate', args, context),
+});

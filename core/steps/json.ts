@@ -1,0 +1,41 @@
+import { isMap } from './fields.ts';
+
+interface SourceAwareJson {
+  parse(
+    text: string,
+    revive: (key: string, value: unknown, context: { source?: string }) => unknown,
+  ): unknown;
+  rawJSON(text: string): unknown;
+  isRawJSON(value: unknown): boolean;
+}
+
+const json = JSON as unknown as SourceAwareJson;
+
+/** Keeps each number as it was written, so a long id loses no digit. Undefined if it is not JSON. */
+export function parseExactJson(text: string | null): unknown {
+  try {
+    return json.parse(text ?? '', (_key, value, { source }) =>
+      typeof value === 'number' && source ? json.rawJSON(source) : value,
+    );
+  } catch {
+    return undefined;
+  }
+}
+
+export function isJsonObject(value: unknown): value is Record<string, unknown> {
+  return isMap(value) && !json.isRawJSON(value);
+}
+
+/** A string as it is, and anything else as compact JSON. */
+export function jsonText(value: unknown): string {
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+/** The value at a path such as `items[0].id`, or undefined. */
+export function valueAt(root: unknown, path: string): unknown {
+  const parts = path.match(/[^.[\]]+/g) ?? [];
+  return parts.reduce<unknown>((value, part) => {
+    if (Array.isArray(value)) return /^\d+$/.test(part) ? value[Number(part)] : undefined;
+    return isJsonObject(value) && Object.hasOwn(value, part) ? value[part] : undefined;
+  }, root);
+}

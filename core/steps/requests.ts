@@ -1,0 +1,160 @@
+// What a scenario can say about a request, in a check or in a mock.
+import { z } from 'zod';
+import { compileRegex } from '../element/patterns.ts';
+import {
+  count,
+  either,
+  fields,
+  filledText,
+  flag,
+  isMap,
+  list,
+  mapOf,
+  number,
+  parsedBy,
+  parseInto,
+  regex,
+  someOf,
+  text,
+} from './fields.ts';
+import { isJsonObject, jsonText, parseExactJson } from './json.ts';
+
+export interface Exchange {
+  method: string;
+  url: string;
+  path: string;
+  /** Null when the request failed in transport. It then matches nothing. */
+  status: number | null;
+  failure?: string;
+  requestHeaders: Record<string, string>;
+  responseHeaders: Record<string, string>;
+  requestBody: string | null;
+  responseBody: string | null;
+  /** Epoch seconds. */
+  startedAt: number;
+  durationMs: number;
+  mocked: boolean;
+}
+
+type Operators = { $matches?: string; $exists?: boolean };
+
+const operators = fields({ $matches: regex.optional(), $exists: flag.optional() });
+
+function isOperators(value: unknown): value is Operators {
+  return isMap(value) && Object.keys(value).some((key) => /^\$(?!\$)/.test(key));
+}
+
+const bodyPart: z.ZodType<unknown> = parsedBy(z.unknown(), (value, context) => {
+  if (isOperators(value)) return parseInto(context, operators, value);
+  if (Array.isArray(value)) return parseInto(context, list(bodyPart), value);
+  return isMap(value) ? parseInto(context, mapOf(bodyPart), value) : value;
+});
+
+function filledMap<Item>(item: z.ZodType<Item>): z.ZodType<Record<string, Item>> {
+  return mapOf(item).refine((map) => Object.keys(map).length > 0, 'must not be empty');
+}
+
+export const statusCode = number((n) =>
+  n
+    .int('must be a status such as 200')
+    .min(100, 'must be a status such as 200')
+    .max(599, 'must be a status such as 200'),
+);
+
+/** What an `event` may say: the request, and nothing of its answer. */
+export const requestShape = {
+  method: filledText.optional(),
+  url: filledText.optional(),
+  urlMatches: regex.optional(),
+  path: filledText.optional(),
+  pathMatches: regex.optional(),
+  query: filledMap(either(isMap, operators, text)).optional(),
+  body: filledMap(bodyPart).optional(),
+};
+
+const exchangeShape = {
+  ...requestShape,
+  status: statusCode.optional(),
+  bodyMatches: regex.optional(),
+};
+
+export const requestMatcher = fields(
+  { ...exchangeShape, count: count.optional() },
+  { example: '{ method: POST, path: /orders }' },
+).superRefine(someOf(...Object.keys(exchangeShape)));
+
+export type RequestMatcher = z.output<typeof requestMatcher>;
+
+export const mock = fields(
+  {
+    match: requestMatcher,
+    respond: fields({
+      status: statusCode.optional(),
+      headers: mapOf(text).optional(),
+      body: text.optional(),
+      delayMs: number((n) => n.min(0, 'must be 0 or more')).optional(),
+    }).optional(),
+  },
+  { example: '{ match: { path: /teas }, respond: { status: 500 } }' },
+);
+
+export type Mock = z.output<typeof mock>;
+
+type Request = Pick<Exchange, 'method' | 'url' | 'path' | 'requestBody'>;
+
+export function fitsExchange(matcher: Omit<RequestMatcher, 'count'>, exchange: Exchange): boolean {
+  const { status } = exchange;
+  return status !== null && (matcher.status ?? status) === status && fitsRequest(matcher, exchange);
+}
+
+/** The first that answers the request. A mock that names only a status or a count answers none. */
+export function mockFor(mocks: Mock[], request: Request): Mock | undefined {
+  return mocks.find(
+    ({ match }) =>
+      Object.keys(match).some((key) => key !== 'status' && key !== 'count') &&
+      fitsRequest(match, request),
+  );
+}
+
+function fitsRequest(matcher: Omit<RequestMatcher, 'count'>, request: Request): boolean {
+  const { method, url, path, requestBody } = request;
+  const finds = (pattern: string | undefined, seen: string | null): boolean =>
+    pattern === undefined || (seen !== null && compileRegex(pattern).test(seen));
+  return (
+    (matcher.method ?? method).toUpperCase() === method.toUpperCase() &&
+    (matcher.url ?? url) === url &&
+    (matcher.path ?? path) === path &&
+    finds(matcher.urlMatches, url) &&
+    finds(matcher.pathMatches, path) &&
+    finds(matcher.bodyMatches, requestBody) &&
+    Object.entries(matcher.query ?? {}).every(([name, wanted]) => {
+      const values = new URL(url).searchParams.getAll(name);
+      return (values.length > 0 ? values : [undefined]).some((value) => fitsValue(wanted, value));
+    }) &&
+    (!matcher.body || fitsValue(matcher.body, parseExactJson(requestBody)))
+  );
+}
+
+function fitsValue(wanted: unknown, seen: unknown): boolean {
+  if (isOperators(wanted)) {
+    const { $exists = true, $matches } = wanted;
+    if (seen === undefined) return !$exists;
+    return $exists && ($matches === undefined || compileRegex($matches).test(jsonText(seen)));
+  }
+  if (seen === undefined) return false;
+  if (Array.isArray(wanted)) {
+    return (
+      Array.isArray(seen) &&
+      seen.length === wanted.length &&
+      wanted.every((item, at) => fitsValue(item, seen[at]))
+    );
+  }
+  if (!isMap(wanted)) return jsonText(wanted) === jsonText(seen);
+  return (
+    isJsonObject(seen) &&
+    Object.entries(wanted).every(([written, item]) => {
+      const key = written.replace(/^\$\$/, '$');
+      return fitsValue(item, Object.hasOwn(seen, key) ? seen[key] : undefined);
+    })
+  );
+}

@@ -1,0 +1,61 @@
+import type { Frame, Size } from '../element/element.ts';
+
+/** A file that a step leaves as evidence. Text and JSON are masked before they are stored. */
+export type Attachment = { name: string; kind: 'download' | 'visual' | 'golden' } & (
+  { content: Uint8Array } | { json: unknown }
+);
+
+export interface VisualRequest {
+  baseline: string;
+  /** In the screen's units, as are the `blanks` that come from selectors. */
+  crop: Frame | undefined;
+  blanks: { frame: Frame; unit: 'pixels' | 'screen' }[];
+  compare: 'exact' | 'pixelmatch' | undefined;
+  colorTolerance: number | undefined;
+  antialiasing: boolean | undefined;
+}
+
+export interface VisualOutcome {
+  /** The baseline's path from its directory, and that directory's from the project. */
+  baseline_name: string;
+  baseline_directory: string;
+  /** The image that was compared, which approval copies. */
+  actual: string;
+  baseline: string | null;
+  diff: string | null;
+  diff_pct: number | null;
+  missing: boolean;
+  engine: 'exact' | 'pixelmatch';
+  element_scoped: boolean;
+  masked_selectors: string[];
+}
+
+export interface Mail {
+  id: string;
+  to: string;
+  subject: string;
+  body: string;
+  receivedAt: string;
+}
+
+/** What steps need from outside the app: files, and the project's settings. */
+export interface Services {
+  appUrl: string;
+  /** The extent of the screen on which the app started. */
+  launchExtent: Size | undefined;
+  awaitReadiness(): Promise<void>;
+  /** The full paths of files to upload. */
+  locateUploads(names: string[]): Promise<string[]>;
+  /** The mail that has come since the action that sent for it. */
+  newMail(): Promise<Mail[]>;
+  /** How the JSON breaks the schema in that file, if it does. */
+  breachesOf(json: unknown, schema: string): Promise<string[]>;
+  /** `golden` is undefined when there is no such file. */
+  readGolden(name: string): Promise<{ golden: unknown; directory: string }>;
+  /** `sizes` is given when the two pictures differ in size. */
+  compareScreen(request: VisualRequest): Promise<{
+    outcome: Omit<VisualOutcome, 'masked_selectors'>;
+    files: Attachment[];
+    sizes?: [actual: Size, baseline: Size];
+  }>;
+}

@@ -1,0 +1,43 @@
+// From the open flow to the scenarios that the mirror runs.
+import path from 'node:path';
+import { expandScenario } from '../config/suite.ts';
+import { UserError } from '../element/errors.ts';
+import { loadScenarios } from '../scenario/load.ts';
+import type { Scenario } from '../scenario/scenario.ts';
+import type { OpenFlow } from './open-flow.ts';
+import type { OpenProject } from './open-project.ts';
+
+/** One scenario for each row. Here a skipped one runs, and a quarantined one fails. */
+export async function expandFlow(
+  project: OpenProject,
+  flow: OpenFlow,
+): Promise<[Scenario, ...Scenario[]]> {
+  const loaded = loadScenarios(flow.text, path.resolve(project.root, flow.file));
+  const written = loaded.scenarios[flow.position];
+  const [first, ...others] = written
+    ? await expandScenario(
+        { ...written, skip: undefined, quarantine: undefined },
+        loaded,
+        project.requireTarget(),
+      )
+    : [];
+  if (!first) throw new UserError('The scenario has no rows, so there is nothing to run.');
+  return [first, ...others];
+}
+
+/** What comes before the steps goes with the first of them, and what comes after with the last. */
+export function partOf(scenario: Scenario, from: number, to: number | undefined): Scenario {
+  const steps = scenario.steps.filter(({ position }) =>
+    position === undefined ? from === 0 : position >= from && position < (to ?? Infinity),
+  );
+  return {
+    ...scenario,
+    steps,
+    ...(from > 0 && {
+      setup: [],
+      signIn: undefined,
+      preconditions: { ...scenario.preconditions, session: undefined },
+    }),
+    ...(to !== undefined && { expect: [], cleanup: [] }),
+  };
+}

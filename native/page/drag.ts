@@ -1,0 +1,35 @@
+// What a drag picks up and where it lands. By the drop, the page has often moved things about.
+import type { Frame, Point } from '../../core/element/element.ts';
+import { holdsPoint } from '../../core/element/geometry.ts';
+import { frameOf, lineageOf, nodesAt } from './dom.ts';
+import { pickAt } from './pick.ts';
+import { scanDocument } from './scan.ts';
+
+let grabbed: { node: Element; places: Map<Element, Frame>; scrolled: Point } | undefined;
+
+/** Like a pick. It also notes where everything stands, for the drop. */
+export function grabAt(point: Point, idAttribute: string): Element[] {
+  const picked = pickAt(point, idAttribute, 'act');
+  const places = new Map(scanDocument(idAttribute).drawn.map(({ node }) => [node, frameOf(node)]));
+  grabbed = picked[0] && { node: picked[0], places, scrolled: { x: scrollX, y: scrollY } };
+  return picked;
+}
+
+/** What stood at that point when the drag began, innermost first, and never the thing that is dragged. */
+export function dropAt(point: Point): Element[] {
+  if (!grabbed) return nodesAt(point);
+  const { node, places, scrolled } = grabbed;
+  const then = { x: point.x + scrollX - scrolled.x, y: point.y + scrollY - scrolled.y };
+  const isUnder = new Set(nodesAt(point));
+  const area = (one: Element): number => (places.get(one)?.[2] ?? 0) * (places.get(one)?.[3] ?? 0);
+  const hasMoved = (one: Element): boolean => frameOf(one).join() !== places.get(one)?.join();
+  return [...places]
+    .filter(
+      ([one, frame]) =>
+        holdsPoint(frame, then) && one.isConnected && !lineageOf(one).includes(node),
+    )
+    .map(([one]) => one)
+    .filter((one) => isUnder.has(one) || hasMoved(one))
+    .reverse()
+    .sort((a, b) => area(a) - area(b));
+}
