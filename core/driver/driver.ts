@@ -1,10 +1,11 @@
 import type { Target } from '../config/target.ts';
-import type { Point } from '../element/element.ts';
+import type { Point, Snapshot } from '../element/element.ts';
 import type { UserError } from '../element/errors.ts';
 import type { Engine } from '../scenario/settings.ts';
-import type { App, ReachOptions } from '../steps/app.ts';
+import type { App, ReachOptions, Tab } from '../steps/app.ts';
 import type { Capability } from '../steps/capabilities.ts';
 import type { Mock } from '../steps/requests.ts';
+import type { UserInput } from './user-input.ts';
 
 export interface Picture {
   data: Uint8Array<ArrayBuffer>;
@@ -27,12 +28,12 @@ export type DriverEvent =
   /** Something that the user should know of, and that fails no step. */
   | { type: 'warning'; text: string }
   | { type: 'dialog'; dialog: Dialog }
+  /** Only while a window is observed, where a person can answer the browser's own dialog. */
   | { type: 'dialogClosed'; kind: Dialog['kind']; accept: boolean; text: string }
   | { type: 'fileChooser'; ref: string; multiple: boolean }
   | { type: 'navigated' }
   | { type: 'tabOpened'; id: number }
-  /** `successor` is the tab that becomes current in its place. */
-  | { type: 'tabClosed'; id: number; successor: number }
+  | { type: 'tabClosed' }
   /** The app is gone, and the driver can only be closed. */
   | { type: 'lost'; error: UserError };
 
@@ -47,6 +48,18 @@ export interface Pointed {
 /** `act` and `look` find what a person means by pointing; `grab` and `drop`, by dragging. */
 export type PickPurpose = ReachOptions['purpose'] | 'grab' | 'drop';
 
+/** Input that a person gave in the app's own window, with the screen as it was just before. */
+export interface Observation {
+  input: UserInput;
+  /** The current one took the input. */
+  tabs: Tab[];
+  outline?: Snapshot;
+  whole?: Snapshot;
+  /** What `pick` would have given at the input's point. */
+  picks: string[];
+  pointed?: Pointed;
+}
+
 /** One running app, with no state from any other. */
 export interface Driver extends App {
   /** Starts the app, and with `awaitsLoad`, waits a while for its page to load. */
@@ -60,6 +73,8 @@ export interface Driver extends App {
   pick(point: Point, purpose?: PickPurpose): Promise<string[]>;
   /** Whether the field has a listener of its own for single keys. */
   listensToKeys(ref: string): Promise<boolean>;
+  /** Reports a person's input in the app's own window, in order, until the driver closes. */
+  observe(onInput: (observation: Promise<Observation>) => void): Promise<void>;
   /** Cookies and storage, once the requests under way have ended. It is as secret as a password. */
   signedInState(): Promise<string>;
   /** Rewords an error of one of its calls for the user, where it can. */

@@ -52,3 +52,11 @@ export function fixedTextRegex(text: string): string | undefined {
   if (longest.length < 3) return undefined;
   return `${text.startsWith(longest) ? '^' : ''}${escapeRegex(longest)}`;
 }
+
+/** A regex for the path of an address, with a record's key left open. */
+export function fixedPathRegex(path: string): string {
+  return path
+    .split('/')
+    .map((part) => (looksGenerated(`/${part}`) ? '[^/]+' : escapeRegex(part)))
+    .join('/');
+}

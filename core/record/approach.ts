@@ -6,7 +6,7 @@ import type { Selector } from '../element/selector.ts';
 import { ElementTree } from '../element/tree.ts';
 import { DEFAULT_MAX_SCROLLS, type Direction, SCROLL_STRIDE } from '../steps/actions/scroll.ts';
 import type { Step } from '../steps/step.ts';
-import type { PointerInput } from './input.ts';
+import type { PointerInput } from '../driver/user-input.ts';
 import type { Located, Locator } from './locate.ts';
 
 /** What a hover opens touches the element that was hovered, or nearly. */

@@ -1,10 +1,16 @@
-import { holdsCredential, takesText, type UiElement } from '../element/element.ts';
+import { collapseSpace, holdsCredential, takesText, type UiElement } from '../element/element.ts';
 import type { KeyAction, ListOption } from '../steps/app.ts';
 import type { Selector } from '../element/selector.ts';
 import type { Step } from '../steps/step.ts';
 import { secretToken } from '../steps/tokens.ts';
 import { type RecordingContext, type Subject, writeFor } from './recording-context.ts';
 import type { SecretStore } from './secret-store.ts';
+
+interface FieldTraits {
+  listensToKeys: boolean;
+  /** The caret was there before the last step, which may have set a style for what follows. */
+  isResumed: boolean;
+}
 
 /** One stay of the caret in a field. However the text got there, it becomes one step. */
 export class FieldEdit {
@@ -13,20 +19,30 @@ export class FieldEdit {
   readonly #context: RecordingContext;
   readonly #tag: string;
   readonly #reactsToKeys: boolean;
-  /** What was typed, for as long as it was typed from left to right into an empty field. */
+  /** Rich text has structure and styles that its value does not show, and only keys make again. */
+  readonly #isRich: boolean;
+  readonly #isResumed: boolean;
+  /** What was typed, for as long as it was typed from left to right into an empty or a rich field. */
   #keys: string | undefined;
   #value: string;
   #secret: { name: string; isNew: boolean; value: string } | undefined;
   static #started = 0;
 
-  constructor(subject: Subject, context: RecordingContext, listensToKeys: boolean) {
+  constructor(
+    subject: Subject,
+    context: RecordingContext,
+    { listensToKeys, isResumed }: FieldTraits,
+  ) {
     const { ref, value, role, attributes } = subject.element;
     this.ref = ref;
     this.#subject = subject;
     this.#context = context;
     this.#tag = `edit ${++FieldEdit.#started}`;
     this.#value = value ?? '';
-    this.#keys = this.#value === '' && takesText(subject.element) ? '' : undefined;
+    this.#isRich = subject.element.accepts === 'lines' && attributes.tag !== 'textarea';
+    this.#isResumed = isResumed;
+    this.#keys =
+      (this.#value === '' && takesText(subject.element)) || this.#isRich ? '' : undefined;
     this.#reactsToKeys = listensToKeys || role === 'combobox' || 'aria-autocomplete' in attributes;
   }
 
@@ -49,6 +65,8 @@ export class FieldEdit {
     let step: Step;
     if (element.accepts === 'options') {
       step = selectionStep(selector, (await app.optionsOf(this.ref)).options, secrets);
+    } else if (this.#isRich && this.#keys && (this.#isResumed || element.value)) {
+      step = this.#stepInRichText(this.#keys);
     } else {
       // A mask or a tag field turns the keys into something else, and only keys can do that again.
       const wasRewritten = this.#keys !== undefined && this.#keys !== this.#value;
@@ -64,10 +82,22 @@ export class FieldEdit {
     if (this.#secret) this.#context.masker.learn(this.#secret.value);
   }
 
+  #stepInRichText(keys: string): Step {
+    const { selector: into } = this.#subject;
+    if (this.#isResumed) return { type: { text: this.#phrase(keys) } };
+    const wentToEnd = collapseSpace(this.#value).endsWith(collapseSpace(keys));
+    return wentToEnd
+      ? { type: { into, text: this.#phrase(keys) } }
+      : { fill: { into, text: this.#phrase(this.#value) } };
+  }
+
   #followKeys(key: KeyAction): void {
-    if (this.#keys === undefined) return;
-    if (key.kind === 'type') this.#keys += key.text;
-    else if (key.kind === 'press' && key.keys === 'Backspace' && this.#keys === this.#value) {
+    if (this.#keys === undefined || (this.#isRich && key.kind === 'compose')) return;
+    const pressed = key.kind === 'press' && key.keys;
+    const canErase = this.#isRich ? /.$/.test(this.#keys) : this.#keys === this.#value;
+    if (key.kind === 'type' || (this.#isRich && key.kind === 'insert')) this.#keys += key.text;
+    else if (this.#isRich && pressed === 'Enter') this.#keys += '\n';
+    else if (pressed === 'Backspace' && canErase) {
       this.#keys = [...this.#keys].slice(0, -1).join('');
     } else this.#keys = undefined;
   }

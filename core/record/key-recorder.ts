@@ -1,8 +1,9 @@
 import { isCheckable, takesText, type UiElement } from '../element/element.ts';
+import { ElementTree } from '../element/tree.ts';
 import { focusedElement, type KeyAction, readElement } from '../steps/app.ts';
 import { FieldEdit } from './field-edit.ts';
 import { focusingTap, recordToggle } from './pointer-recorder.ts';
-import { type RecordingContext, subjectOf } from './recording-context.ts';
+import { inputSubject, type RecordingContext } from './recording-context.ts';
 
 const EDITING_KEY =
   /(^|\+)(Backspace|Delete|ArrowLeft|ArrowRight|Home|End|Insert)$|^(ControlOrMeta|Control|Meta)\+(Shift\+)?(Key)?[ACVXYZ]$/i;
@@ -16,6 +17,8 @@ export class KeyRecorder {
   #edit: FieldEdit | undefined;
   /** Text typed while no field had the focus. */
   #loose = '';
+  /** What has been clicked or typed in, and so had the focus before the last step. */
+  readonly #entered = new Set<string | undefined>();
 
   constructor(context: RecordingContext) {
     this.#context = context;
@@ -23,6 +26,7 @@ export class KeyRecorder {
 
   /** True when the click only moves the caret in the field that is being edited. */
   takesClickOn(ref: string | undefined): boolean {
+    this.#entered.add(ref);
     if (ref === undefined || this.#edit?.ref !== ref) return false;
     this.#edit.noteCaretMoved();
     return true;
@@ -41,6 +45,10 @@ export class KeyRecorder {
       return this.#toggle(key, field);
 
     const edit = field && edits(key, field) ? (this.#edit ??= await this.#begin(field)) : undefined;
+    this.#entered.add(field?.ref);
+    const mayAct =
+      key.kind === 'press' && !MOVES_FOCUS.test(key.keys) && (!edit || NEW_LINE.test(key.keys));
+    if (mayAct) this.#context.suggestions.startFrom(new ElementTree(await app.snapshot()));
     await app.keys(key);
     const after = edit && (await readElement(app, edit.ref));
     // In a chat box Enter sends, where in a text area it adds a line.
@@ -56,14 +64,23 @@ export class KeyRecorder {
   }
 
   async #begin(field: UiElement): Promise<FieldEdit | undefined> {
-    const { app } = this.#context;
-    const subject = await subjectOf(await this.#context.locator.locate(field.ref), this.#context);
-    return subject && new FieldEdit(subject, this.#context, await app.listensToKeys(field.ref));
+    const { app, steps } = this.#context;
+    const subject = await inputSubject(field.ref, this.#context);
+    const isResumed =
+      this.#entered.has(field.ref) &&
+      ![focusingTap(field.ref), 'tab'].some((tag) => steps.endsWith(tag));
+    return (
+      subject &&
+      new FieldEdit(subject, this.#context, {
+        listensToKeys: await app.listensToKeys(field.ref),
+        isResumed,
+      })
+    );
   }
 
   async #toggle(key: KeyAction, box: UiElement): Promise<void> {
     const { app } = this.#context;
-    const subject = await subjectOf(await this.#context.locator.locate(box.ref), this.#context);
+    const subject = await inputSubject(box.ref, this.#context);
     await app.keys(key);
     if (!subject || !(await recordToggle(subject, this.#context))) this.#recordCommand(key);
   }

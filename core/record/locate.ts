@@ -41,7 +41,9 @@ export class Locator {
     const live = new ElementTree(await this.#app.snapshot({ only: styled }));
     return ranked.filter(({ selector }) => {
       const found = styled.includes(selector) ? resolveOne(live, selector) : undefined;
-      return !found || (found.outcome === 'found' && found.element.ref === element.ref);
+      // In a real window the element may have left by now, which says nothing against the selector.
+      if (!found || found.outcome === 'missing') return true;
+      return found.outcome === 'found' && found.element.ref === element.ref;
     });
   }
 }

@@ -10,20 +10,25 @@ import {
   type UiElement,
 } from '../element/element.ts';
 import { findAll } from '../element/match.ts';
-import { escapeRegex } from '../element/patterns.ts';
 import type { Selector } from '../element/selector.ts';
 import type { ElementTree } from '../element/tree.ts';
-import { fixedIdGlob, fixedTextRegex, looksGenerated } from '../element/volatility.ts';
+import {
+  fixedIdGlob,
+  fixedPathRegex,
+  fixedTextRegex,
+  looksGenerated,
+} from '../element/volatility.ts';
 import type { Assertion } from '../steps/assertion.ts';
 import type { Step } from '../steps/step.ts';
 import { asLiteral, tokensIn } from '../steps/tokens.ts';
+import { variableName } from '../scenario/names.ts';
 import type { SecretStore } from './secret-store.ts';
 
 const LONGEST_WHOLE_TEXT = 120;
 
 /** A step that fits an element, filled from its present state. */
 export interface Offer {
-  group: 'assert' | 'wait' | 'action';
+  group: 'assert' | 'wait' | 'action' | 'extract';
   /** For example `Text is "$14.50"`. */
   title: string;
   step: Step;
@@ -37,7 +42,7 @@ export interface OfferSubject {
   textlessSelector: Selector | undefined;
 }
 
-function check(title: string, assertion: Assertion): Offer {
+export function check(title: string, assertion: Assertion): Offer {
   return { group: 'assert', title, step: { assert: [assertion] } };
 }
 
@@ -64,12 +69,14 @@ export function offersFor(subject: OfferSubject, secrets: SecretStore): Offer[] 
     { group: 'wait', title: 'Wait until it is gone', step: { wait: { until: { gone: sel } } } },
     action('Tap', { tap: sel }),
     action('Double tap', { doubleTap: sel }),
+    action('Right-click', { rightTap: sel }),
     action('Hover', { hover: sel }),
     ...(element.accepts === 'toggle' || (element.accepts === 'choice' && !checked)
       ? [action(checked ? 'Uncheck' : 'Check', { setChecked: { sel, checked: !checked } })]
       : []),
     ...(takesText(element) ? [action('Clear', { fill: { into: sel, text: '' } })] : []),
     action('Scroll to it', { scroll: { to: sel } }),
+    ...extractions(subject, secrets),
   ];
 }
 
@@ -80,9 +87,7 @@ export function pageOffers({ url, title }: Snapshot, secrets: SecretStore): Offe
     // The host differs between deployments, and a query or a record's key between runs.
     const place = address.pathname + address.hash.replace(/\?.*/, '');
     const parts = place.split('/').map((part) => (looksGenerated(`/${part}`) ? undefined : part));
-    const pattern = parts
-      .map((part) => (part === undefined ? '[^/]+' : escapeRegex(part)))
-      .join('/');
+    const pattern = fixedPathRegex(place);
     const stem = parts.map((part) => part ?? '').join('/');
     const isPlain =
       !parts.slice(0, -1).includes(undefined) &&
@@ -103,6 +108,25 @@ export function pageOffers({ url, title }: Snapshot, secrets: SecretStore): Offe
   return offers;
 }
 
+function extractions(
+  { tree, element, selector, textlessSelector }: OfferSubject,
+  secrets: SecretStore,
+): Offer[] {
+  const isField = element.accepts !== undefined && !isCheckable(element);
+  const chosen = isField ? selector : tree.visibleText(element) && textlessSelector;
+  if (!chosen) return [];
+  const [sel, prop] = [
+    secrets.phraseSelector(chosen),
+    isField ? ('value' as const) : ('text' as const),
+  ];
+  const name = variableName(
+    element.identifier ?? (isField ? element.label : chosen.near?.label),
+    prop,
+  );
+  const step = { wait: { for: sel }, extract: { [name]: { sel, prop } } };
+  return [{ group: 'extract', title: `Keep its ${prop} as \${vars.${name}}`, step }];
+}
+
 function stateChecks({ element }: OfferSubject, sel: Selector, secrets: SecretStore): Offer[] {
   if (isSelected(element))
     return [check(isCheckable(element) ? 'Is checked' : 'Is selected', { selected: sel })];
@@ -114,7 +138,7 @@ function stateChecks({ element }: OfferSubject, sel: Selector, secrets: SecretSt
   ];
 }
 
-function textChecks(
+export function textChecks(
   { tree, element, textlessSelector }: OfferSubject,
   secrets: SecretStore,
 ): Offer[] {

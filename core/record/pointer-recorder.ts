@@ -1,17 +1,28 @@
 import { isCheckable, isEnabled, isSelected, type Point, takesText } from '../element/element.ts';
+import { holdsPoint } from '../element/geometry.ts';
 import { resolveOne } from '../element/match.ts';
 import { ElementTree } from '../element/tree.ts';
 import { readElement } from '../steps/app.ts';
 import type { PointerTarget } from '../steps/selector-schema.ts';
-import type { PointerInput } from './input.ts';
-import { type RecordingContext, type Subject, subjectOf, writeFor } from './recording-context.ts';
+import type { PointerInput } from '../driver/user-input.ts';
+import { dropTarget, offsetIn } from './drag.ts';
+import {
+  inputSubject,
+  type RecordingContext,
+  type Subject,
+  writeFor,
+} from './recording-context.ts';
 
 /** A press that ends further away than this is a drag. */
 const TAP_SLOP = 8;
+/** Longer than a slow click, and than the half second after which apps take a press as long. */
+const LONG_PRESS_MS = 600;
+const CLICKED_ROLES = ['button', 'link', 'checkbox', 'radio', 'switch', 'tab', 'menuitem'];
 
 interface Press {
   subject: Subject;
   point: Point;
+  time: number | undefined;
   target: PointerTarget;
   /** Space that nothing marks as clickable. */
   isBlank: boolean;
@@ -22,12 +33,14 @@ export function focusingTap(ref: string): string {
   return `focus ${ref}`;
 }
 
-/** Turns presses of the pointer into taps, double taps and checks. */
+/** Turns presses of the pointer into taps of every kind, drags and checks. */
 export class PointerRecorder {
   readonly #context: RecordingContext;
   #press: Press | undefined;
   /** The tap that a second click would make a double one. */
   #firstTap: Press | undefined;
+  /** The last tap, if it was left out because it seemed to do nothing. */
+  #unnoticed: Press | undefined;
 
   constructor(context: RecordingContext) {
     this.#context = context;
@@ -35,10 +48,11 @@ export class PointerRecorder {
 
   async down(input: PointerInput, ref: string | undefined): Promise<void> {
     const { app, steps } = this.#context;
-    const isSecondClick = (input.clicks ?? 1) % 2 === 0 && this.#firstTap !== undefined;
+    const isSecondClick = (input.clicks ?? 1) % 2 === 0 && (input.button ?? 'left') === 'left';
     if (!isSecondClick) this.#firstTap = undefined;
-    if ((input.button ?? 'left') !== 'left') {
-      steps.warn(`A ${input.button} click reaches the app, but is not recorded.`);
+    this.#unnoticed = undefined;
+    if (input.button === 'middle') {
+      steps.warn('A middle click reaches the app, but is not recorded. A click with Ctrl or ⌘ is.');
       this.#press = undefined;
     } else {
       this.#press = this.#firstTap ?? (await this.#pressOn(ref, input));
@@ -50,55 +64,108 @@ export class PointerRecorder {
     const { app, steps, approach } = this.#context;
     const press = this.#press;
     this.#press = undefined;
+    if (!press) return app.pointer([input]);
+    const { subject, point, target, time } = press;
+    const { element, selector } = subject;
+    const isSlider = element.attributes.type === 'range';
+    const hasTravelled = Math.hypot(input.point.x - point.x, input.point.y - point.y) > TAP_SLOP;
+    // In a field, a drag selects text.
+    const isDrag = hasTravelled && !isSlider && !takesText(element) && input.button !== 'right';
+    const drop = isDrag ? await dropTarget(subject, input.point, this.#context) : undefined;
     await app.pointer([input]);
-    if (!press) return;
-    const { subject, point, target } = press;
-    const { element } = subject;
-    const isDrag = Math.hypot(input.point.x - point.x, input.point.y - point.y) > TAP_SLOP;
+    const heldMs = (input.time ?? 0) - (time ?? Infinity);
 
-    if (press === this.#firstTap) {
-      this.#firstTap = undefined;
-      steps.retract('tap');
-      writeFor(subject, { doubleTap: target }, this.#context);
-    } else if (element.attributes.type === 'range') {
+    if (input.button === 'right') {
+      writeFor(subject, { rightTap: target }, this.#context);
+    } else if (isSlider) {
       const text = (await readElement(app, element.ref))?.value;
       if (text)
         writeFor(
           subject,
-          { fill: { into: subject.selector, text } },
+          { fill: { into: selector, text } },
           this.#context,
           `slide ${element.ref}`,
         );
-    } else if (isDrag && !takesText(element) && (await app.pick(input.point))[0] !== element.ref) {
-      steps.warn('A drag reaches the app, but is not recorded.');
+    } else if (isDrag && !(await this.#wasSloppyTap(press, input.point))) {
+      await this.#recordDrag(press, drop);
+    } else if (press === this.#firstTap) {
+      this.#firstTap = undefined;
+      steps.retract('tap');
+      writeFor(subject, { doubleTap: target }, this.#context);
     } else if (!target.modifiers && (await recordToggle(subject, this.#context))) {
       this.#firstTap = undefined;
+    } else if (heldMs >= LONG_PRESS_MS && !takesText(element)) {
+      writeFor(
+        subject,
+        { longPress: { sel: target, duration: Math.ceil(heldMs / 100) / 10 } },
+        this.#context,
+      );
     } else {
       await this.#recordTap(press);
     }
     approach.reset();
   }
 
+  /** For a tap whose only effect lies outside the page, such as a dialog or another tab. */
+  writeUnnoticedTap(): void {
+    if (this.#unnoticed)
+      writeFor(this.#unnoticed.subject, { tap: this.#unnoticed.target }, this.#context);
+    this.#unnoticed = undefined;
+  }
+
+  /** The pointer slid, but stayed on a button or a link that stayed where it was. */
+  async #wasSloppyTap({ subject: { element } }: Press, end: Point): Promise<boolean> {
+    if (!CLICKED_ROLES.includes(element.role ?? '') || !holdsPoint(element.frame, end))
+      return false;
+    const now = await readElement(this.#context.app, element.ref);
+    return !now || now.frame.join() === element.frame.join();
+  }
+
+  async #recordDrag(
+    { subject, target, point }: Press,
+    to: PointerTarget | undefined,
+  ): Promise<void> {
+    const { app, steps } = this.#context;
+    const { element, tree } = subject;
+    this.#firstTap = undefined;
+    const after = new ElementTree(await app.snapshot({ refs: [element.ref] }));
+    const placesOf = ({ elements }: ElementTree): string =>
+      elements.map(({ frame }) => frame).join();
+    const isUnchanged = contentOf(after) === contentOf(tree) && placesOf(after) === placesOf(tree);
+    const isDraggable =
+      ['canvas', 'svg'].includes(element.attributes.tag ?? '') ||
+      [element, ...tree.ancestorsOf(element)].some(
+        ({ attributes }) => attributes.draggable === 'true',
+      );
+    // Across plain text, a drag that changes nothing has only selected it.
+    if (
+      isUnchanged &&
+      element.traits.includes('staticText') &&
+      !isDraggable &&
+      (await app.pointedAt(point))?.cursor === 'default'
+    )
+      return;
+    if (to) writeFor(subject, { dragTo: { from: target, to } }, this.#context);
+    else steps.warn('Nothing names the place where that drag ended, so it was not recorded.');
+  }
+
   async #pressOn(
     ref: string | undefined,
-    { point, modifiers = [] }: PointerInput,
+    { point, time, modifiers = [] }: PointerInput,
   ): Promise<Press | undefined> {
     const { app } = this.#context;
-    const located = await this.#context.locator.locate(ref);
+    const subject = await inputSubject(ref, this.#context);
     // A replay would wait for a disabled control, where this click does nothing.
-    if (!located || !isEnabled(located.element)) return undefined;
-    const subject = await subjectOf(located, this.#context);
-    if (!subject) return undefined;
+    if (!subject || !isEnabled(subject.element)) return undefined;
     const { element } = subject;
-    const [x, y] = element.frame;
-    const at: [number, number] = [Math.round(point.x - x), Math.round(point.y - y)];
     const cursor = (await app.pointedAt(point))?.cursor;
     return {
       subject,
       point,
+      time,
       target: {
         ...subject.selector,
-        ...((await this.#spotMatters(subject)) && { at }),
+        ...((await this.#spotMatters(subject)) && { at: offsetIn(element, point) }),
         ...(modifiers.length > 0 && { modifiers }),
       },
       isBlank:
@@ -134,7 +201,8 @@ export class PointerRecorder {
     }
     this.#firstTap = isField ? undefined : press;
     steps.seal();
-    if (isBlank && after && contentOf(after) === contentOf(tree)) return;
+    if (isBlank && after && contentOf(after) === contentOf(tree))
+      return void (this.#unnoticed = press);
     writeFor(subject, { tap: target }, this.#context, 'tap');
   }
 }

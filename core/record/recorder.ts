@@ -1,16 +1,24 @@
+import type { Dialog, Driver } from '../driver/driver.ts';
+import type { PointerInput, UserInput } from '../driver/user-input.ts';
 import { resolveOne } from '../element/match.ts';
 import { ElementTree } from '../element/tree.ts';
 import type { Session } from '../session/session.ts';
+import { focusedElement } from '../steps/app.ts';
+import { selectorIn } from '../steps/selector-schema.ts';
 import { type Step, stepSelectors } from '../steps/step.ts';
+import { asLiteral } from '../steps/tokens.ts';
 import { Approach } from './approach.ts';
 import { selectionStep } from './field-edit.ts';
-import { type PointerInput, sendInput, type UserInput } from './input.ts';
+import { sendInput } from './input.ts';
 import { KeyRecorder } from './key-recorder.ts';
 import { Locator } from './locate.ts';
+import type { Offer } from './offers.ts';
 import { PointerRecorder } from './pointer-recorder.ts';
-import { type RecordingContext, subjectOf, writeFor } from './recording-context.ts';
+import { inputSubject, type RecordingContext, subjectOf, writeFor } from './recording-context.ts';
 import type { SecretStore } from './secret-store.ts';
 import { type RecordingSink, StepWriter } from './step-writer.ts';
+import { Suggestions } from './suggestions.ts';
+import { switchTo } from './tab-steps.ts';
 
 /**
  * Passes a person's input on to the app, and writes the steps that would do the same. It looks at
@@ -22,11 +30,23 @@ export class Recorder {
   readonly #pointer: PointerRecorder;
   readonly #keys: KeyRecorder;
   readonly #stopListening: () => void;
+  /** The tab that a replay of the steps so far would be in. */
+  #replayTab: Promise<number | undefined>;
 
-  constructor(session: Session, secrets: SecretStore, sink: RecordingSink) {
-    const app = session.app();
+  /** `app` stands in for the session's own where the input comes from a real window. */
+  constructor(
+    session: Session,
+    secrets: SecretStore,
+    sink: RecordingSink,
+    app: Driver = session.app(),
+  ) {
     const locator = new Locator(app, secrets.conceal);
     const approach = new Approach(app, locator);
+    const suggestions = new Suggestions(
+      session.app(),
+      new Locator(session.app(), secrets.conceal),
+      secrets,
+    );
     this.#session = session;
     this.#context = {
       app,
@@ -35,44 +55,104 @@ export class Recorder {
       steps: new StepWriter(sink),
       approach,
       locator,
+      suggestions,
     };
     this.#pointer = new PointerRecorder(this.#context);
     this.#keys = new KeyRecorder(this.#context);
+    // An app that is lost says so itself.
+    this.#replayTab = this.#currentTab().catch(() => undefined);
     this.#stopListening = session.listen((event) => {
-      if (event.type === 'request') approach.noteResponse();
+      if (event.type !== 'request') return;
+      approach.noteResponse();
+      suggestions.noteRequest(event);
     });
   }
 
   /** One input at a time: the caller awaits each before it sends the next. */
   async handle(input: UserInput): Promise<void> {
-    const { app, approach, steps, secrets } = this.#context;
-    if (input.kind === 'pointer') return this.#handlePointer(input);
+    const { app, approach, steps, secrets, suggestions } = this.#context;
     if (input.kind === 'wheel') return approach.wheel(input.point, input.by);
+    if (input.kind === 'pointer') return this.#handlePointer(input);
     approach.noteOtherInput();
+    if (input.kind === 'switchTab') {
+      this.seal();
+      approach.reset();
+      return sendInput(app, input);
+    }
+    await this.#followTab();
     if ('text' in input || input.kind === 'press') return this.#keys.key(input);
 
     this.#keys.endEdit();
     if (input.kind === 'choose') return this.#choose(input.ref, input.positions);
+    if (input.kind === 'setValue') {
+      const subject = await inputSubject(input.ref, this.#context);
+      await sendInput(app, input);
+      return (
+        subject &&
+        writeFor(
+          subject,
+          { fill: { into: subject.selector, text: input.value } },
+          this.#context,
+          `set ${input.ref}`,
+        )
+      );
+    }
+    suggestions.startFrom(new ElementTree(await app.snapshot()));
     await sendInput(app, input);
     approach.reset();
-    if (input.kind === 'navigate')
-      steps.append({
-        navigate: secrets.phrase(relativeToApp(input.address, this.#session.target.url)),
-      });
-    else steps.append({ [input.kind]: {} });
+    if (input.kind === 'closeTab') this.#replayTab = Promise.resolve(await this.#currentTab());
+    const address =
+      input.kind === 'navigate' && relativeToApp(input.address, this.#session.target.url);
+    steps.append({ [input.kind]: address ? secrets.phrase(address) : {} });
+  }
+
+  /** The page's dialog has been answered. It belongs to the step that was written last. */
+  noteDialog(kind: Dialog['kind'], accept: boolean, text: string): void {
+    const { steps, secrets } = this.#context;
+    this.#pointer.writeUnnoticedTap();
+    const { last } = steps;
+    if (!last || last.dialog) {
+      const outcome = 'A replay will dismiss it, as a step answers only one.';
+      return accept && kind !== 'alert'
+        ? steps.warn(`That ${kind} dialog has no step of its own. ${outcome}`)
+        : undefined;
+    }
+    this.#keys.endEdit();
+    const typed = kind === 'prompt' && accept ? { text: secrets.phrase(text) } : {};
+    steps.amend({ ...last, dialog: { accept: accept || kind === 'alert', ...typed } });
+  }
+
+  /** Files were chosen in the page's chooser. `names` are their paths as a scenario gives them. */
+  async noteUpload(names: string[]): Promise<void> {
+    const { app, steps } = this.#context;
+    const files = asLiteral(names);
+    this.#pointer.writeUnnoticedTap();
+    const tap = steps.last?.tap;
+    if (tap) return steps.amend({ upload: { sel: selectorIn(tap), files } });
+    const subject = await inputSubject((await focusedElement(app))?.ref, this.#context);
+    if (!subject)
+      return steps.warn('No tap opened that file chooser, so the upload was not recorded.');
+    const step = { upload: { sel: subject.selector, files } };
+    if (steps.last?.press) steps.amend(step);
+    else writeFor(subject, step, this.#context);
+  }
+
+  /** Assertions on what the last step changed. */
+  suggest(): Promise<Offer[]> {
+    return this.#context.suggestions.offers();
   }
 
   /** Writes a step that the user chose from a menu, after whatever brings its element on screen. */
   async add(step: Step): Promise<void> {
-    const { app, steps } = this.#context;
+    const { app, steps, locator, suggestions } = this.#context;
     this.seal();
+    await this.#followTab();
+    suggestions.noteTaken(step);
     const selector = stepSelectors(step)[0]?.selector;
     const found =
       selector && resolveOne(new ElementTree(await app.snapshot({ only: [selector] })), selector);
     const located =
-      found?.outcome === 'found'
-        ? await this.#context.locator.locate(found.element.ref)
-        : undefined;
+      found?.outcome === 'found' ? await locator.locate(found.element.ref) : undefined;
     const mustBeInView = step.assert?.some((entry) => 'visible' in entry);
     const subject = await subjectOf(located, this.#context, mustBeInView);
     if (subject) writeFor(subject, step, this.#context);
@@ -82,7 +162,7 @@ export class Recorder {
   /** Makes the steps so far final, for when someone else is about to change them. */
   seal(): void {
     this.#keys.endEdit();
-    this.#context.steps.seal();
+    this.#context.steps.close();
   }
 
   stop(): void {
@@ -90,21 +170,42 @@ export class Recorder {
     this.#stopListening();
   }
 
+  async #currentTab(): Promise<number | undefined> {
+    const { app } = this.#context;
+    return app.capabilities.has('tabs')
+      ? (await app.tabs()).find(({ isCurrent }) => isCurrent)?.id
+      : undefined;
+  }
+
+  /** A tab that the user only looks at needs no step, so the switch is written with the first input there. */
+  async #followTab(): Promise<void> {
+    const { app, steps, secrets } = this.#context;
+    const replayTab = await this.#replayTab;
+    const tabs = replayTab === undefined ? [] : await app.tabs();
+    const current = tabs.find(({ isCurrent }) => isCurrent);
+    if (!current || current.id === replayTab) return;
+    this.#keys.endEdit();
+    this.#pointer.writeUnnoticedTap();
+    steps.append(switchTo(current, tabs, secrets));
+    this.#replayTab = Promise.resolve(current.id);
+  }
+
   async #handlePointer(input: PointerInput): Promise<void> {
     const { app, approach } = this.#context;
     if (input.phase === 'up') return this.#pointer.up(input);
     if (input.phase === 'move') return input.button ? app.pointer([input]) : approach.move(input);
+    await this.#followTab();
     // A press may come with no move before it, and its place may reveal what is pressed.
     await approach.move({ kind: 'pointer', phase: 'move', point: input.point });
-    const [ref] = await app.pick(input.point);
-    if (this.#keys.takesClickOn(ref)) return app.pointer([input]);
+    const [ref] = await app.pick(input.point, 'grab');
+    if (this.#keys.takesClickOn(ref) && input.button !== 'right') return app.pointer([input]);
     this.#keys.endEdit();
     await this.#pointer.down(input, ref);
   }
 
   async #choose(ref: string, positions: number[]): Promise<void> {
     const { app, secrets } = this.#context;
-    const subject = await subjectOf(await this.#context.locator.locate(ref), this.#context);
+    const subject = await inputSubject(ref, this.#context);
     // Read first, as choosing may take the list off the screen.
     const { options } = await app.optionsOf(ref);
     await app.chooseOptions(ref, positions);

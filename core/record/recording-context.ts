@@ -7,6 +7,7 @@ import type { Approach } from './approach.ts';
 import type { Located, Locator } from './locate.ts';
 import type { SecretStore } from './secret-store.ts';
 import type { StepWriter } from './step-writer.ts';
+import type { Suggestions } from './suggestions.ts';
 
 /** What the parts of the recorder share. */
 export interface RecordingContext {
@@ -16,6 +17,7 @@ export interface RecordingContext {
   steps: StepWriter;
   approach: Approach;
   locator: Locator;
+  suggestions: Suggestions;
 }
 
 /** An element that a step is about to be written for. */
@@ -48,6 +50,16 @@ export async function subjectOf(
     withMainSelector(step, secrets.phraseSelector(stepSelectors(step)[0]?.selector ?? {})),
   );
   return { ...located, selectors, selector, leadIn };
+}
+
+/** The element that the user's next input is for. */
+export async function inputSubject(
+  ref: string | undefined,
+  context: RecordingContext,
+): Promise<Subject | undefined> {
+  const located = await context.locator.locate(ref);
+  if (located) context.suggestions.startFrom(located.tree);
+  return subjectOf(located, context);
 }
 
 /** Writes the subject's lead-in, once, and then the step. */

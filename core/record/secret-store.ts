@@ -4,6 +4,9 @@ import type { Selector } from '../element/selector.ts';
 import { SHORTEST_SAFE_SECRET } from '../evidence/secret-patterns.ts';
 import { asLiteral, secretToken } from '../steps/tokens.ts';
 
+/** A shorter text would also be found inside other words. */
+const SHORTEST_STAND_IN = 4;
+
 /** The secrets that a recording knows by name. Their values stay in memory. */
 export class SecretStore {
   /** Typed or given by the user. */
@@ -11,16 +14,40 @@ export class SecretStore {
   /** Declared in the config and set in the environment. */
   fromEnvironment = new Map<string, string>();
 
+  /** Text in the live app that will differ in each run, with how a scenario spells it. */
+  readonly #standIns = new Map<string, string>();
+  /** The new secret that was last typed, and the field as it was then. */
+  #latest: { name: string; field: UiElement } | undefined;
+
   /** The name of the secret with this value, which is added if it is new. */
   nameFor(value: string, field: UiElement): { name: string; isNew: boolean } {
     const all = this.#all();
     const known = all.entries().find(([, held]) => held === value)?.[0];
     if (known) return { name: known, isNew: false };
+    // A "show password" button changes the field's type, and the user then goes on with the same secret.
+    const latest = this.#latest;
+    if (
+      latest?.field.ref === field.ref &&
+      latest.field.attributes.type !== field.attributes.type &&
+      this.held.has(latest.name)
+    ) {
+      this.held.set(latest.name, value);
+      return { name: latest.name, isNew: false };
+    }
     const wanted = nameOfField(field);
     let name = wanted;
     for (let count = 2; all.has(name); count++) name = `${wanted}_${count}`;
     this.held.set(name, value);
+    this.#latest = { name, field };
     return { name, isNew: true };
+  }
+
+  standIn(shown: string, spelled: string): void {
+    if (shown.length >= SHORTEST_STAND_IN) this.#standIns.set(shown, spelled);
+  }
+
+  forgetStandIns(): void {
+    this.#standIns.clear();
   }
 
   /** Text from the app as a scenario spells it: secrets by their names, and all else literal. */
@@ -36,13 +63,14 @@ export class SecretStore {
       .filter(({ spelling }) => spelling.length >= SHORTEST_SAFE_SECRET || spelling === text)
       .sort((a, b) => b.spelling.length - a.spelling.length);
     const found = spellings.find(({ spelling }) => text.includes(spelling));
-    if (!found) return asLiteral(text);
+    if (!found) return this.#withStandIns(text);
     const parts = text.split(found.spelling).map((part) => this.phrase(part));
     return parts.join(secretToken(found.name));
   }
 
   /** Leaves text that holds no secret as it is. */
-  readonly conceal: Conceal = (text) => (this.phrase(text) === asLiteral(text) ? text : REDACTED);
+  readonly conceal: Conceal = (text) =>
+    this.phrase(text) === this.#withStandIns(text) ? text : REDACTED;
 
   /** Ids, roles and CSS come from the app's code, so a secret is looked for only in what it shows. */
   phraseSelector(selector: Selector): Selector {
@@ -54,6 +82,16 @@ export class SecretStore {
       ...(near && { near: this.phraseSelector(near) }),
       ...(within && { within: this.phraseSelector(within) }),
     };
+  }
+
+  #withStandIns(text: string): string {
+    const [shown, spelled] = this.#standIns.entries().find(([value]) => text.includes(value)) ?? [];
+    return shown
+      ? text
+          .split(shown)
+          .map((part) => this.#withStandIns(part))
+          .join(spelled)
+      : asLiteral(text);
   }
 
   #all(): Map<string, string> {

@@ -15,6 +15,8 @@ export interface RecordingSink {
 export class StepWriter {
   readonly #sink: RecordingSink;
   #tags: (string | undefined)[] = [];
+  /** The step that was written last, unless someone else may have changed it since. */
+  last: Step | undefined;
 
   constructor(sink: RecordingSink) {
     this.#sink = sink;
@@ -22,12 +24,21 @@ export class StepWriter {
 
   /** Replaces the last step if that one carries the same tag. */
   write(step: Step, selectors: RankedSelector[] = [], tag?: string): void {
-    if (tag !== undefined && this.endsWith(tag)) return this.#sink.replaceLast(step);
-    this.append(step, selectors, tag);
+    if (tag === undefined || !this.endsWith(tag)) return this.append(step, selectors, tag);
+    this.#sink.replaceLast(step);
+    this.last = step;
+  }
+
+  /** Replaces the last step with its final form. */
+  amend(step: Step): void {
+    this.#sink.replaceLast(step);
+    this.last = step;
+    this.seal();
   }
 
   append(step: Step, selectors: RankedSelector[] = [], tag?: string): void {
     this.#sink.append(step, selectors);
+    this.last = step;
     if (tag === undefined) this.#tags = [];
     else this.#tags.push(tag);
   }
@@ -41,12 +52,19 @@ export class StepWriter {
     if (!this.endsWith(tag)) return false;
     this.#tags.pop();
     this.#sink.removeLast();
+    this.last = undefined;
     return true;
   }
 
-  /** Makes every step so far final. */
+  /** Keeps later input from merging with the steps so far. */
   seal(): void {
     this.#tags = [];
+  }
+
+  /** Makes every step so far final. */
+  close(): void {
+    this.seal();
+    this.last = undefined;
   }
 
   warn(message: string): void {

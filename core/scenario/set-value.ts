@@ -1,7 +1,7 @@
 import { isMap, isScalar, type ParsedNode, stringify, type YAMLMap } from 'yaml';
 import { UserError } from '../element/errors.ts';
 import { inlineYaml } from '../element/inline-yaml.ts';
-import { camelCase } from '../steps/fields.ts';
+import { camelCase, type Path } from '../steps/fields.ts';
 import {
   applySplices,
   contentEnd,
@@ -12,23 +12,41 @@ import {
 } from './splice.ts';
 import { YamlSource } from './yaml-source.ts';
 
+interface Placing {
+  /** The map that the keys start from, if that is not the root. */
+  under?: Path;
+  /** A key that is new goes above this one, and otherwise last. */
+  above?: string;
+}
+
 /** Sets the value at a path of keys, or removes it when undefined, leaving all other text as it is. */
-export function setValue(original: string, keys: string[], value: unknown): string {
+export function setValue(
+  original: string,
+  keys: string[],
+  value: unknown,
+  { under = [], above }: Placing = {},
+): string {
   const text = original.replaceAll('\r\n', '\n').replace(/(?<=[^\n])$/, '\n');
-  const root = new YamlSource(text, 'file').document.contents;
+  const root = new YamlSource(text, 'file').document.getIn(under, true);
+  const refusal = new UserError(
+    `Reins cannot change ${keys.join('.')} in this file safely.`,
+    'change it by hand',
+  );
+  if (under.length > 0 && !isMap(root)) throw refusal;
   const edited = isMap(root)
-    ? applySplices(text, splicesIn(text, root, keys, value))
+    ? applySplices(text, splicesIn(text, root as YAMLMap.Parsed, keys, value, above))
     : text + blockText(keys, value, '');
-  if (new YamlSource(edited, 'file').problems.length > 0) {
-    throw new UserError(
-      `Reins cannot change ${keys.join('.')} in this file safely.`,
-      'change it by hand',
-    );
-  }
+  if (new YamlSource(edited, 'file').problems.length > 0) throw refusal;
   return original.includes('\r\n') ? edited.replaceAll('\n', '\r\n') : edited;
 }
 
-function splicesIn(text: string, map: YAMLMap.Parsed, keys: string[], value: unknown): Splice[] {
+function splicesIn(
+  text: string,
+  map: YAMLMap.Parsed,
+  keys: string[],
+  value: unknown,
+  above?: string,
+): Splice[] {
   const [name, ...rest] = keys;
   const pair = map.items.find(
     ({ key }) => isScalar(key) && [key.source, camelCase(key.source)].includes(name ?? ''),
@@ -52,9 +70,10 @@ function splicesIn(text: string, map: YAMLMap.Parsed, keys: string[], value: unk
     return [{ from: end, to: end, insert: last ? `, ${entry}` : ` ${entry} ` }];
   }
   const indent = ' '.repeat(map.range[0] - lineStart(text, map.range[0]));
-  return [
-    { from: lineEnd(text, end), to: lineEnd(text, end), insert: blockText(keys, value, indent) },
-  ];
+  // The first key may share its line with a dash.
+  const next = map.items.slice(1).find(({ key }) => isScalar(key) && key.source === above);
+  const at = next ? lineStart(text, next.key.range[0]) : lineEnd(text, end);
+  return [{ from: at, to: at, insert: blockText(keys, value, indent) }];
 }
 
 function removal(

@@ -1,6 +1,7 @@
 import { isEnabled, type Point, type Snapshot, type UiElement } from '../element/element.ts';
 import { UserError } from '../element/errors.ts';
 import { holdsPoint } from '../element/geometry.ts';
+import { type IdHealth, idHealth } from '../element/id-health.ts';
 import { findAll } from '../element/match.ts';
 import {
   type RankedSelector,
@@ -87,6 +88,15 @@ export class Inspector {
     const { bindings, vars } = this.#parts.live.requireSession();
     const selector = bindings.bind(written, vars);
     return findAll(await this.#tree({ only: [selector] }), selector);
+  }
+
+  async health(): Promise<IdHealth> {
+    const project = this.#parts.workspace.requireProject();
+    return idHealth(
+      (await this.#tree()).elements,
+      project.requireTarget().idNamespaces,
+      project.project.doctor,
+    );
   }
 
   async pageOffers(): Promise<Offer[]> {

@@ -7,7 +7,6 @@ import { ElementTree } from '../element/tree.ts';
 import type { Masker } from '../evidence/masker.ts';
 import { type AppServer, ensureAppServer } from '../run/app-server.ts';
 import { Session, type SessionEvent, type SessionOptions } from '../session/session.ts';
-import type { Step } from '../steps/step.ts';
 import { Frames } from './frames.ts';
 import { faultOf, type Store } from './store.ts';
 
@@ -18,6 +17,9 @@ export class LiveApp {
   frozen: ElementTree | undefined;
   /** Requests of this session that may have changed data. */
   readonly changingRequests = new Set<string>();
+  /** Whether the browser has a window of its own. */
+  isInWindow = false;
+  onSession: (session: Session) => void = () => {};
   readonly #store: Store;
   readonly #masker: Masker;
   #session: Session | undefined;
@@ -25,6 +27,8 @@ export class LiveApp {
   #server: { key: string; server: AppServer } | undefined;
   /** The steps that took the app from its start to where it stands, if only steps did. */
   #path: string | undefined;
+  #readings = 0;
+  #shownReading = 0;
 
   constructor(store: Store, masker: Masker) {
     this.#store = store;
@@ -42,11 +46,11 @@ export class LiveApp {
     );
   }
 
-  standsAfter(steps: Step[]): boolean {
+  standsAfter(steps: unknown[]): boolean {
     return this.session !== undefined && this.#path === JSON.stringify(steps);
   }
 
-  notePath(steps: Step[] | undefined): void {
+  notePath(steps: unknown[] | undefined): void {
     this.#path = steps && JSON.stringify(steps);
   }
 
@@ -70,7 +74,8 @@ export class LiveApp {
     }
 
     this.#starting('Starting the browser');
-    // The mirror is the window, whatever the config says for the CLI.
+    this.isInWindow = inWindow;
+    // The config's own choice is for the CLI.
     const mirrored = { ...target, browser: { ...target.browser, headless: !inWindow } };
     const key = JSON.stringify([
       mirrored.platform,
@@ -104,6 +109,7 @@ export class LiveApp {
     session.listen((event) => {
       if (session === this.#session) this.#follow(session, event);
     });
+    this.onSession(session);
     return session;
   }
 
@@ -152,6 +158,8 @@ export class LiveApp {
       case 'launched':
         return void this.#startMirror(session);
       case 'navigated':
+      case 'tabOpened':
+      case 'tabClosed':
         return void this.#readAddress(session);
       case 'lost':
         this.frozen = undefined;
@@ -195,14 +203,17 @@ export class LiveApp {
   async #readAddress(session: Session): Promise<void> {
     if (session !== this.session) return;
     // A page that does not answer now is read again when it next moves.
-    const page = await session
-      .app()
-      .snapshot({ only: [] })
-      .catch(() => undefined);
-    if (!page || session !== this.session) return;
+    const [app, reading] = [session.app(), ++this.#readings];
+    const [page, tabs = []] = await Promise.all([
+      app.snapshot({ only: [] }),
+      app.capabilities.has('tabs') ? app.tabs() : [],
+    ]).catch(() => []);
+    const isOutdated = reading < this.#shownReading;
+    if (!page || isOutdated || session !== this.session) return;
+    this.#shownReading = reading;
     const { url = '', title = '', viewport } = page;
     this.#store.set({
-      app: { status: 'live', url, title, viewport, frozen: this.frozen !== undefined },
+      app: { status: 'live', url, title, viewport, tabs, frozen: this.frozen !== undefined },
     });
   }
 

@@ -1,20 +1,33 @@
-import type { Driver } from '../driver/driver.ts';
 import { parseAddress } from '../config/address.ts';
+import type { Driver } from '../driver/driver.ts';
+import type { UserInput } from '../driver/user-input.ts';
 import { isEnabled, type UiElement } from '../element/element.ts';
-import type { UserInput } from '../record/input.ts';
 import { focusedElement, readElement } from '../steps/app.ts';
-import type { OpenList } from './contract/inspection.ts';
+import type { OpenPicker } from './contract/inspection.ts';
 
-/** The list that this input would open. A headless page would open it unseen, and lose its keys to it. */
-export async function listOpenedBy(input: UserInput, app: Driver): Promise<OpenList | undefined> {
+/** The picker that this input would open. A headless page would open it unseen, and lose its keys to it. */
+export async function pickerOpenedBy(
+  input: UserInput,
+  app: Driver,
+): Promise<OpenPicker | undefined> {
   let element: UiElement | undefined;
   if (input.kind === 'pointer' && input.phase === 'down' && (input.button ?? 'left') === 'left') {
     element = await readElement(app, (await app.pick(input.point))[0]);
   }
   const key = input.kind === 'press' ? input.keys : input.kind === 'type' ? input.text : '';
   if (/^( |Space|Enter|F4|Alt\+Arrow(Up|Down))$/.test(key)) element = await focusedElement(app);
-  if (element?.accepts !== 'options' || !isEnabled(element)) return undefined;
-  return { element, ...(await app.optionsOf(element.ref)) };
+  if (!element || !isEnabled(element)) return undefined;
+  const { ref, accepts, attributes } = element;
+  if (accepts === 'options') return { kind: 'list', element, ...(await app.optionsOf(ref)) };
+
+  // In a date field, Enter sends the form.
+  const isSubmit = key === 'Enter' && attributes.type !== 'color';
+  if (accepts !== 'value' || attributes.type === 'range' || 'readonly' in attributes || isSubmit)
+    return undefined;
+  const [min, max, step] = await Promise.all(
+    ['min', 'max', 'step'].map(async (name) => (await app.attributeOf(ref, name)) ?? undefined),
+  );
+  return { kind: 'value', element, limits: { min, max, step } };
 }
 
 /** The address bar takes `example.com/cart` as a browser's would, and anything else as a place in the app. */

@@ -2,7 +2,7 @@ import { UserError } from '../element/errors.ts';
 import { editScenario, type ScenarioEdit } from '../scenario/edit.ts';
 import { type LoadedFile, loadScenarios } from '../scenario/load.ts';
 import { errorsIn } from '../scenario/problem.ts';
-import type { Scenario } from '../scenario/scenario.ts';
+import { type Scenario, scenarioData } from '../scenario/scenario.ts';
 import type { Step } from '../steps/step.ts';
 import type { FlowView } from './contract/state.ts';
 
@@ -49,6 +49,19 @@ export class OpenFlow {
 
   get steps(): Step[] {
     return this.loaded.scenarios[this.position]?.steps.map(({ value }) => value) ?? [];
+  }
+
+  /** All that takes the app from its plain start to just before the step at that index. */
+  pathTo(index: number | undefined): unknown[] {
+    const {
+      preconditions,
+      mocks,
+      data,
+      dataFile,
+      setup = [],
+    } = this.loaded.scenarios[this.position] ?? {};
+    const opening = [preconditions, mocks, data?.[0], dataFile, ...setup.map(({ value }) => value)];
+    return [...opening.filter(Boolean), ...this.steps.slice(0, index)];
   }
 
   get view(): FlowView {
@@ -110,9 +123,14 @@ export class OpenFlow {
 
   /** What a replay depends on: a new name or comment leaves a flow verified. */
   #meaning(): string {
-    const { scenarios, problems } = this.loaded;
-    const expect = scenarios[this.position]?.expect.map(({ value }) => value);
-    return JSON.stringify([this.steps, expect, errorsIn(problems).length]);
+    const { scenarios, components, problems } = this.loaded;
+    const scenario = scenarios[this.position];
+    const data =
+      scenario && scenarioData({ ...scenario, name: '', description: undefined, tags: [] });
+    const shared = [...(components?.values() ?? [])].map(({ steps }) =>
+      steps.map(({ value }) => value),
+    );
+    return JSON.stringify([data, shared, errorsIn(problems).length]);
   }
 
   #travel(from: string[], to: string[]): void {

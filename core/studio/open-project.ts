@@ -26,6 +26,7 @@ export class OpenProject {
   targetName: string | null = null;
   #diskText: string | undefined;
   #targets: Target[] = [];
+  #doctor: Project['doctor'];
   #fault: Fault | null = null;
   #flows: string[] = [];
 
@@ -37,7 +38,7 @@ export class OpenProject {
   }
 
   get project(): Project {
-    return { root: this.root, targets: this.#targets };
+    return { root: this.root, targets: this.#targets, doctor: this.#doctor };
   }
 
   get target(): Target | undefined {
@@ -181,7 +182,8 @@ export class OpenProject {
 
   #parse(edits: ConfigEdit[]): void {
     const hasConfig = this.#diskText !== undefined || edits.length > 0;
-    this.#targets = hasConfig ? parseProject(this.#textWith(edits), this.#configFile).targets : [];
+    const parsed = hasConfig ? parseProject(this.#textWith(edits), this.#configFile) : undefined;
+    [this.#targets, this.#doctor] = [parsed?.targets ?? [], parsed?.doctor];
     this.#fault = null;
   }
 }

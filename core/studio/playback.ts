@@ -10,7 +10,6 @@ import { historyWriter } from '../history/sqlite-history.ts';
 import { reportWriter } from '../report/reports.ts';
 import { runScenarios } from '../run/run.ts';
 import { targetFor } from '../run/jobs.ts';
-import { Bindings } from '../session/bindings.ts';
 import { type Step, stepSelectors } from '../steps/step.ts';
 import type { PlaybackView } from './contract/state.ts';
 import type { LiveApp } from './live-app.ts';
@@ -81,17 +80,18 @@ export class Playback {
       store.set({ playback: null });
       try {
         const target = project.requireTarget();
-        const environment = await secrets.environmentOf(project);
-        const backend = await live.prepare(target, environment, signal);
+        const bindings = await secrets.bindingsFor(target.access, project);
+        if (!bindings) throw new UserError('The app needs its secrets before it can be opened.');
+        const backend = await live.prepare(target, await secrets.environmentOf(project), signal);
         const session = await live.openSession({
           backend,
           target,
-          bindings: new Bindings(target, environment),
+          bindings,
           masker: secrets.masker.with(target.redact),
         });
         await session.launch(signal);
         await live.shown();
-        live.notePath([]);
+        live.notePath(target.hooks.setup.length > 0 || target.prelude ? undefined : []);
       } catch (error) {
         await (signal.aborted ? live.closeSession() : live.fail(error));
         throw error;
@@ -122,7 +122,7 @@ export class Playback {
     if (!bindings) return false;
     const target = project.requireTarget();
     const steps = flow.steps;
-    const followsPath = from === 0 || live.standsAfter(steps.slice(0, from));
+    const followsPath = from === 0 || live.standsAfter(flow.pathTo(from));
     const earlier = Object.entries(store.state.playback?.steps ?? {}).filter(
       ([index]) => Number(index) < from,
     );
@@ -181,7 +181,7 @@ export class Playback {
       if (isWhole) this.#row = failed?.yaml_index ?? 0;
       if (ok) this.#update({ next: to ?? steps.length });
       const isMidStep = records.some((record) => record.steps.some((step) => !step.ok));
-      live.notePath(followsPath && !isMidStep ? steps.slice(0, this.#view.next) : undefined);
+      live.notePath(followsPath && !isMidStep ? flow.pathTo(this.#view.next) : undefined);
       if (live.session) await live.shown();
       else if (store.state.app.status === 'starting') await this.#closeUnlaunched(failed?.failure);
       if (isWhole && !signal.aborted) flow.setVerified(ok);

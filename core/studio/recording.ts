@@ -1,12 +1,18 @@
+import path from 'node:path';
+import type { UserInput } from '../driver/user-input.ts';
 import { UserError } from '../element/errors.ts';
-import { sendInput, type UserInput } from '../record/input.ts';
+import { sendInput } from '../record/input.ts';
+import { ObservedApp } from '../record/observed-app.ts';
+import type { Offer } from '../record/offers.ts';
 import { Recorder } from '../record/recorder.ts';
 import type { RecordingSink } from '../record/step-writer.ts';
 import type { ScenarioEdit } from '../scenario/edit.ts';
+import type { Session } from '../session/session.ts';
 import type { Step } from '../steps/step.ts';
-import type { OpenList } from './contract/inspection.ts';
-import { listOpenedBy, withTypedAddress } from './mirror-input.ts';
+import type { OpenPicker } from './contract/inspection.ts';
+import { pickerOpenedBy, withTypedAddress } from './mirror-input.ts';
 import type { OpenFlow } from './open-flow.ts';
+import { followPageRequests } from './page-requests.ts';
 import type { Playback, StudioParts } from './playback.ts';
 
 /** The user's own input to the app, and the steps that it becomes while recording. */
@@ -18,10 +24,19 @@ export class Recording {
   #stepsAfter = 0;
   #queue: Promise<unknown> = Promise.resolve();
   #swallowsRelease = false;
+  #isInWindow = false;
+  /** A step is being carried out, whose input a window would report as the user's. */
+  #isExecuting = false;
 
   constructor(parts: StudioParts, playback: Playback) {
     this.#parts = parts;
     this.#playback = playback;
+    parts.live.onSession = (session) =>
+      followPageRequests(session, parts, {
+        isRunning: () => playback.isBusy,
+        isInWindow: () => this.#isInWindow,
+        inTurn: (work) => this.#inTurn(async () => work(this.#recorder)),
+      });
   }
 
   get isOn(): boolean {
@@ -29,31 +44,51 @@ export class Recording {
   }
 
   /** Brings the app to where the step at that index would find it, and records from there. */
-  async start(at: number | undefined): Promise<void> {
+  async start({ at, inWindow = false }: { at?: number; inWindow?: boolean }): Promise<void> {
     const { workspace, live, secrets, store } = this.#parts;
     const [project, flow] = [workspace.requireProject(), workspace.requireFlow()];
     flow.requireScenario();
     this.#playback.requireIdle();
     await this.end();
     const before = flow.steps.slice(0, at);
-    if (before.length === 0 && !live.standsAfter([])) await this.#playback.launch(project);
-    if (!live.standsAfter(before) && !(await this.#playback.play({ to: before.length }))) return;
+    const isThere = !inWindow && !live.isInWindow && live.standsAfter(flow.pathTo(before.length));
+    if (!isThere && !(await this.#playback.play({ to: before.length, inWindow }))) return;
     if (live.frozen) await live.freeze(false);
-    this.#stepsAfter = flow.steps.length - before.length;
-    this.#recorder = new Recorder(live.requireSession(), secrets.of(project), this.#sinkFor(flow));
-    store.set({ playback: null, recording: { next: before.length } });
+
+    const [session, phrases] = [live.requireSession(), secrets.of(project)];
+    session.scenarioFile = path.resolve(project.root, flow.file);
+    for (const name of before.flatMap(({ generate }) => generate?.into.var ?? [])) {
+      phrases.standIn(session.vars.get(name) ?? '', `\${vars.${name}}`);
+    }
+    const observed = inWindow ? new ObservedApp(session.app()) : undefined;
+    const recorder = new Recorder(session, phrases, this.#sinkFor(flow), observed?.app);
+    if (observed) await this.#observe(session, observed, recorder);
+    [this.#recorder, this.#isInWindow, this.#stepsAfter] = [
+      recorder,
+      inWindow,
+      flow.steps.length - before.length,
+    ];
+    store.set({ playback: null });
+    this.#publishPlace();
   }
 
   /** Stops without a replay. */
   end(): Promise<void> {
+    const { workspace, live, secrets, store } = this.#parts;
+    // An open dialog holds up all input behind it.
+    if (store.state.prompt?.kind === 'dialog') store.answer({ answer: 'cancel' });
     return this.#inTurn(async () => {
-      const { workspace, live, store } = this.#parts;
       if (!this.#recorder) return;
       this.#recorder.stop();
-      this.#recorder = undefined;
-      live.notePath(workspace.flow?.steps.slice(0, store.state.recording?.next));
+      [this.#recorder, this.#isInWindow] = [undefined, false];
+      secrets.of(workspace.requireProject()).forgetStandIns();
+      live.notePath(workspace.flow?.pathTo(store.state.recording?.next));
       store.set({ recording: null });
     });
+  }
+
+  async suggestions(): Promise<Offer[]> {
+    return (await this.#recorder?.suggest()) ?? [];
   }
 
   async stopAndVerify(): Promise<void> {
@@ -73,25 +108,25 @@ export class Recording {
     verify().catch(store.report);
   }
 
-  input(inputs: UserInput[]): Promise<{ cursor?: string; list?: OpenList }> {
+  input(inputs: UserInput[]): Promise<{ cursor?: string; picker?: OpenPicker }> {
     return this.#inTurn(async () => {
       const { live } = this.#parts;
       const app = live.session?.app();
-      if (!app || live.frozen || this.#playback.isBusy) return {};
-      let list: OpenList | undefined;
+      if (!app || live.frozen || this.#playback.isBusy || this.#isInWindow) return {};
+      let picker: OpenPicker | undefined;
       for (const input of inputs.map(withTypedAddress)) {
         const phase = input.kind === 'pointer' ? input.phase : undefined;
         const isSwallowed = this.#swallowsRelease && phase === 'up';
-        const opened = await listOpenedBy(input, app);
+        const opened = await pickerOpenedBy(input, app);
         if (phase === 'down' || phase === 'up') this.#swallowsRelease = opened !== undefined;
-        list = opened ?? list;
+        picker = opened ?? picker;
         if (opened || isSwallowed) continue;
         if (phase !== 'move' && input.kind !== 'wheel') live.notePath(undefined);
         await (this.#recorder ? this.#recorder.handle(input) : sendInput(app, input));
       }
       const last = inputs.at(-1);
       const isMove = last?.kind === 'pointer' && last.phase === 'move';
-      return { list, cursor: isMove ? (await app.pointedAt(last.point))?.cursor : undefined };
+      return { picker, cursor: isMove ? (await app.pointedAt(last.point))?.cursor : undefined };
     }).catch((error: unknown) => {
       // A lost app has a state of its own, which says more than this input's failure would.
       if (this.#parts.live.session) throw error;
@@ -112,9 +147,11 @@ export class Recording {
         return this.#changeFlow(() => flow.edit({ op: 'insert', index, step }));
       }
       await this.#recorder.add(step);
-      if (step.assert ?? step.wait) return;
+      if ((step.assert ?? step.wait) && !step.extract) return;
       if (live.frozen) await live.freeze(false);
+      this.#isExecuting = true;
       const { reason } = await live.session.execute(step);
+      this.#isExecuting = false;
       if (reason !== null)
         throw new UserError(`The step was added, but did not work here. ${reason}`);
     });
@@ -138,6 +175,19 @@ export class Recording {
     return this.#inTurn(async () => {
       this.#playback.requireIdle();
       this.#changeFlow(work);
+    });
+  }
+
+  #observe(session: Session, observed: ObservedApp, recorder: Recorder): Promise<void> {
+    return session.app().observe((observation) => {
+      if (recorder !== this.#recorder || this.#isExecuting)
+        return void observation.catch(() => undefined);
+      observed.add(observation);
+      this.#inTurn(() => observed.replay((input) => recorder.handle(input))).catch(
+        (error: unknown) => {
+          if (!session.ended) this.#parts.store.report(error);
+        },
+      );
     });
   }
 
@@ -167,7 +217,8 @@ export class Recording {
   }
 
   #publishPlace(): void {
-    if (this.#recorder) this.#parts.store.set({ recording: { next: this.#next } });
+    if (this.#recorder)
+      this.#parts.store.set({ recording: { next: this.#next, inWindow: this.#isInWindow } });
   }
 
   get #next(): number {

@@ -12,7 +12,7 @@ const RUNS_LISTED = 500;
 
 /** The contract, answered by one Studio. */
 export function createRouter(studio: Studio): Router<typeof contract, Record<never, never>> {
-  const { store, workspace, secrets, live, playback, recording, inspector } = studio;
+  const { store, workspace, secrets, live, playback, recording, tools, inspector } = studio;
   const os = implement(contract).use(async ({ next }) => {
     try {
       return await next();
@@ -65,6 +65,14 @@ export function createRouter(studio: Studio): Router<typeof contract, Record<nev
       }),
       edit: os.flow.edit.handler(({ input }) => recording.edit(input)),
       add: os.flow.add.handler(({ input }) => recording.add(input.step, input.after)),
+      makeUnique: os.flow.makeUnique.handler(({ input }) => tools.makeUnique(input.index)),
+      toDataColumn: os.flow.toDataColumn.handler(({ input }) =>
+        tools.toDataColumn(input.index, input.column),
+      ),
+      extractComponent: os.flow.extractComponent.handler(({ input }) =>
+        tools.extractComponent(input.name, [input.first, input.last], input.signsIn),
+      ),
+      components: os.flow.components.handler(() => tools.components()),
       undo: os.flow.undo.handler(() => recording.change(() => workspace.requireFlow().undo())),
       redo: os.flow.redo.handler(() => recording.change(() => workspace.requireFlow().redo())),
       save: os.flow.save.handler(({ input }) => {
@@ -91,7 +99,9 @@ export function createRouter(studio: Studio): Router<typeof contract, Record<nev
     },
 
     recorder: {
-      start: os.recorder.start.handler(({ input }) => recording.start(input.at)),
+      start: os.recorder.start.handler(({ input }) => recording.start(input)),
+      startSignedIn: os.recorder.startSignedIn.handler(({ input }) => tools.startSignedIn(input)),
+      suggestions: os.recorder.suggestions.handler(() => recording.suggestions()),
       stop: os.recorder.stop.handler(() => recording.stopAndVerify()),
     },
 
@@ -109,6 +119,7 @@ export function createRouter(studio: Studio): Router<typeof contract, Record<nev
       pick: os.inspector.pick.handler(({ input }) => inspector.pick(input.point)),
       details: os.inspector.details.handler(({ input }) => inspector.details(input.ref)),
       find: os.inspector.find.handler(({ input }) => inspector.find(input.selector)),
+      health: os.inspector.health.handler(() => inspector.health()),
       pageOffers: os.inspector.pageOffers.handler(() => inspector.pageOffers()),
       freeze: os.inspector.freeze.handler(({ input }) => live.freeze(input.frozen)),
     },

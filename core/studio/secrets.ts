@@ -58,8 +58,10 @@ export class Secrets {
   }
 
   /** Asks for the values that `user` needs and nothing holds. Undefined when the user declines. */
-  async bindingsFor(user: unknown): Promise<Bindings | undefined> {
-    const project = this.#workspace.requireProject();
+  async bindingsFor(
+    user: unknown,
+    project = this.#workspace.requireProject(),
+  ): Promise<Bindings | undefined> {
     const environment = await this.environmentOf(project);
     const { held } = this.of(project);
     const valueOf = (name: string): string | undefined =>

@@ -1,12 +1,19 @@
 import { EventPublisher } from '@orpc/server';
 import { messageOf, UserError } from '../element/errors.ts';
-import type { Fault, Prompt, StudioEvent, StudioState } from './contract/state.ts';
+import {
+  type Fault,
+  initialState,
+  type Prompt,
+  type StudioEvent,
+  type StudioState,
+} from './contract/state.ts';
 
 const EVENTS_BUFFERED = 10_000;
 
 export interface Answer {
   answer: string;
   values?: Record<string, string>;
+  files?: File[];
 }
 
 export function faultOf(error: unknown): Fault {
@@ -23,20 +30,7 @@ export class Store {
   #answer: ((answer: Answer) => void) | undefined;
 
   constructor(host: StudioState['host']) {
-    this.state = {
-      host,
-      recents: [],
-      drafts: [],
-      project: null,
-      flow: null,
-      app: { status: 'closed' },
-      recording: null,
-      playback: null,
-      prompt: null,
-      secrets: [],
-      runsRevision: 0,
-      startRun: null,
-    };
+    this.state = initialState(host);
   }
 
   set(wanted: Partial<StudioState>): void {

@@ -11,6 +11,7 @@ import { relativeToApp } from '../record/recorder.ts';
 import { slug } from '../run/jobs.ts';
 import { asLiteral } from '../steps/tokens.ts';
 import type { TargetForm } from './contract/state.ts';
+import { FlowTools } from './flow-tools.ts';
 import { Inspector } from './inspector.ts';
 import { LiveApp } from './live-app.ts';
 import { PACKAGE_ROOT, projectsDirectory, resolveFolder, studioHome } from './locations.ts';
@@ -41,6 +42,7 @@ export class Studio {
   readonly live: LiveApp;
   readonly playback: Playback;
   readonly recording: Recording;
+  readonly tools: FlowTools;
   readonly inspector: Inspector;
   readonly #poll: NodeJS.Timeout;
   #historyStamp = '';
@@ -53,6 +55,7 @@ export class Studio {
     this.live = new LiveApp(this.store, this.secrets.masker);
     this.playback = new Playback(this);
     this.recording = new Recording(this, this.playback);
+    this.tools = new FlowTools(this, this.recording);
     this.inspector = new Inspector(this);
     this.workspace.onChange = () => this.secrets.publish();
     // What cannot be read now is read again at the next poll, and a save reports its own failure.
@@ -133,9 +136,9 @@ export class Studio {
       project.restoreConfig(configEdits, targetName);
       throw error;
     }
-    this.live.notePath(steps);
+    if (this.live.standsAfter([])) this.live.notePath(steps);
     this.workspace.newFlow(project, steps);
-    await this.recording.start(undefined);
+    await this.recording.start({});
   }
 
   async openFlow(file: string): Promise<void> {
@@ -168,7 +171,7 @@ export class Studio {
     if (!recording) return this.playback.launch(this.workspace.requireProject());
     await this.recording.end();
     await this.live.closeSession();
-    await this.recording.start(recording.next);
+    await this.recording.start({ at: recording.next });
   }
 
   async leaveFlow(): Promise<void> {

@@ -1,9 +1,9 @@
 // What the web driver can ask of one document. It runs in an isolated world, where the page can
 // neither see it nor replace the built-ins that it uses.
 import type { Point } from '../../core/element/element.ts';
-import { nextPaint, nodesAt } from './dom.ts';
+import { nextPaint } from './dom.ts';
 import { dropAt, grabAt } from './drag.ts';
-import { cursorOver, pickAt, scrollerAround } from './pick.ts';
+import { pickAt } from './pick.ts';
 import {
   coverAt,
   type FrameReach,
@@ -16,12 +16,13 @@ import { nodeOf, refOf } from './refs.ts';
 import {
   type FrameQuery,
   type FrameSnapshot,
-  isPortal,
   type Portal,
   portalOf,
   snapshotDocument,
 } from './snapshot.ts';
 
+export { observe } from './observe.ts';
+export { pointedAt } from './pick.ts';
 export { nodeOf, setRefPrefix } from './refs.ts';
 
 /** Mutation observers miss values, shadow roots, animations and `pushState`, so a timer runs too. */
@@ -85,25 +86,6 @@ export async function portal(ref: string, mustBeStill: boolean): Promise<Portal 
 export function cover(ref: string, point: Point): string | undefined {
   const node = nodeOf(ref);
   return node && coverAt(node, point);
-}
-
-export interface Pointed {
-  ref: string;
-  cursor: string;
-  scroller: string | undefined;
-  portal: Portal | undefined;
-}
-
-export function pointedAt(point: Point): Pointed | undefined {
-  const [node] = nodesAt(point);
-  if (!node) return undefined;
-  const scroller = scrollerAround(node);
-  return {
-    ref: refOf(node),
-    cursor: cursorOver(node),
-    scroller: scroller && refOf(scroller),
-    portal: isPortal(node) ? portalOf(node) : undefined,
-  };
 }
 
 export function pick(

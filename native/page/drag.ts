@@ -23,7 +23,12 @@ export function dropAt(point: Point): Element[] {
   const isUnder = new Set(nodesAt(point));
   const area = (one: Element): number => (places.get(one)?.[2] ?? 0) * (places.get(one)?.[3] ?? 0);
   const hasMoved = (one: Element): boolean => frameOf(one).join() !== places.get(one)?.join();
-  return [...places]
+  // A bin may show only during the drag. The copy that follows the pointer has the dragged text.
+  const isNewZone = (one: Element): boolean => {
+    const text = one.textContent.trim();
+    return !places.has(one) && text !== '' && !text.includes(node.textContent.trim());
+  };
+  const earlier = [...places]
     .filter(
       ([one, frame]) =>
         holdsPoint(frame, then) && one.isConnected && !lineageOf(one).includes(node),
@@ -32,4 +37,5 @@ export function dropAt(point: Point): Element[] {
     .filter((one) => isUnder.has(one) || hasMoved(one))
     .reverse()
     .sort((a, b) => area(a) - area(b));
+  return [...[...isUnder].filter(isNewZone), ...earlier];
 }

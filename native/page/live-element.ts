@@ -7,7 +7,7 @@ import { firstTrait, inputKindOf, isEditableRegion, roleOf } from './roles.ts';
 import { type Drawn, isHiddenBox } from './scan.ts';
 
 const KEPT_ATTRIBUTES =
-  /^(id|class|name|type|href|for|placeholder|title|alt|readonly|autocomplete|aria-autocomplete|data-.*)$/;
+  /^(id|class|name|type|href|for|placeholder|title|alt|readonly|draggable|autocomplete|aria-autocomplete|data-.*)$/;
 const ATTRIBUTE_LENGTH = 2000;
 
 /** An element whose fields are read from the page only when a selector asks for them. */

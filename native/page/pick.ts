@@ -2,7 +2,9 @@ import type { Point } from '../../core/element/element.ts';
 import { centreOf } from '../../core/element/geometry.ts';
 import { drawnChildren, frameOf, lineageOf, nodesAt } from './dom.ts';
 import { inputKindOf, isEditableRegion } from './roles.ts';
+import { refOf } from './refs.ts';
 import { scanDocument } from './scan.ts';
+import { isPortal, type Portal, portalOf } from './snapshot.ts';
 
 // prettier-ignore
 const WIDGET_ROLES = [
@@ -65,7 +67,26 @@ function meantBy(top: Element, listed: Set<Element>): Element {
   return isWording && getComputedStyle(bare).cursor === 'pointer' ? middle : bare;
 }
 
-export function cursorOver(node: Element): string {
+export interface Pointed {
+  ref: string;
+  cursor: string;
+  scroller: string | undefined;
+  portal: Portal | undefined;
+}
+
+export function pointedAt(point: Point): Pointed | undefined {
+  const [node] = nodesAt(point);
+  if (!node) return undefined;
+  const scroller = scrollerAround(node);
+  return {
+    ref: refOf(node),
+    cursor: cursorOver(node),
+    scroller: scroller && refOf(scroller),
+    portal: isPortal(node) ? portalOf(node) : undefined,
+  };
+}
+
+function cursorOver(node: Element): string {
   const cursor = getComputedStyle(node).cursor.split(',').at(-1)?.trim() ?? 'auto';
   if (cursor !== 'auto') return cursor;
   const isText = inputKindOf(node) === 'text' || (node as HTMLElement).isContentEditable;
@@ -73,7 +94,7 @@ export function cursorOver(node: Element): string {
 }
 
 /** The box that a wheel there would scroll, unless that is the page. */
-export function scrollerAround(node: Element): Element | undefined {
+function scrollerAround(node: Element): Element | undefined {
   return lineageOf(node).find(
     (at) =>
       !at.matches('html, body') &&

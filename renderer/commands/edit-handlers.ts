@@ -1,4 +1,5 @@
-import { stepSelectors } from '../../core/steps/step.ts';
+import { literalOf } from '../../core/scenario/refactor.ts';
+import { type Step, stepSelectors } from '../../core/steps/step.ts';
 import { api } from '../host/host.ts';
 import { setMode } from '../inspector/store.ts';
 import { act } from '../state/calls.ts';
@@ -10,6 +11,20 @@ import { type Handler, hasSoundFlow, onStep } from './handler.ts';
 
 function openStepForm(op: 'insert' | 'replace', index: number): void {
   useView.setState({ page: 'flow', editor: 'steps', stepForm: { op, index } });
+}
+
+/** These also work while recording, as the value has often just been typed. */
+function onTypedStep(
+  run: (index: number) => void,
+  fits: (step: Step) => boolean = () => true,
+): Handler {
+  return {
+    enabled(state) {
+      const step = stepAt(useView.getState().selectedStep);
+      return !isRunning(state) && step !== undefined && literalOf(step) !== undefined && fits(step);
+    },
+    run: () => run(useView.getState().selectedStep ?? 0),
+  };
 }
 
 export const EDIT_HANDLERS = {
@@ -43,5 +58,11 @@ export const EDIT_HANDLERS = {
     (index) => moveStep(index, index + 1),
     (index) => index < stepCount() - 1,
   ),
+  'step.makeUnique': onTypedStep(
+    (index) => act(() => api.flow.makeUnique({ index })),
+    (step) => !step.selectOption,
+  ),
+  'step.toColumn': onTypedStep(() => openDialog('column')),
+  'step.extract': onStep(() => openDialog('component')),
   'step.remove': onStep(removeStep),
 } satisfies Record<string, Handler>;

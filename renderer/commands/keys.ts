@@ -1,3 +1,4 @@
+import { chordKey } from '../../core/element/key-events.ts';
 import { type Command, COMMANDS, type CommandId } from '../../core/studio/contract/commands.ts';
 import { isMac, isReservedShortcut } from '../host/host.ts';
 
@@ -8,13 +9,6 @@ type KeyEvent = Pick<KeyboardEvent, 'key' | 'code' | 'ctrlKey' | 'metaKey' | 'al
 
 export function commandOf(id: CommandId): KnownCommand {
   return ALL_COMMANDS.find((command) => command.id === id)!;
-}
-
-/** The key's name in a chord. On a layout without Latin letters, its position names it. */
-export function chordKey({ key, code }: KeyEvent): string {
-  if (key === ' ') return 'Space';
-  if (key.length > 1) return key;
-  return /[!-~]/.test(key) ? key.toUpperCase() : code.replace(/^(Key|Digit)/, '');
 }
 
 export function acceleratorOf(event: KeyEvent): string {

@@ -3,7 +3,7 @@ import { api } from '../host/host.ts';
 import { type Mode, setMode, useInspector } from '../inspector/store.ts';
 import { act } from '../state/calls.ts';
 import { isFrozen, isLive, isRecording, isRunning } from '../state/studio.ts';
-import { useView } from '../state/view.ts';
+import { openDialog, useView } from '../state/view.ts';
 import { type Handler, hasSoundFlow, onStep } from './handler.ts';
 
 const canInspect = (state: StudioState): boolean => isLive(state) && !isRunning(state);
@@ -18,9 +18,9 @@ function toggleMode(mode: Mode): Handler {
   };
 }
 
-function record(at?: number): void {
+function record(at?: number, inWindow = false): void {
   useView.setState({ page: 'flow' });
-  act(() => api.recorder.start({ at }));
+  act(() => api.recorder.start({ at, inWindow }));
 }
 
 export const RECORD_HANDLERS = {
@@ -29,6 +29,14 @@ export const RECORD_HANDLERS = {
     run: (state) => (isRecording(state) ? act(() => api.recorder.stop()) : record()),
   },
   'record.fromHere': onStep((index) => record(index + 1)),
+  'record.inWindow': {
+    enabled: (state) => hasSoundFlow(state) || state.recording?.inWindow === false,
+    run: ({ recording }) => record(recording?.next, true),
+  },
+  'record.signedIn': {
+    enabled: (state) => hasSoundFlow(state) || isRecording(state),
+    run: () => openDialog('signIn'),
+  },
   'inspect.pick': toggleMode('pick'),
   'inspect.assert': toggleMode('assert'),
   'inspect.freeze': {

@@ -5,7 +5,7 @@ import { addStep } from '../steps/actions.ts';
 import { MenuGroup, MenuItem } from '../ui/Menu.tsx';
 import { setMode } from './store.ts';
 
-const TITLES = { assert: 'Assert', wait: 'Wait', action: 'Act' };
+const TITLES = { assert: 'Assert', wait: 'Wait', action: 'Act', extract: 'Extract' };
 
 function accept({ step }: Offer): void {
   setMode('interact');

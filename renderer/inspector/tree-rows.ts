@@ -15,7 +15,9 @@ export interface TreeRow {
 export function captionOf(tree: ElementTree, element: UiElement): string {
   // A link or a button may hold one part, such as a badge, and still be known by its label.
   const isContainer = tree.childrenOf(element).length > (element.control ? 1 : 0);
-  return isContainer && labelIsContent(tree, element)
+  // Its own text would be a sentence with holes where the children stand.
+  const isSentence = element.text !== '' && !element.innerText?.includes('\n');
+  return isContainer && !isSentence && labelIsContent(tree, element)
     ? element.text
     : (element.label ?? element.text);
 }

@@ -1,10 +1,10 @@
-import { ArrowLeft, ChevronDown, Monitor, RotateCw, Smartphone } from 'lucide-react';
+import { ArrowLeft, ArrowRight, ChevronDown, Monitor, RotateCw, Smartphone } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { SCREEN_PRESETS } from '../../core/studio/contract/screens.ts';
 import { api } from '../host/host.ts';
 import { targetInUse } from '../start/target.ts';
 import { act } from '../state/calls.ts';
-import { isBusy, isFrozen, isLive, isRunning, useStudio } from '../state/studio.ts';
+import { isBusy, takesInput, useStudio } from '../state/studio.ts';
 import { Button } from '../ui/Button.tsx';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
 import { send } from './input-queue.ts';
@@ -13,7 +13,7 @@ export function AddressBar(): ReactNode {
   const url = useStudio((state) =>
     state.app.status === 'live' ? state.app.url : targetInUse(state)?.url,
   );
-  const disabled = useStudio((state) => !isLive(state) || isRunning(state) || isFrozen(state));
+  const disabled = !useStudio(takesInput);
   const [typed, setTyped] = useState<string | null>(null);
   return (
     <div className="pane-bar tight">
@@ -22,6 +22,12 @@ export function AddressBar(): ReactNode {
         label="Back"
         disabled={disabled}
         onClick={() => send({ kind: 'back' })}
+      />
+      <Button
+        icon={ArrowRight}
+        label="Forward"
+        disabled={disabled}
+        onClick={() => send({ kind: 'forward' })}
       />
       <Button
         icon={RotateCw}

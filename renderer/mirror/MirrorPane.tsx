@@ -12,6 +12,8 @@ import { useResponse } from './input-queue.ts';
 import './mirror.css';
 import { ModeBar } from './ModeBar.tsx';
 import { Screen } from './Screen.tsx';
+import { Suggestions } from './Suggestions.tsx';
+import { TabStrip } from './TabStrip.tsx';
 
 export function MirrorPane(): ReactNode {
   const app = useStudio((state) => state.app);
@@ -32,6 +34,7 @@ export function MirrorPane(): ReactNode {
       data-recording={recording}
       data-frozen={frozen}
     >
+      <TabStrip />
       <AddressBar />
       <div className="stage">
         {viewport && <Screen viewport={viewport} />}
@@ -46,6 +49,7 @@ export function MirrorPane(): ReactNode {
           </div>
         )}
       </div>
+      {recording && <Suggestions />}
       <ModeBar />
     </section>
   );

@@ -1,10 +1,14 @@
 import { CheckCheck, Snowflake, SquareDashedMousePointer } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useCallback } from 'react';
+import { describeHealth } from '../../core/element/id-health.ts';
+import type { ElementTree } from '../../core/element/tree.ts';
 import type { StudioState } from '../../core/studio/contract/state.ts';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { keysOf } from '../commands/keys.ts';
+import { api } from '../host/host.ts';
 import { idMarks } from '../inspector/id-marks.ts';
 import { type Mode, useInspector } from '../inspector/store.ts';
+import { useAnswer } from '../state/calls.ts';
 import { isFrozen, isLive, isRecording, isRunning, useStudio } from '../state/studio.ts';
 import { counted } from '../ui/format.ts';
 
@@ -19,6 +23,7 @@ function hintFor(mode: Mode, state: StudioState): string {
   if (isRunning(state)) return 'The run has the app';
   if (mode !== 'interact') return MODE_HINTS[mode];
   if (isFrozen(state)) return 'Frozen. Click to inspect';
+  if (state.recording?.inWindow) return 'Use the app in its own window';
   const wayOut = `${keysOf('view.nextPane')} leaves the app`;
   return isRecording(state) ? `Hold Alt to inspect. ${wayOut}` : `Not recording. ${wayOut}`;
 }
@@ -53,7 +58,15 @@ function Legend({ fallback }: { fallback: string }): ReactNode {
   const tree = useInspector((state) =>
     state.marksIds && state.mode === 'interact' ? state.tree : null,
   );
-  if (!tree) return <small className="clip grow hint">{fallback}</small>;
+  return tree ? <IdLegend tree={tree} /> : <small className="clip grow hint">{fallback}</small>;
+}
+
+const GRADE_TONES = { Ready: 'good', Partial: 'warn', Blocked: 'bad' };
+
+function IdLegend({ tree }: { tree: ElementTree }): ReactNode {
+  const { value: health } = useAnswer(
+    useCallback(async () => tree && api.inspector.health(), [tree]),
+  );
   const { missing, duplicate } = idMarks(tree);
   return (
     <div className="row grow hint" role="status" aria-label="Ids">
@@ -63,6 +76,11 @@ function Legend({ fallback }: { fallback: string }): ReactNode {
       <span className={duplicate.length > 0 ? 'badge bad' : 'badge'}>
         {duplicate.length} sharing an id
       </span>
+      {health && (
+        <span className={`badge ${GRADE_TONES[health.grade]}`} title={describeHealth(health)}>
+          {health.grade}
+        </span>
+      )}
     </div>
   );
 }

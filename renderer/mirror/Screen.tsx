@@ -11,8 +11,8 @@ import { anchoredAt, fitted } from '../ui/placement.ts';
 import { paintFrames } from './frames.ts';
 import { useResponse } from './input-queue.ts';
 import { APP_KEYS } from './keyboard.ts';
-import { OptionList } from './OptionList.tsx';
 import { Outlines } from './Outlines.tsx';
+import { Picker } from './Picker.tsx';
 import { onPickingKey, useElementMenu } from './picking.ts';
 import { pointerHandlers } from './pointer.ts';
 
@@ -26,7 +26,7 @@ export function Screen({ viewport }: { viewport: Size }): ReactNode {
   const frozen = useStudio(isFrozen);
   const mode = useInspector((state) => state.mode);
   const cursor = useResponse((response) => response.cursor);
-  const list = useResponse((response) => response.list);
+  const picker = useResponse((response) => response.picker);
   const picking = mode !== 'interact' || frozen;
 
   useEffect(() => {
@@ -37,7 +37,7 @@ export function Screen({ viewport }: { viewport: Size }): ReactNode {
     });
     return () => {
       stop.abort();
-      useResponse.setState({ list: null, fault: null });
+      useResponse.setState({ picker: null, fault: null });
       useElementMenu.setState({ menu: null });
     };
   }, [live]);
@@ -66,7 +66,7 @@ export function Screen({ viewport }: { viewport: Size }): ReactNode {
         {...(picking ? { readOnly: true, onKeyDown: onPickingKey } : APP_KEYS)}
       />
       <Outlines viewport={viewport} />
-      {list && <OptionList list={list} viewport={viewport} returnFocus={takeFocus} />}
+      {picker && <Picker picker={picker} viewport={viewport} returnFocus={takeFocus} />}
       <ElementMenu viewport={viewport} />
     </div>
   );

@@ -1,7 +1,7 @@
 // The user's input on its way to the app: in order, one batch at a time.
 import { create } from 'zustand';
 import type { MirrorInput } from '../../core/studio/contract/contract.ts';
-import type { OpenList } from '../../core/studio/contract/inspection.ts';
+import type { OpenPicker } from '../../core/studio/contract/inspection.ts';
 import type { Fault } from '../../core/studio/contract/state.ts';
 import { api } from '../host/host.ts';
 import { faultOf } from '../state/notices.ts';
@@ -9,12 +9,16 @@ import { oneAtATime } from '../state/one-at-a-time.ts';
 
 interface Response {
   cursor: string;
-  list: OpenList | null;
+  picker: OpenPicker | null;
   fault: Fault | null;
 }
 
 /** How the app answered. */
-export const useResponse = create<Response>(() => ({ cursor: 'default', list: null, fault: null }));
+export const useResponse = create<Response>(() => ({
+  cursor: 'default',
+  picker: null,
+  fault: null,
+}));
 
 const waiting: MirrorInput[] = [];
 
@@ -22,8 +26,8 @@ const waiting: MirrorInput[] = [];
 export const inputSent = oneAtATime(async () => {
   if (waiting.length === 0) return;
   try {
-    const { cursor, list } = await api.mirror.input({ events: waiting.splice(0) });
-    useResponse.setState({ ...(cursor && { cursor }), ...(list && { list }) });
+    const { cursor, picker } = await api.mirror.input({ events: waiting.splice(0) });
+    useResponse.setState({ ...(cursor && { cursor }), ...(picker && { picker }) });
   } catch (error) {
     useResponse.setState({ fault: faultOf(error) });
   }

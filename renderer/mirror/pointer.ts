@@ -1,10 +1,11 @@
 import type { ComponentProps, MouseEvent } from 'react';
 import type { Point, Size } from '../../core/element/element.ts';
+import { modifiersOf } from '../../core/element/key-events.ts';
+import { isMac } from '../host/host.ts';
 import { hoverQuietly } from '../inspector/linking.ts';
 import { hover, useInspector } from '../inspector/store.ts';
 import { isFrozen, isRecording, useStudio } from '../state/studio.ts';
 import { send, useResponse } from './input-queue.ts';
-import { modifiersOf } from './keyboard.ts';
 import { pickAt, pointAt, useElementMenu } from './picking.ts';
 
 const BUTTONS = ['left', 'middle', 'right'] as const;
@@ -25,7 +26,7 @@ function picks({ altKey }: MouseEvent): boolean {
 }
 
 function isCovered(): boolean {
-  return useElementMenu.getState().menu !== null || useResponse.getState().list !== null;
+  return useElementMenu.getState().menu !== null || useResponse.getState().picker !== null;
 }
 
 export function pointerHandlers(viewport: Size, takeFocus: () => void): ComponentProps<'canvas'> {
@@ -37,7 +38,14 @@ export function pointerHandlers(viewport: Size, takeFocus: () => void): Componen
     };
   }
   const forward = (phase: 'move' | 'down' | 'up', event: MouseEvent): void =>
-    send({ kind: 'pointer', phase, point: pointOf(event), modifiers: modifiersOf(event), ...held });
+    send({
+      kind: 'pointer',
+      phase,
+      point: pointOf(event),
+      modifiers: modifiersOf(event, isMac),
+      time: event.timeStamp,
+      ...held,
+    });
 
   return {
     // Mouse events carry the click count, and pointer events the capture that lets a drag leave the picture.

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Palette } from '../commands/Palette.tsx';
 import { ExportDialog } from '../export/ExportDialog.tsx';
 import { RenameDialog, SaveDialog } from '../flow/NameDialogs.tsx';
+import { ColumnDialog, ComponentDialog, SignInDialog } from '../flow/ToolDialogs.tsx';
 import { FolderDialog } from '../start/FolderDialog.tsx';
 import { TargetDialog } from '../start/TargetDialog.tsx';
 import { useStudio } from '../state/studio.ts';
@@ -12,6 +13,9 @@ const DIALOGS: Record<DialogName, ReactNode> = {
   palette: <Palette />,
   save: <SaveDialog />,
   rename: <RenameDialog />,
+  column: <ColumnDialog />,
+  component: <ComponentDialog />,
+  signIn: <SignInDialog />,
   export: <ExportDialog />,
   folder: <FolderDialog />,
   editTarget: <TargetDialog />,
@@ -24,7 +28,7 @@ export function Dialogs(): ReactNode {
   return (
     <>
       {dialog && DIALOGS[dialog]}
-      {prompt && <PromptDialog key={prompt.kind} prompt={prompt} />}
+      {prompt && <PromptDialog key={JSON.stringify(prompt)} prompt={prompt} />}
     </>
   );
 }

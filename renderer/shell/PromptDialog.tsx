@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Prompt } from '../../core/studio/contract/state.ts';
 import { api } from '../host/host.ts';
+import { FileChooser, PageDialog } from '../mirror/PagePrompts.tsx';
 import { act } from '../state/calls.ts';
 import { useStudio } from '../state/studio.ts';
 import { Button } from '../ui/Button.tsx';
@@ -39,6 +40,10 @@ export function PromptDialog({ prompt }: { prompt: Prompt }): ReactNode {
           ))}
         </FormModal>
       );
+    case 'dialog':
+      return <PageDialog {...prompt} />;
+    case 'files':
+      return <FileChooser multiple={prompt.multiple} />;
     case 'conflict':
       return <Conflict file={prompt.file} theirs={prompt.theirs} />;
   }

@@ -1,7 +1,9 @@
-import { Circle, FastForward, Pause, Play, Square, StepForward } from 'lucide-react';
+import { ChevronDown, Circle, FastForward, Pause, Play, Square, StepForward } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { CommandButton } from '../commands/CommandButton.tsx';
+import { CommandButton, CommandItem } from '../commands/CommandButton.tsx';
 import { isRecording, isRunning, useStudio } from '../state/studio.ts';
+import { Button } from '../ui/Button.tsx';
+import { Menu } from '../ui/Menu.tsx';
 
 export function Transport(): ReactNode {
   const recording = useStudio(isRecording);
@@ -16,6 +18,10 @@ export function Transport(): ReactNode {
       >
         {recording ? 'Stop recording' : 'Record'}
       </CommandButton>
+      <Menu trigger={<Button icon={ChevronDown} label="Other ways to record" />}>
+        <CommandItem command="record.inWindow" />
+        <CommandItem command="record.signedIn" />
+      </Menu>
       <CommandButton command="run.all" look="outlined" icon={Play}>
         Run
       </CommandButton>

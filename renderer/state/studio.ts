@@ -1,21 +1,10 @@
 import { create } from 'zustand';
-import type { StudioState } from '../../core/studio/contract/state.ts';
+import { initialState, type StudioState } from '../../core/studio/contract/state.ts';
 
 /** The back end's state, as its events tell it. Nothing is drawn before the first one. */
-export const useStudio = create<StudioState>(() => ({
-  host: { kind: 'browser', version: '', hasKeychain: false },
-  recents: [],
-  drafts: [],
-  project: null,
-  flow: null,
-  app: { status: 'closed' },
-  recording: null,
-  playback: null,
-  prompt: null,
-  secrets: [],
-  runsRevision: 0,
-  startRun: null,
-}));
+export const useStudio = create<StudioState>(() =>
+  initialState({ kind: 'browser', version: '', hasKeychain: false }),
+);
 
 export const isLive = ({ app }: StudioState): boolean => app.status === 'live';
 export const isFrozen = ({ app }: StudioState): boolean => app.status === 'live' && app.frozen;
@@ -24,3 +13,6 @@ export const isRunning = ({ playback }: StudioState): boolean => playback?.statu
 
 /** The recorder or a run holds the flow. */
 export const isBusy = (state: StudioState): boolean => isRecording(state) || isRunning(state);
+
+export const takesInput = (state: StudioState): boolean =>
+  isLive(state) && !isRunning(state) && !isFrozen(state) && !state.recording?.inWindow;

@@ -1,7 +1,16 @@
 import { create } from 'zustand';
 
 export type DialogName =
-  'palette' | 'save' | 'rename' | 'export' | 'folder' | 'editTarget' | 'addTarget';
+  | 'palette'
+  | 'save'
+  | 'rename'
+  | 'column'
+  | 'component'
+  | 'signIn'
+  | 'export'
+  | 'folder'
+  | 'editTarget'
+  | 'addTarget';
 
 interface ViewState {
   page: 'flow' | 'runs';

@@ -11,6 +11,7 @@ import { walkRows } from '../ui/list-keys.ts';
 import { selectStep } from './actions.ts';
 import { Expectations } from './Expectations.tsx';
 import { Failure } from './Failure.tsx';
+import { Opening } from './Opening.tsx';
 import { StepForm } from './StepForm.tsx';
 import { StepRow } from './StepRow.tsx';
 import './steps.css';
@@ -80,6 +81,7 @@ function Steps({ scenario }: { scenario: Scenario }): ReactNode {
 
   return (
     <div className="scroll steps">
+      <Opening scenario={scenario} />
       <ol ref={list} aria-label="Steps" onKeyDown={(event) => walkRows(event)?.click()}>
         {steps.map(({ value: step }, index) => (
           <Fragment key={index}>

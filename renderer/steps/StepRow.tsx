@@ -1,6 +1,7 @@
-import { Ellipsis, Pencil } from 'lucide-react';
+import { Dices, Ellipsis, Pencil } from 'lucide-react';
 import { memo, type ReactNode, useEffect, useRef, useState } from 'react';
 import { stepLines } from '../../core/scenario/format.ts';
+import { literalOf } from '../../core/scenario/refactor.ts';
 import { type Step, stepSelectors } from '../../core/steps/step.ts';
 import type { StepOutcome } from '../../core/studio/contract/state.ts';
 import { CommandButton, CommandItem } from '../commands/CommandButton.tsx';
@@ -82,6 +83,9 @@ export const StepRow = memo(function StepRow(props: Props): ReactNode {
       {selected && (
         <div className="step-detail">
           <pre className="reason grow">{stepLines(step).join('\n')}</pre>
+          {literalOf(step) !== undefined && !step.selectOption && (
+            <CommandButton command="step.makeUnique" icon={Dices} />
+          )}
           <CommandButton command="step.edit" icon={Pencil} />
           <Menu
             align="end"
@@ -114,6 +118,11 @@ function StepActions(): ReactNode {
         <CommandItem command="step.duplicate" />
         <CommandItem command="step.moveUp" />
         <CommandItem command="step.moveDown" />
+      </MenuGroup>
+      <MenuGroup>
+        <CommandItem command="step.makeUnique" />
+        <CommandItem command="step.toColumn" />
+        <CommandItem command="step.extract" />
       </MenuGroup>
       <MenuGroup>
         <CommandItem command="step.remove" />

@@ -20,6 +20,19 @@ const RELATIONS: Record<string, string> = {
   atMost: '≤',
 };
 
+/** What an assertion with no selector is about. */
+const SUBJECT_KEYS = [
+  'method',
+  'path',
+  'pathMatches',
+  'url',
+  'urlMatches',
+  'status',
+  'baseline',
+  'nameMatches',
+  'schema',
+];
+
 const words = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' ');
 const plain = (value: unknown): string =>
   typeof value === 'string' && value !== '' ? value : inlineYaml(value);
@@ -62,12 +75,29 @@ export function readableAssertion(entry: Assertion): Readable {
   );
   return {
     verb: words(fields.negate === true && 'not', kind),
-    subject: selectorWords(assertionSelectors(entry)[0]?.selector),
+    subject:
+      selectorWords(assertionSelectors(entry)[0]?.selector) ||
+      words(...SUBJECT_KEYS.map((key) => key in fields && plain(fields[key]))),
     value: words(...relations),
   };
 }
 
 export function readableStep(step: Step): Readable {
+  const { dialog, extract } = step;
+  const own = readableAction(step);
+  const answer =
+    dialog && (dialog.text === undefined ? (dialog.accept ? 'OK' : 'Cancel') : `“${dialog.text}”`);
+  return {
+    ...own,
+    value: words(
+      own.value,
+      answer && `dialog: ${answer}`,
+      extract && `→ ${Object.keys(extract).join(', ')}`,
+    ),
+  };
+}
+
+function readableAction(step: Step): Readable {
   const { action: verb, args, definition } = openStep(step);
   const subject = selectorWords(stepSelectors(step)[0]?.selector);
   if (step.name) return { verb, subject: step.name, value: '' };
@@ -83,6 +113,8 @@ export function readableStep(step: Step): Readable {
   }
   if (definition.typed) return { verb, subject, value: plain(definition.typed(args)) };
   if (step.wait?.for) return { verb, subject: `for ${subject}`, value: '' };
+  if (step.dragTo) return { verb, subject, value: `→ ${selectorWords(step.dragTo.to)}` };
+  if (step.upload) return { verb, subject, value: [step.upload.files].flat().join(', ') };
   if (step.press) return { verb, subject, value: stepSubject(step) };
   return { verb, subject: definition.subject?.(args) ?? subject, value: '' };
 }

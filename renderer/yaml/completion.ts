@@ -1,15 +1,17 @@
 import type { Completion, CompletionContext, CompletionResult } from '@codemirror/autocomplete';
 import { kindOf } from '../../core/element/describe.ts';
 import { inlineYaml } from '../../core/element/inline-yaml.ts';
+import { scenarioShape } from '../../core/scenario/file-schema.ts';
 import { ASSERTIONS } from '../../core/steps/assertion.ts';
 import { SELECTOR_KEYS } from '../../core/steps/selector-schema.ts';
+import { stepOptions } from '../../core/steps/step-options.ts';
 import { STEPS } from '../../core/steps/step.ts';
 import { useInspector } from '../inspector/store.ts';
 
 type Definitions = Record<string, { description: string; example: string }>;
 
-const SCENARIO_KEYS = ['name', 'description', 'tags', 'skip', 'steps', 'expect'];
-const STEP_OPTIONS = ['name', 'timeout', 'force'];
+const SCENARIO_KEYS = Object.keys(scenarioShape);
+const STEP_OPTIONS = Object.keys(stepOptions.shape);
 const DEFINITIONS: Definitions = { ...STEPS, ...ASSERTIONS };
 
 const asKey = (label: string): Completion => ({ label, apply: `${label}: ` });
@@ -52,7 +54,8 @@ function enclosingKey({ state, pos }: CompletionContext, column: number): string
 function keysAtLineStart(context: CompletionContext, indent: string): Completion[] {
   const block = enclosingKey(context, indent.length);
   if (block === 'assert' || block === 'expect') return entryKeys(ASSERTIONS);
-  if (block === 'steps') return indent.includes('-') ? entryKeys(STEPS) : STEP_OPTIONS.map(asKey);
+  if (['steps', 'setup', 'then', 'else'].includes(block ?? ''))
+    return indent.includes('-') ? entryKeys(STEPS) : STEP_OPTIONS.map(asKey);
   return block && block !== 'scenarios' ? argumentKeys(`${block}:`) : SCENARIO_KEYS.map(asKey);
 }
 

@@ -176,8 +176,10 @@ test("a script's own click is not recorded, and a gesture with no step says so",
   const html = `<button id=a onclick="b.click()">A</button><button id=b ${sets('b')}>B</button>`;
   const { lines, warnings } = await record(web, html, async (user) => {
     await user.click('#a');
-    await user.click('#b', { button: 'right' });
+    await user.click('#b', { button: 'middle' });
   });
   expect(lines).toEqual(['- tap: { role: button, label: A }']);
-  expect(warnings).toEqual(['A right click reaches the app, but is not recorded.']);
+  expect(warnings).toEqual([
+    'A middle click reaches the app, but is not recorded. A click with Ctrl or ⌘ is.',
+  ]);
 });

@@ -36,6 +36,7 @@ export class FakeDriver implements Driver {
   readonly downloads = lacking;
   readonly exchanges = lacking;
   readonly setMocks = lacking;
+  readonly observe = lacking;
   readonly signedInState = lacking;
   readonly #screen: FakeScreen;
   readonly #actions: string[];

@@ -1,6 +1,7 @@
 // The two ways of reaching the page agent in a document.
 import type { CDPSession, ElementHandle, Frame, Page } from 'playwright';
 import agentSource from 'virtual:page-agent';
+import { UserError } from '../../element/errors.ts';
 
 const WORLD = 'reins';
 /** One JSON string crosses the protocol several times faster than the objects in it. */
@@ -17,6 +18,8 @@ export interface AgentLink {
   setFiles(ref: string, paths: string[]): Promise<void>;
   /** The types of the events that the element itself listens to. */
   listenersOf(ref: string): Promise<string[]>;
+  /** Gives the agent a function of that name, by which it can call the driver. */
+  listen(binding: string, onCall: (text: string) => void): Promise<void>;
 }
 
 /** On Chromium the agent has a world of its own, where the page can neither see nor break it. */
@@ -75,6 +78,13 @@ export async function isolatedLink(
       });
       return listeners.map(({ type }) => type);
     },
+    async listen(name, onCall) {
+      session.on('Runtime.bindingCalled', ({ executionContextId, payload }) => {
+        if (executionContextId === contextId) onCall(payload);
+      });
+      await session.send('Runtime.enable');
+      await session.send('Runtime.addBinding', { name, executionContextId: contextId });
+    },
   };
 }
 
@@ -117,5 +127,7 @@ export async function portableLink(frame: Frame): Promise<AgentLink> {
     },
     setFiles: async (ref, paths) => (await nodeOf(ref)).setInputFiles(paths),
     listenersOf: async () => [],
+    listen: () =>
+      Promise.reject(new UserError('Recording in a window needs a Chromium-based browser.')),
   };
 }

@@ -47,6 +47,7 @@ export class FrameAgents {
   readonly #byPrefix = new Map<string, FrameAgent>();
   /** By the ref of the iframe that shows the document; the top one has the empty ref. */
   readonly #byHost = new Map<string, Promise<FrameAgent>>();
+  #prepare: ((agent: FrameAgent) => Promise<void>) | undefined;
 
   constructor(linkToTop: () => Promise<AgentLink>) {
     this.#linkToTop = linkToTop;
@@ -63,6 +64,12 @@ export class FrameAgents {
 
   inside(agent: FrameAgent, ref: string): Promise<FrameAgent> {
     return this.#cached({ agent, ref }, () => agent.through((link) => link.inside(ref)));
+  }
+
+  /** For the agents that are there, and for each later one before its first use. */
+  async prepareEach(prepare: (agent: FrameAgent) => Promise<void>): Promise<void> {
+    this.#prepare = prepare;
+    for (const agent of [...this.#byPrefix.values()]) await unlessGone(() => prepare(agent));
   }
 
   /** The agent that issued the ref. */
@@ -88,6 +95,7 @@ export class FrameAgents {
     const agent = new FrameAgent(link, host);
     await agent.call('setRefPrefix', agent.prefix);
     this.#byPrefix.set(agent.prefix, agent);
+    await this.#prepare?.(agent);
     return agent;
   }
 }

@@ -20,6 +20,12 @@ const READ_ATTEMPTS = 25;
 /** An iframe that takes longer counts as not loaded yet, so that one stuck advert stalls nothing. */
 const IFRAME_PATIENCE_MS = 2000;
 
+/** One document as it was read earlier. It stands in for that document as it is now. */
+interface Earlier {
+  agent: FrameAgent;
+  snapshot: FrameSnapshot;
+}
+
 /** Reads a page as one tree in the top viewport's coordinates, whatever frames it is made of. */
 export class PageReader {
   readonly #agents: FrameAgents;
@@ -30,11 +36,15 @@ export class PageReader {
     this.#idAttribute = idAttribute;
   }
 
-  async snapshot(query: SnapshotQuery = {}): Promise<Snapshot> {
+  async snapshot(query: SnapshotQuery = {}, earlier?: Earlier): Promise<Snapshot> {
     const css = [...new Set([...(query.css ?? []), ...cssOf(query.only ?? [])])];
     const frameQuery = { ...query, css, idAttribute: this.#idAttribute };
     const { elements, viewport, url, title, hidden } = await acrossLoads(async () =>
-      this.#read(await this.#agents.top(), frameQuery),
+      this.#read(
+        earlier && !earlier.agent.host ? earlier.agent : await this.#agents.top(),
+        frameQuery,
+        earlier,
+      ),
     );
     if (elements.length > MAX_ELEMENTS) {
       throw new UserError(
@@ -55,6 +65,12 @@ export class PageReader {
     return reach ?? { state: 'gone' };
   }
 
+  /** From the coordinates of the agent's document. */
+  async toViewport({ host }: FrameAgent, point: Point): Promise<Point> {
+    const portal = await host?.agent.call('portal', host.ref, false);
+    return host && portal ? this.toViewport(host.agent, outward(portal, point)) : point;
+  }
+
   async pointedAt(point: Point): Promise<Pointed | undefined> {
     return (await unlessGone(() => this.#documentsAt(point)))?.at(-1)?.pointed;
   }
@@ -69,15 +85,16 @@ export class PageReader {
     return picks.flat();
   }
 
-  async #read(agent: FrameAgent, query: FrameQuery): Promise<FrameSnapshot> {
-    const own = await agent.call('snapshot', query);
+  async #read(agent: FrameAgent, query: FrameQuery, earlier?: Earlier): Promise<FrameSnapshot> {
+    const own = agent === earlier?.agent ? earlier.snapshot : await agent.call('snapshot', query);
     if ('badCss' in own)
       throw new UserError(`${JSON.stringify(own.badCss)} is not a valid CSS selector.`);
     if (own.portals.length === 0) return own;
     const inner = new Map(
       await Promise.all(
         own.portals.map(
-          async (portal) => [portal.ref, await this.#readInside(agent, portal, query)] as const,
+          async (portal) =>
+            [portal.ref, await this.#readInside(agent, portal, query, earlier)] as const,
         ),
       ),
     );
@@ -87,9 +104,16 @@ export class PageReader {
     };
   }
 
-  async #readInside(agent: FrameAgent, portal: Portal, query: FrameQuery): Promise<UiElement[]> {
+  async #readInside(
+    agent: FrameAgent,
+    portal: Portal,
+    query: FrameQuery,
+    earlier?: Earlier,
+  ): Promise<UiElement[]> {
     const read = (): Promise<FrameSnapshot | undefined> =>
-      unlessGone(async () => this.#read(await this.#agents.inside(agent, portal.ref), query));
+      unlessGone(async () =>
+        this.#read(await this.#agents.inside(agent, portal.ref), query, earlier),
+      );
     // The first read may only find out that the iframe has moved on to another document.
     const inner = await Promise.race([
       read().then((first) => first ?? read()),

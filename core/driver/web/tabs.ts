@@ -9,7 +9,6 @@ import { Tab } from './tab.ts';
 const CLOSING_MS = 500;
 
 interface Entry {
-  id: number;
   tab: Promise<Tab>;
   opener?: Page | null;
   closed: Promise<unknown>;
@@ -33,7 +32,6 @@ export class Tabs {
     context.on('page', (page) => {
       const id = this.#opened++;
       const entry: Entry = {
-        id,
         tab: prepare(id, page, target, isChromium),
         closed: new Promise((resolve) => page.once('close', resolve)),
       };
@@ -69,16 +67,15 @@ export class Tabs {
     return page.isClosed() && this.#entries.size > 0;
   }
 
-  #remove(page: Page, { id, opener }: Entry): void {
+  #remove(page: Page, { opener }: Entry): void {
     this.#entries.delete(page);
     const next = opener && this.#entries.has(opener) ? opener : [...this.#entries.keys()].at(-1);
-    const successor = next && this.#entries.get(next)?.id;
-    if (successor === undefined) return this.#emit({ type: 'lost', error: lostBrowser('closed') });
+    if (!next) return this.#emit({ type: 'lost', error: lostBrowser('closed') });
     if (page === this.#current) {
       this.#current = next;
       this.onSwitch();
     }
-    this.#emit({ type: 'tabClosed', id, successor });
+    this.#emit({ type: 'tabClosed' });
   }
 }
 

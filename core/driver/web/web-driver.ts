@@ -13,7 +13,7 @@ import type {
 } from '../../steps/app.ts';
 import type { Capability } from '../../steps/capabilities.ts';
 import type { Exchange, Mock } from '../../steps/requests.ts';
-import type { Driver, DriverEvent, PickPurpose, Picture, Pointed } from '../driver.ts';
+import type { Driver, DriverEvent, Observation, PickPurpose, Picture, Pointed } from '../driver.ts';
 import { isConnectionGone, lostBrowser } from './failures.ts';
 import { unlessGone } from './frame-agents.ts';
 import { Network } from './network.ts';
@@ -23,6 +23,7 @@ import { streamFrames } from './screencast.ts';
 import { readSignedIn, seedSessionStorage, type SignedIn } from './signed-in.ts';
 import type { Tab } from './tab.ts';
 import { Tabs } from './tabs.ts';
+import { WindowObserver } from './window-observer.ts';
 
 const LOAD_TIMEOUT_MS = 10_000;
 const SIGN_IN_ENDS_MS = 4000;
@@ -255,6 +256,15 @@ export class WebDriver implements Driver {
   async frames(onFrame: (picture: Picture) => void): Promise<void> {
     this.#viewers.push(onFrame);
     await this.#restartStream();
+  }
+
+  observe(onInput: (observation: Promise<Observation>) => void): Promise<void> {
+    return new WindowObserver(
+      this.#tabs,
+      this.#setting.target.idAttribute,
+      onInput,
+      this.#emit,
+    ).sweep();
   }
 
   explain(error: unknown): unknown {

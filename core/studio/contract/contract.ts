@@ -3,11 +3,12 @@
 import { eventIterator, oc, type } from '@orpc/contract';
 import { z } from 'zod';
 import type { Snapshot, UiElement } from '../../element/element.ts';
+import type { IdHealth } from '../../element/id-health.ts';
 import type { Manifest } from '../../evidence/manifest.ts';
 import type { RunSummary } from '../../history/history.ts';
 import { MODIFIERS } from '../../steps/app.ts';
 import { step } from '../../steps/step.ts';
-import type { ElementDetails, OpenList } from './inspection.ts';
+import type { ElementDetails, Offer, OpenPicker } from './inspection.ts';
 import type { StudioEvent } from './state.ts';
 
 const index = z.int().min(0);
@@ -24,16 +25,20 @@ const mirrorInput = z.discriminatedUnion('kind', [
     /** The event's `detail`: 2 on the second press of a double click. */
     clicks: index.optional(),
     modifiers: z.array(z.enum(MODIFIERS)).optional(),
+    /** The event's `timeStamp`, which tells a long press. */
+    time: z.number().optional(),
   }),
   z.object({ kind: z.literal('wheel'), point, by: point }),
   /** A key that types nothing, or a chord: `Enter`, `Shift+Tab`, `ControlOrMeta+A`. */
   z.object({ kind: z.literal('press'), keys: z.string() }),
   /** `type` is a key's character, `insert` a paste or finished IME text, `compose` unfinished IME text. */
   z.object({ kind: z.enum(['type', 'insert', 'compose']), text: z.string() }),
-  /** The answer to an `OpenList`. */
+  /** These two answer an `OpenPicker`. */
   z.object({ kind: z.literal('choose'), ref: z.string(), positions: z.array(index) }),
+  z.object({ kind: z.literal('setValue'), ref: z.string(), value: z.string() }),
+  z.object({ kind: z.literal('switchTab'), id: index }),
   z.object({ kind: z.literal('navigate'), address: z.string() }),
-  z.object({ kind: z.enum(['back', 'reload']) }),
+  z.object({ kind: z.enum(['back', 'forward', 'reload', 'closeTab']) }),
 ]);
 
 const edit = z.discriminatedUnion('op', [
@@ -50,6 +55,9 @@ const targetForm = z.object({
   idAttribute: z.string(),
   screen: z.string(),
 });
+
+const name = z.string().trim().min(1);
+const signIn = z.union([z.object({ component: name }), z.object({ manual: name })]);
 
 export const contract = {
   events: oc.output(eventIterator(type<StudioEvent>())),
@@ -84,6 +92,13 @@ export const contract = {
      * recording, an action is also carried out.
      */
     add: oc.input(z.object({ step, after: index.optional() })),
+    /** Gives the step's text a part that differs in each run. */
+    makeUnique: oc.input(z.object({ index })),
+    toDataColumn: oc.input(z.object({ index, column: z.string() })),
+    /** Writes the component's file. With `signsIn` the flow starts from it, in place of a `use` step. */
+    extractComponent: oc.input(z.object({ name, first: index, last: index, signsIn: z.boolean() })),
+    /** Those that the flow could start signed in from. */
+    components: oc.output(type<string[]>()),
     undo: oc,
     redo: oc,
     /** A new flow takes its scenario name and its file name from `name`. */
@@ -112,12 +127,16 @@ export const contract = {
     /** Send one batch at a time, to keep the order. Ignored while a run or a freeze holds the app. */
     input: oc
       .input(z.object({ events: z.array(mirrorInput) }))
-      .output(type<{ cursor?: string; list?: OpenList }>()),
+      .output(type<{ cursor?: string; picker?: OpenPicker }>()),
   },
 
   recorder: {
     /** Records so that the first new step gets index `at` (default: the end), replaying up to there if needed. */
-    start: oc.input(z.object({ at: index.optional() })),
+    start: oc.input(z.object({ at: index.optional(), inWindow: z.boolean().optional() })),
+    /** Makes the flow start signed in, and records on. `manual` keeps the mirror's present sign-in under that name. */
+    startSignedIn: oc.input(signIn),
+    /** Assertions on what the last recorded step changed. */
+    suggestions: oc.output(type<Offer[]>()),
     /** Stops, then verifies by a replay from clean state, which may first raise a prompt. */
     stop: oc,
   },
@@ -142,6 +161,8 @@ export const contract = {
     details: oc.input(z.object({ ref: z.string() })).output(type<ElementDetails | null>()),
     /** Takes a selector as YAML, with or without braces. Rejects when it is not one. */
     find: oc.input(z.object({ selector: z.string() })).output(type<UiElement[]>()),
+    /** The doctor's verdict on the screen's ids. */
+    health: oc.output(type<IdHealth>()),
     /** Assertions on the page as a whole: its URL and its title. */
     pageOffers: oc.output(type<ElementDetails['offers']>()),
     freeze: oc.input(z.object({ frozen: z.boolean() })),
@@ -152,6 +173,7 @@ export const contract = {
       z.object({
         answer: z.enum(['replay', 'provide', 'mine', 'theirs', 'cancel']),
         values: z.record(z.string(), z.string()).optional(),
+        files: z.array(z.file()).optional(),
       }),
     ),
   },
@@ -185,3 +207,4 @@ export const contract = {
 };
 
 export type MirrorInput = z.output<typeof mirrorInput>;
+export type SignInChoice = z.output<typeof signIn>;

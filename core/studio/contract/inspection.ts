@@ -17,9 +17,7 @@ export interface ElementDetails {
   offers: Offer[];
 }
 
-/** A `<select>` was pressed. A headless page cannot paint its list, so the Studio draws it. */
-export interface OpenList {
-  element: UiElement;
-  multiple: boolean;
-  options: ListOption[];
-}
+/** A `<select>`, or a date, time or colour field, was pressed. A headless page cannot paint its picker, so the Studio does. */
+export type OpenPicker =
+  | { kind: 'list'; element: UiElement; multiple: boolean; options: ListOption[] }
+  | { kind: 'value'; element: UiElement; limits: { min?: string; max?: string; step?: string } };

@@ -1,5 +1,6 @@
 import type { Size } from '../../element/element.ts';
 import type { RankedSelector } from '../../element/rank.ts';
+import type { Tab } from '../../steps/app.ts';
 
 /** A fault with its remedy, ready to show in place. */
 export interface Fault {
@@ -51,7 +52,7 @@ export type AppView =
   | { status: 'starting'; activity: string }
   /** `failed` never started, and `lost` was live. `app.connect` tries again. */
   | { status: 'failed' | 'lost'; fault: Fault }
-  | { status: 'live'; url: string; title: string; viewport: Size; frozen: boolean };
+  | { status: 'live'; url: string; title: string; viewport: Size; tabs: Tab[]; frozen: boolean };
 
 export interface StepOutcome {
   status: 'running' | 'passed' | 'failed';
@@ -84,6 +85,10 @@ export type Prompt =
   | { kind: 'replay'; requests: string[] }
   /** Answers: `provide` with `values`, `cancel`. */
   | { kind: 'secrets'; names: string[] }
+  /** The page's own. Answers: `provide` with `values.text`, `cancel`. */
+  | { kind: 'dialog'; dialog: 'alert' | 'confirm' | 'prompt'; message: string; defaultText: string }
+  /** The page's file chooser. Answers: `provide` with `files`, `cancel`. */
+  | { kind: 'files'; multiple: boolean }
   /** The file changed on disk under unsaved edits. Answers: `mine`, `theirs`; the other is kept as a copy. */
   | { kind: 'conflict'; file: string; theirs: string };
 
@@ -105,7 +110,7 @@ export interface StudioState {
   flow: FlowView | null;
   app: AppView;
   /** While recording, the index at which the next step will go. */
-  recording: { next: number } | null;
+  recording: { next: number; inWindow: boolean } | null;
   playback: PlaybackView | null;
   prompt: Prompt | null;
   /** Those that the open flow uses. */
@@ -114,6 +119,23 @@ export interface StudioState {
   runsRevision: number;
   /** A run that the Studio was asked to open at start. */
   startRun: string | null;
+}
+
+export function initialState(host: StudioState['host']): StudioState {
+  return {
+    host,
+    recents: [],
+    drafts: [],
+    project: null,
+    flow: null,
+    app: { status: 'closed' },
+    recording: null,
+    playback: null,
+    prompt: null,
+    secrets: [],
+    runsRevision: 0,
+    startRun: null,
+  };
 }
 
 export type LogEntry =

@@ -1,0 +1,13 @@
+/** A name for a variable or a column, from an id or a label: `order.number` gives `orderNumber`. */
+export function variableName(source: string | null | undefined, fallback: string): string {
+  const words =
+    source
+      ?.toLowerCase()
+      .match(/\p{L}+/gu)
+      ?.slice(0, 3) ?? [];
+  return (
+    words
+      .map((word, at) => (at === 0 ? word : word.replace(/^./u, (first) => first.toUpperCase())))
+      .join('') || fallback
+  );
+}

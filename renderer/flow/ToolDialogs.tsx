@@ -1,0 +1,122 @@
+import { type ReactNode, useState } from 'react';
+import { literalOf, nameForValueOf } from '../../core/scenario/refactor.ts';
+import { api } from '../host/host.ts';
+import { act, useAnswer } from '../state/calls.ts';
+import { isLive, useStudio } from '../state/studio.ts';
+import { closeDialog, useView } from '../state/view.ts';
+import { selectStep, stepAt, stepCount } from '../steps/actions.ts';
+import { Field } from '../ui/Field.tsx';
+import { FormModal } from '../ui/Modal.tsx';
+
+export function ColumnDialog(): ReactNode {
+  const index = useView((view) => view.selectedStep) ?? 0;
+  const [step] = useState(() => stepAt(index));
+  return (
+    <FormModal
+      title="Turn the value into a data column"
+      description={`“${literalOf(step)}” moves to the scenario's data. Each row that you add there is one more run.`}
+      submit="Add the column"
+      onSubmit={({ column = '' }) => api.flow.toDataColumn({ index, column }).then(closeDialog)}
+    >
+      <Field label="Column" name="column" defaultValue={step && nameForValueOf(step)} required />
+    </FormModal>
+  );
+}
+
+export function ComponentDialog(): ReactNode {
+  const selected = useView((view) => view.selectedStep) ?? 0;
+  const [first, setFirst] = useState(String(selected + 1));
+  const range = { type: 'number', min: 1, max: stepCount(), required: true };
+  return (
+    <FormModal
+      title="Extract a component"
+      description="The steps move to a file in components/, which any flow can use."
+      submit="Extract"
+      onSubmit={async ({ name = '', last, signsIn }) => {
+        await api.flow.extractComponent({
+          name,
+          first: Number(first) - 1,
+          last: Number(last) - 1,
+          signsIn: signsIn !== undefined,
+        });
+        selectStep(null);
+        closeDialog();
+      }}
+    >
+      <Field label="Name" name="name" placeholder="Sign in" required pattern=".*\S.*" />
+      <div className="field-pair">
+        <Field
+          label="First step"
+          {...range}
+          value={first}
+          onChange={(event) => setFirst(event.target.value)}
+        />
+        <Field label="Last step" name="last" {...range} defaultValue={selected + 1} />
+      </div>
+      {first === '1' && (
+        <label className="option">
+          <input type="checkbox" name="signsIn" />
+          <span>
+            These steps sign in
+            <small>The flow then starts signed in, and a run signs in only once.</small>
+          </span>
+        </label>
+      )}
+    </FormModal>
+  );
+}
+
+const listComponents = (): Promise<string[]> => api.flow.components();
+
+export function SignInDialog(): ReactNode {
+  const components = useAnswer(listComponents).value;
+  const live = useStudio(isLive);
+  const hasKeychain = useStudio((state) => state.host.hasKeychain);
+  const [chosen, setChosen] = useState<string>();
+  const component = chosen ?? components?.[0] ?? '';
+  const option = (value: string, words: ReactNode): ReactNode => (
+    <label key={value} className="option">
+      <input
+        type="radio"
+        name="way"
+        checked={value === component}
+        onChange={() => setChosen(value)}
+      />
+      <span>{words}</span>
+    </label>
+  );
+  return (
+    <FormModal
+      title="Start signed in"
+      description="The flow starts with the cookies and storage of a sign-in, and recording goes on from there."
+      submit="Record"
+      onSubmit={async ({ manual = '' }) => {
+        if (!component && !live) throw new Error('Open the app and sign in there first.');
+        closeDialog();
+        act(() => api.recorder.startSignedIn(component ? { component } : { manual }));
+      }}
+    >
+      {components?.map((name) => option(name, <code>{name}</code>))}
+      {components &&
+        option(
+          '',
+          <>
+            As the mirror is signed in now
+            <small>
+              Kept {hasKeychain ? "in the system's keychain" : 'in memory until Reins closes'}, for
+              the Studio only. For CI, record the sign-in and extract it as a component.
+            </small>
+          </>,
+        )}
+      {components && !component && (
+        <Field
+          label="Name of this sign-in"
+          name="manual"
+          defaultValue="me"
+          required
+          pattern=".*\S.*"
+        />
+      )}
+    </FormModal>
+  );
+}

@@ -1,0 +1,41 @@
+import { Plus } from 'lucide-react';
+import { type ReactNode, useCallback } from 'react';
+import { stepLines } from '../../core/scenario/format.ts';
+import { api } from '../host/host.ts';
+import { useInspector } from '../inspector/store.ts';
+import { useAnswer } from '../state/calls.ts';
+import { useStudio } from '../state/studio.ts';
+import { addStep } from '../steps/actions.ts';
+import { Button } from '../ui/Button.tsx';
+
+export function Suggestions(): ReactNode {
+  // The inspector reads the screen at a pace that the page can bear, and each reading asks anew.
+  const tree = useInspector((state) => state.tree);
+  const revision = useStudio((state) => state.flow?.revision);
+  const { value } = useAnswer(
+    useCallback(async () => {
+      const asked = useStudio.getState().flow?.revision;
+      return tree && { asked, offers: await api.recorder.suggestions() };
+    }, [tree]),
+  );
+  // Those for an earlier step may no longer hold.
+  const offers = value && value.asked === revision ? value.offers : [];
+  return (
+    <div className="pane-bar tight suggestions" role="group" aria-label="Suggested assertions">
+      <small>
+        {offers.length > 0 ? 'Assert:' : 'What a step changes is offered here as an assertion.'}
+      </small>
+      {offers.map(({ title, step }, at) => (
+        <Button
+          key={at}
+          look="outlined"
+          icon={Plus}
+          label={stepLines(step).join('\n')}
+          onClick={() => addStep(step)}
+        >
+          <span className="clip">{title}</span>
+        </Button>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,37 @@
+import { ListStart, LogIn, Table } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Scenario } from '../../core/scenario/scenario.ts';
+import { showLine } from '../state/view.ts';
+import { counted } from '../ui/format.ts';
+
+/** What shapes a run and is no step. The YAML is where it is edited. */
+export function Opening({ scenario }: { scenario: Scenario }): ReactNode {
+  const { preconditions: { session } = {}, data, dataFile, setup, at } = scenario;
+  const notes = [
+    [
+      LogIn,
+      session && `Starts signed in: ${'manual' in session ? session.manual : session.component}`,
+    ],
+    [
+      Table,
+      dataFile
+        ? `Runs for each row of ${dataFile}`
+        : data && `Runs for ${counted(data.length, 'row')} of data`,
+    ],
+    [ListStart, setup.length > 0 && `After ${counted(setup.length, 'step')} of set-up`],
+  ] as const;
+  return notes.map(
+    ([Icon, note]) =>
+      note && (
+        <button
+          key={note}
+          className="list-row opening"
+          title="Show in the YAML"
+          onClick={() => showLine(at.line)}
+        >
+          <Icon />
+          <span className="clip">{note}</span>
+        </button>
+      ),
+  );
+}
