@@ -1,14 +1,5 @@
-import { spawnSync } from 'node:child_process';
-import { run, runTool, SetupError, TO_STDERR } from './run.js';
-
-async function installFromDebian() {
-  if (process.getuid?.() !== 0 || spawnSync('apt-get', ['--version']).error) return;
-  console.error('Installing the chromium package with apt-get…');
-  const options = { ...TO_STDERR, env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } };
-  // One unreachable source fails the update, though the others may well have the package.
-  await run('apt-get', ['update', '-qq'], options);
-  await run('apt-get', ['install', '-y', '-qq', 'chromium'], options);
-}
+import { installFromDebian } from './debian.js';
+import { runTool, SetupError, TO_STDERR } from './run.js';
 
 /** Needs the build, as it looks for a browser with the product's own code. */
 export async function ensureBrowser() {
@@ -22,7 +13,7 @@ export async function ensureBrowser() {
   await runTool('playwright', ['install', 'chromium'], TO_STDERR);
   if (findBrowser()) return;
 
-  await installFromDebian();
+  await installFromDebian('chromium');
   if (findBrowser()) return;
 
   throw new SetupError(

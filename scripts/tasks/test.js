@@ -2,16 +2,34 @@ import { ensureBrowser } from '../setup/browser.js';
 import { ensureBuilt } from '../setup/build.js';
 import { openDisplay } from '../setup/display.js';
 import { electronProblem } from '../setup/electron.js';
+import { ensureFfmpeg } from '../setup/ffmpeg.js';
 import { runTool, SetupError } from '../setup/run.js';
+
+/**
+ * Says that some tests cannot run. Only CI forbids that.
+ * @param {string} tests
+ * @param {string | undefined} problem
+ */
+function forbidsSkipping(tests, problem) {
+  const forbidden = Boolean(problem && process.env.CI);
+  if (forbidden) console.error(`CI must run the ${tests} tests, but ${problem}.`);
+  else if (problem) console.error(`Skipping the ${tests} tests: ${problem}.`);
+  return forbidden;
+}
+
+async function vitest() {
+  const problem = await ensureFfmpeg();
+  const forbidden = forbidsSkipping('video', problem);
+  const env = { ...process.env, REINS_TEST_NO_FFMPEG: problem };
+  return (await runTool('vitest', ['run'], { env })) && !forbidden;
+}
 
 /** @param {string[]} args */
 async function playwright(args) {
   const missing = electronProblem();
   const display = missing ? { problem: missing } : await openDisplay();
   const { problem } = display;
-  const forbidden = Boolean(problem && process.env.CI);
-  if (forbidden) console.error(`CI must run the Electron tests, but ${problem}.`);
-  else if (problem) console.error(`Skipping the Electron tests: ${problem}.`);
+  const forbidden = forbidsSkipping('Electron', problem);
 
   const env = { ...process.env, ...display.env, REINS_TEST_NO_ELECTRON: problem };
   try {
@@ -28,7 +46,7 @@ const CHECKS = {
   prettier: () => runTool('prettier', ['--check', '.']),
   depcruise: () => runTool('depcruise', ['core', 'electron', 'renderer', 'native']),
   knip: () => runTool('knip', []),
-  vitest: () => runTool('vitest', ['run']),
+  vitest,
   playwright: () => playwright(['--project=electron', '--project=browser']),
 };
 
