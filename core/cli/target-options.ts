@@ -12,6 +12,7 @@ import { BACKENDS } from '../config/settings.ts';
 import { loadSuite, type Suite } from '../config/suite.ts';
 import type { Target } from '../config/target.ts';
 import { UserError } from '../element/errors.ts';
+import { printable } from '../report/text.ts';
 import { errorsIn, formatProblem, LoadError } from '../scenario/problem.ts';
 import { unknownName } from '../steps/fields.ts';
 
@@ -76,6 +77,6 @@ function withBackend(target: Target, token: string | undefined): Target {
 export async function requireSuite(sources: string[], target: Target): Promise<Suite> {
   const suite = await loadSuite(sources, target);
   if (errorsIn(suite.problems).length > 0) throw new LoadError(suite.problems);
-  for (const warning of suite.problems) console.error(formatProblem(warning));
+  for (const warning of suite.problems) console.error(printable(formatProblem(warning)));
   return suite;
 }

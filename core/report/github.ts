@@ -5,7 +5,7 @@ import type { Environment } from '../config/project.ts';
 import type { RunListener } from '../evidence/events.ts';
 import { countByStatus, failureOf, type Manifest } from '../evidence/manifest.ts';
 import { HTML_NAME } from './names.ts';
-import { reasonOf, tellingAttempt, titleOf, totalsOf, verdictOf } from './outcome.ts';
+import { reasonOf, runFault, tellingAttempt, titleOf, totalsOf, verdictOf } from './outcome.ts';
 import { cut, duration, oneLine, printable, withoutControls } from './text.ts';
 
 // GitHub drops a summary of over 1 MiB whole.
@@ -35,6 +35,8 @@ export function githubReporter({ root, directory, env, stream }: GithubOptions):
         `::error file=${property(fromRepository(file))},line=${line},title=${title}::${message}\n`,
       );
     }
+    const fault = runFault(event.manifest);
+    if (fault) stream.write(`::error title=reins::${fault}\n`);
     const file = env.GITHUB_STEP_SUMMARY;
     if (!file) return;
     const report = fromRepository(path.resolve(directory, HTML_NAME));
@@ -63,7 +65,8 @@ function summaryOf(manifest: Manifest, report: string): string {
   const table = ['| Scenario | Status | Reason |', '| --- | --- | --- |', ...rows].join('\n');
   const paragraphs = [
     `### Reins: ${verdictOf(manifest)}, ${countByStatus(manifest).passed}/${scenarios.length} passed`,
-    `${plain(manifest.sourceName)}: ${totalsOf(manifest)} in ${duration(manifest.duration_s)}`,
+    `${totalsOf(manifest)} in ${duration(manifest.duration_s)}, from ${plain(manifest.sourceName)}`,
+    runFault(manifest),
     rows.length > 0 && table,
     notable.length > rows.length && `And ${notable.length - rows.length} more.`,
     `Report: ${plain(report)}`,
@@ -71,10 +74,10 @@ function summaryOf(manifest: Manifest, report: string): string {
   return `\n${paragraphs.filter(Boolean).join('\n\n')}\n`;
 }
 
-/** Markdown that shows the text as it is, on one line. */
+/** Markdown that shows the text as it is, on one line, with no link, mention or emoji made of it. */
 function plain(text: string): string {
   return cut(withoutControls(oneLine(text)), CELL_LENGTH).replace(
-    /[\\`*_[\]<>#|~&$@]|:(?=\S)/g,
+    /[\\`*_[\]<>#|~&$@]|:(?=\S)|(?<=www)\./gi,
     '\\$&',
   );
 }

@@ -1,6 +1,6 @@
 import { failureOf, type Manifest, type ScenarioRecord } from '../evidence/manifest.ts';
 import { attemptsOf, reasonOf } from './outcome.ts';
-import { firstLine, withoutControls } from './text.ts';
+import { gist, withoutControls } from './text.ts';
 
 /** In the dialect of Jenkins' schema, where `<skipped>` holds its reason as text. */
 export function junitXml(manifest: Manifest): string {
@@ -32,7 +32,7 @@ function testCase(scenario: ScenarioRecord, classname: string): string {
         ...(isSkipped(scenario) ? [`<skipped>${escape(reason)}</skipped>`] : []),
         ...(scenario.status === 'skipped' ? [] : [`<system-out>${log}</system-out>`]),
       ]
-    : [`<failure ${attributes({ message: firstLine(reason) })}>${log}</failure>`];
+    : [`<failure ${attributes({ message: gist(reason) })}>${log}</failure>`];
   return `${head}>\n${children.map((child) => `    ${child}\n`).join('')}  </testcase>\n`;
 }
 

@@ -77,7 +77,10 @@ function isSlack({ format = 'slack' }: Entry): boolean {
 function narrowed(manifest: Manifest, { targets }: Entry): Manifest {
   if (targets === undefined) return manifest;
   const names = [targets].flat();
-  const scenarios = manifest.scenarios.filter(({ scenario }) => names.includes(scenario));
+  // A name stands for each of its data rows too.
+  const scenarios = manifest.scenarios.filter(({ scenario }) =>
+    names.some((name) => scenario === name || scenario.startsWith(`${name} [row `)),
+  );
   return { ...manifest, scenarios, ok: scenarios.every(({ ok }) => ok) };
 }
 

@@ -45,6 +45,12 @@ export function verdictOf({ ok }: Manifest): 'PASS' | 'FAIL' {
   return ok ? 'PASS' : 'FAIL';
 }
 
+/** Why a run failed though none of its scenarios did. */
+export function runFault({ ok, scenarios }: Manifest): string | undefined {
+  if (ok || scenarios.some((one) => !one.ok)) return undefined;
+  return 'Nothing ran, as no scenario applies to this browser.';
+}
+
 export function assertionsOf({ steps, expect_results }: ScenarioRecord): AssertionRecord[] {
   return [...steps.flatMap((step) => step.assertion_results), ...expect_results];
 }

@@ -34,7 +34,10 @@ export async function mergeShards(
     ...first,
     uuid: uuidOf(manifests),
     runId,
-    ok: manifests.every(({ ok }) => ok),
+    // A shard in which nothing could run fails, but the suite does so only if nothing ran at all.
+    ok: scenarios.some(({ status }) => status !== 'skipped')
+      ? scenarios.every(({ ok }) => ok)
+      : manifests.every(({ ok }) => ok),
     shard: undefined,
     started_at: started,
     // Shards run side by side, on machines whose clocks may differ.

@@ -1,5 +1,5 @@
 import type { Manifest } from '../evidence/manifest.ts';
-import { reasonOf, titleOf, totalsOf, verdictOf } from './outcome.ts';
+import { reasonOf, runFault, titleOf, totalsOf, verdictOf } from './outcome.ts';
 import { counted, cut, duration, oneLine, withoutControls } from './text.ts';
 
 const FAILURES_SHOWN = 5;
@@ -16,7 +16,9 @@ export function startMessage(source: string, backend: string, scenarios: number)
 export function verdictMessage(manifest: Manifest): object {
   const failures = manifest.scenarios.filter(({ ok }) => !ok);
   const remaining = failures.length - FAILURES_SHOWN;
+  const fault = runFault(manifest);
   const sections = [
+    ...(fault ? [fault] : []),
     ...failures
       .slice(0, FAILURES_SHOWN)
       .map((one) => `✗ ${cut(oneLine(titleOf(one)), FIELD_LENGTH)}\n${reasonOf(one)}`),

@@ -9,6 +9,7 @@ import {
   artifactName,
   artifactsOf,
   attemptsOf,
+  runFault,
   tellingAttempt,
   titleOf,
   totalsOf,
@@ -90,6 +91,8 @@ export function terminalReporter(options: TerminalOptions): RunListener {
     }
     if (event.type === 'runFinished') {
       const report = path.join(directory, HTML_NAME);
+      const fault = runFault(event.manifest);
+      if (fault) print(paint('red', fault));
       print('');
       if (existsSync(report)) print(printable(`Report: ${displayPath(report)}`));
       print(`${totalsOf(event.manifest)} in ${event.manifest.duration_s.toFixed(1)} s`);

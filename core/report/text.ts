@@ -25,8 +25,9 @@ export function oneLine(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
 }
 
-export function firstLine(text: string): string {
-  return text.split('\n', 1)[0] ?? '';
+/** A failure on one line, without its advice. Its first line alone may only name the check. */
+export function gist(failure: string, limit = 300): string {
+  return cut(oneLine(failure.replace(/\n\s*Try: .*/g, '')), limit);
 }
 
 /** At most `limit` UTF-16 units, and never half a character. */

@@ -7,8 +7,8 @@ import type {
 import { attemptsOf, distinctArtifacts, reasonOf, titleOf } from './outcome.ts';
 import { readExchanges } from './stored-evidence.ts';
 import { MARKS } from './terminal.ts';
-import { duration, firstLine, oneLine } from './text.ts';
-import { describeActuation, timelineOf } from './timeline.ts';
+import { duration, gist, oneLine } from './text.ts';
+import { describeActuation, type Stretch, timelineOf } from './timeline.ts';
 
 const TIME_WIDTH = 9;
 
@@ -17,7 +17,7 @@ export async function traceOf(directory: string, scenario: ScenarioRecord): Prom
   const { status, file, line, sid } = scenario;
   const lines = [
     `${MARKS[status][1]} ${oneLine(titleOf(scenario))}  ${status}  ${file}:${line}  ${sid}`,
-    ...(status === 'passed' ? [] : [`  ${firstLine(reasonOf(scenario))}`]),
+    ...(status === 'passed' ? [] : [`  ${gist(reasonOf(scenario))}`]),
   ];
   const attempts = attemptsOf(scenario);
   for (const [position, attempt] of attempts.entries()) {
@@ -41,13 +41,17 @@ function attemptLines(attempt: ScenarioRecord, exchanges: ExchangeRecord[] | und
   }: ExchangeRecord): string =>
     `${at(startedAt)}  →    ${method} ${url}  ${status ?? failure ?? 'failed'}  ${duration(durationMs / 1000)}${mocked ? '  mocked' : ''}`;
   const { atLaunch, stretches } = timelineOf(attempt, exchanges);
+  const stretchLines = ({ step, requests }: Stretch): string[] => [
+    ...stepLines(step, at(step.started_at)),
+    ...requests.map(request),
+  ];
+  const cleanup = stretches.findIndex(({ step }) => step.phase === 'cleanup');
+  const body = cleanup < 0 ? stretches : stretches.slice(0, cleanup);
   return [
     ...atLaunch.map(request),
-    ...stretches.flatMap(({ step, requests }) => [
-      ...stepLines(step, at(step.started_at)),
-      ...requests.map(request),
-    ]),
+    ...body.flatMap(stretchLines),
     ...attempt.unreached.map(({ title }) => `${''.padStart(TIME_WIDTH)}  skip ${oneLine(title)}`),
+    ...stretches.slice(body.length).flatMap(stretchLines),
     ...section('Expectations', attempt.expect_results.flatMap(expectationLines)),
     ...section('Evidence', [
       ...distinctArtifacts(attempt).map(({ name }) => name),

@@ -8,13 +8,14 @@ export interface ApprovalTarget {
 }
 
 /** A visual or golden check against what it expected, with the command that accepts the change. */
-export function comparison(check: AssertionRecord, { runId, sid }: ApprovalTarget): Content {
+export function comparison(check: AssertionRecord, target: ApprovalTarget | undefined): Content {
   const { ok, visual, golden } = check;
   const approval = (...flags: string[]): Content =>
     !ok &&
+    target &&
     html`<p class="approval">
       If this is right, accept it:
-      <code>${join(['reins', 'approve', runId, '--scenario', sid, ...flags])}</code>
+      <code>${join(['reins', 'approve', target.runId, '--scenario', target.sid, ...flags])}</code>
     </p>`;
   if (golden) return approval('--goldens');
   if (!visual) return undefined;

@@ -20,7 +20,8 @@ import type { Moment } from './moments.ts';
 /** How long a touch stays on the video after its step. */
 const TOUCH_LINGERS_S = 0.5;
 
-interface PanelOptions extends ApprovalTarget {
+interface PanelOptions {
+  approval: ApprovalTarget | undefined;
   isOpen: boolean;
   /** Draws touches over every picture, and not only the one that they were aimed at. */
   touches: boolean;
@@ -54,7 +55,7 @@ export function evidencePanel(moment: Moment, options: PanelOptions): Markup {
   const lines = (texts: string[] = []): Content => texts.map((text) => html`<div>${text}</div>`);
   const target = step?.fingerprint;
   return html`<section data-panel="${id}" ${!options.isOpen && 'hidden'}>
-    ${checks.map((check) => comparison(check, options))}
+    ${checks.map((check) => comparison(check, options.approval))}
     ${
       (before ?? after)
         ? switcher('sides', sides, after && (!ok || !before) ? 'after' : after ? aimedAt : 'before')
@@ -126,7 +127,7 @@ export function videoPlayer(attempt: ScenarioRecord, touches: boolean, caution: 
         >${touchMarks(step)}</g
       >`;
     });
-  return html`<h3>Video</h3>
+  return html`<p class="caption">Choose a step to see its moment.</p>
     <div class="screen" style="${proportions(viewport)}">
       <video controls preload="metadata" src="${link}"></video>${marks && overlay(viewport, marks)}
     </div>

@@ -1,14 +1,15 @@
 import { createHash } from 'node:crypto';
 import {
   countByStatus,
+  failureOf,
   type Manifest,
   type ScenarioRecord,
   type ScenarioStatus,
 } from '../../evidence/manifest.ts';
 import { HTML_DATA_FOLDER, HTML_NAME } from '../names.ts';
-import { reasonOf, titleOf, verdictOf } from '../outcome.ts';
+import { reasonOf, runFault, tellingAttempt, titleOf, verdictOf } from '../outcome.ts';
 import { readYamlEntries } from '../stored-evidence.ts';
-import { cut, duration, firstLine } from '../text.ts';
+import { duration, gist } from '../text.ts';
 import evidenceStyle from './evidence.css?raw';
 import { type Content, html, Markup, note, statusIcon } from './markup.ts';
 import pageStyle from './page.css?raw';
@@ -101,11 +102,13 @@ function header(manifest: Manifest): Markup {
     `${started} UTC`,
     duration(manifest.duration_s),
   ];
+  const fault = runFault(manifest);
   return html`<header>
     <b class="verdict" data-status="${manifest.ok ? 'passed' : 'failed'}">${verdictOf(manifest)}</b>
     <h1>${manifest.sourceName}</h1>
     <p class="details">${details.map((one) => one && html`<span>${one}</span>`)}</p>
-    ${description && html`<p class="whole-row">${description}</p>`} ${matrixGrid(manifest)}
+    ${description && html`<p class="whole-row">${description}</p>`}
+    ${fault && html`<p class="whole-row" data-status="failed">${fault}</p>`} ${matrixGrid(manifest)}
   </header>`;
 }
 
@@ -157,7 +160,8 @@ function anchorOf({ sid }: ScenarioRecord): string {
 
 function row(scenario: ScenarioRecord, position: number, script: string | undefined): Markup {
   const { status, file, line, tags = [] } = scenario;
-  const reason = cut(firstLine(reasonOf(scenario)), 200);
+  const attempt = tellingAttempt(scenario);
+  const reason = gist(attempt.failure ? failureOf(attempt).reason : reasonOf(scenario), 200);
   return html`<a
     href="${anchorOf(scenario)}"
     data-position="${position}"
@@ -166,6 +170,6 @@ function row(scenario: ScenarioRecord, position: number, script: string | undefi
     >${statusIcon(status)}<b>${titleOf(scenario)}</b
     ><time>${status !== 'skipped' && duration(scenario.duration_s)}</time
     ><small>${file}:${line} ${tags.map((tag) => `#${tag} `)}</small
-    >${reason && html`<small data-status="${status}">${reason}</small>`}</a
+    >${reason && html`<small class="gist" data-status="${status}">${reason}</small>`}</a
   >`;
 }

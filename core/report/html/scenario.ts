@@ -32,7 +32,7 @@ export async function scenarioView(
     panes.push({
       name: String(at),
       label: html`${statusIcon(attempt.failure ? 'failed' : 'passed')} Attempt ${at + 1}`,
-      content: await attemptView(attempt, context),
+      content: await attemptView(attempt, attempt === scenario, context),
     });
   }
   const details = [
@@ -58,7 +58,11 @@ export async function scenarioView(
     }`;
 }
 
-async function attemptView(attempt: ScenarioRecord, context: ViewContext): Promise<Markup> {
+async function attemptView(
+  attempt: ScenarioRecord,
+  isLast: boolean,
+  context: ViewContext,
+): Promise<Markup> {
   const { directory, manifest, yaml } = context;
   const exchanges = await readExchanges(directory, attempt);
   const log = (await readLog(directory, attempt))?.split('\n').filter(Boolean);
@@ -74,13 +78,18 @@ async function attemptView(attempt: ScenarioRecord, context: ViewContext): Promi
     evidencePanel(moment, {
       isOpen: moment === opening,
       touches,
-      runId: manifest.runId,
-      sid: attempt.sid,
+      // `reins approve` reads a scenario's last attempt only.
+      approval: isLast ? { runId: manifest.runId, sid: attempt.sid } : undefined,
     }),
   );
+  const video = videoPlayer(attempt, touches, NEVER_MASKED);
+  const media = [
+    { name: 'screen', label: 'Screen', content: panels },
+    { name: 'video', label: 'Video', content: video },
+  ];
   const steps = html`<div class="columns">
     <div>${preconditions(attempt)}${stepList(attempt, moments, opening, exchanges)}</div>
-    <div class="evidence">${panels}${videoPlayer(attempt, touches, NEVER_MASKED)}</div>
+    <div class="evidence">${video ? switcher('media', media, 'screen') : panels}</div>
   </div>`;
   const tabs = [
     { name: 'steps', label: 'Steps', content: steps },

@@ -4,7 +4,7 @@ import type {
   ScenarioRecord,
   StepPhase,
 } from '../../evidence/manifest.ts';
-import { counted, duration } from '../text.ts';
+import { counted, duration, gist } from '../text.ts';
 import { type Stretch, timelineOf } from '../timeline.ts';
 import { type Content, html, type Markup, note, statusIcon } from './markup.ts';
 import type { Moment } from './moments.ts';
@@ -48,13 +48,15 @@ export function stepList(
   const stepRow = ({ step, requests, id }: Entry): Content => {
     const { ok, title, name, from, reason, assertion_results: checks } = step;
     const remarks = [name, from, ...step.warnings.map((warning) => `Warning: ${warning}`)];
+    // The card above the list holds the scenario's own failure in full.
+    const told = id === opening?.id && reason ? gist(reason, 160) : reason;
     return [
       button(id, step.started_at, [
         iconOf(ok),
         html`<code>${title}</code><time>${duration(step.duration_s)}</time>`,
         remarks.map((remark) => remark && html`<small>${remark}</small>`),
         checks.map((check) => html`<span class="check">${checkLine(check)}</span>`),
-        reason && checks.every((check) => check.ok) && html`<span class="reason">${reason}</span>`,
+        told && checks.every((check) => check.ok) && html`<span class="reason">${told}</span>`,
       ]),
       requestLines(requests, positions),
     ];
