@@ -16,7 +16,6 @@ const [WRITE, CHECK, EDITORS] = ['Write tests:', 'Check and run:', 'For editors:
 const program = new Command('reins')
   .description('Record end-to-end tests in the Studio, and replay them headless.')
   .version(version)
-  .helpCommand(false)
   .showHelpAfterError('Run it with --help to see what it takes.')
   .exitOverride();
 

@@ -57,7 +57,7 @@ export function addStoredRunCommands(program: Command): void {
   command(
     'merge <runs...>',
     'Join the shards of a suite into one new run',
-    'reins merge shards/*',
+    'reins merge shards/*/*/',
   ).action(async (runs: [string, ...string[]], options: RunsOptions) =>
     exitWith((await import('./merge.ts')).merge(runs, options)),
   );
