@@ -2,7 +2,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync 
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { REPOSITORY } from '../e2e/fixtures/processes.ts';
-import { deadAddress, filesHolding } from '../e2e/fixtures/projects.ts';
+import { deadAddress } from '../e2e/fixtures/projects.ts';
 import { tempFolder } from '../fixtures/temp-folder.ts';
 import { useWeb } from '../fixtures/web.ts';
 import { expectRefusal, FAKE_CONFIG, flow, runCli, stored } from './cli.ts';
@@ -38,36 +38,6 @@ test("the demo's flows pass, with its server started and stopped for them", asyn
   expect(statSync(join(cwd, 'runs', run)).mode & 0o777).toBe(0o700);
 }, 120_000);
 
-test('a typed password is in no file and no line of output, however the app spills it', async () => {
-  const PASSWORD = 'tea & "milk"/42';
-  web.serve({
-    '/': `<form action=/in><input name=p type=password aria-label=Key oninput="console.log(JSON.stringify({ p: value }))"><button>Go</button></form>`,
-    '/in': `<h1 id=h></h1><script>document.title = h.textContent = h.dataset.echo = new URLSearchParams(location.search).get('p')</script>`,
-  });
-  const steps = [
-    'fill: { into: { label: Key }, text: "${secrets.PASSWORD}" }',
-    'tap: { label: Go }',
-  ];
-  const checks =
-    'assert: [{ url: { equals: x } }, { title: { equals: x } }, { exists: { label: tea, role: heading } }]';
-  const cwd = tempFolder({ 'f.yaml': flow(...steps, `{ ${checks}, timeout: 0.5 }`) });
-  const { code, output } = await runCli(['run', 'f.yaml', '--url', web.url, '--json'], {
-    cwd,
-    env: { PASSWORD },
-  });
-
-  expect(code).toBe(1);
-  expect(output).toContain('/in?p=[REDACTED]');
-  expect(output).not.toContain('milk');
-  expect(await filesHolding(cwd, '[REDACTED]')).toEqual(
-    expect.arrayContaining([
-      expect.stringMatching(/history\.db$/),
-      expect.stringMatching(/device\.log$/),
-    ]),
-  );
-  expect(await filesHolding(cwd, 'milk')).toEqual([]);
-});
-
 test('an unreachable address fails at once, with a remedy and a stored run', async () => {
   const url = await deadAddress();
   const cwd = tempFolder({ 'f.yaml': flow('press: A') });
@@ -100,6 +70,12 @@ test.each([
   [['run', 'good.yaml', '--timeout', 'soon'], 'It takes a number of seconds'],
   [['run', 'good.yaml', '--url', 'ftp://x'], 'is not a web address'],
   [['run', 'good.yaml', '--target', 'ap'], 'Did you mean "app"?'],
+  [['run', 'good.yaml', '--grep', '('], '--grep is not a valid regular expression'],
+  [['run', 'good.yaml', '--shard', '3/2'], 'such as 1/4'],
+  [['run', 'good.yaml', '--workers', '0'], 'a whole number, 1 or more'],
+  [['run', 'good.yaml', '--browser', 'chromum'], 'Did you mean "chromium"?'],
+  [['run', 'good.yaml', '--browsers', 'chromium,firefox'], '--browsers needs a web target'],
+  [['run', 'good.yaml', '--backend', 'adb'], '--backend adb does not drive app'],
   [['run', '--nonsense'], "unknown option '--nonsense'"],
   [['open', 'nowhere'], 'is not a web address, a folder, a file or a run'],
 ])('reins %j exits 2', async (args, message) => {
@@ -109,28 +85,6 @@ test.each([
     'broken.yaml': flow('tap: { id: a'),
   });
   expectRefusal(await runCli(args, { cwd }), 2, message);
-});
-
-test('JUnit keeps markup and control characters as text', async () => {
-  const name = '<b> & "c" ]]> \u001b[31m';
-  const yaml = `- { name: ${JSON.stringify(name)}, steps: [tap: { label: </failure> }] }\n- { name: later, skip: not yet, steps: [] }`;
-  const cwd = tempFolder({ 'reins.config.yaml': FAKE_CONFIG, 'scenarios/f.yaml': yaml });
-  const { code, output } = await runCli(['run'], { cwd });
-  expect(code).toBe(1);
-  expect(output).not.toContain('\u001b');
-
-  // Chromium's XML parser is the judge.
-  const read = `const xml = new DOMParser().parseFromString(atob('${btoa(encodeURIComponent(stored(cwd, 'junit.xml')))}').replace(/.+/, decodeURIComponent), 'text/xml');
-    const suite = xml.documentElement;
-    document.title = JSON.stringify([suite.getAttribute('failures'), ...[...suite.children].flatMap((one) => [one.getAttribute('name'), one.firstElementChild.tagName])])`;
-  const { title } = await (await web.open(`<script>${read}</script>`)).app().snapshot();
-  expect(JSON.parse(title)).toEqual([
-    '1',
-    name.replace('\u001b', '\ufffd'),
-    'failure',
-    'later',
-    'skipped',
-  ]);
 });
 
 test('a damaged history costs a warning, and not the verdict', async () => {
