@@ -7,8 +7,9 @@ import { validateXML } from 'xmllint-wasm';
 import { useBrowser } from './browser.ts';
 import { AWKWARD, awkwardRun, EVERY_STATUS, shop, storeRun, twoEngines } from './runs.ts';
 
+const require = createRequire(import.meta.url);
 const JENKINS_SCHEMA = readFileSync(
-  createRequire(import.meta.url).resolve('mocha-junit-reporter/test/resources/jenkins-junit.xsd'),
+  require.resolve('mocha-junit-reporter/test/resources/jenkins-junit.xsd'),
   'utf8',
 );
 const browser = useBrowser();
