@@ -10,10 +10,10 @@ export interface CssCandidate extends Candidate {
 const NAMING_ATTRIBUTES = /^(name|placeholder|title|alt|href|for|type|data-.*)$/;
 const UNSTEADY_ATTRIBUTES = /^data-(v-|react|state|index|key|active|selected|focus|hover|headless)/;
 const STATE_CLASS =
-  /(^|[-_])(is|has|ng|active|selected|focus|focused|hover|open|opened|closed|checked|disabled|editing|completed|show|visible|hidden|valid|invalid)($|[-_])/i;
+  /(^|[-_])(is|has|ng|active|selected|focus|focused|hover|hovered|highlighted|dragging|open|opened|closed|checked|disabled|editing|completed|show|visible|hidden|valid|invalid)($|[-_])/i;
 const UTILITY_CLASS =
   /^(flex|grid|block|inline|relative|absolute|fixed|clearfix|row|col|([pm][xytrbl]?|[whd]|gap|col|text|bg|font|items|justify|rounded|border|shadow)(-.*)?)$/;
-const PLAIN_NAME = /^[a-z_][\w-]*$/i;
+export const PLAIN_NAME = /^[a-z_][\w-]*$/i;
 
 export function cssCandidates({ attributes, unlisted }: UiElement): CssCandidate[] {
   const { tag, id, class: classes = '', cssPath } = attributes;
@@ -46,19 +46,23 @@ export function cssCandidates({ attributes, unlisted }: UiElement): CssCandidate
       ({ attributes: other }) => other.tag === tag && classList(other.class).includes(name),
     );
   }
-  if (unlisted && cssPath) {
-    found.push({
-      selector: { css: cssPath },
-      cost: COST.structure,
-      grade: 'fragile',
-      reason: 'Its place in the markup',
-      fits: (other) => other.attributes.cssPath === cssPath,
-    });
+  if (cssPath) {
+    const fits: CssCandidate['fits'] = (other) => other.attributes.cssPath === cssPath;
+    const isNamed = !cssPath.includes(':nth-') && /[.#]/.test(cssPath);
+    if (isNamed) add(cssPath, COST.className + 30, 'Its markup and that around it', fits);
+    else if (unlisted)
+      found.push({
+        selector: { css: cssPath },
+        cost: COST.structure,
+        grade: 'fragile',
+        reason: 'Its place in the markup',
+        fits,
+      });
   }
   return found;
 }
 
-function isNamingClass(name: string): boolean {
+export function isNamingClass(name: string): boolean {
   return (
     PLAIN_NAME.test(name) &&
     !looksGenerated(name) &&

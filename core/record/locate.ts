@@ -3,6 +3,7 @@ import type { Conceal } from '../element/describe.ts';
 import type { UiElement } from '../element/element.ts';
 import { resolveOne } from '../element/match.ts';
 import { type RankedSelector, type RankOptions, rankSelectors } from '../element/rank.ts';
+import { cssOf } from '../element/selector.ts';
 import { ElementTree } from '../element/tree.ts';
 
 /** An element, the screen at that moment, and the selectors that were unique on it. */
@@ -29,13 +30,27 @@ export class Locator {
     return element && { tree, element, selectors: await this.rank(tree, element) };
   }
 
-  /** The ranking, less the `css` selectors that also fit a node outside the snapshot. */
+  /** The ranking, with `css` selectors tried on the nodes outside the snapshot too. */
   async rank(
     tree: ElementTree,
     element: UiElement,
     options?: RankOptions,
   ): Promise<RankedSelector[]> {
-    const ranked = rankSelectors(tree, element, { ...options, conceal: this.#conceal });
+    const settings = { ...options, conceal: this.#conceal };
+    const ranked = rankSelectors(tree, element, settings);
+    const sound = await this.#withoutAmbiguous(ranked, element);
+    if (sound[0] === ranked[0] || (sound[0] && sound[0].grade !== 'fragile')) return sound;
+
+    // With its look-alikes in the tree, the ranking can tell it from them by what stands near it.
+    const css = cssOf(ranked.map(({ selector }) => selector));
+    const wider = new ElementTree(await this.#app.snapshot({ css, refs: [element.ref] }));
+    const same = wider.get(element.ref);
+    const again =
+      same && (await this.#withoutAmbiguous(rankSelectors(wider, same, settings), same));
+    return again?.length ? again : sound;
+  }
+
+  async #withoutAmbiguous(ranked: RankedSelector[], element: UiElement): Promise<RankedSelector[]> {
     const styled = ranked.map(({ selector }) => selector).filter(({ css }) => css !== undefined);
     if (styled.length === 0) return ranked;
     const live = new ElementTree(await this.#app.snapshot({ only: styled }));

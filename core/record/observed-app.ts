@@ -78,7 +78,8 @@ export class ObservedApp {
 
   /** The screen after one input is the screen before the next, if that has come. */
   async #snapshot(query: SnapshotQuery = {}): Promise<Snapshot> {
-    if (!this.#current || cssOf(query.only ?? []).length > 0) return this.#live.snapshot(query);
+    if (!this.#current || query.css || cssOf(query.only ?? []).length > 0)
+      return this.#live.snapshot(query);
     const stored = (one: Observation | undefined): Snapshot | undefined =>
       query.outline ? one?.outline : one?.whole;
     const next = async (): Promise<Snapshot | undefined> =>

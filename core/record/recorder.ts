@@ -20,6 +20,9 @@ import { type RecordingSink, StepWriter } from './step-writer.ts';
 import { Suggestions } from './suggestions.ts';
 import { switchTo } from './tab-steps.ts';
 
+/** An alert that comes later than this came by itself, and a replay need not wait for it. */
+const ALERT_FOLLOWS_MS = 2000;
+
 /**
  * Passes a person's input on to the app, and writes the steps that would do the same. It looks at
  * the screen before each input is sent, so a page can neither outrun it nor forge a step.
@@ -32,6 +35,8 @@ export class Recorder {
   readonly #stopListening: () => void;
   /** The tab that a replay of the steps so far would be in. */
   #replayTab: Promise<number | undefined>;
+  #lastInput = -Infinity;
+  #lastDialog = -Infinity;
 
   /** `app` stands in for the session's own where the input comes from a real window. */
   constructor(
@@ -62,6 +67,7 @@ export class Recorder {
     // An app that is lost says so itself.
     this.#replayTab = this.#currentTab().catch(() => undefined);
     this.#stopListening = session.listen((event) => {
+      if (event.type === 'dialog') this.#lastDialog = performance.now();
       if (event.type !== 'request') return;
       approach.noteResponse();
       suggestions.noteRequest(event);
@@ -72,6 +78,7 @@ export class Recorder {
   async handle(input: UserInput): Promise<void> {
     const { app, approach, steps, secrets, suggestions } = this.#context;
     if (input.kind === 'wheel') return approach.wheel(input.point, input.by);
+    if (input.kind !== 'pointer' || input.phase !== 'move') this.#lastInput = performance.now();
     if (input.kind === 'pointer') return this.#handlePointer(input);
     approach.noteOtherInput();
     if (input.kind === 'switchTab') {
@@ -109,6 +116,7 @@ export class Recorder {
   /** The page's dialog has been answered. It belongs to the step that was written last. */
   noteDialog(kind: Dialog['kind'], accept: boolean, text: string): void {
     const { steps, secrets } = this.#context;
+    if (kind === 'alert' && this.#lastDialog - this.#lastInput > ALERT_FOLLOWS_MS) return;
     this.#pointer.writeUnnoticedTap();
     const { last } = steps;
     if (!last || last.dialog) {

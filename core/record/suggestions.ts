@@ -76,7 +76,8 @@ export class Suggestions {
       grade === 'stable'
         ? textChecks({ tree, element, selector, textlessSelector: selector }, this.#secrets)
         : [];
-    if (onText) return [{ ...onText, title }];
+    if (onText)
+      return [{ ...onText, title: onText.title.startsWith('Text is') ? title : onText.title }];
     const namesText = [selector.label, selector.labelMatches, selector.text].some(Boolean);
     return namesText ? [check(title, { exists: this.#secrets.phraseSelector(selector) })] : [];
   }

@@ -1,5 +1,6 @@
 import { collapseSpace, type Frame, type UiElement } from '../../core/element/element.ts';
 import type { Matchable } from '../../core/element/fits.ts';
+import { cssPathOf } from './css-path.ts';
 import { frameOf, lineageOf } from './dom.ts';
 import type { Namer } from './naming.ts';
 import { refOf } from './refs.ts';
@@ -80,7 +81,8 @@ export class LiveElement implements Matchable {
     return field && isHiddenBox(field) ? field : this.#node;
   }
 
-  serialise(parent: string | null): UiElement {
+  /** `withPath` is for the few elements that a selector is to be made for. */
+  serialise(parent: string | null, withPath: boolean): UiElement {
     const { kind, ownText } = this.drawn;
     const { innerText, fitsCss, unlisted } = this;
     const accepts = inputKindOf(this.#field);
@@ -94,7 +96,7 @@ export class LiveElement implements Matchable {
       traits: this.traits,
       frame: roundedFrame(this.#node),
       text: ownText,
-      attributes: this.#attributes(),
+      attributes: { ...this.#attributes(), ...(withPath && { cssPath: cssPathOf(this.#node) }) },
       control: kind === 'control',
       innerText,
       ...(accepts && { accepts }),
@@ -114,25 +116,10 @@ export class LiveElement implements Matchable {
       .filter((name) => KEPT_ATTRIBUTES.test(name))
       .map((name) => [name, node.getAttribute(name) ?? ''] as const)
       .filter(([, value]) => value.length <= ATTRIBUTE_LENGTH);
-    if (this.unlisted) kept.push(['cssPath', cssPathOf(node)]);
     return { tag: node.localName, ...Object.fromEntries(kept) };
   }
 }
 
 export function roundedFrame(node: Element): Frame {
   return frameOf(node).map((length) => Math.round(length * 100) / 100) as Frame;
-}
-
-/** The shortest chain of child steps that reaches only this node in its document or shadow root. */
-function cssPathOf(node: Element): string {
-  const root = node.getRootNode() as Document | ShadowRoot;
-  let path = '';
-  for (let at: Element | null = node; at; at = at.parentElement) {
-    const { localName } = at;
-    const twins = [...(at.parentNode?.children ?? [])].filter((n) => n.localName === localName);
-    const place = twins.length > 1 ? `:nth-of-type(${twins.indexOf(at) + 1})` : '';
-    path = `${CSS.escape(localName)}${place}${path && ` > ${path}`}`;
-    if (root.querySelectorAll(path).length === 1) break;
-  }
-  return path;
 }

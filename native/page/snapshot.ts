@@ -76,7 +76,7 @@ export function snapshotDocument(query: FrameQuery): FrameSnapshot {
     let above = entry.parent;
     while (above && !kept.has(above)) above = above.parent;
     const parent = above ? refOf(above.node) : null;
-    const element = full.get(entry)?.serialise(parent) ?? {
+    const element = full.get(entry)?.serialise(parent, refs.includes(refOf(entry.node))) ?? {
       ...blankElement(refOf(entry.node), parent),
       frame: roundedFrame(entry.node),
     };

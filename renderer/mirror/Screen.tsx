@@ -27,6 +27,7 @@ export function Screen({ viewport }: { viewport: Size }): ReactNode {
   const mode = useInspector((state) => state.mode);
   const cursor = useResponse((response) => response.cursor);
   const picker = useResponse((response) => response.picker);
+  const isPending = useResponse((response) => response.isPending);
   const picking = mode !== 'interact' || frozen;
 
   useEffect(() => {
@@ -52,6 +53,7 @@ export function Screen({ viewport }: { viewport: Size }): ReactNode {
         ref={canvas}
         role="img"
         aria-label="The app"
+        aria-busy={isPending}
         style={{ cursor: running ? 'progress' : picking ? 'crosshair' : cursor }}
         {...pointerHandlers(viewport, takeFocus)}
       />

@@ -11,6 +11,8 @@ interface Response {
   cursor: string;
   picker: OpenPicker | null;
   fault: Fault | null;
+  /** Input other than moves is still on its way. */
+  isPending: boolean;
 }
 
 /** How the app answered. */
@@ -18,6 +20,7 @@ export const useResponse = create<Response>(() => ({
   cursor: 'default',
   picker: null,
   fault: null,
+  isPending: false,
 }));
 
 const waiting: MirrorInput[] = [];
@@ -31,6 +34,7 @@ export const inputSent = oneAtATime(async () => {
   } catch (error) {
     useResponse.setState({ fault: faultOf(error) });
   }
+  if (waiting.every(isMove)) useResponse.setState({ isPending: false });
 });
 
 const isMove = (input?: MirrorInput): boolean =>
@@ -43,7 +47,7 @@ export function send(input: MirrorInput): void {
     return;
   }
   if (isMove(input) && isMove(last)) waiting.pop();
-  if (!isMove(input)) useResponse.setState({ fault: null });
+  if (!isMove(input)) useResponse.setState({ fault: null, isPending: true });
   waiting.push(input);
   void inputSent();
 }

@@ -249,7 +249,7 @@ export const HARD_PAGES = {
 
   'a target under a sticky header': {
     page: `<body style="margin: 0; height: 3000px"><header style="position: sticky; top: 0; z-index: 1; height: 120px; background: white" ${sets('header')}>Shop</header>
-      <button id=skip onclick="scrollTo(0, 900)">Skip down</button>
+      <button id=skip onclick="window.scrollTo(0, 900)">Skip down</button>
       <button id=buy style="position: absolute; top: 940px; left: 20px" ${sets('bought')}>Buy</button>`,
     async act(user) {
       await user.click('#skip');

@@ -1,25 +1,9 @@
-import { readFile } from 'node:fs/promises';
-import { basename, join } from 'node:path';
-import { expect, runCli, test } from '../e2e/fixtures/index.ts';
+import { expect, test } from '../e2e/fixtures/index.ts';
 import { filesHolding } from '../e2e/fixtures/projects.ts';
-import { serveSwaggerUi, serveTodoMvc } from './third-party-apps.ts';
+import { expectAsRecordedBefore, expectEveryReplayToPass } from './replays.ts';
+import { installApps, serveSwaggerUi, serveTodoMvc } from './third-party-apps.ts';
 
-const REPLAYS = Number(process.env.REPLAYS ?? 20);
-
-async function expectAsRecordedBefore(project, file) {
-  const expected = join(import.meta.dirname, 'recorded', basename(file));
-  expect(await readFile(join(project, file), 'utf8')).toBe(await readFile(expected, 'utf8'));
-}
-
-async function expectEveryReplayToPass(project, file, env = {}) {
-  const failures = [];
-  for (let replay = 0; replay < REPLAYS; replay++) {
-    const { code, output } = await runCli(['run', file], { cwd: project, env });
-    if (code !== 0) failures.push(output);
-  }
-  console.log(`${file}: ${REPLAYS - failures.length} of ${REPLAYS} replays passed`);
-  expect(failures).toEqual([]);
-}
+test.beforeAll(installApps);
 
 test('a flow recorded on TodoMVC (React) passes every time', async ({ studio }) => {
   using app = await serveTodoMvc('react');
@@ -80,7 +64,7 @@ test('a flow recorded on Swagger UI passes every time', async ({ studio, folder 
   const file = await studio.save('Try an operation');
   await studio.close();
   await expectAsRecordedBefore(project, file);
-  await expectEveryReplayToPass(project, file, { PASSWORD: password });
+  await expectEveryReplayToPass(project, file, { env: { PASSWORD: password } });
   for (const spelling of [password, btoa(`staff:${password}`)]) {
     expect(await filesHolding(folder, spelling)).toEqual([]);
   }
