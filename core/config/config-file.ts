@@ -16,7 +16,14 @@ import {
   unknownName,
 } from '../steps/fields.ts';
 import { confined, displayPath, readUserFileSync } from './files.ts';
-import { appliesTo, type Layer, mergeLayers, readLayer, refuseForeignKeys } from './layer.ts';
+import {
+  appliesTo,
+  type Layer,
+  mergeLayers,
+  readLayer,
+  refuseForeignKeys,
+  withAppId,
+} from './layer.ts';
 import { notifySchema } from './notify.ts';
 import { BACKENDS, type Platform, PLATFORMS, type Settings } from './settings.ts';
 
@@ -62,6 +69,13 @@ const outline = configSchema(z.unknown(), z.unknown(), z.unknown());
 const platformBlocks = fields(
   Object.fromEntries(PLATFORMS.map((name) => [name, z.unknown().optional()])),
 );
+
+/** What gives away the platform of a flat target that names none. */
+const PLATFORM_SIGNS = [
+  ['app.url', 'web'],
+  ['package', 'android'],
+  ['bundleId', 'ios'],
+] as const;
 
 export interface LayeredTarget {
   name: string;
@@ -125,7 +139,9 @@ export class ConfigFile {
       for (const layer of chain) refuseForeignKeys(layer, platform);
       const layers = [defaults, platformLayers.get(platform) ?? defaults, ...chain];
       const merged: Layer = new Map(
-        [...mergeLayers(layers)].filter(([key]) => appliesTo(key, platform)),
+        [...mergeLayers(layers.map((layer) => withAppId(layer, platform)))].filter(([key]) =>
+          appliesTo(key, platform),
+        ),
       );
       this.#check(merged, platform, ['targets', name]);
       this.targets.push({ name, platform, own, merged });
@@ -186,14 +202,10 @@ export class ConfigFile {
     if (stated.length > 1)
       return refuse(`This target and what it extends differ in platform: ${stated.join(', ')}.`);
     const own = mergeLayers(chain);
-    const flatKey = (name: 'app.url' | 'app.id'): unknown => own.get(name)?.at.at(-1);
     const implied: Platform[] = [
       ...named(defaults, 'platform'),
       ...named(own, 'backend'),
-      ...(flatKey('app.url') ? (['web'] as const) : []),
-      ...(flatKey('app.id')
-        ? ([flatKey('app.id') === 'package' ? 'android' : 'ios'] as const)
-        : []),
+      ...PLATFORM_SIGNS.flatMap(([name, platform]) => (own.has(name) ? [platform] : [])),
     ];
     const isFlat = own.values().every((entry) => entry.isFlat);
     return (

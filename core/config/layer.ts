@@ -128,6 +128,13 @@ export function refuseForeignKeys(layer: Layer, platform: Platform): void {
   }
 }
 
+/** `app.id` has a flat name on each platform, and one block may give both. */
+export function withAppId(layer: Layer, platform: Platform): Layer {
+  const flat = layer.get(platform === 'ios' ? 'bundleId' : 'package');
+  if (flat && layer.has('app.id')) flat.source.report(flat.at, 'app.id is given twice.', 'key');
+  return flat ? new Map(layer).set('app.id', flat) : layer;
+}
+
 /** Weakest first. Maps merge by key, and lists replace unless they accumulate. */
 export function mergeLayers(layers: Layer[]): Layer {
   const merged: Layer = new Map();

@@ -102,7 +102,9 @@ export const SETTINGS = {
   'app.basicAuth': setting(fields({ username: text, password: text }), '{ username: qa, password: "${secrets.STAGING}" }', "Given to the app's origin only.", web),
   'app.proxy': setting(either(isMap, fields({ server: filledText, bypass: text.optional(), username: text.optional(), password: text.optional() }), filledText), 'http://proxy.example.com:3128', 'An address, or `{ server, bypass, username, password }`.', web),
   'app.ignoreHttpsErrors': setting(flag, 'true', 'Accepts any certificate.', web),
-  'app.id': setting(filledText, 'org.example.shop', 'The bundle id or the package. Required.', { ...device, flat: 'bundleId' }),
+  'app.id': setting(filledText, 'org.example.shop', 'The bundle id or the package. Required.', device),
+  bundleId: setting(filledText, 'org.example.shop', 'The flat name of `app.id`.', ios),
+  package: setting(filledText, 'org.example.shop', 'The flat name of `app.id`.', android),
   'app.path': setting(filledText, 'build/shop.apk', 'What to install.', { ...device, flat: 'appPath', isPath: true }),
   'app.build': setting(filledText, 'make app', 'The command that makes it when it is missing.', { ...device, flat: 'build' }),
   'app.reinstall': setting(oneOf(['clean', 'overwrite']), 'overwrite', 'Whether an install keeps the data.', device),
@@ -177,7 +179,6 @@ export const SETTING_LIST = Object.entries(SETTINGS) as [SettingName, Setting][]
 /** The names that stand directly under a flat target, for a setting or a group of them. */
 export const FLAT_NAMES = new Map<string, string>([
   ...SETTING_LIST.flatMap(([name, { flat }]) => (flat ? [[flat, name] as const] : [])),
-  ['package', 'app.id'],
   ['alertHandling', 'run.systemAlertHandling'],
   ['dismissAlerts', 'run.systemAlertHandling'],
   ['xcuitest', 'driver.runner'],

@@ -6,6 +6,7 @@ import { loadError } from '../scenario/fill.ts';
 import type { LoadedFile } from '../scenario/load.ts';
 import { errorsIn, LoadError, type Problem } from '../scenario/problem.ts';
 import { type Hooks, type LocatedStep, mapHooks, type Scenario } from '../scenario/scenario.ts';
+import { tokensOf } from '../steps/tokens.ts';
 import { confined, displayPath, isInside, readUserFile } from './files.ts';
 import { findScenarioFiles, loadScenarioFile } from './scenario-files.ts';
 import type { Target } from './target.ts';
@@ -51,7 +52,14 @@ function targetHooks({ hooks, root }: Target): Promise<Hooks> {
   return mapHooks(hooks, async (steps) => {
     steps.forEach(refuse);
     const expander = new Expander(readerBeside(steps[0]?.at.file ?? root, root));
-    return (await expander.hooks({ setup: steps, cleanup: [], interrupts: [] })).setup;
+    const { setup } = await expander.hooks({ setup: steps, cleanup: [], interrupts: [] });
+    for (const { value, at } of setup) {
+      const token = tokensOf(value).find(({ namespace }) => /^(row|params)$/.test(namespace));
+      if (!token) continue;
+      const advice = "A target's hooks have only secrets and vars.";
+      throw loadError(at, `Nothing binds \${${token.namespace}.${token.name}} here. ${advice}`);
+    }
+    return setup;
   });
 }
 

@@ -23,6 +23,8 @@ const JSON_ESCAPES: Record<string, string> = { '\n': 'n', '\r': 'r', '\t': 't' }
 /** JSON inside JSON doubles its backslashes. */
 const BACKSLASHES = String.raw`\\{1,7}`;
 
+const JSON_DEPTH = 6;
+
 function hex(value: number, width: number): string {
   return value
     .toString(16)
@@ -69,6 +71,12 @@ export function secretPattern(secret: string): string {
     : pattern;
 }
 
+/** A JSON list or object that nests no deeper than that. */
+function jsonContainer(depth: number): string {
+  const inner = depth > 1 ? `|${jsonContainer(depth - 1)}` : '';
+  return String.raw`[\[{](?:"(?:[^"\\]|\\.)*"|[^"\[\]{}]${inner})*[\]}]`;
+}
+
 /** What follows one of these names as `"k": v`, `k=v` or `k: v`. */
 export function namedValuePattern(names: string[]): RegExp {
   const name = `(?:${names.map(escapeRegex).join('|')})`;
@@ -78,6 +86,7 @@ export function namedValuePattern(names: string[]): RegExp {
     String.raw`(?<="${name}"${colon}")(?:[^"\\]|\\.)+`,
     String.raw`(?<=\\"${name}\\"${colon}\\")(?:[^"\\]|\\\\\\"|\\[^"])+`,
     String.raw`(?<="${name}"${colon})-?\d[\d.]*`,
+    `(?<="${name}"${colon})${jsonContainer(JSON_DEPTH)}`,
     String.raw`(?<=${word}=)[^&\s"']+`,
     String.raw`(?<=${word}: )[^\s"].*`,
     String.raw`(?<=\bname="${name}"\r\n\r\n).+`,

@@ -41,11 +41,12 @@ export class CapturePolicy {
     );
   }
 
-  /** A rule that hangs on the outcome may want it too, and by then it would be too late. */
-  wantsPictureBefore(step: Step): boolean {
-    return this.#tokens(step, { failed: true, screenChanged: true }).some((token) =>
-      /^screenshot\.(before|around)$/.test(token),
-    );
+  /** With no outcome yet, whether any outcome would want it. */
+  wantsPictureBefore(
+    step: Step,
+    outcome: Outcome = { failed: true, screenChanged: true },
+  ): boolean {
+    return this.#tokens(step, outcome).some((token) => /^screenshot\.(before|around)$/.test(token));
   }
 
   wantsAfter(kind: 'screenshot' | 'elements', step: Step, outcome: Outcome): boolean {

@@ -39,8 +39,12 @@ export class StepEvidence {
     const shootBefore = (format?: Picture['format']): Promise<unknown> =>
       this.#shoot(session, `${folder}/before`, format).catch(() => undefined);
     if (this.#last?.session !== session) this.#last = undefined;
-    if (this.#policy.wantsPictureBefore(step)) await shootBefore('png');
-    else if (keep === 'all' && !this.#last) await shootBefore();
+    // Whether this picture is kept may hang on the outcome, so it waits in memory.
+    let held: Capture | undefined;
+    if (!this.#policy.wantsPictureBefore(step)) {
+      if (keep === 'all' && !this.#last) await shootBefore();
+    } else if (keep === 'all') await shootBefore('png');
+    else held = await this.#capture(session, 'png').catch(() => undefined);
     const content = async (): Promise<string | undefined> =>
       this.#policy.watchesChanges
         ? contentOf(session.app(signal)).catch(() => undefined)
@@ -69,11 +73,15 @@ export class StepEvidence {
           outcome.failed ||
           isLossless ||
           this.#policy.wantsAfter('elements', step, outcome);
-        const artifacts: Artifact[] = before
-          ? [{ ...before.picture, kind: 'screenshot.before' }]
-          : [];
+        const artifacts: Artifact[] = [];
+        if (held && (isWanted || this.#policy.wantsPictureBefore(step, outcome))) {
+          const name = `${folder}/before.${held.picture.format}`;
+          artifacts.push(await this.#files.keep('screenshot.before', name, held.picture.data));
+        } else if (before && isWanted) {
+          artifacts.push({ ...before.picture, kind: 'screenshot.before' });
+        }
         this.#last = undefined;
-        if (!isWanted) return this.#policy.wantsPictureBefore(step) ? artifacts : [];
+        if (!isWanted) return artifacts;
         try {
           const { picture, tree } = await this.#shoot(
             session,
@@ -113,14 +121,18 @@ export class StepEvidence {
     };
   }
 
+  #capture(session: Session, format?: Picture['format']): Promise<Capture> {
+    return this.#files.masking('elements.json', () =>
+      captureScreen(session.app(this.#plan.signal), session.masker, format),
+    );
+  }
+
   async #shoot(
     session: Session,
     name: string,
     format?: Picture['format'],
   ): Promise<{ picture: Artifact; tree: Capture['tree'] }> {
-    const { picture, tree } = await this.#files.masking('elements.json', () =>
-      captureScreen(session.app(this.#plan.signal), session.masker, format),
-    );
+    const { picture, tree } = await this.#capture(session, format);
     const stored = await this.#files.keep(
       'screenshot.after',
       `${name}.${picture.format}`,

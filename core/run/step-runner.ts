@@ -71,9 +71,9 @@ export class StepRunner {
     for (const [at, step] of steps.entries()) {
       signal.throwIfAborted();
       // Mail can beat the step that waits for it. If the mailbox cannot be read, that step says so.
-      if (sendsForMail(steps, at)) await session.mailbox.markSeen(signal).catch(() => undefined);
+      if (maySendMail(step) && awaitsMail(steps, at + 1))
+        await session.mailbox.markSeen(signal).catch(() => undefined);
       const { branches = [] } = await this.#runStep(step, stage);
-      if (step.value.email) session.mailbox.forget();
       for (const { key, title, vars = {} } of branches) {
         for (const [name, value] of Object.entries(vars)) session.vars.set(name, value);
         await this.run(step.nested?.[key] ?? [], {
@@ -216,14 +216,17 @@ function isInterruptible(step: Step): boolean {
   return wait ? wait.for !== undefined || typeof wait.until === 'string' : !step.assert;
 }
 
-/** Whether this is the last action before an `email` step. */
-function sendsForMail(steps: LocatedStep[], at: number): boolean {
-  const isAction = ({ value }: LocatedStep): boolean =>
-    !openStep(value).definition.isCheck && !value.sleep;
-  for (let next = at; next < steps.length; next++) {
-    const step = steps[next];
-    if (!step || isAction(step) !== (next === at)) return false;
+function maySendMail({ value }: LocatedStep): boolean {
+  const staysInRunner = value.sleep ?? value.generate ?? value.totp ?? value.parseJson;
+  return !staysInRunner && !openStep(value).definition.isCheck;
+}
+
+/** Whether an `email` step may come before any further action does. */
+function awaitsMail(steps: LocatedStep[], from: number): boolean {
+  for (let at = from, step; (step = steps[at]); at++) {
     if (step.value.email) return true;
+    if (maySendMail(step))
+      return Object.values(step.nested ?? {}).some((inner) => awaitsMail(inner, 0));
   }
   return false;
 }

@@ -83,7 +83,8 @@ function rowsOf([header, ...lines]: Line[], wanted: string[]): Row[] {
     const name = cell.trim();
     return wanted.includes(name) ? name : (wanted.find((one) => bare(one) === bare(name)) ?? name);
   });
-  const repeated = names.find((name, at) => name !== '' && names.indexOf(name) !== at);
+  const places = new Map(names.map((name, at) => [name, at]));
+  const repeated = names.find((name, at) => name !== '' && places.get(name) !== at);
   if (repeated !== undefined) throw new UserError(`its header has the column ${repeated} twice`);
   const width = names.findLastIndex(Boolean) + 1;
   // Whoever types a space after each separator in the header does so in the rows too.

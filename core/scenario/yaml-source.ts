@@ -1,12 +1,15 @@
 import {
+  type Alias,
   type Document,
   isAlias,
   isMap as isMapNode,
   isScalar,
   isSeq,
+  Lexer,
   LineCounter,
   type ParsedNode,
   parseDocument,
+  visit,
   type YAMLError,
   type YAMLMap,
 } from 'yaml';
@@ -24,6 +27,34 @@ interface Offsets {
   end: number;
 }
 
+const TOO_DEEP = `Nesting is limited to ${MAX_NESTING} levels.`;
+const TOO_LARGE = `A file is limited to ${MAX_NODES.toLocaleString('en')} nodes.`;
+
+/** A limit that the text is sure to break. Parsing it all to find that out could take a minute. */
+function plainExcess(text: string): string | undefined {
+  if (text.length < MAX_NODES) return undefined;
+  let [marks, depth] = [0, 0];
+  for (const token of new Lexer().lex(text)) {
+    if (token === ']' || token === '}') depth--;
+    if ((token === '[' || token === '{') && ++depth > MAX_NESTING) return TOO_DEEP;
+    // No node has more than two of these.
+    if (/^[-:,?]$/.test(token) && ++marks > 2 * MAX_NODES) return TOO_LARGE;
+  }
+  return undefined;
+}
+
+/** What each alias stands for. The library would search the whole document for every one. */
+function anchoredNodes(document: Document.Parsed): Map<Alias, unknown> {
+  const [latest, anchored] = [new Map<string, unknown>(), new Map<Alias, unknown>()];
+  visit(document, {
+    Node(_key, node) {
+      if (isAlias(node)) anchored.set(node, latest.get(node.source));
+      else if (node.anchor) latest.set(node.anchor, node);
+    },
+  });
+  return anchored;
+}
+
 class LimitReached extends Error {}
 
 /** A YAML file as plain data, with each scalar as the text that was typed, and where each stands. */
@@ -35,13 +66,16 @@ export class YamlSource {
   readonly problems: Problem[] = [];
   readonly #lines = new LineCounter();
   readonly #offsets = new WeakMap<object, Map<string, Offsets>>();
+  #anchored: Map<Alias, unknown> | undefined;
   #nodes = 0;
 
   constructor(text: string, file: string) {
     this.file = file;
     this.text = text;
     const options = { lineCounter: this.#lines, uniqueKeys: false, prettyErrors: false };
-    this.document = parseDocument(text, options);
+    const excess = plainExcess(text);
+    this.document = parseDocument(excess ? '' : text, options);
+    if (excess) this.#reportAt(0, excess);
     // After one syntax error the parser is lost, and what else it says of that line misleads.
     const errors = Map.groupBy(this.document.errors, ({ pos }) => this.#lines.linePos(pos[0]).line);
     for (const [error] of errors.values()) if (error) this.#reportSyntax(error);
@@ -112,13 +146,12 @@ export class YamlSource {
 
   #toPlain(node: ParsedNode | null, depth: number): unknown {
     if (!node) return null;
-    if (depth > MAX_NESTING) this.#giveUp(node, `Nesting is limited to ${MAX_NESTING} levels.`);
-    if (++this.#nodes > MAX_NODES) {
-      this.#giveUp(node, `A file is limited to ${MAX_NODES.toLocaleString('en')} nodes.`);
-    }
+    if (depth > MAX_NESTING) this.#giveUp(node, TOO_DEEP);
+    if (++this.#nodes > MAX_NODES) this.#giveUp(node, TOO_LARGE);
     if (isScalar(node)) return node.value === null ? null : node.source;
     if (isAlias(node)) {
-      const anchored = node.resolve(this.document) as ParsedNode | undefined;
+      this.#anchored ??= anchoredNodes(this.document);
+      const anchored = this.#anchored.get(node) as ParsedNode | undefined;
       if (anchored) return this.#toPlain(anchored, depth + 1);
       this.#giveUp(
         node,
@@ -216,5 +249,5 @@ const LINE_HINTS: [sign: RegExp, hint: string][] = [
 const SYNTAX_HINTS: Partial<Record<YAMLError['code'], string>> = {
   BLOCK_AS_IMPLICIT_KEY: 'Check the indentation, and quote text that holds ": ".',
   MULTIPLE_DOCS: 'Remove the --- line; one file holds one document.',
-  RESOURCE_EXHAUSTION: `Nesting is limited to ${MAX_NESTING} levels.`,
+  RESOURCE_EXHAUSTION: TOO_DEEP,
 };

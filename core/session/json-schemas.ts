@@ -18,11 +18,13 @@ export async function breachesOf(json: unknown, schema: unknown, name: string): 
   let validate;
   try {
     // The draft is settled, and its address has more spellings than the validator knows.
+    // With `$async` the verdict would be a promise, which is always true.
     validate = validator.compile(
-      (isMap(schema) ? { ...schema, $schema: undefined } : schema) as AnySchema,
+      (isMap(schema) ? { ...schema, $schema: undefined, $async: undefined } : schema) as AnySchema,
     );
   } catch (error) {
-    throw new UserError(`${name} is not a usable JSON Schema: ${messageOf(error)}.`);
+    const [fault] = messageOf(error).split(/, (?=data)/);
+    throw new UserError(`${name} is not a usable JSON Schema: ${fault}.`);
   }
   if (validate(json)) return [];
   return (validate.errors ?? [])

@@ -23,9 +23,8 @@ export class Mailbox {
     this.#seen = new Set((await this.#read(signal)).map(({ id }) => id));
   }
 
-  /** Makes the next wait start from its own moment. */
-  forget(): void {
-    this.#seen = undefined;
+  take({ id }: Mail): void {
+    this.#seen?.add(id);
   }
 
   async newMail(signal: AbortSignal): Promise<Mail[]> {

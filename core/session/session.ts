@@ -270,6 +270,7 @@ export class Session {
         launchExtent: this.launchExtent,
         awaitReadiness: () => this.#awaitReadiness(progress.signal),
         newMail: () => this.mailbox.newMail(progress.signal),
+        takeMail: (mail) => this.mailbox.take(mail),
       },
       setVar: (name, value) => {
         if (credentialWord(name.replace(/(?<=[a-z])(?=[A-Z])/g, ' '))) masker.learn(value);

@@ -48,6 +48,8 @@ export interface Services {
   locateUploads(names: string[]): Promise<string[]>;
   /** The mail that has come since the action that sent for it. */
   newMail(): Promise<Mail[]>;
+  /** It is then no longer new. */
+  takeMail(mail: Mail): void;
   /** How the JSON breaks the schema in that file, if it does. */
   breachesOf(json: unknown, schema: string): Promise<string[]>;
   /** `golden` is undefined when there is no such file. */

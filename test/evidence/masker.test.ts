@@ -31,6 +31,11 @@ test.each([
     '{"Password": "a\\"b"} ?access_token=xyz&q=1',
     '{"Password": "[REDACTED]"} ?access_token=[REDACTED]&q=1',
   ],
+  [
+    'a named list or object',
+    '{"password": ["a]", {"b": 1}], "id_token": {"c": "d"}, "e": [1]}',
+    '{"password": [REDACTED], "id_token": [REDACTED], "e": [1]}',
+  ],
   ['a token by its shape', `key ghp_${'a'.repeat(36)}`, 'key [REDACTED]'],
 ])('masks %s', (_what, raw, masked) => {
   const masker = knowing('hunter22', 'hunter22-extra', 'cat', 'RED');

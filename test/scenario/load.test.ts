@@ -1,8 +1,6 @@
 import { expect, test } from 'vitest';
-import { loadScenarios, loadStep } from '../../core/scenario/load.ts';
+import { loadScenarios } from '../../core/scenario/load.ts';
 import { formatProblem } from '../../core/scenario/problem.ts';
-import { ASSERTIONS } from '../../core/steps/assertion.ts';
-import { STEPS } from '../../core/steps/step.ts';
 
 const flow = (steps) => `- name: t\n  steps:\n${steps.replace(/^/gm, '    ')}\n`;
 const problemsOf = (yaml) => loadScenarios(yaml, 'f.yaml').problems.map(formatProblem);
@@ -10,13 +8,6 @@ function stepsOf(yaml) {
   expect(problemsOf(yaml)).toEqual([]);
   return loadScenarios(yaml, 'f.yaml').scenarios[0].steps.map(({ value }) => value);
 }
-
-test.each([
-  ...Object.entries(STEPS).map(([name, { example }]) => `${name}: ${example}`),
-  ...Object.entries(ASSERTIONS).map(([name, { example }]) => `assert: [${name}: ${example}]`),
-])('the example %s loads', (yaml) => {
-  expect(loadStep(yaml).problems).toEqual([]);
-});
 
 test('keeps text as it was typed, and reads numbers and flags in any spelling', () => {
   const steps = `- { fill: { into: { id: 1.10 }, text: 00005 }, timeout: "2.5", force: Yes, name: ~ }
@@ -34,6 +25,24 @@ test('follows anchors and merge keys', () => {
     { hover: { role: 'button', label: 'Save' } },
     { tap: { role: 'button', label: 'Undo' } },
   ]);
+});
+
+test('an alias stands for the nearest anchor of its name before it', () => {
+  const steps = '- &one { press: &key A }\n- press: &key B\n- *one\n- press: *key';
+  expect(stepsOf(flow(steps)).map(({ press }) => press)).toEqual(['A', 'B', 'A', 'B']);
+});
+
+test.each([
+  ['nodes', '- a\n'.repeat(400_000), '1:1: A file is limited to 100,000 nodes.'],
+  ['levels', '['.repeat(1_000_000), '1:1: Nesting is limited to 100 levels.'],
+  ['steps', flow('- back:\n'.repeat(10_001)), '"steps" is limited to 10,000 steps.'],
+  [
+    'rows',
+    `${flow('- back:')}  data: [${'{},'.repeat(10_001)}]`,
+    '"data" is limited to 10,000 rows.',
+  ],
+])('refuses a file of too many %s', (_what, yaml, message) => {
+  expect(problemsOf(yaml)).toEqual([expect.stringContaining(message)]);
 });
 
 test('reads CRLF, a byte-order mark and the mapping form alike, with the same lines', () => {

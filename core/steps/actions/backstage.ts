@@ -48,10 +48,15 @@ export const http = defineStep({
     status: statusCode.optional(),
     saveBody: filledText.optional(),
     timeout: positive.optional(),
-  }).refine(
-    ({ timeout, status, method = 'GET' }) => !timeout || (status && /^(get|head)$/i.test(method)),
-    '`timeout` repeats the request, so it needs a `status`, and GET or HEAD.',
-  ),
+  })
+    .refine(
+      ({ timeout, status, method = 'GET' }) => !timeout || (status && /^(get|head)$/i.test(method)),
+      '`timeout` repeats the request, so it needs a `status`, and GET or HEAD.',
+    )
+    .refine(
+      ({ body, method = 'GET' }) => body === undefined || !/^(get|head)$/i.test(method),
+      'A `body` needs a `method` that takes one, such as POST.',
+    ),
   subject: ({ method = 'GET', url }) => `${method} ${url}`,
   sets: ({ saveBody }) => (saveBody ? [saveBody] : []),
   credentials: ({ headers = {} }) =>
@@ -84,7 +89,7 @@ export const http = defineStep({
 
 export const email = defineStep({
   description:
-    "Waits for a new message in the target's mailbox, and stores what `bodyMatches` finds in it: the first group, or else all of the match. Mail from before the preceding action is passed over.",
+    "Waits for a new message in the target's mailbox, and stores what `bodyMatches` finds in it: the first group, or else all of the match. Mail from before the preceding action is passed over, as is mail that an earlier step took.",
   example:
     '{ match: { to: qa@example.com }, extract: { var: code, bodyMatches: "\\\\d{6}" }, timeout: 30 }',
   schema: fields({
@@ -112,6 +117,7 @@ export const email = defineStep({
       const [newest] = arrived.filter(fits).sort((a, b) => (order(a) < order(b) ? 1 : -1));
       if (newest) {
         const found = compileRegex(extract.bodyMatches).exec(newest.body);
+        services.takeMail(newest);
         if (found) return context.setVar(extract.var, found[1] ?? found[0]);
         throw new UserError(
           `The body of ${quote(newest.subject, screen.conceal)} does not match /${extract.bodyMatches}/.`,

@@ -96,7 +96,7 @@ async function awaitRequests(matcher: RequestMatcher, context: StepContext): Pro
 /** Equal for two screens that show the same. */
 export async function contentOf(app: App): Promise<string> {
   return JSON.stringify((await app.snapshot()).elements, (key, value: unknown) =>
-    key === 'ref' || key === 'parent' ? undefined : value,
+    key === 'ref' || key === 'parent' || key === 'focused' ? undefined : value,
   );
 }
 

@@ -61,7 +61,7 @@ export const totp = defineStep({
   sets: (args) => [args.into.var],
   credentials: ({ secret }) => [secret],
   async run(args, context) {
-    const seed = args.secret.replace(/\s|=+$/g, '').toUpperCase();
+    const seed = args.secret.replace(/\s/g, '').replace(/=+$/, '').toUpperCase();
     if (!/^[A-Z2-7]+$/.test(seed)) {
       throw new UserError('The secret is not base32.', 'the key that is shown beside the QR code');
     }
