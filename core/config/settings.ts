@@ -93,7 +93,7 @@ const folder = (flat: string, description: string): Setting<string> =>
 export const SETTINGS = {
   platform: setting(token, 'web', '`web`, `android`, `ios`, or `fake`: an empty app in memory.'),
   backend: setting(oneOrMore(token), 'playwright', 'Gives a flat target its platform: `playwright`, `adb` or `xcuitest`.'),
-  extends: setting(oneOrMore(filledText), '[]', 'Keys of `templates`, or YAML files of settings, that apply first.'),
+  extends: setting(oneOrMore(filledText), '[staging]', 'Keys of `templates`, or YAML files of settings, that apply first.'),
   'app.url': setting(address, 'http://localhost:3000/', 'Where each scenario starts. Required.', { ...web, flat: 'baseUrl' }),
   'app.idAttribute': setting(filledText, 'data-qa', 'The attribute that `id` reads (`data-testid`).', web),
   'app.startWhen.exists': setting(selector, '{ id: shop }', 'Shows that the app is ready. It is awaited for up to 10 s, in place of the load event.', { flat: 'readyWhen' }),
@@ -144,7 +144,7 @@ export const SETTINGS = {
   'services.mailbox.fields': setting(fields({ id: text.optional(), to: text.optional(), subject: text.optional(), body: text.optional(), receivedAt: text.optional() }), '{ body: text }', "The provider's names for `id`, `to`, `subject`, `body` and `receivedAt`."),
   'run.timeout': setting(seconds, '10', 'Seconds that an action, a wait or an assertion may wait (5).'),
   'run.scenarioTimeout': setting(seconds, '120', 'Seconds that a scenario may take (600).'),
-  'run.secrets': setting(oneOrMore(text.regex(/^[a-z_]\w*$/i, 'must be the name of an environment variable')), '[SHOP_PASSWORD]', 'The environment variables that `${secrets.*}` may name.', { flat: 'secrets', accumulates: true }),
+  'run.secrets': setting(oneOrMore(text.regex(/^[A-Za-z_]\w*$/, 'must be the name of an environment variable')), '[SHOP_PASSWORD]', 'The environment variables that `${secrets.*}` may name.', { flat: 'secrets', accumulates: true }),
   'run.vars': setting(values, '{ customer: qa@example.com }', 'Values for `${vars.*}`.'),
   'run.exclude': setting(oneOrMore(filledText), '[destructive]', 'Tags that never run on this target.'),
   'run.network': setting(flag, 'false', 'Whether requests are logged and mocked (true).', { flat: 'network' }),

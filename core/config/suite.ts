@@ -12,6 +12,7 @@ import { findScenarioFiles, loadScenarioFile } from './scenario-files.ts';
 import type { Target } from './target.ts';
 
 const MAX_SCENARIOS = 100_000;
+const NO_ROWS = 'This scenario has no rows, so it does not run.';
 
 export interface Suite {
   scenarios: Scenario[];
@@ -112,7 +113,10 @@ export async function loadSuite(
     if (errorsIn(loaded.problems).length > 0 || preludes.has(file)) continue;
     for (const written of loaded.scenarios) {
       try {
-        suite.scenarios.push(...(await expandScenario(written, loaded, target)));
+        const scenarios = await expandScenario(written, loaded, target);
+        suite.scenarios.push(...scenarios);
+        if (scenarios.length === 0)
+          suite.problems.push({ ...written.at, severity: 'warning', message: NO_ROWS });
       } catch (error) {
         if (!(error instanceof LoadError)) throw error;
         suite.problems.push(...error.problems);

@@ -11,6 +11,10 @@ function readSingly(entry: z.ZodType): z.ZodArray<z.ZodType> {
   return list(parsedBy(entry, (value) => value));
 }
 
+function optional<Schema extends z.ZodType>(schema: Schema): z.ZodOptional<Schema> {
+  return schema.optional().describe(schema.description ?? '');
+}
+
 export const scenarioShape = {
   name: filledText.describe('Required.'),
   steps: readSingly(step)
@@ -18,7 +22,9 @@ export const scenarioShape = {
     .describe('Required. The first step that fails ends them.'),
   expect: readSingly(assertion).optional().describe('Assertions, judged once all steps pass.'),
   tags: oneOrMore(filledText).optional().describe('For `--tag`, `--exclude` and `run.exclude`.'),
-  ...z.object(hooksShape).partial().shape,
+  setup: optional(hooksShape.setup),
+  cleanup: optional(hooksShape.cleanup),
+  interrupts: optional(hooksShape.interrupts),
   ...scenarioSettings.shape,
 };
 

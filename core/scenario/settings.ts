@@ -16,6 +16,8 @@ import {
   mapOf,
   oneOf,
   oneOrMore,
+  parsedBy,
+  parseInto,
   positive,
   positiveCount,
   text,
@@ -81,7 +83,9 @@ export const alertHandling = either(
 
 /** `error` is another word for `failure`. */
 export function outcome<const Word extends string>(words: Word[]): z.ZodType<Word> {
-  return z.preprocess((word) => (word === 'error' ? 'failure' : word), oneOf(words));
+  return parsedBy(z.enum([...words, 'error']), (word, context) =>
+    parseInto(context, oneOf(words), word === 'error' ? 'failure' : word),
+  );
 }
 
 /** A date with the year first, as 04/09 is April to some and September to others. */
@@ -91,7 +95,10 @@ function isoText(time: string, example: string): z.ZodType<string> {
     if (tokensIn(typed).length > 0) return typed;
     const [, year = '', month = '', day = '', clock, zone = ''] = pattern.exec(typed.trim()) ?? [];
     const date = `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}`;
-    const iso = clock ? `${date}T${clock.replace(/^\d:/, '0$&')}${zone.toUpperCase()}` : date;
+    const offset = zone
+      .toUpperCase()
+      .replace(/(\d\d):?(\d\d)?/, (_all, hours: string, minutes = '00') => `${hours}:${minutes}`);
+    const iso = clock ? `${date}T${clock.replace(/^\d:/, '0$&')}${offset}` : date;
     if (z.iso.date().safeParse(date).success && Date.parse(iso) >= 0) return iso;
     context.addIssue({ code: 'custom', message: `must be written year first, such as ${example}` });
     return z.NEVER;
@@ -118,7 +125,7 @@ const preconditions = fields(
       ),
     ).optional(),
     clock: isoText(
-      String.raw`(?:[T ](\d\d?:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:\d\d)?)?`,
+      String.raw`(?:[T ](\d\d?:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d(?::?\d\d)?)?)?`,
       '2031-04-09T07:05:00Z',
     ).optional(),
     inheritSetup: flag.optional(),
@@ -209,7 +216,9 @@ export const scenarioSettings = z.object({
     notifications: permission,
   })
     .optional()
-    .describe('Devices: `grant` or `revoke` before the launch.'),
+    .describe(
+      'Devices: `grant` or `revoke` for `location`, `camera`, `microphone`, `contacts`, `photos`, `calendar` or `notifications`. Preflight refuses it on web.',
+    ),
   systemAlertHandling: alertHandling
     .optional()
     .describe("iOS: how the system's prompts are answered."),

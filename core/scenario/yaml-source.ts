@@ -178,7 +178,7 @@ export class YamlSource {
       }
       const plain = this.#toPlain(value, depth + 1);
       const earlier = offsets.get(key.source);
-      if (key.source === '<<' && [plain].flat().every(isMap)) {
+      if (key.type === 'PLAIN' && key.source === '<<' && [plain].flat().every(isMap)) {
         merged.push(...[plain].flat().filter(isMap));
       } else if (earlier) {
         const { line } = this.#location(earlier.key);

@@ -22,7 +22,7 @@ export function camelCase(key: string): string {
   return key.replace(/_([a-z])/g, (_match, letter: string) => letter.toUpperCase());
 }
 
-const ALIASES = new Map([
+export const ALIASES = new Map([
   ['before', 'setup'],
   ['after', 'cleanup'],
   ['subject', 'app'],

@@ -28,13 +28,20 @@ export function keyedEntry<Entry>(entry: KeyedEntry): z.ZodType<Entry> {
     Object.fromEntries(Object.entries(options).filter(([key]) => !refuses?.(name).includes(key)));
   const names = Object.keys(definitions);
   const shapes = new Map(
-    Object.entries(definitions).map(([name, { schema, description }]) => [
+    Object.entries(definitions).map(([name, { schema }]) => [
       name,
-      fields({ [name]: schema.describe(description), ...optionsOf(name) }, { reserved }),
+      fields({ [name]: schema, ...optionsOf(name) }, { reserved }),
     ]),
   );
 
-  const outline = z.union([...shapes.values()]);
+  // One map of every key lets an editor complete them, and name the one that is misspelt.
+  const keys = Object.entries(definitions).map(([name, { schema, description, example }]) => [
+    name,
+    (example === '{}' ? schema.nullish() : schema.optional()).describe(description),
+  ]);
+  const outline = z
+    .strictObject({ ...(Object.fromEntries(keys) as z.ZodRawShape), ...options })
+    .meta({ oneOf: names.map((name) => ({ required: [name] })) });
 
   return parsedBy(outline, (value, context) => {
     const refuse = (message: string, key?: string): never => {

@@ -108,7 +108,7 @@ test("headers and credentials go to the app's origin only, through redirects too
     if (!request.headers.authorization) return challenge(response);
     if (request.url === '/away') return redirect(`${other}landing`)(request, response);
     html(
-      `<title>app</title><img src="${other}picture"><img src="${other}asks"><script>fetch('/api'); fetch('/mocked')</script>`,
+      `<title>app</title><img src="${other}picture"><script>fetch('${other}asks', { mode: 'no-cors', credentials: 'include' }); fetch('/api'); fetch('/mocked')</script>`,
     )(request, response);
   });
   const config = `secrets: [KEY, PASSWORD]
@@ -141,6 +141,20 @@ runsOn: { browser: { cpuSlowdown: 1.5 } }`;
   expect([...files.values()].join()).not.toMatch(
     new RegExp(`preview-key|${btoa('qa:open-sesame')}`),
   );
+});
+
+test.each([
+  ['browser: firefox\napp: { headers: { a: b } }', 'need a Chromium-based browser'],
+  ['runsOn: { browser: { kind: webkit, cpuSlowdown: 2 } }', 'need a Chromium-based browser'],
+  ['runsOn: { browser: { kind: webkit, path: tools/none } }', /There is no browser at .*none/],
+])('no browser starts with %j', async (config, message) => {
+  await expect(runFiles(project(web.url, config, scenarioOf([])))).rejects.toThrow(message);
+});
+
+test('an app that asks for credentials fails the launch, and names the setting', async () => {
+  const asks = (_request, response) =>
+    response.writeHead(401, { 'www-authenticate': 'Basic realm="a"' }).end('No');
+  expect(await web.run({ '/': asks }, '- press: A')).toMatch(/asks for HTTP auth[^]*app.basicAuth/);
 });
 
 test('the browser goes through the proxy, with its credentials', async () => {

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { FakeBackend } from '../../core/driver/fake/fake-backend.ts';
 import { DEVICE_STEPS } from '../../core/steps/actions/device.ts';
 import { STEPS } from '../../core/steps/step.ts';
@@ -49,6 +49,37 @@ test('workers run scenarios side by side, but never two that share a lock', asyn
   expect(manifest.scenarios.map(({ scenario, status }) => `${scenario} ${status}`).join()).toBe(
     'a1 passed,a2 passed,b1 passed,a3 passed,b2 passed',
   );
+});
+
+test('each scenario runs on each kind of browser, or on those that it names', async () => {
+  const backends = ['chromium', 'firefox'].map((engine) => Object.assign(app(), { engine }));
+  const browser = { ...testTarget().browser, engines: ['chromium', 'firefox'] };
+  const yaml =
+    scenarioOf([]) + scenarioOf([], 'preconditions: { runsOn: { browser: { kind: firefox } } }');
+  const { manifest } = await runYaml(yaml, app(), { browser, plan: { backends } });
+  expect(manifest.scenarios.map(({ sid }) => sid)).toEqual([
+    'chromium/00-test',
+    'firefox/00-test',
+    'firefox/01-test',
+  ]);
+});
+
+test('what a scenario says of itself reaches its record', async () => {
+  const keys = 'description: Why\ntags: smoke\nnetwork: { filter: { domains: [a.test] } }';
+  const yaml = scenarioOf('- { press: A, name: First, from: Press it }', keys);
+  expect((await runYaml(yaml, app())).manifest.scenarios[0]).toMatchObject({
+    description: 'Why',
+    tags: ['smoke'],
+    network_domains: ['a.test'],
+    steps: [{ name: 'First', from: 'Press it' }],
+  });
+});
+
+test('REINS_MIN_WAIT_TIMEOUT is a floor on every timeout', async () => {
+  vi.stubEnv('REINS_MIN_WAIT_TIMEOUT', '0.1');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const { failures } = await runYaml(scenarioOf('- { tap: { id: a }, timeout: 0 }'), app());
+  expect(failures[0]).toContain('after 0.1 s');
 });
 
 test('on web, preflight refuses every device step even in a branch, and loads no page', async () => {

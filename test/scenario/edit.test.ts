@@ -2,8 +2,11 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { editScenario } from '../../core/scenario/edit.ts';
 import { scenarioText } from '../../core/scenario/format.ts';
-import { loadScenarios } from '../../core/scenario/load.ts';
+import { loadScenarios, loadStep } from '../../core/scenario/load.ts';
+import { scenarioData } from '../../core/scenario/scenario.ts';
 import { setValue } from '../../core/scenario/set-value.ts';
+import { ASSERTIONS } from '../../core/steps/assertion.ts';
+import { STEPS } from '../../core/steps/step.ts';
 import { asLiteral } from '../../core/steps/tokens.ts';
 
 const FLOW = `# head
@@ -82,7 +85,7 @@ const anyText = fc.oneof(
   ),
 );
 
-test('any text is read back as it was written', () => {
+test('any text is read back as it was written', async () => {
   const property = fc.property(anyText, (text) => {
     const steps = [
       asLiteral({ fill: { into: { label: text }, text } }),
@@ -94,10 +97,10 @@ test('any text is read back as it was written', () => {
       steps,
     ]);
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
-test('comments outside a deleted step survive any series of edits', () => {
+test('comments outside a deleted step survive any series of edits', async () => {
   const step = fc.oneof(
     anyText.map((label) => asLiteral({ tap: { label } })),
     fc.constant({ assert: [{ exists: { id: 'a' } }] }),
@@ -112,7 +115,55 @@ test('comments outside a deleted step survive any series of edits', () => {
     const text = edits.reduce((earlier, next) => edited(next, earlier), FLOW);
     for (const comment of FLOW.match(/# \w+/g)) expect(text).toContain(comment);
   });
-  fc.assert(property, { seed: 1, numRuns: 150 });
+  await fc.assert(property, { seed: 1, numRuns: 150 });
+});
+
+const FULL = `components: { a: { steps: [press: A] } } # components
+scenarios:
+  - name: t
+    data: [{ zip: 00005 }] # data
+    preconditions: { clock: 2031/4/9, session: { component: a } }
+    quarantine: { reason: slow, until: 2031-04-09 }
+    mocks: [{ match: { path: /a }, respond: { body: '{"a": 1}' } }]
+    before: [press: B] # before
+    steps:
+      - use: { component: a }
+      - if: # if
+          condition: { exists: { id: a } }
+          then:
+            - tap: { id: a }
+    after: [{ on: error, steps: [press: C] }] # after
+    interrupts: [condition: { exists: { id: b } }]
+`;
+
+test('any step, with any option, survives edits, and so does every key around the steps', async () => {
+  const examples = [
+    ...Object.entries(STEPS).map(([name, { example }]) => `${name}: ${example}`),
+    ...Object.entries(ASSERTIONS).map(([name, { example }]) => `assert: [${name}: ${example}]`),
+  ].map((yaml) => loadStep(yaml).step);
+  const options = anyText.map((text) =>
+    asLiteral({
+      dialog: { accept: true, text },
+      extract: { [`v${text}`]: { sel: { label: text } } },
+    }),
+  );
+  const step = fc.oneof(
+    fc.constantFrom(...examples),
+    options.map((more) => ({ press: 'A', capture: ['video'], ...more })),
+  );
+  const edit = fc.record({ op: fc.constantFrom('insert', 'replace'), index: fc.nat(1), step });
+  const dataOf = (text) => scenarioData(loadScenarios(text, 'f').scenarios[0]);
+  const property = fc.property(fc.array(edit, { maxLength: 4 }), fc.boolean(), (edits, isCrlf) => {
+    let text = isCrlf ? FULL.replaceAll('\n', '\r\n') : FULL;
+    const wanted = dataOf(text);
+    for (const one of edits) {
+      text = edited(one, text);
+      wanted.steps.splice(one.index, one.op === 'replace' ? 1 : 0, one.step);
+    }
+    expect(dataOf(text)).toEqual(wanted);
+    for (const comment of FULL.match(/# \w+/g)) expect(text).toContain(comment);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 150 });
 });
 
 test.each([

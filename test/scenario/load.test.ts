@@ -27,6 +27,25 @@ test('follows anchors and merge keys', () => {
   ]);
 });
 
+test.each([
+  ['2031.4.9', '2031-04-09'],
+  ['2031-04-09 7:05 z', '2031-04-09T07:05Z'],
+  ['2031-04-09T07:05:00+0530', '2031-04-09T07:05:00+05:30'],
+  ['2031-04-09 07:05:00.250 -04', '2031-04-09T07:05:00.250-04:00'],
+])('reads the clock %s', (typed, clock) => {
+  const [scenario] = loadScenarios(
+    `${flow('- back:')}  preconditions: { clock: ${typed} }`,
+    'f',
+  ).scenarios;
+  expect(scenario.preconditions).toEqual({ clock });
+});
+
+test('a quoted << is a key like any other', () => {
+  expect(stepsOf(flow('- push: { payload: { "<<": { a: b } } }'))).toEqual([
+    { push: { payload: { '<<': { a: 'b' } } } },
+  ]);
+});
+
 test('an alias stands for the nearest anchor of its name before it', () => {
   const steps = '- &one { press: &key A }\n- press: &key B\n- *one\n- press: *key';
   expect(stepsOf(flow(steps)).map(({ press }) => press)).toEqual(['A', 'B', 'A', 'B']);

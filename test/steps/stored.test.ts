@@ -74,7 +74,7 @@ test('a picture that a run kept serves as the baseline, and each option narrows 
 
 test('a golden that a run kept holds, however it was saved, and a broken one says how', async () => {
   const app = new FakeBackend(() => [
-    { role: 'checkbox', id: '贈り物', label: 'Gift', checked: true },
+    { role: 'checkbox', id: '贈り物', label: 'ギフト', checked: true },
     { role: 'textbox', id: 'key', label: 'Key', value: 'hunter22', secure: true },
   ]);
   const first = await judge(['golden: { path: a.json }'], {}, app);
@@ -88,6 +88,7 @@ test('a golden that a run kept holds, however it was saved, and a broken one say
   };
   const cases = [
     [kept, null],
+    [kept.normalize('NFD'), null],
     [`\ufeff${kept.replaceAll('\n', '\r\n')}`, null],
     [changed((entry) => entry.traits.reverse() && entry.frame.fill(0)), null],
     [changed((entry) => entry.traits.pop()), 'expected traits'],

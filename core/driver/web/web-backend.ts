@@ -14,7 +14,7 @@ import type { Capability } from '../../steps/capabilities.ts';
 import { unknownName } from '../../steps/fields.ts';
 import { shiftedTime } from '../../steps/strftime.ts';
 import type { Backend, Driver, DriverEvent, Opening } from '../driver.ts';
-import { launchFailure, missingBrowser } from './failures.ts';
+import { launchFailure, missingBrowser, unfitFirefox } from './failures.ts';
 import { findBrowser } from './find-browser.ts';
 import { sendHeadersTo } from './origin-headers.ts';
 import type { SignedIn } from './signed-in.ts';
@@ -153,6 +153,7 @@ export class WebBackend implements Backend {
         throw launchFailure(engine, executablePath, error);
       });
     this.version = browser.version();
+    if (isStockFirefox) await requireContexts(browser, executablePath);
     return browser;
   }
 
@@ -171,6 +172,16 @@ export class WebBackend implements Backend {
       ignoreHTTPSErrors: access.ignoreHttpsErrors,
       httpCredentials: access.basicAuth && { ...access.basicAuth, origin: new URL(url).origin },
     };
+  }
+}
+
+/** A Firefox that lacks a command which Playwright sends would fail every scenario alike. */
+async function requireContexts(browser: Browser, executable: string): Promise<void> {
+  try {
+    await (await browser.newContext()).close();
+  } catch (error) {
+    await browser.close();
+    throw unfitFirefox(executable, browser.version(), error);
   }
 }
 

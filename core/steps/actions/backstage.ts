@@ -37,7 +37,7 @@ export async function send(url: string, init: RequestInit, signal: AbortSignal):
 
 export const http = defineStep({
   description:
-    'Sends a request from the runner, unmocked, following redirects. It fails on a transport error or another `status`. `saveBody` names a variable. With `timeout`, a GET or HEAD is repeated until the status comes.',
+    'Sends a request from the runner, unmocked and unlogged, following redirects. `url` may be relative to the app. It fails on a transport error, after 30 s of silence, or on another `status`. `saveBody` names a variable. With `timeout`, a GET or HEAD is repeated until the status comes.',
   example:
     '{ method: POST, url: /api/reset, headers: { content-type: application/json }, body: "{}", status: 204 }',
   schema: fields({

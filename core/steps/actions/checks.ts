@@ -47,7 +47,7 @@ const until = either(
 
 export const wait = defineStep({
   description:
-    'Waits `for` a selector to match, or `until` one is `gone`, an assertion holds (a `request`: at least `count` times), the screen has changed (`screenChanged`) or it has `settled`.',
+    'Waits `for` a selector to match, or `until` one is `gone`, an assertion holds (a `request`: at least `count` times), the screen has changed (`screenChanged`) or it has `settled`: three equal reads with some id in them. Not settling in time only warns.',
   example: '{ until: { gone: { label: Loading } }, timeout: 10 }',
   schema: fields(
     { for: selector.optional(), until: until.optional(), timeout: seconds.optional() },

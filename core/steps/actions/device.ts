@@ -43,8 +43,8 @@ export const DEVICE_STEPS = {
     'device',
     'Hands an absolute URL to the system.',
     'shop://cart',
-    filledText.regex(
-      /^(?!javascript:|data:|file:)([a-z][a-z\d+.-]*:|\$\{)/i,
+    filledText.refine(
+      (url) => /^(?!javascript:|data:|file:)([a-z][a-z\d+.-]*:|\$\{)/i.test(url),
       'must be an absolute URL, and not javascript:, data: or file:',
     ),
   ),

@@ -121,7 +121,7 @@ async function stroke(
 
 export const swipe = defineStep({
   description:
-    "Scrolls from an element's centre by `amount` (0.125) of the extent; `direction` is the finger's. `{ from: [x, y], to: [x, y] }` drags between two points.",
+    "Scrolls from an element's centre by `amount` (0.125) of the extent; `direction` is the finger's. `{ from: [x, y], to: [x, y] }` drags between two points. A browser scrolls by the wheel, or by touch when it emulates a phone.",
   example: '{ on: { id: results }, direction: up, amount: 0.5 }',
   schema: either(
     (value) => isMap(value) && ('from' in value || 'to' in value),

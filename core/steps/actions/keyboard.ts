@@ -167,7 +167,7 @@ export const copy = defineStep({
 
 export const paste = defineStep({
   description:
-    'Taps a field and pastes the clipboard. One browser has one clipboard, so scenarios that use it share a `lock`.',
+    'Taps a field and pastes the clipboard. One browser has one clipboard: with several workers, give the scenarios that use it one `lock`.',
   example: '{ into: { label: Note } }',
   schema: fields({ into: selector }),
   selectors: atKeys('into'),

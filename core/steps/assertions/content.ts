@@ -16,7 +16,8 @@ const pageComparison = fields(comparisonShape, { example: '{ contains: cart }' }
 );
 
 export const value = defineAssertion({
-  description: 'The value of one field fits. An empty field equals `""`.',
+  description:
+    'The value of one field `equals` or `contains` a text, or `matches` a regex. An empty field equals `""`.',
   example: '{ sel: { label: Quantity }, equals: "2" }',
   schema: elementComparison,
   selectors: atKeys('sel'),
@@ -32,7 +33,7 @@ export const value = defineAssertion({
 });
 
 export const label = defineAssertion({
-  description: 'The label of one element fits.',
+  description: 'The label of one element fits, as for `value`.',
   example: '{ sel: { id: cart.checkout }, equals: Check out }',
   schema: elementComparison,
   selectors: atKeys('sel'),
@@ -45,7 +46,7 @@ export const label = defineAssertion({
 });
 
 export const text = defineAssertion({
-  description: 'The whole visible text of one element fits.',
+  description: 'The whole visible text of one element fits, as for `value`.',
   example: '{ sel: { id: cart.total }, equals: $14.50 }',
   schema: elementComparison,
   selectors: atKeys('sel'),

@@ -115,7 +115,7 @@ export const event = defineAssertion({
 
 export const responseSchema = defineAssertion({
   description:
-    'The first matching response is JSON that is valid under a schema file in the schemas directory.',
+    'The first matching response is JSON that is valid under a schema file in the schemas directory. The draft is that of `$schema`, or else 2020-12; `format` is not checked, and `$ref` stays inside the file.',
   example: '{ request: { path: /api/teas }, schema: teas.json }',
   schema: fields({ request: requestMatcher, schema: filledText }),
   needs: () => ['network'],

@@ -163,7 +163,7 @@ export const golden = defineAssertion({
         );
       const seen = asEntry(element, conceal);
       const spell = (value: string | string[] | null): string =>
-        JSON.stringify(Array.isArray(value) ? [...new Set(value)].sort() : value);
+        JSON.stringify(Array.isArray(value) ? [...new Set(value)].sort() : value).normalize();
       const differing = (['label', 'value', 'traits'] as const).filter((field) =>
         [element, seen].every((side) => spell(side[field]) !== spell(entry[field])),
       );
