@@ -58,6 +58,11 @@ export class ScenarioEvidence {
 
     try {
       if (video && this.#policy.names('video', failed)) {
+        // On a busy machine the stream lags, and would end before the last screen.
+        await session
+          .app()
+          .screenshot([], 'jpeg')
+          .then(video.add, () => undefined);
         kept.artifacts.push(
           await files.keep('video', 'scenario.mp4', Masker.exempt(await video.encode(viewport))),
         );

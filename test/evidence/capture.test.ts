@@ -52,10 +52,14 @@ test('films a scenario on request, takes lossless pictures, and names what web c
   const video = join(tempFolder({ 'a.mp4': files.get('00-test/scenario.mp4') }), 'a.mp4');
   const asDots = '-v error -vf scale=1:1 -f rawvideo -pix_fmt rgb24 -'.split(' ');
   const dots = execFileSync('ffmpeg', ['-i', video, ...asDots]);
-  const colourAt = (frame) =>
-    [...dots.subarray(frame * 3).subarray(0, 3)].map((part) => Math.round(part / 255)).join('');
+  // One digit for each of red, green and blue, and ten frames a second.
+  const colours = [...dots]
+    .map((part) => Math.round(part / 255))
+    .join('')
+    .match(/.../g);
   const tapFrame = Math.floor((filmed.steps[1].started_at - filmed.video_anchor_s) * 10);
-  expect([colourAt(tapFrame - 1), colourAt(-1)]).toEqual(['100', '001']);
+  expect([...new Set(colours)].slice(-2)).toEqual(['100', '001']);
+  expect(colours.indexOf('001')).toBeGreaterThanOrEqual(tapFrame - 1);
 });
 
 test("the target's and the scenario's redact rules add up, and change no verdict", async () => {

@@ -30,7 +30,9 @@ const COMPONENTS = `components:
     params: [user]
     steps:
       - fill: { into: { label: User }, text: "\${params.user}" }
+        timeout: 20
       - tap: { label: Sign in }
+        timeout: 20
 scenarios:
 `;
 const as = (user, steps, check = 'exists: { label: Account }') =>
@@ -49,7 +51,7 @@ test('signs in once, again when the session has ended, and writes none of it to 
   ];
   const { manifest, files, failures } = await runYaml(COMPONENTS + yaml.join(''), backend, {
     keep: 'failures',
-    timeout: 2,
+    timeout: 0.5,
   });
   expect(failures).toEqual([null, null, null, null]);
   expect(state.signIns).toBe(2);
@@ -64,7 +66,7 @@ test('signs in once, again when the session has ended, and writes none of it to 
 
 test('fails when the sign-in does not bring what validWhen asks for', async () => {
   const yaml = as('ada', '- press: A', 'exists: { label: Admin }');
-  const { failures } = await runYaml(COMPONENTS + yaml, shop().backend, { timeout: 1 });
+  const { failures } = await runYaml(COMPONENTS + yaml, shop().backend, { timeout: 0 });
   expect(failures[0]).toMatch(/^After the sign-in, validWhen does not hold/);
 });
 

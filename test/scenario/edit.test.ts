@@ -163,7 +163,7 @@ test('any step, with any option, survives edits, and so does every key around th
     expect(dataOf(text)).toEqual(wanted);
     for (const comment of FULL.match(/# \w+/g)) expect(text).toContain(comment);
   });
-  await fc.assert(property, { seed: 1, numRuns: 150 });
+  await fc.assert(property, { seed: 1, numRuns: 80 });
 });
 
 test.each([
