@@ -6,11 +6,13 @@ import { loadError } from '../scenario/fill.ts';
 import type { LoadedFile } from '../scenario/load.ts';
 import { errorsIn, LoadError, type Problem } from '../scenario/problem.ts';
 import { type Hooks, type LocatedStep, mapHooks, type Scenario } from '../scenario/scenario.ts';
+import { tokensOf } from '../steps/tokens.ts';
 import { confined, displayPath, isInside, readUserFile } from './files.ts';
 import { findScenarioFiles, loadScenarioFile } from './scenario-files.ts';
 import type { Target } from './target.ts';
 
 const MAX_SCENARIOS = 100_000;
+const NO_ROWS = 'This scenario has no rows, so it does not run.';
 
 export interface Suite {
   scenarios: Scenario[];
@@ -51,7 +53,14 @@ function targetHooks({ hooks, root }: Target): Promise<Hooks> {
   return mapHooks(hooks, async (steps) => {
     steps.forEach(refuse);
     const expander = new Expander(readerBeside(steps[0]?.at.file ?? root, root));
-    return (await expander.hooks({ setup: steps, cleanup: [], interrupts: [] })).setup;
+    const { setup } = await expander.hooks({ setup: steps, cleanup: [], interrupts: [] });
+    for (const { value, at } of setup) {
+      const token = tokensOf(value).find(({ namespace }) => /^(row|params)$/.test(namespace));
+      if (!token) continue;
+      const advice = "A target's hooks have only secrets and vars.";
+      throw loadError(at, `Nothing binds \${${token.namespace}.${token.name}} here. ${advice}`);
+    }
+    return setup;
   });
 }
 
@@ -104,7 +113,10 @@ export async function loadSuite(
     if (errorsIn(loaded.problems).length > 0 || preludes.has(file)) continue;
     for (const written of loaded.scenarios) {
       try {
-        suite.scenarios.push(...(await expandScenario(written, loaded, target)));
+        const scenarios = await expandScenario(written, loaded, target);
+        suite.scenarios.push(...scenarios);
+        if (scenarios.length === 0)
+          suite.problems.push({ ...written.at, severity: 'warning', message: NO_ROWS });
       } catch (error) {
         if (!(error instanceof LoadError)) throw error;
         suite.problems.push(...error.problems);

@@ -12,7 +12,7 @@ export function inlineYaml(value: unknown): string {
 
 function inlineScalar(value: unknown): string {
   const node = new Scalar(value ?? null);
-  if (typeof value === 'string' && /[\p{C}\p{Zl}\p{Zp}]|^\s|\s$/u.test(value)) {
+  if (typeof value === 'string' && /[\p{C}\p{Zl}\p{Zp}]|^\s|\s$|^<<$/u.test(value)) {
     node.type = Scalar.QUOTE_DOUBLE;
   }
   // Written inside a list, a string is quoted as it must be between braces too.

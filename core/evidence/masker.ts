@@ -161,7 +161,9 @@ export class Masker {
   }
 
   #decodesToSecret(token: string): boolean {
-    const decoded = Buffer.from(token, 'base64').toString();
+    const bytes = Buffer.from(token, 'base64');
+    // A page's `btoa` writes Latin-1.
+    const decoded = `${bytes.toString()}\n${bytes.toString('latin1')}`;
     return this.#vault.secrets.values().some((secret) => decoded.includes(secret));
   }
 }

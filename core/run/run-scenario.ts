@@ -87,7 +87,12 @@ export class ScenarioRun {
       Object.assign(record, { status: 'skipped', skip_reason: masker.text(skipReason) });
     else if (this.#passesPreflight()) await this.#runInSession();
 
-    record.unreached = [...scenario.setup, ...scenario.steps]
+    const unjudged = record.expect_results.length > 0 ? [] : scenario.expect;
+    record.unreached = [
+      ...scenario.setup,
+      ...scenario.steps,
+      ...unjudged.map((one) => ({ ...one, value: { assert: [one.value] } })),
+    ]
       .filter((step) => !this.#steps.reached.has(step))
       .map(({ value, at }) => ({ title: maskedTitle(value, masker), line: at.line }));
     record.warnings = [...this.#files.warnings].map(masker.text);

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Target } from '../config/target.ts';
 import type { Backend, Dialog, Driver, DriverEvent, Opening } from '../driver/driver.ts';
+import { quote } from '../element/describe.ts';
 import { credentialWord, type Size } from '../element/element.ts';
 import { explainError, UserError } from '../element/errors.ts';
 import { extentOf } from '../element/geometry.ts';
@@ -21,6 +22,7 @@ import {
   withMainSelector,
   withNested,
 } from '../steps/step.ts';
+import { tokensOf } from '../steps/tokens.ts';
 import type { Bindings } from './bindings.ts';
 import { captureScreen } from './capture.ts';
 import { Mailbox } from './mailbox.ts';
@@ -183,7 +185,7 @@ export class Session {
       await extractVars(step.extract ?? {}, context);
       if (!definition.isCheck && !definition.nested) this.#previousAction = action;
     } catch (error) {
-      result.reason = explainError(error);
+      result.reason = explainError(error) + this.#varsBehind(written);
     }
     this.#running.splice(this.#running.indexOf(running), 1);
     return { ...result, awaited: progress?.log.awaited ?? [], polls: progress?.log.polls ?? 0 };
@@ -234,6 +236,18 @@ export class Session {
     });
   }
 
+  /** A report shows the step as written, which does not say what its selectors stood for. */
+  #varsBehind(written: Step): string {
+    const names = tokensOf(stepSelectors(written)).flatMap(({ namespace, name }) =>
+      namespace === 'vars' ? [name] : [],
+    );
+    const values = new Map([...Object.entries(this.target.vars), ...this.vars]);
+    return [...new Set(names)]
+      .filter((name) => values.has(name))
+      .map((name) => `\n\${vars.${name}} is ${quote(values.get(name) ?? '', this.masker.text)}.`)
+      .join('');
+  }
+
   #emit(event: SessionEvent): void {
     this.#listeners.forEach((listener) => listener(event));
   }
@@ -270,6 +284,7 @@ export class Session {
         launchExtent: this.launchExtent,
         awaitReadiness: () => this.#awaitReadiness(progress.signal),
         newMail: () => this.mailbox.newMail(progress.signal),
+        takeMail: (mail) => this.mailbox.take(mail),
       },
       setVar: (name, value) => {
         if (credentialWord(name.replace(/(?<=[a-z])(?=[A-Z])/g, ' '))) masker.learn(value);

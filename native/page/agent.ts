@@ -1,7 +1,7 @@
 // What the web driver can ask of one document. It runs in an isolated world, where the page can
 // neither see it nor replace the built-ins that it uses.
 import type { Point } from '../../core/element/element.ts';
-import { nextPaint } from './dom.ts';
+import { focusedNode, nextPaint } from './dom.ts';
 import { dropAt, grabAt } from './drag.ts';
 import { pickAt } from './pick.ts';
 import {
@@ -162,4 +162,15 @@ export function blackOut(refs: string[]): void {
   blackouts = refs.flatMap(
     (ref) => nodeOf(ref)?.animate([black, black], { duration: Infinity }) ?? [],
   );
+}
+
+let caretCover: Animation | undefined;
+
+/** A caret blinks, so two pictures of one screen would differ. */
+export function hideCaret(isHidden: boolean): void {
+  caretCover?.cancel();
+  const clear = { caretColor: 'transparent' };
+  caretCover = isHidden
+    ? focusedNode()?.animate([clear, clear], { duration: Infinity })
+    : undefined;
 }

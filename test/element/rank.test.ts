@@ -114,7 +114,7 @@ test('knows generated names from chosen ones', () => {
   expect(chosen.filter(looksGenerated)).toEqual([]);
 });
 
-test('every ranked selector resolves to its own element', () => {
+test('every ranked selector resolves to its own element', async () => {
   const leaf = fc.record({
     role: fc.constantFrom('button', 'row', 'heading', null),
     label: fc.constantFrom('Tea', 'Tea pot', 'Cart (3)', 'a*[b]', null),
@@ -135,7 +135,7 @@ test('every ranked selector resolves to its own element', () => {
       }
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 60 });
+  await fc.assert(property, { seed: 1, numRuns: 60 });
 });
 
 test('quotes a secret whole or not at all', () => {

@@ -69,7 +69,12 @@ export class FrameAgents {
   /** For the agents that are there, and for each later one before its first use. */
   async prepareEach(prepare: (agent: FrameAgent) => Promise<void>): Promise<void> {
     this.#prepare = prepare;
-    for (const agent of [...this.#byPrefix.values()]) await unlessGone(() => prepare(agent));
+    await this.forEach(prepare);
+  }
+
+  async forEach(work: (agent: FrameAgent) => Promise<void>): Promise<void> {
+    for (const agent of [...this.#byPrefix.values()])
+      if (!agent.isGone) await unlessGone(() => work(agent));
   }
 
   /** The agent that issued the ref. */

@@ -134,12 +134,19 @@ export class Tab {
 
   async screenshot(blackOut: string[], format: Picture['format']): Promise<Picture> {
     const byDocument = Map.groupBy(blackOut, (ref) => this.agents.of(ref));
+    // Only a lossless picture is compared with another.
+    const hideCaret = async (isHidden: boolean): Promise<void> =>
+      format === 'png'
+        ? this.agents.forEach((agent) => agent.call('hideCaret', isHidden))
+        : undefined;
     try {
+      await hideCaret(true);
       for (const [agent, refs] of byDocument) await agent.call('blackOut', refs);
       // Another process paints a cross-site iframe, in its own time.
       for (const agent of byDocument.keys()) if (agent.host) await agent.call('settle');
       return await capture(this, format);
     } finally {
+      await hideCaret(false);
       for (const agent of byDocument.keys()) await unlessGone(() => agent.call('blackOut', []));
     }
   }
