@@ -35,6 +35,7 @@ export const COST = {
 } as const;
 
 const LONGEST_NAME = 60;
+const MASK = /__|^[dmyhs\W]+$/i;
 const ROW_ROLES = ['row', 'listitem', 'article', 'treeitem', 'dialog', 'group', 'region', 'form'];
 
 export function idCandidates({ identifier }: UiElement): Candidate[] {
@@ -60,6 +61,8 @@ export function labelCandidates(tree: ElementTree, element: UiElement): Candidat
   const label = collapseSpace(element.label ?? '');
   // A field is never named by what it holds.
   if (!label || (element.accepts && labelIsContent(tree, element))) return [];
+  // An input mask shows its pattern as a placeholder, and only while it is hovered or focused.
+  if (label === element.attributes.placeholder && MASK.test(label)) return [];
   // The cut that ends a long label may fall inside a secret.
   if (element.label?.length === LABEL_LENGTH) return [];
   const role = namingRole(element);

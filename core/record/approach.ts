@@ -29,6 +29,8 @@ export class Approach {
   #reveals: Reveal[] = [];
   #scrolled: { before: ElementTree; scroller: string | undefined; by: Point } | undefined;
   #lastResponse = -Infinity;
+  /** Elements whose label changed as the pointer came, such as one whose title became a tooltip. */
+  readonly renamedByHover = new Set<string>();
 
   constructor(app: Driver, locator: Locator) {
     this.#app = app;
@@ -56,12 +58,13 @@ export class Approach {
     if (node === this.#node) return this.#app.pointer([input]);
     this.#node = node;
     const since = performance.now();
-    const before = await this.#outline();
+    const [hovered] = await this.#app.pick(input.point);
+    const { outline: before, label } = await this.#look(hovered);
     // A menu that waits a moment before it opens shows up while the pointer rests.
     if (this.#resting) this.#noteReveal(this.#resting, before);
-    const [hovered] = await this.#app.pick(input.point);
     await this.#app.pointer([input]);
-    const outline = await this.#outline();
+    const { outline, label: hoveredLabel } = await this.#look(hovered);
+    if (hovered && label !== hoveredLabel) this.renamedByHover.add(hovered);
     this.#noteReveal({ hovered, outline: before, since }, outline);
     this.#resting = { hovered, outline, since };
   }
@@ -86,9 +89,17 @@ export class Approach {
     return [...(scroll ? [scroll] : []), ...hovers.map(({ selector }) => ({ hover: selector }))];
   }
 
-  async #outline(): Promise<Map<string, Frame>> {
-    const { elements } = await this.#app.snapshot({ only: [], outline: true });
-    return new Map(elements.map(({ ref, frame }) => [ref, frame]));
+  async #look(
+    hovered: string | undefined,
+  ): Promise<{ outline: Map<string, Frame>; label: string | null }> {
+    const { elements } = await this.#app.snapshot({
+      only: [],
+      outline: true,
+      refs: hovered ? [hovered] : [],
+    });
+    const listed = elements.filter(({ unlisted }) => !unlisted);
+    const label = elements.find(({ ref }) => ref === hovered)?.label ?? null;
+    return { outline: new Map(listed.map(({ ref, frame }) => [ref, frame])), label };
   }
 
   #noteReveal(

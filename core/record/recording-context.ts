@@ -35,7 +35,12 @@ export async function subjectOf(
   mustBeInView = false,
 ): Promise<Subject | undefined> {
   if (!located) return undefined;
-  const selectors = located.selectors.map((one) => ({
+  // A replay looks for the element before its pointer is there.
+  const steady = located.selectors.filter(
+    ({ selector: { label, labelMatches } }) => (label ?? labelMatches) === undefined,
+  );
+  const isRenamed = approach.renamedByHover.has(located.element.ref) && steady.length > 0;
+  const selectors = (isRenamed ? steady : located.selectors).map((one) => ({
     ...one,
     selector: secrets.phraseSelector(one.selector),
   }));

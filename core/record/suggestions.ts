@@ -116,5 +116,6 @@ function newTexts(before: ElementTree, now: ElementTree): UiElement[] {
         now.visibleText(element).length <= LONGEST_TEXT &&
         overlapOf(element.frame, [0, 0, width, height]),
     )
+    .filter(({ identifier, text }) => identifier !== null || !/[\da-f]{8}/i.test(text))
     .sort((a, b) => weight(b) - weight(a));
 }

@@ -303,6 +303,15 @@ export const HARD_PAGES = {
     title: '2!',
   },
 
+  'a button that renames itself under the pointer': {
+    page: `<button class=follow onmouseenter="textContent = 'Unfollow'" ${sets('left')}>Following</button><button>Share</button>`,
+    act: (user) => user.click('.follow'),
+    steps: ['tap: { css: button.follow }'],
+    title: 'left',
+    // A window reports a hover only once it has had its effect.
+    ways: ['mirror'],
+  },
+
   'a long press': {
     page: `<p style="width: 90px" onpointerdown="window.timer = setTimeout(() => (document.title = 'held'), 650)" onpointerup="clearTimeout(timer)">Sencha</p>`,
     async act(user) {

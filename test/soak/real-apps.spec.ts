@@ -100,38 +100,36 @@ test("a flow recorded in Node-RED's editor passes every time", async ({ studio, 
   await studio.launch();
   const project = await studio.record(app.url);
   const { mirror, page } = studio;
-  const node = (label) => `{ css: .red-ui-flow-node, near: { label: ${label} } }`;
+  const node = (label) => `{ css: rect.red-ui-flow-node, near: { label: ${label} } }`;
 
   await mirror.shows('css: "[data-palette-type=inject]"');
-  await page.screenshot({ path: '/tmp/nr0.png' });
   await mirror.drag('css: "[data-palette-type=inject]"', { x: 420, y: 220 });
   await mirror.drag('css: "[data-palette-type=debug]"', { x: 720, y: 220 });
-  await mirror.shows('css: .red-ui-flow-node', 2);
+  await mirror.shows('css: rect.red-ui-flow-node', 2);
   await mirror.drag(
     'css: .red-ui-flow-port-output .red-ui-flow-port',
     'css: .red-ui-flow-port-input .red-ui-flow-port',
   );
   await mirror.shows('css: .red-ui-flow-link-line');
-  await page.screenshot({ path: '/tmp/nr1.png' });
 
   await mirror.doubleClick(node('timestamp'));
-  await mirror.shows('css: "#node-input-name:focus"');
+  await mirror.rests('css: "#node-input-name"');
   await mirror.type('css: "#node-input-name"', 'Kettle');
   await mirror.click('{ css: .red-ui-typedInput-type-select, index: 1 }');
   await mirror.click('{ css: ".red-ui-typedInput-options a[value=str]" }');
-  await page.keyboard.type('boiling');
-  await page.screenshot({ path: '/tmp/nr2.png' });
+  await mirror.shows('css: ".red-ui-typedInput-input:focus"');
+  await mirror.press('b');
+  await page.keyboard.type('oiling');
   await mirror.click('css: "#node-dialog-ok"');
   await mirror.shows('css: "#node-dialog-ok"', 0);
   await mirror.doubleClick(node('debug 1'));
-  await mirror.shows('css: ".red-ui-tray :focus"');
+  await mirror.rests('css: "#node-input-tostatus"');
   await mirror.click('css: "#node-input-tostatus"');
   await mirror.click('css: "#node-dialog-ok"');
   await mirror.shows('css: "#node-dialog-ok"', 0);
   await mirror.click('css: "#red-ui-header-button-deploy"');
   await studio.assert('text: Successfully deployed', 'Is on the page');
   await mirror.click('{ css: .red-ui-flow-node-button-button, index: 0 }');
-  await page.screenshot({ path: '/tmp/nr3.png' });
   await studio.assert('{ css: .red-ui-flow-node-status-label, text: boiling }', 'Is on the page');
   await finish(studio, project, 'Wire two nodes', app.reset);
 });

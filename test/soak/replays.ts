@@ -1,11 +1,13 @@
-import { appendFile, readFile } from 'node:fs/promises';
+import { appendFile, copyFile, readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { expect, runCli } from '../e2e/fixtures/index.ts';
 
 const REPLAYS = Number(process.env.REPLAYS ?? 20);
 
+/** With PIN=1, what was recorded becomes what is expected. */
 export async function expectAsRecordedBefore(project, file) {
   const expected = join(import.meta.dirname, 'recorded', basename(file));
+  if (process.env.PIN) await copyFile(join(project, file), expected);
   expect(await readFile(join(project, file), 'utf8')).toBe(await readFile(expected, 'utf8'));
 }
 

@@ -1,0 +1,23 @@
+- name: Order tea
+  steps:
+    - fill: { into: { role: textbox, label: Name }, text: QA }
+    - tap: { role: combobox, label: Kind }
+    - tap: { role: option, label: Green }
+    - tap: { role: combobox, label: Teas }
+    - type: { into: { role: combobox, label: Teas }, text: sen }
+    - tap: { role: option, label: Sencha }
+    - type: { into: { role: combobox, label: Teas }, text: gyo }
+    - press: ArrowDown
+    - press: Enter
+    - dragTo: { from: { css: span.MuiSlider-thumb }, to: { css: span.MuiSlider-rail, at: [414, 2] } }
+    - setChecked: { sel: { role: radio, label: 4 Stars }, checked: true }
+    - setChecked: { sel: { role: switch, label: Gift wrap }, checked: true }
+    - tap: { role: tab, label: DELIVERY }
+    - setChecked: { sel: { role: radio, label: Pouch }, checked: true }
+    - tap: { role: button, label: More options }
+    - fill: { into: { role: textbox, label: Note }, text: Ring twice }
+    - tap: { role: button, label: ACTIONS }
+    - tap: { role: menuitem, label: Place order }
+    - tap: { role: button, label: CONFIRM }
+    - assert:
+        - text: { sel: { css: div.MuiSnackbarContent-message }, equals: green Sencha Gyokuro 80 4 pouch QA true Ring twice }

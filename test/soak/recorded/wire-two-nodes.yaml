@@ -1,0 +1,20 @@
+- name: Wire two nodes
+  steps:
+    - dragTo: { from: { label: inject }, to: { css: "#red-ui-workspace-chart", at: [203, 178] } }
+    - dragTo: { from: { label: debug }, to: { css: "#red-ui-workspace-chart", at: [502, 178] } }
+    - dragTo: { from: { css: g.red-ui-flow-port-output rect.red-ui-flow-port }, to: { css: g.red-ui-flow-port-input rect.red-ui-flow-port } }
+    - doubleTap: { css: rect.red-ui-flow-node, near: { label: timestamp } }
+    - type: { into: { role: textbox, label: Name }, text: Kettle }
+    - tap: { role: button, label: timestamp }
+    - tap: { role: link, label: string }
+    - type: { into: { role: textbox, index: 4 }, text: boiling }
+    - tap: { role: button, label: Done }
+    - doubleTap: { css: rect.red-ui-flow-node, index: 1 }
+    - setChecked: { sel: { role: checkbox, labelMatches: ^node status }, checked: true }
+    - tap: { role: button, label: Done }
+    - tap: { role: link, label: Deploy }
+    - assert:
+        - exists: { label: Successfully deployed }
+    - tap: { css: rect.red-ui-flow-node-button-button, near: { label: Kettle } }
+    - assert:
+        - exists: { label: boiling }
