@@ -37,7 +37,7 @@ export class ObservedApp {
       reload: sent,
     };
     this.app = new Proxy(live, {
-      get: (_live, name: keyof Driver): unknown => own[name] ?? live[name],
+      get: (_live, name: keyof Driver): unknown => Reflect.get(name in own ? own : live, name),
     });
   }
 

@@ -183,3 +183,14 @@ test("a script's own click is not recorded, and a gesture with no step says so",
     'A middle click reaches the app, but is not recorded. A click with Ctrl or ⌘ is.',
   ]);
 });
+
+test('selecting plain text is no step, and a click that slides on its button is a tap', async () => {
+  const html = `<p style="width: 300px">Grassy, sweet, steamed</p><button style="width: 200px" ${sets('a')}>Add</button>`;
+  const { lines } = await record(web, html, async (user) => {
+    for (const css of ['p', 'button']) {
+      const { x, y } = await user.pointOf(css);
+      await user.drag({ x: x - 90, y }, { x, y });
+    }
+  });
+  expect(lines).toEqual(['- tap: { role: button, label: Add }']);
+});

@@ -169,3 +169,17 @@ test('records in a shadow root and in a cross-site iframe', async () => {
     '- fill: { into: { role: textbox, label: Framed }, text: x }',
   ]);
 });
+
+test('a password that is shown halfway through stays one secret', async () => {
+  const html = `<input id=key type=password aria-label=Password oninput="document.title = value.length">
+    <button onclick="key.type = 'text'">Show</button>`;
+  const { secrets } = await record(web, html, async (user) => {
+    await user.click('input');
+    await user.type('kettle');
+    await user.click('button');
+    await user.click('input');
+    await user.press('End');
+    await user.type('-58');
+  });
+  expect(secrets).toEqual({ PASSWORD: 'kettle-58' });
+});

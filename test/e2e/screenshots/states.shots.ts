@@ -5,6 +5,7 @@ import { appendFile, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, runCli, test } from '../fixtures/index.ts';
 import { killableBrowser } from '../fixtures/killable-browser.ts';
+import { ORDER_FORM } from '../fixtures/order-form.ts';
 import { REPOSITORY } from '../fixtures/processes.ts';
 import { deadAddress, writeProject } from '../fixtures/projects.ts';
 import { addToCart, PASSWORD, signIn } from '../fixtures/shop.ts';
@@ -219,4 +220,41 @@ test('editing and runs', async ({ studio, startShop, folder }) => {
   );
   await expect(studio.button('Keep mine')).toBeVisible();
   await shoot(studio, 'prompt-conflict');
+});
+
+test('pickers and tools', async ({ studio, servePage }) => {
+  await studio.launch();
+  await studio.record(await servePage(ORDER_FORM));
+  const { mirror, page } = studio;
+  await mirror.click('label: Delivery');
+  await page.getByRole('dialog').getByLabel('Delivery').fill('2031-04-09');
+  await shoot(studio, 'picker-date');
+  await studio.button('Set').click();
+  await mirror.click('label: Attach');
+  await expect(page.getByLabel('File', { exact: true })).toBeVisible();
+  await shoot(studio, 'prompt-file');
+  await page.keyboard.press('Escape');
+  await mirror.click('label: Terms');
+  await mirror.shows('label: Agree');
+  await shoot(studio, 'tabs');
+  await mirror.click('label: Agree');
+  await mirror.click('label: Order');
+  await page.getByLabel('Answer').fill('QA');
+  await shoot(studio, 'prompt-dialog');
+  await page.keyboard.press('Enter');
+  await expect(studio.button(/^POST/)).toBeVisible();
+  await studio.steps.first().click();
+  await shoot(studio, 'suggestions');
+  await studio.stopRecording();
+  for (const [action, state] of [
+    ['Turn the value into a data column…', 'data-column'],
+    ['Extract a component…', 'extract-component'],
+  ]) {
+    await studio.stepAction(0, action);
+    await shoot(studio, state);
+    await page.keyboard.press('Escape');
+  }
+  await studio.button('Other ways to record').click();
+  await studio.menuItem('Start signed in…').click();
+  await shoot(studio, 'sign-in');
 });

@@ -1,0 +1,78 @@
+import { expect, test } from 'vitest';
+import { extractComponent, makeUnique, toDataColumn } from '../../core/scenario/refactor.ts';
+
+const FLOW = `# Orders
+- name: Order
+  steps:
+    - fill: { into: { id: Sencha }, text: Sencha } # the tea
+    # Then send it
+    - tap: { label: Add Sencha }
+    - fill: { into: { label: Note }, text: "\${vars.Sencha} ok" }
+  expect:
+    - text: { sel: { id: cart }, contains: Sencha }
+`;
+const USE = { use: { component: 'components/add.yaml' } };
+
+test('a data column takes the text from its step and from all that looks for it, and from no id or token', () => {
+  expect(toDataColumn(FLOW, 0, 0, 'tea')).toBe(`# Orders
+- name: Order
+  data:
+    - tea: Sencha
+  steps:
+    - fill: { into: { id: Sencha }, text: "\${row.tea}" } # the tea
+    # Then send it
+    - tap: { label: "Add \${row.tea}" }
+    - fill: { into: { label: Note }, text: "\${vars.Sencha} ok" }
+  expect:
+    - text: { sel: { id: cart }, contains: "\${row.tea}" }
+`);
+});
+
+test('a second column goes into every row, as it was typed', () => {
+  const flow =
+    '- name: t\n  data:\n    - { a: x }\n    - a: y\n  steps:\n    - fill: { into: { id: zip }, text: 00005 }\n';
+  expect(toDataColumn(flow, 0, 0, 'zip')).toContain(
+    '    - { a: x, zip: "00005" }\n    - a: y\n      zip: "00005"\n',
+  );
+  expect(() => toDataColumn(flow, 0, 0, 'a')).toThrow('have a column a already');
+  expect(() => toDataColumn(flow, 0, 0, 'a}b')).toThrow('one word');
+  expect(() => toDataColumn(FLOW, 0, 1, 'tea')).toThrow('enters no text');
+});
+
+test.each([
+  ['qa@example.com', 'qa${vars.unique}@example.com', 'hex'],
+  ['555 0100', '555 0100${vars.unique}', 'numeric'],
+])('%s becomes unique', (typed, spelled, charset) => {
+  const edit = makeUnique(
+    `- name: t\n  steps:\n    - fill: { into: { id: a }, text: ${typed} }\n`,
+    0,
+    0,
+  );
+  expect(edit.spelled).toBe(spelled);
+  expect(edit.text).toContain(`charset: ${charset} } }, into: { var: unique } }\n    - fill`);
+});
+
+test.each(['\n', '\r\n'])(
+  'a component takes its steps with their comments, with %j',
+  (lineBreak) => {
+    const spell = (text) => text.replaceAll('\n', lineBreak);
+    const { text, component } = extractComponent(spell(FLOW), 0, [0, 1], USE);
+    expect(component).toBe(
+      spell(
+        'steps:\n  - fill: { into: { id: Sencha }, text: Sencha } # the tea\n  # Then send it\n  - tap: { label: Add Sencha }\n',
+      ),
+    );
+    expect(text).toContain(
+      spell(
+        '  steps:\n    - use: { component: components/add.yaml }\n    - fill: { into: { label: Note }',
+      ),
+    );
+  },
+);
+
+test.each([
+  '- name: t\n  steps:\n    - tap: &save { label: Save }\n    - hover: *save\n',
+  '- name: t\n  steps: [{ press: A }, { press: B }]\n',
+])('steps that share text are not extracted from %j', (flow) => {
+  expect(() => extractComponent(flow, 0, [0, 0], USE)).toThrow('share text with others');
+});
