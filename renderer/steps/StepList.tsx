@@ -36,7 +36,7 @@ export function StepList(): ReactNode {
   }
   if (scenario.steps.length + scenario.expect.length > 0 || adding)
     return <Steps scenario={scenario} />;
-  return recording ? (
+  const empty = recording ? (
     <Empty
       icon={MousePointerClick}
       title="Use the app"
@@ -51,6 +51,12 @@ export function StepList(): ReactNode {
         Add a step
       </CommandButton>
     </Empty>
+  );
+  return (
+    <>
+      <Opening scenario={scenario} />
+      {empty}
+    </>
   );
 }
 
