@@ -79,6 +79,11 @@ export function takesText(element: UiElement): boolean {
   return element.accepts === 'text' || element.accepts === 'lines';
 }
 
+/** It has structure and styles that its value does not show. */
+export function isRichText({ accepts, attributes }: UiElement): boolean {
+  return accepts === 'lines' && attributes.tag !== 'textarea';
+}
+
 export function isCheckable(element: UiElement): boolean {
   return element.accepts === 'toggle' || element.accepts === 'choice';
 }

@@ -1,4 +1,10 @@
-import { collapseSpace, holdsCredential, takesText, type UiElement } from '../element/element.ts';
+import {
+  collapseSpace,
+  holdsCredential,
+  isRichText,
+  takesText,
+  type UiElement,
+} from '../element/element.ts';
 import type { KeyAction, ListOption } from '../steps/app.ts';
 import type { Selector } from '../element/selector.ts';
 import type { Step } from '../steps/step.ts';
@@ -19,8 +25,8 @@ export class FieldEdit {
   readonly #context: RecordingContext;
   readonly #tag: string;
   readonly #reactsToKeys: boolean;
-  /** Rich text has structure and styles that its value does not show, and only keys make again. */
-  readonly #isRich: boolean;
+  /** Only the same keys make the same rich text again. */
+  readonly isRich: boolean;
   readonly #isResumed: boolean;
   /** What was typed, for as long as it was typed from left to right into an empty or a rich field. */
   #keys: string | undefined;
@@ -39,11 +45,15 @@ export class FieldEdit {
     this.#context = context;
     this.#tag = `edit ${++FieldEdit.#started}`;
     this.#value = value ?? '';
-    this.#isRich = subject.element.accepts === 'lines' && attributes.tag !== 'textarea';
+    this.isRich = isRichText(subject.element);
     this.#isResumed = isResumed;
-    this.#keys =
-      (this.#value === '' && takesText(subject.element)) || this.#isRich ? '' : undefined;
+    this.#keys = (this.#value === '' && takesText(subject.element)) || this.isRich ? '' : undefined;
     this.#reactsToKeys = listensToKeys || role === 'combobox' || 'aria-autocomplete' in attributes;
+  }
+
+  /** Whether Backspace would take back the last key. */
+  get canErase(): boolean {
+    return this.isRich ? /.$/.test(this.#keys ?? '') : this.#keys === this.#value;
   }
 
   noteCaretMoved(): void {
@@ -65,7 +75,7 @@ export class FieldEdit {
     let step: Step;
     if (element.accepts === 'options') {
       step = selectionStep(selector, (await app.optionsOf(this.ref)).options, secrets);
-    } else if (this.#isRich && this.#keys && (this.#isResumed || element.value)) {
+    } else if (this.isRich && this.#keys && (this.#isResumed || element.value)) {
       step = this.#stepInRichText(this.#keys);
     } else {
       // A mask or a tag field turns the keys into something else, and only keys can do that again.
@@ -92,12 +102,11 @@ export class FieldEdit {
   }
 
   #followKeys(key: KeyAction): void {
-    if (this.#keys === undefined || (this.#isRich && key.kind === 'compose')) return;
+    if (this.#keys === undefined || (this.isRich && key.kind === 'compose')) return;
     const pressed = key.kind === 'press' && key.keys;
-    const canErase = this.#isRich ? /.$/.test(this.#keys) : this.#keys === this.#value;
-    if (key.kind === 'type' || (this.#isRich && key.kind === 'insert')) this.#keys += key.text;
-    else if (this.#isRich && pressed === 'Enter') this.#keys += '\n';
-    else if (pressed === 'Backspace' && canErase) {
+    if (key.kind === 'type' || (this.isRich && key.kind === 'insert')) this.#keys += key.text;
+    else if (this.isRich && pressed === 'Enter') this.#keys += '\n';
+    else if (pressed === 'Backspace' && this.canErase) {
       this.#keys = [...this.#keys].slice(0, -1).join('');
     } else this.#keys = undefined;
   }

@@ -1,4 +1,4 @@
-import { isCheckable, takesText, type UiElement } from '../element/element.ts';
+import { isCheckable, isRichText, takesText, type UiElement } from '../element/element.ts';
 import { ElementTree } from '../element/tree.ts';
 import { focusedElement, type KeyAction, readElement } from '../steps/app.ts';
 import { FieldEdit } from './field-edit.ts';
@@ -27,7 +27,7 @@ export class KeyRecorder {
   /** True when the click only moves the caret in the field that is being edited. */
   takesClickOn(ref: string | undefined): boolean {
     this.#entered.add(ref);
-    if (ref === undefined || this.#edit?.ref !== ref) return false;
+    if (ref === undefined || this.#edit?.ref !== ref || this.#edit.isRich) return false;
     this.#edit.noteCaretMoved();
     return true;
   }
@@ -44,7 +44,10 @@ export class KeyRecorder {
     if (field && isCheckable(field) && key.kind === 'type' && key.text === ' ')
       return this.#toggle(key, field);
 
-    const edit = field && edits(key, field) ? (this.#edit ??= await this.#begin(field)) : undefined;
+    const edit =
+      field && edits(key, field, this.#edit)
+        ? (this.#edit ??= await this.#begin(field))
+        : undefined;
     this.#entered.add(field?.ref);
     const mayAct =
       key.kind === 'press' && !MOVES_FOCUS.test(key.keys) && (!edit || NEW_LINE.test(key.keys));
@@ -98,10 +101,12 @@ export class KeyRecorder {
   }
 }
 
-function edits(key: KeyAction, field: UiElement): boolean {
+function edits(key: KeyAction, field: UiElement, edit: FieldEdit | undefined): boolean {
   const { accepts, value, attributes } = field;
   if (accepts === undefined || isCheckable(field) || 'readonly' in attributes) return false;
   if (key.kind !== 'press') return true;
+  if (isRichText(field))
+    return key.keys === 'Enter' || (key.keys === 'Backspace' && (edit?.canErase ?? false));
   // Backspace in an empty field edits nothing, but may remove the tag before it.
   if (EDITING_KEY.test(key.keys)) return !takesText(field) || Boolean(value);
   if (VERTICAL_KEY.test(key.keys)) return accepts !== 'text' || attributes.type === 'number';
@@ -110,7 +115,7 @@ function edits(key: KeyAction, field: UiElement): boolean {
 
 function hasGrown(before: UiElement | undefined, after: UiElement | undefined): boolean {
   // An editable region's value is trimmed, so there a new last line leaves it as it was.
-  const isRegion = before?.attributes.tag !== 'textarea';
+  const isRegion = before !== undefined && isRichText(before);
   const growth = (after?.value?.length ?? -1) - (before?.value?.length ?? 0);
   return growth > 0 || (isRegion && growth === 0);
 }

@@ -1,4 +1,12 @@
-import { isCheckable, isEnabled, isSelected, type Point, takesText } from '../element/element.ts';
+import {
+  isCheckable,
+  isEnabled,
+  isRichText,
+  isSelected,
+  type Point,
+  takesText,
+  type UiElement,
+} from '../element/element.ts';
 import { holdsPoint } from '../element/geometry.ts';
 import { resolveOne } from '../element/match.ts';
 import { ElementTree } from '../element/tree.ts';
@@ -51,11 +59,16 @@ export class PointerRecorder {
     const isSecondClick = (input.clicks ?? 1) % 2 === 0 && (input.button ?? 'left') === 'left';
     if (!isSecondClick) this.#firstTap = undefined;
     this.#unnoticed = undefined;
+    const press = this.#firstTap ?? (await this.#pressOn(ref, input));
+    this.#press = press;
     if (input.button === 'middle') {
-      steps.warn('A middle click reaches the app, but is not recorded. A click with Ctrl or ⌘ is.');
-      this.#press = undefined;
-    } else {
-      this.#press = this.#firstTap ?? (await this.#pressOn(ref, input));
+      // On a link, it opens another tab just as this does.
+      this.#press =
+        press?.subject.element.role === 'link'
+          ? { ...press, target: { ...press.target, modifiers: ['ControlOrMeta'] } }
+          : undefined;
+      if (!this.#press)
+        steps.warn('A middle click reaches the app, but is recorded only on a link.');
     }
     await app.pointer([input]);
   }
@@ -69,9 +82,13 @@ export class PointerRecorder {
     const { element, selector } = subject;
     const isSlider = element.attributes.type === 'range';
     const hasTravelled = Math.hypot(input.point.x - point.x, input.point.y - point.y) > TAP_SLOP;
-    // In a field, a drag selects text.
-    const isDrag = hasTravelled && !isSlider && !takesText(element) && input.button !== 'right';
-    const drop = isDrag ? await dropTarget(subject, input.point, this.#context) : undefined;
+    const isDrag = hasTravelled && !isSlider && !isPlainField(element) && input.button !== 'right';
+    const selectsTo = holdsRichText(element)
+      ? { ...selector, at: offsetIn(element, input.point) }
+      : undefined;
+    const drop = isDrag
+      ? (selectsTo ?? (await dropTarget(subject, input.point, this.#context)))
+      : undefined;
     await app.pointer([input]);
     const heldMs = (input.time ?? 0) - (time ?? Infinity);
 
@@ -179,7 +196,7 @@ export class PointerRecorder {
   /** True where the middle of the element is something else, such as a dialog on its backdrop. */
   async #spotMatters({ element, tree }: Subject): Promise<boolean> {
     const { app } = this.#context;
-    if (element.attributes.tag === 'canvas') return true;
+    if (element.attributes.tag === 'canvas' || holdsRichText(element)) return true;
     if (element.accepts) return false;
     const reach = await app.reach(element.ref, { purpose: 'look' });
     if (reach.state !== 'ready') return false;
@@ -192,7 +209,7 @@ export class PointerRecorder {
     const { app, steps } = this.#context;
     const { subject, target, isBlank } = press;
     const { element, tree } = subject;
-    const isField = takesText(element) || element.accepts === 'value';
+    const isField = isPlainField(element) || element.accepts === 'value';
     const after =
       isField || isBlank ? new ElementTree(await app.snapshot({ refs: [element.ref] })) : undefined;
     const addedSomething = after?.elements.some(({ ref }) => !tree.get(ref)) ?? true;
@@ -232,4 +249,14 @@ function contentOf({ elements }: ElementTree): string {
       attributes,
     ]),
   );
+}
+
+/** There the place of a press sets the caret or the selection, on which the next keys act. */
+function holdsRichText(element: UiElement): boolean {
+  return isRichText(element) && Boolean(element.value);
+}
+
+/** Its step replaces all of its text, so where it is pressed or dragged over says nothing. */
+function isPlainField(element: UiElement): boolean {
+  return takesText(element) && !holdsRichText(element);
 }

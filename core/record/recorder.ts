@@ -1,12 +1,13 @@
 import type { Dialog, Driver } from '../driver/driver.ts';
 import type { PointerInput, UserInput } from '../driver/user-input.ts';
+import { blankElement, credentialWord } from '../element/element.ts';
 import { resolveOne } from '../element/match.ts';
 import { ElementTree } from '../element/tree.ts';
 import type { Session } from '../session/session.ts';
 import { focusedElement } from '../steps/app.ts';
 import { selectorIn } from '../steps/selector-schema.ts';
 import { type Step, stepSelectors } from '../steps/step.ts';
-import { asLiteral } from '../steps/tokens.ts';
+import { asLiteral, secretToken } from '../steps/tokens.ts';
 import { Approach } from './approach.ts';
 import { selectionStep } from './field-edit.ts';
 import { sendInput } from './input.ts';
@@ -36,7 +37,7 @@ export class Recorder {
   /** The tab that a replay of the steps so far would be in. */
   #replayTab: Promise<number | undefined>;
   #lastInput = -Infinity;
-  #lastDialog = -Infinity;
+  #lastDialog = { at: -Infinity, message: '' };
 
   /** `app` stands in for the session's own where the input comes from a real window. */
   constructor(
@@ -67,7 +68,8 @@ export class Recorder {
     // An app that is lost says so itself.
     this.#replayTab = this.#currentTab().catch(() => undefined);
     this.#stopListening = session.listen((event) => {
-      if (event.type === 'dialog') this.#lastDialog = performance.now();
+      if (event.type === 'dialog')
+        this.#lastDialog = { at: performance.now(), message: event.dialog.message };
       if (event.type !== 'request') return;
       approach.noteResponse();
       suggestions.noteRequest(event);
@@ -115,8 +117,8 @@ export class Recorder {
 
   /** The page's dialog has been answered. It belongs to the step that was written last. */
   noteDialog(kind: Dialog['kind'], accept: boolean, text: string): void {
-    const { steps, secrets } = this.#context;
-    if (kind === 'alert' && this.#lastDialog - this.#lastInput > ALERT_FOLLOWS_MS) return;
+    const { steps } = this.#context;
+    if (kind === 'alert' && this.#lastDialog.at - this.#lastInput > ALERT_FOLLOWS_MS) return;
     this.#pointer.writeUnnoticedTap();
     const { last } = steps;
     if (!last || last.dialog) {
@@ -126,7 +128,7 @@ export class Recorder {
         : undefined;
     }
     this.#keys.endEdit();
-    const typed = kind === 'prompt' && accept ? { text: secrets.phrase(text) } : {};
+    const typed = kind === 'prompt' && accept ? { text: this.#phraseAnswer(text) } : {};
     steps.amend({ ...last, dialog: { accept: accept || kind === 'alert', ...typed } });
   }
 
@@ -176,6 +178,14 @@ export class Recorder {
   stop(): void {
     this.seal();
     this.#stopListening();
+  }
+
+  #phraseAnswer(text: string): string {
+    const { secrets, masker } = this.#context;
+    const label = credentialWord(this.#lastDialog.message);
+    if (!label || text === '') return secrets.phrase(text);
+    masker.learn(text);
+    return secretToken(secrets.nameFor(text, { ...blankElement('', null), label }).name);
   }
 
   async #currentTab(): Promise<number | undefined> {

@@ -33,34 +33,39 @@ test.each([
   ).toEqual(kinds);
 });
 
-test('films a scenario on request, takes lossless pictures, and names what web cannot give', async () => {
-  const page = `<body style="background: #f00"><button onclick="document.body.style.background = '#00f'; console.warn('painted'); missing()">Paint</button>`;
-  const steps = [
-    '- sleep: { seconds: 0.3, reason: To be seen }',
-    '- { tap: { label: Paint }, capture: [video, screenshot, rawTree] }',
-  ];
-  const yaml = scenarioOf(steps) + scenarioOf('- { press: A, capture: video.onError }');
-  const { manifest, files } = await runYaml(yaml, web.serve(page), { keep: 'all' });
-  const [filmed] = manifest.scenarios;
-  expect([...files.keys()].filter((name) => /mp4|png/.test(name))).toEqual([
-    '00-test/step1/after.png',
-    '00-test/scenario.mp4',
-  ]);
-  expect(filmed.skipped_captures).toEqual([{ kind: 'rawTree', reason: 'only a device has one' }]);
-  expect(files.get('00-test/device.log')).toMatch(/\[warning\] painted[^]*\[error\] Uncaught Ref/);
+test.skipIf(process.env.REINS_TEST_NO_FFMPEG)(
+  'films a scenario on request, takes lossless pictures, and names what web cannot give',
+  async () => {
+    const page = `<body style="background: #f00"><button onclick="document.body.style.background = '#00f'; console.warn('painted'); missing()">Paint</button>`;
+    const steps = [
+      '- sleep: { seconds: 0.3, reason: To be seen }',
+      '- { tap: { label: Paint }, capture: [video, screenshot, rawTree] }',
+    ];
+    const yaml = scenarioOf(steps) + scenarioOf('- { press: A, capture: video.onError }');
+    const { manifest, files } = await runYaml(yaml, web.serve(page), { keep: 'all' });
+    const [filmed] = manifest.scenarios;
+    expect([...files.keys()].filter((name) => /mp4|png/.test(name))).toEqual([
+      '00-test/step1/after.png',
+      '00-test/scenario.mp4',
+    ]);
+    expect(filmed.skipped_captures).toEqual([{ kind: 'rawTree', reason: 'only a device has one' }]);
+    expect(files.get('00-test/device.log')).toMatch(
+      /\[warning\] painted[^]*\[error\] Uncaught Ref/,
+    );
 
-  const video = join(tempFolder({ 'a.mp4': files.get('00-test/scenario.mp4') }), 'a.mp4');
-  const asDots = '-v error -vf scale=1:1 -f rawvideo -pix_fmt rgb24 -'.split(' ');
-  const dots = execFileSync('ffmpeg', ['-i', video, ...asDots]);
-  // One digit for each of red, green and blue, and ten frames a second.
-  const colours = [...dots]
-    .map((part) => Math.round(part / 255))
-    .join('')
-    .match(/.../g);
-  const tapFrame = Math.floor((filmed.steps[1].started_at - filmed.video_anchor_s) * 10);
-  expect([...new Set(colours)].slice(-2)).toEqual(['100', '001']);
-  expect(colours.indexOf('001')).toBeGreaterThanOrEqual(tapFrame - 1);
-});
+    const video = join(tempFolder({ 'a.mp4': files.get('00-test/scenario.mp4') }), 'a.mp4');
+    const asDots = '-v error -vf scale=1:1 -f rawvideo -pix_fmt rgb24 -'.split(' ');
+    const dots = execFileSync('ffmpeg', ['-i', video, ...asDots]);
+    // One digit for each of red, green and blue, and ten frames a second.
+    const colours = [...dots]
+      .map((part) => Math.round(part / 255))
+      .join('')
+      .match(/.../g);
+    const tapFrame = Math.floor((filmed.steps[1].started_at - filmed.video_anchor_s) * 10);
+    expect([...new Set(colours)].slice(-2)).toEqual(['100', '001']);
+    expect(colours.indexOf('001')).toBeGreaterThanOrEqual(tapFrame - 1);
+  },
+);
 
 test("the target's and the scenario's redact rules add up, and change no verdict", async () => {
   const page = `<input aria-label=Card value=card-value><input type=password aria-label=Key value=key-value>

@@ -1,4 +1,5 @@
 // Small pages with what makes real apps hard to record. Each puts its outcome in its title.
+// A case runs in a window too, unless it is only about the selector or the replay.
 import { expect } from 'vitest';
 
 const sets = (title) => `onclick="document.title = '${title}'"`;
@@ -39,6 +40,7 @@ export const HARD_PAGES = {
     },
     steps: ['tap: { role: combobox, label: Kind }', 'tap: { role: option, label: Green }'],
     title: 'Green',
+    ways: ['mirror'],
   },
 
   'HTML5 drag and drop': {
@@ -232,7 +234,6 @@ export const HARD_PAGES = {
       'tap: { role: link, label: Row 5000 }',
     ],
     title: 'Row 5000',
-    // Its replay scrolls 80,000 px, and is the same whichever way it was recorded.
     ways: ['mirror'],
   },
 
@@ -245,6 +246,7 @@ export const HARD_PAGES = {
     },
     steps: ['tap: { role: button, label: Filters }', 'tap: { role: button, label: Apply }'],
     title: 'applied in',
+    ways: ['mirror'],
   },
 
   'a target under a sticky header': {
@@ -259,6 +261,7 @@ export const HARD_PAGES = {
     },
     steps: ['tap: { role: button, label: Skip down }', 'tap: { role: button, label: Buy }'],
     title: 'bought',
+    ways: ['mirror'],
   },
 
   'an icon-only button': {
@@ -271,6 +274,7 @@ export const HARD_PAGES = {
     act: (user) => user.click('li:last-child path'),
     steps: ['tap: { css: button.trash, within: { role: listitem, text: Mug } }'],
     title: 'Mug',
+    ways: ['mirror'],
   },
 
   'ids that change on reload': {
@@ -286,6 +290,7 @@ export const HARD_PAGES = {
       'tap: { role: button, label: Save }',
     ],
     title: 'Uji',
+    ways: ['mirror'],
   },
 
   'an id with $ and brackets': {
@@ -301,6 +306,7 @@ export const HARD_PAGES = {
       'tap: { css: \'[id="ctl$go[x]"]\' }',
     ],
     title: '2!',
+    ways: ['mirror'],
   },
 
   'a button that renames itself under the pointer': {

@@ -179,9 +179,7 @@ test("a script's own click is not recorded, and a gesture with no step says so",
     await user.click('#b', { button: 'middle' });
   });
   expect(lines).toEqual(['- tap: { role: button, label: A }']);
-  expect(warnings).toEqual([
-    'A middle click reaches the app, but is not recorded. A click with Ctrl or ⌘ is.',
-  ]);
+  expect(warnings).toEqual(['A middle click reaches the app, but is recorded only on a link.']);
 });
 
 test('selecting plain text is no step, and a click that slides on its button is a tap', async () => {
@@ -193,4 +191,21 @@ test('selecting plain text is no step, and a click that slides on its button is 
     }
   });
   expect(lines).toEqual(['- tap: { role: button, label: Add }']);
+});
+
+test('a middle click on a link is a tap that opens another tab', async () => {
+  const pages = {
+    '/': '<a href=/terms>Terms</a>',
+    '/terms': `<button ${sets('a')}>Agree</button>`,
+  };
+  const { lines } = await record(web, pages, async (user) => {
+    await user.click('a', { button: 'middle' });
+    await user.goToTab(1);
+    await user.click('button');
+  });
+  expect(lines).toEqual([
+    '- tap: { role: link, label: Terms, modifiers: [ControlOrMeta] }',
+    '- switchTab: { urlMatches: /terms }',
+    '- tap: { role: button, label: Agree }',
+  ]);
 });

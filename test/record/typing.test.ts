@@ -183,3 +183,40 @@ test('a password that is shown halfway through stays one secret', async () => {
   });
   expect(secrets).toEqual({ PASSWORD: 'kettle-58' });
 });
+
+test('the answer to a prompt for a credential is a secret', async () => {
+  const html = `<button onclick="document.title = prompt('Enter your PIN').length">Unlock</button>`;
+  const { lines, secrets } = await record(web, html, async (user) => {
+    user.willAnswer(true, '731058');
+    await user.click('button');
+  });
+  expect([lines[1], secrets]).toEqual([
+    '  dialog: { accept: true, text: "${secrets.PIN}" }',
+    { PIN: '731058' },
+  ]);
+});
+
+test('rich text is selected and corrected on replay just where it was', async () => {
+  const html = `<div contenteditable aria-label=Body oninput="document.title = innerHTML.replaceAll('&amp;nbsp;', ' ')"
+    style="font: 20px monospace">hot <span class=b>green</span> <span class=c>tea</span></div>`;
+  const { title, lines } = await record(web, html, async (user) => {
+    await user.click('.b', { times: 2 });
+    await user.press('ControlOrMeta+B');
+    const [{ x, y }, end] = [await user.pointOf('.c'), await user.pointOf('div')];
+    await user.drag({ x: x - 18, y }, end);
+    await user.type('tee');
+    await user.press('Backspace');
+    await user.type('a!');
+    await user.press('Home');
+    await user.press('Delete');
+  });
+  expect(title.replace(/<\/?span[^>]*>/g, '')).toBe('ot <b>green</b> tea!');
+  expect(lines.map((line) => /\w+/.exec(line)[0])).toEqual([
+    'doubleTap',
+    'press',
+    'dragTo',
+    'type',
+    'press',
+    'press',
+  ]);
+});
