@@ -56,8 +56,9 @@ async function start(): Promise<void> {
     void studio.close().finally(() => app.exit());
   });
 
-  const refusal = await goTo(invocation()).catch((error: unknown) => explainError(error));
+  // Starting a browser while the GPU process is still finding its feet can leave the window unpainted.
   await openWindow();
+  const refusal = await goTo(invocation()).catch((error: unknown) => explainError(error));
   if (refusal) dialog.showErrorBox('Reins could not open that', refusal);
 }
 

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
 import { displayPath } from '../config/files.ts';
 import { chooseTarget, type Project, projectWithoutConfig } from '../config/project.ts';
 import { findScenarioFiles } from '../config/scenario-files.ts';
@@ -70,5 +72,18 @@ function remarksOn(scenario: Scenario, target: Target, targets: Target[]): Probl
       ? []
       : [{ ...at, severity, message: explainError(faults[0]).replace('\n', ' ') }];
   });
-  return [...unbound, ...literals];
+  const lost = allSteps(scenario).flatMap(({ value, at }) =>
+    [value.upload?.files ?? []]
+      .flat()
+      .filter(
+        (name) =>
+          !name.includes('${') && !existsSync(path.resolve(path.dirname(scenario.at.file), name)),
+      )
+      .map((name): Problem => ({
+        ...at,
+        severity: 'error',
+        message: `There is no file ${name} to upload.`,
+      })),
+  );
+  return [...unbound, ...lost, ...literals];
 }

@@ -31,6 +31,7 @@ export type DriverEvent =
   /** Only while a window is observed, where a person can answer the browser's own dialog. */
   | { type: 'dialogClosed'; kind: Dialog['kind']; accept: boolean; text: string }
   | { type: 'fileChooser'; ref: string; multiple: boolean }
+  | { type: 'downloaded'; name: string }
   | { type: 'navigated' }
   | { type: 'tabOpened'; id: number }
   | { type: 'tabClosed' }

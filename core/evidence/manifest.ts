@@ -208,7 +208,14 @@ export function failureOf(scenario: ScenarioRecord): {
   const [, index, expect = '', reason = ''] =
     /^(?:step (\d+) \(\w+\): |(expect): )?([^]*)/.exec(scenario.failure ?? '') ?? [];
   const step = scenario.steps.find((one) => String(one.index) === index);
-  return { file, line, title: step?.title ?? expect, reason };
+  // A list of several names its entries in the reason.
+  const [only, another] = expect ? scenario.expect_results : [];
+  return {
+    file,
+    line,
+    title: step?.title ?? (only && !another ? `${expect} ${only.detail}` : expect),
+    reason,
+  };
 }
 
 export function countByStatus({ scenarios }: Manifest): Record<ScenarioStatus, number> {

@@ -64,7 +64,8 @@ export class Approach {
     if (this.#resting) this.#noteReveal(this.#resting, before);
     await this.#app.pointer([input]);
     const { outline, label: hoveredLabel } = await this.#look(hovered);
-    if (hovered && label !== hoveredLabel) this.renamedByHover.add(hovered);
+    if (hovered && ![label, hoveredLabel].includes(undefined) && label !== hoveredLabel)
+      this.renamedByHover.add(hovered);
     this.#noteReveal({ hovered, outline: before, since }, outline);
     this.#resting = { hovered, outline, since };
   }
@@ -91,14 +92,15 @@ export class Approach {
 
   async #look(
     hovered: string | undefined,
-  ): Promise<{ outline: Map<string, Frame>; label: string | null }> {
+  ): Promise<{ outline: Map<string, Frame>; label?: string | null }> {
     const { elements } = await this.#app.snapshot({
       only: [],
       outline: true,
       refs: hovered ? [hovered] : [],
     });
     const listed = elements.filter(({ unlisted }) => !unlisted);
-    const label = elements.find(({ ref }) => ref === hovered)?.label ?? null;
+    // An outline from a window holds only blanks, whose labels are not known.
+    const label = elements.find(({ ref, traits }) => ref === hovered && traits.length > 0)?.label;
     return { outline: new Map(listed.map(({ ref, frame }) => [ref, frame])), label };
   }
 

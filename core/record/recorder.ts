@@ -70,6 +70,7 @@ export class Recorder {
     this.#stopListening = session.listen((event) => {
       if (event.type === 'dialog')
         this.#lastDialog = { at: performance.now(), message: event.dialog.message };
+      if (event.type === 'downloaded') suggestions.noteDownload(event.name);
       if (event.type !== 'request') return;
       approach.noteResponse();
       suggestions.noteRequest(event);

@@ -1,6 +1,7 @@
 import { quote } from '../element/describe.ts';
 import { collapseSpace, type UiElement } from '../element/element.ts';
 import { overlapOf } from '../element/geometry.ts';
+import { escapeRegex } from '../element/patterns.ts';
 import { ElementTree } from '../element/tree.ts';
 import { fixedPathRegex } from '../element/volatility.ts';
 import type { Driver, DriverEvent } from '../driver/driver.ts';
@@ -9,7 +10,7 @@ import { check, type Offer, pageOffers, textChecks } from './offers.ts';
 import type { SecretStore } from './secret-store.ts';
 
 const TEXTS_OFFERED = 3;
-const REQUESTS_OFFERED = 2;
+const EVENTS_OFFERED = 2;
 const LONGEST_TEXT = 80;
 const TELLING_ROLES = ['alert', 'status', 'heading'];
 
@@ -19,7 +20,7 @@ export class Suggestions {
   readonly #locator: Locator;
   readonly #secrets: SecretStore;
   #before: ElementTree | undefined;
-  #requests: Offer[] = [];
+  #events: Offer[] = [];
   #taken = new Set<string>();
 
   constructor(app: Driver, locator: Locator, secrets: SecretStore) {
@@ -30,11 +31,17 @@ export class Suggestions {
 
   /** Takes the screen as it is before an input. */
   startFrom(tree: ElementTree): void {
-    [this.#before, this.#requests, this.#taken] = [tree, [], new Set()];
+    [this.#before, this.#events, this.#taken] = [tree, [], new Set()];
   }
 
   noteTaken(step: Offer['step']): void {
     this.#taken.add(keyOf(step));
+  }
+
+  noteDownload(name: string): void {
+    // The figures in a file's name are mostly a date or a key.
+    const nameMatches = `^${escapeRegex(name).replace(/\d+/g, '\\d+')}$`;
+    this.#events.unshift(check(`${name} is downloaded`, { download: { nameMatches } }));
   }
 
   /** Reading says little about a step, so only requests that may change data are offered. */
@@ -44,7 +51,7 @@ export class Suggestions {
     if (this.#secrets.conceal(path) !== path) return;
     const pattern = fixedPathRegex(path);
     const place = pattern.includes('[^/]+') ? { pathMatches: `^${pattern}$` } : { path };
-    this.#requests.push(
+    this.#events.push(
       check(`${method} ${path} gave ${status}`, { request: { method, ...place, status } }),
     );
   }
@@ -58,7 +65,7 @@ export class Suggestions {
     for (const element of newTexts(before, tree).slice(0, TEXTS_OFFERED))
       offers.push(...(await this.#offerOn(tree, element)));
     const byStep = new Map(
-      [...offers, ...this.#requests.slice(0, REQUESTS_OFFERED)].map((offer) => [
+      [...offers, ...this.#events.slice(0, EVENTS_OFFERED)].map((offer) => [
         keyOf(offer.step),
         offer,
       ]),

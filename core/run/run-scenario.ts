@@ -8,6 +8,7 @@ import type { Masker } from '../evidence/masker.ts';
 import { allSteps, type Scenario } from '../scenario/scenario.ts';
 import { Session } from '../session/session.ts';
 import { CapturePolicy } from './capture-policy.ts';
+import { Clues } from './clues.ts';
 import { EvidenceFiles } from './evidence-files.ts';
 import { targetFor } from './jobs.ts';
 import type { Job, RunPlan, SessionSource, Worker } from './plan.ts';
@@ -47,6 +48,7 @@ export class ScenarioRun {
   readonly #pictures: StepEvidence;
   readonly #spanning: ScenarioEvidence;
   readonly #steps: StepRunner;
+  readonly #clues = new Clues();
   #open: { session: Session; stopListening: () => void } | undefined;
 
   constructor(job: Job, plan: RunPlan, worker: Worker) {
@@ -168,6 +170,7 @@ export class ScenarioRun {
       this.#fail(error);
     }
     clearTimeout(timer);
+    if (stage && !this.#record.ok && !signal.aborted) await this.#addClues(stage.session);
     if (stage && (this.#record.ok || !plan.holdsOnFailure)) await this.#cleanUp(stage);
 
     const { session, stopListening } = this.#open ?? {};
@@ -203,7 +206,12 @@ export class ScenarioRun {
     };
     const session = await (plan.sessions ?? NEW_SESSIONS).acquire(options);
     session.scenarioFile = path.resolve(scenario.at.file);
-    this.#open = { session, stopListening: session.listen(this.#spanning.note) };
+    this.#open = {
+      session,
+      stopListening: session.listen((event) =>
+        [this.#spanning, this.#clues].forEach(({ note }) => note(event)),
+      ),
+    };
     if (session.isLaunched) return session;
 
     if (mocks?.length && !backend.capabilitiesFor(this.#target).has('network')) {
@@ -217,6 +225,12 @@ export class ScenarioRun {
     if (usesGolden(scenario)) await session.measureLaunch(signal);
     await plan.onLaunched?.(session);
     return session;
+  }
+
+  async #addClues(session: Session): Promise<void> {
+    const passed = this.#record.steps.filter(({ ok, phase }) => ok && phase !== 'signIn').length;
+    for (const clue of await this.#clues.about(this.#job.scenario, session, passed))
+      this.#files.warnings.add(clue);
   }
 
   async #cleanUp(stage: Stage): Promise<void> {

@@ -1,8 +1,9 @@
 // Edits that touch several steps, or a scenario's other keys. Each keeps the rest of the text.
 import { UserError } from '../element/errors.ts';
+import { inlineYaml } from '../element/inline-yaml.ts';
 import { isMap } from '../steps/fields.ts';
 import { type Step, stepSelectors, stepVariables } from '../steps/step.ts';
-import { tokensIn } from '../steps/tokens.ts';
+import { substitute, tokensIn, tokensOf } from '../steps/tokens.ts';
 import { editScenario } from './edit.ts';
 import { listItem, stepLines } from './format.ts';
 import { loadScenarios, scenariosPath } from './load.ts';
@@ -158,17 +159,34 @@ export function toDataColumn(
   );
 }
 
-/** Cuts the steps from `first` to `last` out, comments and all, into a component that `call` stands for. */
+/**
+ * Cuts the steps from `first` to `last` out, comments and all, into the component of that name.
+ * The row's values that they use become its params.
+ */
 export function extractComponent(
   text: string,
   position: number,
   [first, last]: [number, number],
-  call: Step,
-): { text: string; component: string } {
+  name: string,
+): { text: string; component: string; call: NonNullable<Step['use']> } {
   const { steps } = scenarioIn(text, position);
   const [moved, start, end] = [steps.slice(first, last + 1), steps[first], steps[last]];
   if (!start || !end || first > last)
     throw new UserError(`Choose steps from 1 to ${steps.length}, the first before the last.`);
+  const params = [
+    ...new Set(
+      tokensOf(moved.map(({ value }) => value)).flatMap((token) =>
+        token.namespace === 'row' ? [token.name] : [],
+      ),
+    ),
+  ];
+  const given = Object.fromEntries(params.map((param) => [param, `\${row.${param}}`]));
+  const call = { component: name, ...(params.length > 0 && { with: given }) };
+  const asParams = (source: string): string =>
+    substitute(source, (token) =>
+      token.namespace === 'row' ? `\${params.${token.name}}` : undefined,
+    );
+
   const lines = text.split(/(?<=\n)/);
   const cut = lines.slice(start.at.line - 1, end.lastLine);
   const indent = /^ */.exec(cut[0] ?? '')?.[0] ?? '';
@@ -176,27 +194,28 @@ export function extractComponent(
   const body = cut.map((line) =>
     line.startsWith(indent) ? `  ${line.slice(indent.length)}` : line,
   );
-  const component = `steps:${lineBreak}${body.join('').trimEnd()}${lineBreak}`;
+  const head = params.length > 0 ? [`params: ${inlineYaml(params)}`] : [];
+  const component = [...head, 'steps:', asParams(body.join('').trimEnd()), ''].join(lineBreak);
   const edited = lines
     .toSpliced(
       start.at.line - 1,
       cut.length,
-      ...listItem(stepLines(call), indent).map((line) => line + lineBreak),
+      ...listItem(stepLines({ use: call }), indent).map((line) => line + lineBreak),
     )
     .join('');
 
-  const meaning = (list: Scenario['steps'] | undefined): string =>
-    JSON.stringify(list?.map(({ value }) => value));
+  const meaning = (list: Scenario['steps'] = []): string =>
+    JSON.stringify(list.map(({ value }) => value));
   const [taken, left] = [loadScenarios(component, 'component'), loadScenarios(edited, 'flow')];
   const isSound =
     errorsIn([...taken.problems, ...left.problems]).length === 0 &&
-    meaning(taken.component?.steps) === meaning(moved) &&
+    meaning(taken.component?.steps) === asParams(meaning(moved)) &&
     meaning(left.scenarios[position]?.steps) ===
-      meaning(steps.toSpliced(first, moved.length, { ...start, value: call }));
+      meaning(steps.toSpliced(first, moved.length, { ...start, value: { use: call } }));
   if (!isSound)
     throw new UserError(
       'These steps share text with others, through an anchor or one line.',
       'move them in the YAML editor',
     );
-  return { text: edited, component };
+  return { text: edited, component, call };
 }

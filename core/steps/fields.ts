@@ -44,12 +44,30 @@ export function wrongKind(wanted: string, seen: unknown): string {
   return found === 'text' ? `must be ${wanted}` : `must be ${wanted}, not ${found}`;
 }
 
+/** What other tools call the same things. */
+const FOREIGN_NAMES = new Map(
+  Object.entries({
+    tap: 'click tapon',
+    doubleTap: 'dblclick doubleclick',
+    rightTap: 'rightclick',
+    navigate: 'goto open visit',
+    fill: 'inputtext',
+    setChecked: 'check uncheck',
+    assert: 'expect',
+    wait: 'waitfor',
+    id: 'testid data-testid',
+    label: 'name placeholder',
+  }).flatMap(([own, others]) => others.split(' ').map((other) => [other, own] as const)),
+);
+
 export function unknownName(kind: string, name: string, valid: readonly string[]): string {
   const nearest = valid
     .map((candidate) => ({ candidate, score: likeness(camelCase(name), candidate) }))
     .sort((a, b) => b.score - a.score)[0];
   const swapped = valid.find((key) => [...key].sort().join() === [...name].sort().join());
-  const meant = swapped ?? (nearest && nearest.score >= 0.5 ? nearest.candidate : undefined);
+  const translated = valid.find((key) => key === FOREIGN_NAMES.get(camelCase(name).toLowerCase()));
+  const meant =
+    translated ?? swapped ?? (nearest && nearest.score >= 0.5 ? nearest.candidate : undefined);
   const hint = meant ? `Did you mean "${meant}"?` : `Use one of: ${valid.join(', ')}.`;
   return `Unknown ${kind} ${JSON.stringify(name)}. ${valid.length > 0 ? hint : 'None is taken here.'}`;
 }

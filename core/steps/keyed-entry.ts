@@ -17,6 +17,8 @@ interface KeyedEntry {
   options: z.ZodRawShape;
   /** Names that the format keeps for later. */
   reserved: string[];
+  /** For a name that is right elsewhere. */
+  adviceOn?: (name: string) => string | undefined;
   /** The options that this entry does not take. */
   refuses?: (name: string) => string[];
 }
@@ -66,6 +68,8 @@ export function keyedEntry<Entry>(entry: KeyedEntry): z.ZodType<Entry> {
 
     const stranger = Object.keys(value).find((key) => !(camelCase(key) in options));
     if (stranger === undefined) return refuse(`This ${noun} is empty; write \`- ${example}\`.`);
+    const advice = entry.adviceOn?.(camelCase(stranger));
+    if (advice) return refuse(advice, stranger);
     return reserved.includes(camelCase(stranger))
       ? refuse(reservedName(noun, stranger), stranger)
       : refuse(unknownName(noun, stranger, names), stranger);

@@ -64,9 +64,21 @@ export const statusCode = number((n) =>
 /** What an `event` may say: the request, and nothing of its answer. */
 export const requestShape = {
   method: filledText.optional(),
-  url: filledText.optional(),
+  // Either would otherwise match nothing, and so pass any check that no such request came.
+  url: filledText
+    .regex(
+      /^([A-Za-z]+:\/\/|\$\{)/,
+      'must be a whole address, from http; for a part of one, use `path` or `urlMatches`',
+    )
+    .optional(),
   urlMatches: regex.optional(),
-  path: filledText.optional(),
+  path: filledText
+    .regex(/^(\/|\$\{)/, 'must start with /; for a whole address, use `url`')
+    .regex(
+      /^[^?*]*$/,
+      'is compared as it is, without the query; use `pathMatches` for a pattern, and `query` for parameters',
+    )
+    .optional(),
   pathMatches: regex.optional(),
   query: filledMap(either(isMap, operators, text)).optional(),
   body: filledMap(bodyPart).optional(),
@@ -91,7 +103,7 @@ export const mock = fields(
     respond: fields({
       status: statusCode.optional(),
       headers: mapOf(text).optional(),
-      body: text.optional(),
+      body: z.string({ error: `must be text: put JSON in quotes, as '{"id": 1}'` }).optional(),
       delayMs: number((n) => n.min(0, 'must be 0 or more')).optional(),
     }).optional(),
   },

@@ -22,6 +22,7 @@ import { selectOption } from './actions/select-option.ts';
 import { closeTab, switchTab } from './actions/tabs.ts';
 import { upload } from './actions/upload.ts';
 import { generate, parseJson, totp } from './actions/values.ts';
+import { ASSERTIONS } from './assertion.ts';
 import type { Capability } from './capabilities.ts';
 import { type SelectorSite, type StepDefinition, under } from './definition.ts';
 import type { Path } from './fields.ts';
@@ -60,6 +61,10 @@ export const step: z.ZodType<Step> = keyedEntry<Step>({
     'target',
     'when',
   ],
+  adviceOn: (name) =>
+    Object.hasOwn(ASSERTIONS, name)
+      ? `"${name}" is an assertion. Put it in a step, as \`- assert: [${name}: …]\`.`
+      : undefined,
   refuses: (name) => {
     if (name === 'use' || name === 'group')
       return ['timeout', 'force', 'dialog', 'capture', 'extract'];

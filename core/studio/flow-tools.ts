@@ -49,12 +49,12 @@ export class FlowTools {
     const file = path.join(this.#folder, component);
     if (existsSync(file)) throw new UserError(`${component} exists already.`, 'another name');
     const { text, position } = this.#parts.workspace.requireFlow();
-    const edit = extractComponent(text, position, range, { use: { component } });
+    const edit = extractComponent(text, position, range, component);
     const edited = signsIn
       ? withSession(
           editScenario(edit.text, position, { op: 'remove', index: range[0] }),
           position,
-          { component },
+          edit.call,
         )
       : edit.text;
     await writeWhole(file, edit.component);
@@ -65,8 +65,8 @@ export class FlowTools {
     });
   }
 
-  /** The components that could sign in: those of this file and beside it that take no params. */
-  async components(): Promise<string[]> {
+  /** The components that could sign in, with their params: those of this file, and those beside it. */
+  async components(): Promise<{ name: string; params: string[] }[]> {
     const folder = path.join(this.#folder, 'components');
     const names = existsSync(folder) ? await readdir(folder, { recursive: true }) : [];
     const found = [...(this.#parts.workspace.requireFlow().loaded.components ?? [])];
@@ -76,7 +76,7 @@ export class FlowTools {
       const { component } = loadScenarios(await readUserFile(file).catch(() => ''), file);
       if (component) found.push([portablePath(this.#folder, file), component]);
     }
-    return found.flatMap(([name, { params }]) => (params.length === 0 ? [name] : []));
+    return found.map(([name, { params }]) => ({ name, params }));
   }
 
   async startSignedIn(choice: SignInChoice): Promise<void> {
@@ -103,6 +103,6 @@ export class FlowTools {
   }
 }
 
-function withSession(text: string, position: number, session: SignInChoice): string {
+function withSession(text: string, position: number, session: object): string {
   return setScenarioValue(text, position, ['preconditions', 'session'], session);
 }

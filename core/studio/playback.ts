@@ -234,7 +234,12 @@ export class Playback {
     const index = failed?.position ?? null;
     const row = /\[row \d+: .*\]$/s.exec(record.scenario)?.[0];
     const isElsewhere = file !== flowFile;
-    const reason = [row, isElsewhere && `${file}:${line}  ${title}`, cause]
+    const reason = [
+      row,
+      isElsewhere && `${file}:${line}  ${title}`,
+      cause,
+      ...(record.warnings ?? []),
+    ]
       .filter(Boolean)
       .join('\n');
     const step = index === null ? undefined : steps[index];

@@ -66,14 +66,15 @@ export function ComponentDialog(): ReactNode {
   );
 }
 
-const listComponents = (): Promise<string[]> => api.flow.components();
+const listComponents = (): ReturnType<typeof api.flow.components> => api.flow.components();
 
 export function SignInDialog(): ReactNode {
   const components = useAnswer(listComponents).value;
   const live = useStudio(isLive);
   const hasKeychain = useStudio((state) => state.host.hasKeychain);
   const [chosen, setChosen] = useState<string>();
-  const component = chosen ?? components?.[0] ?? '';
+  const component = chosen ?? components?.[0]?.name ?? '';
+  const params = components?.find(({ name }) => name === component)?.params ?? [];
   const option = (value: string, words: ReactNode): ReactNode => (
     <label key={value} className="option">
       <input
@@ -90,13 +91,17 @@ export function SignInDialog(): ReactNode {
       title="Start signed in"
       description="The flow starts with the cookies and storage of a sign-in, and recording goes on from there."
       submit="Record"
-      onSubmit={async ({ manual = '' }) => {
+      onSubmit={async (values) => {
+        const given = Object.fromEntries(
+          params.map((param) => [param, values[`with.${param}`] ?? '']),
+        );
+        const call = { component, ...(params.length > 0 && { with: given }) };
         if (!component && !live) throw new Error('Open the app and sign in there first.');
         closeDialog();
-        act(() => api.recorder.startSignedIn(component ? { component } : { manual }));
+        act(() => api.recorder.startSignedIn(component ? call : { manual: values.manual ?? '' }));
       }}
     >
-      {components?.map((name) => option(name, <code>{name}</code>))}
+      {components?.map(({ name }) => option(name, <code>{name}</code>))}
       {components &&
         option(
           '',
@@ -108,6 +113,9 @@ export function SignInDialog(): ReactNode {
             </small>
           </>,
         )}
+      {params.map((param) => (
+        <Field key={param} label={param} name={`with.${param}`} required />
+      ))}
       {components && !component && (
         <Field
           label="Name of this sign-in"

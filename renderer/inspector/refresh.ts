@@ -38,9 +38,12 @@ const readMatches = oneAtATime(async () => {
 });
 
 let restMs = SHORTEST_REST_MS;
+let endRest = (): void => {};
+
+const addressOf = ({ app }: StudioState): string => (app.status === 'live' ? app.url : '');
 
 const readScreen = oneAtATime(async () => {
-  await new Promise((resolve) => setTimeout(resolve, restMs));
+  await new Promise<void>((resolve) => setTimeout((endRest = resolve), restMs));
   if (!isReadable()) return;
   const began = performance.now();
   const reading = await api.inspector.snapshot().then(
@@ -61,6 +64,8 @@ export function keepInspectorFresh(): void {
   setInterval(() => document.hidden || screenChanged(), UNSEEN_CHANGE_MS);
   useStudio.subscribe((now, before) => {
     if (isReadable(before) && !isReadable(now)) useInspector.setState(NOTHING_INSPECTED);
+    // Another page or tab makes the tree wrong, and not merely old.
+    if (addressOf(now) !== addressOf(before)) endRest();
     if (isReadable(now) !== isReadable(before) || isFrozen(now) !== isFrozen(before))
       screenChanged();
   });

@@ -209,3 +209,16 @@ test('a middle click on a link is a tap that opens another tab', async () => {
     '- tap: { role: button, label: Agree }',
   ]);
 });
+
+test('a download is offered as an assertion', async () => {
+  const { lines } = await record(
+    web,
+    '<a download=teas-2031.csv href="data:,sencha">Export</a>',
+    async (user) => {
+      await user.click('a');
+      await expect.poll(() => user.recorder.suggest(), { timeout: 15_000 }).toHaveLength(1);
+      await user.recorder.add((await user.recorder.suggest())[0].step);
+    },
+  );
+  expect(lines.at(-1)).toContain(String.raw`download: { nameMatches: ^teas-\d+\.csv$ }`);
+});

@@ -72,6 +72,8 @@ export async function record(web, html, act, way = 'mirror') {
     async click(place, { times = 1, ...more } = {}) {
       const point = await pointOf(place);
       await pointer('move', point);
+      // As with a person's hand, the move is dealt with before the press comes.
+      await user.settled();
       for (let clicks = 1; clicks <= times; clicks++) {
         await pointer('down', point, { clicks, ...more });
         await pointer('up', point, { clicks, ...more });

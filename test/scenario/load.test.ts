@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { loadScenarios } from '../../core/scenario/load.ts';
+import { loadScenarios, loadStep } from '../../core/scenario/load.ts';
 import { formatProblem } from '../../core/scenario/problem.ts';
 
 const flow = (steps) => `- name: t\n  steps:\n${steps.replace(/^/gm, '    ')}\n`;
@@ -129,4 +129,18 @@ test.each([
   ['- name:\u00a0t\n  steps: []\n', 'Replace the no-break space'],
 ])('names the cause in text pasted from a page: %j', (yaml, cause) => {
   expect(loadScenarios(yaml, 'f.yaml').problems[0].message).toContain(cause);
+});
+
+test.each([
+  ['assert: [request: { url: /api/teas, count: 0 }]', 'must be a whole address'],
+  ['assert: [request: { path: api/teas, count: 0 }]', 'must start with /'],
+  ['assert: [event: { path: /api/* }]', 'use `pathMatches`'],
+  ['setMocks: [{ match: { path: "/teas?kind=green" } }]', '`query` for parameters'],
+  ['setMocks: [{ match: { path: /teas }, respond: { body: [] } }]', 'put JSON in quotes'],
+  ['goto: /cart', 'Did you mean "navigate"?'],
+  ['click: { label: Save }', 'Did you mean "tap"?'],
+  ['tap: { testId: save }', 'Did you mean "id"?'],
+  ['exists: { label: Save }', 'is an assertion'],
+])('%s is refused with advice', (yaml, advice) => {
+  expect(loadStep(yaml).problems[0].message).toContain(advice);
 });

@@ -11,7 +11,7 @@ const FLOW = `# Orders
   expect:
     - text: { sel: { id: cart }, contains: Sencha }
 `;
-const USE = { use: { component: 'components/add.yaml' } };
+const NAME = 'components/add.yaml';
 
 test('a data column takes the text from its step and from all that looks for it, and from no id or token', () => {
   expect(toDataColumn(FLOW, 0, 0, 'tea')).toBe(`# Orders
@@ -56,7 +56,7 @@ test.each(['\n', '\r\n'])(
   'a component takes its steps with their comments, with %j',
   (lineBreak) => {
     const spell = (text) => text.replaceAll('\n', lineBreak);
-    const { text, component } = extractComponent(spell(FLOW), 0, [0, 1], USE);
+    const { text, component } = extractComponent(spell(FLOW), 0, [0, 1], NAME);
     expect(component).toBe(
       spell(
         'steps:\n  - fill: { into: { id: Sencha }, text: Sencha } # the tea\n  # Then send it\n  - tap: { label: Add Sencha }\n',
@@ -74,5 +74,11 @@ test.each([
   '- name: t\n  steps:\n    - tap: &save { label: Save }\n    - hover: *save\n',
   '- name: t\n  steps: [{ press: A }, { press: B }]\n',
 ])('steps that share text are not extracted from %j', (flow) => {
-  expect(() => extractComponent(flow, 0, [0, 0], USE)).toThrow('share text with others');
+  expect(() => extractComponent(flow, 0, [0, 0], NAME)).toThrow('share text with others');
+});
+
+test("a component takes the row's values as params, so that any flow can use it", () => {
+  const { text, component } = extractComponent(toDataColumn(FLOW, 0, 0, 'tea'), 0, [1, 1], NAME);
+  expect(component).toBe('params: [tea]\nsteps:\n  - tap: { label: "Add ${params.tea}" }\n');
+  expect(text).toContain('- use: { component: components/add.yaml, with: { tea: "${row.tea}" } }');
 });

@@ -21,7 +21,10 @@ export class PageFiles {
     page.on('download', (download) => {
       const name = download.suggestedFilename();
       download.path().then(
-        (path) => this.#finished.push({ name, path }),
+        (path) => {
+          this.#finished.push({ name, path });
+          emit({ type: 'downloaded', name });
+        },
         () => emit({ type: 'warning', text: `The download of ${name} did not finish.` }),
       );
     });

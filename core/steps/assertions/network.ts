@@ -40,7 +40,7 @@ function nearestRequests(log: Exchange[], matcher: Matcher, conceal: Conceal): s
     .map(({ method, url, status, failure, requestBody }) => {
       const showsBody = requestBody && (matcher.body ?? matcher.bodyMatches);
       const body = showsBody
-        ? `  ${conceal(requestBody).replace(/\s+/g, ' ').slice(0, BODY_SHOWN)}`
+        ? `  sent: ${conceal(requestBody).replace(/\s+/g, ' ').slice(0, BODY_SHOWN)}`
         : '';
       return `\n  ${method} ${conceal(url)} → ${status ?? failure}${body}`;
     });

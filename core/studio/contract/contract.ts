@@ -57,7 +57,10 @@ const targetForm = z.object({
 });
 
 const name = z.string().trim().min(1);
-const signIn = z.union([z.object({ component: name }), z.object({ manual: name })]);
+const signIn = z.union([
+  z.object({ component: name, with: z.record(z.string(), z.string()).optional() }),
+  z.object({ manual: name }),
+]);
 
 export const contract = {
   events: oc.output(eventIterator(type<StudioEvent>())),
@@ -98,7 +101,7 @@ export const contract = {
     /** Writes the component's file. With `signsIn` the flow starts from it, in place of a `use` step. */
     extractComponent: oc.input(z.object({ name, first: index, last: index, signsIn: z.boolean() })),
     /** Those that the flow could start signed in from. */
-    components: oc.output(type<string[]>()),
+    components: oc.output(type<{ name: string; params: string[] }[]>()),
     undo: oc,
     redo: oc,
     /** A new flow takes its scenario name and its file name from `name`. */

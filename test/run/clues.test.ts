@@ -1,0 +1,31 @@
+import { expect, test } from 'vitest';
+import { BRIEFLY, runYaml } from '../fixtures/run-steps.ts';
+import { useWeb } from '../fixtures/web.ts';
+
+const web = useWeb();
+
+test("a failure comes with the page's errors, other tabs and idle mocks, and a pass with none", async () => {
+  const page = `<button onclick="window.open('/help'); missing()">Help</button>`;
+  const flow = (last) => `- name: t
+  mocks: [{ match: { path: /api/teas } }]
+  steps:
+    - { tap: { label: Help }, timeout: 20 }
+    - { switchTab: { urlMatches: help }, timeout: 20 }
+    - switchTab: { index: 0 }
+    - ${last}
+`;
+  const backend = web.serve({ '/': page, '/help': 'Help' });
+  const { manifest } = await runYaml(
+    flow('tap: { label: Close }') + flow('press: A'),
+    backend,
+    BRIEFLY,
+  );
+  expect(manifest.scenarios.map(({ warnings }) => warnings)).toEqual([
+    [
+      'The page reported: Uncaught ReferenceError: missing is not defined',
+      `Another tab is open, at ${web.url}help. Steps reach it only after \`switchTab\`.`,
+      'No request matched the mock { path: /api/teas }.',
+    ],
+    [],
+  ]);
+});
