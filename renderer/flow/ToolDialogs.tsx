@@ -120,6 +120,7 @@ export function SignInDialog(): ReactNode {
         <Field
           label="Name of this sign-in"
           name="manual"
+          autoFocus
           defaultValue="me"
           required
           pattern=".*\S.*"
