@@ -1,12 +1,15 @@
 import type { Frame, Point, Size, UiElement } from '../element/element.ts';
+import type { Fingerprint } from '../element/fingerprint.ts';
+import type { Selector } from '../element/selector.ts';
+import type { Path } from '../steps/fields.ts';
 import type { Exchange } from '../steps/requests.ts';
 import type { VisualOutcome } from '../steps/services.ts';
 import type { Masked } from './masked.ts';
 
 export const MANIFEST_VERSION = 1;
 
-/** Only `run` feeds statistics; `verify` is the replay that follows a recording. */
-export type RunKind = 'run' | 'verify';
+/** Only `run` feeds statistics. `verify` follows a recording or a repair; `chaos` had seeded delays. */
+export type RunKind = 'run' | 'verify' | 'chaos';
 
 /** `flaky` passed on a retry. `quarantined` failed while in quarantine; one that passes is `passed`. */
 export const STATUSES = ['passed', 'failed', 'flaky', 'skipped', 'quarantined'] as const;
@@ -25,7 +28,8 @@ export interface Artifact {
     | 'waitDiagnostic'
     | 'download'
     | 'visual'
-    | 'golden';
+    | 'golden'
+    | 'fingerprints';
   provider: string;
 }
 
@@ -71,8 +75,34 @@ export interface ActuationRecord {
   radians?: number;
 }
 
+/** An entry of a scenario's `fingerprints.json`: what a selector found in a step that passed. */
+export interface FingerprintRecord {
+  /** As written, on one line. */
+  selector: string;
+  /** How many earlier steps of the scenario had that selector. */
+  occurrence: number;
+  /** The artifact that shows the element. */
+  picture: string | null;
+  fingerprint: Fingerprint;
+}
+
+/** The selector at which a step failed. */
+export interface Culprit {
+  /** As written, on one line. */
+  selector: Masked;
+  /** With its variables filled in. */
+  bound: Masked<Selector>;
+  occurrence: number;
+  /** Where it stands in the step. */
+  path: Path;
+  /** `unfit` was found, but was covered, disabled, moving or out of sight. */
+  problem: 'missing' | 'ambiguous' | 'late' | 'unfit';
+  /** What lay over it. */
+  cover?: Masked;
+}
+
 /** The element that a step acted on or checked. */
-export type Fingerprint = Masked<
+export type TargetRecord = Masked<
   Pick<UiElement, 'identifier' | 'role' | 'label' | 'traits' | 'attributes'> & { frame: Frame }
 >;
 
@@ -106,7 +136,8 @@ export interface StepRecord {
   alerts?: { label: Masked }[];
   /** The value that a `generate` step made. */
   generated?: Masked;
-  fingerprint: Fingerprint | null;
+  fingerprint: TargetRecord | null;
+  culprit?: Culprit;
   assertion_results: AssertionRecord[];
   actuations: ActuationRecord[];
   artifacts: Artifact[];
@@ -160,6 +191,7 @@ export interface ScenarioRecord {
   /** Titles and lines of the steps that a failure kept from running. */
   unreached: { title: Masked; line: number }[];
   expect_results: ExpectRecord[];
+  expect_culprit?: Culprit;
   /** What spans the scenario, and the screen when `expect` was judged. */
   artifacts: Artifact[];
   skipped_captures?: { kind: string; reason: string }[];

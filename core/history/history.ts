@@ -1,4 +1,6 @@
+import type { Fingerprint } from '../element/fingerprint.ts';
 import type { Manifest, RunKind } from '../evidence/manifest.ts';
+import type { Masked } from '../evidence/masked.ts';
 
 export interface RunSummary {
   uuid: string;
@@ -20,6 +22,71 @@ export interface RunSummary {
   failure: string | null;
 }
 
+/** One attempt at a scenario. A retry is a result of its own. */
+export interface Result {
+  runUuid: string;
+  runId: string;
+  sid: string;
+  passed: boolean;
+  startedAt: number;
+  durationSeconds: number;
+}
+
+/** The results that share a scenario's key and hash, a target and a browser. */
+export interface Series {
+  id: number;
+  target: string;
+  key: string;
+  scenario: string;
+  file: string;
+  scenarioHash: string;
+  engine: string | null;
+  runs: number;
+  passed: number;
+  failed: number;
+  class: 'unproven' | 'flaky' | 'deterministic';
+  /** 2 × min(passed, failed) ÷ runs. */
+  flipRate: number;
+  meanSeconds: number;
+  lastRunAt: number;
+  newestPassing: Result | null;
+  newestFailing: Result | null;
+}
+
+/** A selector at which scenarios have failed. */
+export interface SelectorFailures {
+  /** As one line of YAML. */
+  selector: string;
+  failures: number;
+  /** Of those, the ones in a series that has also passed. */
+  flakyFailures: number;
+  scenarios: number;
+  newest: Result & { seriesId: number; scenario: string; reason: string };
+}
+
+export interface Day {
+  /** `2031-04-09`, in UTC. */
+  day: string;
+  passed: number;
+  failed: number;
+  seconds: number;
+}
+
+export interface FingerprintKey {
+  target: string;
+  /** The scenario's key. */
+  key: string;
+  selector: string;
+  occurrence: number;
+}
+
+export interface StoredFingerprint {
+  fingerprint: Fingerprint;
+  runUuid: string;
+  /** The name, in that run's folder, of a picture that shows the element. */
+  picture: string | null;
+}
+
 /** The index of a project's runs. */
 export interface History {
   /** Adding a run that is already there only updates where its folder is. */
@@ -31,5 +98,18 @@ export interface History {
   lastVerdict(sourceName: string): Promise<boolean | undefined>;
   /** The keys of the target's scenarios that did not simply pass the last time that they ran. */
   lastFailed(target: string): Promise<string[]>;
+  /** Flaky first, then by flip rate, then by runs. `window` keeps the newest results of each; 0 keeps all. */
+  series(window: number): Promise<Series[]>;
+  /** Newest first. */
+  results(seriesId: number, limit: number): Promise<Result[]>;
+  /** Most flaky failures first, then most failures. */
+  failingSelectors(limit: number): Promise<SelectorFailures[]>;
+  /** Oldest first. */
+  days(): Promise<Day[]>;
+  /** The newest, by the start of its run. */
+  fingerprint(key: FingerprintKey): Promise<StoredFingerprint | undefined>;
+  /** Keeps the newest stability check of a scenario, as JSON. */
+  saveCheck(target: string, key: string, check: Masked): Promise<void>;
+  lastCheck(target: string, key: string): Promise<string | undefined>;
   close(): Promise<void>;
 }

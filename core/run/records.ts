@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { stringify } from 'yaml';
-import type { Artifact, AssertionRecord, Fingerprint, StepRecord } from '../evidence/manifest.ts';
+import type { Artifact, AssertionRecord, StepRecord, TargetRecord } from '../evidence/manifest.ts';
 import type { Masked } from '../evidence/masked.ts';
 import { Masker } from '../evidence/masker.ts';
 import { type Scenario, scenarioData } from '../scenario/scenario.ts';
@@ -91,7 +91,7 @@ export function resultFields(
     warnings: warnings.map(masker.text),
     alerts: alerts.map((message) => ({ label: masker.text(message) })),
     generated: maskedIfAny(generated, masker),
-    fingerprint: (fingerprint as Fingerprint | undefined) ?? null,
+    fingerprint: (fingerprint as TargetRecord | undefined) ?? null,
     actuations: attempts.map((sent) => ({
       ...sent,
       via,
