@@ -2,13 +2,13 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { addCommand, wholeNumber, withAppOptions } from './command.ts';
 import type { RunOptions } from './run-options.ts';
 
-function seconds(typed: string): number {
+export function seconds(typed: string): number {
   const value = Number(typed);
   if (typed.trim() !== '' && value >= 0 && value <= 86_400) return value;
   throw new InvalidArgumentError('It takes a number of seconds, such as 5 or 0.5.');
 }
 
-function commaList(typed: string, earlier: string[] = []): string[] {
+export function commaList(typed: string, earlier: string[] = []): string[] {
   return [...earlier, ...typed.split(',').map((word) => word.trim())];
 }
 
@@ -18,7 +18,7 @@ function shard(typed: string): RunOptions['shard'] {
   throw new InvalidArgumentError('It takes a part and the number of parts, such as 1/4.');
 }
 
-function variable(typed: string, earlier: RunOptions['var']): RunOptions['var'] {
+export function variable(typed: string, earlier: RunOptions['var']): RunOptions['var'] {
   const [, name, value = ''] = /^([^=]+)=(.*)$/s.exec(typed) ?? [];
   if (name) return { ...earlier, [name]: value };
   throw new InvalidArgumentError('It takes a name and a value, such as city=Kyoto.');
@@ -54,6 +54,12 @@ export function addRunCommand(program: Command, group: string): void {
       wholeNumber(0),
     )
     .option('--allow-flaky', 'a flaky scenario leaves the exit code alone')
+    .option('--chaos', 'delay responses and slow the CPU, to bring out races')
+    .addOption(
+      new Option('--seed <number>', 'the delays of an earlier --chaos run (default: new ones)')
+        .argParser(wholeNumber(0))
+        .implies({ chaos: true }),
+    )
     .option('--timeout <seconds>', 'how long an action or an assertion may wait', seconds)
     .option('--var <name=value>', 'a value for ${vars.name}; repeatable', variable)
     .option('--browser <kind>', 'chromium, chrome, edge, firefox or webkit')

@@ -23,6 +23,8 @@ export interface RunOptions extends TargetOptions {
   repeat?: number;
   retries?: number;
   allowFlaky?: boolean;
+  chaos?: boolean;
+  seed?: number;
   timeout?: number;
   var?: Record<string, string>;
   browser?: string;

@@ -1,11 +1,10 @@
+import { randomInt } from 'node:crypto';
 import path from 'node:path';
 import { displayPath, portablePath } from '../config/files.ts';
-import { loadEnvironment } from '../config/project.ts';
 import { backendFor } from '../driver/backend-for.ts';
-import { explainError, UserError } from '../element/errors.ts';
+import { explainError } from '../element/errors.ts';
 import { describeHealth, idHealth } from '../element/id-health.ts';
 import type { RunListener } from '../evidence/events.ts';
-import { Masker } from '../evidence/masker.ts';
 import { createRunFolder, MANIFEST_NAME } from '../evidence/run-folder.ts';
 import { SHORTEST_SAFE_SECRET } from '../evidence/secret-patterns.ts';
 import { historyWriter, SqliteHistory } from '../history/sqlite-history.ts';
@@ -14,14 +13,12 @@ import { notifier } from '../report/notify.ts';
 import { reportWriter } from '../report/reports.ts';
 import { terminalReporter } from '../report/terminal.ts';
 import { printable, printableJson } from '../report/text.ts';
-import { ensureAppServer } from '../run/app-server.ts';
-import { learnSecrets } from '../run/credentials.ts';
+import { Chaos } from '../run/chaos.ts';
 import { targetFor } from '../run/jobs.ts';
 import { runScenarios } from '../run/run.ts';
-import { Bindings } from '../session/bindings.ts';
 import type { Session } from '../session/session.ts';
+import { loadSecrets, whileStarted } from './replay-bench.ts';
 import { type RunOptions, select, withFlags } from './run-options.ts';
-import { cancelOnSignals } from './signals.ts';
 import { findTarget, requireSuite } from './target-options.ts';
 
 export async function run(files: string[], options: RunOptions): Promise<number> {
@@ -31,15 +28,13 @@ export async function run(files: string[], options: RunOptions): Promise<number>
   const sources = files.length > 0 ? files : [target.scenariosDirectory];
   const sourceName = sources.map((source) => portablePath(root, source) || '.').join(', ');
   const suite = await requireSuite(sources, target);
-  const environment = await loadEnvironment([process.cwd(), root]);
-  const bindings = new Bindings(target, environment);
-  const masker = new Masker();
+  const secrets = await loadSecrets(target, suite.scenarios);
+  const { environment, bindings, masker } = secrets;
   const warnings = new Set<string>();
   const warn = (message: string): void => {
     if (!warnings.has(message)) console.error(`Warning: ${printable(masker.text(message))}`);
     warnings.add(message);
   };
-  learnSecrets(suite.scenarios, target, bindings, masker);
   for (const [name, value] of bindings.secretValues(suite.scenarios)) {
     if (value.length < SHORTEST_SAFE_SECRET)
       warn(`The secret ${name} is so short that it is masked only as a whole word.`);
@@ -68,16 +63,11 @@ export async function run(files: string[], options: RunOptions): Promise<number>
       console.error(describeHealth(idHealth(screen.elements, target.idNamespaces, project.doctor)));
   };
 
-  const signal = cancelOnSignals();
-  const [server, ...browsers] = await Promise.allSettled([
-    ensureAppServer(target.server, environment, signal),
-    ...backends.map((backend) => backend.start()),
-  ]);
-  try {
-    for (const start of [...browsers, server]) {
-      if (start.status === 'rejected')
-        throw new UserError(printable(masker.text(explainError(start.reason))));
-    }
+  const chaos = options.chaos ? new Chaos(options.seed ?? randomInt(1, 100_000)) : undefined;
+  if (chaos)
+    console.error(`Chaos from seed ${chaos.seed}. --chaos --seed ${chaos.seed} repeats it.`);
+
+  const work = async (signal: AbortSignal): Promise<number> => {
     const { runId, directory, listener } = await createRunFolder(
       options.runsDir ?? path.join(root, 'runs'),
     );
@@ -85,7 +75,8 @@ export async function run(files: string[], options: RunOptions): Promise<number>
     const manifest = await runScenarios({
       ...options,
       runId,
-      kind: 'run',
+      kind: chaos ? 'chaos' : 'run',
+      chaos,
       sourceName,
       description: suite.description,
       scenarios,
@@ -119,13 +110,8 @@ export async function run(files: string[], options: RunOptions): Promise<number>
     );
     if (options.json) console.log(printableJson({ schema: 'reins.run.v1', ...manifest }));
     return manifest.ok ? 0 : 1;
-  } finally {
-    await Promise.all([
-      ...backends.map((backend) => backend.close()),
-      history.close(),
-      server.status === 'fulfilled' && server.value?.stop(),
-    ]);
-  }
+  };
+  return whileStarted(target, backends, secrets, work).finally(() => history.close());
 }
 
 function zipper(directory: string): RunListener {

@@ -91,6 +91,8 @@ export interface Opening {
   clock?: string;
   /** What another driver's `signedInState` gave. */
   signedIn?: string;
+  /** The milliseconds by which a request is held back. It is asked once for each. */
+  delay?: (request: { method: string; url: string }) => number;
 }
 
 /** What drivers are opened on: a browser, or a device. */

@@ -22,3 +22,14 @@ export function selectorParts(selector: Selector): Selector[] {
 export function cssOf(selectors: Selector[]): string[] {
   return [...new Set(selectors.flatMap(selectorParts).flatMap((part) => part.css ?? []))];
 }
+
+/** Equal for selectors that differ only in the order of their fields. */
+function selectorKey(selector: Selector): string {
+  return JSON.stringify(selector, (_key, value: unknown) =>
+    value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort()) : value,
+  );
+}
+
+export function isSameSelector(a: Selector, b: Selector): boolean {
+  return selectorKey(a) === selectorKey(b);
+}

@@ -3,6 +3,7 @@ import type { Fingerprint } from '../element/fingerprint.ts';
 import type { Selector } from '../element/selector.ts';
 import type { Path } from '../steps/fields.ts';
 import type { Exchange } from '../steps/requests.ts';
+import type { Blame } from '../steps/screen.ts';
 import type { VisualOutcome } from '../steps/services.ts';
 import type { Masked } from './masked.ts';
 
@@ -79,7 +80,7 @@ export interface ActuationRecord {
 export interface FingerprintRecord {
   /** As written, on one line. */
   selector: string;
-  /** How many earlier steps of the scenario had that selector. */
+  /** How many earlier steps of the scenario had that selector; -1 in a sign-in or an interrupt. */
   occurrence: number;
   /** The artifact that shows the element. */
   picture: string | null;
@@ -95,8 +96,7 @@ export interface Culprit {
   occurrence: number;
   /** Where it stands in the step. */
   path: Path;
-  /** `unfit` was found, but was covered, disabled, moving or out of sight. */
-  problem: 'missing' | 'ambiguous' | 'late' | 'unfit';
+  problem: Blame['problem'];
   /** What lay over it. */
   cover?: Masked;
 }
@@ -166,6 +166,8 @@ export interface ScenarioRecord {
   /** Where the step, expectation or scenario that failed is written. */
   failure_file?: string;
   failure_line: number | null;
+  /** How many seconds after its timeout the failed step's condition came to hold, if it did soon. */
+  came_after_s?: number;
   /** Why it is skipped or in quarantine. */
   skip_reason: Masked | null;
   /** From 1. */
@@ -219,6 +221,8 @@ export interface Manifest {
   description?: Masked;
   /** `index` is from 1. A sid holds the position in the whole suite, so shards never share one. */
   shard?: { index: number; total: number };
+  /** `reins run --chaos --seed` with it brings the same delays. */
+  chaos?: { seed: number };
   /** Asks reports to draw each touch over the pictures and the video. */
   touch_markers?: boolean;
   started_at: number;

@@ -1,10 +1,48 @@
 // What else a run knows that may explain a failure. Clues are warnings, and alter no verdict.
+import { isEnabled } from '../element/element.ts';
 import { inlineYaml } from '../element/inline-yaml.ts';
 import type { Scenario } from '../scenario/scenario.ts';
-import type { Session, SessionEvent } from '../session/session.ts';
+import type { Session, SessionEvent, StepResult } from '../session/session.ts';
 import { mockFor } from '../steps/requests.ts';
+import { type Step, stepSelectors, stepTimeout } from '../steps/step.ts';
+import { secondsSince } from './records.ts';
 
 const ERRORS_LISTED = 3;
+const LONGEST_LOOK_ON = 3;
+
+export interface FailedStep {
+  step: Step;
+  result: StepResult;
+  /** Epoch seconds. */
+  endedAt: number;
+}
+
+/** Looks on after a timeout, without any input. Gives the seconds by which it missed, if it did. */
+export async function lateness(
+  { step, result, endedAt }: FailedStep,
+  session: Session,
+  signal: AbortSignal,
+): Promise<number | undefined> {
+  const { culprit, polls } = result;
+  const checks = step.assert?.every(({ visual, golden }) => !visual && !golden) && step.assert;
+  const awaited: Step | false | undefined =
+    (checks && { assert: checks }) ??
+    (step.wait && typeof step.wait.until !== 'string'
+      ? { wait: { ...step.wait, timeout: undefined } }
+      : culprit && !culprit.cover && usable(step, culprit));
+  if (!awaited || polls === 0) return undefined;
+  const timeout = Math.min(stepTimeout(step) ?? session.target.timeout, LONGEST_LOOK_ON);
+  const { reason } = await session.execute({ ...awaited, timeout }, { signal });
+  return reason === null ? Math.ceil(secondsSince(endedAt) * 10) / 10 : undefined;
+}
+
+/** Undefined where that held already, as for an element that kept moving. */
+function usable(step: Step, culprit: NonNullable<StepResult['culprit']>): Step | undefined {
+  const wasDisabled = culprit.problem === 'unfit' && culprit.element && !isEnabled(culprit.element);
+  if (culprit.problem === 'unfit' && !wasDisabled) return undefined;
+  const site = stepSelectors(step).find(({ path }) => path.join() === culprit.path.join());
+  return site && { assert: [{ enabled: site.selector }] };
+}
 
 export class Clues {
   readonly #uncaught = new Set<string>();

@@ -6,6 +6,8 @@ import type { Masker } from '../evidence/masker.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import type { Bindings } from '../session/bindings.ts';
 import type { Session, SessionOptions } from '../session/session.ts';
+import type { Chaos } from './chaos.ts';
+import type { SelectorProbe } from './sightings.ts';
 
 /** Lets the Studio run in the session that it mirrors, and keep it alive afterwards. */
 export interface SessionSource {
@@ -40,6 +42,8 @@ export interface RunPlan {
   allowFlaky?: boolean;
   shard?: Manifest['shard'];
   touchMarkers?: boolean;
+  chaos?: Chaos;
+  probe?: SelectorProbe;
   /** By default each scenario gets a new session. */
   sessions?: SessionSource;
   /** Variables that a session which is taken up already holds. */

@@ -8,7 +8,7 @@ import type { Masker } from '../evidence/masker.ts';
 import { allSteps, type Scenario } from '../scenario/scenario.ts';
 import { Session } from '../session/session.ts';
 import { CapturePolicy } from './capture-policy.ts';
-import { Clues } from './clues.ts';
+import { Clues, lateness } from './clues.ts';
 import { EvidenceFiles } from './evidence-files.ts';
 import { targetFor } from './jobs.ts';
 import type { Job, RunPlan, SessionSource, Worker } from './plan.ts';
@@ -22,6 +22,7 @@ import {
   secondsSince,
 } from './records.ts';
 import { ScenarioEvidence } from './scenario-evidence.ts';
+import { Sightings } from './sightings.ts';
 import { launchSignedIn } from './sign-in.ts';
 import { StepEvidence } from './step-evidence.ts';
 import { Failure, type Stage, StepRunner } from './step-runner.ts';
@@ -47,6 +48,7 @@ export class ScenarioRun {
   readonly #files: EvidenceFiles;
   readonly #pictures: StepEvidence;
   readonly #spanning: ScenarioEvidence;
+  readonly #sightings: Sightings;
   readonly #steps: StepRunner;
   readonly #clues = new Clues();
   #open: { session: Session; stopListening: () => void } | undefined;
@@ -56,7 +58,8 @@ export class ScenarioRun {
     this.#job = job;
     this.#plan = plan;
     this.#worker = worker;
-    this.#target = targetFor(scenario, plan.target);
+    const target = targetFor(scenario, plan.target);
+    this.#target = plan.chaos?.slowed(target, backend.engine) ?? target;
     this.#masker = plan.masker.with(scenario.redact);
     this.#record = blankRecord(job, this.#target, this.#masker, worker);
     this.#files = new EvidenceFiles(sid, backend.name, this.#masker, (file) =>
@@ -65,11 +68,13 @@ export class ScenarioRun {
     const policy = new CapturePolicy(scenario, this.#target);
     this.#pictures = new StepEvidence(this.#files, policy, plan);
     this.#spanning = new ScenarioEvidence(this.#files, policy);
+    this.#sightings = new Sightings(plan);
     this.#steps = new StepRunner({
       scenario,
       record: this.#record,
       files: this.#files,
       evidence: this.#pictures,
+      sightings: this.#sightings,
       worker,
     });
   }
@@ -170,7 +175,7 @@ export class ScenarioRun {
       this.#fail(error);
     }
     clearTimeout(timer);
-    if (stage && !this.#record.ok && !signal.aborted) await this.#addClues(stage.session);
+    if (stage && !this.#record.ok && !signal.aborted) await this.#addClues(stage);
     if (stage && (this.#record.ok || !plan.holdsOnFailure)) await this.#cleanUp(stage);
 
     const { session, stopListening } = this.#open ?? {};
@@ -184,7 +189,8 @@ export class ScenarioRun {
         record.viewport ?? this.#target.browser.viewport,
         !record.ok,
       );
-      Object.assign(record, { ...kept, artifacts: [...record.artifacts, ...kept.artifacts] });
+      const artifacts = [...kept.artifacts, ...(await this.#sightings.keep(this.#files))];
+      Object.assign(record, { ...kept, artifacts: [...record.artifacts, ...artifacts] });
     }
     await (plan.sessions ?? NEW_SESSIONS).release(session);
   }
@@ -203,6 +209,7 @@ export class ScenarioRun {
       mocks,
       clock: preconditions?.clock,
       signedIn,
+      delay: plan.chaos?.delays(),
     };
     const session = await (plan.sessions ?? NEW_SESSIONS).acquire(options);
     session.scenarioFile = path.resolve(scenario.at.file);
@@ -227,7 +234,13 @@ export class ScenarioRun {
     return session;
   }
 
-  async #addClues(session: Session): Promise<void> {
+  async #addClues({ session, signal }: Stage): Promise<void> {
+    const { failed } = this.#steps;
+    const looksOn = failed && this.#plan.keep !== 'none' && !this.#plan.holdsOnFailure;
+    const late = looksOn ? await lateness(failed, session, signal) : undefined;
+    this.#record.came_after_s = late;
+    if (late !== undefined)
+      this.#files.warnings.add(`What the step waited for came ${late} s after its timeout.`);
     const passed = this.#record.steps.filter(({ ok, phase }) => ok && phase !== 'signIn').length;
     for (const clue of await this.#clues.about(this.#job.scenario, session, passed))
       this.#files.warnings.add(clue);

@@ -68,6 +68,7 @@ export async function runScenarios(given: RunPlan): Promise<Manifest> {
     sourceName: plan.sourceName,
     description: description === undefined ? undefined : masker.text(description),
     shard,
+    chaos: plan.chaos && { seed: plan.chaos.seed },
     touch_markers: plan.touchMarkers,
     started_at: started,
     duration_s: secondsSince(started),

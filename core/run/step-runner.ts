@@ -13,6 +13,7 @@ import type { Hooks, Located, LocatedStep, Scenario } from '../scenario/scenario
 import type { Session, StepResult } from '../session/session.ts';
 import type { Assertion } from '../steps/assertion.ts';
 import { openStep, type Step } from '../steps/step.ts';
+import type { FailedStep } from './clues.ts';
 import type { EvidenceFiles } from './evidence-files.ts';
 import type { Worker } from './plan.ts';
 import {
@@ -23,6 +24,7 @@ import {
   resultFields,
   secondsSince,
 } from './records.ts';
+import type { Sightings } from './sightings.ts';
 import type { StepEvidence } from './step-evidence.ts';
 
 const MOST_FIRINGS = 3;
@@ -51,6 +53,7 @@ export interface StepRunnerParts {
   record: ScenarioRecord;
   files: EvidenceFiles;
   evidence: StepEvidence;
+  sightings: Sightings;
   worker: Worker;
 }
 
@@ -58,6 +61,7 @@ export interface StepRunnerParts {
 export class StepRunner {
   /** The steps that have started. */
   readonly reached = new Set<LocatedStep>();
+  failed: FailedStep | undefined;
   readonly #parts: StepRunnerParts;
   #started = 0;
 
@@ -88,7 +92,7 @@ export class StepRunner {
   async expect(entries: Located<Assertion>[], { session, signal }: Stage): Promise<void> {
     const [first] = entries;
     if (!first) return;
-    const { record, evidence, files } = this.#parts;
+    const { record, evidence, files, sightings } = this.#parts;
     const step = { assert: entries.map(({ value }) => value) };
     const watch = await evidence.watch(
       session,
@@ -96,8 +100,16 @@ export class StepRunner {
       files.folderFor(0, 'expect'),
       this.#originOf(first.at, session),
     );
-    const result = await session.execute(step, { signal });
+    const visit = sightings.visit(
+      step,
+      session,
+      'steps',
+      (path) => entries[Number(path[1])]?.at ?? first.at,
+    );
+    const result = await visit.execute({ signal });
+    if (result.reason !== null) this.failed ??= { step, result, endedAt: epochSeconds() };
     const artifacts = await watch.finish(result);
+    record.expect_culprit = visit.finish(result, artifacts);
     const results = await this.#assertionRecords(result, artifacts);
     record.expect_results = results.map((one, at) => ({
       ...one,
@@ -112,7 +124,7 @@ export class StepRunner {
   async #runStep(located: LocatedStep, stage: Stage): Promise<StepResult> {
     const { value: step, at, groups = [], position } = located;
     const { session, phase, signal, within = [] } = stage;
-    const { record, files, evidence, worker } = this.#parts;
+    const { record, files, evidence, sightings, worker } = this.#parts;
     const { masker } = session;
     const { action, definition } = openStep(step);
     const interrupt = this.#interrupter(stage);
@@ -133,12 +145,14 @@ export class StepRunner {
         throw handlerFailure ? new UserError("An interrupt's steps failed.") : error;
       });
     const started = epochSeconds();
-    const result = await session.execute(step, {
+    const visit = sightings.visit(step, session, phase, () => at);
+    const result = await visit.execute({
       signal,
       onAimed: watch.onAimed,
       onUnmet: isInterruptible(step) ? onUnmet : undefined,
     });
     const duration = secondsSince(started);
+    if (result.reason !== null) this.failed ??= { step, result, endedAt: epochSeconds() };
 
     const artifacts = await watch.finish(result);
     const finished: StepRecord = {
@@ -154,6 +168,7 @@ export class StepRunner {
       started_at: started,
       duration_s: duration,
       ...resultFields(step, result, masker, record.backend),
+      culprit: visit.finish(result, artifacts),
       assertion_results: await this.#assertionRecords(result, artifacts),
       artifacts,
     };

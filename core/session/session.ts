@@ -2,14 +2,15 @@ import path from 'node:path';
 import type { Target } from '../config/target.ts';
 import type { Backend, Dialog, Driver, DriverEvent, Opening } from '../driver/driver.ts';
 import { quote } from '../element/describe.ts';
-import { credentialWord, type Size } from '../element/element.ts';
+import { credentialWord, type Size, type UiElement } from '../element/element.ts';
 import { explainError, UserError } from '../element/errors.ts';
 import { extentOf } from '../element/geometry.ts';
 import { inlineYaml } from '../element/inline-yaml.ts';
+import { isSameSelector, type Selector } from '../element/selector.ts';
 import type { Masker } from '../evidence/masker.ts';
 import { refusalOf } from '../scenario/fill.ts';
 import { stepLines } from '../scenario/format.ts';
-import type { StepContext, StepReport } from '../steps/definition.ts';
+import type { SelectorSite, StepContext, StepReport } from '../steps/definition.ts';
 import { Progress } from '../steps/progress.ts';
 import type { Exchange } from '../steps/requests.ts';
 import { Screen, type ScreenOptions } from '../steps/screen.ts';
@@ -54,6 +55,8 @@ export interface SessionOptions extends Opening {
 
 export interface StepOptions extends Pick<ScreenOptions, 'onAimed' | 'onUnmet'> {
   signal?: AbortSignal;
+  /** Called before any input goes to the element. The site's selector has its variables filled in. */
+  onFound?: (site: SelectorSite, element: UiElement) => Promise<void>;
 }
 
 export interface StepResult extends StepReport {
@@ -107,7 +110,7 @@ export class Session {
 
   /** A session whose app has not started yet, so that listeners miss nothing. */
   static async open(options: SessionOptions): Promise<Session> {
-    const { backend, bindings, masker, target, clock, signedIn } = options;
+    const { backend, bindings, masker, target, clock, signedIn, delay } = options;
     bindings
       .secretValues([target.access, target.mailbox, options.mocks])
       .forEach((value) => masker.learn(value));
@@ -117,7 +120,7 @@ export class Session {
     const mocks = bindStep({ setMocks: options.mocks ?? [] }, bindings).setMocks;
     const listeners = new Set<SessionListener>();
     const driver = await backend.open(
-      { target: { ...target, access }, mocks, clock, signedIn },
+      { target: { ...target, access }, mocks, clock, signedIn, delay },
       (event) => listeners.forEach((listener) => listener(event)),
     );
     return new Session(options, driver, listeners);
@@ -174,10 +177,7 @@ export class Session {
         Math.max(stepTimeout(step) ?? this.target.timeout, timeoutFloor()),
         options.signal,
       );
-      const context = this.#context(written, progress, result, {
-        ...options,
-        force: step.force ?? false,
-      });
+      const context = this.#context(written, step, progress, result, options);
       running.dialog = step.dialog && new ExpectedDialog(step.dialog);
 
       await definition.run(args, context);
@@ -196,9 +196,9 @@ export class Session {
     this.launchExtent = extentOf((await this.app(signal).snapshot()).elements);
   }
 
-  /** Undefined where requests are not logged. It answers even once the app is gone. */
+  /** With those that still wait. Undefined where requests are not logged. It answers even once the app is gone. */
   async requestLog(): Promise<Exchange[] | undefined> {
-    return this.#driver.capabilities.has('network') ? this.#driver.exchanges() : undefined;
+    return this.#driver.capabilities.has('network') ? this.#driver.exchanges(true) : undefined;
   }
 
   async close(): Promise<void> {
@@ -254,16 +254,27 @@ export class Session {
 
   #context(
     written: Step,
+    bound: Step,
     progress: Progress,
     report: StepReport,
-    options: StepOptions & { force: boolean },
+    options: StepOptions,
   ): StepContext {
     const { masker, target } = this;
     const app = this.#guarded(progress);
     const { action, definition } = openStep(written);
+    const sitesOf = (selector: Selector): SelectorSite[] =>
+      stepSelectors(bound).filter((site) => isSameSelector(site.selector, selector));
     const screen = new Screen(app, progress, {
       action,
       ...options,
+      force: bound.force ?? false,
+      onFound: async (selector, element) => {
+        for (const site of sitesOf(selector)) await options.onFound?.(site, element);
+      },
+      onBlame: (selector, blame) => {
+        const [site] = sitesOf(selector);
+        report.culprit ??= site && { ...site, ...blame };
+      },
       conceal: masker.text,
       onTarget: (element) => (report.target = element),
       // Quoting a step that types would show its text, which may be a password.

@@ -63,6 +63,7 @@ export async function extractVars(
       const { element } = found;
       const read = prop === 'text' ? collapseSpace(tree.visibleText(element)) : element[prop];
       if (read !== null) context.willType(element, read);
+      await screen.noteFound(sel, element);
       const fault = `Cannot extract ${name}: ${describeElement(element, screen.conceal)} has no ${prop}.`;
       return read ?? new Unmet(`a ${prop} for ${name}`, () => new UserError(fault, 'prop: text'));
     }, progress.renewed());

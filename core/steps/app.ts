@@ -33,6 +33,8 @@ export interface SnapshotQuery {
   only?: Selector[];
   /** CSS selectors to try, besides those in `only`. */
   css?: string[];
+  /** Allows a partial snapshot that holds this element's surroundings, for its fingerprint. */
+  around?: string;
   /** Elements that a partial snapshot must hold in full. */
   refs?: string[];
   /** Likewise for the element with the focus. */
@@ -117,8 +119,8 @@ export interface App {
   setFiles(ref: string, paths: string[]): Promise<void>;
   /** Needs `files`. Those that have finished. */
   downloads(): Promise<Download[]>;
-  /** Needs `network`. Every request so far, in the order of their answers. */
-  exchanges(): Promise<Exchange[]>;
+  /** Needs `network`. Every request so far, in the order of their answers, then if wanted the unanswered. */
+  exchanges(unansweredToo?: boolean): Promise<Exchange[]>;
   /** Needs `network`. */
   setMocks(mocks: Mock[]): Promise<void>;
   /** Needs `options`. */

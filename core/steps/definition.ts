@@ -7,7 +7,7 @@ import type { App } from './app.ts';
 import type { Capability } from './capabilities.ts';
 import type { Path } from './fields.ts';
 import type { Progress } from './progress.ts';
-import type { Screen } from './screen.ts';
+import type { Blame, Screen } from './screen.ts';
 import type { Attachment, Services, VisualOutcome } from './services.ts';
 import { selectorIn } from './selector-schema.ts';
 
@@ -64,6 +64,8 @@ export interface Branch {
 
 export interface StepReport {
   target?: UiElement;
+  /** The selector at which it failed, with its variables filled in. */
+  culprit?: SelectorSite & Blame;
   actuations: Actuation[];
   assertions: AssertionResult[];
   warnings: string[];
@@ -114,6 +116,8 @@ export interface AssertionContext {
   one(selector: Selector): UiElement;
   /** Fails the assertion because nothing matches. */
   missing(selector: Selector): never;
+  /** Notes that the assertion fails because something lies over its element. */
+  covered(selector: Selector, cover: UiElement): void;
 }
 
 /** Nothing when the assertion holds; else what was seen. */

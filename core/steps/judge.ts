@@ -6,7 +6,7 @@ import type { ElementTree } from '../element/tree.ts';
 import { type Assertion, assertionSelectors, openAssertion } from './assertion.ts';
 import type { AssertionContext, AssertionResult, Exhibits, StepContext } from './definition.ts';
 import { ambiguousFailure, missingFailure } from './failures.ts';
-import { Unmet } from './screen.ts';
+import { type Blame, Unmet } from './screen.ts';
 import { mapStrings } from './tokens.ts';
 
 /** An assertion's selector names no element, or several. */
@@ -23,6 +23,8 @@ interface Verdict {
   entry: Assertion;
   objection: string | Unresolved | undefined;
   exhibits: Exhibits;
+  tree: ElementTree;
+  blamed?: [Selector, Blame];
 }
 
 /** Ends an objection's first line with how long it was waited out. */
@@ -39,7 +41,9 @@ export async function holdsNow(entry: Assertion, context: StepContext): Promise<
 /** Judges the list on one snapshot, again and again until all of it holds or time is up. */
 export async function awaitAssertions(list: Assertion[], context: StepContext): Promise<void> {
   const { screen, report } = context;
-  const resultOf = async ({ entry, objection, exhibits }: Verdict): Promise<AssertionResult> => {
+  const resultOf = async (verdict: Verdict): Promise<AssertionResult> => {
+    const { entry, objection, exhibits, blamed } = verdict;
+    if (blamed) screen.blame(...blamed);
     const { kind, args } = openAssertion(entry);
     const detail = `${kind} ${inlineYaml(mapStrings(args, screen.conceal))}`;
     const reason =
@@ -49,14 +53,26 @@ export async function awaitAssertions(list: Assertion[], context: StepContext): 
     return { ok: !reason, kind, detail, reason: reason ?? null, from: entry.from, ...exhibits };
   };
 
+  // In order, as the first selector that failed is the step's culprit.
+  const conclude = async (verdicts: Verdict[]): Promise<void> => {
+    report.assertions = [];
+    for (const verdict of verdicts) {
+      for (const { selector } of assertionSelectors(verdict.entry)) {
+        const found = resolveOne(verdict.tree, selector);
+        if (found.outcome === 'found') await screen.noteFound(selector, found.element);
+      }
+      report.assertions.push(await resultOf(verdict));
+    }
+  };
+
   await screen.poll(async () => {
     const verdicts = await judgeAll(list, context);
     if (verdicts.every(({ objection }) => objection === undefined)) {
-      report.assertions = await Promise.all(verdicts.map(resultOf));
+      await conclude(verdicts);
       return undefined;
     }
     return new Unmet('the assertions to hold', async () => {
-      report.assertions = await Promise.all(verdicts.map(resultOf));
+      await conclude(verdicts);
       const failed = report.assertions.filter(({ ok }) => !ok);
       const lines = failed.flatMap(({ detail, reason }) =>
         list.length > 1 ? [detail, reason?.replace(/^/gm, '  ')] : [reason],
@@ -84,6 +100,7 @@ async function judge(
 ): Promise<Verdict> {
   const { kind, args, definition } = openAssertion(entry);
   const exhibits: Exhibits = {};
+  let blamed: Verdict['blamed'];
   const context: AssertionContext = {
     tree,
     app,
@@ -91,6 +108,7 @@ async function judge(
     conceal: screen.conceal,
     peers: list.flatMap((other) => (kind in other ? [other[kind]] : [])),
     exhibit: (more) => void Object.assign(exhibits, more),
+    covered: (selector, cover) => void (blamed = [selector, { problem: 'unfit', cover }]),
     missing(selector) {
       throw new Unresolved(selector);
     },
@@ -102,9 +120,10 @@ async function judge(
     },
   };
   try {
-    return { entry, exhibits, objection: await definition.judge(args, context) };
+    const objection = await definition.judge(args, context);
+    return { entry, exhibits, tree, objection, blamed };
   } catch (error) {
-    if (error instanceof Unresolved) return { entry, exhibits, objection: error };
+    if (error instanceof Unresolved) return { entry, exhibits, tree, objection: error };
     throw error;
   }
 }
@@ -112,6 +131,7 @@ async function judge(
 async function explainUnresolved(selector: Selector, { screen }: StepContext): Promise<string> {
   const scene = await screen.scene([selector]);
   const found = resolveOne(scene.tree, selector);
+  screen.blame(selector, { problem: found.outcome === 'found' ? 'late' : found.outcome });
   return explainError(
     found.outcome === 'ambiguous'
       ? ambiguousFailure(found.candidates, scene, { asker: 'this check', rewrite: inlineYaml })

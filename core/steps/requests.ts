@@ -19,6 +19,9 @@ import {
 } from './fields.ts';
 import { isJsonObject, jsonText, parseExactJson } from './json.ts';
 
+/** The `failure` of a request that was still waiting when the log was kept. */
+export const UNANSWERED = 'no answer yet';
+
 export interface Exchange {
   method: string;
   url: string;

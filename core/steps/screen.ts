@@ -2,7 +2,7 @@ import { type Conceal, describeElement } from '../element/describe.ts';
 import { isEnabled, type Point, type UiElement } from '../element/element.ts';
 import { UserError } from '../element/errors.ts';
 import { resolveOne } from '../element/match.ts';
-import { cssOf, type Selector } from '../element/selector.ts';
+import { cssOf, isSameSelector, type Selector } from '../element/selector.ts';
 import { ElementTree } from '../element/tree.ts';
 import type { App, Reach, SnapshotQuery } from './app.ts';
 import { ambiguousFailure, type FailureScene, missingFailure } from './failures.ts';
@@ -34,6 +34,13 @@ export interface TargetNeeds {
   objection?(element: UiElement): string | undefined;
 }
 
+/** Why a selector failed its step. `unfit` was found, but covered, disabled, moving or out of sight. */
+export interface Blame {
+  problem: 'missing' | 'ambiguous' | 'late' | 'unfit';
+  element?: UiElement;
+  cover?: UiElement;
+}
+
 export interface ScreenOptions {
   action: string;
   force: boolean;
@@ -41,6 +48,9 @@ export interface ScreenOptions {
   /** The step as YAML with this as its main selector, for a suggestion. */
   rewrite: (selector: Selector) => string;
   onTarget: (element: UiElement) => void;
+  /** Called once for each element that a selector finds, before any input goes to it. */
+  onFound: (selector: Selector, element: UiElement) => Promise<void>;
+  onBlame: (selector: Selector, blame: Blame) => void;
   /** Called when input is about to go there. True if it took its time, so the aim is taken again. */
   onAimed?: (target: Target) => Promise<boolean>;
   /** Deals with whatever is in the way of a wait, such as a cookie banner. */
@@ -52,6 +62,7 @@ export class Screen {
   readonly #app: App;
   readonly #progress: Progress;
   readonly #options: ScreenOptions;
+  readonly #finders = new Map<string, Selector[]>();
 
   constructor(app: App, progress: Progress, options: ScreenOptions) {
     this.#app = app;
@@ -104,7 +115,19 @@ export class Screen {
       return new Unmet(awaited, () => this.explainUnresolved(selector));
     }
     this.#options.onTarget(found.element);
+    await this.noteFound(selector, found.element);
     return found.element;
+  }
+
+  async noteFound(selector: Selector, element: UiElement): Promise<void> {
+    const earlier = this.#finders.get(element.ref) ?? [];
+    if (earlier.some((one) => isSameSelector(one, selector))) return;
+    this.#finders.set(element.ref, [...earlier, selector]);
+    await this.#options.onFound(selector, element);
+  }
+
+  blame(selector: Selector, blame: Blame): void {
+    this.#options.onBlame(selector, blame);
   }
 
   /** Waits until the selector names one element that is still, enabled and uncovered. */
@@ -130,19 +153,25 @@ export class Screen {
       const target = { element, point: reach.point };
       return (await onAimed?.(target)) ? this.aimAt(element, needs) : target;
     }
-    const remedy = reach.state === 'covered' ? 'close the cover first, or force: true' : undefined;
-    return this.unfit(element, describeReach(reach, this.conceal), remedy);
+    const cover = reach.state === 'covered' ? reach.cover : undefined;
+    const remedy = cover && 'close the cover first, or force: true';
+    return this.unfit(element, describeReach(reach, this.conceal), remedy, cover);
   }
 
-  unfit(element: UiElement, state: string, remedy?: string): Unmet {
+  unfit(element: UiElement, state: string, remedy?: string, cover?: UiElement): Unmet {
     const fault = `${describeElement(element, this.conceal)} ${state}`;
-    return new Unmet(fault, () => new UserError(`${fault}${this.waited}.`, remedy));
+    return new Unmet(fault, () => {
+      const selector = this.#finders.get(element.ref)?.at(-1);
+      if (selector) this.blame(selector, { problem: 'unfit', element, cover });
+      return new UserError(`${fault}${this.waited}.`, remedy);
+    });
   }
 
   async explainUnresolved(selector: Selector): Promise<UserError> {
     const scene = await this.scene([selector]);
     const found = resolveOne(scene.tree, selector);
     const { action, rewrite } = this.#options;
+    this.blame(selector, { problem: found.outcome === 'found' ? 'late' : found.outcome });
     if (found.outcome === 'missing') return missingFailure(selector, scene);
     if (found.outcome === 'ambiguous') {
       return ambiguousFailure(found.candidates, scene, { asker: action, rewrite });

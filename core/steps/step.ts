@@ -140,8 +140,14 @@ export function stepTitle(entry: Step): string {
   return `${openStep(entry).action} ${stepSubject(entry)}`.trim();
 }
 
-/** The step with another main selector. Keys that stand beside the selector's own are kept. */
+/** The step with another main selector. */
 export function withMainSelector(entry: Step, selector: Selector): Step {
+  const [main] = stepSelectors(entry);
+  return main ? withSelectorAt(entry, main.path, selector) : entry;
+}
+
+/** Keys that stand beside the selector's own are kept. */
+export function withSelectorAt(entry: Step, path: Path, selector: Selector): Step {
   const replace = (value: unknown, [key, ...rest]: Path): unknown => {
     const entries = Object.entries(value as object);
     if (key === undefined) {
@@ -157,6 +163,5 @@ export function withMainSelector(entry: Step, selector: Selector): Step {
       ? changed.map(([, item]): unknown => item)
       : Object.fromEntries(changed);
   };
-  const [main] = stepSelectors(entry);
-  return main ? (replace(entry, main.path) as Step) : entry;
+  return replace(entry, path) as Step;
 }

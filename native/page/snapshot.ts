@@ -6,12 +6,13 @@ import {
   type Snapshot,
   type UiElement,
 } from '../../core/element/element.ts';
+import { SURROUNDINGS } from '../../core/element/fingerprint.ts';
 import { ownFieldsTest } from '../../core/element/fits.ts';
 import { overlapOf } from '../../core/element/geometry.ts';
 import { type Selector, selectorParts } from '../../core/element/selector.ts';
 import { focusedNode, frameOf } from './dom.ts';
 import { LiveElement, roundedFrame } from './live-element.ts';
-import { refOf } from './refs.ts';
+import { nodeOf, refOf } from './refs.ts';
 import { type Drawn, scanDocument } from './scan.ts';
 
 const HIDDEN_LISTED = 1000;
@@ -20,6 +21,7 @@ export interface FrameQuery {
   idAttribute: string;
   css: string[];
   only?: Selector[];
+  around?: string;
   refs?: string[];
   focused?: boolean;
   outline?: boolean;
@@ -51,6 +53,7 @@ export function snapshotDocument(query: FrameQuery): FrameSnapshot {
     .flatMap(selectorParts)
     .map((part) => ownFieldsTest<LiveElement>(part, (element) => element.visibleText()));
   const focus = focusedNode();
+  const near = query.around === undefined ? undefined : surroundingsOf(drawn, query.around);
 
   const full = new Map<Drawn, LiveElement>();
   const kept = new Set<Drawn>();
@@ -59,7 +62,7 @@ export function snapshotDocument(query: FrameQuery): FrameSnapshot {
     const isWanted =
       (only
         ? tests.some((test) => test(element))
-        : !element.unlisted || element.fitsCss.length > 0) ||
+        : (near?.has(entry) ?? (!element.unlisted || element.fitsCss.length > 0))) ||
       (refs.length > 0 && refs.includes(refOf(entry.node))) ||
       (focused === true && entry.node === focus && !element.unlisted);
     if (isWanted) full.set(entry, element);
@@ -93,8 +96,23 @@ export function snapshotDocument(query: FrameQuery): FrameSnapshot {
     portals: ordered
       .filter(({ node }) => isPortal(node))
       .map(({ node, depth }) => portalOf(node, depth)),
-    ...(!only && { hidden: hiddenControls(undisplayed, idAttribute) }),
+    ...(!only && !near && { hidden: hiddenControls(undisplayed, idAttribute) }),
   };
+}
+
+/** In a document that does not hold the element, its first elements. */
+function surroundingsOf(drawn: Drawn[], ref: string): Set<Drawn> {
+  const node = nodeOf(ref);
+  const listed = drawn.filter((entry) => entry.kind ?? entry.node === node);
+  const at = listed.findIndex((entry) => entry.node === node);
+  const near = new Set(listed.slice(Math.max(at - SURROUNDINGS, 0), at + SURROUNDINGS + 1));
+  // A set visits what is added to it on the way.
+  for (const entry of near) {
+    let above = entry.parent;
+    while (above && !above.kind) above = above.parent;
+    if (above) near.add(above);
+  }
+  return near;
 }
 
 export function isPortal(node: Element): node is HTMLIFrameElement {

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { BrowserContext, Request, Response, Route } from 'playwright';
-import { type Exchange, type Mock, mockFor } from '../../steps/requests.ts';
-import type { DriverEvent } from '../driver.ts';
+import { type Exchange, type Mock, mockFor, UNANSWERED } from '../../steps/requests.ts';
+import type { DriverEvent, Opening } from '../driver.ts';
 
 /** Whose bodies and full headers are read. Scripts, styles and pictures say nothing about a failure. */
 const DATA_REQUESTS = ['document', 'xhr', 'fetch', 'ping', 'other'];
@@ -16,18 +16,25 @@ export class Network {
   readonly #open = new Map<Request, Exchange>();
   readonly #mocked = new WeakSet<Request>();
   readonly #reading = new Set<Promise<unknown>>();
+  readonly #delay: Opening['delay'];
   #mocks: Mock[] | undefined;
   #lastEvent = 0;
 
-  constructor(context: BrowserContext, keepsLog: boolean, emit: (event: DriverEvent) => void) {
+  constructor(
+    context: BrowserContext,
+    keepsLog: boolean,
+    emit: (event: DriverEvent) => void,
+    delayOf: Opening['delay'],
+  ) {
     this.#context = context;
+    this.#delay = delayOf;
     // A response is logged as it arrives, since a stream or an unread body may never finish.
     const answered = (request: Request, response?: Response): void => {
       const exchange = this.#open.get(request);
       if (!exchange || exchange.status !== null) return;
       exchange.status = response?.status() ?? null;
       exchange.responseHeaders = response?.headers() ?? {};
-      exchange.durationMs = Math.round(Date.now() - exchange.startedAt * 1000);
+      exchange.durationMs = millisecondsSince(exchange);
       exchange.mocked = this.#mocked.has(request);
       if (!response) exchange.failure = request.failure()?.errorText;
       if (keepsLog) this.#log.push(exchange);
@@ -56,9 +63,12 @@ export class Network {
     context.on('requestfailed', ended);
   }
 
-  async exchanges(): Promise<Exchange[]> {
+  async exchanges(unansweredToo: boolean): Promise<Exchange[]> {
     await Promise.race([Promise.all(this.#reading), delay(READING_MS, undefined, { ref: false })]);
-    return [...this.#log];
+    const waiting = [...this.#open.values()]
+      .filter(({ status }) => unansweredToo && status === null)
+      .map((one) => ({ ...one, failure: UNANSWERED, durationMs: millisecondsSince(one) }));
+    return [...this.#log, ...waiting];
   }
 
   /** Waits until no request has been under way for a moment, or the time is up. */
@@ -71,8 +81,8 @@ export class Network {
   }
 
   async setMocks(mocks: Mock[]): Promise<void> {
-    // Intercepting costs time and the cache, so it starts only with the first mock.
-    if (!this.#mocks && mocks.length === 0) return;
+    // Intercepting costs time and the cache, so it starts only with the first mock or with delays.
+    if (!this.#mocks && mocks.length === 0 && !this.#delay) return;
     const isFirst = !this.#mocks;
     this.#mocks = mocks;
     // Answering fails only when the page is gone.
@@ -81,13 +91,20 @@ export class Network {
   }
 
   async #answer(route: Route): Promise<void> {
-    const mock = mockFor(this.#mocks ?? [], exchangeOf(route.request()));
+    const request = exchangeOf(route.request());
+    const mock = mockFor(this.#mocks ?? [], request);
+    const held = this.#delay?.(request);
+    if (held) await delay(held, undefined, { ref: false });
     if (!mock) return route.continue();
     const { status = 200, headers, body = '', delayMs = 0 } = mock.respond ?? {};
     this.#mocked.add(route.request());
     await delay(delayMs, undefined, { ref: false });
     await route.fulfill({ status, headers, body });
   }
+}
+
+function millisecondsSince({ startedAt }: Exchange): number {
+  return Math.round(Date.now() - startedAt * 1000);
 }
 
 function exchangeOf(request: Request): Exchange {

@@ -74,7 +74,7 @@ export class WebBackend implements Backend {
   }
 
   async open(
-    { target, mocks = [], clock, signedIn: stored }: Opening,
+    { target, mocks = [], clock, signedIn: stored, delay }: Opening,
     onEvent: (event: DriverEvent) => void,
   ): Promise<Driver> {
     const browser = await this.#connectedBrowser();
@@ -86,11 +86,11 @@ export class WebBackend implements Backend {
     });
     const capabilities = this.capabilitiesFor(target);
     const driver = new WebDriver(
-      { context, target, capabilities, isChromium: this.#isChromium, signedIn },
+      { context, target, capabilities, isChromium: this.#isChromium, signedIn, delay },
       onEvent,
     );
     if (clock) await context.clock.setSystemTime(instantOf(clock, target.browser.timezone));
-    if (target.network) await driver.setMocks(mocks);
+    await driver.setMocks(target.network ? mocks : []);
     await context.newPage();
     return driver;
   }

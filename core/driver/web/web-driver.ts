@@ -13,7 +13,15 @@ import type {
 } from '../../steps/app.ts';
 import type { Capability } from '../../steps/capabilities.ts';
 import type { Exchange, Mock } from '../../steps/requests.ts';
-import type { Driver, DriverEvent, Observation, PickPurpose, Picture, Pointed } from '../driver.ts';
+import type {
+  Driver,
+  DriverEvent,
+  Observation,
+  Opening,
+  PickPurpose,
+  Picture,
+  Pointed,
+} from '../driver.ts';
 import { isConnectionGone, lostBrowser } from './failures.ts';
 import { unlessGone } from './frame-agents.ts';
 import { Network } from './network.ts';
@@ -34,6 +42,7 @@ export interface WebSetting {
   capabilities: ReadonlySet<Capability>;
   isChromium: boolean;
   signedIn: SignedIn | undefined;
+  delay: Opening['delay'];
 }
 
 /** One browser context. Each call goes to its current tab. */
@@ -55,7 +64,7 @@ export class WebDriver implements Driver {
       if (!this.#isClosing) onEvent(event);
     });
     this.capabilities = setting.capabilities;
-    this.#network = new Network(context, target.network, emit);
+    this.#network = new Network(context, target.network, emit, setting.delay);
     this.#tabs = new Tabs(context, target, isChromium, emit);
     this.#tabs.onSwitch = () => {
       void this.#restartStream();
@@ -240,8 +249,8 @@ export class WebDriver implements Driver {
     return this.#files.downloads();
   }
 
-  exchanges(): Promise<Exchange[]> {
-    return this.#network.exchanges();
+  exchanges(unansweredToo = false): Promise<Exchange[]> {
+    return this.#network.exchanges(unansweredToo);
   }
 
   setMocks(mocks: Mock[]): Promise<void> {

@@ -82,7 +82,9 @@ async function hasArrived(to: Selector, view: View, context: StepContext): Promi
   if (found.outcome === 'ambiguous') throw await context.screen.explainUnresolved(to);
   if (found.outcome === 'missing') return false;
   context.report.target = found.element;
-  return holdsPoint(view.area, centreOf(found.element.frame));
+  const isInView = holdsPoint(view.area, centreOf(found.element.frame));
+  if (isInView) await context.screen.noteFound(to, found.element);
+  return isInView;
 }
 
 async function look(
@@ -99,6 +101,7 @@ async function look(
     if (found.outcome !== 'found') {
       return new Unmet('the scrolling area', () => screen.explainUnresolved(within));
     }
+    await screen.noteFound(within, found.element);
     const area = overlapOf(found.element.frame, viewport);
     if (area) return viewOf(tree, area, tree.descendantsOf(found.element));
     const unreached = await screen.aimAt(found.element, { disabledWillDo: true });

@@ -38,6 +38,7 @@ export const visible = defineAssertion({
     const element = context.one(args);
     const reach = await context.app.reach(element.ref, { purpose: 'look' });
     if (reach.state === 'ready') return undefined;
+    if (reach.state === 'covered') context.covered(args, reach.cover);
     const [name, state] = [
       describeElement(element, context.conceal),
       describeReach(reach, context.conceal),

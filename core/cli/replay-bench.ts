@@ -1,0 +1,69 @@
+// What the commands that replay flows set up first: secrets, browsers and the app's server.
+import { type Environment, loadEnvironment } from '../config/project.ts';
+import type { Target } from '../config/target.ts';
+import { backendFor } from '../driver/backend-for.ts';
+import type { Backend } from '../driver/driver.ts';
+import { explainError, UserError } from '../element/errors.ts';
+import { Masker } from '../evidence/masker.ts';
+import { printable } from '../report/text.ts';
+import { ensureAppServer } from '../run/app-server.ts';
+import { learnSecrets } from '../run/credentials.ts';
+import { targetFor } from '../run/jobs.ts';
+import type { Replays } from '../run/replayer.ts';
+import type { Scenario } from '../scenario/scenario.ts';
+import { Bindings } from '../session/bindings.ts';
+import { cancelOnSignals } from './signals.ts';
+
+export interface Secrets {
+  environment: Environment;
+  bindings: Bindings;
+  masker: Masker;
+}
+
+export async function loadSecrets(target: Target, scenarios: Scenario[]): Promise<Secrets> {
+  const environment = await loadEnvironment([process.cwd(), target.root]);
+  const [bindings, masker] = [new Bindings(target, environment), new Masker()];
+  learnSecrets(scenarios, target, bindings, masker);
+  return { environment, bindings, masker };
+}
+
+/** Starts the backends and the app's server for the work, and ends them after it. */
+export async function whileStarted<Result>(
+  target: Target,
+  backends: Backend[],
+  { environment, masker }: Secrets,
+  work: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const signal = cancelOnSignals();
+  const [server, ...browsers] = await Promise.allSettled([
+    ensureAppServer(target.server, environment, signal),
+    ...backends.map((backend) => backend.start()),
+  ]);
+  try {
+    for (const start of [...browsers, server]) {
+      if (start.status === 'rejected')
+        throw new UserError(printable(masker.text(explainError(start.reason))));
+    }
+    return await work(signal);
+  } finally {
+    await Promise.all([
+      ...backends.map((backend) => backend.close()),
+      server.status === 'fulfilled' && server.value?.stop(),
+    ]);
+  }
+}
+
+/** On one browser: the first that the first scenario names. */
+export async function withReplays<Result>(
+  target: Target,
+  scenarios: Scenario[],
+  work: (replays: Replays) => Promise<Result>,
+): Promise<Result> {
+  const secrets = await loadSecrets(target, scenarios);
+  const { engines } = (scenarios[0] ? targetFor(scenarios[0], target) : target).browser;
+  const backend = await backendFor(target, engines[0]);
+  const { bindings, masker } = secrets;
+  return whileStarted(target, [backend], secrets, (signal) =>
+    work({ target, backend, bindings, masker, signal }),
+  );
+}

@@ -1,0 +1,123 @@
+import { describeElement } from '../element/describe.ts';
+import type { UiElement } from '../element/element.ts';
+import { type Fingerprint, fingerprintOf } from '../element/fingerprint.ts';
+import { inlineYaml } from '../element/inline-yaml.ts';
+import type { Selector } from '../element/selector.ts';
+import type { Artifact, Culprit, FingerprintRecord, StepPhase } from '../evidence/manifest.ts';
+import type { Masked } from '../evidence/masked.ts';
+import { Masker } from '../evidence/masker.ts';
+import type { Location } from '../scenario/problem.ts';
+import type { Session, StepOptions, StepResult } from '../session/session.ts';
+import type { SelectorSite } from '../steps/definition.ts';
+import type { Path } from '../steps/fields.ts';
+import { openStep, type Step, stepSelectors } from '../steps/step.ts';
+import type { EvidenceFiles } from './evidence-files.ts';
+
+/** A loop of a thousand rounds would otherwise keep a thousand screens. */
+const MOST_OCCURRENCES = 50;
+
+/** One use of a selector in a scenario. */
+export interface Use extends SelectorSite {
+  text: Masked;
+  occurrence: number;
+  at: Location;
+}
+
+/** Stands between the runner and the session, to try selectors as the steps run. */
+export interface SelectorProbe {
+  execute(step: Step, uses: Use[], session: Session, options: StepOptions): Promise<StepResult>;
+}
+
+export interface StepVisit {
+  execute(options: StepOptions): Promise<StepResult>;
+  /** Keeps the fingerprints of a step that passed, or names the culprit of one that failed. */
+  finish(result: StepResult, artifacts: Artifact[]): Culprit | undefined;
+}
+
+/** What a scenario's selectors find. */
+export class Sightings {
+  readonly #plan: { keep: string; probe?: SelectorProbe };
+  readonly #counts = new Map<string, number>();
+  readonly #records: FingerprintRecord[] = [];
+
+  constructor(plan: { keep: string; probe?: SelectorProbe }) {
+    this.#plan = plan;
+  }
+
+  visit(
+    step: Step,
+    session: Session,
+    phase: StepPhase,
+    placeOf: (path: Path) => Location,
+  ): StepVisit {
+    const { masker } = session;
+    const { keep, probe } = this.#plan;
+    const uses = stepSelectors(step).map((site): Use => {
+      const text = selectorText(site.selector, masker);
+      // These run in some scenarios and not in others, so they must not shift the count.
+      const isAside = phase === 'signIn' || phase === 'interrupt';
+      const occurrence = isAside ? -1 : (this.#counts.get(text) ?? 0);
+      if (!isAside) this.#counts.set(text, occurrence + 1);
+      return { ...site, text, occurrence, at: placeOf(site.path) };
+    });
+    const prints = new Map<Use, Fingerprint>();
+
+    return {
+      execute: (options) => {
+        if (probe) return probe.execute(step, uses, session, options);
+        const onFound: StepOptions['onFound'] = async ({ path }, element) => {
+          const use = useAt(uses, path);
+          if (!use || use.occurrence >= MOST_OCCURRENCES) return;
+          const print = await takeFingerprint(session, element, options.signal);
+          if (print) prints.set(use, print);
+        };
+        return session.execute(step, keep === 'none' ? options : { ...options, onFound });
+      },
+      finish: ({ reason, culprit }, artifacts) => {
+        const side = openStep(step).definition.isCheck || step.scroll ? 'after' : 'before';
+        const picture = artifacts.find(({ kind }) => kind === `screenshot.${side}`)?.name ?? null;
+        if (reason === null) {
+          for (const [{ text, occurrence }, fingerprint] of prints)
+            this.#records.push({ selector: text, occurrence, picture, fingerprint });
+        }
+        const use = reason !== null && culprit && useAt(uses, culprit.path);
+        if (!use) return undefined;
+        return {
+          selector: use.text,
+          bound: masker.data(culprit.selector),
+          occurrence: use.occurrence,
+          path: use.path,
+          problem: culprit.problem,
+          cover: culprit.cover && masker.text(describeElement(culprit.cover, masker.text)),
+        };
+      },
+    };
+  }
+
+  async keep(files: EvidenceFiles): Promise<Artifact[]> {
+    if (this.#records.length === 0) return [];
+    const text = Masker.serialise(this.#records as Masked<FingerprintRecord[]>, JSON.stringify);
+    return [await files.keep('fingerprints', 'fingerprints.json', text)];
+  }
+}
+
+export function selectorText(selector: Selector, masker: Masker): Masked {
+  return Masker.serialise(masker.data(selector), inlineYaml);
+}
+
+export function useAt(uses: Use[], path: Path): Use | undefined {
+  return uses.find((use) => use.path.join() === path.join());
+}
+
+/** Evidence never alters a verdict, so a screen that cannot be read only costs the fingerprint. */
+async function takeFingerprint(
+  session: Session,
+  { ref }: UiElement,
+  signal: AbortSignal | undefined,
+): Promise<Fingerprint | undefined> {
+  const screen = await session
+    .app(signal)
+    .snapshot({ around: ref })
+    .catch(() => undefined);
+  return screen && fingerprintOf(session.masker.screen(screen).tree, ref);
+}
