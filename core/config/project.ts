@@ -42,7 +42,7 @@ export function parseProject(text: string, configFile: string, workingDirectory?
   const root = path.dirname(configFile);
   const { targets, doctor, notify = [] } = new ConfigFile(text, configFile);
   const resolved = targets.map((layered) => {
-    const target = resolveTarget(layered, root, workingDirectory ?? root);
+    const target = resolveTarget(layered, configFile, workingDirectory ?? root);
     return layered.merged.has('notify') ? target : { ...target, notify };
   });
   return { root, configFile, doctor, targets: resolved };

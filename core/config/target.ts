@@ -51,6 +51,8 @@ export interface Target {
   platform: Platform;
   /** The project's folder. */
   root: string;
+  /** It need not exist. */
+  configFile: string;
   url: string;
   idAttribute: string;
   idNamespaces: string[];
@@ -88,9 +90,10 @@ export const DEFAULT_VIEWPORT: Size = { width: 1280, height: 720 };
 /** The app server starts in `cwd`. */
 export function resolveTarget(
   { name, platform, own, merged }: { name: string; platform: Platform; own: Layer; merged: Layer },
-  root: string,
+  configFile: string,
   cwd: string,
 ): Target {
+  const root = path.dirname(configFile);
   const given = Object.fromEntries([...merged].map(([key, { value }]) => [key, value])) as Settings;
   // Merging has taken out the nulls.
   const map = (value: object = {}): Record<string, string> => value as Record<string, string>;
@@ -113,6 +116,7 @@ export function resolveTarget(
     name,
     platform,
     root,
+    configFile,
     url,
     idAttribute: given['app.idAttribute'] ?? DEFAULT_ID_ATTRIBUTE,
     idNamespaces: given['app.idNamespaces'] ?? [],

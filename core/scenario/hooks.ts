@@ -32,7 +32,7 @@ export const hooksShape = {
 type WrittenHooks = { [Key in keyof Hooks]?: z.output<(typeof hooksShape)[Key]> };
 
 export function locate<Value>(source: YamlSource, value: Value, path: Path): Located<Value> {
-  return { value, at: source.locate(path), lastLine: source.lastLineOf(path) };
+  return { value, path, at: source.locate(path), lastLine: source.lastLineOf(path) };
 }
 
 export function locateStep(source: YamlSource, value: Step, path: Path): LocatedStep {

@@ -1,4 +1,5 @@
 import type { Assertion } from '../steps/assertion.ts';
+import type { Path } from '../steps/fields.ts';
 import type { Step } from '../steps/step.ts';
 import type { Location } from './problem.ts';
 import { type ScenarioSettings, scenarioSettings } from './settings.ts';
@@ -9,6 +10,8 @@ export interface Located<Value> {
   value: Value;
   at: Location;
   lastLine: number;
+  /** Where it stands in its file's data. */
+  path?: Path;
 }
 
 export interface LocatedStep extends Located<Step> {

@@ -7,6 +7,7 @@ import {
   isSeq,
   Lexer,
   LineCounter,
+  type Pair,
   type ParsedNode,
   parseDocument,
   visit,
@@ -121,6 +122,19 @@ export class YamlSource {
   lastLineOf(path: Path): number {
     const { value, end } = this.#offsetsOf(path);
     return this.#location(value + this.text.slice(value, end).trimEnd().length).line;
+  }
+
+  /** The node that gives the value at this path, which for an alias is its anchor's. */
+  nodeAt(path: Path): ParsedNode | undefined {
+    const resolved = (node: unknown): unknown => (isAlias(node) ? this.#anchored?.get(node) : node);
+    const step = (node: unknown, part: Path[number]): unknown => {
+      if (isSeq(node)) return resolved(node.items[Number(part)]);
+      const pairs = isMapNode(node) ? node.items : [];
+      const fits = ({ key }: Pair): boolean =>
+        isScalar(key) && [key.source, keyMeantBy(key.source ?? '', [String(part)])].includes(String(part));
+      return resolved(pairs.find(fits)?.value);
+    };
+    return path.reduce(step, this.document.contents) as ParsedNode | undefined;
   }
 
   sortedProblems(): Problem[] {

@@ -1,0 +1,116 @@
+// How alike an element of one screen is to an element of another, over many attributes at once.
+import { likeness } from '../../element/nearest.ts';
+import { looksGenerated } from '../../element/volatility.ts';
+import type { Look, Looks, Weights } from './looks.ts';
+
+/** A feature that neither element has is left out, and the rest share its weight. */
+export const WEIGHTS = {
+  kind: 2,
+  label: 3,
+  id: 2.5,
+  attributes: 2,
+  classes: 1,
+  neighbours: 3,
+  ancestry: 0.7,
+  size: 0.5,
+  place: 0.7,
+};
+
+export type Features = Record<keyof typeof WEIGHTS, number | undefined>;
+
+export class Similarity {
+  readonly #before: Looks;
+  readonly #now: Looks;
+
+  constructor(before: Looks, now: Looks) {
+    this.#before = before;
+    this.#now = now;
+  }
+
+  /** From 0 to 1. */
+  score(old: Look, current: Look): number {
+    return weighed(this.features(old, current));
+  }
+
+  /** Leaves out the surroundings, which cost the most to compare. */
+  roughScore(old: Look, current: Look): number {
+    return weighed(this.#ownFeatures(old, current));
+  }
+
+  features(old: Look, current: Look): Features {
+    const [before, now] = [this.#before, this.#now];
+    return {
+      ...this.#ownFeatures(old, current),
+      neighbours: cosine(before.neighboursOf(old), now.neighboursOf(current)),
+      ancestry: cosine(before.ancestryOf(old), now.ancestryOf(current)),
+    };
+  }
+
+  #ownFeatures(old: Look, current: Look): Omit<Features, 'neighbours' | 'ancestry'> {
+    const [[x, y, width, height], [left, top, across, down]] = [old.frame, current.frame];
+    const ratio = (a: number, b: number): number => (Math.min(a, b) + 8) / (Math.max(a, b) + 8);
+    return {
+      kind: kindLikeness(old, current),
+      label: old.label || current.label ? wordLikeness(old.label, current.label) : undefined,
+      id: idLikeness(old.ids, current.ids),
+      attributes: this.#overlap(old.attributes, current.attributes),
+      classes: this.#overlap(old.classes, current.classes),
+      size: ratio(width, across) * ratio(height, down),
+      place: 1 / (1 + Math.hypot(x - left, y - top) / 150),
+    };
+  }
+
+  /** A mark that few elements have says more. */
+  #overlap(old: string[], current: string[]): number | undefined {
+    const rarities = (marks: string[], looks: Looks): Weights =>
+      new Map(marks.map((mark) => [mark, looks.countOf(mark) ** -0.25]));
+    return cosine(rarities(old, this.#before), rarities(current, this.#now));
+  }
+}
+
+function weighed(features: Partial<Features>): number {
+  let [sum, total] = [0, 0];
+  for (const [name, weight] of Object.entries(WEIGHTS)) {
+    const value = features[name as keyof Features];
+    if (value !== undefined) [sum, total] = [sum + weight * value, total + weight];
+  }
+  return sum / total;
+}
+
+function cosine(a: Weights, b: Weights): number | undefined {
+  if (a.size === 0 && b.size === 0) return undefined;
+  const dot = [...a].reduce((sum, [key, weight]) => sum + weight * (b.get(key) ?? 0), 0);
+  return dot && dot / (Math.hypot(...a.values()) * Math.hypot(...b.values()));
+}
+
+const PRESSED = ['button', 'link', 'menuitem', 'tab', 'option', 'treeitem'];
+
+function kindLikeness({ element: a }: Look, { element: b }: Look): number {
+  if (a.accepts !== b.accepts) return a.accepts && b.accepts ? 0.2 : 0;
+  const [isSameTag, isSameType] = ['tag', 'type'].map((name) => a.attributes[name] === b.attributes[name]);
+  if (a.role === b.role) return isSameTag && isSameType ? 1 : 0.8;
+  const arePressed = [a, b].every(({ role, attributes }) => PRESSED.includes(role ?? '') || attributes.tag === 'a');
+  if (arePressed || isSameTag) return 0.6;
+  return a.control === b.control ? 0.3 : 0;
+}
+
+function wordsIn(text: string): string[] {
+  return text.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ').toLowerCase().match(/\p{L}+|\d+/gu) ?? [];
+}
+
+/** Unrelated texts share some letters, so weak likeness in spelling counts for nothing. */
+export function wordLikeness(a: string, b: string): number {
+  if (a === b) return 1;
+  const [left, right] = [new Set(wordsIn(a)), new Set(wordsIn(b))];
+  const shared = (2 * left.intersection(right).size) / (left.size + right.size || 1);
+  return 0.9 * Math.max(shared, (likeness(a, b) - 0.35) / 0.65, 0);
+}
+
+function idLikeness(old: string[], current: string[]): number | undefined {
+  // One that was added or dropped says nothing, and a generated one may pass to another element.
+  if (old.length === 0 || current.length === 0) return undefined;
+  const pairs = old.flatMap((a) =>
+    current.map((b) => (a === b && looksGenerated(a) ? 0.8 : wordLikeness(a, b) ** 2)),
+  );
+  return Math.max(...pairs);
+}
