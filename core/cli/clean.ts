@@ -14,7 +14,7 @@ export interface CleanOptions extends RunsOptions {
 export async function clean({ keep, dryRun, ...options }: CleanOptions): Promise<number> {
   const { root, runsDirectory } = await findRunsPlace(options);
   const runs = await listRuns(runsDirectory);
-  const history = new SqliteHistory(root);
+  const history = new SqliteHistory(root, warn);
   const verb = dryRun ? 'Would delete' : 'Deleted';
   let deleted = 0;
   try {

@@ -18,7 +18,7 @@ export async function merge(
   for (const run of others) shards.push(await openRun(run, place));
   const { directory, manifest } = await mergeShards(shards, place.runsDirectory);
 
-  const history = new SqliteHistory(place.root);
+  const history = new SqliteHistory(place.root, warn);
   await history.add(manifest, directory).catch((error: unknown) => warn(explainError(error)));
   await history.close();
   say(`Report: ${displayPath(path.join(directory, HTML_NAME))}`);

@@ -45,7 +45,7 @@ export async function run(files: string[], options: RunOptions): Promise<number>
       warn(`The secret ${name} is so short that it is masked only as a whole word.`);
   }
 
-  const history = new SqliteHistory(root);
+  const history = new SqliteHistory(root, warn);
   const failedKeys = options.lastFailed ? await history.lastFailed(target.name) : undefined;
   const scenarios = select(suite.scenarios, options, { sources, target, masker, failedKeys });
   const engines = new Set(scenarios.flatMap((one) => targetFor(one, target).browser.engines));

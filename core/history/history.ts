@@ -2,6 +2,9 @@ import type { Fingerprint } from '../element/fingerprint.ts';
 import type { Manifest, RunKind } from '../evidence/manifest.ts';
 import type { Masked } from '../evidence/masked.ts';
 
+/** Tells the user of something that did not stop the call, such as damage that was mended. */
+export type Notify = (message: string) => void;
+
 export interface RunSummary {
   uuid: string;
   runId: string;
@@ -87,6 +90,24 @@ export interface StoredFingerprint {
   picture: string | null;
 }
 
+/** A scenario, a step or a kind of assertion that has failed. */
+export interface Failures {
+  name: string;
+  /** Where it is written. A kind of assertion has no one place. */
+  file: string | null;
+  /** The scenario in which a step stands. */
+  scenario: string | null;
+  failures: number;
+  commonestReason: string;
+}
+
+export interface Totals {
+  /** Runs of the kind `run`, by backend, most first. */
+  backends: { backend: string; runs: number }[];
+  /** Scenarios that are no results, as they lack a verdict or a hash. */
+  skipped: number;
+}
+
 /** The index of a project's runs. */
 export interface History {
   /** Adding a run that is already there only updates where its folder is. */
@@ -104,8 +125,11 @@ export interface History {
   results(seriesId: number, limit: number): Promise<Result[]>;
   /** Most flaky failures first, then most failures. */
   failingSelectors(limit: number): Promise<SelectorFailures[]>;
+  /** Most failures first. */
+  mostFailing(subject: 'scenario' | 'step' | 'assertion', limit: number): Promise<Failures[]>;
   /** Oldest first. */
   days(): Promise<Day[]>;
+  totals(): Promise<Totals>;
   /** The newest, by the start of its run. */
   fingerprint(key: FingerprintKey): Promise<StoredFingerprint | undefined>;
   /** Keeps the newest stability check of a scenario, as JSON. */

@@ -1,151 +1,193 @@
-import { existsSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
-import Sqlite, { type Database } from 'better-sqlite3';
-import { displayPath, portablePath } from '../config/files.ts';
-import { messageOf, UserError } from '../element/errors.ts';
+import type { Database } from 'better-sqlite3';
+import type { Fingerprint } from '../element/fingerprint.ts';
 import type { RunListener } from '../evidence/events.ts';
-import { countByStatus, failureOf, type Manifest } from '../evidence/manifest.ts';
-import type { History, RunSummary } from './history.ts';
-import { migrate } from './migrations.ts';
+import type { Manifest } from '../evidence/manifest.ts';
+import type { Masked } from '../evidence/masked.ts';
+import { emptyDatabase, HistoryFile, type Storage, type Work } from './history-file.ts';
+import type {
+  Day,
+  Failures,
+  FingerprintKey,
+  History,
+  Notify,
+  Result,
+  RunSummary,
+  SelectorFailures,
+  Series,
+  StoredFingerprint,
+  Totals,
+} from './history.ts';
+import { unpack } from './packing.ts';
+import {
+  selectFailingSelectors,
+  selectMostFailing,
+  selectResults,
+  selectSeries,
+  selectTotals,
+} from './queries.ts';
 
-/** A project's history, in `.reins/history.db`. The file is made by the first run that is added. */
+/** A project's history. The code that adds runs is loaded on demand, so that reading starts fast. */
 export class SqliteHistory implements History {
   readonly #root: string;
-  readonly #file: string;
-  #database: Database | undefined;
+  readonly #storage: Storage;
+  #queue: Promise<unknown> = Promise.resolve();
 
-  constructor(projectRoot: string) {
-    this.#root = projectRoot;
-    this.#file = path.join(projectRoot, '.reins', 'history.db');
+  constructor(root: string, notify: Notify, storage: Storage = new HistoryFile(root, notify)) {
+    this.#root = root;
+    this.#storage = storage;
   }
 
-  async add(manifest: Manifest, directory: string): Promise<void> {
-    const database = this.#open();
-    const { uuid, kind, started_at, target, scenarios } = manifest;
-    const addRun = database.prepare(
-      'INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET directory = excluded.directory',
+  /** A history of only these run folders, in memory. */
+  static async ofFolders(directories: string[], notify: Notify): Promise<SqliteHistory> {
+    const [root, database] = [process.cwd(), emptyDatabase()];
+    await (await import('./add-run.ts')).addFolders(database, root, directories, notify);
+    return new SqliteHistory(root, notify, {
+      use: async (_access, work) => work(database),
+      close: () => database.close(),
+    });
+  }
+
+  add(manifest: Manifest, directory: string): Promise<void> {
+    return this.#write(async (database) =>
+      (await import('./add-run.ts')).addRun(database, this.#root, manifest, directory),
     );
-    const addVerdict = database.prepare(
-      'INSERT INTO verdicts VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING',
+  }
+
+  list(limit: number): Promise<RunSummary[]> {
+    return this.#read((database) =>
+      database
+        .prepare<[number], { directory: string; summary: string }>(
+          'SELECT directory, summary FROM runs ORDER BY started_at DESC, id DESC LIMIT ?',
+        )
+        .all(limit)
+        .map(({ directory, summary }) => ({
+          ...(unpack(summary) as RunSummary),
+          directory: path.resolve(this.#root, directory),
+        })),
     );
-    const addAll = database.transaction(() => {
-      // Stored from the project's folder, so that a project can be moved.
-      const folder = portablePath(this.#root, directory);
-      addRun.run(
-        uuid,
-        folder,
-        kind,
-        started_at,
-        JSON.stringify(summarise(manifest)),
-        JSON.stringify(manifest),
-      );
-      scenarios.forEach(({ key, scenarioHash, status, duration_s }, position) =>
-        addVerdict.run(uuid, position, target, key, scenarioHash, status, duration_s),
+  }
+
+  get(uuid: string): ReturnType<History['get']> {
+    return this.#read((database) => {
+      const row = database
+        .prepare<[string], { directory: string; packed: Buffer }>(
+          'SELECT directory, packed FROM runs JOIN manifests ON run = id WHERE uuid = ?',
+        )
+        .get(uuid);
+      return (
+        row && {
+          manifest: unpack(row.packed) as Manifest,
+          directory: path.resolve(this.#root, row.directory),
+        }
       );
     });
-    addAll.immediate();
   }
 
-  async list(limit: number): Promise<RunSummary[]> {
-    if (!existsSync(this.#file)) return [];
-    return this.#open()
-      .prepare<[number], { directory: string; summary: string }>(
-        'SELECT directory, summary FROM runs ORDER BY started_at DESC LIMIT ?',
-      )
-      .all(limit)
-      .map(({ directory, summary }) => ({
-        ...(JSON.parse(summary) as RunSummary),
-        directory: path.resolve(this.#root, directory),
-      }));
+  lastVerdict(sourceName: string): Promise<boolean | undefined> {
+    return this.#read((database) => {
+      const row = database
+        .prepare<[string], { ok: number }>(
+          `SELECT ok FROM runs WHERE kind = 'run' AND source_name = ?
+           ORDER BY started_at DESC, id DESC LIMIT 1`,
+        )
+        .get(sourceName);
+      return row && row.ok === 1;
+    });
   }
 
-  async get(uuid: string): ReturnType<History['get']> {
-    if (!existsSync(this.#file)) return undefined;
-    const row = this.#open()
-      .prepare<[string], { directory: string; manifest: string }>(
-        'SELECT directory, manifest FROM runs WHERE uuid = ?',
-      )
-      .get(uuid);
-    return (
-      row && {
-        manifest: JSON.parse(row.manifest) as Manifest,
-        directory: path.resolve(this.#root, row.directory),
-      }
+  lastFailed(target: string): Promise<string[]> {
+    return this.#read((database) =>
+      database
+        .prepare<[string], string>('SELECT key FROM last_verdicts WHERE target = ? AND NOT passed')
+        .pluck()
+        .all(target),
     );
   }
 
-  async lastVerdict(sourceName: string): Promise<boolean | undefined> {
-    if (!existsSync(this.#file)) return undefined;
-    const row = this.#open()
-      .prepare<[string], { ok: number }>(
-        `SELECT summary ->> 'ok' AS ok FROM runs
-         WHERE kind = 'run' AND summary ->> 'sourceName' = ?
-         ORDER BY started_at DESC, rowid DESC LIMIT 1`,
-      )
-      .get(sourceName);
-    return row && row.ok === 1;
+  series(window: number): Promise<Series[]> {
+    return this.#read((database) => selectSeries(database, window));
   }
 
-  async lastFailed(target: string): Promise<string[]> {
-    if (!existsSync(this.#file)) return [];
-    return this.#open()
-      .prepare<[string], string>(
-        `SELECT DISTINCT key FROM (
-           SELECT key, status, rank() OVER (PARTITION BY key ORDER BY started_at DESC) AS age
-           FROM verdicts JOIN runs ON uuid = run_uuid
-           WHERE target = ? AND kind = 'run' AND status != 'skipped'
-         ) WHERE age = 1 AND status != 'passed'`,
-      )
-      .pluck()
-      .all(target);
+  results(seriesId: number, limit: number): Promise<Result[]> {
+    return this.#read((database) => selectResults(database, seriesId, limit));
   }
 
-  async close(): Promise<void> {
-    this.#database?.close();
-    this.#database = undefined;
+  failingSelectors(limit: number): Promise<SelectorFailures[]> {
+    return this.#read((database) => selectFailingSelectors(database, limit));
   }
 
-  #open(): Database {
-    if (this.#database) return this.#database;
-    let database: Database | undefined;
-    try {
-      mkdirSync(path.dirname(this.#file), { recursive: true });
-      database = new Sqlite(this.#file);
-      database.pragma('journal_mode = WAL');
-      migrate(database);
-      return (this.#database = database);
-    } catch (error) {
-      database?.close();
-      if (error instanceof UserError) throw error;
-      throw new UserError(
-        `Cannot open the history at ${displayPath(this.#file)}: ${messageOf(error)}.`,
-        'move that file away to start a new one; `reins open <run folder>` adds a run again',
+  mostFailing(...[subject, limit]: Parameters<History['mostFailing']>): Promise<Failures[]> {
+    return this.#read((database) => selectMostFailing(database, subject, limit));
+  }
+
+  days(): Promise<Day[]> {
+    return this.#read((database) =>
+      database.prepare<[], Day>('SELECT * FROM days ORDER BY day').all(),
+    );
+  }
+
+  totals(): Promise<Totals> {
+    return this.#read(selectTotals);
+  }
+
+  fingerprint(wanted: FingerprintKey): Promise<StoredFingerprint | undefined> {
+    return this.#read((database) => {
+      const row = database
+        .prepare<[FingerprintKey], { uuid: string; picture: string | null; packed: Buffer }>(
+          `SELECT uuid, picture, packed FROM fingerprints JOIN runs ON id = run
+           WHERE (target, key, selector, occurrence) = (:target, :key, :selector, :occurrence)`,
+        )
+        .get({ ...wanted });
+      return (
+        row && {
+          fingerprint: unpack(row.packed) as Fingerprint,
+          runUuid: row.uuid,
+          picture: row.picture,
+        }
       );
-    }
+    });
+  }
+
+  saveCheck(target: string, key: string, check: Masked): Promise<void> {
+    return this.#write((database) => {
+      database.prepare('INSERT OR REPLACE INTO checks VALUES (?, ?, ?)').run(target, key, check);
+    });
+  }
+
+  lastCheck(target: string, key: string): Promise<string | undefined> {
+    return this.#read((database) =>
+      database
+        .prepare<[string, string], string>('SELECT json FROM checks WHERE target = ? AND key = ?')
+        .pluck()
+        .get(target, key),
+    );
+  }
+
+  close(): Promise<void> {
+    return this.#inTurn(() => this.#storage.close());
+  }
+
+  /** In one transaction, so that another process's write cannot fall between two statements. */
+  #read<Answer>(query: (database: Database) => Answer): Promise<Answer> {
+    return this.#inTurn(() =>
+      this.#storage.use('read', (database) => database.transaction(query)(database)),
+    );
+  }
+
+  #write(work: Work<void>): Promise<void> {
+    return this.#inTurn(() => this.#storage.use('write', work));
+  }
+
+  /** No call may see a history that is half built. */
+  #inTurn<Answer>(work: () => Answer | Promise<Answer>): Promise<Answer> {
+    const answer = this.#queue.then(work);
+    this.#queue = answer.catch(() => undefined);
+    return answer;
   }
 }
 
 export function historyWriter(history: History, directory: string): RunListener {
   return (event) =>
     event.type === 'runFinished' ? history.add(event.manifest, directory) : undefined;
-}
-
-function summarise(manifest: Manifest): Omit<RunSummary, 'directory'> {
-  const { uuid, runId, target, kind, ok, sourceName, scenarios } = manifest;
-  const failed = scenarios.find((scenario) => !scenario.ok);
-  const failure =
-    failed && failureOf(failed.failure ? failed : (failed.earlier_attempts?.at(-1) ?? failed));
-  return {
-    uuid,
-    runId,
-    target,
-    kind,
-    ok,
-    sourceName,
-    startedAt: manifest.started_at,
-    durationSeconds: manifest.duration_s,
-    ...countByStatus(manifest),
-    scenario: (failed ?? scenarios[0])?.scenario ?? '',
-    failure: failure ? `Line ${failure.line}: ${failure.reason.split('\n')[0]}` : null,
-  };
 }

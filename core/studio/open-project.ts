@@ -30,11 +30,11 @@ export class OpenProject {
   #fault: Fault | null = null;
   #flows: string[] = [];
 
-  constructor(root: string) {
+  constructor(root: string, notify: (message: string) => void) {
     if (existsSync(root) && !statSync(root).isDirectory())
       throw new UserError(`${root} is not a folder.`);
     this.root = root;
-    this.history = new SqliteHistory(root);
+    this.history = new SqliteHistory(root, notify);
   }
 
   get project(): Project {

@@ -49,7 +49,10 @@ export class Workspace {
 
   /** The project in that folder, not yet shown. */
   async load(root: string): Promise<OpenProject> {
-    const project = this.project?.root === root ? this.project : new OpenProject(root);
+    const project =
+      this.project?.root === root
+        ? this.project
+        : new OpenProject(root, (message) => this.#store.inform(message));
     await project.refresh();
     return project;
   }

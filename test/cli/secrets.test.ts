@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { gunzipSync } from 'node:zlib';
 import Sqlite from 'better-sqlite3';
 import { unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
@@ -76,7 +77,8 @@ function rowsIn(file) {
     .all();
   const rows = tables.flatMap((table) => database.prepare(`SELECT * FROM ${table}`).all());
   database.close();
-  return JSON.stringify(rows);
+  const unpacked = (value) => (Buffer.isBuffer(value) ? gunzipSync(value) : value);
+  return rows.flatMap(Object.values).map(unpacked).join('\n');
 }
 
 test('a secret that the app spills everywhere is in nothing that Reins writes, prints or posts', async () => {

@@ -1,0 +1,149 @@
+import Sqlite, { type Database } from 'better-sqlite3';
+import { displayPath, portablePath } from '../config/files.ts';
+import { messageOf } from '../element/errors.ts';
+import { countByStatus, failureOf, type Manifest } from '../evidence/manifest.ts';
+import { readManifest } from '../evidence/run-folder.ts';
+import { attemptsOf, failuresOf, hasPassed, isResult } from './attempts.ts';
+import { type PackedFingerprint, readFingerprints } from './fingerprint-files.ts';
+import type { Notify, RunSummary } from './history.ts';
+import { pack } from './packing.ts';
+
+/** Adds the whole run, or nothing of it. */
+export async function addRun(
+  database: Database,
+  root: string,
+  manifest: Manifest,
+  directory: string,
+): Promise<void> {
+  // Stored from the project's folder, so that a project can be moved.
+  const folder = portablePath(root, directory);
+  const move = database.prepare('UPDATE runs SET directory = ? WHERE uuid = ?');
+  const wasThere = (): boolean => move.run(folder, manifest.uuid).changes > 0;
+  if (wasThere()) return;
+
+  // The slow work is done before the write lock is taken.
+  const fingerprints = manifest.kind === 'chaos' ? [] : await readFingerprints(manifest, directory);
+  const packed = pack(manifest);
+  const addAll = database.transaction(() => {
+    if (wasThere()) return;
+    const run = insertRun(database, manifest, folder);
+    database.prepare('INSERT INTO manifests VALUES (?, ?)').run(run, packed);
+    keepFingerprints(database, manifest, run, fingerprints);
+    if (manifest.kind !== 'run') return;
+    insertResults(database, manifest, run);
+    keepVerdicts(database, manifest);
+  });
+  addAll.immediate();
+}
+
+/** Adds each run that can be read, and tells of the others. */
+export async function addFolders(
+  database: Database,
+  root: string,
+  directories: string[],
+  notify: Notify,
+): Promise<void> {
+  for (const directory of directories) {
+    try {
+      await addRun(database, root, await readManifest(directory), directory);
+    } catch (error) {
+      const isOfDatabase =
+        error instanceof Sqlite.SqliteError && !error.code.startsWith('SQLITE_CONSTRAINT');
+      if (isOfDatabase) throw error;
+      notify(`The run in ${displayPath(directory)} is left out: ${messageOf(error)}`);
+    }
+  }
+}
+
+function insertRun(database: Database, manifest: Manifest, folder: string): number {
+  const { uuid, runId, kind, backend, sourceName, ok, started_at } = manifest;
+  const withoutResult = attemptsOf(manifest).filter((one) => !isResult(one)).length;
+  const { lastInsertRowid } = database
+    .prepare("INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, coalesce(?, 'unknown'), ?, ?, ?, ?, ?)")
+    .run(
+      ...[uuid, runId, folder, kind, backend, sourceName, Number(ok), started_at],
+      withoutResult,
+      JSON.stringify(summarise(manifest)),
+    );
+  return Number(lastInsertRowid);
+}
+
+function insertResults(database: Database, manifest: Manifest, run: number): void {
+  const seriesOf = database
+    .prepare<unknown[], number>(
+      `INSERT INTO series VALUES (NULL, ?, ?, ?, ?, ?, ?)
+       ON CONFLICT DO UPDATE SET file = excluded.file RETURNING id`,
+    )
+    .pluck();
+  const addResult = database.prepare(
+    'INSERT INTO results VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING',
+  );
+  const countDay = database.prepare(
+    `INSERT INTO days VALUES (date(?, 'unixepoch'), ?, ?, ?) ON CONFLICT DO UPDATE SET
+       passed = passed + excluded.passed,
+       failed = failed + excluded.failed,
+       seconds = seconds + excluded.seconds`,
+  );
+  const countFailure = database.prepare(
+    `INSERT INTO failures VALUES (?, ?, ?, ?, 1, ?, ?) ON CONFLICT DO UPDATE SET
+       count = count + 1,
+       sid = iif(excluded.started_at > started_at, excluded.sid, sid),
+       started_at = max(started_at, excluded.started_at)`,
+  );
+  for (const attempt of attemptsOf(manifest).filter(isResult)) {
+    const { key, scenarioHash, engine, scenario, file, sid, started_at, duration_s } = attempt;
+    const series = seriesOf.get(manifest.target, key, scenarioHash, engine ?? '', scenario, file);
+    const passed = Number(hasPassed(attempt));
+    if (addResult.run(series, started_at, sid, run, passed, duration_s).changes === 0) continue;
+    countDay.run(started_at, passed, 1 - passed, duration_s);
+    for (const { subject, name, reason } of passed ? [] : failuresOf(attempt))
+      countFailure.run(subject, name, series, reason, started_at, sid);
+  }
+}
+
+function keepVerdicts(database: Database, { target, started_at, scenarios }: Manifest): void {
+  const keep = database.prepare(
+    `INSERT INTO last_verdicts VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
+     SET started_at = excluded.started_at, passed = excluded.passed
+     WHERE excluded.started_at >= started_at`,
+  );
+  const ran = scenarios.filter(({ status }) => status !== 'skipped');
+  for (const [key, records] of Map.groupBy(ran, (record) => record.key))
+    keep.run(target, key, started_at, Number(records.every(({ status }) => status === 'passed')));
+}
+
+function keepFingerprints(
+  database: Database,
+  { target, started_at }: Manifest,
+  run: number,
+  fingerprints: PackedFingerprint[],
+): void {
+  const keep = database.prepare(
+    `INSERT INTO fingerprints VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+     SET (started_at, run, picture, packed) =
+       (excluded.started_at, excluded.run, excluded.picture, excluded.packed)
+     WHERE excluded.started_at >= started_at`,
+  );
+  for (const { key, selector, occurrence, picture, packed } of fingerprints)
+    keep.run(target, key, selector, occurrence, started_at, run, picture, packed);
+}
+
+function summarise(manifest: Manifest): Omit<RunSummary, 'directory'> {
+  const { uuid, runId, target, kind, ok, sourceName, scenarios } = manifest;
+  const failed = scenarios.find((scenario) => !scenario.ok);
+  const failure =
+    failed && failureOf(failed.failure ? failed : (failed.earlier_attempts?.at(-1) ?? failed));
+  return {
+    uuid,
+    runId,
+    target,
+    kind,
+    ok,
+    sourceName,
+    startedAt: manifest.started_at,
+    durationSeconds: manifest.duration_s,
+    ...countByStatus(manifest),
+    scenario: (failed ?? scenarios[0])?.scenario ?? '',
+    failure: failure ? `Line ${failure.line}: ${failure.reason.split('\n')[0]}` : null,
+  };
+}

@@ -1,0 +1,45 @@
+import { failureOf, type Manifest, type ScenarioRecord } from '../evidence/manifest.ts';
+
+const REASON_LENGTH = 300;
+
+export interface Failure {
+  subject: 'scenario' | 'step' | 'assertion' | 'selector';
+  name: string;
+  reason: string;
+}
+
+/** In the order in which each scenario's were made. */
+export function attemptsOf({ scenarios }: Manifest): ScenarioRecord[] {
+  return scenarios.flatMap((last) => [...(last.earlier_attempts ?? []), last]);
+}
+
+/** An attempt that was cancelled says nothing about its scenario, and would make it look flaky. */
+export function isResult(attempt: ScenarioRecord): boolean {
+  const wasCancelled = failureOf(attempt).reason === 'cancelled';
+  return attempt.status !== 'skipped' && Boolean(attempt.scenarioHash) && !wasCancelled;
+}
+
+export function hasPassed({ failure, status }: ScenarioRecord): boolean {
+  return !failure && (status === 'passed' || status === 'flaky');
+}
+
+/** What a failed attempt counts against. */
+export function failuresOf(attempt: ScenarioRecord): Failure[] {
+  const reason = firstLines(failureOf(attempt).reason);
+  const step = attempt.steps.find(({ index }) => attempt.failure?.startsWith(`step ${index} (`));
+  const culprit = step ? step.culprit : attempt.expect_culprit;
+  const failures: Failure[] = [{ subject: 'scenario', name: '', reason }];
+  if (step) failures.push({ subject: 'step', name: step.title, reason });
+  if (culprit) failures.push({ subject: 'selector', name: culprit.selector, reason });
+  for (const check of step?.assertion_results ?? attempt.expect_results) {
+    if (!check.ok)
+      failures.push({ subject: 'assertion', name: check.kind, reason: firstLines(check.reason) });
+  }
+  return failures;
+}
+
+/** On one line, and without the advice. The first line alone may only name a check. */
+function firstLines(reason: string | null): string {
+  const lines = (reason ?? '').replace(/\n\s*Try: .*/g, '').split('\n', 2);
+  return lines.join(' ').replace(/\s+/g, ' ').trim().slice(0, REASON_LENGTH).toWellFormed();
+}

@@ -1,0 +1,17 @@
+import { gunzipSync, gzipSync } from 'node:zlib';
+
+/** SQLite has no checksums, so it hands over a value from a damaged page without complaint. */
+export class DamagedValue extends Error {}
+
+export function pack(value: unknown): Buffer {
+  return gzipSync(JSON.stringify(value));
+}
+
+/** Reads JSON that was stored as text, or packed. */
+export function unpack(stored: Buffer | string): unknown {
+  try {
+    return JSON.parse(typeof stored === 'string' ? stored : gunzipSync(stored).toString());
+  } catch {
+    throw new DamagedValue('a stored value cannot be read');
+  }
+}

@@ -1,0 +1,135 @@
+import type { Database } from 'better-sqlite3';
+import type { Failures, History, Result, SelectorFailures, Series, Totals } from './history.ts';
+
+type Row<Value> = Omit<Value, 'passed'> & { passed: number };
+type Tally = Pick<Series, 'runs' | 'passed' | 'meanSeconds' | 'lastRunAt'>;
+type Identity = Pick<
+  Series,
+  'id' | 'target' | 'key' | 'scenario' | 'file' | 'scenarioHash' | 'engine'
+>;
+
+const NO_LIMIT = -1;
+const RESULT_COLUMNS = `uuid AS runUuid, run_id AS runId, results.sid, passed,
+  results.started_at AS startedAt, seconds AS durationSeconds`;
+const NEWEST_FIRST = 'ORDER BY results.started_at DESC, results.sid DESC';
+
+function resultOf<Found extends Row<Result>>(row: Found): Omit<Found, 'passed'> & Result {
+  return { ...row, passed: row.passed === 1 };
+}
+
+export function selectSeries(database: Database, window: number): Series[] {
+  const tallyOf = database.prepare<[number, number], Tally>(
+    `SELECT count(*) AS runs, sum(passed) AS passed, avg(seconds) AS meanSeconds,
+       max(started_at) AS lastRunAt
+     FROM (SELECT passed, seconds, started_at FROM results WHERE series = ? ${NEWEST_FIRST} LIMIT ?)`,
+  );
+  const newest = database.prepare<[number, number], Row<Result>>(
+    `SELECT ${RESULT_COLUMNS} FROM results JOIN runs ON runs.id = run
+     WHERE series = ? AND passed = ? ${NEWEST_FIRST} LIMIT 1`,
+  );
+  const all = database.prepare<[], Identity>(
+    `SELECT id, target, key, scenario, file, scenario_hash AS scenarioHash, nullif(engine, '') AS engine
+     FROM series ORDER BY key, target, engine, id DESC`,
+  );
+  const describe = (identity: Identity): Series => {
+    const tally = tallyOf.get(identity.id, window || NO_LIMIT) as Tally;
+    const { runs, passed } = tally;
+    const failed = runs - passed;
+    const [passing, failing] = [
+      passed > 0 && newest.get(identity.id, 1),
+      failed > 0 && newest.get(identity.id, 0),
+    ];
+    return {
+      ...identity,
+      ...tally,
+      failed,
+      class: runs < 2 ? 'unproven' : passed > 0 && failed > 0 ? 'flaky' : 'deterministic',
+      flipRate: (2 * Math.min(passed, failed)) / runs,
+      newestPassing: passing ? resultOf(passing) : null,
+      newestFailing: failing ? resultOf(failing) : null,
+    };
+  };
+  // Only a flaky series has a flip rate above 0.
+  return all
+    .all()
+    .map(describe)
+    .sort((a, b) => b.flipRate - a.flipRate || b.runs - a.runs);
+}
+
+export function selectResults(database: Database, series: number, limit: number): Result[] {
+  return database
+    .prepare<[number, number], Row<Result>>(
+      `SELECT ${RESULT_COLUMNS} FROM results JOIN runs ON runs.id = run
+       WHERE series = ? ${NEWEST_FIRST} LIMIT ?`,
+    )
+    .all(series, limit)
+    .map(resultOf);
+}
+
+export function selectFailingSelectors(database: Database, limit: number): SelectorFailures[] {
+  const newest = database.prepare<[string], Row<SelectorFailures['newest']>>(
+    `SELECT ${RESULT_COLUMNS}, series.id AS seriesId, scenario, reason
+     FROM (SELECT * FROM failures WHERE subject = 'selector' AND name = ?
+           ORDER BY started_at DESC LIMIT 1)
+     JOIN results USING (series, started_at, sid)
+     JOIN runs ON runs.id = run
+     JOIN series ON series.id = series`,
+  );
+  return database
+    .prepare<[number], Omit<SelectorFailures, 'newest'>>(
+      `SELECT name AS selector, sum(count) AS failures, count(DISTINCT key) AS scenarios,
+         sum(count * EXISTS (SELECT 1 FROM results WHERE results.series = id AND passed)) AS flakyFailures
+       FROM (SELECT name, series, sum(count) AS count FROM failures
+             WHERE subject = 'selector' GROUP BY name, series)
+       JOIN series ON id = series
+       GROUP BY name ORDER BY flakyFailures DESC, failures DESC, name LIMIT ?`,
+    )
+    .all(limit)
+    .flatMap((row) =>
+      newest.all(row.selector).map((result) => ({ ...row, newest: resultOf(result) })),
+    );
+}
+
+/** How each subject is shown, and what makes two of its failures those of one thing. */
+const SUBJECTS = {
+  scenario: { shown: 'scenario AS name, file, NULL AS scenario', owner: 'key' },
+  step: { shown: 'name, file, scenario', owner: 'key' },
+  assertion: { shown: 'name, NULL AS file, NULL AS scenario', owner: "''" },
+};
+
+export function selectMostFailing(
+  database: Database,
+  ...[subject, limit]: Parameters<History['mostFailing']>
+): Failures[] {
+  const { shown, owner } = SUBJECTS[subject];
+  // Beside max(), SQLite takes a bare column from the row that has the maximum.
+  return database
+    .prepare<[string, number], Failures & { most: number }>(
+      `SELECT ${shown}, sum(count) AS failures, max(count) AS most, reason AS commonestReason
+       FROM (SELECT name AS failed, name, ${owner} AS owner, file, scenario, reason, sum(count) AS count
+             FROM failures JOIN series ON id = series
+             WHERE subject = ? GROUP BY name, owner, reason)
+       GROUP BY failed, owner ORDER BY failures DESC, owner, failed LIMIT ?`,
+    )
+    .all(subject, limit)
+    .map(({ name, file, scenario, failures, commonestReason }) => ({
+      name,
+      file,
+      scenario,
+      failures,
+      commonestReason,
+    }));
+}
+
+export function selectTotals(database: Database): Totals {
+  const rows = database
+    .prepare<[], { backend: string; runs: number; skipped: number }>(
+      `SELECT backend, count(*) AS runs, sum(without_result) AS skipped FROM runs
+       WHERE kind = 'run' GROUP BY backend ORDER BY runs DESC, backend`,
+    )
+    .all();
+  return {
+    backends: rows.map(({ backend, runs }) => ({ backend, runs })),
+    skipped: rows.reduce((sum, { skipped }) => sum + skipped, 0),
+  };
+}
