@@ -3,6 +3,7 @@ import { ensureSupportedNode } from './launcher/launch.js';
 import { ensureBuilt } from './setup/build.js';
 import { ensureInstalled } from './setup/install.js';
 import { runTool, SetupError } from './setup/run.js';
+import { bench } from './tasks/bench.js';
 import { packageApp } from './tasks/package.js';
 import { start } from './tasks/start.js';
 import { soak, test } from './tasks/test.js';
@@ -13,6 +14,7 @@ const TASKS = {
   start,
   test,
   soak,
+  bench,
   package: packageApp,
   format: (args) => runTool('prettier', ['--write', ...(args.length > 0 ? args : ['.'])]),
 };

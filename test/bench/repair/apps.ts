@@ -1,0 +1,111 @@
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import sirv from 'sirv';
+
+const APPS = join(import.meta.dirname, 'apps');
+const PACKAGES = join(APPS, 'node_modules');
+
+export function installApps() {
+  const wanted = readFileSync(join(APPS, 'package.json'), 'utf8');
+  const stamp = join(PACKAGES, '.installed');
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === wanted) return;
+  const flags = [
+    '--ignore-scripts',
+    '--no-package-lock',
+    '--no-audit',
+    '--legacy-peer-deps',
+    '--prefer-offline',
+  ];
+  execFileSync('npm', ['install', ...flags], {
+    cwd: APPS,
+    stdio: 'inherit',
+    shell: process.platform === 'win32',
+  });
+  writeFileSync(stamp, wanted);
+}
+
+const ORDER = {
+  customer: { name: 'Corner cafe', city: 'Leeds', member: true },
+  lines: [
+    { tea: 'Sencha', grams: 100 },
+    { tea: 'Assam', grams: 250 },
+  ],
+  note: null,
+};
+
+const operation = (tag, summary, ...names) => ({
+  tags: [tag],
+  summary,
+  produces: ['application/json'],
+  parameters: names.map((name) => ({
+    name,
+    in: 'query',
+    type: 'string',
+    description: `The ${name}`,
+  })),
+  responses: { 200: { description: 'Done' }, 404: { description: 'Not found' } },
+});
+
+const TEA_API = {
+  swagger: '2.0',
+  info: { title: 'Tea API', version: '1.0', description: 'Teas and their orders.' },
+  schemes: ['http', 'https'],
+  securityDefinitions: { staff: { type: 'basic' } },
+  paths: {
+    '/teas': {
+      get: operation('teas', 'Search the teas', 'name', 'kind'),
+      post: operation('teas', 'Add a tea', 'name'),
+    },
+    '/orders': {
+      get: operation('orders', 'List the orders', 'status'),
+      delete: operation('orders', 'Cancel an order', 'number'),
+    },
+  },
+  definitions: { Tea: { type: 'object', properties: { name: { type: 'string' } } } },
+};
+
+/** Two apps are published as widgets. Each release is mounted by the same page. */
+const HOST_PAGES = {
+  editor: `<link rel=stylesheet href=dist/jsoneditor.css><div id=editor style="height:600px"></div>
+    <script src=dist/jsoneditor.js></script>
+    <script>new JSONEditor(editor, { modes: ['tree', 'text'] }, ${JSON.stringify(ORDER)}).expandAll()</script>`,
+  docs: `<link rel=stylesheet href=swagger-ui.css><div id=docs></div>
+    <script src=swagger-ui-bundle.js></script><script src=swagger-ui-standalone-preset.js></script>
+    <script>SwaggerUIBundle({ url: '/tea-api.json', dom_id: '#docs', validatorUrl: null, docExpansion: 'full',
+      presets: [SwaggerUIBundle.presets.apis, SwaggerUIStandalonePreset], layout: 'StandaloneLayout' })</script>`,
+};
+
+/** AdminLTE 3 is published without its plugins, and with a list of the packages that they come from. */
+function pluginPath(path) {
+  const home = '/admin-lte-3/';
+  const plugins = createRequire(import.meta.url)(join(PACKAGES, home, 'build/npm/Plugins.js'));
+  return plugins
+    .filter(({ to }) => path.startsWith(home + to))
+    .map(({ from, to }) => `${from}/${path.slice((home + to).length)}`.replace(/\/+/g, '/'))
+    .flatMap((place) => [home + place, place.replace('node_modules', '')])
+    .find((place) => existsSync(join(PACKAGES, place)));
+}
+
+export async function serveApps() {
+  const files = sirv(PACKAGES, { dev: true });
+  const server = createServer((request, response) => {
+    const name = request.url.split('/').at(-1);
+    if (name === 'tea-api.json')
+      return response
+        .writeHead(200, { 'content-type': 'application/json' })
+        .end(JSON.stringify(TEA_API));
+    request.url = pluginPath(request.url) ?? request.url;
+    if (!Object.hasOwn(HOST_PAGES, name)) return files(request, response);
+    response.writeHead(200, { 'content-type': 'text/html; charset=utf-8' });
+    response.end(`<!doctype html><title>${name}</title>${HOST_PAGES[name]}`);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return {
+    url: `http://127.0.0.1:${server.address().port}/`,
+    [Symbol.dispose]: () => server.close().closeAllConnections(),
+  };
+}

@@ -1,0 +1,92 @@
+// Reads the built corpus. It imports nothing that needs Vite, so plain `node` can load it.
+import { createHash } from 'node:crypto';
+import { existsSync, globSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Snapshot } from '../../../core/element/element.ts';
+import { type Fingerprint, fingerprintOf } from '../../../core/element/fingerprint.ts';
+import type { Selector } from '../../../core/element/selector.ts';
+import { ElementTree } from '../../../core/element/tree.ts';
+import { labelsFile } from './labels.ts';
+import { HALVES, PAGES } from './pages.ts';
+
+export interface Case {
+  id: string;
+  page: string;
+  source: 'release' | 'seeded';
+  /** The seeded edits made to the target itself. */
+  edits: string[];
+  /** It found the target alone on the old page, and is missing or ambiguous on the new. */
+  selector: Selector;
+  isFirstChoice: boolean;
+  before: Snapshot;
+  fingerprint: Fingerprint;
+  /** The new page. */
+  tree: ElementTree;
+  /** The refs in `tree` that count as the target. None if it was removed. */
+  truth: string[];
+}
+
+export const CACHE = join(import.meta.dirname, '.cache');
+export const SOURCES = ['release', 'seeded'];
+const ROOT = join(import.meta.dirname, '..', '..', '..');
+const INPUTS = [
+  'test/bench/repair/{apps,random,sampling,stage,trials}.ts',
+  'test/bench/repair/{in-page/*.ts,apps/package.json}',
+  '{core/element,native/page}/*.ts',
+  'core/record/locate.ts',
+  'node_modules/playwright-core/package.json',
+];
+
+/** A part is one page's release pair, or its seeded edits. Each has a file in the cache. */
+export function partsOf(half) {
+  if (!HALVES.includes(half))
+    throw new Error(`No half "${half}". Choose from: ${HALVES.join(', ')}.`);
+  return PAGES.filter((page) => page.half === half).flatMap((page) =>
+    SOURCES.filter(
+      (source) => source === 'seeded' || (page.old && existsSync(labelsFile(page.name))),
+    ).map((source) => ({
+      page,
+      source,
+      file: join(CACHE, `${page.name}.${source}.json`),
+    })),
+  );
+}
+
+/** A digest of all that a part is built from. */
+export function keyOf({ page, source }) {
+  const files = globSync(INPUTS, { cwd: ROOT })
+    .sort()
+    .map((file) => join(ROOT, file));
+  if (source === 'release') files.push(labelsFile(page.name));
+  const hash = createHash('sha256').update(JSON.stringify(page));
+  for (const file of files) hash.update(readFileSync(file));
+  return hash.digest('hex');
+}
+
+export function readPart({ file }) {
+  return existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : undefined;
+}
+
+/** Every followed target, broken or not, as it was last built. */
+export function loadTrials(half) {
+  return partsOf(half).flatMap((part) => {
+    const { page, source } = part;
+    const built = readPart(part);
+    if (!built) throw new Error(`${page.name} is not built. Run: npm run bench:repair`);
+    return built.rounds.flatMap(({ after, trials }, round) => {
+      const tree = new ElementTree(after);
+      const shared = { page: page.name, source, before: built.before, tree };
+      return trials.map((trial, at) => ({
+        ...trial,
+        ...shared,
+        id: `${page.name}/${source}/${round}.${at}`,
+      }));
+    });
+  });
+}
+
+export function loadCases(half: 'tuning' | 'held-out'): Case[] {
+  return loadTrials(half)
+    .filter(({ selector }) => selector)
+    .map((trial) => ({ ...trial, fingerprint: fingerprintOf(trial.before, trial.ref) }));
+}

@@ -1,0 +1,9 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+export const labelsFile = (name) => join(import.meta.dirname, 'labels', `${name}.json`);
+
+/** Model-labelled pairs: a CSS path in the old release, and the same element's in the new, or null. */
+export function readLabels(name) {
+  return Object.entries(JSON.parse(readFileSync(labelsFile(name), 'utf8')));
+}

@@ -1,0 +1,46 @@
+import { judgeCandidates } from '../../../core/analysis/repair/candidates.ts';
+
+/** A repairer gives the element that it ranks first, and whether it proposes it. */
+export function reins({ tree, selector, fingerprint }) {
+  const { outcome, candidates } = judgeCandidates(tree, selector, fingerprint);
+  return { first: candidates[0]?.element, proposes: outcome === 'proposed' };
+}
+
+/** The only element with the same test id or HTML id, else the only one with the same label. */
+export function idOrText({ tree, before, fingerprint }) {
+  const target = before.elements.find(({ ref }) => ref === fingerprint.ref);
+  const onlyWithSame = (read) => {
+    const same = tree.elements.filter(
+      (element) => !element.unlisted && read(element) && read(element) === read(target),
+    );
+    // A wrapper repeats the label of what it wraps.
+    const innermost = same.filter(
+      (outer) => !same.some((inner) => tree.ancestorsOf(inner).includes(outer)),
+    );
+    return innermost.length === 1 ? innermost[0] : undefined;
+  };
+  const first =
+    onlyWithSame(({ identifier }) => identifier) ??
+    onlyWithSame(({ attributes }) => attributes.id) ??
+    onlyWithSame(({ label }) => label);
+  return { first, proposes: first !== undefined };
+}
+
+export function score(cases, repairer) {
+  const answers = cases.map((one) => {
+    const { first, proposes } = repairer(one);
+    return { proposes, isRight: one.truth.includes(first?.ref) };
+  });
+  const surviving = cases.filter(({ truth }) => truth.length > 0).length;
+  const proposals = answers.filter(({ proposes }) => proposes);
+  const right = proposals.filter(({ isRight }) => isRight).length;
+  const wrong = proposals.length - right;
+  return {
+    rankedFirst: answers.filter(({ isRight }) => isRight).length / surviving,
+    proposedRightly: right / surviving,
+    wrongShare: wrong / proposals.length,
+    right,
+    wrong,
+    declined: cases.length - proposals.length,
+  };
+}
