@@ -1,12 +1,13 @@
 // What the flags of `run` do to the target and to the suite.
 import path from 'node:path';
-import { displayPath, portablePath } from '../config/files.ts';
+import { displayPath } from '../config/files.ts';
 import type { Target } from '../config/target.ts';
 import { messageOf, UserError } from '../element/errors.ts';
 import { compileRegex } from '../element/patterns.ts';
 import type { Manifest } from '../evidence/manifest.ts';
 import type { Masker } from '../evidence/masker.ts';
 import { withoutEngines } from '../run/jobs.ts';
+import { scenarioKey } from '../run/records.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import { type Engine, ENGINES } from '../scenario/settings.ts';
 import { unknownName } from '../steps/fields.ts';
@@ -108,11 +109,8 @@ export function select(
   const known = [...new Set(scenarios.flatMap(({ tags }) => tags))].join(', ') || 'none';
   const pattern = patternOf(grep);
   const failed = failedKeys && new Set(failedKeys);
-  const keyOf = ({ at, name, redact }: Scenario): string =>
-    masker
-      .with(target.redact)
-      .with(redact)
-      .text(`${portablePath(target.root, path.resolve(at.file))}::${name}`);
+  const keyOf = (scenario: Scenario): string =>
+    scenarioKey(scenario, target, masker.with(target.redact).with(scenario.redact));
   const filters: [keeps: (scenario: Scenario) => boolean, otherwise: string][] = [
     [(one) => !hasAny(one, target.exclude), `The target's run.exclude leaves no scenario.`],
     [

@@ -1,5 +1,8 @@
 import { createHash } from 'node:crypto';
+import path from 'node:path';
 import { stringify } from 'yaml';
+import { portablePath } from '../config/files.ts';
+import type { Target } from '../config/target.ts';
 import type { Artifact, AssertionRecord, StepRecord, TargetRecord } from '../evidence/manifest.ts';
 import type { Masked } from '../evidence/masked.ts';
 import { Masker } from '../evidence/masker.ts';
@@ -17,6 +20,15 @@ export function epochSeconds(): number {
 
 export function secondsSince(start: number): number {
   return Math.round((epochSeconds() - start) * 1000) / 1000;
+}
+
+/** The project-relative file and the name, by which the history knows a scenario. */
+export function scenarioKey(
+  { at, name }: Pick<Scenario, 'at' | 'name'>,
+  { root }: Target,
+  masker: Masker,
+): Masked {
+  return masker.text(`${portablePath(root, path.resolve(at.file))}::${name}`);
 }
 
 export function maskedIfAny(text: string | undefined, masker: Masker): Masked | undefined {

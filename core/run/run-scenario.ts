@@ -19,6 +19,7 @@ import {
   hashOf,
   maskedIfAny,
   maskedTitle,
+  scenarioKey,
   secondsSince,
 } from './records.ts';
 import { ScenarioEvidence } from './scenario-evidence.ts';
@@ -284,15 +285,16 @@ function usesGolden(scenario: Scenario): boolean {
 
 function blankRecord(
   { scenario, backend, sid, yamlIndex }: Job,
-  { root, browser }: Target,
+  target: Target,
   masker: Masker,
   worker: Worker,
 ): ScenarioRecord {
   const { name, at, description, tags, preconditions, network } = scenario;
+  const { root, browser } = target;
   const file = portablePath(root, path.resolve(at.file));
   return {
     scenario: masker.text(name),
-    key: masker.text(`${file}::${name}`),
+    key: scenarioKey(scenario, target, masker),
     sid,
     file,
     line: at.line,

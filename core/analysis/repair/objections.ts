@@ -6,8 +6,15 @@ import { findAll } from '../../element/match.ts';
 import { cssOf, type Selector } from '../../element/selector.ts';
 import { ElementTree } from '../../element/tree.ts';
 import { fixedPathRegex } from '../../element/volatility.ts';
-import type { Culprit } from '../../evidence/manifest.ts';
-import { type Attempt, errorName, errorsOf, hasFailed, requestName, requestsOf } from '../attempt.ts';
+import type { Path } from '../../steps/fields.ts';
+import {
+  type Attempt,
+  errorName,
+  errorsOf,
+  hasFailed,
+  requestName,
+  requestsOf,
+} from '../attempt.ts';
 import { expectationIn, purposeOf } from '../purpose.ts';
 import { Looks, plain } from './looks.ts';
 
@@ -18,13 +25,19 @@ const OPPOSITES = (
   'in/out on/off up/down show/hide open/close add/remove start/stop play/pause enable/disable ' +
   'expand/collapse accept/reject accept/decline next/previous next/back more/less save/cancel ' +
   'save/delete confirm/cancel yes/no connect/disconnect login/logout join/leave'
-).split(' ').map((pair) => pair.split('/'));
+)
+  .split(' ')
+  .map((pair) => pair.split('/'));
 
 /** Errors and failed requests that the passing run did not have. With no such run, all of them. */
-export async function faultsOfTheApp(failing: Attempt, passing: Attempt | undefined): Promise<string[]> {
+export async function faultsOfTheApp(
+  failing: Attempt,
+  passing: Attempt | undefined,
+): Promise<string[]> {
   const faultsOf = async (attempt: Attempt): Promise<Map<string, string>> => {
     const errors = (await errorsOf(attempt))?.filter(({ isUncaught }) => isUncaught) ?? [];
-    const requests = (await requestsOf(attempt))?.filter((one) => hasFailed(one) && !one.mocked) ?? [];
+    const requests =
+      (await requestsOf(attempt))?.filter((one) => hasFailed(one) && !one.mocked) ?? [];
     return new Map([
       ...requests.map((one) => {
         const outcome = one.status === null ? `failed: ${one.failure}` : `answered ${one.status}`;
@@ -34,7 +47,9 @@ export async function faultsOfTheApp(failing: Attempt, passing: Attempt | undefi
     ]);
   };
   const known = passing ? await faultsOf(passing) : new Map();
-  return [...(await faultsOf(failing))].filter(([name]) => !known.has(name)).map(([, text]) => text);
+  return [...(await faultsOf(failing))]
+    .filter(([name]) => !known.has(name))
+    .map(([, text]) => text);
 }
 
 /** The share of the fingerprint's words that are on the screen. */
@@ -64,26 +79,40 @@ export function valueThatDiffers(
   tree: ElementTree,
   element: UiElement,
   old: UiElement | undefined,
-  { bound, path }: Culprit,
+  { bound, path }: { bound: Selector; path: Path },
 ): string | undefined {
   const purpose = purposeOf(path);
   const name = describeElement(element);
   const fits = (selector: Selector): boolean =>
-    Object.keys(selector).length === 0 || findAll(tree, selector).some((match) => match === element || tree.ancestorsOf(match).includes(element) || tree.ancestorsOf(element).includes(match));
+    Object.keys(selector).length === 0 ||
+    findAll(tree, selector).some(
+      (match) =>
+        match === element ||
+        tree.ancestorsOf(match).includes(element) ||
+        tree.ancestorsOf(element).includes(match),
+    );
   if (!fits(expectationIn(bound, purpose)))
     return `The element is there, as ${name}, but it does not show what the step expects.`;
-  const scope = purpose === 'presence' && bound.within && cssOf([bound]).length === 0 ? findAll(tree, bound.within) : [];
-  if (scope.length > 0 && ![element, ...tree.ancestorsOf(element)].some((one) => scope.includes(one)))
+  const scope =
+    purpose === 'presence' && bound.within && cssOf([bound]).length === 0
+      ? findAll(tree, bound.within)
+      : [];
+  if (
+    scope.length > 0 &&
+    ![element, ...tree.ancestorsOf(element)].some((one) => scope.includes(one))
+  )
     return `${name} is there, but not where the step expects it.`;
   if (!old) return undefined;
 
   const [was, is] = [old.label ?? '', element.label ?? ''];
   if (isEnabled(old) && !isEnabled(element) && purpose === 'action') return `${name} is disabled.`;
   const change = `It said ${quote(was)}, and now says ${quote(is)}.`;
-  if (UNRENDERED.test(is) && !UNRENDERED.test(was)) return `${change} That looks like a fault of the app.`;
+  if (UNRENDERED.test(is) && !UNRENDERED.test(was))
+    return `${change} That looks like a fault of the app.`;
   if (areOpposites(was, is)) return `${change} The app seems to be in the opposite state.`;
   const isNamedByWords = (bound.label ?? bound.labelMatches ?? bound.text) !== undefined;
-  const differsInFigures = plain(was) !== plain(is).slice(0, 120).trim() && withoutFigures(was) === withoutFigures(is);
+  const differsInFigures =
+    plain(was) !== plain(is).slice(0, 120).trim() && withoutFigures(was) === withoutFigures(is);
   if (isNamedByWords && differsInFigures) return `${change} Only its figures differ.`;
   const isRead = (purpose === 'presence' || purpose === 'content') && !element.accepts;
   const isLeaf = tree.childrenOf(element).length === 0;
@@ -93,11 +122,16 @@ export function valueThatDiffers(
 }
 
 function withoutFigures(text: string): string {
-  return plain(text).slice(0, 100).replace(/\d[\d.,:]*/g, '0');
+  return plain(text)
+    .slice(0, 100)
+    .replace(/\d[\d.,:]*/g, '0');
 }
 
 function areOpposites(a: string, b: string): boolean {
-  const [left, right] = [a, b].map((text) => new Set(plain(text).match(/\p{L}+/gu))) as [Set<string>, Set<string>];
+  const [left, right] = [a, b].map((text) => new Set(plain(text).match(/\p{L}+/gu))) as [
+    Set<string>,
+    Set<string>,
+  ];
   const [dropped, added] = [left.difference(right), right.difference(left)];
   const turns = (from: Set<string>, to: Set<string>): boolean =>
     OPPOSITES.some(([one = '', other = '']) => from.has(one) && to.has(other)) ||
