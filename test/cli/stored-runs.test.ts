@@ -132,8 +132,10 @@ test('clean deletes old runs and nothing else, and the history keeps their verdi
     [...others, basename(newest.directory)].sort(),
   );
 
-  const history = new SqliteHistory(cwd);
-  expect(await history.list(9)).toMatchObject([{ uuid: old.manifest.uuid, ok: true }]);
+  const history = new SqliteHistory(cwd, expect.fail);
+  expect(await history.list(9)).toMatchObject(
+    [newest, old].map(({ manifest }) => ({ uuid: manifest.uuid, ok: true })),
+  );
   await history.close();
 });
 
