@@ -5,6 +5,7 @@ import { printable } from '../report/text.ts';
 import { addCommand, withAppOptions, withTargetOptions } from './command.ts';
 import type { DoctorOptions } from './doctor.ts';
 import type { InitOptions } from './init.ts';
+import { addLabCommands } from './lab-commands.ts';
 import type { OpenOptions } from './open.ts';
 import { addRunCommand } from './run-command.ts';
 import { addStoredRunCommands } from './stored-run-commands.ts';
@@ -78,6 +79,7 @@ withAppOptions(
     process.exitCode = await (await import('./doctor.ts')).doctor(options);
   });
 
+addLabCommands(program);
 addStoredRunCommands(program);
 
 const printJson = (value: object): void => console.log(JSON.stringify(value, null, 2));

@@ -1,0 +1,114 @@
+import path from 'node:path';
+import type { Attempt } from '../analysis/attempt.ts';
+import { mend } from '../analysis/repair/mend.ts';
+import { diagnose, type Repair } from '../analysis/repair/repair.ts';
+import { reload, rerun } from '../analysis/repair/rerun.ts';
+import { inlineYaml } from '../element/inline-yaml.ts';
+import { failureOf } from '../evidence/manifest.ts';
+import { Masker } from '../evidence/masker.ts';
+import { importRuns } from '../history/import-run.ts';
+import { counted, gist, printableJson } from '../report/text.ts';
+import {
+  describeRepair,
+  type FailedRun,
+  type FailedRunOptions,
+  openFailedRun,
+  withHistory,
+} from './failed-run.ts';
+import { withReplays } from './replay-bench.ts';
+import { say } from './stored-runs.ts';
+
+export interface RepairOptions extends FailedRunOptions {
+  passed?: string;
+}
+
+type Reported = Repair & { written: boolean };
+
+export function repair(typed: string | undefined, options: RepairOptions): Promise<number> {
+  return withHistory(options, async (history, root) => {
+    const run = await openFailedRun(typed, options, history, options.write ?? false);
+    if (options.passed) await importRuns(path.resolve(options.passed), root, history);
+    // Repeats and browsers of one scenario share its selectors.
+    const failures = [...new Map(run.failures.map((one) => [one.record.key, one])).values()];
+    const repairs: Reported[] = [];
+    const report = (one: Reported): void => {
+      repairs.push(one);
+      if (!options.json) say(`${describe(one)}\n`);
+    };
+
+    let stillFailing = failures.length;
+    if (options.write && failures.length > 0) {
+      stillFailing = await repairAll({ ...run, failures }, report);
+    } else {
+      for (const failure of failures)
+        report({ ...(await diagnose(failure, run.means)).repair, written: false });
+    }
+
+    const ok = stillFailing === 0;
+    const [proposed, written] = [
+      repairs.filter((one) => one.outcome === 'proposed'),
+      repairs.filter((one) => one.written),
+    ];
+    if (options.json)
+      console.log(
+        printableJson({ schema: 'reins.repair.v1', ok, runId: run.manifest.runId, repairs }),
+      );
+    else if (failures.length === 0) say(`Nothing failed in run ${run.manifest.runId}.`);
+    else if (options.write)
+      say(
+        `Repaired ${counted(written.length, 'selector')}. ${failures.length - stillFailing} of ${counted(failures.length, 'failed scenario')} now pass.`,
+      );
+    else
+      say(
+        `${proposed.length} of ${counted(failures.length, 'failure')} can be repaired.${proposed.length > 0 ? ' --write does that, and runs each again.' : ''}`,
+      );
+    return options.write && !ok ? 1 : 0;
+  });
+}
+
+/** Gives how many scenarios still fail. */
+async function repairAll(
+  { failures, target, means }: FailedRun,
+  report: (one: Reported) => void,
+): Promise<number> {
+  const scenarios = await Promise.all(
+    failures.map(({ record }) => reload(record, target, new Masker()).catch(() => [])),
+  );
+  return withReplays(target, scenarios.flat(), async (replays) => {
+    let [stillFailing, hasWritten] = [0, false];
+    for (const failure of failures) {
+      const again = async (): Promise<Attempt> => rerun(failure.record, replays, means.history);
+      // An edit of a shared component may have mended this one already.
+      let attempt = hasWritten ? await again() : failure;
+      while (attempt.record.failure !== null) {
+        const { repair: proposal, edit } = await diagnose(attempt, means);
+        const tried = edit && (await mend(target.root, edit, attempt, again));
+        if (tried && !tried.isKept) {
+          const evidence = [gist(failureOf(tried.rerun.record).reason)];
+          const reason = `With ${inlineYaml(proposal.to)} the step did not pass, so the edit was taken back.`;
+          report({
+            ...proposal,
+            outcome: 'declined',
+            reason,
+            evidence,
+            diff: null,
+            otherUses: [],
+            written: false,
+          });
+        } else report({ ...proposal, written: tried !== undefined });
+        if (!tried?.isKept) break;
+        [attempt, hasWritten] = [tried.rerun, true];
+      }
+      if (attempt.record.failure !== null) stillFailing++;
+    }
+    return stillFailing;
+  });
+}
+
+function describe(one: Reported): string {
+  const lines = describeRepair(one)
+    .join('\n')
+    .replace(/^(?=.)/gm, '  ');
+  const head = `${one.file}:${one.line}  ${one.from ? `${inlineYaml(one.from)}  ` : ''}in "${one.scenario}"`;
+  return [head, lines, ...(one.written ? ['  Written. The step now passes.'] : [])].join('\n');
+}
