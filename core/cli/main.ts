@@ -8,6 +8,7 @@ import type { InitOptions } from './init.ts';
 import type { OpenOptions } from './open.ts';
 import { addRunCommand } from './run-command.ts';
 import { addStoredRunCommands } from './stored-run-commands.ts';
+import { addSuiteCommands } from './suite-commands.ts';
 import type { TargetOptions } from './target-options.ts';
 
 const UNUSABLE_INPUT = 2;
@@ -79,6 +80,7 @@ withAppOptions(
   });
 
 addStoredRunCommands(program);
+addSuiteCommands(program);
 
 const printJson = (value: object): void => console.log(JSON.stringify(value, null, 2));
 

@@ -4,7 +4,8 @@ import { displayPath, readUserFile } from '../config/files.ts';
 import { findConfig } from '../config/project.ts';
 import { UserError } from '../element/errors.ts';
 import { listRuns, MANIFEST_NAME, readManifest, type StoredRun } from '../evidence/run-folder.ts';
-import { printable } from '../report/text.ts';
+
+export { say, warn } from './output.ts';
 
 export interface RunsOptions {
   runs?: string;
@@ -51,12 +52,4 @@ export async function openRun(typed: string | undefined, place: RunsPlace): Prom
     `${typed} is neither a run in ${displayPath(place.runsDirectory)} nor a folder with a ${MANIFEST_NAME}.`,
     inside && displayPath(inside),
   );
-}
-
-export function say(text: string): void {
-  console.log(printable(text));
-}
-
-export function warn(text: string): void {
-  console.error(printable(`Warning: ${text}`));
 }

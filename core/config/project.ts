@@ -8,10 +8,10 @@ import { unknownName } from '../steps/fields.ts';
 import { requireAddress } from './address.ts';
 import { ConfigFile } from './config-file.ts';
 import { readUserFile } from './files.ts';
+import { CONFIG_NAME } from './find-config.ts';
 import { resolveTarget, type Target } from './target.ts';
 
-export const CONFIG_NAME = 'reins.config.yaml';
-export const CONFIG_NAMES = [CONFIG_NAME, 'reins.config.yml', 'bajutsu.config.yaml'];
+export { CONFIG_NAME, CONFIG_NAMES, configIn, findConfig } from './find-config.ts';
 
 export type Environment = Record<string, string | undefined>;
 
@@ -21,16 +21,6 @@ export interface Project {
   configFile?: string;
   targets: Target[];
   doctor?: IdLimits;
-}
-
-export function configIn(directory: string): string | undefined {
-  return CONFIG_NAMES.map((name) => path.join(directory, name)).find(existsSync);
-}
-
-/** The nearest config at or above the directory. */
-export function findConfig(directory: string): string | undefined {
-  const parent = path.dirname(directory);
-  return configIn(directory) ?? (parent === directory ? undefined : findConfig(parent));
 }
 
 /** The app server starts in `workingDirectory`, which is the config's folder unless given. */

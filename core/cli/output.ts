@@ -1,0 +1,34 @@
+import { type Sheet, sheetText } from '../report/sheet.ts';
+import { printable, printableJson } from '../report/text.ts';
+
+export interface OutputOptions {
+  json?: boolean;
+  html?: string;
+}
+
+export function say(text: string): void {
+  console.log(printable(text));
+}
+
+export function warn(text: string): void {
+  console.error(printable(`Warning: ${text}`));
+}
+
+/** Prints an advisory command's findings. They never make it fail. */
+export async function present(
+  kind: string,
+  findings: object,
+  sheet: Sheet,
+  { json, html }: OutputOptions,
+): Promise<void> {
+  if (html !== undefined) {
+    const [{ writeWhole }, { sheetPage }] = await Promise.all([
+      import('../config/files.ts'),
+      import('../report/html/sheet-page.ts'),
+    ]);
+    await writeWhole(html, sheetPage(sheet));
+    console.error(printable(`Wrote ${html}`));
+  }
+  if (json) console.log(printableJson({ schema: `reins.${kind}.v1`, ok: true, ...findings }));
+  else say(sheetText(sheet));
+}
