@@ -9,8 +9,10 @@ export interface ChangedFile {
 }
 
 const NO_FILE = '/dev/null';
-/** `git format-patch` ends with this and Git's version, which would be read as a removed line. */
-const MAIL_SIGNATURE = /^-- ?\n(?=\d+\.\d)/gm;
+/** `git format-patch` ends a mail with this, which would be read as a removed line. */
+const MAIL_SIGNATURE = /^-- ?\n(?![-+ \\\n]|@@ |diff |$(?![^]))/gm;
+/** jsdiff takes a binary file's name only from a header with `a/` and `b/`. */
+const OTHER_PREFIXES = /^diff --git (?:[ciow12]\/)?([^"\n]+) (?:[ciow12]\/)?\1$/gm;
 /** What `diff -r` says of a file for which it has no lines. */
 const UNLISTED = /^(?:Binary files .* and (.*) differ|Only in (.*): (.*))$/gm;
 /** `a/` and `b/`, or those of Git's `diff.mnemonicPrefix`. */
@@ -20,7 +22,8 @@ const SIDE = /^[abciow12]\//;
 export function readDiff(saved: string, source: string): ChangedFile[] {
   const text = stripVTControlCharacters(saved)
     .replace(/\r+\n/g, '\n')
-    .replace(MAIL_SIGNATURE, '\n');
+    .replace(MAIL_SIGNATURE, '\n')
+    .replace(OTHER_PREFIXES, 'diff --git a/$1 b/$1');
   const patches = parse(text, source);
   const files = patches.map((patch) => ({
     file: nameOf(patch),
