@@ -9,6 +9,7 @@ import { addLabCommands } from './lab-commands.ts';
 import type { OpenOptions } from './open.ts';
 import { addRunCommand } from './run-command.ts';
 import { addStoredRunCommands } from './stored-run-commands.ts';
+import { addSuiteCommands } from './suite-commands.ts';
 import type { TargetOptions } from './target-options.ts';
 
 const UNUSABLE_INPUT = 2;
@@ -81,6 +82,7 @@ withAppOptions(
 
 addLabCommands(program);
 addStoredRunCommands(program);
+addSuiteCommands(program);
 
 const printJson = (value: object): void => console.log(JSON.stringify(value, null, 2));
 
