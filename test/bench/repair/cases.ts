@@ -42,9 +42,7 @@ export function partsOf(half) {
   if (!HALVES.includes(half))
     throw new Error(`No half "${half}". Choose from: ${HALVES.join(', ')}.`);
   return PAGES.filter((page) => page.half === half).flatMap((page) =>
-    SOURCES.filter(
-      (source) => source === 'seeded' || (page.old && existsSync(labelsFile(page.name))),
-    ).map((source) => ({
+    SOURCES.filter((source) => source === 'seeded' || page.old).map((source) => ({
       page,
       source,
       file: join(CACHE, `${page.name}.${source}.json`),

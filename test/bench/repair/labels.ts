@@ -3,7 +3,11 @@ import { join } from 'node:path';
 
 export const labelsFile = (name) => join(import.meta.dirname, 'labels', `${name}.json`);
 
-/** Model-labelled pairs: a CSS path in the old release, and the same element's in the new, or null. */
+/**
+ * Model-labelled pairs: a CSS path in the old release, and the same element's in the new, or null.
+ * The targets are `sampleTargets(oldPage, '<page name> release', 48)`, less those in a closed
+ * drawer and those whose fate the two pages leave in doubt.
+ */
 export function readLabels(name) {
   return Object.entries(JSON.parse(readFileSync(labelsFile(name), 'utf8')));
 }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { resolveOne } from '../../../core/element/match.ts';
 import { buildCorpus } from './build.ts';
 import { loadCases, loadTrials, SOURCES } from './cases.ts';
 import { HALVES } from './pages.ts';
@@ -43,6 +44,15 @@ test('broken selectors are repaired rightly, or not at all', async () => {
 
   for (const { half, source, cases, scored } of groups) {
     expect.soft(cases.length, `${half}, ${source}: cases`).toBeGreaterThan(0);
+    const unbroken = cases.filter(
+      ({ tree, selector }) => resolveOne(tree, selector).outcome === 'found',
+    );
+    expect
+      .soft(
+        unbroken.map(({ id }) => id),
+        'cases whose selector holds',
+      )
+      .toEqual([]);
     if (half !== 'held-out') continue;
     expect.soft(scored.rankedFirst, `${source}: ranked first`).toBeGreaterThanOrEqual(0.9);
     expect.soft(scored.proposedRightly, `${source}: proposed`).toBeGreaterThanOrEqual(0.75);

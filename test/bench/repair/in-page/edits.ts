@@ -98,10 +98,20 @@ export function wrap(node, { random }) {
   return node instanceof HTMLElement;
 }
 
+/** With an equal sibling, nobody could say which of the two had moved or gone. */
+function differsFromSiblings(block) {
+  const lookOf = (root) =>
+    root.textContent.replace(/\s+/g, '') +
+    selfAndBelow(root).map((one) =>
+      ['class', ...NAMING_ATTRIBUTES].map((name) => one.getAttribute(name)),
+    );
+  return !shownSiblings(block).map(lookOf).includes(lookOf(block));
+}
+
 export function reorder(node, { random }) {
   const block = blockOf(node);
   const other = random.pick(shownSiblings(block));
-  if (!other) return false;
+  if (!other || !differsFromSiblings(block)) return false;
   const follows = block.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING;
   other[follows ? 'after' : 'before'](block);
   return true;
@@ -191,7 +201,7 @@ export function remove(node, { random }) {
     );
   const row = node.closest('tbody > tr');
   const block = (row && random.chance(0.7) ? [row] : [blockOf(node), node]).find(
-    (one) => !one.matches('td, th') && hasLookAlike(one),
+    (one) => !one.matches('td, th') && hasLookAlike(one) && differsFromSiblings(one),
   );
   block?.remove();
   return Boolean(block);
