@@ -47,13 +47,19 @@ export function failedPart(record: ScenarioRecord): FailedPart {
     : { step, culprit: record.expect_culprit, artifacts: record.artifacts };
 }
 
-export async function treeOf({ directory }: Attempt, artifacts: Artifact[]): Promise<Snapshot | undefined> {
+export async function treeOf(
+  { directory }: Attempt,
+  artifacts: Artifact[],
+): Promise<Snapshot | undefined> {
   const name = artifactName(artifacts, 'elements');
   return name === undefined ? undefined : readTree(directory, name);
 }
 
 /** Without pictures and fonts, which decide no test. */
-export async function requestsOf({ directory, record }: Attempt): Promise<ExchangeRecord[] | undefined> {
+export async function requestsOf({
+  directory,
+  record,
+}: Attempt): Promise<ExchangeRecord[] | undefined> {
   const exchanges = await readExchanges(directory, record);
   return exchanges?.filter(({ url }) => !ASSET.test(URL.parse(url)?.pathname ?? ''));
 }
@@ -101,6 +107,9 @@ export async function fingerprintsOf({ directory, record }: Attempt): Promise<Fi
   const name = artifactName(record.artifacts, 'fingerprints');
   if (name === undefined) return [];
   return readRunFile(directory, name)
-    .then((bytes) => fingerprintsOutline.parse(JSON.parse(bytes.toString())) as unknown as FingerprintRecord[])
+    .then(
+      (bytes) =>
+        fingerprintsOutline.parse(JSON.parse(bytes.toString())) as unknown as FingerprintRecord[],
+    )
     .catch(() => []);
 }

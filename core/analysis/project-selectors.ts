@@ -33,7 +33,15 @@ export interface FileEdit {
 
 export function diffOf({ file, before, after }: FileEdit): string {
   const options = { context: 2, headerOptions: FILE_HEADERS_ONLY };
-  return createTwoFilesPatch(`a/${file}`, `b/${file}`, before, after, undefined, undefined, options);
+  return createTwoFilesPatch(
+    `a/${file}`,
+    `b/${file}`,
+    before,
+    after,
+    undefined,
+    undefined,
+    options,
+  );
 }
 
 export class ProjectSelectors {
@@ -66,8 +74,12 @@ export class ProjectSelectors {
   /** Files that do not load are passed over. */
   async otherUses(place: Place): Promise<Place[]> {
     const { root, scenariosDirectory, configFile } = this.#target;
-    const folder = existsSync(scenariosDirectory) ? await findScenarioFiles([scenariosDirectory]) : [];
-    const files = [...folder, configFile].filter(existsSync).map((file) => portablePath(root, file));
+    const folder = existsSync(scenariosDirectory)
+      ? await findScenarioFiles([scenariosDirectory])
+      : [];
+    const files = [...folder, configFile]
+      .filter(existsSync)
+      .map((file) => portablePath(root, file));
     const uses: Place[] = [];
     for (const file of new Set([place.file, ...files])) {
       const sites = await this.read(file)
@@ -88,7 +100,10 @@ export class ProjectSelectors {
     const after = replaceSelector(before, place, wanted);
     const now = this.#sitesOf(file, after).find((site) => site.path.join() === place.path.join());
     if (now && isSameSelector(now.selector, wanted)) return { file, before, after };
-    throw new UserError(`Reins cannot change line ${place.line} of ${file} safely.`, 'change it by hand');
+    throw new UserError(
+      `Reins cannot change line ${place.line} of ${file} safely.`,
+      'change it by hand',
+    );
   }
 
   #sitesOf(file: string, text: string): WrittenSite[] {

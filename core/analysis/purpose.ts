@@ -40,7 +40,8 @@ export function substitutesFor(
   { written, purpose }: { written: Selector; purpose: Purpose },
   options: RankOptions = {},
 ): RankedSelector[] {
-  const textless = purpose === 'content' ? rankSelectors(tree, element, { ...options, ignoreOwnText: true }) : [];
+  const textless =
+    purpose === 'content' ? rankSelectors(tree, element, { ...options, ignoreOwnText: true }) : [];
   const ranked = textless.length > 0 ? textless : rankSelectors(tree, element, options);
   const expected = expectationIn(written, purpose);
   const hasWords = (expected.label ?? expected.labelMatches ?? expected.text) !== undefined;
@@ -51,11 +52,20 @@ export function substitutesFor(
       const merged = { role: own.role, id: own.id, ...own, ...expected };
       const fields = Object.entries(merged).filter(([, item]) => item !== undefined);
       // A scope reads best after what it narrows.
-      const isScope = ([key]: [string, unknown]): number => Number(['within', 'near', 'index'].includes(key));
-      return { ...one, selector: Object.fromEntries(fields.sort((a, b) => isScope(a) - isScope(b))) as Selector };
+      const isScope = ([key]: [string, unknown]): number =>
+        Number(['within', 'near', 'index'].includes(key));
+      return {
+        ...one,
+        selector: Object.fromEntries(fields.sort((a, b) => isScope(a) - isScope(b))) as Selector,
+      };
     })
-    .filter(({ selector }) => Object.keys(expected).length === 0 || findsOnly(tree, selector, element))
-    .filter(({ selector }, at, all) => all.findIndex((one) => isSameSelector(one.selector, selector)) === at);
+    .filter(
+      ({ selector }) => Object.keys(expected).length === 0 || findsOnly(tree, selector, element),
+    )
+    .filter(
+      ({ selector }, at, all) =>
+        all.findIndex((one) => isSameSelector(one.selector, selector)) === at,
+    );
 }
 
 /** A `css` selector that the tree has not tried cannot be vouched for. */

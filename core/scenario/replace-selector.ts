@@ -40,7 +40,9 @@ export function replaceSelector(text: string, site: SelectorSite, wanted: Select
   const lineBreak = text.includes('\r\n') ? '\r\n' : '\n';
   const indent = ' '.repeat(node.range[0] - lineStart(text, node.range[0]));
   const splices = isSameShape
-    ? fields.flatMap(({ name, value }) => rewriteNode(text, value, site.selector[name], wanted[name]))
+    ? fields.flatMap(({ name, value }) =>
+        rewriteNode(text, value, site.selector[name], wanted[name]),
+      )
     : respelled(text, fields, site.selector, wanted, node.flow ? ', ' : lineBreak + indent);
 
   const start = lineStart(text, node.range[0]);

@@ -29,7 +29,9 @@ export function sitesInFile({ scenarios, components, component }: LoadedFile): W
 
 export function sitesInHooks({ setup, cleanup, interrupts }: Hooks): WrittenSite[] {
   return [
-    ...[{ steps: setup }, ...cleanup, ...interrupts].flatMap(({ steps }) => steps.flatMap(stepSites)),
+    ...[{ steps: setup }, ...cleanup, ...interrupts].flatMap(({ steps }) =>
+      steps.flatMap(stepSites),
+    ),
     ...interrupts.flatMap(({ condition }) => assertionSites(condition)),
   ];
 }
@@ -63,7 +65,10 @@ export function tokenValues(written: Selector, filled: Selector): Map<string, st
       return whole !== undefined;
     }
     if (typeof form !== 'object' || !form) return form === value || tokensOf(form).length > 0;
-    const [wanted, given] = [Object.entries(form), isMap(value) || Array.isArray(value) ? value : {}];
+    const [wanted, given] = [
+      Object.entries(form),
+      isMap(value) || Array.isArray(value) ? value : {},
+    ];
     return (
       wanted.length === Object.keys(given).length &&
       wanted.every(([key, item]) => fits(item, (given as Record<string, unknown>)[key]))
@@ -79,10 +84,15 @@ export function tokenValues(written: Selector, filled: Selector): Map<string, st
 export function withTokens(selector: Selector, values: Map<string, string>): Selector | undefined {
   const tokens = new Map([...values].map(([token, value]) => [asLiteral(value), token]));
   const longestFirst = [...tokens.keys()].filter(Boolean).sort((a, b) => b.length - a.length);
-  const whole = new RegExp(`(?<![\\p{L}\\d])(${longestFirst.map(escapeRegex).join('|')})(?![\\p{L}\\d])`, 'gu');
+  const whole = new RegExp(
+    `(?<![\\p{L}\\d])(${longestFirst.map(escapeRegex).join('|')})(?![\\p{L}\\d])`,
+    'gu',
+  );
   const literal = asLiteral(selector);
   if (values.size === 0) return literal;
-  const written = mapStrings(literal, (text) => text.replace(whole, (found) => tokens.get(found) ?? found));
+  const written = mapStrings(literal, (text) =>
+    text.replace(whole, (found) => tokens.get(found) ?? found),
+  );
   const kept = new Set(tokensOf(written).map(spell));
   return values.keys().every((token) => kept.has(token)) ? written : undefined;
 }

@@ -131,7 +131,8 @@ export class YamlSource {
       if (isSeq(node)) return resolved(node.items[Number(part)]);
       const pairs = isMapNode(node) ? node.items : [];
       const fits = ({ key }: Pair): boolean =>
-        isScalar(key) && [key.source, keyMeantBy(key.source ?? '', [String(part)])].includes(String(part));
+        isScalar(key) &&
+        [key.source, keyMeantBy(key.source ?? '', [String(part)])].includes(String(part));
       return resolved(pairs.find(fits)?.value);
     };
     return path.reduce(step, this.document.contents) as ParsedNode | undefined;

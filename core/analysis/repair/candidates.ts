@@ -26,18 +26,31 @@ export function judgeCandidates(
   const contenders = contendersFor(target, before, new Looks(tree));
   const [best, ...rest] = contenders.filter(({ was }) => !was);
   const [closest] = contenders;
-  const candidates = [...(best ? [best] : []), ...rest, ...contenders.filter(({ was }) => was)].slice(0, LISTED);
+  const candidates = [
+    ...(best ? [best] : []),
+    ...rest,
+    ...contenders.filter(({ was }) => was),
+  ].slice(0, LISTED);
   const declined = (reason: string): Judgement => ({ outcome: 'declined', reason, candidates });
 
   if (!best || best.score < LIMITS.closeEnough) {
     return closest?.was && closest.score >= LIMITS.closeEnough
-      ? { ...declined(`The closest, ${describeElement(closest.element)}, already stood beside it when it passed. The element itself seems to be gone.`), candidates: contenders.slice(0, LISTED) }
+      ? {
+          ...declined(
+            `The closest, ${describeElement(closest.element)}, already stood beside it when it passed. The element itself seems to be gone.`,
+          ),
+          candidates: contenders.slice(0, LISTED),
+        }
       : declined('No element is close enough to it.');
   }
   const second = rest.find(({ element }) => !isNested(tree, best.element, element));
   if (second && best.score - second.score < LIMITS.clearLead)
     return declined('Several elements are about as close to it.');
-  return { outcome: 'proposed', reason: 'One element is close to it, and clearly ahead.', candidates };
+  return {
+    outcome: 'proposed',
+    reason: 'One element is close to it, and clearly ahead.',
+    candidates,
+  };
 }
 
 function contendersFor(target: Look, before: Looks, now: Looks): Candidate[] {
@@ -53,11 +66,13 @@ function contendersFor(target: Look, before: Looks, now: Looks): Candidate[] {
   const shortlist = rough.filter(({ score }) => score >= floor).map(({ item }) => item);
   const rivals = before.all.filter((look) => !isNested(before.tree, target.element, look.element));
 
-  return best(shortlist, CONTENDERS, (look) => similarity.score(target, look)).map(({ item, score }) => {
-    const [rival] = best(rivals, 1, (look) => similarity.score(look, item));
-    const was = rival && rival.score > score - LIMITS.rivalLead ? rival.item.element : undefined;
-    return { element: item.element, score, was };
-  });
+  return best(shortlist, CONTENDERS, (look) => similarity.score(target, look)).map(
+    ({ item, score }) => {
+      const [rival] = best(rivals, 1, (look) => similarity.score(look, item));
+      const was = rival && rival.score > score - LIMITS.rivalLead ? rival.item.element : undefined;
+      return { element: item.element, score, was };
+    },
+  );
 }
 
 /** A wrapper that holds nothing else is no other element to a tap or a check. */

@@ -39,7 +39,13 @@ export class Looks {
     this.all = tree.elements.map(lookOf);
     for (const [at, look] of this.all.entries()) {
       this.#places.set(look.element, at);
-      const marks = [look.label, ...look.ids, ...look.attributes, ...look.classes, this.wordsOf(look)];
+      const marks = [
+        look.label,
+        ...look.ids,
+        ...look.attributes,
+        ...look.classes,
+        this.wordsOf(look),
+      ];
       for (const mark of new Set(marks)) this.#counts.set(mark, this.countOf(mark) + 1);
     }
   }
@@ -95,7 +101,11 @@ export class Looks {
     const start = this.#places.get(look.element) ?? 0;
     const found = [];
     let shared = Infinity;
-    for (let apart = 1, other; apart <= REACH && (other = this.all[start + apart * step]); apart++) {
+    for (
+      let apart = 1, other;
+      apart <= REACH && (other = this.all[start + apart * step]);
+      apart++
+    ) {
       // A branch depth tells what an element shares with the one before it.
       const { element } = step === 1 ? other : (this.all[start - apart + 1] ?? other);
       shared = Math.min(shared, element.branchDepth ?? this.tree.ancestorsOf(element).length);
@@ -114,7 +124,10 @@ function lookOf(element: UiElement): Look {
     attributes: Object.entries(attributes)
       .filter(([name, value]) => NAMING.test(name) && value !== identifier && !/^#?$/.test(value))
       .map(([name, value]) => `${name}=${value}`),
-    classes: (attributes.class ?? '').split(' ').filter(isNamingClass).map((name) => `.${name}`),
+    classes: (attributes.class ?? '')
+      .split(' ')
+      .filter(isNamingClass)
+      .map((name) => `.${name}`),
     frame,
   };
 }

@@ -35,7 +35,9 @@ function passesWhereItFailed({ record: before }: Attempt, { record: after }: Att
   const { step, culprit } = failedPart(before);
   const [action, entry] = culprit?.path ?? [];
   if (!step) return after.expect_results[Number(entry)]?.ok === true;
-  const round = before.steps.filter((one) => one.index < step.index && one.phase === step.phase).length;
+  const round = before.steps.filter(
+    (one) => one.index < step.index && one.phase === step.phase,
+  ).length;
   const again = after.steps.filter(({ phase }) => phase === step.phase)[round];
   if (again?.action !== step.action) return after.failure === null;
   if (again.ok) return true;

@@ -56,7 +56,11 @@ export interface Diagnosis {
 }
 
 /** What can be done about a failed attempt. With `picked`, a person has said which element is meant. */
-export async function diagnose(attempt: Attempt, means: RepairMeans, picked?: string): Promise<Diagnosis> {
+export async function diagnose(
+  attempt: Attempt,
+  means: RepairMeans,
+  picked?: string,
+): Promise<Diagnosis> {
   const { record } = attempt;
   const { file, line, reason: failure } = failureOf(record);
   const { culprit, artifacts } = failedPart(record);
@@ -82,7 +86,8 @@ export async function diagnose(attempt: Attempt, means: RepairMeans, picked?: st
   const [notASelector, declined] = [end.bind(null, 'not-a-selector'), end.bind(null, 'declined')];
 
   if (!culprit) return notASelector('No selector failed.', gist(failure));
-  if (culprit.problem === 'unfit' && !picked) return notASelector('The selector found its element.', gist(failure));
+  if (culprit.problem === 'unfit' && !picked)
+    return notASelector('The selector found its element.', gist(failure));
   if ((culprit.problem === 'late' || record.came_after_s !== undefined) && !picked)
     return notASelector('The element came, but after the timeout.', gist(failure));
   const screen = await treeOf(attempt, artifacts);
@@ -97,12 +102,20 @@ export async function diagnose(attempt: Attempt, means: RepairMeans, picked?: st
   const picture = artifactName(artifacts, 'screenshot.after') ?? null;
   repair.after = { picture, viewport: screen.viewport, frame: element?.frame ?? null };
   repair.before = stored
-    ? { runUuid: stored.runUuid, picture: stored.picture, viewport: stored.fingerprint.screen.viewport, frame: old?.frame ?? null }
+    ? {
+        runUuid: stored.runUuid,
+        picture: stored.picture,
+        viewport: stored.fingerprint.screen.viewport,
+        frame: old?.frame ?? null,
+      }
     : null;
   repair.changes = old && element ? changesBetween(old, trimmed(element)) : [];
 
   if (picked === undefined) {
-    const faults = await faultsOfTheApp(attempt, stored && (await attemptOf(stored, record.key, means)));
+    const faults = await faultsOfTheApp(
+      attempt,
+      stored && (await attemptOf(stored, record.key, means)),
+    );
     if (faults.length > 0) return notASelector('The app failed first.', ...faults);
     const elsewhere = stored && wrongScreen(stored.fingerprint, screen);
     if (elsewhere) return notASelector('The app is on another screen.', elsewhere);
@@ -122,7 +135,10 @@ export async function diagnose(attempt: Attempt, means: RepairMeans, picked?: st
     const place = await means.selectors.find(file, line, culprit.bound);
     const to = replacementFor(tree, element, culprit, place.selector);
     const edit = await means.selectors.replace(place, to);
-    const otherUses = (await means.selectors.otherUses(place)).map((use) => ({ file: use.file, line: use.line }));
+    const otherUses = (await means.selectors.otherUses(place)).map((use) => ({
+      file: use.file,
+      line: use.line,
+    }));
     const reason = picked ? `You picked ${describeInPlace(tree, element)}.` : judgement.reason;
     const proposal = { line: place.line, from: place.selector, to, diff: diffOf(edit), otherUses };
     return { repair: { ...end('proposed', reason).repair, ...proposal }, edit };
@@ -132,7 +148,12 @@ export async function diagnose(attempt: Attempt, means: RepairMeans, picked?: st
   }
 }
 
-function replacementFor(tree: ElementTree, element: UiElement, { bound, path }: Culprit, written: Selector): Selector {
+function replacementFor(
+  tree: ElementTree,
+  element: UiElement,
+  { bound, path }: Culprit,
+  written: Selector,
+): Selector {
   const values = tokenValues(written, bound) ?? new Map<string, string>();
   const ranked = substitutesFor(tree, element, { written: bound, purpose: purposeOf(path) });
   const usable = ranked
@@ -142,7 +163,10 @@ function replacementFor(tree: ElementTree, element: UiElement, { bound, path }: 
   const name = describeInPlace(tree, element);
   const tokens = [...values.keys()].join(' and ');
   throw tokens && ranked.length > 0
-    ? new UserError(`The element is now ${name}, and no selector for it uses ${tokens}.`, 'change the value where it is given')
+    ? new UserError(
+        `The element is now ${name}, and no selector for it uses ${tokens}.`,
+        'change the value where it is given',
+      )
     : new UserError(`No selector names ${name} alone and keeps what the step expects of it.`);
 }
 
@@ -154,7 +178,12 @@ async function fingerprintFor(
 ): Promise<StoredFingerprint | undefined> {
   let best: { stored: StoredFingerprint; shared: number } | undefined;
   for (let later = 0; later < OCCURRENCES_TRIED; later++) {
-    const stored = await history.fingerprint({ target, key, selector, occurrence: occurrence + later });
+    const stored = await history.fingerprint({
+      target,
+      key,
+      selector,
+      occurrence: occurrence + later,
+    });
     if (!stored) break;
     const shared = sharedWords(stored.fingerprint, snapshot);
     if (!best || shared > best.shared + 0.1) best = { stored, shared };
@@ -162,7 +191,11 @@ async function fingerprintFor(
   return best?.stored;
 }
 
-async function attemptOf({ runUuid }: StoredFingerprint, key: string, { history }: RepairMeans): Promise<Attempt | undefined> {
+async function attemptOf(
+  { runUuid }: StoredFingerprint,
+  key: string,
+  { history }: RepairMeans,
+): Promise<Attempt | undefined> {
   const run = await history.get(runUuid);
   const record = run?.manifest.scenarios.flatMap(attemptsOf).findLast((one) => one.key === key);
   return run && record && { runId: run.manifest.runId, directory: run.directory, record };
@@ -172,9 +205,21 @@ function changesBetween(old: UiElement, current: UiElement): Repair['changes'] {
   const [before, after] = [old, current].map(({ identifier, role, label, attributes }) => {
     const { id: htmlId, ...others } = attributes;
     const rest = Object.entries(others).filter(([, value]) => value !== identifier);
-    return new Map(Object.entries({ id: identifier, role, label, 'HTML id': htmlId, ...Object.fromEntries(rest) }));
+    return new Map(
+      Object.entries({
+        id: identifier,
+        role,
+        label,
+        'HTML id': htmlId,
+        ...Object.fromEntries(rest),
+      }),
+    );
   });
   return [...new Set([...(before?.keys() ?? []), ...(after?.keys() ?? [])])]
-    .map((field) => ({ field, before: before?.get(field) ?? null, after: after?.get(field) ?? null }))
+    .map((field) => ({
+      field,
+      before: before?.get(field) ?? null,
+      after: after?.get(field) ?? null,
+    }))
     .filter((change) => change.before !== change.after);
 }

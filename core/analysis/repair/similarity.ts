@@ -87,15 +87,24 @@ const PRESSED = ['button', 'link', 'menuitem', 'tab', 'option', 'treeitem'];
 
 function kindLikeness({ element: a }: Look, { element: b }: Look): number {
   if (a.accepts !== b.accepts) return a.accepts && b.accepts ? 0.2 : 0;
-  const [isSameTag, isSameType] = ['tag', 'type'].map((name) => a.attributes[name] === b.attributes[name]);
+  const [isSameTag, isSameType] = ['tag', 'type'].map(
+    (name) => a.attributes[name] === b.attributes[name],
+  );
   if (a.role === b.role) return isSameTag && isSameType ? 1 : 0.8;
-  const arePressed = [a, b].every(({ role, attributes }) => PRESSED.includes(role ?? '') || attributes.tag === 'a');
+  const arePressed = [a, b].every(
+    ({ role, attributes }) => PRESSED.includes(role ?? '') || attributes.tag === 'a',
+  );
   if (arePressed || isSameTag) return 0.6;
   return a.control === b.control ? 0.3 : 0;
 }
 
 function wordsIn(text: string): string[] {
-  return text.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ').toLowerCase().match(/\p{L}+|\d+/gu) ?? [];
+  return (
+    text
+      .replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ')
+      .toLowerCase()
+      .match(/\p{L}+|\d+/gu) ?? []
+  );
 }
 
 /** Unrelated texts share some letters, so weak likeness in spelling counts for nothing. */

@@ -12,7 +12,8 @@ const LETTERS_PER_SLIP = 10;
 /** With no fingerprint, only an id or a label that is spelled nearly alike counts. */
 export function judgeBySpelling(tree: ElementTree, selector: Selector): Judgement {
   const { id, label, ...rest } = selector;
-  const canMatch = rest.css === undefined && rest.within?.css === undefined && rest.near?.css === undefined;
+  const canMatch =
+    rest.css === undefined && rest.within?.css === undefined && rest.near?.css === undefined;
   const isAlike = (element: UiElement): boolean =>
     (id === undefined || [id].flat().some((one) => nearlyEqual(one, element.identifier))) &&
     (label === undefined || nearlyEqual(label, element.label));
@@ -24,7 +25,9 @@ export function judgeBySpelling(tree: ElementTree, selector: Selector): Judgemen
   const alike = canMatch && (id ?? label) !== undefined ? tree.elements.filter(isAlike) : [];
   const found = [...new Set(alike.flatMap((element) => findDistinct(tree, respell(element))))];
   const elements = found.length > 0 ? found : nearestElements(tree, selector);
-  const candidates = elements.slice(0, 5).map((element) => ({ element, score: found.length > 0 ? 1 : 0 }));
+  const candidates = elements
+    .slice(0, 5)
+    .map((element) => ({ element, score: found.length > 0 ? 1 : 0 }));
   if (found.length === 1)
     return { outcome: 'proposed', reason: 'One element is spelled nearly alike.', candidates };
   const seen = found.length > 1 ? 'several elements are' : 'no id or label is';
@@ -37,7 +40,9 @@ export function judgeBySpelling(tree: ElementTree, selector: Selector): Judgemen
 
 /** Letter case and punctuation do not count. A figure must be the same, as it names another thing. */
 function nearlyEqual(wanted: string, seen: string | null): boolean {
-  const [a = '', b = ''] = [wanted, seen ?? ''].map((text) => text.toLowerCase().replace(/[^\p{L}\d]/gu, ''));
+  const [a = '', b = ''] = [wanted, seen ?? ''].map((text) =>
+    text.toLowerCase().replace(/[^\p{L}\d]/gu, ''),
+  );
   const figures = (text: string): string => text.replace(/\D/g, '');
   return a !== '' && figures(a) === figures(b) && distance(a, b) <= a.length / LETTERS_PER_SLIP;
 }
