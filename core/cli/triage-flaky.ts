@@ -79,6 +79,7 @@ function describeFlake({
   step,
   failure,
   evidence,
+  failingElsewhere,
   advice,
 }: FlakeReport): string {
   return [
@@ -86,7 +87,13 @@ function describeFlake({
     `Compared ${counted(failing, 'failing run')} with ${passing} passing.`,
     ...(failure ? [`It fails at l${failure.slice(1)}`] : []),
     ...(step && passing > 0 ? [`The runs part at ${step.file}:${step.line}  ${step.title}`] : []),
+    ...(evidence.length > 0 ? ['Only in the failing runs:'] : []),
     ...evidence.map((one) => `  - ${one}`),
+    ...(failingElsewhere > 0
+      ? [
+          `${counted(failingElsewhere, 'more run')} failed at other steps, and may have another cause.`,
+        ]
+      : []),
     advice,
   ].join('\n');
 }

@@ -1,6 +1,6 @@
 import { failureOf } from '../../evidence/manifest.ts';
 import type { History, Series } from '../../history/history.ts';
-import { counted, gist } from '../../report/text.ts';
+import { gist } from '../../report/text.ts';
 import {
   type FailedSample,
   type Sample,
@@ -17,6 +17,7 @@ import {
   pageErrors,
   statuses,
   unanswered,
+  unfinishedPolls,
 } from './traffic-signs.ts';
 
 export type Cause =
@@ -32,7 +33,10 @@ export interface FlakeReport {
   /** The first step at which they part. */
   step: { index: number; title: string; file: string; line: number } | null;
   failure: string | null;
+  /** What the failing runs show, and no passing run does. */
   evidence: string[];
+  /** How many more failed at other steps, perhaps for another cause. */
+  failingElsewhere: number;
   advice: string;
   newestPassing: { runUuid: string; runId: string; sid: string } | null;
   newestFailing: { runUuid: string; runId: string; sid: string } | null;
@@ -72,6 +76,7 @@ const RULES: Rule[] = [
   ['app-error', tracked((sample) => pageErrors(sample, true))],
   ['overlay', inMost(cover)],
   ['timing', inMost(cameLate)],
+  ['timing', unfinishedPolls],
   ['network', tracked(unanswered)],
   ['app-error', tracked((sample) => pageErrors(sample, false))],
   [
@@ -108,6 +113,9 @@ function leaks(samples: Samples): Sign[] {
       return [
         ...(ranBefore.at(-1) === key ? [sign(`${name} ran just before it`)] : []),
         sign(`${name} had run before it`),
+        ...(ranBefore.lastIndexOf(key) > ranBefore.lastIndexOf(record.key)
+          ? [sign(`${name} had run since it last did`)]
+          : []),
       ];
     }),
   )
@@ -130,7 +138,6 @@ export async function explainFlake(series: Series, history: History): Promise<Fl
     const step = newest?.record.steps.find(({ index }) => index === at);
     const failure = newest && failureOf(newest.record);
     const place = step ?? (failure && { ...failure, index: newest.record.steps.length });
-    const tally = `in the failing runs, and in none of ${counted(passing.length, 'passing run')}`;
     return {
       scenario: series.scenario,
       file: series.file,
@@ -141,12 +148,8 @@ export async function explainFlake(series: Series, history: History): Promise<Fl
         ? { index: place.index, title: place.title, file: place.file, line: place.line }
         : null,
       failure: failure ? `Line ${failure.line}: ${gist(failure.reason)}` : null,
-      evidence: [
-        ...signs.slice(0, 3).map(({ text }) => `${text}, ${tally}.`),
-        ...(elsewhere > 0
-          ? [`${counted(elsewhere, 'more run')} failed at other steps, and may have another cause.`]
-          : []),
-      ],
+      evidence: signs.slice(0, 3).map(({ text }) => `${text.replaceAll('  in ', ' in ')}.`),
+      failingElsewhere: elsewhere,
       advice,
       newestPassing: nameOf(passed),
       newestFailing: nameOf(newest),

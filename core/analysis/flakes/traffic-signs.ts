@@ -2,11 +2,12 @@
 import type { ExchangeRecord } from '../../evidence/manifest.ts';
 import { UNANSWERED } from '../../steps/requests.ts';
 import { errorName, hasFailed, requestName } from '../attempt.ts';
-import { type Sample, type Sign, stepAt } from './evidence.ts';
+import { type Sample, type Samples, type Sign, stepAt } from './evidence.ts';
 
 /** Answers closer than this come in either order by chance. */
 const CLEAR_GAP = 0.03;
 const MOST_PAIRED = 60;
+const FEWEST_POLLS = 3;
 
 const endOf = ({ startedAt, durationMs }: ExchangeRecord): number => startedAt + durationMs / 1000;
 
@@ -101,7 +102,8 @@ export function answersAfterInput(sample: Sample): Sign[] | undefined {
       inputs
         .filter(
           ({ index, started_at, duration_s }) =>
-            (request.startedAt < started_at || index === 0) &&
+            // The first step's time includes the page's loading.
+            request.startedAt < started_at + (index === 0 ? duration_s : 0) &&
             started_at + duration_s < endOf(request),
         )
         .map(({ index, title, line }) => ({
@@ -111,4 +113,19 @@ export function answersAfterInput(sample: Sample): Sign[] | undefined {
         })),
     )
   );
+}
+
+/** A request that the page repeats until one answer comes, which in the failing runs had not come yet. */
+export function unfinishedPolls({ passing, failing }: Samples): Sign[] {
+  const answers = ({ requests = [] }: Sample, name: string): (string | null | undefined)[] =>
+    requests
+      .filter((one) => requestName(one) === name && !hasFailed(one))
+      .map(({ responseBody }) => responseBody);
+  return [...new Set(failing[0]?.requests?.map(requestName))].flatMap((name) => {
+    const [last, ...others] = new Set(passing.map((sample) => answers(sample, name).at(-1)));
+    const isUnfinished = (sample: Sample): boolean =>
+      answers(sample, name).length >= FEWEST_POLLS && !answers(sample, name).includes(last);
+    const text = `The page was still asking ${name} for its final answer when the step timed out`;
+    return last && others.length === 0 && failing.every(isUnfinished) ? [{ name, text }] : [];
+  });
 }

@@ -1,17 +1,19 @@
 import { describeElement } from '../../element/describe.ts';
-import type { UiElement } from '../../element/element.ts';
 import type { Fingerprint } from '../../element/fingerprint.ts';
 import type { Selector } from '../../element/selector.ts';
 import { ElementTree } from '../../element/tree.ts';
 import type { Candidate, Judgement } from './judgement.ts';
-import { type Look, Looks } from './looks.ts';
+import { Looks } from './looks.ts';
+import { pairUp } from './pairing.ts';
 import { Similarity } from './similarity.ts';
 import { judgeBySpelling } from './spelling.ts';
 
-const SHORTLIST = 120;
-const CONTENDERS = 12;
 const LISTED = 5;
-export const LIMITS = { closeEnough: 0.55, clearLead: 0.06, rivalLead: 0.02 };
+const CLOSE_ENOUGH = 0.6;
+/** For an element that shares neither words nor an id with the target, and only stands in its place. */
+const CLOSE_BY_PLACE = 0.63;
+const CLEAR_LEAD = 0.06;
+const CLEAR_LEAD_AMONG_TWINS = 0.09;
 
 /** Which element of the screen is the one that the selector used to find, if that is sure. */
 export function judgeCandidates(
@@ -23,63 +25,40 @@ export function judgeCandidates(
   const target = before?.all.find(({ element }) => element.ref === fingerprint?.ref);
   if (!before || !target) return judgeBySpelling(tree, selector);
 
-  const contenders = contendersFor(target, before, new Looks(tree));
-  const [best, ...rest] = contenders.filter(({ was }) => !was);
-  const [closest] = contenders;
-  const candidates = [
-    ...(best ? [best] : []),
-    ...rest,
-    ...contenders.filter(({ was }) => was),
-  ].slice(0, LISTED);
-  const declined = (reason: string): Judgement => ({ outcome: 'declined', reason, candidates });
-
-  if (!best || best.score < LIMITS.closeEnough) {
-    return closest?.was && closest.score >= LIMITS.closeEnough
-      ? {
-          ...declined(
-            `The closest, ${describeElement(closest.element)}, already stood beside it when it passed. The element itself seems to be gone.`,
-          ),
-          candidates: contenders.slice(0, LISTED),
-        }
-      : declined('No element is close enough to it.');
-  }
-  const second = rest.find(({ element }) => !isNested(tree, best.element, element));
-  if (second && best.score - second.score < LIMITS.clearLead)
-    return declined('Several elements are about as close to it.');
-  return {
-    outcome: 'proposed',
-    reason: 'One element is close to it, and clearly ahead.',
-    candidates,
-  };
-}
-
-function contendersFor(target: Look, before: Looks, now: Looks): Candidate[] {
+  const now = new Looks(tree);
   const similarity = new Similarity(before, now);
-  const best = <Item>(items: Item[], count: number, scoreOf: (item: Item) => number) =>
-    items
-      .map((item) => ({ item, score: scoreOf(item) }))
-      .sort((a, b) => b.score - a.score)
-      .slice(0, count);
-  // Among equal twins only the surroundings tell, so all that tie with the last are kept.
-  const rough = best(now.all, Infinity, (look) => similarity.roughScore(target, look));
-  const floor = Math.min(rough[SHORTLIST]?.score ?? 0, (rough[0]?.score ?? 0) - 0.2);
-  const shortlist = rough.filter(({ score }) => score >= floor).map(({ item }) => item);
-  const rivals = before.all.filter((look) => !isNested(before.tree, target.element, look.element));
+  const { contenders, lead } = pairUp(target, similarity);
+  const [closest] = contenders;
+  const candidates = contenders.toSorted((a, b) => Number(!!a.was) - Number(!!b.was));
+  const best = candidates.find(({ was }) => !was);
+  const verdict = (outcome: Judgement['outcome'], reason: string): Judgement => ({
+    outcome,
+    reason,
+    // Those that stood beside it stay in view, as they explain why it is declined.
+    candidates: candidates
+      .filter((one) => one === best || contenders.indexOf(one) < LISTED)
+      .slice(0, LISTED),
+  });
 
-  return best(shortlist, CONTENDERS, (look) => similarity.score(target, look)).map(
-    ({ item, score }) => {
-      const [rival] = best(rivals, 1, (look) => similarity.score(look, item));
-      const was = rival && rival.score > score - LIMITS.rivalLead ? rival.item.element : undefined;
-      return { element: item.element, score, was };
-    },
-  );
-}
+  const stoodBeside = ({ element }: Candidate): Judgement =>
+    verdict(
+      'declined',
+      `The closest, ${describeElement(element)}, already stood beside it when it passed. The element itself may be gone.`,
+    );
 
-/** A wrapper that holds nothing else is no other element to a tap or a check. */
-function isNested(tree: ElementTree, a: UiElement, b: UiElement): boolean {
-  const wraps = (outer: UiElement, inner: UiElement): boolean => {
-    const [only, another] = tree.childrenOf(outer);
-    return outer === inner || (only !== undefined && !another && !outer.text && wraps(only, inner));
-  };
-  return wraps(a, b) || wraps(b, a);
+  const look = best && now.of(best.element);
+  const { label = 1, id = 0, attributes = 0 } = look ? similarity.features(target, look) : {};
+  if (
+    !look ||
+    best.score < (Math.max(label, id, attributes) < 0.5 ? CLOSE_BY_PLACE : CLOSE_ENOUGH)
+  ) {
+    return closest?.was && closest.score >= CLOSE_ENOUGH
+      ? stoodBeside(closest)
+      : verdict('declined', 'No element is close enough to it.');
+  }
+  if (label < 1 && id < 0.8 && before.twinsOf(look) > 0) return stoodBeside(best);
+  const hasTwins = Math.max(before.twinsOf(target), now.twinsOf(target)) > 1;
+  return lead < (hasTwins ? CLEAR_LEAD_AMONG_TWINS : CLEAR_LEAD)
+    ? verdict('declined', 'Several elements are about as close to it.')
+    : verdict('proposed', 'One element is close to it, and clearly ahead.');
 }

@@ -15,7 +15,7 @@ export interface Look {
   label: string;
   /** Its test id and HTML id. */
   ids: string[];
-  /** `name=email`, and the like. */
+  /** `name=email`, and the like. One that only gives the label is left out, or new words would count twice. */
   attributes: string[];
   classes: string[];
   frame: Frame;
@@ -57,6 +57,13 @@ export class Looks {
   /** How many elements have this label, id, attribute or class. */
   countOf(mark: string): number {
     return this.#counts.get(mark) ?? 0;
+  }
+
+  /** How many elements are of this one's kind and have its label. */
+  twinsOf({ element: { role, attributes }, label }: Look): number {
+    const isOfKind = (other: UiElement): boolean =>
+      other.role === role && other.attributes.tag === attributes.tag;
+    return this.all.filter((look) => look.label === label && isOfKind(look.element)).length;
   }
 
   /** What the element itself says, as opposed to its descendants. */
@@ -122,7 +129,13 @@ function lookOf(element: UiElement): Look {
     label: plain(label),
     ids: [identifier, attributes.id].flatMap((id) => (id ? [`#${id}`] : [])),
     attributes: Object.entries(attributes)
-      .filter(([name, value]) => NAMING.test(name) && value !== identifier && !/^#?$/.test(value))
+      .filter(
+        ([name, value]) =>
+          NAMING.test(name) &&
+          value !== identifier &&
+          plain(value) !== plain(label) &&
+          !/^#?$/.test(value),
+      )
       .map(([name, value]) => `${name}=${value}`),
     classes: (attributes.class ?? '')
       .split(' ')

@@ -1,10 +1,11 @@
 // How alike an element of one screen is to an element of another, over many attributes at once.
 import { likeness } from '../../element/nearest.ts';
 import { looksGenerated } from '../../element/volatility.ts';
+import { Landmarks } from './landmarks.ts';
 import type { Look, Looks, Weights } from './looks.ts';
 
 /** A feature that neither element has is left out, and the rest share its weight. */
-export const WEIGHTS = {
+const WEIGHTS = {
   kind: 2,
   label: 3,
   id: 2.5,
@@ -16,21 +17,31 @@ export const WEIGHTS = {
   place: 0.7,
 };
 
+const HALVING_PIXELS = 60;
+/** An id that is new on the screen may be any old one, renamed. */
+const RENAMED_ID = 0.3;
+
 export type Features = Record<keyof typeof WEIGHTS, number | undefined>;
 
 export class Similarity {
-  readonly #before: Looks;
-  readonly #now: Looks;
+  readonly before: Looks;
+  readonly now: Looks;
+  readonly landmarks: Landmarks;
+  readonly #scores = new Map<Look, Map<Look, number>>();
 
   constructor(before: Looks, now: Looks) {
-    this.#before = before;
-    this.#now = now;
+    this.before = before;
+    this.now = now;
+    this.landmarks = new Landmarks(before, now);
   }
 
   /** From 0 to 1. */
-  score(old: Look, current: Look): number {
-    return weighed(this.features(old, current));
-  }
+  readonly score = (old: Look, current: Look): number => {
+    const known = this.#scores.get(old) ?? new Map<Look, number>();
+    const score = known.get(current) ?? weighed(this.features(old, current));
+    this.#scores.set(old, known.set(current, score));
+    return score;
+  };
 
   /** Leaves out the surroundings, which cost the most to compare. */
   roughScore(old: Look, current: Look): number {
@@ -38,33 +49,49 @@ export class Similarity {
   }
 
   features(old: Look, current: Look): Features {
-    const [before, now] = [this.#before, this.#now];
+    const { before, now } = this;
     return {
       ...this.#ownFeatures(old, current),
       neighbours: cosine(before.neighboursOf(old), now.neighboursOf(current)),
       ancestry: cosine(before.ancestryOf(old), now.ancestryOf(current)),
+      place: 1 / (1 + this.landmarks.distance(old, current) / HALVING_PIXELS),
     };
   }
 
-  #ownFeatures(old: Look, current: Look): Omit<Features, 'neighbours' | 'ancestry'> {
-    const [[x, y, width, height], [left, top, across, down]] = [old.frame, current.frame];
+  #ownFeatures(old: Look, current: Look): Omit<Features, 'neighbours' | 'ancestry' | 'place'> {
+    const [[, , width, height], [, , across, down]] = [old.frame, current.frame];
     const ratio = (a: number, b: number): number => (Math.min(a, b) + 8) / (Math.max(a, b) + 8);
     return {
       kind: kindLikeness(old, current),
       label: old.label || current.label ? wordLikeness(old.label, current.label) : undefined,
-      id: idLikeness(old.ids, current.ids),
+      id: this.#idLikeness(old.ids, current.ids),
       attributes: this.#overlap(old.attributes, current.attributes),
-      classes: this.#overlap(old.classes, current.classes),
+      // A class that the other screen lacks was renamed or generated, and so tells nothing.
+      classes: this.#overlap(
+        old.classes.filter((name) => this.now.countOf(name) > 0),
+        current.classes.filter((name) => this.before.countOf(name) > 0),
+      ),
       size: ratio(width, across) * ratio(height, down),
-      place: 1 / (1 + Math.hypot(x - left, y - top) / 150),
     };
+  }
+
+  #idLikeness(old: string[], current: string[]): number | undefined {
+    // One that was added or dropped says nothing.
+    if (old.length === 0 || current.length === 0) return undefined;
+    const likenessOf = (a: string, b: string): number => {
+      // A generated id may pass to another element.
+      if (a === b) return looksGenerated(a) ? 0.8 : 1;
+      // One that the old screen had is no new spelling of another.
+      return this.before.countOf(b) > 0 ? 0 : Math.max(RENAMED_ID, wordLikeness(a, b) ** 2);
+    };
+    return Math.max(...old.flatMap((a) => current.map((b) => likenessOf(a, b))));
   }
 
   /** A mark that few elements have says more. */
   #overlap(old: string[], current: string[]): number | undefined {
     const rarities = (marks: string[], looks: Looks): Weights =>
       new Map(marks.map((mark) => [mark, looks.countOf(mark) ** -0.25]));
-    return cosine(rarities(old, this.#before), rarities(current, this.#now));
+    return cosine(rarities(old, this.before), rarities(current, this.now));
   }
 }
 
@@ -108,18 +135,9 @@ function wordsIn(text: string): string[] {
 }
 
 /** Unrelated texts share some letters, so weak likeness in spelling counts for nothing. */
-export function wordLikeness(a: string, b: string): number {
+function wordLikeness(a: string, b: string): number {
   if (a === b) return 1;
   const [left, right] = [new Set(wordsIn(a)), new Set(wordsIn(b))];
   const shared = (2 * left.intersection(right).size) / (left.size + right.size || 1);
   return 0.9 * Math.max(shared, (likeness(a, b) - 0.35) / 0.65, 0);
-}
-
-function idLikeness(old: string[], current: string[]): number | undefined {
-  // One that was added or dropped says nothing, and a generated one may pass to another element.
-  if (old.length === 0 || current.length === 0) return undefined;
-  const pairs = old.flatMap((a) =>
-    current.map((b) => (a === b && looksGenerated(a) ? 0.8 : wordLikeness(a, b) ** 2)),
-  );
-  return Math.max(...pairs);
 }
