@@ -5,13 +5,11 @@ import { ElementTree } from '../../element/tree.ts';
 import type { Candidate, Judgement } from './judgement.ts';
 import { Looks } from './looks.ts';
 import { pairUp } from './pairing.ts';
-import { Similarity } from './similarity.ts';
+import { type Features, Similarity } from './similarity.ts';
 import { judgeBySpelling } from './spelling.ts';
 
 const LISTED = 5;
 const CLOSE_ENOUGH = 0.6;
-/** For an element that shares neither words nor an id with the target, and only stands in its place. */
-const CLOSE_BY_PLACE = 0.63;
 const CLEAR_LEAD = 0.06;
 const CLEAR_LEAD_AMONG_TWINS = 0.09;
 
@@ -47,18 +45,25 @@ export function judgeCandidates(
     );
 
   const look = best && now.of(best.element);
-  const { label = 1, id = 0, attributes = 0 } = look ? similarity.features(target, look) : {};
-  if (
-    !look ||
-    best.score < (Math.max(label, id, attributes) < 0.5 ? CLOSE_BY_PLACE : CLOSE_ENOUGH)
-  ) {
+  const features = look && similarity.features(target, look);
+  if (!features || best.score < closeEnough(features, lead)) {
     return closest?.was && closest.score >= CLOSE_ENOUGH
       ? stoodBeside(closest)
       : verdict('declined', 'No element is close enough to it.');
   }
+  const { label = 1, id = 0 } = features;
   if (label < 1 && id < 0.8 && before.twinsOf(look) > 0) return stoodBeside(best);
   const hasTwins = Math.max(before.twinsOf(target), now.twinsOf(target)) > 1;
   return lead < (hasTwins ? CLEAR_LEAD_AMONG_TWINS : CLEAR_LEAD)
     ? verdict('declined', 'Several elements are about as close to it.')
     : verdict('proposed', 'One element is close to it, and clearly ahead.');
+}
+
+function closeEnough({ kind = 0, label, id = 0, attributes = 0 }: Features, lead: number): number {
+  const isNamedAlike = (label ?? 0) >= 0.5 || id >= 0.8;
+  if (kind < 0.5 && !isNamedAlike) return Infinity;
+  // A redesign changes all around an element. One that kept its name, with no rival, is still the one.
+  if (isNamedAlike && lead >= 2 * CLEAR_LEAD) return CLOSE_ENOUGH - 0.1;
+  const onlyStandsInItsPlace = Math.max(label ?? 1, id, attributes) < 0.5;
+  return CLOSE_ENOUGH + (onlyStandsInItsPlace ? 0.03 : 0);
 }

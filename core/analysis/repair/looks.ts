@@ -131,16 +131,19 @@ function lookOf(element: UiElement): Look {
     attributes: Object.entries(attributes)
       .filter(
         ([name, value]) =>
-          NAMING.test(name) &&
-          value !== identifier &&
-          plain(value) !== plain(label) &&
-          !/^#?$/.test(value),
+          NAMING.test(name) && value !== identifier && plain(value) !== plain(label),
       )
-      .map(([name, value]) => `${name}=${value}`),
+      .flatMap(([name, value]) => markOf(name, plain(value)) ?? []),
     classes: (attributes.class ?? '')
       .split(' ')
       .filter(isNamingClass)
       .map((name) => `.${name}`),
     frame,
   };
+}
+
+/** Between releases, pages change folder and `data-` attributes change prefix. */
+function markOf(name: string, value: string): string | undefined {
+  const kept = name === 'href' ? value.replace(/^javascript:.*|^.*\/(?=.)/, '') : value;
+  return /^#?!?$/.test(kept) ? undefined : `${name.replace(/^data-.*-/, 'data-')}=${kept}`;
 }

@@ -65,12 +65,12 @@ export class Similarity {
       kind: kindLikeness(old, current),
       label: old.label || current.label ? wordLikeness(old.label, current.label) : undefined,
       id: this.#idLikeness(old.ids, current.ids),
-      attributes: this.#overlap(old.attributes, current.attributes),
-      // A class that the other screen lacks was renamed or generated, and so tells nothing.
-      classes: this.#overlap(
-        old.classes.filter((name) => this.now.countOf(name) > 0),
-        current.classes.filter((name) => this.before.countOf(name) > 0),
+      attributes: this.#overlap(
+        old.attributes,
+        current.attributes,
+        old.attributes.length > 0 && current.attributes.length > 0,
       ),
+      classes: this.#overlap(old.classes, current.classes, false),
       size: ratio(width, across) * ratio(height, down),
     };
   }
@@ -87,11 +87,15 @@ export class Similarity {
     return Math.max(...old.flatMap((a) => current.map((b) => likenessOf(a, b))));
   }
 
-  /** A mark that few elements have says more. */
-  #overlap(old: string[], current: string[]): number | undefined {
-    const rarities = (marks: string[], looks: Looks): Weights =>
-      new Map(marks.map((mark) => [mark, looks.countOf(mark) ** -0.25]));
-    return cosine(rarities(old, this.before), rarities(current, this.now));
+  /** A mark that few elements have says more. One that the other screen lacks may only have been renamed. */
+  #overlap(old: string[], current: string[], countsRenamed: boolean): number | undefined {
+    const rarities = (marks: string[], own: Looks, other: Looks): Weights =>
+      new Map(
+        marks
+          .filter((mark) => countsRenamed || other.countOf(mark) > 0)
+          .map((mark) => [mark, own.countOf(mark) ** -0.25]),
+      );
+    return cosine(rarities(old, this.before, this.now), rarities(current, this.now, this.before));
   }
 }
 
@@ -138,6 +142,7 @@ function wordsIn(text: string): string[] {
 function wordLikeness(a: string, b: string): number {
   if (a === b) return 1;
   const [left, right] = [new Set(wordsIn(a)), new Set(wordsIn(b))];
-  const shared = (2 * left.intersection(right).size) / (left.size + right.size || 1);
+  // A few words more or fewer, such as a badge's count, weigh less than other words.
+  const shared = left.intersection(right).size / (Math.sqrt(left.size * right.size) || 1);
   return 0.9 * Math.max(shared, (likeness(a, b) - 0.35) / 0.65, 0);
 }
