@@ -6,7 +6,7 @@ import type { ElementTree } from '../../element/tree.ts';
 
 /** How many elements on each side, in document order, can be neighbours. */
 const REACH = 30;
-const NAMING = /^(name|href|placeholder|title|alt|for|autocomplete|data-.*)$/;
+const NAMING = /^(name|type|href|placeholder|title|alt|for|autocomplete|data-.*)$/;
 
 export type Weights = Map<string, number>;
 
@@ -142,8 +142,10 @@ function lookOf(element: UiElement): Look {
   };
 }
 
-/** Between releases, pages change folder and `data-` attributes change prefix. */
+/** Between releases, pages change folder and `data-` attributes change name. */
 function markOf(name: string, value: string): string | undefined {
+  if (name === 'type')
+    return /^(text|button|checkbox|radio)$/.test(value) ? undefined : `type=${value}`;
   const kept = name === 'href' ? value.replace(/^javascript:.*|^.*\/(?=.)/, '') : value;
-  return /^#?!?$/.test(kept) ? undefined : `${name.replace(/^data-.*-/, 'data-')}=${kept}`;
+  return /^#?!?$/.test(kept) ? undefined : `${name.replace(/^data-.*/, 'data')}=${kept}`;
 }

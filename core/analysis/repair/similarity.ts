@@ -27,6 +27,7 @@ export class Similarity {
   readonly before: Looks;
   readonly now: Looks;
   readonly landmarks: Landmarks;
+  readonly #spellings = new Map<string, number>();
   readonly #scores = new Map<Look, Map<Look, number>>();
 
   constructor(before: Looks, now: Looks) {
@@ -63,7 +64,7 @@ export class Similarity {
     const ratio = (a: number, b: number): number => (Math.min(a, b) + 8) / (Math.max(a, b) + 8);
     return {
       kind: kindLikeness(old, current),
-      label: old.label || current.label ? wordLikeness(old.label, current.label) : undefined,
+      label: old.label || current.label ? this.#wordLikeness(old.label, current.label) : undefined,
       id: this.#idLikeness(old.ids, current.ids),
       attributes: this.#overlap(
         old.attributes,
@@ -75,6 +76,12 @@ export class Similarity {
     };
   }
 
+  #wordLikeness(a: string, b: string): number {
+    const likeness = this.#spellings.get(`${a}\n${b}`) ?? wordLikeness(a, b);
+    this.#spellings.set(`${a}\n${b}`, likeness);
+    return likeness;
+  }
+
   #idLikeness(old: string[], current: string[]): number | undefined {
     // One that was added or dropped says nothing.
     if (old.length === 0 || current.length === 0) return undefined;
@@ -82,7 +89,7 @@ export class Similarity {
       // A generated id may pass to another element.
       if (a === b) return looksGenerated(a) ? 0.8 : 1;
       // One that the old screen had is no new spelling of another.
-      return this.before.countOf(b) > 0 ? 0 : Math.max(RENAMED_ID, wordLikeness(a, b) ** 2);
+      return this.before.countOf(b) > 0 ? 0 : Math.max(RENAMED_ID, this.#wordLikeness(a, b) ** 2);
     };
     return Math.max(...old.flatMap((a) => current.map((b) => likenessOf(a, b))));
   }
@@ -138,11 +145,18 @@ function wordsIn(text: string): string[] {
   );
 }
 
+/** Runs of three letters, by which "E-mail" is like "Your email". */
+function triplesIn(text: string): string[] {
+  const letters = wordsIn(text).join('');
+  return Array.from({ length: letters.length - 2 }, (_, at) => letters.slice(at, at + 3));
+}
+
 /** Unrelated texts share some letters, so weak likeness in spelling counts for nothing. */
 function wordLikeness(a: string, b: string): number {
   if (a === b) return 1;
-  const [left, right] = [new Set(wordsIn(a)), new Set(wordsIn(b))];
-  // A few words more or fewer, such as a badge's count, weigh less than other words.
-  const shared = left.intersection(right).size / (Math.sqrt(left.size * right.size) || 1);
-  return 0.9 * Math.max(shared, (likeness(a, b) - 0.35) / 0.65, 0);
+  const shared = (partsOf: (text: string) => string[]): number => {
+    const [left, right] = [new Set(partsOf(a)), new Set(partsOf(b))];
+    return left.intersection(right).size / (Math.sqrt(left.size * right.size) || 1);
+  };
+  return 0.9 * Math.max(shared(wordsIn), shared(triplesIn), (likeness(a, b) - 0.35) / 0.65, 0);
 }
