@@ -1,6 +1,9 @@
-import { ipcRenderer } from 'electron';
+import { contextBridge, ipcRenderer, webUtils } from 'electron';
 
-// The page gets no API of its own: it hands over one port, and speaks the contract through it.
+// A dropped run may be gigabytes, so it is read from its path.
+contextBridge.exposeInMainWorld('pathOfFile', (file: File) => webUtils.getPathForFile(file));
+
+// For all else the page hands over one port, and speaks the contract through it.
 window.addEventListener('message', (event) => {
   if (event.source === window && event.data === 'reins:connect') {
     ipcRenderer.postMessage('reins:connect', null, [...event.ports]);

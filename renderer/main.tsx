@@ -5,6 +5,7 @@ import './ui/overlays.css';
 import { createRoot } from 'react-dom/client';
 import { listenForShortcuts } from './commands/shortcuts.ts';
 import { keepInspectorFresh } from './inspector/refresh.ts';
+import { keepCheckFresh } from './lab/last-check.ts';
 import { App } from './shell/App.tsx';
 import { followEvents } from './shell/events.ts';
 import { Halted } from './shell/Halted.tsx';
@@ -13,6 +14,7 @@ import { faultOf } from './state/notices.ts';
 void followEvents();
 listenForShortcuts();
 keepInspectorFresh();
+keepCheckFresh();
 
 const root = createRoot(document.getElementById('root')!, {
   onUncaughtError(error) {

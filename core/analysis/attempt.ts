@@ -12,9 +12,8 @@ import type {
 } from '../evidence/manifest.ts';
 import { readRunFile } from '../evidence/run-folder.ts';
 import { artifactName } from '../report/outcome.ts';
-import { readExchanges, readLog, readTree } from '../report/stored-evidence.ts';
+import { readExchanges, readMessages, readTree } from '../report/stored-evidence.ts';
 
-const LOG_ENTRY = /^(\d{4}-\S+Z) \[error\] (.*)$/gm;
 const ASSET = /\.(ico|png|jpe?g|gif|svg|webp|avif|woff2?|ttf|map)$/i;
 
 export interface Attempt {
@@ -76,18 +75,17 @@ export function hasFailed({ status, failure = '' }: ExchangeRecord): boolean {
 }
 
 export async function errorsOf({ directory, record }: Attempt): Promise<PageError[] | undefined> {
-  const log = await readLog(directory, record);
   return (
-    log
-      ?.matchAll(LOG_ENTRY)
-      .map(([, time = '', text = '']) => ({
-        at: Date.parse(time) / 1000,
-        text,
+    (await readMessages(directory, record))
+      // The browser's note on a request says no more than the request does.
+      ?.filter(
+        ({ level, text }) => level === 'error' && !text.startsWith('Failed to load resource'),
+      )
+      .map(({ at, text }) => ({
+        at,
+        text: text.replace(/\n[^]*/, ''),
         isUncaught: text.startsWith('Uncaught '),
       }))
-      // The browser's note on a request says no more than the request does.
-      .filter(({ text }) => !text.startsWith('Failed to load resource'))
-      .toArray()
   );
 }
 

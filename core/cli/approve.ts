@@ -4,7 +4,8 @@ import { UserError } from '../element/errors.ts';
 import type { Manifest, ScenarioRecord } from '../evidence/manifest.ts';
 import { planApproval } from '../report/approval.ts';
 import { printable } from '../report/text.ts';
-import { findRunsPlace, folderOfRun, openRun, type RunsOptions, say, warn } from './stored-runs.ts';
+import { say, warn } from './output.ts';
+import { findRunsPlace, folderOfRun, openRun, type RunsOptions } from './stored-runs.ts';
 
 export interface ApproveOptions extends RunsOptions {
   all?: boolean;

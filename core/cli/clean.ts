@@ -4,7 +4,8 @@ import { explainError } from '../element/errors.ts';
 import { listRuns, readManifest } from '../evidence/run-folder.ts';
 import { SqliteHistory } from '../history/sqlite-history.ts';
 import { counted } from '../report/text.ts';
-import { findRunsPlace, type RunsOptions, say, warn } from './stored-runs.ts';
+import { say, warn } from './output.ts';
+import { findRunsPlace, type RunsOptions } from './stored-runs.ts';
 
 export interface CleanOptions extends RunsOptions {
   keep: number;

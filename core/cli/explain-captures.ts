@@ -4,7 +4,7 @@ import { Masker } from '../evidence/masker.ts';
 import { type CaptureRule, firesOnAction } from '../run/capture-policy.ts';
 import { maskedTitle } from '../run/records.ts';
 import { allSteps, NO_HOOKS, type Scenario } from '../scenario/scenario.ts';
-import { say } from './stored-runs.ts';
+import { say } from './output.ts';
 import { findProject, requireSuite, type TargetOptions } from './target-options.ts';
 
 const HEAVY = /^(video|deviceLog|appTrace|network)\b/;

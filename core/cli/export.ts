@@ -3,7 +3,8 @@ import path from 'node:path';
 import { displayPath } from '../config/files.ts';
 import { UserError } from '../element/errors.ts';
 import { zipRun } from '../report/archive.ts';
-import { findRunsPlace, openRun, type RunsOptions, say } from './stored-runs.ts';
+import { say } from './output.ts';
+import { findRunsPlace, openRun, type RunsOptions } from './stored-runs.ts';
 
 export interface ExportOptions extends RunsOptions {
   output?: string;

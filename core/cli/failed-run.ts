@@ -11,7 +11,8 @@ import { importRuns } from '../history/import-run.ts';
 import { SqliteHistory } from '../history/sqlite-history.ts';
 import { tellingAttempt } from '../report/outcome.ts';
 import { type RunOptions, withFlags } from './run-options.ts';
-import { findRunsPlace, openRun, type RunsOptions, warn } from './stored-runs.ts';
+import { warn } from './output.ts';
+import { findRunsPlace, openRun, type RunsOptions } from './stored-runs.ts';
 import { findProject, findTarget } from './target-options.ts';
 
 export interface FailedRunOptions extends Omit<RunOptions, 'scenario'>, RunsOptions {

@@ -7,7 +7,8 @@ import { HTML_NAME } from '../report/names.ts';
 import { totalsOf, verdictOf } from '../report/outcome.ts';
 import { mergeShards } from '../report/shards.ts';
 import { counted } from '../report/text.ts';
-import { findRunsPlace, openRun, type RunsOptions, say, warn } from './stored-runs.ts';
+import { say, warn } from './output.ts';
+import { findRunsPlace, openRun, type RunsOptions } from './stored-runs.ts';
 
 export async function merge(
   [first, ...others]: [string, ...string[]],

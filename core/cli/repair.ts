@@ -16,7 +16,7 @@ import {
   withHistory,
 } from './failed-run.ts';
 import { withReplays } from './replay-bench.ts';
-import { say } from './stored-runs.ts';
+import { say } from './output.ts';
 
 export interface RepairOptions extends FailedRunOptions {
   passed?: string;

@@ -3,7 +3,8 @@ import { displayPath } from '../config/files.ts';
 import { explainError, UserError } from '../element/errors.ts';
 import { HTML_NAME } from '../report/names.ts';
 import { writeReports } from '../report/reports.ts';
-import { findRunsPlace, openRun, requireRuns, type RunsOptions, say } from './stored-runs.ts';
+import { say } from './output.ts';
+import { findRunsPlace, openRun, requireRuns, type RunsOptions } from './stored-runs.ts';
 
 export interface ReportOptions extends RunsOptions {
   all?: boolean;

@@ -5,8 +5,6 @@ import { findConfig } from '../config/project.ts';
 import { UserError } from '../element/errors.ts';
 import { listRuns, MANIFEST_NAME, readManifest, type StoredRun } from '../evidence/run-folder.ts';
 
-export { say, warn } from './output.ts';
-
 export interface RunsOptions {
   runs?: string;
   config?: string;

@@ -1,7 +1,8 @@
 import { UserError } from '../element/errors.ts';
 import { totalsOf, verdictOf } from '../report/outcome.ts';
 import { traceOf } from '../report/trace.ts';
-import { findRunsPlace, openRun, type RunsOptions, say } from './stored-runs.ts';
+import { say } from './output.ts';
+import { findRunsPlace, openRun, type RunsOptions } from './stored-runs.ts';
 
 export interface TraceOptions extends RunsOptions {
   scenario?: string;

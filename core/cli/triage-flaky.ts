@@ -10,7 +10,7 @@ import { stepLines } from '../scenario/format.ts';
 import { openFailedRun, withHistory } from './failed-run.ts';
 import { withReplays } from './replay-bench.ts';
 import { withFlags } from './run-options.ts';
-import { say, warn } from './stored-runs.ts';
+import { say, warn } from './output.ts';
 import { findTarget, requireSuite } from './target-options.ts';
 import type { TriageOptions } from './triage.ts';
 

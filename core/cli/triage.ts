@@ -15,7 +15,7 @@ import {
   withHistory,
 } from './failed-run.ts';
 import { withReplays } from './replay-bench.ts';
-import { say, warn } from './stored-runs.ts';
+import { say, warn } from './output.ts';
 
 export interface TriageOptions extends FailedRunOptions {
   scenario?: string;

@@ -37,3 +37,12 @@ export function extentOf(elements: { frame: Frame }[]): Size {
     { width: 0, height: 0 },
   );
 }
+
+/** What a still picture has at a point. It cannot tell what lies on top, so the smallest comes first. */
+export function stackAt<Item extends { frame: Frame }>(elements: Item[], point: Point): Item[] {
+  const area = ({ frame }: Item): number => frame[2] * frame[3];
+  return elements
+    .filter(({ frame }) => holdsPoint(frame, point))
+    .reverse()
+    .sort((a, b) => area(a) - area(b));
+}

@@ -37,6 +37,31 @@ export function readLog(directory: string, scenario: ScenarioRecord): Promise<st
   return readAs(directory, artifactName(scenario.artifacts, 'deviceLog'), String);
 }
 
+export interface Message {
+  /** Epoch seconds. */
+  at: number;
+  level: 'error' | 'warning' | 'info';
+  text: string;
+}
+
+export async function readMessages(
+  directory: string,
+  scenario: ScenarioRecord,
+): Promise<Message[] | undefined> {
+  return (await readLog(directory, scenario))
+    ?.split(/^(?=\d{4}-\S+Z \[\w+\] )/m)
+    .flatMap((entry) => {
+      const [, time, level, text = ''] = /^(\S+) \[(\w+)\] (.*)$/s.exec(entry.trimEnd()) ?? [];
+      return time
+        ? {
+            at: Date.parse(time) / 1000,
+            level: level === 'error' || level === 'warning' ? level : 'info',
+            text,
+          }
+        : [];
+    });
+}
+
 /** In the order in which they started. */
 export function readExchanges(
   directory: string,

@@ -104,7 +104,8 @@ export class ScenarioRun {
       .filter((step) => !this.#steps.reached.has(step))
       .map(({ value, at }) => ({ title: maskedTitle(value, masker), line: at.line }));
     record.warnings = [...this.#files.warnings].map(masker.text);
-    record.scenarioHash = hashOf(executedYaml([scenario], masker));
+    // Quarantine does not make it another version, so its record of flakes goes on.
+    record.scenarioHash = hashOf(executedYaml([{ ...scenario, quarantine: undefined }], masker));
     record.duration_s = secondsSince(record.started_at);
     return record;
   }

@@ -1,6 +1,5 @@
 import { isEnabled, type Point, type Snapshot, type UiElement } from '../element/element.ts';
-import { UserError } from '../element/errors.ts';
-import { holdsPoint } from '../element/geometry.ts';
+import { stackAt } from '../element/geometry.ts';
 import { type IdHealth, idHealth } from '../element/id-health.ts';
 import { findAll } from '../element/match.ts';
 import {
@@ -13,10 +12,9 @@ import { ElementTree } from '../element/tree.ts';
 import { Locator } from '../record/locate.ts';
 import { type Offer, offersFor, pageOffers } from '../record/offers.ts';
 import type { SecretStore } from '../record/secret-store.ts';
-import { YamlSource } from '../scenario/yaml-source.ts';
+import { parseSelector } from '../scenario/typed-selector.ts';
 import type { SnapshotQuery } from '../steps/app.ts';
 import { describeReach } from '../steps/screen.ts';
-import { selector as selectorSchema } from '../steps/selector-schema.ts';
 import type { ElementDetails } from './contract/inspection.ts';
 import type { StudioParts } from './playback.ts';
 
@@ -34,13 +32,7 @@ export class Inspector {
 
   async pick(point: Point): Promise<UiElement[]> {
     const { frozen } = this.#parts.live;
-    if (frozen) {
-      const area = ({ frame }: UiElement): number => frame[2] * frame[3];
-      return frozen.elements
-        .filter(({ frame }) => holdsPoint(frame, point))
-        .reverse()
-        .sort((a, b) => area(a) - area(b));
-    }
+    if (frozen) return stackAt(frozen.elements, point);
     const refs = await this.#parts.live.requireSession().app().pick(point, 'look');
     const tree = await this.#tree({ only: [], refs });
     return refs.flatMap((ref) => tree.get(ref) ?? []);
@@ -73,18 +65,7 @@ export class Inspector {
   }
 
   async find(typed: string): Promise<UiElement[]> {
-    const text = typed.trim();
-    const source = new YamlSource(
-      text.startsWith('{') || text.includes('\n') ? text : `{ ${text} }`,
-      'selector',
-    );
-    const written =
-      source.problems.length > 0 ? undefined : source.parse(selectorSchema, source.value, []);
-    if (!written)
-      throw new UserError(
-        source.problems[0]?.message ?? '',
-        'label: Save, within: { role: dialog }',
-      );
+    const written = parseSelector(typed);
     const { bindings, vars } = this.#parts.live.requireSession();
     const selector = bindings.bind(written, vars);
     return findAll(await this.#tree({ only: [selector] }), selector);

@@ -10,6 +10,8 @@ import { historyWriter } from '../history/sqlite-history.ts';
 import { reportWriter } from '../report/reports.ts';
 import { runScenarios } from '../run/run.ts';
 import { targetFor } from '../run/jobs.ts';
+import type { Replays } from '../run/replayer.ts';
+import type { Scenario } from '../scenario/scenario.ts';
 import { type Step, stepSelectors } from '../steps/step.ts';
 import type { PlaybackView } from './contract/state.ts';
 import type { LiveApp } from './live-app.ts';
@@ -106,6 +108,47 @@ export class Playback {
     workspace.requireProject().requireTarget();
     if (request.from) live.requireSession();
     return this.#exclusively((signal) => this.#play(request, signal));
+  }
+
+  /** Gives the work the app, to run the scenario in the mirror as often as it needs. Null when it is stopped. */
+  replay<Result>(
+    scenario: Scenario,
+    work: (replays: Replays, tell: (activity: string) => void) => Promise<Result>,
+  ): Promise<Result | null> {
+    const { store, workspace, secrets, live } = this.#parts;
+    const project = workspace.requireProject();
+    const tell = (activity: string): void =>
+      store.set({ replaying: secrets.masker.text(activity) });
+    return this.#exclusively(async (signal) => {
+      try {
+        store.set({ playback: null, replaying: 'Starting the app' });
+        const { access, mailbox } = project.requireTarget();
+        const bindings = await secrets.bindingsFor([scenario, access, mailbox]);
+        if (!bindings) return null;
+        await project.writeConfig();
+        const target = project.requireTarget();
+        const backend = await live.prepare(
+          targetFor(scenario, target),
+          await secrets.environmentOf(project),
+          signal,
+        );
+        const sessions: Replays['sessions'] = {
+          acquire: (options) => live.openSession(options),
+          release: async () => {},
+        };
+        const manualSignIn = (name: string): string | undefined => secrets.signIn(name);
+        return await work(
+          { target, backend, bindings, masker: secrets.masker, signal, sessions, manualSignIn },
+          tell,
+        );
+      } catch (error) {
+        if (signal.aborted) return null;
+        throw error;
+      } finally {
+        await live.closeSession();
+        store.set({ replaying: null, runsRevision: store.state.runsRevision + 1 });
+      }
+    });
   }
 
   async #play(
@@ -254,7 +297,9 @@ export class Playback {
     const alternatives = known.filter(
       ({ selector }) => tree && resolveOne(tree, selector).outcome === 'found',
     );
-    return { index, line: isElsewhere ? record.line : line, reason, alternatives };
+    const { problem } = failed?.culprit ?? record.expect_culprit ?? {};
+    const isSelector = problem === 'missing' || problem === 'ambiguous';
+    return { index, line: isElsewhere ? record.line : line, reason, isSelector, alternatives };
   }
 
   get #view(): PlaybackView {

@@ -1,18 +1,29 @@
 import { existsSync } from 'node:fs';
 import { implement, ORPCError, type Router } from '@orpc/server';
+import { explainFlake } from '../analysis/flakes/cause.ts';
 import { portablePath } from '../config/files.ts';
 import { UserError } from '../element/errors.ts';
+import type { History } from '../history/history.ts';
 import { contract } from './contract/contract.ts';
 import { workflowOf, writeWorkflow } from './export.ts';
+import { detailOf, rankingOf, requireSeries } from './flaky.ts';
 import { faultOf } from './store.ts';
-import { storedArtifact, storedRun } from './stored-runs.ts';
+import {
+  activityOf,
+  approveCheck,
+  importInto,
+  otherResults,
+  storedArtifact,
+  storedAttempt,
+  storedRun,
+} from './stored-runs.ts';
 import type { Studio } from './studio.ts';
 
 const RUNS_LISTED = 500;
 
 /** The contract, answered by one Studio. */
 export function createRouter(studio: Studio): Router<typeof contract, Record<never, never>> {
-  const { store, workspace, secrets, live, playback, recording, tools, inspector } = studio;
+  const { store, workspace, secrets, live, playback, recording, tools, inspector, lab } = studio;
   const os = implement(contract).use(async ({ next }) => {
     try {
       return await next();
@@ -29,6 +40,7 @@ export function createRouter(studio: Studio): Router<typeof contract, Record<nev
   const refuseWhileRecording = (): void => {
     if (recording.isOn) throw new UserError('A recording is going on.', 'stop it first');
   };
+  const history = (): History => workspace.requireProject().history;
 
   return os.router({
     events: os.events.handler(({ signal }) => store.subscribe(signal)),
@@ -146,12 +158,54 @@ export function createRouter(studio: Studio): Router<typeof contract, Record<nev
       list: os.runs.list.handler(
         async () => (await workspace.project?.history.list(RUNS_LISTED)) ?? [],
       ),
-      get: os.runs.get.handler(({ input }) =>
-        storedRun(workspace.requireProject().history, input.uuid),
-      ),
+      get: os.runs.get.handler(({ input }) => storedRun(history(), input.uuid)),
       artifact: os.runs.artifact.handler(({ input }) =>
-        storedArtifact(workspace.requireProject().history, input.uuid, input.name),
+        storedArtifact(history(), input.uuid, input.name),
       ),
+      activity: os.runs.activity.handler(async ({ input }) =>
+        activityOf(await storedAttempt(history(), input)),
+      ),
+      others: os.runs.others.handler(({ input }) => otherResults(history(), input)),
+      import: os.runs.import.handler(async ({ input }) => {
+        if (!workspace.project)
+          throw new UserError('A run is imported into a project.', 'open its project first');
+        const imported = await importInto(workspace.project, input);
+        store.set({ runsRevision: store.state.runsRevision + 1 });
+        return imported;
+      }),
+      approve: os.runs.approve.handler(async ({ input }) =>
+        approveCheck(
+          workspace.requireProject(),
+          await storedAttempt(history(), input),
+          input.actual,
+        ),
+      ),
+    },
+
+    lab: {
+      check: os.lab.check.handler(({ input }) => {
+        refuseWhileRecording();
+        return lab.check(input.vary);
+      }),
+      lastCheck: os.lab.lastCheck.handler(() => lab.lastCheck()),
+      swap: os.lab.swap.handler(({ input }) => {
+        refuseWhileRecording();
+        return lab.swap(input.row);
+      }),
+      diagnose: os.lab.diagnose.handler(async ({ input }) => (await lab.diagnose(input)).repair),
+      accept: os.lab.accept.handler(({ input }) => {
+        refuseWhileRecording();
+        return lab.accept(input);
+      }),
+      ranking: os.lab.ranking.handler(() => rankingOf(history())),
+      series: os.lab.series.handler(({ input }) => detailOf(history(), input.id, lab.files)),
+      explain: os.lab.explain.handler(async ({ input }) =>
+        explainFlake(await requireSeries(history(), input.id), history()),
+      ),
+      quarantine: os.lab.quarantine.handler(({ input }) => {
+        refuseWhileRecording();
+        return lab.quarantine(input.id, input.on);
+      }),
     },
   });
 }

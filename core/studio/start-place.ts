@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { parseAddress } from '../config/address.ts';
+import { findConfig } from '../config/find-config.ts';
 import { configIn } from '../config/project.ts';
 import { UserError } from '../element/errors.ts';
 import { MANIFEST_NAME } from '../evidence/run-folder.ts';
@@ -8,6 +9,7 @@ import { MANIFEST_NAME } from '../evidence/run-folder.ts';
 export type StartPlace =
   | { kind: 'demo' }
   | { kind: 'address'; url: string; directory: string | undefined }
+  | { kind: 'archive'; path: string; project: string }
   | { kind: 'folder' | 'flow' | 'run'; path: string };
 
 /** What the argument of `reins open` names. Without one: the project in the working directory, if any. */
@@ -16,6 +18,9 @@ export function startPlace(typed: string | undefined, cwd: string): StartPlace |
   if (typed === undefined) return project ? { kind: 'folder', path: project } : undefined;
   if (typed === '--demo') return { kind: 'demo' };
   const named = [path.resolve(cwd, typed), path.resolve(cwd, 'runs', typed)].find(existsSync);
+  const config = findConfig(cwd);
+  if (named && /\.zip$/i.test(named))
+    return { kind: 'archive', path: named, project: config ? path.dirname(config) : cwd };
   if (named) {
     const folder = path.basename(named) === MANIFEST_NAME ? path.dirname(named) : named;
     const isRun =

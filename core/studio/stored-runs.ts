@@ -1,12 +1,25 @@
-import { readFile } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import type { Attempt } from '../analysis/attempt.ts';
+import { isInside, portablePath, writeWhole } from '../config/files.ts';
 import { UserError } from '../element/errors.ts';
 import type { Manifest } from '../evidence/manifest.ts';
-import type { History } from '../history/history.ts';
+import { readRunFile } from '../evidence/run-folder.ts';
+import type { History, Result } from '../history/history.ts';
+import { importRuns, withScratch } from '../history/import-run.ts';
+import { planApproval } from '../report/approval.ts';
+import { assertionsOf, attemptsOf } from '../report/outcome.ts';
+import { readExchanges, readMessages } from '../report/stored-evidence.ts';
+import type { AttemptName } from './contract/runs.ts';
+import type { LogEntry } from './contract/state.ts';
+import { resolveFolder } from './locations.ts';
+import type { OpenProject } from './open-project.ts';
 
+const OTHERS_LISTED = 30;
 const MEDIA_TYPES: Record<string, string> = {
   '.jpeg': 'image/jpeg',
   '.png': 'image/png',
+  '.mp4': 'video/mp4',
   '.json': 'application/json',
 };
 
@@ -19,14 +32,108 @@ export async function storedRun(
   return run;
 }
 
+export async function storedAttempt(
+  history: History,
+  { uuid, sid }: AttemptName,
+): Promise<Attempt & { target: string }> {
+  const { manifest, directory } = await storedRun(history, uuid);
+  const record = manifest.scenarios.flatMap(attemptsOf).find((one) => one.sid === sid);
+  if (!record) throw new UserError(`Run ${manifest.runId} has no scenario ${sid}.`);
+  return { runId: manifest.runId, directory, record, target: manifest.target };
+}
+
 export async function storedArtifact(history: History, uuid: string, name: string): Promise<Blob> {
   const { directory } = await storedRun(history, uuid);
-  const file = path.resolve(directory, name);
-  // A manifest from elsewhere could name any file on this machine.
-  if (!file.startsWith(directory + path.sep))
-    throw new UserError(`${name} is not in the run's folder.`);
-  const content = await readFile(file).catch(() => {
+  const content = await readRunFile(directory, name).catch(() => {
     throw new UserError(`This run's folder no longer holds ${name}.`);
   });
-  return new Blob([content], { type: MEDIA_TYPES[path.extname(file)] ?? 'text/plain' });
+  return new Blob([new Uint8Array(content)], {
+    type: MEDIA_TYPES[path.extname(name)] ?? 'text/plain',
+  });
+}
+
+export async function activityOf({ directory, record }: Attempt): Promise<LogEntry[]> {
+  const [messages = [], exchanges = []] = await Promise.all([
+    readMessages(directory, record),
+    readExchanges(directory, record),
+  ]);
+  return [
+    ...messages.map(({ at, level, text }): LogEntry => ({
+      kind: 'console',
+      at: at * 1000,
+      level,
+      text,
+    })),
+    ...exchanges.map(({ startedAt, method, url, status, durationMs }): LogEntry => ({
+      kind: 'request',
+      at: startedAt * 1000,
+      method,
+      url,
+      status,
+      durationMs,
+    })),
+  ].sort((a, b) => a.at - b.at);
+}
+
+export async function otherResults(history: History, name: AttemptName): Promise<Result[]> {
+  const { key } = (await storedAttempt(history, name)).record;
+  const versions = (await history.series(0)).filter((series) => series.key === key);
+  const results = await Promise.all(versions.map(({ id }) => history.results(id, OTHERS_LISTED)));
+  return results
+    .flat()
+    .filter(({ runUuid, sid }) => runUuid !== name.uuid || sid !== name.sid)
+    .sort((a, b) => b.startedAt - a.startedAt)
+    .slice(0, OTHERS_LISTED);
+}
+
+export async function importInto(
+  { root, history }: OpenProject,
+  source: { path: string } | { files: { path: string; content: Blob }[] },
+): Promise<{ uuid: string; count: number }> {
+  const imported = await ('path' in source
+    ? importRuns(resolveFolder(source.path), root, history)
+    : withScratch(root, async (scratch) => {
+        const files = source.files.map((file) => ({
+          ...file,
+          path: path.resolve(scratch, file.path),
+        }));
+        for (const file of files) {
+          if (!isInside(scratch, file.path))
+            throw new UserError('A file lies outside what was dropped.');
+          await mkdir(path.dirname(file.path), { recursive: true });
+          await writeFile(file.path, await file.content.bytes());
+        }
+        const [top = ''] = path.relative(scratch, files[0]?.path ?? '').split(path.sep);
+        return importRuns(path.join(scratch, top), root, history);
+      }));
+  const { manifest } = imported.find((run) => !run.manifest.ok) ?? imported[0];
+  return { uuid: manifest.uuid, count: imported.length };
+}
+
+export async function approveCheck(
+  { root }: OpenProject,
+  { directory, record }: Attempt,
+  actual: string,
+): Promise<{ file: string }> {
+  const check = assertionsOf(record).find(
+    ({ visual, golden }) => (visual ?? golden)?.actual === actual,
+  );
+  const alone = {
+    ...record,
+    steps: [],
+    expect_results: check ? [{ ...check, line: record.line }] : [],
+  };
+  const kind = check?.golden ? 'golden' : 'visual';
+  const plan = await planApproval({
+    kind,
+    all: false,
+    directory,
+    root,
+    scenarios: [alone],
+    destination: undefined,
+  });
+  const [copy] = plan.copies;
+  if (!copy) throw new UserError('That check did not fail, so there is nothing to approve.');
+  await writeWhole(copy.file, copy.content);
+  return { file: portablePath(root, copy.file) };
 }

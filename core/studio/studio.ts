@@ -13,6 +13,7 @@ import { asLiteral } from '../steps/tokens.ts';
 import type { TargetForm } from './contract/state.ts';
 import { FlowTools } from './flow-tools.ts';
 import { Inspector } from './inspector.ts';
+import { Lab } from './lab.ts';
 import { LiveApp } from './live-app.ts';
 import { PACKAGE_ROOT, projectsDirectory, resolveFolder, studioHome } from './locations.ts';
 import { Playback } from './playback.ts';
@@ -20,6 +21,7 @@ import { Recording } from './recording.ts';
 import { type Keychain, Secrets } from './secrets.ts';
 import type { StartPlace } from './start-place.ts';
 import { Store } from './store.ts';
+import { importInto } from './stored-runs.ts';
 import { readDraft } from './user-data.ts';
 import { Workspace } from './workspace.ts';
 
@@ -44,6 +46,7 @@ export class Studio {
   readonly recording: Recording;
   readonly tools: FlowTools;
   readonly inspector: Inspector;
+  readonly lab: Lab;
   readonly #poll: NodeJS.Timeout;
   #historyStamp = '';
 
@@ -57,6 +60,7 @@ export class Studio {
     this.recording = new Recording(this, this.playback);
     this.tools = new FlowTools(this, this.recording);
     this.inspector = new Inspector(this);
+    this.lab = new Lab(this, this.playback);
     this.workspace.onChange = () => this.secrets.publish();
     // What cannot be read now is read again at the next poll, and a save reports its own failure.
     this.#poll = setTimeout(
@@ -75,6 +79,11 @@ export class Studio {
     if (place.kind === 'address')
       return void this.createFlow(place.url, place.directory).catch(() => undefined);
     if (place.kind === 'folder') return this.openProject(place.path);
+    if (place.kind === 'archive') {
+      await this.openProject(place.project);
+      const { uuid } = await importInto(this.workspace.requireProject(), place);
+      return this.#showRun(uuid);
+    }
     const config = findConfig(place.path);
     const parent = path.dirname(place.path);
     const root = config
@@ -86,7 +95,7 @@ export class Studio {
     if (place.kind === 'flow') return this.openFlow(portablePath(root, place.path));
     const manifest = await readManifest(place.path);
     await this.workspace.requireProject().history.add(manifest, place.path);
-    this.store.set({ startRun: manifest.uuid, runsRevision: this.store.state.runsRevision + 1 });
+    this.#showRun(manifest.uuid);
   }
 
   async openProject(directory: string): Promise<void> {
@@ -183,6 +192,10 @@ export class Studio {
     clearTimeout(this.#poll);
     await this.playback.stop();
     await Promise.all([this.live.close(), this.workspace.project?.history.close()]);
+  }
+
+  #showRun(startRun: string): void {
+    this.store.set({ startRun, runsRevision: this.store.state.runsRevision + 1 });
   }
 
   async #changeTarget(change: () => void): Promise<void> {

@@ -150,8 +150,8 @@ export class Workspace {
       () => flow.savedText,
     );
     if (theirs === null || theirs === flow.savedText || flow !== this.flow) return false;
-    const isBusy =
-      this.#store.state.recording !== null || this.#store.state.playback?.status === 'running';
+    const { recording, playback, replaying } = this.#store.state;
+    const isBusy = recording !== null || replaying !== null || playback?.status === 'running';
     if (theirs === flow.text || (!flow.isDirty && !isBusy)) {
       flow.savedText = theirs;
       flow.replaceText(theirs);

@@ -34,6 +34,7 @@ export const FILE_HANDLERS = {
     },
   },
   'flow.export': { enabled: ({ project }) => !!project, run: () => openDialog('export') },
+  'runs.import': { enabled: ({ project }) => !!project, run: () => openDialog('import') },
   'target.edit': {
     enabled: (state) => !!state.project?.target && !isBusy(state),
     run: () => openDialog('editTarget'),

@@ -3,7 +3,7 @@ import { api } from '../host/host.ts';
 import { act } from '../state/calls.ts';
 import { notifyError } from '../state/notices.ts';
 import { isLive, isRunning } from '../state/studio.ts';
-import { useView } from '../state/view.ts';
+import { openDialog, useView } from '../state/view.ts';
 import { stepCount } from '../steps/actions.ts';
 import { type Handler, hasSoundFlow, onStep } from './handler.ts';
 
@@ -35,7 +35,11 @@ export const RUN_HANDLERS = {
     enabled: (state) => canRun(state) && resumePoint(state) > 0,
     run: (state) => play({ from: resumePoint(state) }),
   },
-  'run.pause': { enabled: isRunning, run: () => act(() => api.playback.pause()) },
+  'run.check': { enabled: canRun, run: () => openDialog('stability') },
+  'run.pause': {
+    enabled: ({ playback }) => playback?.status === 'running',
+    run: () => act(() => api.playback.pause()),
+  },
   'run.stop': {
     enabled: (state) => isRunning(state) || state.app.status === 'starting',
     // It waits for nothing, as it may be what ends the wait.

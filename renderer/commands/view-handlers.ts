@@ -23,5 +23,9 @@ export const VIEW_HANDLERS = {
     enabled: ({ project }) => !!project,
     run: () => useView.setState({ page: 'runs' }),
   },
+  'view.flaky': {
+    enabled: ({ project }) => !!project,
+    run: () => useView.setState({ page: 'flaky' }),
+  },
   'view.nextPane': { run: focusNextPane },
 } satisfies Record<string, Handler>;

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { PlaybackView } from '../../core/studio/contract/state.ts';
+import { Replaying } from '../lab/Replaying.tsx';
 import { useStudio } from '../state/studio.ts';
 import { showRun } from '../state/view.ts';
 import { duration } from '../ui/format.ts';
@@ -20,6 +21,14 @@ function summary({ status, purpose, next, failure }: PlaybackView, total: number
 export function PlaybackBar(): ReactNode {
   const playback = useStudio((state) => (state.recording ? null : state.playback));
   const total = useStudio((state) => parsedFlow(state).scenario?.steps.length ?? 0);
+  const replaying = useStudio((state) => state.replaying);
+  if (replaying) {
+    return (
+      <div className="playback-bar">
+        <Replaying />
+      </div>
+    );
+  }
   if (!playback) return null;
   const { status, steps, runUuid } = playback;
   const seconds = Object.values(steps).reduce((sum, step) => sum + (step.seconds ?? 0), 0);

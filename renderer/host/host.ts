@@ -10,6 +10,9 @@ const isElectron = location.protocol === 'file:';
 export const isMac = navigator.userAgent.includes('Macintosh');
 export const hasFolderDialog = isElectron;
 
+/** The socket takes messages of up to 100 MiB. */
+const MOST_UPLOADED = 90e6;
+
 function portLink(): PortLink<object> {
   const { port1, port2 } = new MessageChannel();
   window.postMessage('reins:connect', '*', [port2]);
@@ -42,4 +45,41 @@ export function connectionFault(wasConnected: boolean): Fault {
 /** A browser opens a window on this one before the page hears of it. */
 export function isReservedShortcut(accelerator: string): boolean {
   return !isElectron && accelerator === 'CmdOrCtrl+N';
+}
+
+/** What a drop holds: in Electron a path, and in a browser, which hides paths, the files themselves. */
+export async function droppedRun(
+  item: DataTransferItem,
+): Promise<Parameters<typeof api.runs.import>[0]> {
+  // Both can only be read during the event.
+  const [file, entry] = [item.getAsFile(), item.webkitGetAsEntry()];
+  const { pathOfFile } = window as { pathOfFile?: (file: File) => string };
+  const path = file && pathOfFile?.(file);
+  if (path) return { path };
+  const files = entry ? await filesUnder(entry) : [];
+  if (files.length === 0) throw new Error(`${file?.name ?? 'That'} holds no files.`);
+  if (files.reduce((sum, { content }) => sum + content.size, 0) > MOST_UPLOADED)
+    throw new Error(
+      'In a browser, a dropped run may have 90 MB. Use "Import a run" with its path.',
+    );
+  return { files };
+}
+
+async function filesUnder(entry: FileSystemEntry): Promise<{ path: string; content: File }[]> {
+  if (entry.isFile) {
+    const content = await new Promise<File>((resolve, reject) =>
+      (entry as FileSystemFileEntry).file(resolve, reject),
+    );
+    return [{ path: entry.fullPath.slice(1), content }];
+  }
+  const reader = (entry as FileSystemDirectoryEntry).createReader();
+  const files = [];
+  // A folder is read in batches, of which the last is empty.
+  for (;;) {
+    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) =>
+      reader.readEntries(resolve, reject),
+    );
+    if (batch.length === 0) return files;
+    files.push(...(await Promise.all(batch.map(filesUnder))).flat());
+  }
 }

@@ -16,7 +16,8 @@ import { select, useInspector } from './store.ts';
 
 const SELECTORS_SHOWN = 3;
 
-export function Details(): ReactNode {
+export function Details({ action }: { action?: ReactNode }): ReactNode {
+  const isPast = useInspector((state) => state.past !== null);
   const selected = useInspector((state) => state.selected);
   const details = useInspector((state) => state.details);
   const recording = useStudio(isRecording);
@@ -24,16 +25,18 @@ export function Details(): ReactNode {
   if (!selected) {
     const how = recording
       ? 'Hold Alt and click in the mirror'
-      : 'Pick one in the mirror or the tree';
+      : `Pick one in the ${isPast ? 'picture' : 'mirror'} or the tree`;
     return (
       <Empty
         icon={SquareDashedMousePointer}
         title="No element selected"
         hint={`${how} to see its selectors and properties.`}
       >
-        <CommandButton command="inspect.pick" look="outlined" showKeys>
-          Pick an element
-        </CommandButton>
+        {!isPast && (
+          <CommandButton command="inspect.pick" look="outlined" showKeys>
+            Pick an element
+          </CommandButton>
+        )}
       </Empty>
     );
   }
@@ -43,18 +46,21 @@ export function Details(): ReactNode {
         <h2 className="clip grow">
           <span className="kind">{kindOf(selected)}</span> {selected.label}
         </h2>
-        <Menu
-          align="end"
-          trigger={
-            <Button look="outlined" icon={Plus} disabled={!details?.offers.length}>
-              Add step
-            </Button>
-          }
-        >
-          <Offers offers={details?.offers ?? []} />
-        </Menu>
+        {!isPast && (
+          <Menu
+            align="end"
+            trigger={
+              <Button look="outlined" icon={Plus} disabled={!details?.offers.length}>
+                Add step
+              </Button>
+            }
+          >
+            <Offers offers={details?.offers ?? []} />
+          </Menu>
+        )}
         <Button icon={X} label="Clear the selection" onClick={() => select(null)} />
       </header>
+      {action}
       {details === null && <p className="muted">It is no longer on the screen.</p>}
       {details && <Selectors key={selected.ref} details={details} />}
       {details !== undefined && <Properties element={selected} tap={details?.tap ?? null} />}

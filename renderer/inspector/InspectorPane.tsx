@@ -13,7 +13,9 @@ import './inspector.css';
 import { useInspector } from './store.ts';
 import { Tree } from './Tree.tsx';
 
-export function InspectorPane(): ReactNode {
+/** `action` stands with the selected element, in place of the steps that a live one offers. */
+export function InspectorPane({ action }: { action?: ReactNode }): ReactNode {
+  const isPast = useInspector((state) => state.past !== null);
   const [search, setSearch] = useState('');
   const marksIds = useInspector((state) => state.marksIds);
   return (
@@ -23,7 +25,9 @@ export function InspectorPane(): ReactNode {
           <div className="pane">
             <div className="pane-bar tight">
               <SearchBox label="Search elements" value={search} onChange={setSearch} />
-              <CommandButton command="inspect.ids" icon={Hash} aria-pressed={marksIds} />
+              {!isPast && (
+                <CommandButton command="inspect.ids" icon={Hash} aria-pressed={marksIds} />
+              )}
             </div>
             <Elements search={search} />
           </div>
@@ -32,7 +36,7 @@ export function InspectorPane(): ReactNode {
         <Panel id="details" minSize={140}>
           <div className="pane">
             <SelectorBox />
-            <Details />
+            <Details action={action} />
           </div>
         </Panel>
       </Split>

@@ -5,6 +5,7 @@ import { api } from '../host/host.ts';
 import { faultOf } from '../state/notices.ts';
 import { oneAtATime } from '../state/one-at-a-time.ts';
 import { isFrozen, isLive, isRunning, useStudio } from '../state/studio.ts';
+import { detailsIn, findIn } from './past.ts';
 import { NOTHING_INSPECTED, useInspector } from './store.ts';
 
 const SHORTEST_REST_MS = 250;
@@ -15,10 +16,12 @@ const REST_PER_READING_TIME = 4;
 
 /** A run has the app to itself. */
 const isReadable = (state: StudioState = useStudio.getState()): boolean =>
-  isLive(state) && !isRunning(state);
+  isLive(state) && !isRunning(state) && !useInspector.getState().past;
 
 const readDetails = oneAtATime(async () => {
-  const ref = useInspector.getState().selected?.ref;
+  const { past, selected: element } = useInspector.getState();
+  const ref = element?.ref;
+  if (past && element) return useInspector.setState({ details: detailsIn(past, element) });
   if (!ref || !isReadable()) return;
   // A page that cannot be read says so in the tree.
   const details = await api.inspector.details({ ref }).catch(() => null);
@@ -28,9 +31,9 @@ const readDetails = oneAtATime(async () => {
 });
 
 const readMatches = oneAtATime(async () => {
-  const { query } = useInspector.getState();
-  if (!query.trim() || !isReadable()) return useInspector.setState({ found: null });
-  const found = await api.inspector.find({ selector: query }).then(
+  const { query, past } = useInspector.getState();
+  if (!query.trim() || !(past ?? isReadable())) return useInspector.setState({ found: null });
+  const found = await (past ? findIn(past, query) : api.inspector.find({ selector: query })).then(
     (elements) => ({ query, elements }),
     (error) => ({ query, elements: [], fault: faultOf(error) }),
   );
@@ -71,6 +74,6 @@ export function keepInspectorFresh(): void {
   });
   useInspector.subscribe((now, before) => {
     if (now.selected?.ref !== before.selected?.ref) void readDetails();
-    if (now.query !== before.query) void readMatches();
+    if (now.query !== before.query || now.past !== before.past) void readMatches();
   });
 }

@@ -16,6 +16,8 @@ interface Found {
 
 interface InspectorState {
   mode: Mode;
+  /** A stored screen, which is inspected in place of the live one. */
+  past: ElementTree | null;
   tree: ElementTree | null;
   treeFault: Fault | null;
   selected: UiElement | null;
@@ -44,6 +46,7 @@ export const NOTHING_INSPECTED = {
 export const useInspector = create<InspectorState>(() => ({
   ...NOTHING_INSPECTED,
   mode: 'interact',
+  past: null,
   outlinesHovered: false,
   query: '',
   marksIds: false,
@@ -60,4 +63,8 @@ export function select(selected: UiElement | null): void {
 
 export function hover(hovered: UiElement | null, outlinesHovered = true): void {
   useInspector.setState({ hovered, outlinesHovered });
+}
+
+export function inspectPast(past: ElementTree | null): void {
+  useInspector.setState({ ...NOTHING_INSPECTED, past, tree: past });
 }

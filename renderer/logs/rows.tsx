@@ -5,9 +5,14 @@ import type { ConsoleEntry, RequestEntry } from './store.ts';
 
 const LEVEL_ICONS = { error: CircleAlert, warning: TriangleAlert, info: Info };
 
-export const hasFailed = ({ status }: RequestEntry): boolean => status === null || status >= 400;
+export const hasFailed = ({ status }: Pick<RequestEntry, 'status'>): boolean =>
+  status === null || status >= 400;
 
-export const Message = memo(function Message({ entry }: { entry: ConsoleEntry }): ReactNode {
+export const Message = memo(function Message({
+  entry,
+}: {
+  entry: Omit<ConsoleEntry, 'id'>;
+}): ReactNode {
   const Icon = LEVEL_ICONS[entry.level];
   return (
     <li className="log-row message" data-level={entry.level}>
@@ -17,7 +22,11 @@ export const Message = memo(function Message({ entry }: { entry: ConsoleEntry })
   );
 });
 
-export const Request = memo(function Request({ entry }: { entry: RequestEntry }): ReactNode {
+export const Request = memo(function Request({
+  entry,
+}: {
+  entry: Omit<RequestEntry, 'id'>;
+}): ReactNode {
   const url = URL.parse(entry.url);
   return (
     <li

@@ -5,6 +5,7 @@ import { isMac } from '../host/host.ts';
 import { hoverQuietly } from '../inspector/linking.ts';
 import { hover, useInspector } from '../inspector/store.ts';
 import { isFrozen, isRecording, useStudio } from '../state/studio.ts';
+import { pointIn } from '../ui/placement.ts';
 import { send, useResponse } from './input-queue.ts';
 import { pickAt, pointAt, useElementMenu } from './picking.ts';
 
@@ -30,13 +31,7 @@ function isCovered(): boolean {
 }
 
 export function pointerHandlers(viewport: Size, takeFocus: () => void): ComponentProps<'canvas'> {
-  function pointOf({ clientX, clientY, currentTarget }: MouseEvent): Point {
-    const box = currentTarget.getBoundingClientRect();
-    return {
-      x: ((clientX - box.left) / box.width) * viewport.width,
-      y: ((clientY - box.top) / box.height) * viewport.height,
-    };
-  }
+  const pointOf = (event: MouseEvent): Point => pointIn(event, viewport);
   const forward = (phase: 'move' | 'down' | 'up', event: MouseEvent): void =>
     send({
       kind: 'pointer',

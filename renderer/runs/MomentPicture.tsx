@@ -5,17 +5,23 @@ import { Choice } from '../ui/Choice.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { fitted, placed } from '../ui/placement.ts';
 import { usePicture } from './artifacts.ts';
-import type { Moment } from './moments.ts';
+import { artifactOf, type Moment } from './moments.ts';
+import type { ScenarioRecord } from './types.ts';
+import { Video } from './Video.tsx';
 
 type Side = 'before' | 'after';
 
 interface Props {
   uuid: string;
   moment: Moment;
-  viewport: Size | null;
+  scenario: ScenarioRecord;
+  onTime: (epochSeconds: number | undefined) => void;
 }
 
-export function MomentPicture({ uuid, moment, viewport }: Props): ReactNode {
+export function MomentPicture({ uuid, moment, scenario, onTime }: Props): ReactNode {
+  const { viewport, artifacts, started_at, video_anchor_s: anchor = started_at } = scenario;
+  const video = artifactOf(artifacts, 'video');
+  const [playing, setPlaying] = useState(false);
   const [choice, setChoice] = useState<{ of: Moment; side: Side }>();
   // An action's target is on the screen before it; what a check saw, on the screen after.
   const targetSide = moment.points && moment.before ? 'before' : 'after';
@@ -28,14 +34,19 @@ export function MomentPicture({ uuid, moment, viewport }: Props): ReactNode {
       <div className="pane-bar tight">
         <Choice
           label="Picture"
-          value={side}
-          options={{ before: 'Before', after: 'After' }}
-          onChange={(chosen) => setChoice({ of: moment, side: chosen })}
+          value={playing ? 'video' : side}
+          options={{ before: 'Before', after: 'After', ...(video && { video: 'Video' }) }}
+          onChange={(chosen) => {
+            setPlaying(chosen === 'video');
+            if (chosen !== 'video') setChoice({ of: moment, side: chosen });
+          }}
         />
         <code className="clip grow muted moment-title">{moment.title}</code>
       </div>
       <div className="stage">
-        {picture && viewport ? (
+        {playing && video ? (
+          <Video uuid={uuid} name={video} anchor={anchor} at={moment.startedAt} onTime={onTime} />
+        ) : picture && viewport ? (
           <div className="picture" style={fitted(viewport)}>
             <img src={picture} alt={`The screen ${side} this step`} />
             {side === targetSide && !outdated && <Target moment={moment} viewport={viewport} />}

@@ -62,7 +62,7 @@ function RunWords({ run }: { run: RunSummary }): ReactNode {
       <StatusIcon status={verdictOf(run)} />
       <span className="row">
         <b className="clip">{total > 1 && run.ok ? run.sourceName : run.scenario}</b>
-        {run.kind === 'verify' && <span className="badge">verify</span>}
+        {run.kind !== 'run' && <span className="badge">{run.kind}</span>}
       </span>
       <span className="figure">{duration(run.durationSeconds)}</span>
       <small className="clip">

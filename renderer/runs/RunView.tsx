@@ -1,27 +1,25 @@
-import { ChevronsUpDown, FilePen } from 'lucide-react';
+import { ChevronsUpDown } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
-import { Panel } from 'react-resizable-panels';
 import { api } from '../host/host.ts';
-import { act, useAnswer } from '../state/calls.ts';
-import { isBusy, useStudio } from '../state/studio.ts';
-import { showLine } from '../state/view.ts';
+import { RepairView } from '../lab/RepairView.tsx';
+import { useAnswer } from '../state/calls.ts';
+import { type RunMode, setRunMode, showRun, useView } from '../state/view.ts';
 import { Button } from '../ui/Button.tsx';
+import { Choice } from '../ui/Choice.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { FaultNote } from '../ui/FaultNote.tsx';
 import { duration, moment } from '../ui/format.ts';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
-import { Divider, Split } from '../ui/Split.tsx';
 import { StatusIcon } from '../ui/StatusIcon.tsx';
-import { Filmstrip } from './Filmstrip.tsx';
-import { MomentList } from './MomentList.tsx';
-import { MomentNotes } from './MomentNotes.tsx';
-import { MomentPicture } from './MomentPicture.tsx';
-import { momentsOf } from './moments.ts';
-import type { Manifest, ScenarioRecord } from './types.ts';
+import { Comparison } from './Comparison.tsx';
+import { attemptsIn, momentsOf } from './moments.ts';
+import { ScenarioSteps } from './ScenarioSteps.tsx';
+import type { ScenarioRecord } from './types.ts';
 
 export function RunView({ uuid }: { uuid: string }): ReactNode {
   const { value: run, fault } = useAnswer(useCallback(() => api.runs.get({ uuid }), [uuid]));
-  const [chosen, setChosen] = useState<ScenarioRecord>();
+  const chosen = useView((view) => view.runSid);
+  const mode = useView((view) => view.runMode);
   if (!run) {
     return (
       <div className="inset">
@@ -30,56 +28,70 @@ export function RunView({ uuid }: { uuid: string }): ReactNode {
     );
   }
   const { manifest } = run;
-  const { scenarios } = manifest;
-  const scenario = chosen ?? scenarios.find(({ status }) => status === 'failed') ?? scenarios[0];
+  const attempts = attemptsIn(manifest);
+  const scenario =
+    attempts.find(({ sid }) => sid === chosen) ??
+    manifest.scenarios.find(({ status }) => status === 'failed') ??
+    attempts.find(({ failure }) => failure !== null) ??
+    attempts[0];
   if (!scenario) return <Empty title="This run has no scenarios" />;
+  const modes = {
+    steps: 'Steps',
+    inspect: 'Inspect',
+    compare: 'Compare',
+    ...(scenario.failure && { repair: 'Repair' }),
+  };
 
   return (
     <section className="pane" aria-label="Run">
       <div className="pane-bar run-title">
         <StatusIcon status={scenario.status} />
         <h2 className="clip">{scenario.scenario}</h2>
-        {scenarios.length > 1 && (
-          <ScenarioMenu manifest={manifest} open={scenario} onChoose={setChosen} />
-        )}
-        <small className="clip grow">
-          {manifest.target} · {moment(scenario.started_at)} · {duration(scenario.duration_s)}
+        {attempts.length > 1 && <ScenarioMenu uuid={uuid} attempts={attempts} open={scenario} />}
+        <small className="clip grow" title={run.directory}>
+          {manifest.target} · {moment(scenario.started_at)} · {duration(scenario.duration_s)} ·{' '}
+          {manifest.chaos && `seed ${manifest.chaos.seed} · `}
+          <span className="mono">{manifest.runId}</span>
         </small>
-        <small className="mono" title={run.directory}>
-          {manifest.runId}
-        </small>
+        <Choice
+          label="View of the run"
+          value={mode.kind}
+          options={modes}
+          onChange={(kind) => setRunMode({ kind })}
+        />
       </div>
-      <ScenarioView key={scenario.sid} uuid={uuid} scenario={scenario} />
+      <ScenarioView key={scenario.sid} uuid={uuid} scenario={scenario} mode={mode} />
     </section>
   );
 }
 
 interface ScenarioMenuProps {
-  manifest: Manifest;
+  uuid: string;
+  attempts: ScenarioRecord[];
   open: ScenarioRecord;
-  onChoose: (scenario: ScenarioRecord) => void;
 }
 
-function ScenarioMenu({ manifest: { scenarios }, open, onChoose }: ScenarioMenuProps): ReactNode {
+function ScenarioMenu({ uuid, attempts, open }: ScenarioMenuProps): ReactNode {
   const trigger = (
     <Button label="Choose a scenario">
       <span className="figure">
-        {scenarios.indexOf(open) + 1} of {scenarios.length}
+        {attempts.indexOf(open) + 1} of {attempts.length}
       </span>
       <ChevronsUpDown />
     </Button>
   );
   return (
     <Menu trigger={trigger}>
-      {scenarios.map((scenario) => (
+      {attempts.map((one) => (
         <MenuItem
-          key={scenario.sid}
-          current={scenario === open}
-          onSelect={() => onChoose(scenario)}
+          key={one.sid}
+          current={one === open}
+          hint={(one.attempt ?? 1) > 1 ? `attempt ${one.attempt}` : undefined}
+          onSelect={() => showRun(uuid, one.sid)}
         >
           <span className="row">
-            <StatusIcon status={scenario.status} />
-            {scenario.scenario}
+            <StatusIcon status={one.status} />
+            {one.scenario}
           </span>
         </MenuItem>
       ))}
@@ -87,72 +99,45 @@ function ScenarioMenu({ manifest: { scenarios }, open, onChoose }: ScenarioMenuP
   );
 }
 
-function ScenarioView({ uuid, scenario }: { uuid: string; scenario: ScenarioRecord }): ReactNode {
+function ScenarioView({
+  uuid,
+  scenario,
+  mode,
+}: {
+  uuid: string;
+  scenario: ScenarioRecord;
+  mode: RunMode;
+}): ReactNode {
   const [moments] = useState(() => momentsOf(scenario));
-  const [at, setAt] = useState(
-    Math.max(
-      0,
-      moments.findIndex(({ status }) => status === 'failed'),
-    ),
-  );
-  const current = moments[at];
-  if (scenario.status === 'skipped' || !current) {
+  const failedAt = moments.findIndex(({ status }) => status === 'failed');
+  const [at, setAt] = useState(Math.max(0, failedAt));
+  const { sid, status, skip_reason } = scenario;
+  if (status === 'skipped' || moments.length === 0)
     return (
       <Empty
-        title={scenario.status === 'skipped' ? 'Skipped' : 'No steps'}
-        hint={scenario.skip_reason ?? undefined}
+        title={status === 'skipped' ? 'Skipped' : 'No steps'}
+        hint={skip_reason ?? undefined}
       />
     );
-  }
-  return (
-    <>
-      <Filmstrip
+  if (mode.kind === 'repair')
+    return (
+      <RepairView
         uuid={uuid}
-        moments={moments}
-        at={at}
-        viewport={scenario.viewport}
-        onChoose={setAt}
+        sid={sid}
+        picked={mode.picked}
+        tree={moments[failedAt]?.trees?.after}
       />
-      <Split id="run">
-        <Panel id="moments" defaultSize="33%" minSize={240}>
-          <MomentList moments={moments} at={at} onChoose={setAt} />
-        </Panel>
-        <Divider label="the steps" />
-        <Panel id="evidence" minSize={320}>
-          <Split id="run-evidence" orientation="vertical">
-            <Panel id="picture" minSize={160}>
-              <MomentPicture uuid={uuid} moment={current} viewport={scenario.viewport} />
-            </Panel>
-            <Divider label="the details" />
-            <Panel id="notes" defaultSize="31%" minSize={36}>
-              <MomentNotes uuid={uuid} moment={current} scenario={scenario}>
-                <SourceLink file={scenario.file} line={current.line} />
-              </MomentNotes>
-            </Panel>
-          </Split>
-        </Panel>
-      </Split>
-    </>
-  );
-}
-
-function SourceLink({ file, line }: { file: string; line: number }): ReactNode {
-  const isOpen = useStudio((state) => state.flow?.file === file);
-  const canOpen = useStudio((state) => !isBusy(state) && !!state.project?.flows.includes(file));
-  const open = (): void =>
-    act(async () => {
-      if (!isOpen) await api.flow.open({ file });
-      showLine(line);
-    });
-  if (!isOpen && !canOpen) return <code className="clip muted source">{`${file}:${line}`}</code>;
+    );
+  if (mode.kind === 'compare')
+    return <Comparison uuid={uuid} scenario={scenario} other={mode.other} />;
   return (
-    <Button
-      className="link source"
-      icon={FilePen}
-      label="Open the flow at this line"
-      onClick={open}
-    >
-      <code className="clip">{`${file}:${line}`}</code>
-    </Button>
+    <ScenarioSteps
+      uuid={uuid}
+      scenario={scenario}
+      moments={moments}
+      at={at}
+      inspects={mode.kind === 'inspect'}
+      onChoose={setAt}
+    />
   );
 }

@@ -1,9 +1,9 @@
 import { History, Play } from 'lucide-react';
-import { type ReactNode, useCallback } from 'react';
+import type { ReactNode } from 'react';
 import { Panel } from 'react-resizable-panels';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { api } from '../host/host.ts';
-import { useAnswer } from '../state/calls.ts';
+import { useHistory } from '../state/calls.ts';
 import { useStudio } from '../state/studio.ts';
 import { useView } from '../state/view.ts';
 import { Empty } from '../ui/Empty.tsx';
@@ -12,13 +12,14 @@ import { Divider, Split } from '../ui/Split.tsx';
 import { RunList } from './RunList.tsx';
 import './runs.css';
 import { RunView } from './RunView.tsx';
+import type { RunSummary } from './types.ts';
+
+const listRuns = (): Promise<RunSummary[]> => api.runs.list();
 
 export function RunsPage(): ReactNode {
-  const revision = useStudio((state) => state.runsRevision);
   const hasFlow = useStudio((state) => state.flow !== null);
   const chosen = useView((view) => view.runUuid);
-  // eslint-disable-next-line react-hooks/exhaustive-deps -- A new revision is the reason to ask again.
-  const { value: runs, fault } = useAnswer(useCallback(() => api.runs.list(), [revision]));
+  const { value: runs, fault } = useHistory(listRuns);
 
   if (!runs) {
     return (
@@ -34,7 +35,7 @@ export function RunsPage(): ReactNode {
         <Empty
           icon={History}
           title="No runs yet"
-          hint="Every run is listed here, from the Studio or the command line, with a picture of each step."
+          hint="Every run is listed here, from the Studio or the command line, with a picture of each step. Drop a CI run on the window to import it."
         >
           {hasFlow ? (
             <CommandButton command="run.all" look="primary" icon={Play} showKeys>
@@ -51,7 +52,7 @@ export function RunsPage(): ReactNode {
   }
   return (
     <Split id="runs">
-      <Panel id="list" defaultSize="21%" minSize={240}>
+      <Panel id="list" defaultSize="19%" minSize={240}>
         <RunList runs={runs} open={uuid} />
       </Panel>
       <Divider label="the list of runs" />

@@ -1,8 +1,10 @@
 import { useCallback, useEffect } from 'react';
+import type { Snapshot } from '../../core/element/element.ts';
+import { ElementTree } from '../../core/element/tree.ts';
 import { api } from '../host/host.ts';
 import { type Answer, useAnswer } from '../state/calls.ts';
 
-/** The address of a stored picture. The one before stays until it has arrived. */
+/** The address of a stored picture or video. The one before stays until it has arrived. */
 export function usePicture(uuid: string, name: string | undefined): Answer<string | undefined> {
   const answer = useAnswer(
     useCallback(
@@ -14,8 +16,11 @@ export function usePicture(uuid: string, name: string | undefined): Answer<strin
   return answer;
 }
 
-export function useLog(uuid: string, name: string | undefined): Answer<string | undefined> {
+export function useTree(uuid: string, name: string | undefined): Answer<ElementTree | undefined> {
   return useAnswer(
-    useCallback(async () => name && (await api.runs.artifact({ uuid, name })).text(), [uuid, name]),
+    useCallback(async () => {
+      const file = name ? await api.runs.artifact({ uuid, name }) : undefined;
+      return file && new ElementTree(JSON.parse(await file.text()) as Snapshot);
+    }, [uuid, name]),
   );
 }

@@ -1,10 +1,11 @@
-import { type ReactNode, useEffect } from 'react';
+import { lazy, type ReactNode, Suspense, useEffect } from 'react';
 import { Panel } from 'react-resizable-panels';
 import { FlowList } from '../flow/FlowList.tsx';
 import { FlowPane } from '../flow/FlowPane.tsx';
 import { InspectorPane } from '../inspector/InspectorPane.tsx';
 import { LogsPane } from '../logs/LogsPane.tsx';
 import { MirrorPane } from '../mirror/MirrorPane.tsx';
+import { DropZone } from '../runs/Import.tsx';
 import { RunsPage } from '../runs/RunsPage.tsx';
 import { Start } from '../start/Start.tsx';
 import { useStudio } from '../state/studio.ts';
@@ -17,6 +18,11 @@ import { Halted } from './Halted.tsx';
 import { Notices } from './Notices.tsx';
 import './shell.css';
 import { TopBar } from './TopBar.tsx';
+
+// Its charts are large, and would slow the start.
+const FlakyPage = lazy(async () => ({
+  default: (await import('../flaky/FlakyPage.tsx')).FlakyPage,
+}));
 
 export function App(): ReactNode {
   const { ready, fault } = useConnection();
@@ -34,6 +40,7 @@ export function App(): ReactNode {
         <Page />
       </main>
       <Dialogs />
+      <DropZone />
       <Notices />
     </div>
   );
@@ -44,6 +51,12 @@ function Page(): ReactNode {
   const project = useStudio((state) => state.project?.directory);
   const hasFlow = useStudio((state) => state.flow !== null);
   if (project && page === 'runs') return <RunsPage key={project} />;
+  if (project && page === 'flaky')
+    return (
+      <Suspense>
+        <FlakyPage key={project} />
+      </Suspense>
+    );
   if (hasFlow) return <Workspace />;
   return (
     <div className="start-page">

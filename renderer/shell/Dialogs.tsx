@@ -3,6 +3,8 @@ import { Palette } from '../commands/Palette.tsx';
 import { ExportDialog } from '../export/ExportDialog.tsx';
 import { RenameDialog, SaveDialog } from '../flow/NameDialogs.tsx';
 import { ColumnDialog, ComponentDialog, SignInDialog } from '../flow/ToolDialogs.tsx';
+import { StabilityDialog } from '../lab/StabilityDialog.tsx';
+import { ImportDialog } from '../runs/Import.tsx';
 import { FolderDialog } from '../start/FolderDialog.tsx';
 import { TargetDialog } from '../start/TargetDialog.tsx';
 import { useStudio } from '../state/studio.ts';
@@ -17,6 +19,8 @@ const DIALOGS: Record<DialogName, ReactNode> = {
   component: <ComponentDialog />,
   signIn: <SignInDialog />,
   export: <ExportDialog />,
+  import: <ImportDialog />,
+  stability: <StabilityDialog />,
   folder: <FolderDialog />,
   editTarget: <TargetDialog />,
   addTarget: <TargetDialog isNew />,

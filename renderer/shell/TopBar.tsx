@@ -28,7 +28,7 @@ export function TopBar(): ReactNode {
           <Choice
             label="Page"
             value={page}
-            options={{ flow: 'Flows', runs: 'Runs' }}
+            options={{ flow: 'Flows', runs: 'Runs', flaky: 'Flaky' }}
             onChange={(chosen) => useView.setState({ page: chosen })}
           />
         )}

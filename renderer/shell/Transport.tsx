@@ -1,4 +1,13 @@
-import { ChevronDown, Circle, FastForward, Pause, Play, Square, StepForward } from 'lucide-react';
+import {
+  ChevronDown,
+  Circle,
+  FastForward,
+  Pause,
+  Play,
+  ShieldCheck,
+  Square,
+  StepForward,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import { CommandButton, CommandItem } from '../commands/CommandButton.tsx';
 import { isRecording, isRunning, useStudio } from '../state/studio.ts';
@@ -31,6 +40,7 @@ export function Transport(): ReactNode {
         icon={running ? Pause : FastForward}
       />
       <CommandButton command="run.stop" icon={Square} />
+      <CommandButton command="run.check" icon={ShieldCheck} />
     </>
   );
 }

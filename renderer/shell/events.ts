@@ -19,7 +19,7 @@ export const useConnection = create<{ ready: boolean; fault: Fault | null }>(() 
 function follow(now: StudioState, before: StudioState): void {
   const changed = (read: (state: StudioState) => unknown): boolean => read(now) !== read(before);
   if (changed(({ project }) => project?.directory))
-    useView.setState({ page: 'flow', runUuid: null });
+    useView.setState({ page: 'flow', runUuid: null, seriesId: null });
   if (changed(({ flow }) => `${flow?.scenario} ${flow?.file}`)) selectStep(null);
   // Text that was typed for one file must never be sent as another's.
   if (changed(({ flow }) => flow?.file)) forgetTyped();

@@ -1,8 +1,9 @@
-import { useEffect, useState } from 'react';
+import { useCallback, useEffect, useState } from 'react';
 import type { Fault } from '../../core/studio/contract/state.ts';
 import { inputSent } from '../mirror/input-queue.ts';
 import { sendTyped } from '../yaml/typed.ts';
 import { faultOf, notifyError } from './notices.ts';
+import { useStudio } from './studio.ts';
 
 /** A call must not overtake what the user did before it. */
 async function inOrder(call: () => Promise<unknown>): Promise<void> {
@@ -39,6 +40,13 @@ export interface Answer<Value> {
   fault?: Fault;
   /** It belongs to the question before this one. */
   outdated: boolean;
+}
+
+/** For a question on the history, which is asked again when that has changed. */
+export function useHistory<Value>(ask: () => Promise<Value>): Answer<Value> {
+  const revision = useStudio((state) => state.runsRevision);
+  // eslint-disable-next-line react-hooks/exhaustive-deps -- A new revision is the reason to ask again.
+  return useAnswer(useCallback(() => ask(), [ask, revision]));
 }
 
 /** Asks again whenever `ask` changes, so it needs `useCallback`. */

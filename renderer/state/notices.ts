@@ -1,6 +1,6 @@
 import { ORPCError } from '@orpc/client';
 import { create } from 'zustand';
-import { messageOf } from '../../core/element/errors.ts';
+import { messageOf, UserError } from '../../core/element/errors.ts';
 import type { Fault } from '../../core/studio/contract/state.ts';
 
 export interface Notice {
@@ -26,6 +26,7 @@ export function dismiss(id: number): void {
 }
 
 export function faultOf(error: unknown): Fault {
+  if (error instanceof UserError) return { message: error.message, remedy: error.remedy };
   const data = error instanceof ORPCError ? (error.data as Partial<Fault> | undefined) : undefined;
   return { message: messageOf(error), remedy: data?.remedy };
 }

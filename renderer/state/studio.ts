@@ -9,7 +9,8 @@ export const useStudio = create<StudioState>(() =>
 export const isLive = ({ app }: StudioState): boolean => app.status === 'live';
 export const isFrozen = ({ app }: StudioState): boolean => app.status === 'live' && app.frozen;
 export const isRecording = ({ recording }: StudioState): boolean => recording !== null;
-export const isRunning = ({ playback }: StudioState): boolean => playback?.status === 'running';
+export const isRunning = ({ playback, replaying }: StudioState): boolean =>
+  playback?.status === 'running' || replaying !== null;
 
 /** The recorder or a run holds the flow. */
 export const isBusy = (state: StudioState): boolean => isRecording(state) || isRunning(state);

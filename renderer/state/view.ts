@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { AttemptName } from '../../core/studio/contract/runs.ts';
 
 export type DialogName =
   | 'palette'
@@ -8,12 +9,20 @@ export type DialogName =
   | 'component'
   | 'signIn'
   | 'export'
+  | 'import'
+  | 'stability'
   | 'folder'
   | 'editTarget'
   | 'addTarget';
 
+export type RunMode =
+  | { kind: 'steps' | 'inspect' }
+  /** `picked` is the ref of an element of the failing screen. */
+  | { kind: 'repair'; picked?: string }
+  | { kind: 'compare'; other?: AttemptName };
+
 interface ViewState {
-  page: 'flow' | 'runs';
+  page: 'flow' | 'runs' | 'flaky';
   editor: 'steps' | 'yaml';
   dialog: DialogName | null;
   selectedStep: number | null;
@@ -22,6 +31,11 @@ interface ViewState {
   /** A line for the YAML editor to go to. */
   revealLine: number | null;
   runUuid: string | null;
+  /** The scenario of that run; null for the first that failed. */
+  runSid: string | null;
+  runMode: RunMode;
+  /** The series that the Flaky page shows; null for the whole suite. */
+  seriesId: number | null;
 }
 
 /** What this window shows. The back end knows nothing of it. */
@@ -33,11 +47,22 @@ export const useView = create<ViewState>(() => ({
   stepForm: null,
   revealLine: null,
   runUuid: null,
+  runSid: null,
+  runMode: { kind: 'steps' },
+  seriesId: null,
 }));
 
 export const openDialog = (dialog: DialogName): void => useView.setState({ dialog });
 export const closeDialog = (): void => useView.setState({ dialog: null });
-export const showRun = (runUuid: string): void => useView.setState({ page: 'runs', runUuid });
+export const setRunMode = (runMode: RunMode): void => useView.setState({ runMode });
+
+export function showRun(
+  runUuid: string,
+  runSid: string | null = null,
+  runMode: RunMode = { kind: 'steps' },
+): void {
+  useView.setState({ page: 'runs', runUuid, runSid, runMode });
+}
 
 export function showLine(revealLine: number): void {
   useView.setState({ page: 'flow', editor: 'yaml', revealLine });

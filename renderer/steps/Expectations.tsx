@@ -3,6 +3,7 @@ import type { Scenario } from '../../core/scenario/scenario.ts';
 import { assertionSelectors } from '../../core/steps/assertion.ts';
 import type { PlaybackView } from '../../core/studio/contract/state.ts';
 import { lightUp } from '../inspector/linking.ts';
+import { StabilityBadge } from '../lab/StabilityBadge.tsx';
 import { useStudio } from '../state/studio.ts';
 import { showLine } from '../state/view.ts';
 import { type Status, StatusIcon } from '../ui/StatusIcon.tsx';
@@ -33,6 +34,10 @@ export function Expectations({ scenario }: { scenario: Scenario }): ReactNode {
               >
                 <StatusIcon status={status ?? 'not run'} />
                 <Words {...readableAssertion(value)} />
+                <StabilityBadge
+                  selectors={assertionSelectors(value).map((site) => site.selector)}
+                  line={at.line}
+                />
               </button>
             </li>
           );

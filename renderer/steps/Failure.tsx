@@ -1,4 +1,4 @@
-import { Play } from 'lucide-react';
+import { Play, Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { inlineYaml } from '../../core/element/inline-yaml.ts';
 import type { PlaybackView } from '../../core/studio/contract/state.ts';
@@ -6,14 +6,15 @@ import { runCommand } from '../commands/run-command.ts';
 import { Grade } from '../inspector/Grade.tsx';
 import { lightUp } from '../inspector/linking.ts';
 import { isLive, useStudio } from '../state/studio.ts';
-import { showLine } from '../state/view.ts';
+import { showLine, showRun } from '../state/view.ts';
 import { Button } from '../ui/Button.tsx';
 import { retarget, selectStep } from './actions.ts';
 
 export type PlaybackFailure = NonNullable<PlaybackView['failure']>;
 
 export function Failure({ failure }: { failure: PlaybackFailure }): ReactNode {
-  const { index, line, reason, alternatives } = failure;
+  const { index, line, reason, alternatives, isSelector } = failure;
+  const runUuid = useStudio((state) => state.playback?.runUuid);
   const live = useStudio(isLive);
   const tryAgain = (): void => {
     selectStep(index);
@@ -46,6 +47,15 @@ export function Failure({ failure }: { failure: PlaybackFailure }): ReactNode {
         {index !== null && live && (
           <Button look="outlined" icon={Play} onClick={tryAgain}>
             Run from here
+          </Button>
+        )}
+        {runUuid && isSelector && (
+          <Button
+            look="outlined"
+            icon={Wrench}
+            onClick={() => showRun(runUuid, null, { kind: 'repair' })}
+          >
+            Repair…
           </Button>
         )}
         <Button look="outlined" onClick={() => showLine(line)}>

@@ -89,7 +89,7 @@ function Steps({ scenario }: { scenario: Scenario }): ReactNode {
     <div className="scroll steps">
       <Opening scenario={scenario} />
       <ol ref={list} aria-label="Steps" onKeyDown={(event) => walkRows(event)?.click()}>
-        {steps.map(({ value: step }, index) => (
+        {steps.map(({ value: step, at }, index) => (
           <Fragment key={index}>
             {between(index)}
             {form?.op === 'replace' && form.index === index ? (
@@ -98,6 +98,7 @@ function Steps({ scenario }: { scenario: Scenario }): ReactNode {
               <StepRow
                 step={step}
                 index={index}
+                line={at.line}
                 outcome={playback?.steps[index]}
                 selected={index === selected}
                 isEntry={index === entry}

@@ -7,6 +7,7 @@ import type { StepOutcome } from '../../core/studio/contract/state.ts';
 import { CommandButton, CommandItem } from '../commands/CommandButton.tsx';
 import { runCommand } from '../commands/run-command.ts';
 import { lightUp, selectMatch, useNamesHovered } from '../inspector/linking.ts';
+import { StabilityBadge } from '../lab/StabilityBadge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { duration } from '../ui/format.ts';
 import { Menu, MenuGroup } from '../ui/Menu.tsx';
@@ -20,6 +21,7 @@ import { Words } from './Words.tsx';
 interface Props {
   step: Step;
   index: number;
+  line: number;
   outcome: StepOutcome | undefined;
   failure: PlaybackFailure | undefined;
   selected: boolean;
@@ -29,7 +31,7 @@ interface Props {
 }
 
 export const StepRow = memo(function StepRow(props: Props): ReactNode {
-  const { step, index, outcome, failure, selected, isEntry, editable } = props;
+  const { step, index, line, outcome, failure, selected, isEntry, editable } = props;
   const selector = stepSelectors(step)[0]?.selector;
   const lit = useNamesHovered(selector);
   const { handle, target } = useStepDrag(index, editable);
@@ -76,6 +78,7 @@ export const StepRow = memo(function StepRow(props: Props): ReactNode {
         )}
 
         <Words {...readableStep(step)} />
+        <StabilityBadge selectors={stepSelectors(step).map((site) => site.selector)} line={line} />
         {outcome?.seconds !== undefined && (
           <span className="figure">{duration(outcome.seconds)}</span>
         )}

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 interface Props<Value extends string> {
   label: string;
   value: Value;
-  options: Record<Value, string>;
+  options: Partial<Record<Value, string>>;
   onChange: (value: Value) => void;
 }
 
@@ -19,7 +19,7 @@ export function Choice<Value extends string>(props: Props<Value>): ReactNode {
       value={value}
       onValueChange={(chosen) => chosen && onChange(chosen as Value)}
     >
-      {Object.entries<string>(options).map(([option, title]) => (
+      {Object.entries<string | undefined>(options).map(([option, title]) => (
         <ToggleGroup.Item key={option} value={option}>
           {title}
         </ToggleGroup.Item>

@@ -10,7 +10,7 @@ import { useReturnFocus } from './return-focus.ts';
 interface ModalProps {
   title: string;
   description: ReactNode;
-  wide?: boolean;
+  wide?: boolean | 'very';
   onClose?: () => void;
   children: ReactNode;
 }
@@ -22,7 +22,8 @@ export function Modal(props: ModalProps): ReactNode {
       <Dialog.Portal>
         <Dialog.Overlay className="scrim" />
         <Dialog.Content
-          className={wide ? 'dialog wide' : 'dialog'}
+          className="dialog"
+          data-wide={wide}
           onCloseAutoFocus={useReturnFocus()}
           onInteractOutside={(event) => event.preventDefault()}
         >

@@ -26,3 +26,7 @@ export function baseName(path: string): string {
 export function includesText(text: string, query: string): boolean {
   return text.toLowerCase().includes(query.trim().toLowerCase());
 }
+
+export function percent(share: number): string {
+  return `${Math.round(share * 100)}%`;
+}

@@ -1,5 +1,5 @@
-import type { CSSProperties } from 'react';
-import type { Frame, Size } from '../../core/element/element.ts';
+import type { CSSProperties, MouseEvent } from 'react';
+import type { Frame, Point, Size } from '../../core/element/element.ts';
 import { overlapOf } from '../../core/element/geometry.ts';
 
 /** A frame as shares of its picture, so that it stays true at any scale. */
@@ -27,4 +27,13 @@ export function anchoredAt(frame: Frame, viewport: Size): CSSProperties {
     overlapOf(frame, [0, 0, viewport.width, viewport.height]) ?? [0, 0, 0, 0],
     viewport,
   );
+}
+
+/** Where on the screen a pointer over its picture is. */
+export function pointIn({ clientX, clientY, currentTarget }: MouseEvent, viewport: Size): Point {
+  const { left, top, width, height } = currentTarget.getBoundingClientRect();
+  return {
+    x: ((clientX - left) * viewport.width) / width,
+    y: ((clientY - top) * viewport.height) / height,
+  };
 }

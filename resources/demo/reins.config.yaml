@@ -1,4 +1,4 @@
-# A sample project: four flows against the tea shop in shop/.
+# A sample project: five flows against the tea shop in shop/.
 targets:
   shop:
     platform: web
@@ -8,7 +8,8 @@ targets:
       server:
         # Reins starts the shop before a run and stops it afterwards.
         cmd: node shop/server.js
-        # Uncomment to give the shop a bug, and see how a failure looks:
+        # Uncomment to give the shop a bug, and see how a failure looks.
+        # Try also redesign, brittle or popup. shop/defects.js lists all.
         # env: { SHOP_DEFECTS: wrong-total }
     paths:
       scenarios: scenarios

@@ -20,7 +20,7 @@ test("the demo's flows pass, with its server started and stopped for them", asyn
   writeFileSync(config, readFileSync(config, 'utf8').replace('http://127.0.0.1:4310/', url));
 
   const { code, stdout } = await runCli(['run'], { cwd, env: { PORT: new URL(url).port } });
-  expect(stdout).toMatch(/\n4 passed in .*\nPASS {2}runs.\d{8}-\d{6}.manifest\.json\n$/);
+  expect(stdout).toMatch(/\n5 passed in .*\nPASS {2}runs.\d{8}-\d{6}.manifest\.json\n$/);
   expect(code).toBe(0);
   await expect(fetch(url)).rejects.toThrow('fetch failed');
 

@@ -13,12 +13,12 @@ export async function saveEdit(root: string, { file, before, after }: FileEdit):
 }
 
 /** Saves the edit and runs the scenario again. The edit stays only if the step that failed now passes. */
-export async function mend(
+export async function mend<Rerun extends Attempt>(
   root: string,
   edit: FileEdit,
   failed: Attempt,
-  rerun: () => Promise<Attempt>,
-): Promise<{ isKept: boolean; rerun: Attempt }> {
+  rerun: () => Promise<Rerun>,
+): Promise<{ isKept: boolean; rerun: Rerun }> {
   await saveEdit(root, edit);
   let isKept = false;
   try {

@@ -19,6 +19,7 @@ export const COMMANDS = [
   { id: 'flow.save', title: 'Save', menu: 'File', shortcut: 'CmdOrCtrl+S' },
   { id: 'flow.revert', title: 'Revert to saved', menu: 'File' },
   { id: 'flow.export', title: 'Export…', menu: 'File', shortcut: 'CmdOrCtrl+E', yieldsTo: 'app' },
+  { id: 'runs.import', title: 'Import a run…', menu: 'File' },
   { id: 'target.edit', title: 'Edit target…', menu: 'File' },
   { id: 'target.add', title: 'Add target…', menu: 'File' },
 
@@ -51,6 +52,7 @@ export const COMMANDS = [
   { id: 'run.fromHere', title: 'Run from here', menu: 'Run' },
   { id: 'run.step', title: 'Run the next step', menu: 'Run', shortcut: 'F10', yieldsTo: 'app' },
   { id: 'run.resume', title: 'Resume', menu: 'Run', shortcut: 'F8', yieldsTo: 'app' },
+  { id: 'run.check', title: 'Check stability…', menu: 'Run' },
   { id: 'run.pause', title: 'Pause', menu: 'Run' },
   { id: 'run.stop', title: 'Stop', menu: 'Run', shortcut: 'CmdOrCtrl+.' },
 
@@ -58,6 +60,7 @@ export const COMMANDS = [
   { id: 'view.steps', title: 'Show steps', menu: 'View', shortcut: 'CmdOrCtrl+1' },
   { id: 'view.yaml', title: 'Show YAML', menu: 'View', shortcut: 'CmdOrCtrl+2' },
   { id: 'view.runs', title: 'Show runs', menu: 'View', shortcut: 'CmdOrCtrl+3' },
+  { id: 'view.flaky', title: 'Show flaky scenarios', menu: 'View', shortcut: 'CmdOrCtrl+4' },
   { id: 'view.nextPane', title: 'Focus the next pane', menu: 'View', shortcut: 'F6' },
 ] as const satisfies Command[];
 

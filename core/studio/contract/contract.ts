@@ -4,11 +4,10 @@ import { eventIterator, oc, type } from '@orpc/contract';
 import { z } from 'zod';
 import type { Snapshot, UiElement } from '../../element/element.ts';
 import type { IdHealth } from '../../element/id-health.ts';
-import type { Manifest } from '../../evidence/manifest.ts';
-import type { RunSummary } from '../../history/history.ts';
 import { MODIFIERS } from '../../steps/app.ts';
 import { step } from '../../steps/step.ts';
 import type { ElementDetails, Offer, OpenPicker } from './inspection.ts';
+import { lab, runs } from './runs.ts';
 import type { StudioEvent } from './state.ts';
 
 const index = z.int().min(0);
@@ -198,15 +197,8 @@ export const contract = {
       .output(type<{ path: string }>()),
   },
 
-  runs: {
-    /** Newest first. */
-    list: oc.output(type<RunSummary[]>()),
-    get: oc
-      .input(z.object({ uuid: z.string() }))
-      .output(type<{ manifest: Manifest; directory: string }>()),
-    /** A picture, a log, or a tree as the JSON of a `Snapshot`. Rejects when its file is gone. */
-    artifact: oc.input(z.object({ uuid: z.string(), name: z.string() })).output(type<Blob>()),
-  },
+  runs,
+  lab,
 };
 
 export type MirrorInput = z.output<typeof mirrorInput>;

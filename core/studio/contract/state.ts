@@ -72,6 +72,8 @@ export interface PlaybackView {
     line: number;
     /** Several lines, to be shown with their spacing. */
     reason: string;
+    /** A selector found nothing, or several elements. */
+    isSelector: boolean;
     /** Other selectors for the recorded element that find one element now. */
     alternatives: RankedSelector[];
   } | null;
@@ -112,6 +114,8 @@ export interface StudioState {
   /** While recording, the index at which the next step will go. */
   recording: { next: number; inWindow: boolean } | null;
   playback: PlaybackView | null;
+  /** What the lab is replaying in the mirror, in words. */
+  replaying: string | null;
   prompt: Prompt | null;
   /** Those that the open flow uses. */
   secrets: SecretView[];
@@ -131,6 +135,7 @@ export function initialState(host: StudioState['host']): StudioState {
     app: { status: 'closed' },
     recording: null,
     playback: null,
+    replaying: null,
     prompt: null,
     secrets: [],
     runsRevision: 0,

@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { json } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
+import { isUnlucky } from './defects.js';
 import { TEAS } from './teas.js';
 import { Refusal, Visit } from './visit.js';
 
 // Placing an order is slow on purpose, so that a test has something to wait for.
 const ORDER_DELAY_MS = 800;
+const SLOW_SEARCH_MS = 1000;
 const REMEMBER_SECONDS = 30 * 24 * 60 * 60;
 
 /**
@@ -38,12 +40,18 @@ export function createApi(defects) {
     switch (route) {
       case 'GET teas':
         return TEAS;
+      case 'GET synonyms':
+        if (defects.has('slow-search') && isUnlucky(request)) await delay(SLOW_SEARCH_MS);
+        return {};
       case 'GET session':
         return visit ? { email: visit.email, cart: visit.cart } : null;
       case 'POST session': {
         const body = await readBody(request);
         const fresh = randomUUID();
-        visits.set(fresh, new Visit(body, defects));
+        const own = new Visit(body, defects);
+        const shared =
+          defects.has('shared-cart') && visits.values().find(({ email }) => email === own.email);
+        visits.set(fresh, shared || own);
         const age = body.remember ? `; Max-Age=${REMEMBER_SECONDS}` : '';
         response.setHeader(
           'set-cookie',
@@ -60,6 +68,8 @@ export function createApi(defects) {
     if (!visit) throw new Refusal(401, 'Sign in first.');
     switch (route) {
       case 'POST cart/:id':
+        if (defects.has('outage') && isUnlucky(request))
+          throw new Refusal(503, 'The cart is busy.');
         visit.add(id);
         return visit.cart;
       case 'DELETE cart/:id':

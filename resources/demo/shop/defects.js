@@ -1,5 +1,24 @@
-/** Bugs that can be switched on, to see how a failing test looks. */
-const DEFECTS = /** @type {const} */ (['wrong-total']);
+/** Each breaks one kind of selector. `brittle` stands for all of them. */
+const BRITTLE = /** @type {const} */ ([
+  'generated-ids',
+  'random-order',
+  'responsive-twin',
+  'translated',
+  'dated-text',
+]);
+
+/** What can be switched on, to see how Reins shows a bug, a redesign, a brittle selector or a flake. */
+const DEFECTS = /** @type {const} */ ([
+  'wrong-total',
+  'redesign',
+  ...BRITTLE,
+  'race',
+  'slow-search',
+  'outage',
+  'popup',
+  'shared-cart',
+  'crash',
+]);
 
 /** @typedef {(typeof DEFECTS)[number]} Defect */
 
@@ -10,10 +29,32 @@ const DEFECTS = /** @type {const} */ (['wrong-total']);
 export function parseDefects(list) {
   const names = list.split(',').map((name) => name.trim());
   return new Set(
-    names.filter(Boolean).map((name) => {
+    names.filter(Boolean).flatMap((name) => {
       const defect = DEFECTS.find((known) => known === name);
-      if (defect) return defect;
-      throw new Error(`SHOP_DEFECTS has no defect "${name}". Choose from: ${DEFECTS.join(', ')}.`);
+      if (defect ?? name === 'brittle') return defect ?? BRITTLE;
+      throw new Error(
+        `SHOP_DEFECTS has no defect "${name}". Choose from: ${DEFECTS.join(', ')}, brittle.`,
+      );
     }),
   );
+}
+
+/**
+ * Makes a page carry the switches. A flake strikes each third page that is loaded, which a cookie marks.
+ * @param {Set<Defect>} defects
+ * @returns {(page: Buffer, response: import('node:http').ServerResponse) => string | Buffer}
+ */
+export function planter(defects) {
+  let loads = 0;
+  return (page, response) => {
+    if (defects.size === 0) return page;
+    response.setHeader('set-cookie', `shop_unlucky=${Number(++loads % 3 === 0)}; Path=/`);
+    const script = `<script type="module" src="/planted.js" data-defects="${[...defects].join(' ')}"></script>`;
+    return page.toString().replace('<script', `${script}<script`);
+  };
+}
+
+/** @param {import('node:http').IncomingMessage} request */
+export function isUnlucky({ headers }) {
+  return headers.cookie?.includes('shop_unlucky=1') ?? false;
 }

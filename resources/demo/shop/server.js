@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { extname, join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { createApi } from './api.js';
-import { parseDefects } from './defects.js';
+import { parseDefects, planter } from './defects.js';
 import { Refusal } from './visit.js';
 
 const PUBLIC = fileURLToPath(new URL('public', import.meta.url));
@@ -33,7 +33,8 @@ function giveUp(error) {
 }
 
 function open() {
-  const answer = createApi(parseDefects(process.env.SHOP_DEFECTS ?? ''));
+  const defects = parseDefects(process.env.SHOP_DEFECTS ?? '');
+  const [answer, plant] = [createApi(defects), planter(defects)];
   const port = process.env.PORT?.trim() || '4310';
   if (!/^\d+$/.test(port) || Number(port) > 65535) {
     throw new Error(`PORT is "${port}". Give a number from 0 to 65535.`);
@@ -55,7 +56,8 @@ function open() {
       }
     }
     const file = files.get(PAGES.test(path) ? '/index.html' : path);
-    return file ? send(200, file.type, file.body) : send(404, 'text/plain', 'No such page.');
+    if (!file) return send(404, 'text/plain', 'No such page.');
+    return send(200, file.type, PAGES.test(path) ? plant(file.body, response) : file.body);
   });
 
   server.on('error', giveUp).listen(Number(port), '127.0.0.1', () => {

@@ -1,0 +1,56 @@
+import { Activity } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Panel } from 'react-resizable-panels';
+import type { Ranking } from '../../core/studio/contract/runs.ts';
+import { CommandButton } from '../commands/CommandButton.tsx';
+import { api } from '../host/host.ts';
+import { useHistory } from '../state/calls.ts';
+import { useView } from '../state/view.ts';
+import { Empty } from '../ui/Empty.tsx';
+import { FaultNote } from '../ui/FaultNote.tsx';
+import { Divider, Split } from '../ui/Split.tsx';
+import './flaky.css';
+import { Overview } from './Overview.tsx';
+import { SeriesList } from './SeriesList.tsx';
+import { SeriesView } from './SeriesView.tsx';
+
+const rank = (): Promise<Ranking> => api.lab.ranking();
+
+export function FlakyPage(): ReactNode {
+  const { value: ranking, fault } = useHistory(rank);
+  const chosen = useView((view) => view.seriesId);
+  if (!ranking) {
+    return (
+      <div className="inset">
+        <FaultNote fault={fault} />
+      </div>
+    );
+  }
+  if (ranking.total === 0) {
+    return (
+      <div className="pane">
+        <Empty
+          icon={Activity}
+          title="No results yet"
+          hint="Once a scenario has run a few times, here or in CI, this page shows whether it flakes, and why."
+        >
+          <CommandButton command="runs.import" look="outlined">
+            Import a run…
+          </CommandButton>
+        </Empty>
+      </div>
+    );
+  }
+  const series = ranking.series.find(({ id }) => id === chosen);
+  return (
+    <Split id="flaky">
+      <Panel id="list" defaultSize="28%" minSize={300}>
+        <SeriesList ranking={ranking} open={series?.id ?? null} />
+      </Panel>
+      <Divider label="the list of scenarios" />
+      <Panel id="detail" minSize={520}>
+        {series ? <SeriesView key={series.id} series={series} /> : <Overview ranking={ranking} />}
+      </Panel>
+    </Split>
+  );
+}

@@ -1,0 +1,140 @@
+import { CirclePause, CirclePlay, Columns2 } from 'lucide-react';
+import { type ReactNode, useCallback, useState } from 'react';
+import type { RankedSeries } from '../../core/studio/contract/runs.ts';
+import { api } from '../host/host.ts';
+import { SourceLink } from '../runs/SourceLink.tsx';
+import { act, useHistory } from '../state/calls.ts';
+import { isBusy, useStudio } from '../state/studio.ts';
+import { showRun } from '../state/view.ts';
+import { Button } from '../ui/Button.tsx';
+import { FaultNote, Prose } from '../ui/FaultNote.tsx';
+import { counted, duration, moment, percent } from '../ui/format.ts';
+import { StatusIcon } from '../ui/StatusIcon.tsx';
+import { Bars } from './Bars.tsx';
+import { statusOf } from './SeriesList.tsx';
+
+export function SeriesView({ series }: { series: RankedSeries }): ReactNode {
+  const { id, scenario, file, target, runs, failed, flipRate, meanSeconds } = series;
+  const { value: detail, fault } = useHistory(useCallback(() => api.lab.series({ id }), [id]));
+  const results = detail?.results ?? [];
+  const open = (at: number): void =>
+    void (results[at] && showRun(results[at].runUuid, results[at].sid));
+  return (
+    <section className="pane" aria-label="Scenario" data-pane>
+      <div className="pane-bar run-title">
+        <StatusIcon status={statusOf(series)} />
+        <h2 className="clip">{scenario}</h2>
+        <small className="clip grow">
+          {target} · {file}
+        </small>
+        {typeof detail?.quarantined === 'boolean' && (
+          <Quarantine id={id} wasOn={detail.quarantined} />
+        )}
+      </div>
+      <div className="scroll sheet" tabIndex={0} role="group" aria-label="Record">
+        <FaultNote fault={fault} />
+        <dl className="totals">
+          {Object.entries({
+            Failed: `${failed} of ${runs}`,
+            'Flip rate': percent(flipRate),
+            'Mean time': duration(meanSeconds),
+          }).map(([name, value]) => (
+            <div key={name}>
+              <dt className="eyebrow">{name}</dt>
+              <dd>{value}</dd>
+            </div>
+          ))}
+        </dl>
+        {series.class === 'flaky' && <Cause id={id} />}
+        <Bars
+          title="Time of each run"
+          bars={results.map(({ passed, startedAt, durationSeconds }) => ({
+            name: moment(startedAt),
+            [passed ? 'passed' : 'failed']: durationSeconds * 1000,
+          }))}
+          spell={(milliseconds) => duration(milliseconds / 1000)}
+          onChoose={open}
+        />
+      </div>
+    </section>
+  );
+}
+
+function Quarantine({ id, wasOn }: { id: number; wasOn: boolean }): ReactNode {
+  const [isOn, setIsOn] = useState(wasOn);
+  const busy = useStudio(isBusy);
+  return (
+    <>
+      {isOn && <span className="badge warn">In quarantine</span>}
+      <Button
+        look="outlined"
+        icon={isOn ? CirclePlay : CirclePause}
+        label="A scenario in quarantine still runs, but its failure does not fail the run."
+        disabled={busy}
+        onClick={() => act(() => api.lab.quarantine({ id, on: !isOn }).then(() => setIsOn(!isOn)))}
+      >
+        {isOn ? 'End the quarantine' : 'Quarantine'}
+      </Button>
+    </>
+  );
+}
+
+function Cause({ id }: { id: number }): ReactNode {
+  const { value: report, fault } = useHistory(useCallback(() => api.lab.explain({ id }), [id]));
+  if (!report) return <FaultNote fault={fault} />;
+  const {
+    cause,
+    passing,
+    failing,
+    failingElsewhere,
+    step,
+    failure,
+    evidence,
+    advice,
+    newestFailing,
+    newestPassing,
+  } = report;
+  return (
+    <section className="cause" aria-label="Cause">
+      <div className="row">
+        <h3>Cause</h3>
+        <span className={cause === 'unknown' ? 'badge' : 'badge warn'}>{cause}</span>
+        <small className="grow">
+          from {counted(failing, 'failing run')} and {passing} passing
+          {failingElsewhere > 0 && `; ${failingElsewhere} more failed at other steps`}
+        </small>
+        {newestFailing && newestPassing && (
+          <Button
+            look="outlined"
+            icon={Columns2}
+            onClick={() =>
+              showRun(newestFailing.runUuid, newestFailing.sid, {
+                kind: 'compare',
+                other: { uuid: newestPassing.runUuid, sid: newestPassing.sid },
+              })
+            }
+          >
+            Compare two runs
+          </Button>
+        )}
+      </div>
+      <dl className="facts">
+        {evidence.length > 0 && <dt>Only when it fails</dt>}
+        {evidence.length > 0 && <dd className="reason">{evidence.join('\n')}</dd>}
+        {step && <dt>The runs part at</dt>}
+        {step && (
+          <dd className="row">
+            <code className="clip">{step.title}</code>
+            <SourceLink file={step.file} line={step.line} />
+          </dd>
+        )}
+        <dt>The failure</dt>
+        <dd className="reason">{failure}</dd>
+        <dt>Try</dt>
+        <dd>
+          <Prose text={advice} />
+        </dd>
+      </dl>
+    </section>
+  );
+}

@@ -1,0 +1,198 @@
+import { Check } from 'lucide-react';
+import { type ReactNode, useCallback, useState } from 'react';
+import { stackAt } from '../../core/element/geometry.ts';
+import type { AttemptName, Repair } from '../../core/studio/contract/runs.ts';
+import { api } from '../host/host.ts';
+import { useTree } from '../runs/artifacts.ts';
+import { Figure } from '../runs/Figure.tsx';
+import { SourceLink } from '../runs/SourceLink.tsx';
+import { useAnswer, useAttempt } from '../state/calls.ts';
+import { notify } from '../state/notices.ts';
+import { isBusy, useStudio } from '../state/studio.ts';
+import { setRunMode, showRun, useView } from '../state/view.ts';
+import { Button } from '../ui/Button.tsx';
+import { FaultNote, Prose } from '../ui/FaultNote.tsx';
+import './lab.css';
+import { Replaying } from './Replaying.tsx';
+
+const OUTCOMES = {
+  proposed: ['good', 'Proposed'],
+  declined: ['warn', 'Declined'],
+  'not-a-selector': ['bad', 'Not a selector'],
+};
+
+const pick = (picked?: string): void => setRunMode({ kind: 'repair', picked });
+
+interface Props extends AttemptName {
+  picked: string | undefined;
+  /** The name of the failing screen's tree. */
+  tree: string | undefined;
+}
+
+export function RepairView({ uuid, sid, picked, tree: treeName }: Props): ReactNode {
+  const {
+    value: repair,
+    fault,
+    outdated,
+  } = useAnswer(useCallback(() => api.lab.diagnose({ uuid, sid, picked }), [uuid, sid, picked]));
+  const { value: tree } = useTree(uuid, treeName);
+  if (!repair) {
+    return (
+      <div className="inset">
+        <FaultNote fault={fault} />
+      </div>
+    );
+  }
+  const { before, after, outcome, reason, evidence } = repair;
+  const [tone, title] = OUTCOMES[outcome];
+  return (
+    <section className="pane repair" aria-label="Repair" aria-busy={outdated} data-pane>
+      {after && (
+        <div className="figures">
+          <Figure
+            caption="When it passed"
+            uuid={before?.runUuid ?? uuid}
+            {...(before ?? after)}
+            picture={before?.picture}
+            absence={before ? undefined : 'No run on record has passed this step.'}
+          />
+          <Figure
+            caption="When it failed. Click an element to use that one."
+            uuid={uuid}
+            {...after}
+            onPoint={(point) => pick(stackAt(tree?.elements ?? [], point)[0]?.ref)}
+          />
+        </div>
+      )}
+      <div className="scroll findings" tabIndex={0} role="group" aria-label="Findings">
+        <div className="row">
+          <span className={`badge ${tone}`}>{title}</span>
+          <p className="grow reason" role="status" aria-label="Outcome">
+            <Prose text={reason} />
+          </p>
+          {picked && (
+            <button className="link" onClick={() => pick()}>
+              Undo the pick
+            </button>
+          )}
+          <SourceLink file={repair.file} line={repair.line} />
+        </div>
+        {evidence.map((text) => (
+          <pre key={text} className="reason">
+            {text}
+          </pre>
+        ))}
+        {outcome === 'proposed' ? <Proposal repair={repair} /> : <Candidates repair={repair} />}
+      </div>
+      {outcome === 'proposed' && (
+        <Accept key={picked} request={{ uuid, sid, picked }} disabled={outdated} />
+      )}
+    </section>
+  );
+}
+
+function Proposal({ repair: { diff, changes, otherUses } }: { repair: Repair }): ReactNode {
+  return (
+    <>
+      <pre className="code-block diff" role="group" aria-label="Diff">
+        {diff
+          ?.trimEnd()
+          .split('\n')
+          .slice(3)
+          .map((line, at) => {
+            const Line = ({ '+': 'ins', '-': 'del' } as const)[line.charAt(0)] ?? 'span';
+            return <Line key={at}>{line}</Line>;
+          })}
+      </pre>
+      {changes.length > 0 && (
+        <dl className="facts" aria-label="What changed">
+          {changes.flatMap(({ field, before, after }) => [
+            <dt key={field}>{field}</dt>,
+            <dd key={`${field}:`} className="mono">
+              {before ?? 'none'} <span className="muted">→</span> {after ?? 'none'}
+            </dd>,
+          ])}
+        </dl>
+      )}
+      {otherUses.length > 0 && (
+        <div className="row other-uses">
+          <small>The same selector stays as it is at</small>
+          {otherUses.map(({ file, line }, at) => (
+            <SourceLink key={at} file={file} line={line} />
+          ))}
+        </div>
+      )}
+    </>
+  );
+}
+
+function Candidates({ repair: { candidates } }: { repair: Repair }): ReactNode {
+  if (candidates.length === 0) return null;
+  return (
+    <div className="candidates" role="group" aria-label="Candidates">
+      <small>If you know which is meant, choose it:</small>
+      {candidates.map(({ ref, element, score, stoodBeside }) => (
+        <button key={ref} className="alternative" onClick={() => pick(ref)}>
+          <code className="grow">{element}</code>
+          {stoodBeside && <span className="badge warn">was there before</span>}
+          {score > 0 && <span className="figure">{Math.round(score * 100)}% alike</span>}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+function Accept({
+  request,
+  disabled,
+}: {
+  request: Parameters<typeof api.lab.accept>[0];
+  disabled: boolean;
+}): ReactNode {
+  const attempt = useAttempt();
+  const busy = useStudio(isBusy);
+  const [refuted, setRefuted] = useState<{ rerun: AttemptName; failure: string | null }>();
+  const accept = async (): Promise<void> => {
+    setRefuted(undefined);
+    const tried = await api.lab.accept(request);
+    if (!tried)
+      return void (useStudio.getState().flow?.dirty && useView.setState({ page: 'flow' }));
+    if (!tried.isKept) return setRefuted(tried);
+    const { rerun, failure } = tried;
+    notify('info', {
+      message: `The repair is saved. ${failure === null ? 'The scenario passes.' : 'That step passes, and a later one fails.'}`,
+    });
+    showRun(rerun.uuid, rerun.sid, { kind: failure === null ? 'steps' : 'repair' });
+  };
+  return (
+    <div className="accept">
+      <FaultNote fault={attempt.fault} />
+      {refuted && (
+        <FaultNote
+          fault={{
+            message: `The step did not pass, so the edit was taken back.\n${refuted.failure}`,
+          }}
+        >
+          <button className="link" onClick={() => showRun(refuted.rerun.uuid, refuted.rerun.sid)}>
+            Open that run
+          </button>
+        </FaultNote>
+      )}
+      <div className="row">
+        <Button
+          look="primary"
+          icon={Check}
+          disabled={disabled || busy || attempt.pending}
+          onClick={() => attempt.start(accept)}
+        >
+          Accept and run again
+        </Button>
+        {attempt.pending ? (
+          <Replaying />
+        ) : (
+          <small>The edit stays only if the step then passes.</small>
+        )}
+      </div>
+    </div>
+  );
+}

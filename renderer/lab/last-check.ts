@@ -1,0 +1,44 @@
+// The open flow's newest stability check.
+import { create } from 'zustand';
+import { isSameSelector, type Selector } from '../../core/element/selector.ts';
+import type { StabilityCheck } from '../../core/studio/contract/runs.ts';
+import type { StudioState } from '../../core/studio/contract/state.ts';
+import { parsedFlow } from '../flow/parsed.ts';
+import { api } from '../host/host.ts';
+import { oneAtATime } from '../state/one-at-a-time.ts';
+import { useStudio } from '../state/studio.ts';
+
+export type CheckedSelector = StabilityCheck['selectors'][number];
+
+export const useLastCheck = create<{ check: StabilityCheck | null }>(() => ({ check: null }));
+
+// A history that cannot be read says so on the Runs page.
+const read = oneAtATime(async () =>
+  useLastCheck.setState({ check: await api.lab.lastCheck().catch(() => null) }),
+);
+
+export function keepCheckFresh(): void {
+  const subject = (state: StudioState): string =>
+    JSON.stringify([
+      state.flow?.file,
+      parsedFlow(state).scenario?.name,
+      state.project?.target,
+      state.runsRevision,
+    ]);
+  useStudio.subscribe((now, before) => void (subject(now) !== subject(before) && read()));
+}
+
+/** The row of a selector in the file as it is now, whose lines may have moved since the check. */
+export function rowOf(
+  check: StabilityCheck | null,
+  selector: Selector,
+  line: number,
+): CheckedSelector | undefined {
+  return check?.selectors
+    .filter(
+      (row) =>
+        row.file === check.file &&
+        [row.selector, row.best?.selector].some((one) => one && isSameSelector(one, selector)),
+    )
+    .sort((a, b) => Math.abs(a.line - line) - Math.abs(b.line - line))[0];
+}

@@ -1,0 +1,82 @@
+import { FolderDown } from 'lucide-react';
+import { type ReactNode, useEffect, useState } from 'react';
+import { api, droppedRun } from '../host/host.ts';
+import { notify, notifyError } from '../state/notices.ts';
+import { closeDialog, showRun } from '../state/view.ts';
+import { Empty } from '../ui/Empty.tsx';
+import { Field } from '../ui/Field.tsx';
+import { counted } from '../ui/format.ts';
+import { FormModal } from '../ui/Modal.tsx';
+
+async function importRun(source: Parameters<typeof api.runs.import>[0]): Promise<void> {
+  const { uuid, count } = await api.runs.import(source);
+  notify('info', { message: `Imported ${counted(count, 'run')}.` });
+  showRun(uuid);
+}
+
+export function ImportDialog(): ReactNode {
+  return (
+    <FormModal
+      title="Import a run"
+      description="A run from CI joins this project's history. You can also drop it on the window."
+      submit="Import"
+      onSubmit={({ path = '' }) => importRun({ path: path.trim() }).then(closeDialog)}
+    >
+      <Field label="Path of its zip or folder" name="path" required />
+    </FormModal>
+  );
+}
+
+/** Takes runs that are dropped anywhere on the window. */
+export function DropZone(): ReactNode {
+  const [phase, setPhase] = useState<'over' | 'importing'>();
+  useEffect(() => {
+    const stop = new AbortController();
+    // In the capture phase, or the editor would paste the file's bytes.
+    const on = (
+      type: 'dragover' | 'dragleave' | 'drop',
+      handle: (event: DragEvent) => void,
+    ): void =>
+      window.addEventListener(
+        type,
+        (event) => {
+          const isForInput =
+            event.target instanceof HTMLInputElement && event.target.type === 'file';
+          if (!event.dataTransfer?.types.includes('Files') || isForInput) return;
+          event.preventDefault();
+          event.stopPropagation();
+          handle(event);
+        },
+        { capture: true, signal: stop.signal },
+      );
+    on('dragover', () => setPhase('over'));
+    on('dragleave', ({ relatedTarget }) => void (relatedTarget ?? setPhase(undefined)));
+    on('drop', ({ dataTransfer }) => {
+      const dropped = [...(dataTransfer?.items ?? [])]
+        .filter(({ kind }) => kind === 'file')
+        .map(droppedRun);
+      setPhase('importing');
+      void dropped
+        .reduce(
+          (earlier, source) =>
+            earlier
+              .then(() => source)
+              .then(importRun)
+              .catch(notifyError),
+          Promise.resolve(),
+        )
+        .then(() => setPhase(undefined));
+    });
+    return () => stop.abort();
+  }, []);
+  return (
+    phase && (
+      <div className="drop-zone" role="status">
+        <Empty
+          icon={FolderDown}
+          title={phase === 'over' ? "Drop a run's zip or folder to import it" : 'Importing…'}
+        />
+      </div>
+    )
+  );
+}
