@@ -5,6 +5,7 @@ import { createServer } from 'node:http';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import sirv from 'sirv';
+import { HOST_PAGES } from './host-pages.ts';
 
 const APPS = join(import.meta.dirname, 'apps');
 const PACKAGES = join(APPS, 'node_modules');
@@ -27,15 +28,6 @@ export function installApps() {
   });
   writeFileSync(stamp, wanted);
 }
-
-const ORDER = {
-  customer: { name: 'Corner cafe', city: 'Leeds', member: true },
-  lines: [
-    { tea: 'Sencha', grams: 100 },
-    { tea: 'Assam', grams: 250 },
-  ],
-  note: null,
-};
 
 const operation = (tag, summary, ...names) => ({
   tags: [tag],
@@ -66,17 +58,6 @@ const TEA_API = {
     },
   },
   definitions: { Tea: { type: 'object', properties: { name: { type: 'string' } } } },
-};
-
-/** Two apps are published as widgets. Each release is mounted by the same page. */
-const HOST_PAGES = {
-  editor: `<link rel=stylesheet href=dist/jsoneditor.css><div id=editor style="height:600px"></div>
-    <script src=dist/jsoneditor.js></script>
-    <script>new JSONEditor(editor, { modes: ['tree', 'text'] }, ${JSON.stringify(ORDER)}).expandAll()</script>`,
-  docs: `<link rel=stylesheet href=swagger-ui.css><div id=docs></div>
-    <script src=swagger-ui-bundle.js></script><script src=swagger-ui-standalone-preset.js></script>
-    <script>SwaggerUIBundle({ url: '/tea-api.json', dom_id: '#docs', validatorUrl: null, docExpansion: 'full',
-      presets: [SwaggerUIBundle.presets.apis, SwaggerUIStandalonePreset], layout: 'StandaloneLayout' })</script>`,
 };
 
 /** AdminLTE 3 is published without its plugins, and with a list of the packages that they come from. */

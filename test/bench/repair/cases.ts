@@ -30,7 +30,7 @@ export const CACHE = join(import.meta.dirname, '.cache');
 export const SOURCES = ['release', 'seeded'];
 const ROOT = join(import.meta.dirname, '..', '..', '..');
 const INPUTS = [
-  'test/bench/repair/{apps,random,sampling,stage,trials}.ts',
+  'test/bench/repair/{apps,host-pages,random,sampling,stage,trials}.ts',
   'test/bench/repair/{in-page/*.ts,apps/package.json}',
   '{core/element,native/page}/*.ts',
   'core/record/locate.ts',
