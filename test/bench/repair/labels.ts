@@ -6,7 +6,8 @@ export const labelsFile = (name) => join(import.meta.dirname, 'labels', `${name}
 /**
  * Model-labelled pairs: a CSS path in the old release, and the same element's in the new, or null.
  * The targets are `sampleTargets(oldPage, '<page name> release', 48)`, less those in a closed
- * drawer and those whose fate the two pages leave in doubt.
+ * drawer, those whose fate the two pages leave in doubt, and captions that the new release binds
+ * to their field, which a snapshot no longer lists.
  */
 export function readLabels(name) {
   return Object.entries(JSON.parse(readFileSync(labelsFile(name), 'utf8')));
