@@ -27,7 +27,8 @@ export function judgeCandidates(
   const similarity = new Similarity(before, now);
   const { contenders, lead } = pairUp(target, similarity);
   const [closest] = contenders;
-  const candidates = contenders.toSorted((a, b) => Number(!!a.was) - Number(!!b.was));
+  const isLikely = ({ was, score }: Candidate): number => Number(!was && score >= CLOSE_ENOUGH / 2);
+  const candidates = contenders.toSorted((a, b) => isLikely(b) - isLikely(a));
   const best = candidates.find(({ was }) => !was);
   const verdict = (outcome: Judgement['outcome'], reason: string): Judgement => ({
     outcome,
@@ -63,8 +64,8 @@ function closeEnough({ kind = 0, label, id = 0, attributes = 0 }: Features, lead
   const isNamedAlike = (label ?? 0) >= 0.5 || id >= 0.8;
   if (kind < 0.5 && !isNamedAlike) return Infinity;
   // A redesign changes all around an element. One that kept its name, with no rival, is still the one.
-  if (isNamedAlike && lead >= 2 * CLEAR_LEAD)
-    return CLOSE_ENOUGH - (label === 1 || id === 1 ? 0.2 : 0.1);
+  if ((label === 1 || id === 1) && lead >= CLEAR_LEAD_AMONG_TWINS) return CLOSE_ENOUGH - 0.1;
+  if (isNamedAlike && lead >= 2 * CLEAR_LEAD) return CLOSE_ENOUGH - 0.1;
   const onlyStandsInItsPlace = Math.max(label ?? 1, id, attributes) < 0.5;
   return CLOSE_ENOUGH + (onlyStandsInItsPlace ? 0.03 : 0);
 }
