@@ -24,7 +24,7 @@ export function judgeCandidates(
   if (!before || !target) return judgeBySpelling(tree, selector);
 
   const now = new Looks(tree);
-  const similarity = new Similarity(before, now);
+  const similarity = new Similarity(target, before, now);
   const { contenders, lead } = pairUp(target, similarity);
   const [closest] = contenders;
   const isLikely = ({ was, score }: Candidate): number => Number(!was && score >= CLOSE_ENOUGH / 2);

@@ -25,7 +25,7 @@ export class Landmarks {
   /** How many pixels `current` is from where a landmark near `old` would have taken it. */
   distance(old: Look, current: Look): number {
     const [dx, dy] = offset(old, current);
-    const shifts = this.#near(old).map((pair) => offset(...pair));
+    const shifts = this.near(old, NEAREST).map((pair) => offset(...pair));
     return Math.min(
       ...(shifts.length > 0 ? shifts : [[0, 0] as const]).map(([x, y]) =>
         Math.hypot(dx - x, dy - y),
@@ -33,20 +33,17 @@ export class Landmarks {
     );
   }
 
-  #near(look: Look): [Look, Look][] {
-    // What stands in its row moves with it more often than what stands above or below.
+  /** Nearest first. What stands in its row moves with it more often than what stands above or below. */
+  near(look: Look, count: number): [old: Look, current: Look][] {
     const apart = ([mark]: [Look, Look]): number => {
       const [x, y] = offset(look, mark);
       return Math.hypot(x / 8, y);
     };
     const nearest =
       this.#nearest.get(look) ??
-      this.#pairs
-        .filter(([mark]) => mark !== look)
-        .sort((a, b) => apart(a) - apart(b))
-        .slice(0, NEAREST);
+      this.#pairs.filter(([mark]) => mark !== look).sort((a, b) => apart(a) - apart(b));
     this.#nearest.set(look, nearest);
-    return nearest;
+    return nearest.slice(0, count);
   }
 }
 

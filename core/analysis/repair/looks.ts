@@ -6,13 +6,16 @@ import type { ElementTree } from '../../element/tree.ts';
 
 /** How many elements on each side, in document order, can be neighbours. */
 const REACH = 30;
-const NAMING = /^(name|type|href|placeholder|title|alt|for|autocomplete|data-.*)$/;
+const NAMING = /^(name|type|href|alt|for|autocomplete|data-.*)$/;
 
 export type Weights = Map<string, number>;
 
 export interface Look {
   element: UiElement;
+  /** A nameless element has the label of what wraps it alone. */
   label: string;
+  /** The label, the words that it shows, and its tooltip. A release may swap these. */
+  names: string[];
   /** Its test id and HTML id. */
   ids: string[];
   /** `name=email`, and the like. One that only gives the label is left out, or new words would count twice. */
@@ -36,7 +39,7 @@ export class Looks {
 
   constructor(tree: ElementTree) {
     this.tree = tree;
-    this.all = tree.elements.map(lookOf);
+    this.all = tree.elements.map((element) => lookOf(element, tree));
     for (const [at, look] of this.all.entries()) {
       this.#places.set(look.element, at);
       const marks = [
@@ -122,11 +125,18 @@ export class Looks {
   }
 }
 
-function lookOf(element: UiElement): Look {
-  const { label, identifier, attributes, frame } = trimmed(element);
+function lookOf(element: UiElement, tree: ElementTree): Look {
+  const { identifier, attributes, text, frame, label: own } = trimmed(element);
+  const parent = tree.get(element.parent);
+  const label =
+    own || (parent?.control && tree.childrenOf(parent).length === 1 ? trimmed(parent).label : null);
+  const shown = tree.childrenOf(element).length === 0 ? text : '';
   return {
     element,
     label: plain(label),
+    names: [...new Set([label, shown, attributes.title, attributes.placeholder].map(plain))].filter(
+      Boolean,
+    ),
     ids: [identifier, attributes.id].flatMap((id) => (id ? [`#${id}`] : [])),
     attributes: Object.entries(attributes)
       .filter(

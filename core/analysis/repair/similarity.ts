@@ -17,6 +17,9 @@ const WEIGHTS = {
   place: 0.7,
 };
 
+const LANDMARKS_SAMPLED = 12;
+/** How alike a feature stays when a page is only touched up. */
+const USUALLY_KEPT = 0.8;
 const HALVING_PIXELS = 60;
 /** An id that is new on the screen may be any old one, renamed. */
 const RENAMED_ID = 0.3;
@@ -27,26 +30,30 @@ export class Similarity {
   readonly before: Looks;
   readonly now: Looks;
   readonly landmarks: Landmarks;
+  readonly #weights: typeof WEIGHTS;
   readonly #spellings = new Map<string, number>();
   readonly #scores = new Map<Look, Map<Look, number>>();
 
-  constructor(before: Looks, now: Looks) {
+  constructor(target: Look, before: Looks, now: Looks) {
     this.before = before;
     this.now = now;
     this.landmarks = new Landmarks(before, now);
+    this.#weights = weightsAfter(
+      this.landmarks.near(target, LANDMARKS_SAMPLED).map((pair) => this.features(...pair)),
+    );
   }
 
   /** From 0 to 1. */
   readonly score = (old: Look, current: Look): number => {
     const known = this.#scores.get(old) ?? new Map<Look, number>();
-    const score = known.get(current) ?? weighed(this.features(old, current));
+    const score = known.get(current) ?? weighed(this.features(old, current), this.#weights);
     this.#scores.set(old, known.set(current, score));
     return score;
   };
 
   /** Leaves out the surroundings, which cost the most to compare. */
   roughScore(old: Look, current: Look): number {
-    return weighed(this.#ownFeatures(old, current));
+    return weighed(this.#ownFeatures(old, current), this.#weights);
   }
 
   features(old: Look, current: Look): Features {
@@ -64,7 +71,7 @@ export class Similarity {
     const ratio = (a: number, b: number): number => (Math.min(a, b) + 8) / (Math.max(a, b) + 8);
     return {
       kind: kindLikeness(old, current),
-      label: old.label || current.label ? this.#wordLikeness(old.label, current.label) : undefined,
+      label: this.#nameLikeness(old, current),
       id: this.#idLikeness(old.ids, current.ids),
       attributes: this.#overlap(
         old.attributes,
@@ -74,6 +81,17 @@ export class Similarity {
       classes: this.#overlap(old.classes, current.classes, false),
       size: ratio(width, across) * ratio(height, down),
     };
+  }
+
+  #nameLikeness(old: Look, current: Look): number | undefined {
+    if (old.label === current.label && old.label !== '') return 1;
+    if (old.names.length + current.names.length === 0) return undefined;
+    // A label that another element had is no rewording of this one's.
+    const wasTaken = current.label !== '' && this.before.countOf(current.label) > 0;
+    const likenesses = old.names.flatMap((a) =>
+      current.names.map((b) => Math.min(0.9, this.#wordLikeness(a, b))),
+    );
+    return Math.max(0, ...likenesses) * (wasTaken ? 0.5 : 1);
   }
 
   #wordLikeness(a: string, b: string): number {
@@ -106,9 +124,20 @@ export class Similarity {
   }
 }
 
-function weighed(features: Partial<Features>): number {
+/** What a redesign changed even for the landmarks says less about the target. */
+function weightsAfter(known: Features[]): typeof WEIGHTS {
+  const weights = { ...WEIGHTS };
+  for (const name of ['neighbours', 'ancestry', 'place', 'size', 'classes'] as const) {
+    const values = [1, ...known.flatMap((features) => features[name] ?? [])];
+    const kept = values.reduce((sum, value) => sum + value) / values.length;
+    weights[name] *= Math.min(1, kept / USUALLY_KEPT);
+  }
+  return weights;
+}
+
+function weighed(features: Partial<Features>, weights: typeof WEIGHTS): number {
   let [sum, total] = [0, 0];
-  for (const [name, weight] of Object.entries(WEIGHTS)) {
+  for (const [name, weight] of Object.entries(weights)) {
     const value = features[name as keyof Features];
     if (value !== undefined) [sum, total] = [sum + weight * value, total + weight];
   }
@@ -133,7 +162,7 @@ function kindLikeness({ element: a }: Look, { element: b }: Look): number {
     ({ role, attributes }) => PRESSED.includes(role ?? '') || attributes.tag === 'a',
   );
   if (arePressed || isSameTag) return 0.6;
-  return a.control === b.control ? 0.3 : 0;
+  return a.control === b.control ? 0.3 : 0.2;
 }
 
 function wordsIn(text: string): string[] {
@@ -154,6 +183,8 @@ function triplesIn(text: string): string[] {
 /** Unrelated texts share some letters, so weak likeness in spelling counts for nothing. */
 function wordLikeness(a: string, b: string): number {
   if (a === b) return 1;
+  // Figures that look alike are other figures.
+  if (!/\p{L}/u.test(a + b)) return 0;
   const shared = (partsOf: (text: string) => string[]): number => {
     const [left, right] = [new Set(partsOf(a)), new Set(partsOf(b))];
     return left.intersection(right).size / (Math.sqrt(left.size * right.size) || 1);
