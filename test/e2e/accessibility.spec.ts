@@ -1,5 +1,4 @@
-import AxeBuilder from '@axe-core/playwright';
-import type { Page } from '@playwright/test';
+import { expectAccessible } from './fixtures/accessibility.ts';
 import { expect, test } from './fixtures/index.ts';
 import { writeProject } from './fixtures/projects.ts';
 
@@ -12,20 +11,6 @@ const FLOW = `- name: Sign in
   expect:
     - url: { contains: /shop }
 `;
-
-async function expectAccessible(page: Page, state: string) {
-  for (const colorScheme of ['light', 'dark'] as const) {
-    await page.emulateMedia({ colorScheme });
-    // The usual mode opens a second page, which Electron cannot.
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-    const serious = violations
-      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-      .flatMap(({ id, nodes }) =>
-        nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
-      );
-    expect.soft(serious, `${state}, ${colorScheme}`).toEqual([]);
-  }
-}
 
 test('axe finds nothing serious on any page, light or dark', async ({
   studio,

@@ -52,6 +52,6 @@ test('a run folder opens on its run, with the tap drawn on its target and the lo
     .evaluate((point) => point.getBoundingClientRect().toJSON());
   expect((tap.x - picture.x) / picture.width).toBeCloseTo(640 / 1280);
   expect((tap.y - picture.y) / picture.height).toBeCloseTo(180 / 720);
-  await page.getByRole('tab', { name: 'Log' }).click();
+  await page.getByRole('tab', { name: 'Console' }).click();
   await expect(page.getByRole('tabpanel')).toContainText('saved it');
 });

@@ -9,24 +9,7 @@ import { ORDER_FORM } from '../fixtures/order-form.ts';
 import { REPOSITORY } from '../fixtures/processes.ts';
 import { deadAddress, writeProject } from '../fixtures/projects.ts';
 import { addToCart, PASSWORD, signIn } from '../fixtures/shop.ts';
-import type { Studio } from '../fixtures/studio.ts';
-
-const FOLDER = process.env.REINS_SHOTS_DIR ?? join(REPOSITORY, 'test-results', 'shots');
-const SIZES = [
-  [1920, 1080],
-  [1280, 800],
-];
-
-async function shoot({ page, window }: Studio, state: string) {
-  for (const [width, height] of SIZES) {
-    await window!.resize(width, height);
-    for (const colorScheme of ['dark', 'light'] as const) {
-      await page.emulateMedia({ colorScheme });
-      const path = join(FOLDER, `${state}-${colorScheme}-${width}.png`);
-      await page.screenshot({ path, animations: 'disabled' });
-    }
-  }
-}
+import { shoot } from './shoot.ts';
 
 async function demoFlows() {
   const names = ['cart.yaml', 'purchase.yaml', 'search.yaml', 'sign-in.yaml'];
@@ -175,7 +158,7 @@ test('editing and runs', async ({ studio, startShop, folder }) => {
   await shoot(studio, 'run-failed');
   await page.getByRole('list', { name: 'Steps of the run' }).getByRole('button').nth(4).click();
   await expect(page.locator('.tap-point')).toBeAttached();
-  await page.getByRole('tab', { name: 'Log' }).click();
+  await page.getByRole('tab', { name: 'Console' }).click();
   await shoot(studio, 'run-tap');
   await page.getByRole('radio', { name: 'Flows' }).click();
 

@@ -1,0 +1,167 @@
+import { cp, readdir, readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { expectAccessible } from './fixtures/accessibility.ts';
+import { expect, runCli, test } from './fixtures/index.ts';
+import { writeProject } from './fixtures/projects.ts';
+
+const FLOW = `- name: Sign in
+  steps:
+    - fill: { into: { id: signin.email }, text: qa@example.com }
+    - fill: { into: { id: signin.password }, text: not-a-secret }
+    - tap: { id: signin.submit } # the big green one
+      timeout: 1
+  expect:
+    - url: { contains: /shop }
+`;
+
+test('a failed CI run is dropped, inspected and repaired @browser', async ({
+  studio,
+  startShop,
+  folder,
+}) => {
+  const [before, redesigned] = await Promise.all([
+    startShop(),
+    startShop({ SHOP_DEFECTS: 'redesign' }),
+  ]);
+  const project = await writeProject(folder, redesigned, { 'sign-in.yaml': FLOW });
+  const ci = join(folder, 'ci');
+  await cp(project, ci, { recursive: true });
+  expect((await runCli(['run', '--url', before], { cwd: ci })).code).toBe(0);
+  expect((await runCli(['run', '--zip'], { cwd: ci })).code).toBe(1);
+  const [passed, , zip] = (await readdir(join(ci, 'runs')))
+    .sort()
+    .map((name) => join(ci, 'runs', name));
+  await studio.launch([project]);
+  const { page } = studio;
+  await expect(studio.button('Export')).toBeVisible();
+  const notices = page.getByRole('region', { name: 'Notices' });
+
+  await studio.drop(join(project, 'reins.config.yaml'));
+  await expect(notices).toContainText('Cannot import reins.config.yaml: it is not a zip');
+  await studio.drop(passed);
+  const run = page.getByRole('region', { name: 'Run', exact: true });
+  await expect(run.getByRole('img', { name: 'passed' }).first()).toBeVisible();
+  await studio.drop(zip);
+  await expect(
+    run.getByRole('list', { name: 'Steps of the run' }).locator('[aria-current=true]'),
+  ).toContainText('signin.submit');
+
+  await page.getByRole('radio', { name: 'Compare' }).click();
+  await expect(run.getByRole('status')).toHaveText('They part at step 3, with another result.');
+  await expectAccessible(page, 'comparison');
+
+  await page.getByRole('radio', { name: 'Inspect' }).click();
+  await page.getByLabel('Try a selector').fill('id: signin.submit');
+  await expect(page.getByRole('status', { name: 'Matches' })).toHaveText('0 matches');
+  await page.getByLabel('Try a selector').fill('label: Log in');
+  await expect(page.getByRole('status', { name: 'Matches' })).toHaveText('1 match');
+  const { x, y, width, height } = (await page.locator('[data-outline=match]').boundingBox())!;
+  await page.mouse.click(x + width / 2, y + height / 2);
+  await expect(page.getByRole('list', { name: 'Selectors' })).toContainText(
+    '{ id: login.continue }',
+  );
+  await expectAccessible(page, 'time travel');
+
+  await studio.button('Repair the step with this element').click();
+  await expect(page.getByRole('group', { name: 'Diff' }).getByRole('insertion')).toContainText(
+    'login.continue',
+  );
+  for (const name of [/^When it passed/, /^When it failed/])
+    await expect(page.getByRole('img', { name })).toHaveJSProperty('naturalWidth', 1280);
+  await expectAccessible(page, 'repair');
+  await studio.button('Accept and run again').click();
+  await expect(notices).toContainText('The repair is saved. The scenario passes.', {
+    timeout: 60_000,
+  });
+  await expect(
+    run.getByRole('list', { name: 'Steps of the run' }).getByRole('img', { name: 'passed' }),
+  ).toHaveCount(4);
+  expect(await readFile(join(project, 'scenarios', 'sign-in.yaml'), 'utf8')).toBe(
+    FLOW.replace('signin.submit', 'login.continue'),
+  );
+});
+
+test('a check marks the selector that breaks, and one click swaps it', async ({
+  studio,
+  servePage,
+  folder,
+}) => {
+  const url = await servePage(`<button data-testid="save">Save</button>
+    <script>if (innerWidth < 800) document.write('<p><button>Save</button>')</script>`);
+  const flow = '- name: Save\n  steps:\n    - tap: { label: Save }\n      timeout: 1\n';
+  await studio.launch([await writeProject(folder, url, { 'save.yaml': flow })]);
+  await studio.openFlow('save.yaml');
+  const { page } = studio;
+  await expect(studio.steps.getByRole('img', { name: /^Looks moderate/ })).toBeVisible();
+
+  await studio.button('Check stability').click();
+  for (const name of ['Fresh sessions', 'Another locale and date', 'A slow CPU and network'])
+    await page.getByLabel(name).uncheck();
+  await studio.button('Start the check').click();
+  await expect(page.getByRole('status', { name: 'Result' })).toHaveText('1 of 1 selector broke', {
+    timeout: 60_000,
+  });
+  await expect(page.getByRole('row', { name: /tap/ })).toContainText('ambiguous');
+  await expectAccessible(page, 'matrix');
+  await page.keyboard.press('Escape');
+  await expect(
+    studio.steps.getByRole('img', { name: 'Broke in the stability check: viewport.' }),
+  ).toBeVisible();
+
+  await studio.button('Check stability').click();
+  await studio.button('Use it').click();
+  await expect(page.getByText('In use')).toBeVisible();
+  await page.keyboard.press('Escape');
+  await expect(studio.steps.getByRole('img', { name: /^Held/ })).toBeVisible();
+  await studio.save();
+  expect(await readFile(join(folder, 'project', 'scenarios', 'save.yaml'), 'utf8')).toBe(
+    flow.replace('label: Save', 'id: save'),
+  );
+});
+
+test('the Flaky page names a cause and quarantines; a picture is approved', async ({
+  studio,
+  servePage,
+  folder,
+}) => {
+  let isCovered = false;
+  const url = await servePage(
+    () =>
+      `<button>Pay</button>${isCovered ? '<div style="position: fixed; inset: 0">Cookies?</div>' : ''}`,
+  );
+  const pay = '- name: Pay\n  steps:\n    - tap: { label: Pay }\n      timeout: 0.5\n';
+  const project = await writeProject(folder, url, { 'pay.yaml': pay });
+  const run = async () => (await runCli(['run'], { cwd: project })).code;
+  expect(await run()).toBe(0);
+  isCovered = true;
+  await writeFile(
+    join(project, 'scenarios', 'look.yaml'),
+    '- name: Look\n  steps:\n    - assert: [{ visual: { baseline: home.png } }]\n',
+  );
+  expect(await run()).toBe(1);
+  await studio.launch([project]);
+  const { page } = studio;
+
+  await page.getByRole('radio', { name: 'Flaky' }).click();
+  await expect(page.getByRole('table', { name: 'Selectors that fail' })).toContainText(
+    '{ label: Pay }',
+  );
+  const rows = page.getByRole('navigation', { name: 'Scenarios' }).getByRole('button');
+  await expect(rows).toHaveText([/All scenarios/, /Pay.*flips 100%/, /Look/]);
+  await rows.nth(1).click();
+  await expect(page.getByRole('region', { name: 'Cause' })).toContainText(/overlay.*Cookies\?/);
+  await expectAccessible(page, 'flaky');
+  await studio.button('Quarantine').click();
+  await expect(page.getByText('In quarantine')).toBeVisible();
+
+  await studio.showRuns();
+  await studio.button('Approve').click();
+  await expect(page.getByText(/^Saved as .*home\.png/)).toBeVisible();
+  expect(await run()).toBe(0);
+
+  await page.getByRole('radio', { name: 'Flaky' }).click();
+  await expect(page.getByRole('region', { name: 'Scenario', exact: true })).toContainText('2 of 3');
+  await studio.button('End the quarantine').click();
+  await expect(page.getByText('In quarantine')).toBeHidden();
+  expect(await readFile(join(project, 'scenarios', 'pay.yaml'), 'utf8')).toBe(pay);
+});
