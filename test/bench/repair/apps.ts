@@ -10,6 +10,7 @@ import { HOST_PAGES } from './host-pages.ts';
 const APPS = join(import.meta.dirname, 'apps');
 const PACKAGES = join(APPS, 'node_modules');
 
+/** Backstrap asks Git for line-awesome, so apps/package.json overrides it with a published release. */
 export function installApps() {
   const wanted = readFileSync(join(APPS, 'package.json'), 'utf8');
   const stamp = join(PACKAGES, '.installed');
@@ -71,6 +72,16 @@ function pluginPath(path) {
     .find((place) => existsSync(join(PACKAGES, place)));
 }
 
+/** Libraries that a site links to and its package leaves out. */
+const STAND_INS = new Map([
+  ['/materialize-0/bin/jquery-2.1.1.min.js', '/jquery-2/dist/jquery.min.js'],
+  ['/todomvc-0/bower_components/jquery/dist/jquery.min.js', '/jquery-2/dist/jquery.min.js'],
+  ...['css/bootstrap.min.css', 'js/bootstrap.min.js'].map((file) => [
+    `/todomvc-0/bower_components/bootstrap/dist/${file}`,
+    `/bootstrap-3/dist/${file}`,
+  ]),
+]);
+
 export async function serveApps() {
   const files = sirv(PACKAGES, { dev: true });
   const server = createServer((request, response) => {
@@ -79,7 +90,7 @@ export async function serveApps() {
       return response
         .writeHead(200, { 'content-type': 'application/json' })
         .end(JSON.stringify(TEA_API));
-    request.url = pluginPath(request.url) ?? request.url;
+    request.url = STAND_INS.get(request.url) ?? pluginPath(request.url) ?? request.url;
     if (!Object.hasOwn(HOST_PAGES, name)) return files(request, response);
     response.writeHead(200, { 'content-type': 'text/html; charset=utf-8' });
     response.end(`<!doctype html><title>${name}</title>${HOST_PAGES[name]}`);

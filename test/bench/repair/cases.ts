@@ -31,7 +31,7 @@ export const SOURCES = ['release', 'seeded'];
 const ROOT = join(import.meta.dirname, '..', '..', '..');
 const INPUTS = [
   'test/bench/repair/{apps,host-pages,random,sampling,stage,trials}.ts',
-  'test/bench/repair/{in-page/*.ts,apps/package.json}',
+  'test/bench/repair/{hosts/*.ts,in-page/*.ts,apps/package.json}',
   '{core/element,native/page}/*.ts',
   'core/record/locate.ts',
   'node_modules/playwright-core/package.json',

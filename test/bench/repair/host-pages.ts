@@ -1,3 +1,8 @@
+import { DATA_PAGES } from './hosts/data-pages.ts';
+import { FORM_PAGES } from './hosts/form-pages.ts';
+import { json, scripts, styled } from './hosts/markup.ts';
+import { TOOL_PAGES } from './hosts/tool-pages.ts';
+
 const ORDER = {
   customer: { name: 'Corner cafe', city: 'Leeds', member: true },
   lines: [
@@ -54,10 +59,6 @@ const sunButtons = (blockStyle) => [
   ['fullScreen', 'showBlocks', 'codeView', 'preview', 'print'],
 ];
 
-const styled = (path) => `<link rel=stylesheet href=${path}>`;
-const scripts = (...paths) => paths.map((path) => `<script src=${path}></script>`).join('');
-const json = JSON.stringify;
-
 const jodit = (folder) => `${styled(`${folder}/jodit.min.css`)}<textarea id=note>${NOTE}</textarea>
   ${scripts(`${folder}/jodit.min.js`)}<script>Jodit.make('#note', { height: 400 })</script>`;
 
@@ -70,6 +71,9 @@ const sunEditor = (css, options) => `${styled(css)}<textarea id=note>${NOTE}</te
  * Two releases share a page, unless their files or options differ. Then the pages differ in those alone.
  */
 export const HOST_PAGES = {
+  ...DATA_PAGES,
+  ...FORM_PAGES,
+  ...TOOL_PAGES,
   editor: `<link rel=stylesheet href=dist/jsoneditor.css><div id=editor style="height:600px"></div>
     <script src=dist/jsoneditor.js></script>
     <script>new JSONEditor(editor, { modes: ['tree', 'text'] }, ${JSON.stringify(ORDER)}).expandAll()</script>`,
