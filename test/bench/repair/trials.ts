@@ -86,7 +86,7 @@ async function follow({ driver }, targets, choicesOf) {
   };
 }
 
-export async function seededTrials(stage, { name, next, ready, testIds }) {
+export async function seededTrials(stage, { name, next, ready, testIds, roundShare = 1 }) {
   await stage.load(next, ready);
   if (testIds) await stage.call('addTestIds', name);
   const before = await stage.driver.snapshot();
@@ -97,7 +97,7 @@ export async function seededTrials(stage, { name, next, ready, testIds }) {
   // A small page with every element edited would be another page.
   const perRound = Math.min(MOST_PER_ROUND, Math.ceil(pool.length / 6));
   const rounds = [];
-  while (rounds.length < Math.min(MOST_ROUNDS, TRIALS_PER_PAGE / perRound)) {
+  while (rounds.length < roundShare * Math.min(MOST_ROUNDS, TRIALS_PER_PAGE / perRound)) {
     const seed = `${name} round ${rounds.length}`;
     const chosen = randomFrom(`targets of ${seed}`).sample(pool, perRound);
     const made = await stage.call(
