@@ -1,5 +1,6 @@
 // Pages are split by app, and Start Bootstrap's themes count as one, since they share markup.
 // `old` and `next` are paths under apps/node_modules. Seeded edits are made to `next`.
+// `roundShare` scales the number of seeded rounds.
 export const PAGES = [
   ...[
     {
@@ -63,8 +64,6 @@ export const PAGES = [
       next: 'swagger-ui-5/docs',
       ready: '.responses-table',
     },
-  ].map((page) => ({ ...page, half: 'tuning' })),
-  ...[
     {
       name: 'material-dashboard',
       old: 'material-1/examples/dashboard.html',
@@ -129,7 +128,130 @@ export const PAGES = [
     { name: 'tabler-dashboard', next: 'tabler-0/dist/index.html', testIds: true },
     { name: 'tabler-profile', next: 'tabler-0/dist/profile.html' },
     { name: 'tabler-store', next: 'tabler-0/dist/store.html', testIds: true },
-  ].map((page) => ({ ...page, half: 'held-out' })),
+  ].map((page) => ({ ...page, half: 'tuning' })),
+  ...[
+    {
+      name: 'tabulator',
+      old: 'tabulator-4/stock-grid',
+      next: 'tabulator-6/stock-grid',
+      ready: '.tabulator-cell',
+    },
+    {
+      name: 'ag-grid',
+      old: 'ag-grid-21/ag-grid-21',
+      next: 'ag-grid-31/ag-grid-31',
+      ready: '.ag-cell',
+      testIds: true,
+    },
+    {
+      name: 'bootstrap-table',
+      old: 'bootstrap-table-11/bootstrap-table-11',
+      next: 'bootstrap-table-22/bootstrap-table-22',
+      ready: '.pagination',
+    },
+    {
+      name: 'instantsearch',
+      old: 'instantsearch-2/shop-2',
+      next: 'instantsearch-4/shop-4',
+      ready: '#hits button',
+    },
+    {
+      name: 'survey-feedback',
+      old: 'survey-0/feedback-0',
+      next: 'survey-12/feedback-12',
+      ready: 'textarea',
+      testIds: true,
+    },
+    {
+      name: 'survey-wholesale',
+      old: 'survey-0/wholesale-0',
+      next: 'survey-12/wholesale-12',
+      ready: 'table',
+    },
+    {
+      name: 'formio-checkout',
+      old: 'formio-3/checkout-3',
+      next: 'formio-4/checkout-4',
+      ready: 'textarea',
+      testIds: true,
+    },
+    {
+      name: 'formio-designer',
+      old: 'formio-3/designer-3',
+      next: 'formio-4/designer-4',
+      ready: '.formio-component-radio',
+    },
+    {
+      name: 'form-builder',
+      old: 'form-builder-2/form-builder',
+      next: 'form-builder-3/form-builder',
+      ready: '.select-field',
+    },
+    {
+      name: 'air-datepicker',
+      old: 'air-datepicker-2/date-picker-2',
+      next: 'air-datepicker-3/date-picker-3',
+      ready: '[type=range]',
+      testIds: true,
+    },
+    {
+      name: 'cookie-consent',
+      old: 'cookie-consent-2/consent-2',
+      next: 'cookie-consent-3/consent-3',
+      ready: '.show--settings, .show--preferences',
+    },
+    {
+      name: 'summernote',
+      old: 'summernote-6/newsletter',
+      next: 'summernote-9/newsletter',
+      ready: '.note-editable',
+      testIds: true,
+    },
+    {
+      name: 'grapes',
+      old: 'grapes-14/page-builder',
+      next: 'grapes-21/page-builder',
+      ready: '.gjs-sm-property',
+    },
+    {
+      name: 'vconsole',
+      old: 'vconsole-2/console-2',
+      next: 'vconsole-3/console-3',
+      ready: '.vc-toggle',
+    },
+    {
+      name: 'uppy',
+      old: 'uppy-1/uploader-1',
+      next: 'uppy-3/uploader-3',
+      ready: '.uppy-StatusBar-actionBtn--upload',
+      testIds: true,
+    },
+    { name: 'backstrap-dashboard', next: 'backstrap-0/dist/index.html' },
+    { name: 'backstrap-forms', next: 'backstrap-0/dist/base/forms.html', testIds: true },
+    { name: 'backstrap-tables', next: 'backstrap-0/dist/base/tables.html' },
+    { name: 'patternfly-dashboard', next: 'patternfly-2/tests/dashboard.html' },
+    { name: 'patternfly-list', next: 'patternfly-2/tests/list-view.html', testIds: true },
+    { name: 'patternfly-form', next: 'patternfly-2/tests/form.html' },
+    { name: 'materialize-home', next: 'materialize-0/index.html', testIds: true },
+    { name: 'materialize-start', next: 'materialize-0/getting-started.html' },
+    { name: 'todomvc-site', next: 'todomvc-0/index.html' },
+    {
+      name: 'date-range',
+      old: 'date-range-2/date-range-2',
+      next: 'date-range-3/date-range-3',
+      ready: '.calendar-table td',
+      testIds: true,
+    },
+    { name: 'minicart', next: 'minicart-3/basket', ready: '.minicart-item' },
+    {
+      name: 'query-builder',
+      old: 'query-builder-2/rules-2',
+      next: 'query-builder-3/rules-3',
+      ready: '.rule-value-container input',
+      testIds: true,
+    },
+    { name: 'pivot-table', next: 'pivot-table-2/pivot-table', ready: '.pvtTable' },
+  ].map((page) => ({ ...page, half: 'held-out', roundShare: 0.5 })),
 ];
 
 export const HALVES = ['tuning', 'held-out'];
