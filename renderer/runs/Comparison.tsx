@@ -49,8 +49,8 @@ export function Comparison({
 }
 
 function differenceOf(a: Moment | undefined, b: Moment | undefined): string | undefined {
+  if (a && b && a.status !== b.status) return 'another result';
   if (!a || !b || a.title !== b.title) return 'another step';
-  if (a.status !== b.status) return 'another result';
   // Counts and keys in a label differ from run to run, and it is still the same element.
   const [left, right] = [a, b].map(({ target }) => target?.replace(/\d+/g, '0'));
   return left === right ? undefined : 'another element';

@@ -2,8 +2,11 @@ import { spawnSync } from 'node:child_process';
 import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { explainFlake } from '../../core/analysis/flakes/cause.ts';
 import { FakeBackend } from '../../core/driver/fake/fake-backend.ts';
 import { fingerprintOf } from '../../core/element/fingerprint.ts';
+import { detailOf, rankingOf } from '../../core/studio/flaky.ts';
+import { otherResults } from '../../core/studio/stored-runs.ts';
 import { CLI } from '../e2e/fixtures/processes.ts';
 import { tempFolder } from '../fixtures/temp-folder.ts';
 import { button, treeOf } from '../fixtures/trees.ts';
@@ -115,12 +118,17 @@ test.each([1000, 20])(
       failingSelectors: () => history.failingSelectors(100),
       days: () => history.days(),
       fingerprint: () => history.fingerprint(key),
+      'Flaky page': () => rankingOf(history),
+      'Flaky page, one scenario': () => detailOf(history, series[0].id, { read: async () => '' }),
+      'Flaky page, its cause': () => explainFlake(series[0], history),
+      'runs to compare with': () => otherResults(history, { uuid, sid: '0-scenario-number-0' }),
       lastFailed: () => history.lastFailed('app'),
       lastVerdict: () => history.lastVerdict('scenarios'),
     };
     const commands = {
       flakiness: `Flaky: ${scenarios / 2}`,
       'flakiness --json': `"flaky":${scenarios / 2}`,
+      'triage --flaky': 'Compared 12 failing runs',
       stats: 'Passed: 90000',
       'stats --json': '"passed":90000',
     };

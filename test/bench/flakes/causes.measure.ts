@@ -1,4 +1,3 @@
-import { cpSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { FLAKES as TUNING } from '../../fixtures/flakes/first.ts';
 import { plant } from '../../fixtures/flakes/planted.ts';
@@ -11,10 +10,9 @@ const HALVES = Object.entries({ tuning: TUNING, 'held-out': HELD_OUT }).filter(
 test.each(HALVES)('the cause of a planted flake is named, or unknown: %s', async (half, flakes) => {
   const rows = [];
   for (const flake of flakes) {
-    const { root, reins, json } = await plant(flake);
+    const { reins, json } = await plant(flake);
     for (const args of flake.runs) await reins('run', ...args);
     const report = await json('triage', '--flaky', '--scenario', flake.scenario);
-    if (process.env.KEEP) cpSync(root, `${process.env.KEEP}/${flake.name}`, { recursive: true });
     expect
       .soft(Math.min(report.passing, report.failing), `${flake.name} flakes`)
       .toBeGreaterThan(0);
