@@ -56,7 +56,7 @@ export function substitutesFor(
         Number(['within', 'near', 'index'].includes(key));
       return {
         ...one,
-        selector: Object.fromEntries(fields.sort((a, b) => isScope(a) - isScope(b))) as Selector,
+        selector: Object.fromEntries(fields.sort((a, b) => isScope(a) - isScope(b))),
       };
     })
     .filter(

@@ -7,7 +7,7 @@ import type { Scenario } from '../scenario/scenario.ts';
 import type { Bindings } from '../session/bindings.ts';
 import type { Session, SessionOptions } from '../session/session.ts';
 import type { Chaos } from './chaos.ts';
-import type { SelectorProbe } from './sightings.ts';
+import type { SelectorProbe } from './selector-probe.ts';
 
 /** Lets the Studio run in the session that it mirrors, and keep it alive afterwards. */
 export interface SessionSource {

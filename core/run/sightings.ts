@@ -8,25 +8,13 @@ import type { Masked } from '../evidence/masked.ts';
 import { Masker } from '../evidence/masker.ts';
 import type { Location } from '../scenario/problem.ts';
 import type { Session, StepOptions, StepResult } from '../session/session.ts';
-import type { SelectorSite } from '../steps/definition.ts';
 import type { Path } from '../steps/fields.ts';
 import { openStep, type Step, stepSelectors } from '../steps/step.ts';
 import type { EvidenceFiles } from './evidence-files.ts';
+import { type SelectorProbe, type Use, useAt } from './selector-probe.ts';
 
 /** A loop of a thousand rounds would otherwise keep a thousand screens. */
 const MOST_OCCURRENCES = 50;
-
-/** One use of a selector in a scenario. */
-export interface Use extends SelectorSite {
-  text: Masked;
-  occurrence: number;
-  at: Location;
-}
-
-/** Stands between the runner and the session, to try selectors as the steps run. */
-export interface SelectorProbe {
-  execute(step: Step, uses: Use[], session: Session, options: StepOptions): Promise<StepResult>;
-}
 
 export interface StepVisit {
   execute(options: StepOptions): Promise<StepResult>;
@@ -101,12 +89,8 @@ export class Sightings {
   }
 }
 
-export function selectorText(selector: Selector, masker: Masker): Masked {
+function selectorText(selector: Selector, masker: Masker): Masked {
   return Masker.serialise(masker.data(selector), inlineYaml);
-}
-
-export function useAt(uses: Use[], path: Path): Use | undefined {
-  return uses.find((use) => use.path.join() === path.join());
 }
 
 /** Evidence never alters a verdict, so a screen that cannot be read only costs the fingerprint. */

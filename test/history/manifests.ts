@@ -4,8 +4,8 @@ import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { SqliteHistory } from '../../core/history/sqlite-history.ts';
 
-export const START = Date.UTC(2031, 3, 9) / 1000;
-export const HOUR = 3600;
+const START = Date.UTC(2031, 3, 9) / 1000;
+const HOUR = 3600;
 
 export function passing(name, more = {}) {
   return {

@@ -53,7 +53,7 @@ export interface CheckMeans {
   replays: Replays;
   history: History;
   selectors: ProjectSelectors;
-  onCondition?(condition: Condition, at: number): void;
+  onCondition?: (condition: Condition, at: number) => void;
 }
 
 /** Replays the scenario under each condition, and keeps the result in the history. */

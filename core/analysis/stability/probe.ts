@@ -7,7 +7,7 @@ import { resolveOne } from '../../element/match.ts';
 import { type RankedSelector, rankSelectors } from '../../element/rank.ts';
 import { cssOf, type Selector } from '../../element/selector.ts';
 import { ElementTree } from '../../element/tree.ts';
-import { type SelectorProbe, type Use, useAt } from '../../run/sightings.ts';
+import { type SelectorProbe, type Use, useAt } from '../../run/selector-probe.ts';
 import { tokenValues, withTokens } from '../../scenario/selector-sites.ts';
 import type { Session, StepOptions, StepResult } from '../../session/session.ts';
 import { openStep, type Step, stepTimeout, withSelectorAt } from '../../steps/step.ts';
