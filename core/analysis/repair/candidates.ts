@@ -11,7 +11,9 @@ import { judgeBySpelling } from './spelling.ts';
 const LISTED = 5;
 const CLOSE_ENOUGH = 0.6;
 const CLEAR_LEAD = 0.06;
-const CLEAR_LEAD_AMONG_TWINS = 0.09;
+const CLEAR_LEAD_AMONG_TWINS = 0.11;
+/** Only their surroundings tell twins apart, so those must have lasted about as well as others'. */
+const NEIGHBOURS_KEPT = 0.65;
 
 /** Which element of the screen is the one that the selector used to find, if that is sure. */
 export function judgeCandidates(
@@ -52,10 +54,13 @@ export function judgeCandidates(
       ? stoodBeside(closest)
       : verdict('declined', 'No element is close enough to it.');
   }
-  const { label = 1, id = 0 } = features;
+  const { label = 1, id = 0, neighbours = 1 } = features;
   if (label < 1 && id < 0.8 && before.twinsOf(look) > 0) return stoodBeside(best);
   const hasTwins = Math.max(before.twinsOf(target), now.twinsOf(target)) > 1;
-  return lead < (hasTwins ? CLEAR_LEAD_AMONG_TWINS : CLEAR_LEAD)
+  const isUnsure = hasTwins
+    ? lead < CLEAR_LEAD_AMONG_TWINS || neighbours < NEIGHBOURS_KEPT * similarity.usual('neighbours')
+    : lead < CLEAR_LEAD;
+  return isUnsure
     ? verdict('declined', 'Several elements are about as close to it.')
     : verdict('proposed', 'One element is close to it, and clearly ahead.');
 }
@@ -64,7 +69,7 @@ function closeEnough({ kind = 0, label, id = 0, attributes = 0 }: Features, lead
   const isNamedAlike = (label ?? 0) >= 0.5 || id >= 0.8;
   if (kind < 0.5 && !isNamedAlike) return Infinity;
   // A redesign changes all around an element. One that kept its name, with no rival, is still the one.
-  if ((label === 1 || id === 1) && lead >= CLEAR_LEAD_AMONG_TWINS) return CLOSE_ENOUGH - 0.1;
+  if ((label === 1 || id === 1) && lead >= 1.5 * CLEAR_LEAD) return CLOSE_ENOUGH - 0.1;
   if (isNamedAlike && lead >= 2 * CLEAR_LEAD) return CLOSE_ENOUGH - 0.1;
   const onlyStandsInItsPlace = Math.max(label ?? 1, id, attributes) < 0.5;
   return CLOSE_ENOUGH + (onlyStandsInItsPlace ? 0.03 : 0);

@@ -30,7 +30,8 @@ export class Similarity {
   readonly before: Looks;
   readonly now: Looks;
   readonly landmarks: Landmarks;
-  readonly #weights: typeof WEIGHTS;
+  readonly #known: Features[];
+  readonly #weights = { ...WEIGHTS };
   readonly #spellings = new Map<string, number>();
   readonly #scores = new Map<Look, Map<Look, number>>();
 
@@ -38,9 +39,18 @@ export class Similarity {
     this.before = before;
     this.now = now;
     this.landmarks = new Landmarks(before, now);
-    this.#weights = weightsAfter(
-      this.landmarks.near(target, LANDMARKS_SAMPLED).map((pair) => this.features(...pair)),
-    );
+    this.#known = this.landmarks
+      .near(target, LANDMARKS_SAMPLED)
+      .map((pair) => this.features(...pair));
+    // What a redesign changed even for the landmarks says less about the target.
+    for (const name of ['neighbours', 'ancestry', 'place', 'size', 'classes'] as const)
+      this.#weights[name] *= Math.min(1, this.usual(name) / USUALLY_KEPT);
+  }
+
+  /** How alike this feature has stayed for the landmarks near the target. */
+  usual(name: keyof Features): number {
+    const values = [1, ...this.#known.flatMap((features) => features[name] ?? [])];
+    return values.reduce((sum, value) => sum + value) / values.length;
   }
 
   /** From 0 to 1. */
@@ -122,17 +132,6 @@ export class Similarity {
       );
     return cosine(rarities(old, this.before, this.now), rarities(current, this.now, this.before));
   }
-}
-
-/** What a redesign changed even for the landmarks says less about the target. */
-function weightsAfter(known: Features[]): typeof WEIGHTS {
-  const weights = { ...WEIGHTS };
-  for (const name of ['neighbours', 'ancestry', 'place', 'size', 'classes'] as const) {
-    const values = [1, ...known.flatMap((features) => features[name] ?? [])];
-    const kept = values.reduce((sum, value) => sum + value) / values.length;
-    weights[name] *= Math.min(1, kept / USUALLY_KEPT);
-  }
-  return weights;
 }
 
 function weighed(features: Partial<Features>, weights: typeof WEIGHTS): number {
