@@ -26,6 +26,8 @@ export interface CheckOptions extends RunOptions {
 }
 
 const CELL_WIDTH = 12;
+const LEGEND =
+  '✓ found, and waited/timeout   ✗ missing, ambiguous, or another element   ! only advice';
 
 export async function check(files: string[], options: CheckOptions): Promise<number> {
   const named = options.vary?.map(variationOf);
@@ -96,6 +98,7 @@ export async function check(files: string[], options: CheckOptions): Promise<num
     : mendable > 0
       ? ` --write replaces ${mendable}.`
       : '';
+  if (!options.json) print(styleText('dim', `\n${LEGEND}`));
   print(`\n${outcome}${places.size > 0 ? next : ''}`);
   if (options.json)
     console.log(printableJson({ schema: 'reins.check.v1', ok, scenarios: checks, written }));
@@ -135,7 +138,8 @@ async function write(
   return written.reverse();
 }
 
-function describe({ scenario, file, ok, conditions, selectors }: StabilityCheck): string {
+function describe(check: StabilityCheck): string {
+  const { scenario, file, ok, conditions, selectors } = check;
   const head = conditions.map(({ name }) => name.padEnd(CELL_WIDTH)).join('');
   const failures = conditions.flatMap(({ name, failure, advisory }) =>
     failure === null ? [] : [printable(`  ${name}${advisory ? ' (advice only)' : ''}: ${failure}`)],
@@ -143,31 +147,42 @@ function describe({ scenario, file, ok, conditions, selectors }: StabilityCheck)
   return [
     `${ok ? styleText('green', '✓') : styleText('red', '✗')} ${printable(oneLine(scenario))}  ${styleText('dim', printable(file))}`,
     ...(selectors.length > 0 ? [styleText('dim', `  ${head}`.trimEnd())] : []),
-    ...selectors.flatMap((row) => describeRow(row, file)),
+    ...selectors.flatMap((row) => describeRow(row, check)),
+    ...(!ok && conditions.length === 1
+      ? [
+          '  It fails as it is, so no other condition was tried. After a run, `reins repair` says why.',
+        ]
+      : []),
     ...failures,
   ].join('\n');
 }
 
 function describeRow(
   { file, line, action, selector, cells, verdict, best }: CheckedSelector,
-  flow: string,
+  { file: flow, conditions }: StabilityCheck,
 ): string[] {
   const subject = printable(
-    `${file === flow ? '' : file}:${line}  ${action} ${inlineYaml(selector)}`,
+    `${file === flow ? 'line ' : `${file}:`}${line}  ${action} ${inlineYaml(selector)}`,
   );
   const margin = ' '.repeat(2 + cells.length * CELL_WIDTH);
   const remedy = best
     ? `${verdict === 'advice' ? 'In any locale' : 'Use'}: ${inlineYaml(best.selector)}`
     : 'No other selector held everywhere. A test id would.';
   return [
-    `  ${cells.map(describeCell).join('')}${subject}`,
-    ...(verdict === 'held' ? [] : [margin + printable(remedy)]),
+    `  ${cells.map((cell, at) => describeCell(cell, conditions[at]?.advisory)).join('')}${subject}`,
+    ...(verdict === 'held' || (!best && conditions.length === 1)
+      ? []
+      : [margin + printable(remedy)]),
   ];
 }
 
-function describeCell({ outcome, waitedSeconds, timeoutSeconds }: Cell): string {
+function describeCell({ outcome, waitedSeconds, timeoutSeconds }: Cell, isAdvice = false): string {
   if (outcome === 'not reached') return styleText('dim', '·'.padEnd(CELL_WIDTH));
-  if (outcome !== 'found') return styleText('red', `✗ ${outcome.split(' ')[0]}`.padEnd(CELL_WIDTH));
+  if (outcome !== 'found')
+    return styleText(
+      isAdvice ? 'yellow' : 'red',
+      `${isAdvice ? '!' : '✗'} ${outcome.split(' ')[0]}`.padEnd(CELL_WIDTH),
+    );
   const waited = waitedSeconds > 0 ? ` ${waitedSeconds}/${timeoutSeconds} s` : '';
   return styleText(
     waitedSeconds * 2 > timeoutSeconds ? 'yellow' : 'green',

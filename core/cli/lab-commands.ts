@@ -58,7 +58,7 @@ export function addLabCommands(program: Command): void {
         { flaky: true },
       ),
     )
-    .option('--seeds <count>', 'how many seeds --hunt tries', wholeNumber(1), 20)
+    .option('--seeds <count>', 'how many seeds --hunt tries (default: 20)', wholeNumber(1))
     .addOption(
       new Option('--apply <file>', 'show the fix as a diff of this file').conflicts([
         'flaky',

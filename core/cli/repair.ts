@@ -32,8 +32,9 @@ export function repair(typed: string | undefined, options: RepairOptions): Promi
     const failures = [...new Map(run.failures.map((one) => [one.record.key, one])).values()];
     const repairs: Reported[] = [];
     const report = (one: Reported): void => {
+      const isRepeat = one.diff !== null && repairs.some(({ diff }) => diff === one.diff);
       repairs.push(one);
-      if (!options.json) say(`${describe(one)}\n`);
+      if (!options.json) say(`${describe(one, isRepeat)}\n`);
     };
 
     let stillFailing = failures.length;
@@ -105,8 +106,8 @@ async function repairAll(
   });
 }
 
-function describe(one: Reported): string {
-  const lines = describeRepair(one)
+function describe(one: Reported, isRepeat: boolean): string {
+  const lines = (isRepeat ? ['proposed: The same edit as above.'] : describeRepair(one))
     .join('\n')
     .replace(/^(?=.)/gm, '  ');
   const head = `${one.file}:${one.line}  ${one.from ? `${inlineYaml(one.from)}  ` : ''}in "${one.scenario}"`;

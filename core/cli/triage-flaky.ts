@@ -14,6 +14,7 @@ import { say, warn } from './output.ts';
 import { findTarget, requireSuite } from './target-options.ts';
 import type { TriageOptions } from './triage.ts';
 
+const SEEDS_TRIED = 20;
 const NAMES_LISTED = 10;
 
 export function triageFlaky(run: string | undefined, options: TriageOptions): Promise<number> {
@@ -106,7 +107,7 @@ async function huntFor(options: TriageOptions): Promise<number> {
   console.error('The flow runs many times. What it changes on the server, it changes each time.');
   const found = await withReplays(target, [scenario], async (replays) =>
     replays.masker.data(
-      await hunt(scenario, replays, options.seeds, (activity) =>
+      await hunt(scenario, replays, options.seeds ?? SEEDS_TRIED, (activity) =>
         console.error(printable(`${activity}…`)),
       ),
     ),

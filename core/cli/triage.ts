@@ -21,12 +21,13 @@ export interface TriageOptions extends FailedRunOptions {
   scenario?: string;
   flaky?: boolean;
   hunt?: boolean;
-  seeds: number;
+  seeds?: number;
   apply?: string;
   rerun?: boolean;
 }
 
 export function triage(typed: string | undefined, options: TriageOptions): Promise<number> {
+  if (options.seeds) throw new UserError('--seeds counts the tries of a hunt.', '--hunt --seeds');
   if (options.rerun && !options.write)
     throw new UserError('--rerun runs what --write has saved.', '--write --rerun');
   return withHistory(options, async (history) => {

@@ -25,9 +25,9 @@ export function oneLine(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
 }
 
-/** A failure on one line, without its advice. Its first line alone may only name the check. */
+/** A failure on one line, without its advice or near misses. Its first line alone may only name the check. */
 export function gist(failure: string, limit = 300): string {
-  return cut(oneLine(failure.replace(/\n\s*Try: .*/g, '')), limit);
+  return cut(oneLine(failure.replace(/\n\s*Try: .*| Nearest:(\n {2}.*)+/g, '')), limit);
 }
 
 /** At most `limit` UTF-16 units, and never half a character. */

@@ -51,6 +51,9 @@ export function Matrix({ check }: { check: StabilityCheck }): ReactNode {
           ))}
         </table>
       </div>
+      {!ok && conditions.length === 1 && (
+        <p>It fails as it is, so no other condition was tried. Run it, and Repair says why.</p>
+      )}
       {conditions.map(({ name, advisory, failure }) => (
         <FaultNote
           key={name}
@@ -88,7 +91,7 @@ function Row({
           <Cell key={column} cell={cell} advisory={check.conditions[column]?.advisory} />
         ))}
       </tr>
-      {verdict !== 'held' && (
+      {verdict !== 'held' && (row.best ?? cells.length > 1) && (
         <tr>
           <td />
           <td colSpan={cells.length + 1}>

@@ -1,4 +1,6 @@
+import { FolderDown } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { CommandButton } from '../commands/CommandButton.tsx';
 import { showRun } from '../state/view.ts';
 import { Choice } from '../ui/Choice.tsx';
 import { Empty } from '../ui/Empty.tsx';
@@ -50,6 +52,9 @@ export function RunList({ runs, open }: { runs: RunSummary[]; open: string }): R
           ))}
         </ol>
       )}
+      <CommandButton command="runs.import" className="import-run" icon={FolderDown}>
+        Import a run…
+      </CommandButton>
     </nav>
   );
 }

@@ -46,6 +46,9 @@ export function RunsPage(): ReactNode {
               Choose a flow
             </CommandButton>
           )}
+          <CommandButton command="runs.import" look="outlined">
+            Import a run…
+          </CommandButton>
         </Empty>
       </div>
     );

@@ -9,6 +9,10 @@ const TAP = 'tap: { id: pay }';
 const rows = (...teas) =>
   `<h1>Cart</h1><ul>${teas.map((tea) => `<li>${tea} ${button(`remove.${tea}`, 'Remove')}</li>`).join('')}</ul>`;
 
+const table = (...names) =>
+  `<h1>Invoices</h1><table>${names.map((name) => `<tr data-testid="row.${name}"><td>${name}<td>$20<td><button>Delete</button>`).join('')}</table>`;
+const REPAIRED = { renamed: { id: 'order.pay' }, reworded: { label: 'Pay now $14' } };
+
 /** Name: before, after, the step, the outcome, and a part of what explains it. */
 const CHANGES = {
   renamed: [PAY, RENAMED, TAP, 'proposed', 'clearly ahead'],
@@ -70,6 +74,48 @@ const CHANGES = {
     'not-a-selector',
     'does not show',
   ],
+  currency: [
+    form('<button>Pay $14</button>'),
+    form('<button>Pay €14</button>'),
+    'tap: { label: Pay $14 }',
+    'not-a-selector',
+    'figures differ',
+  ],
+  negated: [
+    form('<button>Add it now</button>'),
+    form('<button>Do not add it now</button>'),
+    'tap: { label: Add it now }',
+    'not-a-selector',
+    'another meaning',
+  ],
+  harmless: [
+    form('<button>Delete</button>'),
+    form('<button>Duplicate</button>'),
+    'tap: { label: Delete }',
+    'not-a-selector',
+    'another meaning',
+  ],
+  'other-record': [
+    table('Acme', 'Bolt'),
+    table('Zeta', 'Bolt'),
+    'tap: { label: Delete, within: { id: row.Acme } }',
+    'not-a-selector',
+    'row of "Acme"',
+  ],
+  'other-page': [
+    PAY,
+    `${RENAMED.replace('Your order', 'Your old order')}<script>history.replaceState(null, '', '/archive')</script>`,
+    TAP,
+    'not-a-selector',
+    'failed at /archive',
+  ],
+  reworded: [
+    form('<button>Pay $14</button>'),
+    form('<button>Pay now $14</button>'),
+    'tap: { label: Pay $14 }',
+    'proposed',
+    'clearly ahead',
+  ],
   total: [
     form(button('total', '$14')),
     form(button('total', '$15')),
@@ -95,7 +141,7 @@ test('only a renamed element is proposed, and never a bug of the app', async () 
     expect
       .soft([outcome, [reason, ...evidence].join(' ')], scenario)
       .toEqual([expected, expect.stringContaining(why)]);
-    expect.soft(to, scenario).toEqual(scenario === 'renamed' ? { id: 'order.pay' } : null);
+    expect.soft(to, scenario).toEqual(REPAIRED[scenario] ?? null);
   }
   const triage = await json('triage', '--scenario', 'renamed');
   expect(triage).toMatchObject({ category: 'selector', fix: { to: { id: 'order.pay' } } });

@@ -67,9 +67,8 @@ export function misnamed(
   if (problem !== 'missing' || !print || wrongScreen(print, screen)) return undefined;
   const { outcome, candidates } = judgeCandidates(tree, bound, print);
   const element = outcome === 'proposed' ? candidates[0]?.element : undefined;
-  const old = print.screen.elements.find(({ ref }) => ref === print.ref);
   // Where a check finds other words, the app has done something else.
-  if (!element || (purposeOf(path) !== 'action' && valueThatDiffers(tree, element, old, culprit)))
+  if (!element || (purposeOf(path) !== 'action' && valueThatDiffers(tree, element, print, culprit)))
     return undefined;
   const text = `${selector} found nothing. The element, ${nameIn(print)} when it passed, was ${describeInPlace(tree, element)}`;
   return { name: 'renamed', text, step: step?.index };

@@ -60,9 +60,13 @@ export function judgeCandidates(
   const isUnsure = hasTwins
     ? lead < CLEAR_LEAD_AMONG_TWINS || neighbours < NEIGHBOURS_KEPT * similarity.usual('neighbours')
     : lead < CLEAR_LEAD;
-  return isUnsure
-    ? verdict('declined', 'Several elements are about as close to it.')
-    : verdict('proposed', 'One element is close to it, and clearly ahead.');
+  if (isUnsure) return verdict('declined', 'Several elements are about as close to it.');
+  return verdict(
+    'proposed',
+    label < 0.5
+      ? 'One element has taken its place, with other words. Make sure that it does the same.'
+      : 'One element is close to it, and clearly ahead.',
+  );
 }
 
 function closeEnough({ kind = 0, label, id = 0, attributes = 0 }: Features, lead: number): number {

@@ -1,7 +1,7 @@
 // Signs that the app is at fault, where another selector would only hide that.
-import { describeElement, quote } from '../../element/describe.ts';
+import { describeElement, describeInPlace, quote } from '../../element/describe.ts';
 import { isEnabled, type Snapshot, type UiElement } from '../../element/element.ts';
-import type { Fingerprint } from '../../element/fingerprint.ts';
+import { type Fingerprint, trimmed } from '../../element/fingerprint.ts';
 import { findAll } from '../../element/match.ts';
 import { cssOf, type Selector } from '../../element/selector.ts';
 import { ElementTree } from '../../element/tree.ts';
@@ -17,17 +17,13 @@ import {
 } from '../attempt.ts';
 import { expectationIn, purposeOf } from '../purpose.ts';
 import { Looks, plain } from './looks.ts';
+import { wordLikeness } from './similarity.ts';
+import { figuresIn, looksUnrendered, saysTheOpposite, withoutFigures } from './wording.ts';
 
 /** Under this share of the old screen's words, it is another screen; at another address, under the second. */
 const SAME_SCREEN = [0.25, 0.75];
-const UNRENDERED = /\b(undefined|null|NaN)\b|\[object \w+\]|\{\{.*\}\}|^[a-z]+(\.[a-z_]+){2,}$/;
-const OPPOSITES = (
-  'in/out on/off up/down show/hide open/close add/remove start/stop play/pause enable/disable ' +
-  'expand/collapse accept/reject accept/decline next/previous next/back more/less save/cancel ' +
-  'save/delete confirm/cancel yes/no connect/disconnect login/logout join/leave'
-)
-  .split(' ')
-  .map((pair) => pair.split('/'));
+/** In elements. Anything larger is a part of the page, and no record. */
+const LARGEST_ROW = 30;
 
 /** Errors and failed requests that the passing run did not have. With no such run, all of them. */
 export async function faultsOfTheApp(
@@ -68,7 +64,14 @@ export function wrongScreen(fingerprint: Fingerprint, now: Snapshot): string | u
     return pathname + (/^#!?\//.test(hash) ? hash.replace(/\?.*/, '') : '');
   }) as [string, string];
   const hasMoved = fixedPathRegex(then) !== fixedPathRegex(here);
-  if (sharedWords(fingerprint, now) >= (SAME_SCREEN[Number(hasMoved)] ?? 0)) return undefined;
+  const heading = fingerprint.screen.elements.find(({ role }) => role === 'heading');
+  const hasHeading =
+    !heading ||
+    now.elements.some((one) => one.role === 'heading' && trimmed(one).label === heading.label);
+  // A page that has only moved keeps its title and its heading.
+  const isRenamed = hasMoved && (fingerprint.screen.title !== now.title || !hasHeading);
+  if (!isRenamed && sharedWords(fingerprint, now) >= (SAME_SCREEN[Number(hasMoved)] ?? 0))
+    return undefined;
   return hasMoved
     ? `It passed at ${then}, and failed at ${here}.`
     : 'Little of what stood around the element is on this screen.';
@@ -78,7 +81,7 @@ export function wrongScreen(fingerprint: Fingerprint, now: Snapshot): string | u
 export function valueThatDiffers(
   tree: ElementTree,
   element: UiElement,
-  old: UiElement | undefined,
+  fingerprint: Fingerprint | undefined,
   { bound, path }: { bound: Selector; path: Path },
 ): string | undefined {
   const purpose = purposeOf(path);
@@ -102,39 +105,61 @@ export function valueThatDiffers(
     ![element, ...tree.ancestorsOf(element)].some((one) => scope.includes(one))
   )
     return `${name} is there, but not where the step expects it.`;
-  if (!old) return undefined;
+  const before = fingerprint && new ElementTree(fingerprint.screen);
+  const old = before?.get(fingerprint?.ref);
+  if (!before || !old) return undefined;
 
-  const [was, is] = [old.label ?? '', element.label ?? ''];
+  const [was, is] = [old.label ?? '', trimmed(element).label ?? ''];
   if (isEnabled(old) && !isEnabled(element) && purpose === 'action') return `${name} is disabled.`;
   const change = `It said ${quote(was)}, and now says ${quote(is)}.`;
-  if (UNRENDERED.test(is) && !UNRENDERED.test(was))
-    return `${change} That looks like a fault of the app.`;
-  if (areOpposites(was, is)) return `${change} The app seems to be in the opposite state.`;
-  const isNamedByWords = (bound.label ?? bound.labelMatches ?? bound.text) !== undefined;
-  const differsInFigures =
-    plain(was) !== plain(is).slice(0, 120).trim() && withoutFigures(was) === withoutFigures(is);
-  if (isNamedByWords && differsInFigures) return `${change} Only its figures differ.`;
+  if (looksUnrendered(was, is)) return `${change} That looks like a fault of the app.`;
+  if (saysTheOpposite(was, is)) return `${change} That is another meaning, or the opposite state.`;
+  const named = bound.label ?? bound.text ?? '';
+  if (figuresIn(named) !== '' && figuresIn(was) !== figuresIn(is))
+    return `${change} Its figures differ.`;
   const isRead = (purpose === 'presence' || purpose === 'content') && !element.accepts;
-  const isLeaf = tree.childrenOf(element).length === 0;
-  return isRead && isLeaf && withoutFigures(was) !== withoutFigures(is)
-    ? `${change} The step checks this element, so another text may be a fault of the app.`
-    : undefined;
+  if (isRead && tree.childrenOf(element).length === 0 && withoutFigures(was) !== withoutFigures(is))
+    return `${change} The step checks this element, so another text may be a fault of the app.`;
+  return anotherRow(before, old, tree, element, bound);
 }
 
-function withoutFigures(text: string): string {
-  return plain(text)
-    .slice(0, 100)
-    .replace(/\d[\d.,:]*/g, '0');
-}
-
-function areOpposites(a: string, b: string): boolean {
-  const [left, right] = [a, b].map((text) => new Set(plain(text).match(/\p{L}+/gu))) as [
-    Set<string>,
-    Set<string>,
-  ];
-  const [dropped, added] = [left.difference(right), right.difference(left)];
-  const turns = (from: Set<string>, to: Set<string>): boolean =>
-    OPPOSITES.some(([one = '', other = '']) => from.has(one) && to.has(other)) ||
-    from.values().some((word) => to.has(`un${word}`) || to.has(`de${word}`));
-  return turns(dropped, added) || turns(added, dropped);
+/** One of many equal buttons is known by its row, and a row with another name holds another record. */
+function anotherRow(
+  before: ElementTree,
+  old: UiElement,
+  now: ElementTree,
+  element: UiElement,
+  { within, near }: Selector,
+): string | undefined {
+  const isTwin = (other: UiElement): boolean =>
+    other !== old && other.label === old.label && other.role === old.role;
+  const withTwins = new Set(
+    before.elements.filter(isTwin).flatMap((twin) => before.ancestorsOf(twin)),
+  );
+  const above = before.ancestorsOf(old);
+  const row =
+    above.find(({ role }) => role === 'row' || role === 'listitem') ??
+    (withTwins.size > 0 ? above.findLast((one) => !withTwins.has(one)) : undefined);
+  const isKnownByItself = withTwins.size === 0 && !within && !near;
+  if (!row || isKnownByItself) return undefined;
+  const isIn = (one: UiElement, container: UiElement): boolean =>
+    one === container || before.ancestorsOf(one).includes(container);
+  // What other rows say too names none of them.
+  const elsewhere = new Set(
+    before.elements.filter((one) => !isIn(one, row)).map(({ text }) => text),
+  );
+  if (before.elements.filter((one) => isIn(one, row)).length > LARGEST_ROW) return undefined;
+  const title = before.elements.find(
+    (one) =>
+      isIn(one, row) && !isIn(one, old) && /\p{L}{2}/u.test(one.text) && !elsewhere.has(one.text),
+  )?.text;
+  if (title === undefined) return undefined;
+  const isThere = now.elements.some(
+    ({ text }) =>
+      figuresIn(text) === figuresIn(title) &&
+      wordLikeness(plain(text).slice(0, 120), plain(title)) >= 0.6,
+  );
+  return isThere
+    ? undefined
+    : `It stood in the row of ${quote(title)}, which is not on this screen. ${describeInPlace(now, element)} belongs to another.`;
 }

@@ -2,8 +2,10 @@ import { describeInPlace, REDACTED } from '../../element/describe.ts';
 import type { Frame, Size, UiElement } from '../../element/element.ts';
 import { explainError, UserError } from '../../element/errors.ts';
 import { trimmed } from '../../element/fingerprint.ts';
+import type { RankedSelector } from '../../element/rank.ts';
 import type { Selector } from '../../element/selector.ts';
 import { ElementTree } from '../../element/tree.ts';
+import { holdsFigures } from '../../element/volatility.ts';
 import { type Culprit, failureOf } from '../../evidence/manifest.ts';
 import type { History, StoredFingerprint } from '../../history/history.ts';
 import { artifactName, attemptsOf } from '../../report/outcome.ts';
@@ -119,8 +121,13 @@ export async function diagnose(
     if (faults.length > 0) return notASelector('The app failed first.', ...faults);
     const elsewhere = stored && wrongScreen(stored.fingerprint, screen);
     if (elsewhere) return notASelector('The app is on another screen.', elsewhere);
-    const differing = element && valueThatDiffers(tree, element, old, culprit);
-    if (differing) return notASelector('A value differs.', differing);
+    const differing = element && valueThatDiffers(tree, element, stored?.fingerprint, culprit);
+    if (differing)
+      return notASelector(
+        'A value differs.',
+        differing,
+        'If the app is right, edit the step, or pick the element in the Studio.',
+      );
     repair.candidates = judgement.candidates.map(({ element: one, score, was }) => ({
       ref: one.ref,
       element: describeInPlace(tree, one),
@@ -156,7 +163,14 @@ function replacementFor(
 ): Selector {
   const values = tokenValues(written, bound) ?? new Map<string, string>();
   const ranked = substitutesFor(tree, element, { written: bound, purpose: purposeOf(path) });
+  const keysOf = (selector: Selector): string => Object.keys(selector).sort().join();
+  const hasFigures = holdsFigures(bound.label ?? '');
+  // A label that holds a price also checks it. Otherwise the best is the one that changes the least.
+  const merit = ({ selector, grade }: RankedSelector): number =>
+    2 * Number(hasFigures && selector.label === element.label) +
+    Number((hasFigures || grade === ranked[0]?.grade) && keysOf(selector) === keysOf(written));
   const usable = ranked
+    .toSorted((a, b) => merit(b) - merit(a))
     .flatMap(({ selector }) => withTokens(selector, values) ?? [])
     .find((selector) => !JSON.stringify(selector).includes(REDACTED));
   if (usable) return usable;
@@ -165,7 +179,7 @@ function replacementFor(
   throw tokens && ranked.length > 0
     ? new UserError(
         `The element is now ${name}, and no selector for it uses ${tokens}.`,
-        'change the value where it is given',
+        'if the app is right, change the value where it is given',
       )
     : new UserError(`No selector names ${name} alone and keeps what the step expects of it.`);
 }

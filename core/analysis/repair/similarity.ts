@@ -180,7 +180,7 @@ function triplesIn(text: string): string[] {
 }
 
 /** Unrelated texts share some letters, so weak likeness in spelling counts for nothing. */
-function wordLikeness(a: string, b: string): number {
+export function wordLikeness(a: string, b: string): number {
   if (a === b) return 1;
   // Figures that look alike are other figures.
   if (!/\p{L}/u.test(a + b)) return 0;

@@ -166,8 +166,7 @@ export class Probe implements SelectorProbe {
     const fingerprint = await this.#remembered(use);
     const { outcome, candidates } = judgeCandidates(tree, bound, fingerprint);
     const element = outcome === 'proposed' ? candidates[0]?.element : undefined;
-    const old = fingerprint?.screen.elements.find(({ ref }) => ref === fingerprint.ref);
-    return element && !valueThatDiffers(tree, element, old, { bound, path: use.path })
+    return element && !valueThatDiffers(tree, element, fingerprint, { bound, path: use.path })
       ? element
       : undefined;
   }

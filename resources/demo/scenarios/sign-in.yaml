@@ -15,5 +15,5 @@
     - hover: { id: nav.account }
     - tap: { id: nav.signout }
   expect:
-    - visible: { id: signin.submit }
+    - visible: { id: signin.email }
     - title: { contains: Sign in }

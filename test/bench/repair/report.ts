@@ -1,4 +1,4 @@
-import { idOrText, score } from './scores.ts';
+import { idOrText, reinsWithChecks, score } from './scores.ts';
 
 const RULES = `Release pairs are model-labelled. A proposal for a removed target is wrong.
 An element counts as the target if it is the target, a wrapper that shows nothing else, the target's only content, or inside the link or button that is.`;
@@ -26,17 +26,19 @@ function corpusRow({ half, source, cases }) {
 }
 
 function repairRows({ half, source, cases, scored }) {
-  return Object.entries({ Reins: scored, 'Id or text': score(cases, idOrText) }).map(
-    ([name, one]) => [
-      half,
-      source,
-      name,
-      ...[one.rankedFirst, one.proposedRightly, one.wrongShare].map(percent),
-      one.right,
-      one.wrong,
-      one.declined,
-    ],
-  );
+  return Object.entries({
+    Reins: scored,
+    'Reins, with its checks': score(cases, reinsWithChecks),
+    'Id or text': score(cases, idOrText),
+  }).map(([name, one]) => [
+    half,
+    source,
+    name,
+    ...[one.rankedFirst, one.proposedRightly, one.wrongShare].map(percent),
+    one.right,
+    one.wrong,
+    one.declined,
+  ]);
 }
 
 function rankingRows({ half, source, trials }) {

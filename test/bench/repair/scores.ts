@@ -1,9 +1,22 @@
 import { judgeCandidates } from '../../../core/analysis/repair/candidates.ts';
+import { valueThatDiffers } from '../../../core/analysis/repair/objections.ts';
+
+const answers = new WeakMap();
 
 /** A repairer gives the element that it ranks first, and whether it proposes it. */
-export function reins({ tree, selector, fingerprint }) {
-  const { outcome, candidates } = judgeCandidates(tree, selector, fingerprint);
-  return { first: candidates[0]?.element, proposes: outcome === 'proposed' };
+export function reins(one) {
+  if (!answers.has(one)) {
+    const { outcome, candidates } = judgeCandidates(one.tree, one.selector, one.fingerprint);
+    answers.set(one, { first: candidates[0]?.element, proposes: outcome === 'proposed' });
+  }
+  return answers.get(one);
+}
+
+/** As for a tap, with a proposal withheld where the change could be a fault of the app. */
+export function reinsWithChecks(one) {
+  const { first, proposes } = reins(one);
+  const step = { bound: one.selector, path: ['tap'] };
+  return { first, proposes: proposes && !valueThatDiffers(one.tree, first, one.fingerprint, step) };
 }
 
 /** The only element with the same test id or HTML id, else the only one with the same label. */
@@ -27,16 +40,16 @@ export function idOrText({ tree, before, fingerprint }) {
 }
 
 export function score(cases, repairer) {
-  const answers = cases.map((one) => {
+  const given = cases.map((one) => {
     const { first, proposes } = repairer(one);
     return { proposes, isRight: one.truth.includes(first?.ref) };
   });
   const surviving = cases.filter(({ truth }) => truth.length > 0).length;
-  const proposals = answers.filter(({ proposes }) => proposes);
+  const proposals = given.filter(({ proposes }) => proposes);
   const right = proposals.filter(({ isRight }) => isRight).length;
   const wrong = proposals.length - right;
   return {
-    rankedFirst: answers.filter(({ isRight }) => isRight).length / surviving,
+    rankedFirst: given.filter(({ isRight }) => isRight).length / surviving,
     proposedRightly: right / surviving,
     wrongShare: wrong / proposals.length,
     right,

@@ -1,0 +1,40 @@
+// Changes of a label that change its meaning. The word lists are English.
+import { plain } from './looks.ts';
+
+const UNRENDERED = /\b(undefined|null|NaN)\b|\[object \w+\]|\{\{.*\}\}|^[a-z]+(\.[a-z_]+){2,}$/;
+const FIGURES = /\d+([.,:]\d+)*|[\p{Sc}%]/gu;
+const NEGATION = /\b(not|no|never|cannot|\w+n['’]t)\b/;
+const DESTRUCTION =
+  /\b(delete|remove|discard|erase|destroy|trash|clear|drop|reset|cancel|revoke|dismiss)/;
+const OPPOSITES = (
+  'in/out on/off up/down show/hide open/close add/remove start/stop play/pause enable/disable ' +
+  'expand/collapse accept/reject accept/decline approve/reject next/previous next/back more/less ' +
+  'confirm/keep yes/no connect/disconnect login/logout join/leave buy/sell import/export upload/download'
+)
+  .split(' ')
+  .map((pair) => pair.split('/'));
+
+export function looksUnrendered(was: string, is: string): boolean {
+  return UNRENDERED.test(is) && !UNRENDERED.test(was);
+}
+
+/** Its numbers and currency signs. */
+export function figuresIn(text: string): string {
+  return text.slice(0, 100).match(FIGURES)?.join(' ') ?? '';
+}
+
+export function withoutFigures(text: string): string {
+  return plain(plain(text).slice(0, 100).replace(FIGURES, ''));
+}
+
+export function saysTheOpposite(was: string, is: string): boolean {
+  const [a, b] = [plain(was), plain(is)];
+  if (a === '' || b === '') return false;
+  if ([NEGATION, DESTRUCTION].some((words) => words.test(a) !== words.test(b))) return true;
+  const [left, right] = [new Set(a.match(/\p{L}+/gu)), new Set(b.match(/\p{L}+/gu))];
+  const [dropped, added] = [left.difference(right), right.difference(left)];
+  const turns = (from: Set<string>, to: Set<string>): boolean =>
+    OPPOSITES.some(([one = '', other = '']) => from.has(one) && to.has(other)) ||
+    from.values().some((word) => to.has(`un${word}`) || to.has(`de${word}`));
+  return turns(dropped, added) || turns(added, dropped);
+}
