@@ -102,6 +102,13 @@ const CHANGES = {
     'not-a-selector',
     'row of "Acme"',
   ],
+  'only-record': [
+    table('Acme'),
+    table('Zeta'),
+    'tap: { label: Delete, within: { id: row.Acme } }',
+    'not-a-selector',
+    'row of "Acme"',
+  ],
   'other-page': [
     PAY,
     `${RENAMED.replace('Your order', 'Your old order')}<script>history.replaceState(null, '', '/archive')</script>`,

@@ -139,9 +139,15 @@ function anotherRow(
   const above = before.ancestorsOf(old);
   const row =
     above.find(({ role }) => role === 'row' || role === 'listitem') ??
-    (withTwins.size > 0 ? above.findLast((one) => !withTwins.has(one)) : undefined);
-  const isKnownByItself = withTwins.size === 0 && !within && !near;
-  if (!row || isKnownByItself) return undefined;
+    (withTwins.size > 0 && old.accepts !== 'text'
+      ? above.findLast((one) => !withTwins.has(one))
+      : undefined);
+  if (!row) return undefined;
+  // Where other rows lack its label, the label tells them apart. In a list of one, it cannot.
+  const isOnlyRow = !before
+    .childrenOf(before.get(row.parent) ?? null)
+    .some((one) => one !== row && one.role === row.role);
+  if (withTwins.size === 0 && !(isOnlyRow && (within ?? near))) return undefined;
   const isIn = (one: UiElement, container: UiElement): boolean =>
     one === container || before.ancestorsOf(one).includes(container);
   // What other rows say too names none of them.
