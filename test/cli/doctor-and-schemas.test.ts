@@ -67,7 +67,9 @@ test.each([
 });
 
 test('the manual names every command and flag that the help does', async () => {
-  const manual = readFileSync(join(REPOSITORY, 'docs/commands.md'), 'utf8');
+  const manual = ['commands', 'lab', 'suite-health']
+    .map((page) => readFileSync(join(REPOSITORY, 'docs', `${page}.md`), 'utf8'))
+    .join('\n');
   const help = async (...command) =>
     (await runCli([...command, '--help'], { cwd: REPOSITORY })).stdout;
   const commands = (await help()).match(/(?<=^ {2})(?!help)[a-z]+/gm);

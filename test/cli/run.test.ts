@@ -94,7 +94,7 @@ test('a damaged history costs a warning, and not the verdict', async () => {
     '.reins/history.db': 'this is no database, whatever its name',
   });
   const { code, stderr, stdout } = await runCli(['run', '--json'], { cwd });
-  expect(stderr).toContain('Warning: Cannot open the history');
+  expect(stderr).toContain('Warning: The history was damaged');
   expect(JSON.parse(stdout)).toMatchObject({ schema: 'reins.run.v1', ok: true });
   expect(code).toBe(0);
 });

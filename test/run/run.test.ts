@@ -131,6 +131,7 @@ test('stores equal files once, and with keep: failures only those of a failing s
     'name-it/elements.json',
     'step2/wait-timeout.json',
     'device.log',
+    'fingerprints.json',
     'scenario.yaml',
   ]);
   expect(await stored('failures')).toEqual([
@@ -138,6 +139,7 @@ test('stores equal files once, and with keep: failures only those of a failing s
     'step2/elements.json',
     'step2/wait-timeout.json',
     'device.log',
+    'fingerprints.json',
     'scenario.yaml',
   ]);
 });

@@ -143,6 +143,11 @@ export class WebBackend implements Backend {
         executablePath,
         headless,
         args: this.#isChromium ? FLAGS : [],
+        // With no locale, as in many containers, Chromium cannot read a file whose name is not ASCII.
+        env:
+          process.platform === 'linux' && !process.env.LANG
+            ? { ...process.env, LANG: 'C.UTF-8' }
+            : undefined,
         channel: isStockFirefox ? 'moz-firefox' : undefined,
         // Signals are the caller's to handle. The browser ends anyway once its pipe to us closes.
         handleSIGINT: false,
