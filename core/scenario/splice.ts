@@ -52,10 +52,12 @@ export function rewriteNode(
   const parts = pairUp(node, current, wanted);
   if (parts) return parts.flatMap((part) => rewriteNode(text, ...part));
   const [from, to] = [node.range[0], contentEnd(text, node)];
+  // Quotes that the old value did not need were the user's choice.
+  const neededQuotes = inlineYaml(current).startsWith('"');
   const isOneLine = typeof wanted === 'string' && !/\p{Cc}/u.test(wanted);
   if (isOneLine && isScalar(node) && node.type === 'QUOTE_SINGLE')
     return [{ from, to, insert: `'${wanted.replaceAll("'", "''")}'` }];
-  if (isOneLine && isScalar(node) && node.type === 'QUOTE_DOUBLE')
+  if (isOneLine && isScalar(node) && node.type === 'QUOTE_DOUBLE' && !neededQuotes)
     return [{ from, to, insert: JSON.stringify(wanted) }];
   // A block list may stand level with its key, where a value on one line may not.
   return [{ from, to, insert: `${isSeq(node) && !node.flow ? '  ' : ''}${spell(wanted)}` }];

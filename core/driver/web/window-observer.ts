@@ -109,6 +109,8 @@ export class WindowObserver {
         now.currentIndex > before.currentIndex &&
         TYPED.includes(entry.transitionType)
       ) {
+        // The page that had the last input is gone, so that input can cause nothing more.
+        this.#lastInput = -Infinity;
         inputs.push({ kind: 'navigate', address: entry.userTypedURL || entry.url });
       } else if (earlier >= 0 && !wasCaused) {
         const distance = earlier - before.currentIndex;
