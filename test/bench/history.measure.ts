@@ -41,6 +41,7 @@ function resultOf([passed, failed], scenario, run) {
     scenario: `Scenario number ${scenario}`,
     key: `scenarios/part-${scenario % 40}.yaml#Scenario number ${scenario}`,
     sid: `${scenario}-scenario-number-${scenario}`,
+    scenarioHash: passed.scenarioHash,
     started_at: undefined,
     duration_s: 3 + ((scenario * 31 + run) % 900) / 100,
     failure: record.failure?.replace('No element', `After ${run} ms, no element`) ?? null,

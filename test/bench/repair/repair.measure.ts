@@ -4,7 +4,7 @@ import { buildCorpus } from './build.ts';
 import { loadCases, loadTrials, SOURCES } from './cases.ts';
 import { HALVES } from './pages.ts';
 import { reportOf } from './report.ts';
-import { reins, score } from './scores.ts';
+import { reinsWithChecks, score } from './scores.ts';
 
 const halves = process.env.HALF ? [process.env.HALF] : HALVES;
 
@@ -18,7 +18,7 @@ function groupsOf(half) {
       source,
       cases,
       trials: allTrials.filter(isOfSource),
-      scored: score(cases, reins),
+      scored: score(cases, reinsWithChecks),
     };
   });
 }

@@ -1,4 +1,4 @@
-import { idOrText, reinsWithChecks, score } from './scores.ts';
+import { idOrText, reins, score } from './scores.ts';
 
 const RULES = `Release pairs are model-labelled. A proposal for a removed target is wrong.
 An element counts as the target if it is the target, a wrapper that shows nothing else, the target's only content, or inside the link or button that is.`;
@@ -28,7 +28,7 @@ function corpusRow({ half, source, cases }) {
 function repairRows({ half, source, cases, scored }) {
   return Object.entries({
     Reins: scored,
-    'Reins, with its checks': score(cases, reinsWithChecks),
+    'Without its checks': score(cases, reins),
     'Id or text': score(cases, idOrText),
   }).map(([name, one]) => [
     half,
