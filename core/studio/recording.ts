@@ -49,8 +49,12 @@ export class Recording {
     const [project, flow] = [workspace.requireProject(), workspace.requireFlow()];
     flow.requireScenario();
     this.#playback.requireIdle();
+    // A recording that moves to a window goes on from where it stands once its input is dealt with.
+    const place = inWindow
+      ? await this.#inTurn(async () => store.state.recording?.next)
+      : undefined;
     await this.end();
-    const before = flow.steps.slice(0, at);
+    const before = flow.steps.slice(0, at ?? place);
     const isThere = !inWindow && !live.isInWindow && live.standsAfter(flow.pathTo(before.length));
     if (!isThere && !(await this.#playback.play({ to: before.length, inWindow }))) return;
     if (live.frozen) await live.freeze(false);

@@ -31,7 +31,7 @@ export const RECORD_HANDLERS = {
   'record.fromHere': onStep((index) => record(index + 1)),
   'record.inWindow': {
     enabled: (state) => hasSoundFlow(state) || state.recording?.inWindow === false,
-    run: ({ recording }) => record(recording?.next, true),
+    run: () => record(undefined, true),
   },
   'record.signedIn': {
     enabled: (state) => hasSoundFlow(state) || isRecording(state),

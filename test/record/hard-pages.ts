@@ -239,7 +239,7 @@ export const HARD_PAGES = {
 
   'a target that is still sliding in': {
     page: `<button id=open onclick="drawer.hidden = false; drawer.animate({ left: ['900px', '200px'] }, 700).onfinish = () => (drawer.className = 'in')">Filters</button>
-      <div id=drawer hidden style="position: fixed; left: 200px"><button onclick="document.title = 'applied ' + drawer.className">Apply</button></div>`,
+      <div id=drawer hidden style="position: fixed; left: 200px"><button onclick="document.title = drawer.offsetLeft === 200 ? 'applied in' : 'applied on the move'">Apply</button></div>`,
     async act(user) {
       await user.click('#open');
       await user.click('.in button');
