@@ -16,5 +16,5 @@
     - assert:
         - exists: { label: Walk the cat }
     - assert:
-        - text: { sel: { traits: [strong], near: { label: item } }, equals: "1" }
+        - text: { sel: { css: "#todo-count strong" }, equals: "1" }
     - tap: { role: button, labelMatches: ^Clear completed }

@@ -11,6 +11,6 @@
     - selectOption: { sel: { role: combobox, within: { role: row, text: kind } }, label: green }
     - tap: { role: button, label: Execute }
     - assert:
-        - text: { sel: { css: td.response-col_status, within: { role: row, text: Response body } }, equals: "200" }
+        - text: { sel: { css: div.responses-inner > div > div > table.responses-table > tbody > tr.response > td.response-col_status }, equals: "200" }
     - assert:
         - exists: { label: '"green sencha"' }
