@@ -1,5 +1,6 @@
 import { UserError } from '../element/errors.ts';
 import { loadScenarios, scenariosPath } from '../scenario/load.ts';
+import { isNameOf } from '../scenario/names.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import { setValue } from '../scenario/set-value.ts';
 import { YamlSource } from '../scenario/yaml-source.ts';
@@ -10,9 +11,7 @@ export function findWritten(
   name: string,
 ): { scenario: Scenario; position: number } | undefined {
   const { scenarios } = loadScenarios(text, 'flow');
-  const position = scenarios.findIndex(
-    (one) => name === one.name || name.startsWith(`${one.name} [row `),
-  );
+  const position = scenarios.findIndex((one) => isNameOf(name, one.name));
   const scenario = scenarios[position];
   return scenario && { scenario, position };
 }

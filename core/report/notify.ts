@@ -2,6 +2,7 @@ import type { NotifySettings } from '../config/notify.ts';
 import { messageOf } from '../element/errors.ts';
 import type { RunListener } from '../evidence/events.ts';
 import type { Manifest } from '../evidence/manifest.ts';
+import { isNameOf } from '../scenario/names.ts';
 import { startMessage, verdictMessage } from './slack.ts';
 
 const TIMEOUT_MS = 10_000;
@@ -79,7 +80,7 @@ function narrowed(manifest: Manifest, { targets }: Entry): Manifest {
   const names = [targets].flat();
   // A name stands for each of its data rows too.
   const scenarios = manifest.scenarios.filter(({ scenario }) =>
-    names.some((name) => scenario === name || scenario.startsWith(`${name} [row `)),
+    names.some((name) => isNameOf(scenario, name)),
   );
   return { ...manifest, scenarios, ok: scenarios.every(({ ok }) => ok) };
 }

@@ -11,3 +11,8 @@ export function variableName(source: string | null | undefined, fallback: string
       .join('') || fallback
   );
 }
+
+/** Whether a run's name is that of the written scenario, or of one of its rows. */
+export function isNameOf(ran: string, written: string): boolean {
+  return ran === written || ran.startsWith(`${written} [row `);
+}

@@ -1,3 +1,4 @@
+import type { Attempt } from '../analysis/attempt.ts';
 import { type FileEdit, ProjectSelectors } from '../analysis/project-selectors.ts';
 import { withQuarantine } from '../analysis/quarantine.ts';
 import { mend, saveEdit } from '../analysis/repair/mend.ts';
@@ -80,10 +81,11 @@ export class Lab {
     this.#parts.store.inform(`Saved ${edit.file}.`);
   }
 
-  async diagnose({ picked, ...name }: RepairRequest): Promise<Diagnosis> {
+  async diagnose({ picked, ...name }: RepairRequest): Promise<Diagnosis & { failed: Attempt }> {
     const { history } = this.#parts.workspace.requireProject();
-    const attempt = await storedAttempt(history, name);
-    return diagnose(attempt, { history, target: attempt.target, selectors: this.files }, picked);
+    const failed = await storedAttempt(history, name);
+    const means = { history, target: failed.target, selectors: this.files };
+    return { ...(await diagnose(failed, means, picked)), failed };
   }
 
   async accept(
@@ -92,9 +94,8 @@ export class Lab {
     const { workspace, secrets, store } = this.#parts;
     const project = workspace.requireProject();
     this.#playback.requireIdle();
-    const { repair, edit } = await this.diagnose(request);
+    const { repair, edit, failed } = await this.diagnose(request);
     if (!edit) throw new UserError(repair.reason);
-    const failed = await storedAttempt(project.history, request);
     const { flow } = workspace;
     // A rerun reads the files, which lack what is unsaved.
     if (flow?.isDirty && [edit.file, failed.record.file].includes(flow.file)) {
