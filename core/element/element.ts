@@ -56,6 +56,8 @@ export interface Snapshot {
   title?: string;
   /** Devices judge `within` by frames, as their trees do not follow what is drawn. */
   withinByFrame?: boolean;
+  /** It holds only what is in or near the viewport of a large page. */
+  partial?: boolean;
   /** The CSS selectors that were tried on the live page. */
   css?: string[];
   /** Controls that are in the page but not shown, and so may become a visible one's twin. */

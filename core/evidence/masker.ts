@@ -147,7 +147,7 @@ export class Masker {
   }
 
   /** The tree as it may be stored, and the elements to black out in its picture. */
-  screen({ elements, viewport, url, title, withinByFrame }: Snapshot): {
+  screen({ elements, viewport, url, title, withinByFrame, partial }: Snapshot): {
     tree: Masked<Snapshot>;
     blackOut: string[];
   } {
@@ -159,7 +159,7 @@ export class Masker {
     const innermost = holders.filter(({ ref }) => !holdsOneBelow.has(ref));
     const shown = new Set([...differs('value'), ...differs('text'), ...innermost]);
     return {
-      tree: { ...this.data({ viewport, url, title, withinByFrame }), elements: masked },
+      tree: { ...this.data({ viewport, url, title, withinByFrame, partial }), elements: masked },
       blackOut: [...shown].map(({ ref }) => ref),
     };
   }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Driver } from '../driver/driver.ts';
 import type { Frame, Point, UiElement } from '../element/element.ts';
 import { gapBetween, holdsFrame, holdsPoint } from '../element/geometry.ts';
@@ -25,6 +26,7 @@ export class Approach {
   readonly #app: Driver;
   readonly #locator: Locator;
   #node: string | undefined;
+  #point: Point | undefined;
   #resting: { hovered: string | undefined; outline: Map<string, Frame>; since: number } | undefined;
   #reveals: Reveal[] = [];
   #scrolled: { before: ElementTree; scroller: string | undefined; by: Point } | undefined;
@@ -48,6 +50,7 @@ export class Approach {
 
   /** The pointer is now where a replay's would be. */
   reset(): void {
+    this.#point = undefined;
     this.#resting = undefined;
     this.#reveals = [];
     this.#scrolled = undefined;
@@ -56,7 +59,10 @@ export class Approach {
   async move(input: PointerInput): Promise<void> {
     if (this.#app.device) return;
     const node = (await this.#app.pointedAt(input.point))?.ref;
-    if (node === this.#node) return this.#app.pointer([input]);
+    const from = this.#point;
+    this.#point = input.point;
+    if (node === this.#node)
+      return isDeepStrictEqual(from, input.point) ? undefined : this.#app.pointer([input]);
     this.#node = node;
     const since = performance.now();
     const [hovered] = await this.#app.pick(input.point);

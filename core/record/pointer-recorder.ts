@@ -7,7 +7,7 @@ import {
   takesText,
   type UiElement,
 } from '../element/element.ts';
-import { fingerSlop, holdsPoint } from '../element/geometry.ts';
+import { fingerSlop, holdsPoint, overlapOf } from '../element/geometry.ts';
 import { resolveOne } from '../element/match.ts';
 import { ElementTree } from '../element/tree.ts';
 import { readElement } from '../steps/app.ts';
@@ -193,11 +193,13 @@ export class PointerRecorder {
     { point, time, modifiers = [] }: PointerInput,
   ): Promise<Press | undefined> {
     const { app } = this.#context;
-    const subject = await inputSubject(ref, this.#context);
+    const [subject, pointed] = await Promise.all([
+      inputSubject(ref, this.#context),
+      app.pointedAt(point),
+    ]);
     // A replay would wait for a disabled control, where this click does nothing.
     if (!subject || !isEnabled(subject.element)) return undefined;
     const { element } = subject;
-    const cursor = (await app.pointedAt(point))?.cursor;
     return {
       subject,
       point,
@@ -212,7 +214,7 @@ export class PointerRecorder {
         !app.device &&
         !element.control &&
         element.text === '' &&
-        cursor !== 'pointer' &&
+        pointed?.cursor !== 'pointer' &&
         element.attributes.tag !== 'canvas',
     };
   }
@@ -221,7 +223,7 @@ export class PointerRecorder {
   async #spotMatters({ element, tree }: Subject): Promise<boolean> {
     const { app } = this.#context;
     if (element.attributes.tag === 'canvas' || holdsRichText(element)) return true;
-    if (element.accepts) return false;
+    if (element.accepts || (!element.unlisted && isAloneThere(element, tree))) return false;
     const reach = await app.reach(element.ref, { purpose: 'look' });
     if (reach.state !== 'ready') return false;
     const [middle] = await app.pick(reach.point);
@@ -263,6 +265,13 @@ export async function recordToggle(subject: Subject, context: RecordingContext):
   if (!box || isSelected(box) === isSelected(element)) return false;
   writeFor(subject, { setChecked: { sel: selector, checked: isSelected(box) } }, context);
   return true;
+}
+
+/** No other control lies over any part of it. */
+function isAloneThere(element: UiElement, tree: ElementTree): boolean {
+  return !tree.elements.some(
+    (other) => other.control && other !== element && overlapOf(other.frame, element.frame),
+  );
 }
 
 function contentOf({ elements }: ElementTree): string {

@@ -5,7 +5,7 @@ import { messageOf } from '../element/errors.ts';
 import { holdsPoint } from '../element/geometry.ts';
 import type { Artifact } from '../evidence/manifest.ts';
 import { Masker } from '../evidence/masker.ts';
-import { type Capture, captureScreen } from '../session/capture.ts';
+import { type Capture, captureScreen, readMasked } from '../session/capture.ts';
 import type { Session, StepOptions, StepResult } from '../session/session.ts';
 import { contentOf } from '../steps/actions/checks.ts';
 import { type Step, stepSelectors } from '../steps/step.ts';
@@ -79,11 +79,8 @@ export class StepEvidence {
           screenChanged: contentBefore !== (await content()),
         };
         const isLossless = this.#policy.wantsAfter('screenshot', step, outcome);
-        const isWanted =
-          keep === 'all' ||
-          outcome.failed ||
-          isLossless ||
-          this.#policy.wantsAfter('elements', step, outcome);
+        const wantsTree = outcome.failed || this.#policy.wantsAfter('elements', step, outcome);
+        const isWanted = keep === 'all' || isLossless || wantsTree;
         const artifacts: Artifact[] = [];
         if (held && (isWanted || this.#policy.wantsPictureBefore(step, outcome))) {
           const name = `${folder}/before.${held.picture.format}`;
@@ -96,10 +93,15 @@ export class StepEvidence {
           artifacts.push(...(await this.#keepDump(session, folder, result)));
         if (!isWanted) return artifacts;
         try {
-          const onlyLooked = step.assert && result.polls === 0 && !outcome.failed && !isLossless;
+          const onlyLooked = step.assert && result.polls === 0 && !wantsTree && !isLossless;
           const { picture, tree } =
             (onlyLooked && first && (await this.#ifStillShown(first))) ||
-            (await this.#shoot(session, `${folder}/after`, isLossless ? 'png' : undefined));
+            (await this.#shoot(
+              session,
+              `${folder}/after`,
+              isLossless ? 'png' : undefined,
+              wantsTree,
+            ));
           const elements = await this.#files.keep(
             'elements',
             `${folder}/elements.json`,
@@ -150,13 +152,13 @@ export class StepEvidence {
   async #ifStillShown(shot: Shot): Promise<Shot | undefined> {
     const { session, tree, takenAt } = shot;
     if (performance.now() - takenAt > FRESH_MS) return undefined;
-    const now = session.masker.screen(await session.app(this.#plan.signal).snapshot());
+    const now = await readMasked(session.app(this.#plan.signal), session.masker, false);
     return isDeepStrictEqual(now.tree, tree) ? (this.#last = shot) : undefined;
   }
 
-  #capture(session: Session, format?: Picture['format']): Promise<Capture> {
+  #capture(session: Session, format?: Picture['format'], wantsTree?: boolean): Promise<Capture> {
     return this.#files.masking('elements.json', () =>
-      captureScreen(session.app(this.#plan.signal), session.masker, format),
+      captureScreen(session.app(this.#plan.signal), session.masker, format, wantsTree),
     );
   }
 
@@ -164,8 +166,9 @@ export class StepEvidence {
     session: Session,
     name: string,
     format?: Picture['format'],
+    wantsTree?: boolean,
   ): Promise<{ picture: Artifact; tree: Capture['tree'] }> {
-    const { picture, tree } = await this.#capture(session, format);
+    const { picture, tree } = await this.#capture(session, format, wantsTree);
     const stored = await this.#files.keep(
       'screenshot.after',
       `${name}.${picture.format}`,

@@ -10,13 +10,25 @@ export interface Capture {
   picture: { data: Masked<Uint8Array>; format: Picture['format'] };
 }
 
+/** The tree, without its secrets. Unless it must be whole, a large page gives what is near the viewport. */
+export async function readMasked(
+  app: Driver,
+  masker: Masker,
+  mustBeWhole: boolean,
+): Promise<ReturnType<Masker['screen']>> {
+  const screen = masker.screen(await app.snapshot({ inView: !mustBeWhole }));
+  // A secret out of view would have the whole container around it blacked out.
+  return screen.tree.partial && screen.blackOut.length > 0 ? readMasked(app, masker, true) : screen;
+}
+
 /** A picture and a tree of one moment, with no secret in either. */
 export async function captureScreen(
   app: Driver,
   masker: Masker,
   format?: Picture['format'],
+  wantsWholeTree = false,
 ): Promise<Capture> {
-  let before = masker.screen(await app.snapshot());
+  let before = await readMasked(app, masker, false);
   for (let attempt = 1; ; attempt++) {
     const { blackOut } = before;
     const picture = await app.screenshot(blackOut, format).catch((error: unknown) => {
@@ -24,7 +36,7 @@ export async function captureScreen(
       if (attempt === ATTEMPTS) throw error;
     });
     // A secret that appeared between the read and the picture would be in the picture.
-    const after = masker.screen(await app.snapshot());
+    const after = await readMasked(app, masker, wantsWholeTree);
     if (picture && after.blackOut.every((ref) => blackOut.includes(ref))) {
       return { tree: after.tree, picture: { ...picture, data: Masker.blackedOut(picture.data) } };
     }

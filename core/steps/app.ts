@@ -47,6 +47,8 @@ export interface SnapshotQuery {
   outline?: boolean;
   /** Lets selectors reach the hidden file inputs, checkboxes and radio buttons too. */
   hiddenFields?: boolean;
+  /** Allows a partial snapshot that holds what is in or near the viewport. */
+  inView?: boolean;
 }
 
 export interface ReachOptions {

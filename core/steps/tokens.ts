@@ -61,9 +61,7 @@ export function mapStrings<Value>(value: Value, rewrite: (text: string) => strin
   if (typeof value === 'string') return rewrite(value) as Value;
   if (Array.isArray(value)) return value.map((item: unknown) => mapStrings(item, rewrite)) as Value;
   if (typeof value !== 'object' || value === null) return value;
-  const entries = Object.entries(value).map(([key, item]: [string, unknown]) => [
-    key,
-    mapStrings(item, rewrite),
-  ]);
-  return Object.fromEntries(entries) as Value;
+  const copy = { ...value } as Record<string, unknown>;
+  for (const key in copy) copy[key] = mapStrings(copy[key], rewrite);
+  return copy as Value;
 }

@@ -30,10 +30,11 @@ export class Inspector {
     return (await this.#tree()).snapshot;
   }
 
-  async pick(point: Point): Promise<UiElement[]> {
+  /** What is there, topmost first. A container under it may hold the text of a whole page. */
+  async pick(point: Point, most?: number): Promise<UiElement[]> {
     const { frozen } = this.#parts.live;
-    if (frozen) return stackAt(frozen.elements, point);
-    const refs = await this.#parts.live.requireSession().app().pick(point, 'look');
+    if (frozen) return stackAt(frozen.elements, point).slice(0, most);
+    const refs = (await this.#parts.live.requireSession().app().pick(point, 'look')).slice(0, most);
     const tree = await this.#tree({ only: [], refs });
     return refs.flatMap((ref) => tree.get(ref) ?? []);
   }

@@ -1,6 +1,7 @@
 import { UserError } from '../element/errors.ts';
-import { editScenario, type ScenarioEdit } from '../scenario/edit.ts';
-import { type LoadedFile, loadScenarios } from '../scenario/load.ts';
+import type { ScenarioEdit } from '../scenario/edit.ts';
+import type { LoadedFile } from '../scenario/load.ts';
+import { editLoaded, loadChanged, type LoadedText } from '../scenario/long-flow.ts';
 import { errorsIn } from '../scenario/problem.ts';
 import { type Scenario, scenarioData } from '../scenario/scenario.ts';
 import type { Step } from '../steps/step.ts';
@@ -21,7 +22,7 @@ export class OpenFlow {
   position = 0;
   #text: string;
   #revision = ++revisions;
-  #loaded: LoadedFile | undefined;
+  #last: LoadedText | undefined;
   #verified: string | undefined;
   readonly #undo: string[] = [];
   #redo: string[] = [];
@@ -44,7 +45,10 @@ export class OpenFlow {
   }
 
   get loaded(): LoadedFile {
-    return (this.#loaded ??= loadScenarios(this.#text, this.file));
+    const text = this.#text;
+    if (this.#last?.text !== text)
+      this.#last = { text, loaded: loadChanged(this.#last, this.position, text, this.file) };
+    return this.#last.loaded;
   }
 
   get steps(): Step[] {
@@ -74,7 +78,7 @@ export class OpenFlow {
       dirty: this.isDirty,
       canUndo: this.#undo.length > 0,
       canRedo: this.#redo.length > 0,
-      verified: this.#verified === this.#meaning(),
+      verified: this.#verified !== undefined && this.#verified === this.#meaning(),
     };
   }
 
@@ -92,7 +96,10 @@ export class OpenFlow {
 
   /** With `amends`, the edit is undone together with the one before it. */
   edit(edit: ScenarioEdit, amends = false): void {
-    this.replaceText(editScenario(this.#text, this.position, edit), amends);
+    this.replaceText(
+      editLoaded({ text: this.#text, loaded: this.loaded }, this.position, edit),
+      amends,
+    );
   }
 
   type(text: string): void {
@@ -142,7 +149,6 @@ export class OpenFlow {
 
   #show(text: string): void {
     this.#text = text;
-    this.#loaded = undefined;
     this.#revision = ++revisions;
     this.#lastTyped = -Infinity;
     const count = this.loaded.scenarios.length;

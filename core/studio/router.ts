@@ -129,7 +129,7 @@ export function createRouter(studio: Studio): Router<typeof contract, Record<nev
 
     inspector: {
       snapshot: os.inspector.snapshot.handler(() => inspector.snapshot()),
-      pick: os.inspector.pick.handler(({ input }) => inspector.pick(input.point)),
+      pick: os.inspector.pick.handler(({ input }) => inspector.pick(input.point, input.most)),
       details: os.inspector.details.handler(({ input }) => inspector.details(input.ref)),
       find: os.inspector.find.handler(({ input }) => inspector.find(input.selector)),
       health: os.inspector.health.handler(() => inspector.health()),

@@ -20,7 +20,11 @@ const SAME_THING_RATIO = 4;
 
 /** What a person means by pointing there, then everything else at that point, topmost first. */
 export function pickAt(point: Point, idAttribute: string, purpose: 'act' | 'look'): Element[] {
-  const listed = (node: Element): boolean => isListed(node, idAttribute);
+  const answers = new Map<Element, boolean>();
+  const listed = (node: Element): boolean => {
+    if (!answers.has(node)) answers.set(node, isListed(node, idAttribute));
+    return answers.get(node) === true;
+  };
   const stack = nodesAt(point);
   const top = (purpose === 'look' && textInSight(stack)) || stack[0];
   if (!top) return [];

@@ -9,25 +9,17 @@ import {
 import { SURROUNDINGS } from '../../core/element/fingerprint.ts';
 import { ownFieldsTest } from '../../core/element/fits.ts';
 import { overlapOf } from '../../core/element/geometry.ts';
-import { type Selector, selectorParts } from '../../core/element/selector.ts';
+import { selectorParts } from '../../core/element/selector.ts';
 import { focusedNode, frameOf } from './dom.ts';
 import { LiveElement, roundedFrame } from './live-element.ts';
+import { type FrameQuery, narrowWalk } from './narrow-walk.ts';
 import { nodeOf, refOf } from './refs.ts';
 import { type Drawn, scanDocument } from './scan.ts';
 import { notePlaces } from './stillness.ts';
 
-const HIDDEN_LISTED = 1000;
+export type { FrameQuery };
 
-export interface FrameQuery {
-  idAttribute: string;
-  css: string[];
-  only?: Selector[];
-  around?: string;
-  refs?: string[];
-  focused?: boolean;
-  outline?: boolean;
-  hiddenFields?: boolean;
-}
+const HIDDEN_LISTED = 1000;
 
 /** Where an iframe draws its document, in the coordinates of the document that holds it. */
 export interface Portal {
@@ -49,7 +41,8 @@ export interface FrameSnapshot extends Snapshot {
  */
 export function snapshotDocument(query: FrameQuery): FrameSnapshot {
   const { idAttribute, css, only, refs = [], focused, outline } = query;
-  const { drawn, namer, undisplayed } = scanDocument(idAttribute, query.hiddenFields);
+  const along = narrowWalk(query);
+  const { drawn, namer, undisplayed } = scanDocument(idAttribute, query.hiddenFields, along);
   const tests = (only ?? [])
     .flatMap(selectorParts)
     .map((part) => ownFieldsTest<LiveElement>(part, (element) => element.visibleText()));
@@ -99,6 +92,7 @@ export function snapshotDocument(query: FrameQuery): FrameSnapshot {
     portals: ordered
       .filter(({ node }) => isPortal(node))
       .map(({ node, depth }) => portalOf(node, depth)),
+    ...(query.inView && along && { partial: true }),
     ...(!only && !near && { hidden: hiddenControls(undisplayed, idAttribute) }),
   };
 }

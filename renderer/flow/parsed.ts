@@ -1,4 +1,5 @@
-import { loadScenarios, type LoadedFile } from '../../core/scenario/load.ts';
+import type { LoadedFile } from '../../core/scenario/load.ts';
+import { loadChanged } from '../../core/scenario/long-flow.ts';
 import { errorsIn, type Problem } from '../../core/scenario/problem.ts';
 import type { Scenario } from '../../core/scenario/scenario.ts';
 import type { FlowView, StudioState } from '../../core/studio/contract/state.ts';
@@ -16,7 +17,8 @@ let last: { flow: FlowView; parsed: ParsedFlow } | undefined;
 export function parsedFlow({ flow }: StudioState): ParsedFlow {
   if (!flow) return NO_FLOW;
   if (last?.flow.text !== flow.text || last.flow.scenario !== flow.scenario) {
-    const loaded = loadScenarios(flow.text, flow.file);
+    const before = last && { text: last.flow.text, loaded: last.parsed };
+    const loaded = loadChanged(before, flow.scenario, flow.text, flow.file);
     const scenario = loaded.scenarios[flow.scenario];
     last = { flow, parsed: { ...loaded, scenario, errors: errorsIn(loaded.problems) } };
   }

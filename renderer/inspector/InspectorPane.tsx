@@ -64,6 +64,7 @@ function Elements({ search }: { search: string }): ReactNode {
 
 function SelectorBox(): ReactNode {
   const query = useInspector((state) => state.query);
+  const isPartial = useInspector((state) => state.past?.snapshot.partial);
   const found = useInspector((state) => (state.found?.query === state.query ? state.found : null));
   const count = found && !found.fault ? found.elements.length : undefined;
   return (
@@ -85,6 +86,11 @@ function SelectorBox(): ReactNode {
           </span>
         </SearchBox>
       </div>
+      {isPartial && (
+        <p className="selector-fault" role="status">
+          Of this large page, only what was near the viewport is kept. A selector may match more.
+        </p>
+      )}
       {found?.fault && (
         <p className="selector-fault" role="status">
           <Prose text={found.fault.message} />

@@ -1,4 +1,5 @@
 // Keeps the tree, the selected element's details and a typed selector's matches true to the screen.
+import type { Snapshot } from '../../core/element/element.ts';
 import { ElementTree } from '../../core/element/tree.ts';
 import type { StudioState } from '../../core/studio/contract/state.ts';
 import { api } from '../host/host.ts';
@@ -10,7 +11,7 @@ import { NOTHING_INSPECTED, useInspector } from './store.ts';
 
 const SHORTEST_REST_MS = 250;
 /** A new label, or a row below the fold, brings no new picture to announce it. */
-const UNSEEN_CHANGE_MS = 1500;
+const UNSEEN_CHANGE_MS = 3000;
 /** A page that is slow to read is read less often, so that it stays quick to use. */
 const REST_PER_READING_TIME = 4;
 const POINTER_REST_MS = 1000;
@@ -47,6 +48,13 @@ let endRest = (): void => {};
 
 const addressOf = ({ app }: StudioState): string => (app.status === 'live' ? app.url : '');
 
+/** A new tree draws every pane again. */
+function treeOf(snapshot: Snapshot): ElementTree {
+  const { tree } = useInspector.getState();
+  const isSame = tree && JSON.stringify(tree.snapshot) === JSON.stringify(snapshot);
+  return isSame ? tree : new ElementTree(snapshot);
+}
+
 const readScreen = oneAtATime(async () => {
   await new Promise<void>((resolve) => setTimeout((endRest = resolve), restMs));
   // Reading a large page would freeze the outline under a moving pointer.
@@ -54,11 +62,11 @@ const readScreen = oneAtATime(async () => {
   if (!isReadable() || isInTheWay) return;
   const began = performance.now();
   const reading = await api.inspector.snapshot().then(
-    (snapshot) => ({ tree: new ElementTree(snapshot), treeFault: null }),
+    (snapshot) => ({ tree: treeOf(snapshot), treeFault: null }),
     (error) => ({ tree: null, treeFault: faultOf(error) }),
   );
   if (!isReadable()) return;
-  useInspector.setState(reading);
+  useInspector.setState(({ readings }) => ({ ...reading, readings: readings + 1 }));
   await Promise.all([readDetails(), readMatches()]);
   restMs = Math.max(SHORTEST_REST_MS, (performance.now() - began) * REST_PER_READING_TIME);
 });

@@ -20,6 +20,8 @@ interface InspectorState {
   past: ElementTree | null;
   tree: ElementTree | null;
   treeFault: Fault | null;
+  /** Counts the readings of the screen. One that finds it unchanged keeps the tree. */
+  readings: number;
   selected: UiElement | null;
   /** Of the selected element: undefined until known, null once it is gone. */
   details: ElementDetails | null | undefined;
@@ -47,6 +49,7 @@ export const useInspector = create<InspectorState>(() => ({
   ...NOTHING_INSPECTED,
   mode: 'interact',
   past: null,
+  readings: 0,
   outlinesHovered: false,
   query: '',
   marksIds: false,

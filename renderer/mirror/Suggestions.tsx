@@ -10,13 +10,13 @@ import { Button } from '../ui/Button.tsx';
 
 export function Suggestions(): ReactNode {
   // The inspector reads the screen at a pace that the page can bear, and each reading asks anew.
-  const tree = useInspector((state) => state.tree);
+  const reading = useInspector(({ tree, readings }) => tree && readings);
   const revision = useStudio((state) => state.flow?.revision);
   const { value } = useAnswer(
     useCallback(async () => {
       const asked = useStudio.getState().flow?.revision;
-      return tree && { asked, offers: await api.recorder.suggestions() };
-    }, [tree]),
+      return reading === null ? null : { asked, offers: await api.recorder.suggestions() };
+    }, [reading]),
   );
   // Those for an earlier step may no longer hold.
   const offers = value && value.asked === revision ? value.offers : [];

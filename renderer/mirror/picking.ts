@@ -23,20 +23,17 @@ export interface ElementMenu {
 export const useElementMenu = create<{ menu: ElementMenu | null }>(() => ({ menu: null }));
 
 let pointer: Point | null = null;
-/** What is under the pointer, topmost first. */
-let stack: UiElement[] = [];
-
-const refsOf = (elements: UiElement[]): string => elements.map(({ ref }) => ref).join();
+let topmost: UiElement | undefined;
 
 const look = oneAtATime(async () => {
   if (!pointer) return;
   // A page between two documents has nothing to point at.
-  const found = await api.inspector.pick({ point: pointer }).catch(() => []);
+  const [found] = await api.inspector.pick({ point: pointer, most: 1 }).catch(() => []);
   if (!pointer) return;
   const { hovered, outlinesHovered } = useInspector.getState();
-  const keepsChoice = hovered && outlinesHovered && refsOf(found) === refsOf(stack);
-  stack = found;
-  if (!keepsChoice) hover(found[0] ?? null);
+  const keepsChoice = hovered && outlinesHovered && found?.ref === topmost?.ref;
+  topmost = found;
+  if (!keepsChoice) hover(found ?? null);
 });
 
 export function pointAt(point: Point | null): void {
@@ -46,8 +43,17 @@ export function pointAt(point: Point | null): void {
   void look();
 }
 
-function below(element: UiElement | null): UiElement | undefined {
-  return stack[(stack.findIndex(({ ref }) => ref === element?.ref) + 1) % stack.length];
+function moveTo(element: UiElement | undefined): void {
+  if (!element) return;
+  hover(element);
+  select(element);
+}
+
+async function moveBelow(): Promise<void> {
+  const stack = pointer ? await api.inspector.pick({ point: pointer }) : [];
+  const { hovered, selected } = useInspector.getState();
+  const at = stack.findIndex(({ ref }) => ref === (hovered ?? selected)?.ref);
+  moveTo(stack[(at + 1) % stack.length]);
 }
 
 async function choose(element: UiElement, wantsMenu: boolean): Promise<void> {
@@ -81,7 +87,7 @@ export function pickAt(point: Point, wantsMenu: boolean): void {
   act(async () => {
     await look();
     const { hovered } = useInspector.getState();
-    const element = hovered ?? stack[0];
+    const element = hovered ?? topmost;
     if (element) await choose(element, wantsMenu);
   });
 }
@@ -92,13 +98,7 @@ export function onPickingKey(event: KeyboardEvent): void {
   if (event.key === 'Tab') return;
   event.preventDefault();
   if (event.key === 'Enter' && current) return act(() => choose(current, mode === 'pick'));
-
-  let next: UiElement | undefined;
-  if (event.key === ' ') next = below(current);
-  else if (event.key.startsWith('Arrow') && tree) {
-    next = current ? relativeOf(tree, current, event.key) : tree.elements[0];
-  }
-  if (!next) return;
-  hover(next);
-  select(next);
+  if (event.key === ' ') act(moveBelow);
+  else if (event.key.startsWith('Arrow') && tree)
+    moveTo(current ? relativeOf(tree, current, event.key) : tree.elements[0]);
 }

@@ -1,6 +1,7 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
 import { Circle, ListChecks, MousePointerClick, Plus } from 'lucide-react';
 import { Fragment, type ReactNode, useEffect, useRef } from 'react';
-import type { Scenario } from '../../core/scenario/scenario.ts';
+import type { LocatedStep, Scenario } from '../../core/scenario/scenario.ts';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { hasSoundFlow } from '../commands/handler.ts';
 import { parsedFlow } from '../flow/parsed.ts';
@@ -15,6 +16,10 @@ import { Opening } from './Opening.tsx';
 import { StepForm } from './StepForm.tsx';
 import { StepRow } from './StepRow.tsx';
 import './steps.css';
+
+const ROW_HEIGHT = 26;
+/** Enough to make up for the rows that are taller than the rest. */
+const ROWS_BEYOND_VIEW = 40;
 
 export function StepList(): ReactNode {
   const { scenario, errors } = useStudio(parsedFlow);
@@ -71,6 +76,21 @@ function Steps({ scenario }: { scenario: Scenario }): ReactNode {
   const failure = playback?.failure;
   const entry = selected !== null && selected < steps.length ? selected : 0;
 
+  const scroller = useRef<HTMLDivElement>(null);
+  // eslint-disable-next-line react-hooks/incompatible-library -- This build has no React Compiler.
+  const inView = useVirtualizer({
+    count: steps.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: ROWS_BEYOND_VIEW,
+  }).getVirtualItems();
+  const running = steps.findIndex((_, index) => playback?.steps[index]?.status === 'running');
+  // These scroll themselves into view, or are reached by a key.
+  const kept = [0, steps.length - 1, entry, running, recordingAt, form?.index, failure?.index];
+  const drawn = [...new Set([...inView.map(({ index }) => index), ...kept])]
+    .filter((index): index is number => typeof index === 'number' && index in steps)
+    .sort((a, b) => a - b);
+
   // Rows are keyed by position, so after a move or a deletion the focus must follow the selection.
   useEffect(() => {
     const row = list.current?.querySelector<HTMLElement>('[aria-current=true]');
@@ -86,28 +106,33 @@ function Steps({ scenario }: { scenario: Scenario }): ReactNode {
   );
 
   return (
-    <div className="scroll steps">
+    <div ref={scroller} className="scroll steps">
       <Opening scenario={scenario} />
       <ol ref={list} aria-label="Steps" onKeyDown={(event) => walkRows(event)?.click()}>
-        {steps.map(({ value: step, at }, index) => (
-          <Fragment key={index}>
-            {between(index)}
-            {form?.op === 'replace' && form.index === index ? (
-              <StepForm {...form} step={step} />
-            ) : (
-              <StepRow
-                step={step}
-                index={index}
-                line={at.line}
-                outcome={playback?.steps[index]}
-                selected={index === selected}
-                isEntry={index === entry}
-                editable={editable}
-                failure={failure?.index === index ? failure : undefined}
-              />
-            )}
-          </Fragment>
-        ))}
+        {drawn.map((index, place) => {
+          const { value: step, at } = steps[index] as LocatedStep;
+          const leftOut = index - (drawn[place - 1] ?? -1) - 1;
+          return (
+            <Fragment key={index}>
+              {leftOut > 0 && <li aria-hidden style={{ height: leftOut * ROW_HEIGHT }} />}
+              {between(index)}
+              {form?.op === 'replace' && form.index === index ? (
+                <StepForm {...form} step={step} />
+              ) : (
+                <StepRow
+                  step={step}
+                  index={index}
+                  line={at.line}
+                  outcome={playback?.steps[index]}
+                  selected={index === selected}
+                  isEntry={index === entry}
+                  editable={editable}
+                  failure={failure?.index === index ? failure : undefined}
+                />
+              )}
+            </Fragment>
+          );
+        })}
         {between(steps.length)}
       </ol>
       {editable && !form && (

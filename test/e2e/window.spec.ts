@@ -33,6 +33,14 @@ test('recording goes on in a real window, from the steps so far', async ({
     .flatMap((context) => context.pages().filter((one) => one.url() === url));
   page.on('dialog', (dialog) => void dialog.accept());
   await expect(page.getByLabel('Name')).toHaveValue('QA');
+  // The page finds nothing to call, and the events that it makes up become no step.
+  const reachable = await page.evaluate(() => {
+    for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'keydown', 'change'])
+      for (const field of document.querySelectorAll('input, select, p'))
+        field.dispatchEvent(new PointerEvent(type, { bubbles: true, clientX: 20, clientY: 20 }));
+    return Object.getOwnPropertyNames(window).filter((name) => /reins|orpc|^require$/i.test(name));
+  });
+  expect(reachable).toEqual([]);
   await page.getByLabel('Kind').press('ArrowDown');
   await page.getByRole('button').click();
   await studio.page.getByRole('button', { name: '"QA,Green" is shown' }).click();

@@ -21,8 +21,11 @@ async function pictureWith(SECRET, html) {
 const echo = `<style>* { font: 30px monospace; caret-color: transparent }</style>
   <input spellcheck=false oninput="shown.textContent = value"><p id=shown></p>`;
 
+const rows = '<p><b></b><i></i>Row</p>'.repeat(1100);
+
 test.each([
   ['the page', () => echo],
+  ['a large page', () => echo + rows],
   [
     'a cross-site iframe',
     () => ({ '/': `<iframe width=900 src="${web.otherSite}inner"></iframe>`, '/inner': echo }),
@@ -47,4 +50,22 @@ test('the picture before a step shows its target, even one that was out of view'
   );
   expect(end[0]).not.toBe(top[1]);
   expect(again[0]).toBe(end[1]);
+});
+
+test('of a large page, a step that passes keeps what is near the viewport, and one that fails keeps all', async () => {
+  const html = `<label>Name <input data-testid=name></label>${rows}<label><input hidden type=checkbox data-testid=end>End</label>`;
+  const yaml = `- name: t
+  steps:
+    - fill: { into: { id: name, label: Name }, text: Ada }
+    - { setChecked: { sel: { id: end }, checked: true }, capture: [elements] }
+    - { assert: [exists: { id: missing }], timeout: 0.1 }`;
+  const { manifest, files } = await runYaml(yaml, web.serve(html), { keep: 'all' });
+  const { steps } = manifest.scenarios[0];
+  const [near, asked, failed] = steps.map(({ artifacts }) =>
+    JSON.parse(files.get(artifacts.find(({ kind }) => kind === 'elements').name)),
+  );
+  expect(steps.map(({ ok }) => ok)).toEqual([true, true, false]);
+  expect(near).toMatchObject({ partial: true, elements: { 0: { label: 'Name', value: 'Ada' } } });
+  expect(near.elements.length).toBeLessThan(100);
+  expect([asked.elements.length, failed.elements.length]).toEqual([1102, 1102]);
 });

@@ -39,7 +39,7 @@ export class PageReader {
   async snapshot(query: SnapshotQuery = {}, earlier?: Earlier): Promise<Snapshot> {
     const css = [...new Set([...(query.css ?? []), ...cssOf(query.only ?? [])])];
     const frameQuery = { ...query, css, idAttribute: this.#idAttribute };
-    const { elements, viewport, url, title, hidden } = await acrossLoads(async () =>
+    const { elements, viewport, url, title, hidden, partial } = await acrossLoads(async () =>
       this.#read(
         earlier && !earlier.agent.host ? earlier.agent : await this.#agents.top(),
         frameQuery,
@@ -51,7 +51,7 @@ export class PageReader {
         `The page is over the limit of ${MAX_ELEMENTS.toLocaleString('en')} elements.`,
       );
     }
-    return { elements, viewport, url, title, hidden, css };
+    return { elements, viewport, url, title, hidden, partial, css };
   }
 
   async reach(ref: string, options: ReachOptions): Promise<Reach> {

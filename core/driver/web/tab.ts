@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import type { CDPSession, Page, Response } from 'playwright';
 import type { Point, UiElement } from '../../element/element.ts';
 import { UserError } from '../../element/errors.ts';
@@ -23,6 +24,7 @@ export class Tab {
   readonly session: CDPSession | undefined;
   readonly agents: FrameAgents;
   readonly reader: PageReader;
+  #pointerAt: Point | undefined;
 
   constructor(id: number, page: Page, session: CDPSession | undefined, idAttribute: string) {
     this.id = id;
@@ -40,10 +42,14 @@ export class Tab {
     const held = [...new Set(actions.flatMap(({ modifiers }) => modifiers ?? []))];
     for (const key of held) await keyboard.down(key);
     const click = clickIn(actions);
+    if (click) this.#pointerAt = undefined;
     // Sent together, the move does not wait for a frame of its own.
     if (click) await mouse.click(click.point.x, click.point.y, { button: click.button });
     for (const [at, { phase, point, button, clicks = 1 }] of click ? [] : actions.entries()) {
-      if (phase === 'move' || at === 0) await mouse.move(point.x, point.y);
+      // A move waits for a frame, so a press where the pointer is goes without.
+      if (phase === 'move' || (at === 0 && !isDeepStrictEqual(point, this.#pointerAt)))
+        await mouse.move(point.x, point.y);
+      this.#pointerAt = phase === 'move' ? point : undefined;
       if (phase !== 'move') await mouse[phase]({ button, clickCount: clicks });
     }
     for (const key of held) await keyboard.up(key);
@@ -65,7 +71,7 @@ export class Tab {
   }
 
   async scroll(from: Point, by: Point): Promise<void> {
-    await this.page.mouse.move(from.x, from.y);
+    await this.pointer([{ phase: 'move', point: from }]);
     await this.page.mouse.wheel(by.x, by.y);
     // The compositor scrolls first; the page hears of it, and redraws its rows, a frame later.
     await this.settle();

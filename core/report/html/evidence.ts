@@ -72,7 +72,10 @@ export function evidencePanel(moment: Moment, options: PanelOptions): Markup {
     })}
     ${
       tree
-        ? html`<h3>${counted(tree.snapshot.elements.length, 'element')} afterwards</h3>
+        ? html`<h3>
+              ${counted(tree.snapshot.elements.length, 'element')}
+              ${tree.snapshot.partial && 'near the viewport'} afterwards
+            </h3>
             <div class="card tree" tabindex="0" data-tree="${tree.name}"></div>`
         : note('The elements were not captured.')
     }

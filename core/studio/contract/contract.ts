@@ -172,7 +172,9 @@ export const contract = {
   inspector: {
     snapshot: oc.output(type<Snapshot>()),
     /** The elements at a point, topmost first. It sends no input. */
-    pick: oc.input(z.object({ point })).output(type<UiElement[]>()),
+    pick: oc
+      .input(z.object({ point, most: z.int().min(1).optional() }))
+      .output(type<UiElement[]>()),
     /** Null when the element is gone. */
     details: oc.input(z.object({ ref: z.string() })).output(type<ElementDetails | null>()),
     /** Takes a selector as YAML, with or without braces. Rejects when it is not one. */

@@ -36,7 +36,7 @@ export function treeOf(root) {
 const sum = (values) => values.reduce((total, value) => total + (value || 0), 0);
 
 /** Proportional set size, so a page that processes share counts once. */
-function megabytesOf(pids) {
+export function megabytesOf(pids) {
   return (
     sum(pids.map((pid) => Number(/^Pss: +(\d+)/m.exec(readProc(pid, 'smaps_rollup'))?.[1]))) / 1024
   );

@@ -1,0 +1,75 @@
+// On a large page, most queries are answered without walking all of it.
+import type { Frame } from '../../core/element/element.ts';
+import { overlapOf } from '../../core/element/geometry.ts';
+import { type Selector, selectorParts } from '../../core/element/selector.ts';
+import { focusedNode, frameOf, lineageOf } from './dom.ts';
+import { nodeOf } from './refs.ts';
+
+/** Below this, the whole walk costs about as little as choosing. */
+const LARGE_PAGE = 3000;
+/** On each side of an element. Far more than its fingerprint takes, as many nodes are not listed. */
+const NEIGHBOURS = 400;
+
+export interface FrameQuery {
+  idAttribute: string;
+  css: string[];
+  only?: Selector[];
+  around?: string;
+  refs?: string[];
+  focused?: boolean;
+  outline?: boolean;
+  hiddenFields?: boolean;
+  inView?: boolean;
+}
+
+/** The nodes that the query's walk has to pass. Undefined where it has to pass all. */
+export function narrowWalk(query: FrameQuery): Set<Element> | undefined {
+  const { refs = [], focused, outline, css } = query;
+  if (outline || css.length > 0) return undefined;
+  const all = allNodes();
+  if (all.length < LARGE_PAGE) return undefined;
+  const candidates = candidatesAmong(all, query);
+  // What a shadow root draws is out of the document's queries.
+  if (!candidates || all.some((node) => node.shadowRoot)) return undefined;
+
+  const nodes = new Set([...candidates, ...refs.map(nodeOf), focused ? focusedNode() : null]);
+  const labels = [...document.querySelectorAll('label')].filter(
+    ({ control }) => control && nodes.has(control),
+  );
+  const portals = document.querySelectorAll('iframe, frame');
+  return new Set(
+    [...nodes, ...labels, ...portals].flatMap((node) => (node ? lineageOf(node) : [])),
+  );
+}
+
+function candidatesAmong(all: Element[], query: FrameQuery): Element[] | undefined {
+  const { idAttribute, only, around, inView } = query;
+  if (only) {
+    const ids = only.flatMap(selectorParts).flatMap(({ id }) => id ?? undefined);
+    if (ids.includes(undefined)) return undefined;
+    return ids.length === 0
+      ? []
+      : all.filter((node) => ids.includes(node.getAttribute(idAttribute) ?? undefined));
+  }
+  if (around !== undefined) {
+    const at = all.indexOf(nodeOf(around) ?? document.documentElement);
+    return all.slice(Math.max(at - NEIGHBOURS, 0), at + NEIGHBOURS);
+  }
+  if (!inView) return undefined;
+  // Text may overflow its box, so a screen's worth on each side counts too.
+  const near: Frame = [-innerWidth, -innerHeight, innerWidth * 3, innerHeight * 3];
+  return all.filter((node) => {
+    const [x, y, width, height] = frameOf(node);
+    return overlapOf([x, y, width || 1, height || 1], near);
+  });
+}
+
+/** Several times as quick as going through a `NodeList`. */
+function allNodes(): Element[] {
+  const [walker, all] = [
+    document.createTreeWalker(document, NodeFilter.SHOW_ELEMENT),
+    [] as Element[],
+  ];
+  while (walker.nextNode()) all.push(walker.currentNode as Element);
+  return all;
+}
