@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { Model } from '../ai/model/model.ts';
 import { isDevice } from '../config/device-settings.ts';
 import { loadEnvironment, type Project } from '../config/project.ts';
 import type { Target } from '../config/target.ts';
@@ -6,7 +7,7 @@ import { backendsFor } from '../driver/backend-for.ts';
 import type { Backend } from '../driver/driver.ts';
 import { toolchainFor } from '../driver/toolchain-for.ts';
 import { quote } from '../element/describe.ts';
-import { explainError, UserError } from '../element/errors.ts';
+import { explainError, messageOf, UserError } from '../element/errors.ts';
 import { describeHealth, type IdHealth, idHealth } from '../element/id-health.ts';
 import { inlineYaml } from '../element/inline-yaml.ts';
 import { Masker } from '../evidence/masker.ts';
@@ -98,6 +99,13 @@ export async function doctor(options: DoctorOptions): Promise<number> {
           ? '✓ ffmpeg'
           : '- ffmpeg is not installed. Only `video` needs it.',
       );
+    list.say(
+      await Model.open({ settings: target.ai, environment, masker: list.masker }).then(
+        ({ name }) => `✓ A model is set up: ${name}. It was not called.`,
+        (error: unknown) =>
+          `- Optional, for \`record --goal\`, \`explore\` and \`--ai\`: ${messageOf(error)}`,
+      ),
+    );
 
     const [backend] = usable;
     if (backend && !options.environmentOnly) {

@@ -13,6 +13,7 @@ export interface InitOptions {
   ci: CiProvider;
   android?: string;
   ios?: string;
+  agent?: string[];
 }
 
 const FIRST_SCENARIO = `# Record more with \`reins open\`, or type them.
@@ -66,6 +67,12 @@ function configText({ url, ...options }: InitOptions): string {
 
 export async function init(options: InitOptions): Promise<void> {
   const root = process.cwd();
+  if (options.agent) {
+    const { installSkill } = await import('../agent/skill.ts');
+    for (const file of await installSkill(options.agent, root))
+      console.log(`wrote    ${displayPath(file)}`);
+    return;
+  }
   const create = async (file: string, text: string): Promise<void> => {
     const wasCreated = await createFile(file, text);
     console.log(

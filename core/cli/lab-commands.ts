@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { CheckOptions } from './check.ts';
 import { addCommand, commaList, wholeNumber, withAppOptions } from './command.ts';
+import { NO_SCREENSHOT } from './model-commands.ts';
 import type { RepairOptions } from './repair.ts';
 import { seconds, variable } from './run-command.ts';
 import type { TriageOptions } from './triage.ts';
@@ -58,6 +59,13 @@ export function addLabCommands(program: Command): void {
         { flaky: true },
       ),
     )
+    .addOption(
+      new Option('--ai', "add a model's reading of the evidence, and take its fix").conflicts([
+        'flaky',
+        'hunt',
+      ]),
+    )
+    .option(...NO_SCREENSHOT)
     .option('--seeds <count>', 'how many seeds --hunt tries (default: 20)', wholeNumber(1))
     .addOption(
       new Option('--apply <file>', 'show the fix as a diff of this file').conflicts([

@@ -1,139 +1,34 @@
 import { enableCompileCache } from 'node:module';
-import { Command, CommanderError, Option } from 'commander';
-import { version } from '../../package.json';
 import { explainError, UserError } from '../element/errors.ts';
 import { printable } from '../report/text.ts';
-import { addCommand, withAppOptions, withTargetOptions } from './command.ts';
-import type { DoctorOptions } from './doctor.ts';
-import type { InitOptions } from './init.ts';
-import { addLabCommands } from './lab-commands.ts';
-import type { OpenOptions } from './open.ts';
-import { addRunCommand } from './run-command.ts';
-import { addStoredRunCommands } from './stored-run-commands.ts';
-import { addSuiteCommands } from './suite-commands.ts';
-import type { TargetOptions } from './target-options.ts';
 
 const UNUSABLE_INPUT = 2;
-const [WRITE, CHECK, EDITORS] = ['Write tests:', 'Check and run:', 'For editors:'];
 
 // Much of a short command's time would go into compiling what it loads.
 enableCompileCache();
-
-const program = new Command('reins')
-  .description('Record end-to-end tests in the Studio, and replay them headless.')
-  .version(version)
-  .showHelpAfterError('Run it with --help to see what it takes.')
-  .exitOverride();
-
-// Each command loads its code only when it is the one that runs.
-addCommand(
-  program,
-  'open [place]',
-  WRITE,
-  'Open the Studio on an address, a project folder, a run folder or a saved hierarchy',
-  'reins open localhost:3000',
-)
-  .option('--demo', 'open the demo shop and its sample project')
-  .option('--web', 'serve the Studio to a browser, on loopback')
-  .option('--no-launch', 'with --web: print the address, and open no browser')
-  .action(async (place: string | undefined, options: OpenOptions) => {
-    process.exitCode = await (await import('./open.ts')).open(place, options);
-  });
-
-addCommand(
-  program,
-  'init',
-  WRITE,
-  'Write a config, a first scenario and a CI workflow',
-  'reins init --url localhost:3000',
-)
-  .option('--url <address>', "the app's address", 'http://localhost:3000/')
-  .option('--android <package>', 'test this Android app, in place of a web app')
-  .option('--ios <bundleId>', 'test this iOS app, in place of a web app')
-  .addOption(
-    new Option('--ci <provider>', 'whose workflow to write')
-      .choices(['github', 'gitlab'])
-      .default('github'),
-  )
-  .action(async (options: InitOptions) => (await import('./init.ts')).init(options));
-
-addRunCommand(program, CHECK);
-
-withTargetOptions(
-  addCommand(
-    program,
-    'lint [files...]',
-    CHECK,
-    'Check files or folders as `run` loads them, without a browser',
-    'reins lint scenarios',
-  ),
-).action(async (files: string[], options: TargetOptions) => {
-  process.exitCode = await (await import('./lint.ts')).lint(files, options);
-});
-
-withAppOptions(
-  addCommand(
-    program,
-    'doctor',
-    CHECK,
-    "Check the tools, and grade the first screen's ids",
-    'reins doctor --url localhost:3000',
-  ),
-)
-  .option('--scenario <file>', 'first list what it uses and the target lacks')
-  .option('--environment-only', 'do not open the app')
-  .action(async (options: DoctorOptions) => {
-    process.exitCode = await (await import('./doctor.ts')).doctor(options);
-  });
-
-addCommand(
-  program,
-  'tree <file>',
-  CHECK,
-  "Print the elements of a saved Android or iOS hierarchy, or of a run's elements.json",
-  'reins tree window_dump.xml',
-)
-  .option('--json', 'print them as JSON')
-  .action(async (file: string, options: { json?: boolean }) =>
-    (await import('./tree.ts')).tree(file, options),
-  );
-
-addLabCommands(program);
-addStoredRunCommands(program);
-addSuiteCommands(program);
-
-const printJson = (value: object): void => console.log(JSON.stringify(value, null, 2));
-
-addCommand(
-  program,
-  'schema',
-  EDITORS,
-  'Print the JSON Schema of scenario files',
-  'reins schema > scenario.schema.json',
-).action(async () => printJson((await import('../scenario/json-schema.ts')).scenarioJsonSchema()));
-
-addCommand(
-  program,
-  'config',
-  EDITORS,
-  '`config schema` prints the JSON Schema of the config',
-  'reins config schema > config.schema.json',
-)
-  .command('schema')
-  .description('Print the JSON Schema of the config')
-  .action(async () => printJson((await import('../config/json-schema.ts')).configJsonSchema()));
-
 // A reader that has seen enough, such as `head`, must not end the run.
 process.stdout.on('error', () => undefined);
 
-try {
-  await program.parseAsync(process.argv, { from: 'node' });
-} catch (error) {
-  const isHelp = error instanceof CommanderError && error.exitCode === 0;
-  process.exitCode = isHelp ? 0 : UNUSABLE_INPUT;
-  if (!(error instanceof CommanderError)) {
-    const wantsTrace = !(error instanceof UserError) && process.env.REINS_LOG_LEVEL === 'debug';
-    // An error may quote a file from elsewhere.
-    console.error(wantsTrace ? error : printable(explainError(error)));
-  }
+async function main([command, ...args]: string[]): Promise<void> {
+  const wantsHelp = args.length === 0 || args.includes('--help') || args.includes('-h');
+  if (command === 'device' && args[0] === '--resident')
+    return (await import('./resident.ts')).reside(args[1] ?? '');
+  // An agent calls these all the time, so they go straight to the process that parses them.
+  if ((command === 'device' || command === 'flow') && !wantsHelp) {
+    const { code, out, err } = await (await import('../agent/client.ts')).send(command, args);
+    if (out) process.stdout.write(`${out}\n`);
+    if (err) process.stderr.write(`${err}\n`);
+    process.exitCode = code;
+  } else await (await import('./program.ts')).program.parseAsync(process.argv, { from: 'node' });
 }
+
+// Not awaited here, as what it loads may import this file's chunk.
+main(process.argv.slice(2)).catch((error: unknown) => {
+  // Commander has printed its own errors.
+  const { exitCode, name } = Object(error) as { exitCode?: number; name?: string };
+  process.exitCode = name === 'CommanderError' && exitCode === 0 ? 0 : UNUSABLE_INPUT;
+  if (name === 'CommanderError') return;
+  const wantsTrace = !(error instanceof UserError) && process.env.REINS_LOG_LEVEL === 'debug';
+  // An error may quote a file from elsewhere.
+  console.error(wantsTrace ? error : printable(explainError(error)));
+});

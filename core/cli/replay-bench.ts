@@ -58,8 +58,9 @@ export async function withReplays<Result>(
   target: Target,
   scenarios: Scenario[],
   work: (replays: Replays) => Promise<Result>,
+  loaded?: Secrets,
 ): Promise<Result> {
-  const secrets = await loadSecrets(target, scenarios);
+  const secrets = loaded ?? (await loadSecrets(target, scenarios));
   const [backend] = await backendsFor(target, [
     scenarios[0] ? targetFor(scenarios[0], target) : target,
   ]);

@@ -16,7 +16,9 @@ import { terminalReporter } from '../report/terminal.ts';
 import { printable, printableJson } from '../report/text.ts';
 import { Chaos } from '../run/chaos.ts';
 import { targetFor } from '../run/jobs.ts';
+import { unpinned } from '../run/preflight.ts';
 import { runScenarios } from '../run/run.ts';
+import { LoadError } from '../scenario/problem.ts';
 import type { Session } from '../session/session.ts';
 import { loadSecrets, whileStarted } from './replay-bench.ts';
 import { type RunOptions, select, withFlags, workersFor } from './run-options.ts';
@@ -44,6 +46,11 @@ export async function run(files: string[], options: RunOptions): Promise<number>
   const history = new SqliteHistory(root, warn);
   const failedKeys = options.lastFailed ? await history.lastFailed(target.name) : undefined;
   const scenarios = select(suite.scenarios, options, { sources, target, masker, failedKeys });
+  const fluid = scenarios.flatMap(unpinned);
+  if (fluid.length > 0)
+    throw new LoadError(
+      fluid.map(({ at, reason }) => ({ ...at, severity: 'error', message: reason })),
+    );
   const backends = await backendsFor(
     target,
     scenarios.map((one) => targetFor(one, target)),

@@ -9,13 +9,17 @@ export async function tree(file: string, { json }: { json?: boolean }): Promise<
   const { elements, viewport } = readDump(await readUserFile(file), displayPath(file));
   if (json)
     return console.log(printableJson({ schema: 'reins.tree.v1', ok: true, viewport, elements }));
+  say(treeText(elements));
+}
+
+export function treeText(elements: UiElement[]): string {
   const depths = new Map<string | null, number>();
   const lines = elements.map((element) => {
     const depth = (depths.get(element.parent) ?? -1) + 1;
     depths.set(element.ref, depth);
     return '  '.repeat(depth) + lineOf(element);
   });
-  say(lines.join('\n') || 'The screen has no elements.');
+  return lines.join('\n') || 'The screen has no elements.';
 }
 
 function lineOf(element: UiElement): string {

@@ -24,6 +24,8 @@ export interface TriageOptions extends FailedRunOptions {
   seeds?: number;
   apply?: string;
   rerun?: boolean;
+  ai?: boolean;
+  screenshot?: boolean;
 }
 
 export function triage(typed: string | undefined, options: TriageOptions): Promise<number> {
@@ -52,8 +54,16 @@ export function triage(typed: string | undefined, options: TriageOptions): Promi
     }
 
     const found = await explain(attempt, run.means);
-    const edit =
-      options.apply || options.write ? await editOf(found, run, options.apply) : undefined;
+    const advised = options.ai
+      ? await (await import('./triage-ai.ts')).advise(attempt, run, options)
+      : undefined;
+    const isApplied = options.apply !== undefined || options.write;
+    const edit = !isApplied
+      ? undefined
+      : advised
+        ? advised.edit
+        : await editOf(found, run, options.apply);
+    if (isApplied && advised && !edit) warn('Nothing is changed. The model offers no fix.');
     if (edit && options.write) await saveEdit(target.root, edit);
     const scenarios =
       edit && options.rerun ? [await reload(attempt.record, target, new Masker())] : [];
@@ -65,25 +75,32 @@ export function triage(typed: string | undefined, options: TriageOptions): Promi
 
     const { scenario, category, summary, suggestions, evidence, fix } = found;
     const diff = edit ? diffOf(edit) : null;
-    const applied =
-      options.apply || options.write
-        ? { diff, patched: edit?.after ?? null, written: Boolean(edit && options.write) }
-        : {};
+    const applied = isApplied
+      ? { diff, patched: edit?.after ?? null, written: Boolean(edit && options.write) }
+      : {};
     finish(
       failure === null,
-      { ...found, ...applied, ...(again && { rerun: { runId: again.runId, failure } }) },
+      {
+        ...found,
+        ...applied,
+        ...(advised && { advice: advised.advice ?? null }),
+        ...(again && { rerun: { runId: again.runId, failure } }),
+      },
       [
         `"${scenario}" failed: ${category}`,
         summary,
         ...suggestions.map((one) => `  - ${one}`),
-        ...(fix ? describeRepair({ ...fix, diff: options.apply ? diff : fix.diff }) : []),
+        ...(fix && !advised?.advice?.fix
+          ? describeRepair({ ...fix, diff: options.apply ? diff : fix.diff })
+          : []),
         'Evidence:',
         ...evidence.map((name) => `  ${displayPath(path.join(run.directory, name))}`),
+        ...(advised?.lines ?? []),
         ...(edit && options.write ? [`Saved ${edit.file}.`] : []),
         ...(again ? [failure ? `It still fails: ${gist(failure)}` : 'It now passes.'] : []),
       ],
     );
-    return options.rerun && failure !== null ? 1 : 0;
+    return (options.rerun && failure !== null) || (advised && !advised.advice) ? 1 : 0;
   });
 }
 

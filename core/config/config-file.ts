@@ -25,7 +25,7 @@ import {
   withAppId,
 } from './layer.ts';
 import { notifySchema } from './notify.ts';
-import { BACKENDS, type Platform, PLATFORMS, type Settings } from './settings.ts';
+import { BACKENDS, type Platform, PLATFORMS, SETTINGS, type Settings } from './settings.ts';
 
 const doctor = fields({ idCoverageOk: fraction.optional(), idCoverageFail: fraction.optional() })
   .transform((given) => ({ ...ID_LIMITS, ...given }))
@@ -50,6 +50,7 @@ export function configSchema(
   templates?: Record<string, unknown>;
   doctor?: IdLimits;
   notify?: Settings['notify'];
+  ai?: Settings['ai'];
 }> {
   return fields(
     {
@@ -57,6 +58,7 @@ export function configSchema(
       defaults: defaults.optional(),
       templates: mapOf(block).optional(),
       notify: notifySchema.optional(),
+      ai: SETTINGS.ai.schema.optional(),
       ...projectShape,
       orgs: z.unknown().optional(),
       ui: z.unknown().optional(),
@@ -89,6 +91,7 @@ export class ConfigFile {
   readonly targets: LayeredTarget[] = [];
   readonly doctor: IdLimits;
   readonly notify: Settings['notify'];
+  readonly ai: Settings['ai'];
   readonly #source: YamlSource;
   readonly #templates = new Map<string, Layer>();
   /** By their full path. */
@@ -127,6 +130,7 @@ export class ConfigFile {
       source.parse(doctor, shared.doctor ?? {}, ['defaults', 'doctor']) ??
       ID_LIMITS;
     this.notify = config.notify;
+    this.ai = config.ai;
 
     for (const [name, block] of Object.entries(config.targets)) {
       const known = source.problems.length;

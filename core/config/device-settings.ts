@@ -35,11 +35,19 @@ export interface DeviceSettings {
   /** Strongest first. */
   alerts: AlertHandling[];
   dismissesTips: boolean;
+  /** The app is not ended when its session closes. */
+  staysRunning?: boolean;
+  /** The app is taken as it runs: neither installed nor started. */
+  joins?: boolean;
   log: { predicate?: string; subsystem?: string };
 }
 
 export function isDevice(platform: Platform): platform is 'android' | 'ios' {
   return platform === 'android' || platform === 'ios';
+}
+
+export function versionName(platform: 'android' | 'ios', version: string | number): string {
+  return `${platform === 'ios' ? 'iOS' : 'API'} ${version}`;
 }
 
 export function deviceSettingsOf(given: Settings): DeviceSettings {

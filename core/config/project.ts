@@ -30,10 +30,14 @@ export async function loadProject(configFile: string, workingDirectory?: string)
 
 export function parseProject(text: string, configFile: string, workingDirectory?: string): Project {
   const root = path.dirname(configFile);
-  const { targets, doctor, notify = [] } = new ConfigFile(text, configFile);
+  const { targets, doctor, ai, notify = [] } = new ConfigFile(text, configFile);
   const resolved = targets.map((layered) => {
     const target = resolveTarget(layered, configFile, workingDirectory ?? root);
-    return layered.merged.has('notify') ? target : { ...target, notify };
+    return {
+      ...target,
+      ai: { ...ai, ...target.ai },
+      ...(!layered.merged.has('notify') && { notify }),
+    };
   });
   return { root, configFile, doctor, targets: resolved };
 }
@@ -63,12 +67,15 @@ export function chooseTarget({ targets }: Project, name: string | undefined): Ta
 }
 
 /** The process's variables, with those that are unset or empty filled from `.env` files. */
-export async function loadEnvironment(directories: string[]): Promise<Environment> {
-  const named = process.env.REINS_DOTENV;
+export async function loadEnvironment(
+  directories: string[],
+  own: Environment = process.env,
+): Promise<Environment> {
+  const named = own.REINS_DOTENV;
   const files = named
     ? [named]
     : directories.map((dir) => path.join(dir, '.env')).filter(existsSync);
-  const environment = { ...process.env };
+  const environment = { ...own };
   for (const file of files) {
     for (const [name, value] of Object.entries(parseEnv(await readUserFile(file)))) {
       environment[name] ||= value;

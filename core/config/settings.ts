@@ -78,6 +78,15 @@ const address = filledText.transform((typed, context) => {
   return z.NEVER;
 });
 
+const loopback = address.refine(
+  (url) => /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname),
+  'must be on this machine, such as http://127.0.0.1:9222',
+);
+const host = text.regex(
+  /^([\w.-]+|\[[\da-f:]+\])(:\d+)?$/i,
+  'must be a host, with or without a port',
+);
+
 const token = oneOf(Object.keys(BACKENDS) as (keyof typeof BACKENDS)[]);
 const names = list(filledText);
 /** A null takes away the entry of a weaker layer. */
@@ -124,6 +133,7 @@ export const SETTINGS = {
   'runsOn.android.avd': setting(oneOrMore(filledText), 'Pixel_9', 'The name of a running emulator. A list runs each scenario on each.', android),
   'runsOn.android.apiLevel': setting(versionRange, '">=33"', 'Each scenario runs once on each API level in it.', android),
   'driver.headless': setting(flag, 'false', 'Whether the browser is hidden (true).', { ...web, flat: 'headless' }),
+  'driver.attach': setting(loopback, 'http://127.0.0.1:9222', 'The debugging address of your own Chrome or Edge. Reins opens a tab there, and erases nothing.', { ...web, flat: 'attach' }),
   'driver.nativeZ': setting(flag, 'true', 'Accepted, and unused.', { ...android, flat: 'nativeZ' }),
   'driver.uiautomator2': setting(flag, 'false', 'With false, nothing is installed on the device. Reins is then slower, and has no pinch, rotate, clipboard or text beyond ASCII.', android),
   'driver.appium.url': setting(filledText, 'http://localhost:4723', 'An Appium server, which then drives the device. It may hold `${secrets.*}`.', device),
@@ -168,6 +178,10 @@ export const SETTINGS = {
   'paths.baselines': folder('baselines', 'For `visual` (`baselines` beside the scenario).'),
   'paths.schemas': folder('schemas', 'For `responseSchema` (`schemas` beside the scenario).'),
   'paths.goldens': folder('goldens', 'For `golden` (`goldens` beside the scenario).'),
+  hosts: setting(oneOrMore(host), '[login.example.com]', "Where a model or a crawl may go, besides the app's origin."),
+  ai: setting(jsonObject, '{ provider: anthropic, budget: { turns: 20 } }', 'The model and its budget. Only the commands that call a model read it.'),
+  'crawl.avoid': setting(list(selector), '[{ label: Delete account }]', 'What `reins crawl` leaves alone.'),
+  'crawl.values': setting(values, '{ Email: qa@example.com }', "What it types into a field, by the field's id or label."),
   notify: setting(notifySchema, '[]', 'Replaces the top-level `notify`.'),
 };
 
@@ -201,7 +215,7 @@ export const OTHER_SPELLINGS = new Map<string, string>([
 /** Other tools' configs have these. They load, and change nothing. */
 // prettier-ignore
 export const IGNORED = [
-  'ai', 'deeplinkScheme', 'requires', 'cloudBatch', 'cloudBatchBudget', 'deviceProvider', 'device',
+  'deeplinkScheme', 'requires', 'cloudBatch', 'cloudBatchBudget', 'deviceProvider', 'device',
   'mockServer', 'services.mockServer', 'services.server.port', 'services.server.dockerImage',
   'services.server.dockerfile',
 ];

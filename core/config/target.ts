@@ -26,6 +26,8 @@ export interface BrowserSettings {
   cpuSlowdown: number;
   path?: string;
   headless: boolean;
+  /** The debugging address of a browser that is the user's. */
+  attach?: string;
 }
 
 /** What gets a browser through to a staging site. The values may hold `${secrets.*}`. */
@@ -87,6 +89,10 @@ export interface Target {
   /** Without one, it is the folder of that name beside the scenario. */
   directories: { baselines?: string; schemas?: string; goldens?: string };
   notify: NonNullable<Settings['notify']>;
+  hosts: string[];
+  /** As written. A mistake in it must not keep a test from running. */
+  ai: Record<string, unknown>;
+  crawl: { avoid: Selector[]; values: Record<string, string> };
   /** The keys under which its own block spells each setting that it gives. */
   spelling: Partial<Record<SettingName, string[]>>;
 }
@@ -145,6 +151,7 @@ export function resolveTarget(
       cpuSlowdown: given['runsOn.browser.cpuSlowdown'] ?? 1,
       path: given['runsOn.browser.path'],
       headless: given['driver.headless'] ?? true,
+      attach: given['driver.attach'],
     },
     device: deviceSettingsOf(given),
     access: {
@@ -191,6 +198,9 @@ export function resolveTarget(
       goldens: given['paths.goldens'],
     },
     notify: given.notify ?? [],
+    hosts: [given.hosts ?? []].flat(),
+    ai: given.ai ?? {},
+    crawl: { avoid: given['crawl.avoid'] ?? [], values: map(given['crawl.values']) },
     spelling: Object.fromEntries([...own].map(([key, { at }]) => [key, at.map(String)])),
   };
 }

@@ -27,7 +27,7 @@ export interface LogLine {
 }
 
 export type DriverEvent =
-  | ({ type: 'console' } & LogLine)
+  | ({ type: 'console'; isUncaught?: boolean } & LogLine)
   /** `status` is null when the request failed in transport. */
   | { type: 'request'; method: string; url: string; status: number | null; durationMs: number }
   | { type: 'requestSent'; method: string; url: string }
@@ -39,6 +39,8 @@ export type DriverEvent =
   | { type: 'fileChooser'; ref: string; multiple: boolean }
   | { type: 'downloaded'; name: string }
   | { type: 'navigated' }
+  /** A tab was kept from loading that address. */
+  | { type: 'fencedIn'; url: string }
   | { type: 'tabOpened'; id: number }
   | { type: 'tabClosed' }
   /** The app is gone, and the driver can only be closed. */
@@ -89,6 +91,8 @@ export interface TraceInterval {
 /** Each capture is undefined or false where the device has none. Calling what it gives ends it. */
 export interface DeviceAccess extends DeviceControl {
   readonly info: DeviceInfo;
+  /** The package or the name of the app in front. */
+  foreground(): Promise<string>;
   rawTree(): Promise<{ text: string; format: 'xml' | 'json'; elements: UiElement[] }>;
   /** Its lines come as `console` events. */
   followLog(whose: 'all' | 'app'): Promise<boolean>;
@@ -114,6 +118,8 @@ export interface Driver extends App {
   listensToKeys(ref: string): Promise<boolean>;
   /** Reports a person's input in the app's own window, in order, until the driver closes. */
   observe(onInput: (observation: Promise<Observation>) => void): Promise<void>;
+  /** Until it is called with undefined, a browser's tabs load only the addresses that it allows. */
+  fenceIn(allows: ((url: URL) => boolean) | undefined): Promise<void>;
   /** Cookies and storage, once the requests under way have ended. It is as secret as a password. */
   signedInState(): Promise<string>;
   /** Rewords an error of one of its calls for the user, where it can. */

@@ -22,6 +22,8 @@ export class WithoutBrowser {
   readonly observe = lacking;
   readonly signedInState = lacking;
 
+  async fenceIn(): Promise<void> {}
+
   async listensToKeys(): Promise<boolean> {
     return false;
   }

@@ -10,7 +10,7 @@ export interface EvidenceFile {
 /** Everything that a run has to say. Terminal, run folder, history and Studio all listen to this. */
 export type RunEvent =
   /** `blank` is the manifest before any result. */
-  | { type: 'runStarted'; runId: string; scenarios: number; blank: Manifest }
+  | { type: 'runStarted'; scenarios: number; blank: Manifest }
   | { type: 'scenarioStarted'; sid: string; name: Masked; file: string; steps: number }
   | { type: 'stepStarted'; sid: string; index: number; title: Masked; position?: number }
   | { type: 'stepFinished'; sid: string; step: StepRecord }

@@ -9,8 +9,8 @@ import type { Masked } from './masked.ts';
 
 export const MANIFEST_VERSION = 1;
 
-/** Only `run` feeds statistics. `verify` follows a recording or a repair; `chaos` had seeded delays. */
-export type RunKind = 'run' | 'verify' | 'chaos';
+/** Only `run` feeds statistics. `verify` follows a recording or a repair; `chaos` had seeded delays; in `explore` a model acted. */
+export type RunKind = 'run' | 'verify' | 'chaos' | 'explore';
 
 /** `flaky` passed on a retry. `quarantined` failed while in quarantine; one that passes is `passed`. */
 export const STATUSES = ['passed', 'failed', 'flaky', 'skipped', 'quarantined'] as const;
@@ -145,6 +145,26 @@ export interface StepRecord {
   artifacts: Artifact[];
 }
 
+export type GoalOutcome = 'met' | 'unmet' | 'inconclusive';
+
+/** How an `explore` step ended. */
+export interface GoalRecord {
+  goal: Masked;
+  line: number;
+  outcome: GoalOutcome;
+  reason: Masked;
+  /** A check that had been false bears it out, and not the model's word alone. */
+  checked: boolean;
+}
+
+export interface Usage {
+  calls: number;
+  input_tokens: number;
+  output_tokens: number;
+  cache_read_input_tokens: number;
+  cache_creation_input_tokens: number;
+}
+
 export interface ScenarioRecord {
   scenario: Masked;
   /** The project-relative file and the name, which holds the row. */
@@ -199,6 +219,7 @@ export interface ScenarioRecord {
   unreached: { title: Masked; line: number }[];
   expect_results: ExpectRecord[];
   expect_culprit?: Culprit;
+  goals?: GoalRecord[];
   /** What spans the scenario, and the screen when `expect` was judged. */
   artifacts: Artifact[];
   skipped_captures?: { kind: string; reason: string }[];
@@ -228,6 +249,11 @@ export interface Manifest {
   shard?: { index: number; total: number };
   /** `reins run --chaos --seed` with it brings the same delays. */
   chaos?: { seed: number };
+  /** A model acted in it, so it is no verdict. */
+  advisory?: true;
+  usage?: Usage;
+  /** It ran in the user's own browser. */
+  isolated?: false;
   /** Asks reports to draw each touch over the pictures and the video. */
   touch_markers?: boolean;
   started_at: number;

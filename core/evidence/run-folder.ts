@@ -75,7 +75,7 @@ export function timeOfRunId(runId: string): number | undefined {
 }
 
 /** The folders of the finished runs, newest first. A run that is under way has no manifest yet. */
-export async function listRuns(runsDirectory: string): Promise<string[]> {
+export async function listRuns(runsDirectory: string, holding = MANIFEST_NAME): Promise<string[]> {
   if (!existsSync(runsDirectory)) return [];
   const entries = await readdir(runsDirectory, { withFileTypes: true }).catch((error: unknown) => {
     throw fileError('read', runsDirectory, error);
@@ -85,7 +85,7 @@ export async function listRuns(runsDirectory: string): Promise<string[]> {
     .map(({ name }) => name)
     .sort((a, b) => b.localeCompare(a, 'en', { numeric: true }))
     .map((name) => path.resolve(runsDirectory, name))
-    .filter((directory) => existsSync(path.join(directory, MANIFEST_NAME)));
+    .filter((directory) => existsSync(path.join(directory, holding)));
 }
 
 /** The names of a run's files. Links are left out, as they may lead anywhere. */

@@ -22,7 +22,10 @@ export async function addRun(
   if (wasThere()) return;
 
   // The slow work is done before the write lock is taken.
-  const fingerprints = manifest.kind === 'chaos' ? [] : await readFingerprints(manifest, directory);
+  const fingerprints =
+    manifest.kind === 'chaos' || manifest.advisory
+      ? []
+      : await readFingerprints(manifest, directory);
   const packed = pack({ ...manifest, scenarios: [] });
   const attempts = packAttempts(manifest);
   const addAll = database.transaction(() => {

@@ -22,8 +22,11 @@ export async function writeReports(directory: string, manifest: Manifest): Promi
     if ((await lstat(file).catch(() => undefined))?.isSymbolicLink()) await rm(file);
     await writeWhole(file, content, mode);
   };
-  await write(JUNIT_NAME, junitXml(manifest));
-  await write(CTRF_NAME, ctrfJson(manifest));
+  // CI would read these as a verdict.
+  if (!manifest.advisory) {
+    await write(JUNIT_NAME, junitXml(manifest));
+    await write(CTRF_NAME, ctrfJson(manifest));
+  }
   await rm(path.join(directory, HTML_DATA_FOLDER), { recursive: true, force: true });
   // These hold trees and requests, so they are as private as those.
   for await (const { name, content } of htmlFiles(directory, manifest))

@@ -1,11 +1,12 @@
 import type { Target } from '../config/target.ts';
 import type { Backend } from '../driver/driver.ts';
 import type { RunEvent, RunListener } from '../evidence/events.ts';
-import type { Manifest, RunKind } from '../evidence/manifest.ts';
+import type { GoalOutcome, Manifest, RunKind, Usage } from '../evidence/manifest.ts';
 import type { Masker } from '../evidence/masker.ts';
-import type { Scenario } from '../scenario/scenario.ts';
+import type { LocatedStep, Scenario } from '../scenario/scenario.ts';
 import type { Bindings } from '../session/bindings.ts';
-import type { Session, SessionOptions } from '../session/session.ts';
+import type { Session, SessionOptions, StepResult } from '../session/session.ts';
+import type { Step } from '../steps/step.ts';
 import type { Chaos } from './chaos.ts';
 import type { SelectorProbe } from './selector-probe.ts';
 
@@ -14,6 +15,21 @@ export interface SessionSource {
   /** A session that is launched already is taken up where it stands. */
   acquire(options: SessionOptions): Promise<Session>;
   release(session: Session): Promise<void>;
+}
+
+/** An `explore` step whose turn has come. */
+export interface Errand {
+  scenario: Scenario;
+  step: LocatedStep;
+  session: Session;
+  signal: AbortSignal;
+  /** Runs a step in its place, with evidence and interrupts. Its failure is not the scenario's. */
+  attempt: (step: Step) => Promise<StepResult>;
+}
+
+export interface Explorer {
+  usage?: Usage;
+  pursue(errand: Errand): Promise<{ outcome: GoalOutcome; reason: string; checked: boolean }>;
 }
 
 export interface RunPlan {
@@ -44,6 +60,8 @@ export interface RunPlan {
   touchMarkers?: boolean;
   chaos?: Chaos;
   probe?: SelectorProbe;
+  /** Without one, an `explore` step is refused. */
+  explorer?: Explorer;
   /** By default each scenario gets a new session. */
   sessions?: SessionSource;
   /** Variables that a session which is taken up already holds. */

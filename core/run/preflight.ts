@@ -2,11 +2,11 @@ import type { Target } from '../config/target.ts';
 import { explainError } from '../element/errors.ts';
 import type { Location } from '../scenario/problem.ts';
 import { allSteps, type Scenario } from '../scenario/scenario.ts';
-import type { Bindings } from '../session/bindings.ts';
 import { assertionNeeds, openAssertion } from '../steps/assertion.ts';
 import { CAPABILITIES, type Capability } from '../steps/capabilities.ts';
 import { openStep, type Step, stepNeeds, stepVariables, withNested } from '../steps/step.ts';
 import { type Token, tokensOf } from '../steps/tokens.ts';
+import type { RunPlan } from './plan.ts';
 
 /** What needs these is a part of the step, and not its action. */
 const USERS: Partial<Record<Capability, string>> = { css: 'A css selector', dialogs: 'dialog' };
@@ -50,6 +50,13 @@ export function unsupported(scenario: Scenario, capabilities: ReadonlySet<Capabi
     .map((use) => ({ at: use.at, reason: `${use.name} needs ${CAPABILITIES[use.need]}.` }));
 }
 
+/** The steps that only a model can carry out. */
+export function unpinned(scenario: Scenario): Fault[] {
+  const reason =
+    'An `explore` step needs a model, and a run has none. `reins explore --pin` replaces it by steps.';
+  return allSteps(scenario).flatMap(({ value, at }) => (value.explore ? [{ at, reason }] : []));
+}
+
 /** The tokens that must have a value before the scenario starts: all but the variables that it sets. */
 export function outsideTokens(
   scenario: Scenario,
@@ -72,7 +79,7 @@ export function preflight(
   scenario: Scenario,
   target: Target,
   capabilities: ReadonlySet<Capability>,
-  { bindings, knownVars }: { bindings: Bindings; knownVars?: string[] },
+  { bindings, knownVars, explorer }: Pick<RunPlan, 'bindings' | 'knownVars' | 'explorer'>,
 ): Fault[] {
   const unbound = outsideTokens(scenario, knownVars).flatMap(({ at, token }) => {
     try {
@@ -85,7 +92,12 @@ export function preflight(
   const mailless = allSteps(scenario)
     .filter(({ value }) => value.email && !target.mailbox)
     .map(({ at }) => ({ at, reason: 'email needs services.mailbox in the config.' }));
-  const faults = [...unsupported(scenario, capabilities), ...unbound, ...mailless];
+  const faults = [
+    ...unsupported(scenario, capabilities),
+    ...unbound,
+    ...mailless,
+    ...(explorer ? [] : unpinned(scenario)),
+  ];
   return [...new Map(faults.map((fault) => [JSON.stringify(fault), fault])).values()];
 }
 

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import satisfies from 'semver/functions/satisfies.js';
+import { versionName } from '../config/device-settings.ts';
 import { portablePath } from '../config/files.ts';
 import type { Target } from '../config/target.ts';
 import { explainError, UserError } from '../element/errors.ts';
@@ -78,6 +79,7 @@ export class ScenarioRun {
       evidence: this.#pictures,
       sightings: this.#sightings,
       worker,
+      explorer: plan.explorer,
     });
   }
 
@@ -235,19 +237,19 @@ export class ScenarioRun {
     };
     const info = session.app().device?.info;
     if (info) {
-      const runtime = info.version && `${info.platform === 'ios' ? 'iOS' : 'API'} ${info.version}`;
+      const runtime = info.version && versionName(info.platform, info.version);
       Object.assign(this.#record, {
         device: info.id,
         device_name: info.name,
         device_runtime: runtime || undefined,
       });
     }
+    if (plan.keep !== 'none') await this.#spanning.begin(session);
     if (session.isLaunched) return session;
 
     if (mocks?.length && !backend.capabilitiesFor(this.#target).has('network')) {
       this.#files.warnings.add('Requests are not logged here, so the mocks answer none of them.');
     }
-    if (plan.keep !== 'none') await this.#spanning.begin(session);
     const stopWarning = session.listen(
       (event) => event.type === 'warning' && this.#files.warnings.add(event.text),
     );

@@ -49,6 +49,9 @@ export async function runScenarios(given: RunPlan): Promise<Manifest> {
     description: description === undefined ? undefined : masker.text(description),
     shard,
     chaos: plan.chaos && { seed: plan.chaos.seed },
+    advisory: plan.explorer && true,
+    usage: plan.explorer?.usage,
+    isolated: target.browser.attach ? false : undefined,
     touch_markers: plan.touchMarkers,
     started_at: epochSeconds(),
     duration_s: 0,
@@ -56,7 +59,7 @@ export async function runScenarios(given: RunPlan): Promise<Manifest> {
     matrix: undefined,
     scenarios: [],
   };
-  await emit({ type: 'runStarted', runId, scenarios: jobs.length, blank });
+  await emit({ type: 'runStarted', scenarios: jobs.length, blank });
   const workers: (Worker & { previous: Masked | null })[] = [];
   let isHeld = false;
   const results = await schedule(jobs, plan.workers ?? 1, async (job, index) => {

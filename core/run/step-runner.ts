@@ -12,12 +12,13 @@ import type {
 import type { Location } from '../scenario/problem.ts';
 import type { Hooks, Located, LocatedStep, Scenario } from '../scenario/scenario.ts';
 import type { Session, StepResult } from '../session/session.ts';
+import { goalOf } from '../steps/actions/control.ts';
 import { deviceOf } from '../steps/app.ts';
 import type { Assertion } from '../steps/assertion.ts';
 import { openStep, type Step } from '../steps/step.ts';
 import type { FailedStep } from './clues.ts';
 import type { EvidenceFiles } from './evidence-files.ts';
-import type { Worker } from './plan.ts';
+import type { Explorer, Worker } from './plan.ts';
 import {
   assertionRecord,
   epochSeconds,
@@ -57,6 +58,7 @@ export interface StepRunnerParts {
   evidence: StepEvidence;
   sightings: Sightings;
   worker: Worker;
+  explorer: Explorer | undefined;
 }
 
 /** Runs lists of steps, with their branches and interrupts, into a scenario's record. */
@@ -79,7 +81,15 @@ export class StepRunner {
       // Mail can beat the step that waits for it. If the mailbox cannot be read, that step says so.
       if (maySendMail(step) && awaitsMail(steps, at + 1))
         await session.mailbox.markSeen(signal).catch(() => undefined);
-      const { branches = [] } = await this.#runStep(step, stage);
+      if (step.value.explore) {
+        await this.#explore(step, goalOf(step.value.explore), stage);
+        continue;
+      }
+      const {
+        result: { branches = [] },
+        failure,
+      } = await this.#runStep(step, stage);
+      if (failure) throw failure;
       for (const { key, title, vars = {}, webView } of branches) {
         for (const [name, value] of Object.entries(vars)) session.vars.set(name, value);
         const inner = { ...stage, within: [...(stage.within ?? []), title] };
@@ -122,7 +132,31 @@ export class StepRunner {
     if (result.reason !== null) throw new Failure(failed.at, `expect: ${result.reason}`);
   }
 
-  async #runStep(located: LocatedStep, stage: Stage): Promise<StepResult> {
+  async #explore(step: LocatedStep, goal: string, stage: Stage): Promise<void> {
+    const { scenario, record, explorer } = this.#parts;
+    const { session, signal, within = [] } = stage;
+    const [inner, { failed }] = [{ ...stage, within: [...within, `explore ${goal}`] }, this];
+    const attempt = async (value: Step): Promise<StepResult> =>
+      (await this.#runStep({ ...step, value }, inner)).result;
+    this.reached.add(step);
+    const ending = await explorer?.pursue({ scenario, step, session, signal, attempt });
+    this.failed = failed;
+    const { outcome = 'inconclusive', reason = '', checked = false } = ending ?? {};
+    const mask = session.masker.text;
+    (record.goals ??= []).push({
+      goal: mask(goal),
+      line: step.at.line,
+      outcome,
+      reason: mask(reason),
+      checked,
+    });
+    if (outcome !== 'met') throw new Failure(step.at, `The goal is ${outcome}. ${reason}`);
+  }
+
+  async #runStep(
+    located: LocatedStep,
+    stage: Stage,
+  ): Promise<{ result: StepResult; failure?: Failure }> {
     const { value: step, at, groups = [], position } = located;
     const { session, phase, signal, within = [] } = stage;
     const { record, files, evidence, sightings, worker } = this.#parts;
@@ -176,9 +210,11 @@ export class StepRunner {
     // An interrupt's steps start later than the step that they interrupt, and end sooner.
     record.steps.splice(record.steps.findLastIndex((one) => one.index < index) + 1, 0, finished);
     await worker.emit({ type: 'stepFinished', sid: record.sid, step: finished });
-    if (result.reason !== null)
-      throw handlerFailure ?? new Failure(at, `step ${index} (${action}): ${result.reason}`);
-    return result;
+    if (result.reason === null) return { result };
+    return {
+      result,
+      failure: handlerFailure ?? new Failure(at, `step ${index} (${action}): ${result.reason}`),
+    };
   }
 
   /** For one step: runs the interrupts whose conditions hold, until none does. */

@@ -14,9 +14,13 @@ export function listItem(lines: string[], indent: string): string[] {
   return lines.map((line, at) => `${indent}${at === 0 ? '- ' : '  '}${line}`);
 }
 
-export function scenarioText(name: string, steps: Step[]): string {
+export function scenarioText(name: string, steps: Step[], from?: string): string {
   const lines = steps.flatMap((step) => listItem(stepLines(step), '    '));
-  const head = [`- name: ${inlineYaml(name)}`, steps.length > 0 ? '  steps:' : '  steps: []'];
+  const head = [
+    `- name: ${inlineYaml(name)}`,
+    ...(from ? [`  from: ${inlineYaml(from)}`] : []),
+    steps.length > 0 ? '  steps:' : '  steps: []',
+  ];
   return [...head, ...lines, ''].join('\n');
 }
 

@@ -20,6 +20,15 @@ export class Bindings {
     this.#environment = environment;
   }
 
+  /** One that also knows these secrets, declared or not. */
+  with(held: ReadonlyMap<string, string>): Bindings {
+    const { secrets } = this.#target;
+    return new Bindings(
+      { ...this.#target, secrets: secrets === 'any' ? secrets : [...secrets, ...held.keys()] },
+      { ...this.#environment, ...Object.fromEntries(held) },
+    );
+  }
+
   /** The values of the declared secrets, and of those that `user` names. */
   secretValues(user: unknown): Map<string, string> {
     const { secrets } = this.#target;

@@ -1,6 +1,6 @@
 import type { Driver } from '../driver/driver.ts';
-import type { UserError } from '../element/errors.ts';
-import type { Progress } from '../steps/progress.ts';
+import { UserError } from '../element/errors.ts';
+import { NoAnswer, type Progress } from '../steps/progress.ts';
 
 /** Loading a page has its own limit, which a step's timeout does not shorten. */
 const LOADING_GRACE = 45;
@@ -14,16 +14,23 @@ const LOADING_CALLS = [
   'signedInState',
 ];
 
+const GESTURES = ['pointer', 'touch', 'scroll'];
+/** These may also refuse, with a `UserError`, before anything is sent. */
+// prettier-ignore
+const OTHER_INPUT = ['keys', 'replaceText', 'chooseOptions', 'setFiles', 'send', 'navigate', 'reload', 'back', 'forward'];
+
 export interface Guard {
   progress: Progress;
   /** Why the app is gone, if it is. */
   ended: () => UserError | undefined;
   /** Whether the app waits for a person, and so is not late. */
   isExcused: () => boolean;
+  onUnacknowledged?: () => void;
 }
 
 /** The driver with the deadline and the cancellation around each of its calls. */
-export function guarded(driver: Driver, { progress, ended, isExcused }: Guard): Driver {
+export function guarded(driver: Driver, guard: Guard): Driver {
+  const { progress, ended, isExcused, onUnacknowledged } = guard;
   const around = <Part extends object>(part: Part): Part =>
     new Proxy(part, {
       get(_part, name: string): unknown {
@@ -32,12 +39,25 @@ export function guarded(driver: Driver, { progress, ended, isExcused }: Guard): 
         if (typeof member !== 'function') return member;
         const grace =
           driver.patience?.[name] ?? (LOADING_CALLS.includes(name) ? LOADING_GRACE : undefined);
-        return (...args: unknown[]) =>
-          progress
-            .call(() => member.apply(part, args) as Promise<unknown>, grace, isExcused)
-            .catch((error: unknown) => {
-              throw ended() ?? driver.explain(error);
-            });
+        return (...args: unknown[]) => {
+          let wasCalled = false;
+          const call = (): Promise<unknown> => {
+            wasCalled = true;
+            return member.apply(part, args) as Promise<unknown>;
+          };
+          return progress.call(call, grace, isExcused).catch((error: unknown) => {
+            const isRefusal =
+              error instanceof UserError &&
+              !(error instanceof NoAnswer) &&
+              !progress.signal.aborted;
+            if (
+              wasCalled &&
+              (GESTURES.includes(name) || (OTHER_INPUT.includes(name) && !isRefusal))
+            )
+              onUnacknowledged?.();
+            throw ended() ?? driver.explain(error);
+          });
+        };
       },
     });
   return around(driver);

@@ -27,6 +27,7 @@ import {
 import { tokensOf } from '../steps/tokens.ts';
 import type { Bindings } from './bindings.ts';
 import { captureScreen } from './capture.ts';
+import { Crashes } from './crashes.ts';
 import { guarded } from './guarded.ts';
 import { Mailbox } from './mailbox.ts';
 import { Obstacles } from './obstacles.ts';
@@ -57,6 +58,8 @@ export interface StepResult extends StepReport {
   awaited: string[];
   /** How often it looked in vain. */
   polls: number;
+  /** Input was sent, and nobody knows whether it arrived. */
+  isUncertain?: boolean;
   /** The messages of the dialogs that opened. */
   alerts: string[];
 }
@@ -65,6 +68,7 @@ export interface StepResult extends StepReport {
 export class Session {
   readonly target: Target;
   readonly masker: Masker;
+  readonly crashes = new Crashes();
   readonly vars = new Map<string, string>();
   readonly mailbox = new Mailbox(() => this.bindings.bind(this.target.mailbox));
   /** What the next step's tokens stand for. */
@@ -96,6 +100,7 @@ export class Session {
     if (driver.capabilities.has('ios')) this.#obstacles = new Obstacles(options.target.device);
     this.#listeners = listeners;
     this.listen((event) => {
+      if (event.type !== 'launched') this.crashes.note(event);
       if (event.type === 'lost') this.#ended.abort(event.error);
       if (event.type === 'dialog') this.#answer(event.dialog);
       if (event.type === 'warning') this.#running.at(-1)?.result.warnings.push(event.text);
@@ -282,7 +287,7 @@ export class Session {
     options: StepOptions,
   ): StepContext {
     const { masker, target } = this;
-    const app = this.#guarded(progress);
+    const app = this.#guarded(progress, () => (report.isUncertain = true));
     const { action, definition } = openStep(written);
     const sitesOf = (selector: Selector): SelectorSite[] =>
       stepSelectors(bound).filter((site) => isSameSelector(site.selector, selector));
@@ -318,6 +323,7 @@ export class Session {
       services: {
         ...projectFiles(target, this.scenarioFile, () => captureScreen(app, masker, 'png')),
         appUrl: target.url,
+        crashOn: (shown) => this.crashes.on(shown),
         launchExtent: this.launchExtent,
         awaitReadiness: () => this.#awaitReadiness(progress.signal),
         newMail: () => this.mailbox.newMail(progress.signal),
@@ -340,9 +346,9 @@ export class Session {
     );
   }
 
-  #guarded(progress: Progress): Driver {
+  #guarded(progress: Progress, onUnacknowledged?: () => void): Driver {
     const [ended, isExcused] = [() => this.ended, () => this.#heldDialogs > 0];
-    return guarded(this.#driver, { progress, ended, isExcused });
+    return guarded(this.#driver, { progress, ended, isExcused, onUnacknowledged });
   }
 }
 

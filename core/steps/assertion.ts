@@ -12,7 +12,7 @@ import {
 } from './assertions/content.ts';
 import { event, request, requestSequence, responseSchema } from './assertions/network.ts';
 import { golden, visual } from './assertions/stored.ts';
-import { count, exists } from './assertions/presence.ts';
+import { count, exists, intact } from './assertions/presence.ts';
 import { disabled, enabled, focused, selected, visible } from './assertions/state.ts';
 import { type AssertionDefinition, type SelectorSite, under } from './definition.ts';
 import { text as plainText } from './fields.ts';
@@ -40,6 +40,7 @@ export const ASSERTIONS = {
   visual,
   golden,
   clipboard,
+  intact,
 } satisfies Record<string, AssertionDefinition>;
 
 export type AssertionKind = keyof typeof ASSERTIONS;

@@ -23,6 +23,15 @@ export function parseExactJson(text: string | null): unknown {
   }
 }
 
+/** Undefined when it is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 export function isJsonObject(value: unknown): value is Record<string, unknown> {
   return isMap(value) && !json.isRawJSON(value);
 }

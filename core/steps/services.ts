@@ -1,4 +1,4 @@
-import type { Frame, Size } from '../element/element.ts';
+import type { Frame, Size, Snapshot } from '../element/element.ts';
 
 /** A file that a step leaves as evidence. Text and JSON are masked before they are stored. */
 export type Attachment = { name: string; kind: 'download' | 'visual' | 'golden' } & (
@@ -44,6 +44,8 @@ export interface Services {
   /** The extent of the screen on which the app started. */
   launchExtent: Size | undefined;
   awaitReadiness(): Promise<void>;
+  /** How the app that shows this screen has crashed, if it has. */
+  crashOn(screen: Snapshot): string | undefined;
   /** The full paths of files to upload. */
   locateUploads(names: string[]): Promise<string[]>;
   /** The mail that has come since the action that sent for it. */

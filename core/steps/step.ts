@@ -3,7 +3,7 @@ import { inlineYaml } from '../element/inline-yaml.ts';
 import { cssOf, type Selector } from '../element/selector.ts';
 import { email, http, setMocks } from './actions/backstage.ts';
 import { assert, wait } from './actions/checks.ts';
-import { containers, manual, sleep, use } from './actions/control.ts';
+import { containers, explore, manual, sleep, use } from './actions/control.ts';
 import { DEVICE_STEPS } from './actions/device.ts';
 import { drag, dragTo, pinch, rotate, swipe } from './actions/gestures.ts';
 import { clear, copy, deleteText, fill, paste, press, select, type } from './actions/keyboard.ts';
@@ -36,7 +36,7 @@ export const STEPS = {
   fill, type, press, clear, delete: deleteText, select, copy, paste,
   scroll, dragTo, swipe, drag, pinch, rotate,
   navigate, back, forward, reload, relaunch, switchTab, closeTab, setViewport,
-  wait, assert, sleep, manual, use, ...containers(z.lazy((): z.ZodType<object> => step)),
+  wait, assert, sleep, manual, explore, use, ...containers(z.lazy((): z.ZodType<object> => step)),
   http, setMocks, email, parseJson, totp, generate,
   ...DEVICE_STEPS,
 } satisfies Record<string, StepDefinition>;
@@ -66,7 +66,7 @@ export const step: z.ZodType<Step> = keyedEntry<Step>({
       ? `"${name}" is an assertion. Put it in a step, as \`- assert: [${name}: …]\`.`
       : undefined,
   refuses: (name) => {
-    if (name === 'use' || name === 'group')
+    if (name === 'use' || name === 'group' || name === 'explore')
       return ['timeout', 'force', 'dialog', 'capture', 'extract'];
     return STEPS[name as Action].nested ? ['capture', 'extract'] : [];
   },

@@ -72,7 +72,7 @@ export class Lab {
     const edit = await swapEdit(row, this.files);
     const { flow } = this.#parts.workspace;
     if (flow?.file === edit.file) return flow.replaceText(edit.after);
-    await this.#apply(edit);
+    await this.apply(edit);
     this.#parts.store.inform(`Saved ${edit.file}.`);
   }
 
@@ -94,7 +94,7 @@ export class Lab {
     const { flow } = workspace;
     // A rerun reads the files, which lack what is unsaved.
     if (flow?.isDirty && [edit.file, failed.record.file].includes(flow.file)) {
-      await this.#apply(edit);
+      await this.apply(edit);
       this.#playback.play({}).catch(store.report);
       return null;
     }
@@ -125,11 +125,11 @@ export class Lab {
       scenario,
       on ? `Failed ${failed} of ${runs} runs` : undefined,
     );
-    await this.#apply({ file, before, after });
+    await this.apply({ file, before, after });
   }
 
   /** On disk, unless the file is open with unsaved edits, which it then joins. */
-  async #apply(edit: FileEdit): Promise<void> {
+  async apply(edit: FileEdit): Promise<void> {
     const { workspace } = this.#parts;
     const { flow } = workspace;
     if (flow?.file === edit.file && flow.isDirty) return flow.replaceText(edit.after);

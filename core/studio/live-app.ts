@@ -7,6 +7,7 @@ import { UserError } from '../element/errors.ts';
 import { ElementTree } from '../element/tree.ts';
 import type { Masker } from '../evidence/masker.ts';
 import { type AppServer, ensureAppServer } from '../run/app-server.ts';
+import type { SessionSource } from '../run/plan.ts';
 import { Session, type SessionEvent, type SessionOptions } from '../session/session.ts';
 import { Frames } from './frames.ts';
 import { faultOf, type Store } from './store.ts';
@@ -21,6 +22,11 @@ export class LiveApp {
   /** Whether the browser has a window of its own. */
   isInWindow = false;
   onSession: (session: Session) => void = () => {};
+  /** Has a run take place in the mirror. */
+  readonly sessions: SessionSource = {
+    acquire: (options) => this.openSession(options),
+    release: async () => {},
+  };
   readonly #store: Store;
   readonly #masker: Masker;
   #session: Session | undefined;

@@ -1,25 +1,22 @@
-import path from 'node:path';
+import { type KeptRun, keptRun } from '../analysis/kept-run.ts';
 import { openingValues } from '../config/target.ts';
 import { UserError } from '../element/errors.ts';
 import { resolveOne } from '../element/match.ts';
 import type { RankedSelector } from '../element/rank.ts';
 import { ElementTree } from '../element/tree.ts';
-import type { RunEvent, RunListener } from '../evidence/events.ts';
+import type { RunEvent } from '../evidence/events.ts';
 import { failureOf, type ScenarioRecord } from '../evidence/manifest.ts';
-import { createRunFolder } from '../evidence/run-folder.ts';
-import { historyWriter } from '../history/sqlite-history.ts';
-import { reportWriter } from '../report/reports.ts';
 import { runScenarios } from '../run/run.ts';
 import { targetFor } from '../run/jobs.ts';
 import type { Replays } from '../run/replayer.ts';
-import type { Scenario } from '../scenario/scenario.ts';
+import { partOf, type Scenario } from '../scenario/scenario.ts';
 import type { Bindings } from '../session/bindings.ts';
 import { type Step, stepSelectors } from '../steps/step.ts';
 import type { PlaybackView } from './contract/state.ts';
 import type { LiveApp } from './live-app.ts';
 import type { OpenProject } from './open-project.ts';
 import { afterEvent } from './playback-progress.ts';
-import { expandFlow, partOf } from './runnable.ts';
+import { expandFlow } from './runnable.ts';
 import type { Secrets } from './secrets.ts';
 import type { Store } from './store.ts';
 import type { Workspace } from './workspace.ts';
@@ -72,7 +69,7 @@ export class Playback {
   async stop(): Promise<void> {
     const job = this.#job;
     job?.controller.abort(new UserError('cancelled'));
-    if (this.#parts.store.state.prompt?.kind === 'secrets')
+    if (['secrets', 'value'].includes(this.#parts.store.state.prompt?.kind ?? ''))
       this.#parts.store.answer({ answer: 'cancel' });
     await job?.done.catch(() => undefined);
   }
@@ -80,7 +77,7 @@ export class Playback {
   /** Opens the app at its start, and throws if it cannot. */
   launch(project: OpenProject): Promise<void> {
     const { store, live, secrets } = this.#parts;
-    return this.#exclusively(async (signal) => {
+    return this.exclusively(async (signal) => {
       store.set({ playback: null });
       try {
         const target = project.requireTarget();
@@ -109,19 +106,21 @@ export class Playback {
     workspace.requireFlow().requireScenario();
     workspace.requireProject().requireTarget();
     if (request.from) live.requireSession();
-    return this.#exclusively((signal) => this.#play(request, signal));
+    return this.exclusively((signal) => this.#play(request, signal));
   }
 
   /** Gives the work the app, to run the scenario in the mirror as often as it needs. Null when it is stopped. */
   replay<Result>(
     scenario: Scenario,
     work: (replays: Replays, tell: (activity: string) => void) => Promise<Result>,
+    keepsApp?: (result: Result | null) => boolean,
   ): Promise<Result | null> {
     const { store, workspace, secrets, live } = this.#parts;
     const project = workspace.requireProject();
     const tell = (activity: string): void =>
       store.set({ replaying: secrets.masker.text(activity) });
-    return this.#exclusively(async (signal) => {
+    return this.exclusively(async (signal) => {
+      let result: Result | null = null;
       try {
         store.set({ playback: null, replaying: 'Starting the app' });
         const bindings = await this.#bindingsFor([scenario], project);
@@ -133,20 +132,18 @@ export class Playback {
           await secrets.environmentOf(project),
           signal,
         );
-        const sessions: Replays['sessions'] = {
-          acquire: (options) => live.openSession(options),
-          release: async () => {},
-        };
+        const { sessions } = live;
         const manualSignIn = (name: string): string | undefined => secrets.signIn(name);
-        return await work(
+        result = await work(
           { target, backend, bindings, masker: secrets.masker, signal, sessions, manualSignIn },
           tell,
         );
+        return signal.aborted ? null : result;
       } catch (error) {
         if (signal.aborted) return null;
         throw error;
       } finally {
-        await live.closeSession();
+        if (signal.aborted || !keepsApp?.(result)) await live.closeSession();
         store.set({ replaying: null, runsRevision: store.state.runsRevision + 1 });
       }
     });
@@ -256,13 +253,9 @@ export class Playback {
       : this.#parts.live.closeSession());
   }
 
-  async #storage(project: OpenProject): Promise<{ runId: string; listeners: RunListener[] }> {
+  async #storage(project: OpenProject): Promise<KeptRun> {
     await project.writeConfig();
-    const { runId, directory, listener } = await createRunFolder(path.join(project.root, 'runs'));
-    return {
-      runId,
-      listeners: [listener, reportWriter(directory), historyWriter(project.history, directory)],
-    };
+    return keptRun(project.root, project.history);
   }
 
   #follow(event: RunEvent): void {
@@ -317,7 +310,8 @@ export class Playback {
     this.#parts.store.set({ playback: { ...this.#view, ...changes } });
   }
 
-  #exclusively<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+  /** For any work that has the app to itself. */
+  exclusively<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
     this.requireIdle();
     const controller = new AbortController();
     this.#pausesAfterStep = false;

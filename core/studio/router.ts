@@ -25,6 +25,7 @@ const RUNS_LISTED = 500;
 /** The contract, answered by one Studio. */
 export function createRouter(studio: Studio): Router<typeof contract, Record<never, never>> {
   const { store, workspace, secrets, live, playback, recording, tools, inspector, lab } = studio;
+  const { models, authoring, explanations, appMap, agents } = studio;
   const os = implement(contract).use(async ({ next }) => {
     try {
       return await next();
@@ -197,6 +198,31 @@ export function createRouter(studio: Studio): Router<typeof contract, Record<nev
           input.actual,
         ),
       ),
+    },
+
+    ai: {
+      settings: os.ai.settings.handler(() => models.view()),
+      saveSettings: os.ai.saveSettings.handler(({ input }) => models.save(input)),
+      pursue: os.ai.pursue.handler(({ input }) => authoring.pursue(input)),
+      takeOver: os.ai.takeOver.handler(() => authoring.takeOver()),
+      advice: os.ai.advice.handler(({ input }) => explanations.stored(input)),
+      explain: os.ai.explain.handler(({ input, signal }) => explanations.explain(input, signal)),
+      applyFix: os.ai.applyFix.handler(({ input }) => {
+        refuseWhileRecording();
+        playback.requireIdle();
+        return explanations.applyFix(input);
+      }),
+      map: os.ai.map.handler(async () => (await appMap.newest())?.map ?? null),
+      mapPicture: os.ai.mapPicture.handler(({ input }) => appMap.picture(input.screen)),
+      crawl: os.ai.crawl.handler(({ input }) => {
+        refuseWhileRecording();
+        return appMap.crawl(input.continues);
+      }),
+      flowFromMap: os.ai.flowFromMap.handler(({ input }) => {
+        refuseWhileRecording();
+        return appMap.openFlow(input);
+      }),
+      agentFrame: os.ai.agentFrame.handler(({ input }) => agents.frame(input.after)),
     },
 
     lab: {

@@ -24,20 +24,3 @@ export async function expandFlow(
   if (!first) throw new UserError('The scenario has no rows, so there is nothing to run.');
   return [first, ...others];
 }
-
-/** What comes before the steps goes with the first of them, and what comes after with the last. */
-export function partOf(scenario: Scenario, from: number, to: number | undefined): Scenario {
-  const steps = scenario.steps.filter(({ position }) =>
-    position === undefined ? from === 0 : position >= from && position < (to ?? Infinity),
-  );
-  return {
-    ...scenario,
-    steps,
-    ...(from > 0 && {
-      setup: [],
-      signIn: undefined,
-      preconditions: { ...scenario.preconditions, session: undefined },
-    }),
-    ...(to !== undefined && { expect: [], cleanup: [] }),
-  };
-}

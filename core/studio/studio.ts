@@ -9,15 +9,20 @@ import { UserError } from '../element/errors.ts';
 import { readManifest } from '../evidence/run-folder.ts';
 import { relativeToApp } from '../record/recorder.ts';
 import { asLiteral } from '../steps/tokens.ts';
+import { Agents } from './agents.ts';
+import { AppMap } from './app-map.ts';
+import { Authoring } from './authoring.ts';
 import type { AppName } from './contract/contract.ts';
 import type { DeviceName } from './contract/devices.ts';
 import type { TargetForm } from './contract/state.ts';
 import { dumpFrom } from './devices.ts';
+import { Explanations } from './explanations.ts';
 import { FlowTools } from './flow-tools.ts';
 import { Inspector } from './inspector.ts';
 import { Lab } from './lab.ts';
 import { LiveApp } from './live-app.ts';
 import { PACKAGE_ROOT, projectsDirectory, resolveFolder, studioHome } from './locations.ts';
+import { Models } from './models.ts';
 import { Playback } from './playback.ts';
 import { Recording } from './recording.ts';
 import { type Keychain, Secrets } from './secrets.ts';
@@ -49,6 +54,11 @@ export class Studio {
   readonly tools: FlowTools;
   readonly inspector: Inspector;
   readonly lab: Lab;
+  readonly models: Models;
+  readonly authoring = new Authoring(this);
+  readonly explanations = new Explanations(this);
+  readonly appMap = new AppMap(this);
+  readonly agents = new Agents(this);
   readonly #poll: NodeJS.Timeout;
   #historyStamp = '';
 
@@ -63,6 +73,7 @@ export class Studio {
     this.tools = new FlowTools(this, this.recording);
     this.inspector = new Inspector(this);
     this.lab = new Lab(this, this.playback);
+    this.models = new Models(this, host.keychain);
     this.workspace.onChange = () => this.secrets.publish();
     // What cannot be read now is read again at the next poll, and a save reports its own failure.
     this.#poll = setTimeout(
@@ -205,6 +216,7 @@ export class Studio {
 
   async close(): Promise<void> {
     clearTimeout(this.#poll);
+    this.agents.close();
     await this.playback.stop();
     await Promise.all([this.live.close(), this.workspace.project?.history.close()]);
   }
@@ -244,5 +256,6 @@ export class Studio {
     if (stamp !== this.#historyStamp)
       this.store.set({ runsRevision: this.store.state.runsRevision + 1 });
     this.#historyStamp = stamp;
+    await this.agents.sync();
   }
 }

@@ -66,9 +66,9 @@ export class Workspace {
     this.#publishLists();
   }
 
-  newFlow(project: OpenProject, steps: Step[]): void {
-    const file = this.#unusedFile(project, NEW_FLOW_NAME);
-    this.show(project, this.#flowOf(file, scenarioText(NEW_FLOW_NAME, steps), null));
+  newFlow(project: OpenProject, steps: Step[], name = NEW_FLOW_NAME): void {
+    const file = this.#unusedFile(project, name);
+    this.show(project, this.#flowOf(file, scenarioText(name, steps), null));
   }
 
   async openFlow(file: string): Promise<void> {

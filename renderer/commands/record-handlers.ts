@@ -3,7 +3,7 @@ import { api } from '../host/host.ts';
 import { type Mode, setMode, useInspector } from '../inspector/store.ts';
 import { devicePlatform } from '../start/target.ts';
 import { act } from '../state/calls.ts';
-import { isFrozen, isLive, isRecording, isRunning } from '../state/studio.ts';
+import { isBusy, isFrozen, isLive, isRecording, isRunning } from '../state/studio.ts';
 import { openDialog, useView } from '../state/view.ts';
 import { type Handler, hasSoundFlow, onStep } from './handler.ts';
 
@@ -39,6 +39,15 @@ export const RECORD_HANDLERS = {
     enabled: (state) => !devicePlatform(state) && (hasSoundFlow(state) || isRecording(state)),
     run: () => openDialog('signIn'),
   },
+  'ai.goal': {
+    enabled: (state) => !!state.project?.target && !isBusy(state),
+    run: () => openDialog('goal'),
+  },
+  'ai.takeOver': {
+    enabled: ({ isAuthoring }) => isAuthoring,
+    run: () => act(() => api.ai.takeOver()),
+  },
+  'ai.settings': { run: () => openDialog('model') },
   'inspect.pick': toggleMode('pick'),
   'inspect.assert': toggleMode('assert'),
   'inspect.freeze': {

@@ -27,5 +27,9 @@ export const VIEW_HANDLERS = {
     enabled: ({ project }) => !!project,
     run: () => useView.setState({ page: 'flaky' }),
   },
+  'view.map': {
+    enabled: ({ project }) => !!project,
+    run: () => useView.setState({ page: 'map' }),
+  },
   'view.nextPane': { run: focusNextPane },
 } satisfies Record<string, Handler>;

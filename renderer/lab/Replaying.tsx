@@ -6,6 +6,7 @@ import { StatusIcon } from '../ui/StatusIcon.tsx';
 /** What the lab is doing, with a way to stop it. */
 export function Replaying(): ReactNode {
   const replaying = useStudio((state) => state.replaying);
+  const isAuthoring = useStudio((state) => state.isAuthoring);
   return (
     replaying && (
       <>
@@ -13,6 +14,11 @@ export function Replaying(): ReactNode {
         <span className="clip" role="status" aria-label="Lab">
           {replaying}
         </span>
+        {isAuthoring && (
+          <CommandButton command="ai.takeOver" className="link">
+            Take over
+          </CommandButton>
+        )}
         <CommandButton command="run.stop" className="link">
           Cancel
         </CommandButton>

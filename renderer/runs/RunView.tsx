@@ -1,5 +1,6 @@
 import { ChevronsUpDown } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
+import { AdviceView } from '../ai/AdviceView.tsx';
 import { api } from '../host/host.ts';
 import { RepairView } from '../lab/RepairView.tsx';
 import { useAnswer } from '../state/calls.ts';
@@ -39,7 +40,7 @@ export function RunView({ uuid }: { uuid: string }): ReactNode {
     steps: 'Steps',
     inspect: 'Inspect',
     compare: 'Compare',
-    ...(scenario.failure && { repair: 'Repair' }),
+    ...(scenario.failure && { repair: 'Repair', explain: 'Explain' }),
   };
 
   return (
@@ -128,6 +129,7 @@ function ScenarioView({
         tree={moments[failedAt]?.trees?.after}
       />
     );
+  if (mode.kind === 'explain') return <AdviceView uuid={uuid} sid={sid} />;
   if (mode.kind === 'compare')
     return <Comparison uuid={uuid} scenario={scenario} other={mode.other} />;
   return (

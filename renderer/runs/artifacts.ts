@@ -6,11 +6,14 @@ import { type Answer, useAnswer } from '../state/calls.ts';
 
 /** The address of a stored picture or video. The one before stays until it has arrived. */
 export function usePicture(uuid: string, name: string | undefined): Answer<string | undefined> {
+  return useAddressOf(
+    useCallback(async () => (name ? api.runs.artifact({ uuid, name }) : undefined), [uuid, name]),
+  );
+}
+
+export function useAddressOf(ask: () => Promise<Blob | undefined>): Answer<string | undefined> {
   const answer = useAnswer(
-    useCallback(
-      async () => name && URL.createObjectURL(await api.runs.artifact({ uuid, name })),
-      [uuid, name],
-    ),
+    useCallback(() => ask().then((blob) => blob && URL.createObjectURL(blob)), [ask]),
   );
   useEffect(() => () => URL.revokeObjectURL(answer.value ?? ''), [answer.value]);
   return answer;

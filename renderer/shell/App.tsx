@@ -1,5 +1,7 @@
 import { lazy, type ReactNode, Suspense, useEffect } from 'react';
 import { Panel } from 'react-resizable-panels';
+import { AgentPage } from '../ai/AgentPage.tsx';
+import { MapPage } from '../ai/MapPage.tsx';
 import { DumpPage } from '../devices/DumpPage.tsx';
 import { FlowList } from '../flow/FlowList.tsx';
 import { FlowPane } from '../flow/FlowPane.tsx';
@@ -51,9 +53,12 @@ function Page(): ReactNode {
   const page = useView((view) => view.page);
   const project = useStudio((state) => state.project?.directory);
   const hasFlow = useStudio((state) => state.flow !== null);
+  const target = useStudio((state) => state.project?.target);
   const dump = useStudio((state) => state.dump);
   if (dump) return <DumpPage dump={dump} />;
   if (project && page === 'runs') return <RunsPage key={project} />;
+  if (project && page === 'map') return <MapPage key={`${project} ${target}`} />;
+  if (page === 'agent') return <AgentPage />;
   if (project && page === 'flaky')
     return (
       <Suspense>

@@ -1,4 +1,6 @@
 import type { ReactNode } from 'react';
+import { GoalDialog } from '../ai/GoalDialog.tsx';
+import { ModelDialog } from '../ai/ModelDialog.tsx';
 import { Palette } from '../commands/Palette.tsx';
 import { DumpDialog } from '../devices/DumpPage.tsx';
 import { ExportDialog } from '../export/ExportDialog.tsx';
@@ -23,6 +25,8 @@ const DIALOGS: Record<DialogName, ReactNode> = {
   import: <ImportDialog />,
   dump: <DumpDialog />,
   stability: <StabilityDialog />,
+  goal: <GoalDialog />,
+  model: <ModelDialog />,
   folder: <FolderDialog />,
   editTarget: <TargetDialog />,
   addTarget: <TargetDialog isNew />,

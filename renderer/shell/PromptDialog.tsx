@@ -40,6 +40,25 @@ export function PromptDialog({ prompt }: { prompt: Prompt }): ReactNode {
           ))}
         </FormModal>
       );
+    case 'value':
+      return (
+        <FormModal
+          title="The model needs a value"
+          description={prompt.question}
+          submit="Continue"
+          cancel="Take over"
+          onClose={answer('cancel')}
+          onSubmit={(values) => api.prompt.answer({ answer: 'provide', values })}
+        >
+          <Field
+            label="Value"
+            name="text"
+            type="password"
+            hint="The model does not see it, and the flow holds only a placeholder."
+            required
+          />
+        </FormModal>
+      );
     case 'dialog':
       return <PageDialog {...prompt} />;
     case 'files':

@@ -17,6 +17,7 @@ export function TopBar(): ReactNode {
   const page = useView((view) => view.page);
   const hasProject = useStudio((state) => state.project !== null);
   const hasFlow = useStudio((state) => state.flow !== null);
+  const hasAgent = useStudio((state) => state.agent !== null);
   return (
     <header className="top-bar" data-pane>
       <div className="row">
@@ -29,7 +30,13 @@ export function TopBar(): ReactNode {
           <Choice
             label="Page"
             value={page}
-            options={{ flow: 'Flows', runs: 'Runs', flaky: 'Flaky' }}
+            options={{
+              flow: 'Flows',
+              runs: 'Runs',
+              flaky: 'Flaky',
+              map: 'Map',
+              ...((hasAgent || page === 'agent') && { agent: 'Agent' }),
+            }}
             onChange={(chosen) => useView.setState({ page: chosen })}
           />
         )}
@@ -85,6 +92,7 @@ function ProjectMenu(): ReactNode {
         <CommandItem command="flow.new" />
         <CommandItem command="project.open" />
         <CommandItem command="project.demo" />
+        <CommandItem command="ai.settings" />
       </MenuGroup>
     </Menu>
   );

@@ -30,6 +30,7 @@ export function Transport(): ReactNode {
       <Menu trigger={<Button icon={ChevronDown} label="Other ways to record" />}>
         <CommandItem command="record.inWindow" />
         <CommandItem command="record.signedIn" />
+        <CommandItem command="ai.goal" />
       </Menu>
       <CommandButton command="run.all" look="outlined" icon={Play}>
         Run

@@ -12,18 +12,20 @@ export type DialogName =
   | 'import'
   | 'dump'
   | 'stability'
+  | 'goal'
+  | 'model'
   | 'folder'
   | 'editTarget'
   | 'addTarget';
 
 export type RunMode =
-  | { kind: 'steps' | 'inspect' }
+  | { kind: 'steps' | 'inspect' | 'explain' }
   /** `picked` is the ref of an element of the failing screen. */
   | { kind: 'repair'; picked?: string }
   | { kind: 'compare'; other?: AttemptName };
 
 interface ViewState {
-  page: 'flow' | 'runs' | 'flaky';
+  page: 'flow' | 'runs' | 'flaky' | 'map' | 'agent';
   editor: 'steps' | 'yaml';
   dialog: DialogName | null;
   selectedStep: number | null;

@@ -16,3 +16,6 @@ targets:
     run:
       # Read from the environment or .env, and masked in everything that a run stores.
       secrets: [SHOP_PASSWORD]
+    crawl:
+      # What `reins crawl` types into these fields. It never makes up a password.
+      values: { signin.password: "${secrets.SHOP_PASSWORD}" }

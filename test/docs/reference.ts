@@ -53,7 +53,7 @@ function settingTables() {
 const PAGES = {
   steps: () => [
     '# Steps',
-    'A step is one action and its options. Times are in seconds. [Scenarios](../scenarios.md) tells how steps wait. There is no driver for Android or iOS: their steps load, and preflight refuses them.',
+    'A step is one action and its options. Times are in seconds. [Scenarios](../scenarios.md) tells how steps wait.',
     index(STEPS),
     '## Options',
     'These stand beside the action. `if`, `forEach` and `web` take no `extract` or `capture`; `use` and `group` take only `name` and `from`.',

@@ -6,15 +6,13 @@ import type { Target } from '../../config/target.ts';
 import { UserError } from '../../element/errors.ts';
 import type { ScenarioRecord } from '../../evidence/manifest.ts';
 import type { Masker } from '../../evidence/masker.ts';
-import { createRunFolder } from '../../evidence/run-folder.ts';
 import type { History } from '../../history/history.ts';
-import { historyWriter } from '../../history/sqlite-history.ts';
-import { reportWriter } from '../../report/reports.ts';
 import { scenarioKey } from '../../run/records.ts';
 import { replay, type Replays } from '../../run/replayer.ts';
 import { errorsIn, LoadError } from '../../scenario/problem.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import type { Attempt } from '../attempt.ts';
+import { keptRun } from '../kept-run.ts';
 
 /** The scenario of a stored record, as its files have it now. */
 export async function reload(
@@ -39,16 +37,14 @@ export async function rerun(
 ): Promise<Attempt & { runUuid: string }> {
   const { target, masker } = replays;
   const scenario = await reload(failed, await withCurrentHooks(target), masker);
-  const { runId, directory, listener } = await createRunFolder(path.join(target.root, 'runs'));
+  const { runId, directory, listeners } = await keptRun(target.root, history);
   let runUuid = '';
   const record = await replay(scenario, replays, {
     runId,
     sourceName: failed.file,
     keep: target.keep,
     listeners: [
-      listener,
-      reportWriter(directory),
-      historyWriter(history, directory),
+      ...listeners,
       (event) => void (event.type === 'runFinished' && (runUuid = event.manifest.uuid)),
     ],
   });

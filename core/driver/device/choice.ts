@@ -2,7 +2,7 @@
 import coerce from 'semver/functions/coerce.js';
 import satisfies from 'semver/functions/satisfies.js';
 import intersects from 'semver/ranges/intersects.js';
-import type { DeviceSettings } from '../../config/device-settings.ts';
+import { type DeviceSettings, versionName } from '../../config/device-settings.ts';
 import { UserError } from '../../element/errors.ts';
 import type { DeviceInfo } from '../driver.ts';
 import type { DevicePlatform } from './device.ts';
@@ -19,10 +19,6 @@ export interface Need {
 }
 
 const majorOf = ({ version }: DeviceInfo): number | undefined => coerce(version)?.major;
-
-function versionName(platform: DevicePlatform, version: string | number): string {
-  return `${platform === 'ios' ? 'iOS' : 'API'} ${version}`;
-}
 
 export function nameOfNeed(platform: DevicePlatform, { model, major, versions }: Need): string {
   const version = /^[\d.]+$/.test(versions ?? '') ? versions : (major ?? versions);

@@ -98,8 +98,16 @@ export class DeviceDriver extends WithoutBrowser implements Driver {
     const { target, mocks = [] } = this.#opening;
     const device = this.#device;
     if (device.shortcoming) this.#emit({ type: 'warning', text: device.shortcoming });
+    if (target.device.joins)
+      return device.prepare({
+        ...target.device,
+        path: undefined,
+        erase: false,
+        reinstall: 'overwrite',
+        grants: [],
+      });
     await device.prepare(target.device);
-    this.device.undoLater('launch', () => device.stop());
+    if (!target.device.staysRunning) this.device.undoLater('launch', () => device.stop());
     if (this.capabilities.has('network')) {
       const { port, env } = await this.#collector.listen(
         target.device.isPhysical ? target.device.runner.hostAddress : undefined,

@@ -50,6 +50,10 @@ export class DeviceExtras implements DeviceAccess {
     if (name === 'setOrientation') await this.#awaitTurn(args as Orientation);
   }
 
+  async foreground(): Promise<string> {
+    return (await this.#reader.recent()).owner;
+  }
+
   clipboard(): Promise<string> {
     return this.#device.clipboard();
   }

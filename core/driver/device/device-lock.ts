@@ -25,7 +25,9 @@ export function holdDevice(id: string, name: string): () => void {
         `${name} is held by ${holder} (process ${pid}).`,
         holder === 'the Studio'
           ? 'Release the device in the Studio, or use another'
-          : 'wait for it to end, or use another device',
+          : holder === '`reins device`'
+            ? '`reins device stop` in its project, or use another device'
+            : 'wait for it to end, or use another device',
       );
     rmSync(file, { force: true });
   }

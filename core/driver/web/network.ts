@@ -1,7 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { BrowserContext, Request, Response, Route } from 'playwright';
+import type { Request, Response, Route } from 'playwright';
 import { type Exchange, type Mock, mockFor, UNANSWERED } from '../../steps/requests.ts';
 import type { DriverEvent, Opening } from '../driver.ts';
+import type { PageGroup } from './page-group.ts';
 
 /** Whose bodies and full headers are read. Scripts, styles and pictures say nothing about a failure. */
 const DATA_REQUESTS = ['document', 'xhr', 'fetch', 'ping', 'other'];
@@ -11,7 +12,7 @@ const QUIET_MS = 250;
 
 /** The requests of one context: their log, and the mocks that answer them. */
 export class Network {
-  readonly #context: BrowserContext;
+  readonly #context: PageGroup;
   readonly #log: Exchange[] = [];
   readonly #open = new Map<Request, Exchange>();
   readonly #mocked = new WeakSet<Request>();
@@ -21,7 +22,7 @@ export class Network {
   #lastEvent = 0;
 
   constructor(
-    context: BrowserContext,
+    context: PageGroup,
     keepsLog: boolean,
     emit: (event: DriverEvent) => void,
     delayOf: Opening['delay'],

@@ -9,7 +9,12 @@ export function watchPage(page: Page, emit: (event: DriverEvent) => void): void 
     emit({ type: 'console', level, text: message.text() });
   });
   page.on('pageerror', (error) => {
-    emit({ type: 'console', level: 'error', text: `Uncaught ${error.stack || error.message}` });
+    emit({
+      type: 'console',
+      level: 'error',
+      text: `Uncaught ${error.stack || error.message}`,
+      isUncaught: true,
+    });
   });
   page.on('dialog', (opened) => {
     const kind = opened.type() as Dialog['kind'] | 'beforeunload';

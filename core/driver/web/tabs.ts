@@ -1,8 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { BrowserContext, Page } from 'playwright';
+import type { Page } from 'playwright';
 import type { Target } from '../../config/target.ts';
 import type { DriverEvent } from '../driver.ts';
 import { lostBrowser } from './failures.ts';
+import type { PageGroup } from './page-group.ts';
 import { Tab } from './tab.ts';
 
 /** A tab's calls fail a moment before the news comes that it has closed. */
@@ -23,7 +24,7 @@ export class Tabs {
   #opened = 0;
 
   constructor(
-    context: BrowserContext,
+    context: PageGroup,
     target: Target,
     isChromium: boolean,
     emit: (event: DriverEvent) => void,

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import {
   type Browser,
+  type BrowserContext,
   type BrowserContextOptions,
   chromium,
   devices,
@@ -18,6 +19,7 @@ import { CHROMIUM_FLAGS } from './chromium-flags.ts';
 import { launchFailure, missingBrowser, unfitFirefox } from './failures.ts';
 import { findBrowser } from './find-browser.ts';
 import { sendHeadersTo } from './origin-headers.ts';
+import { ownTabsIn } from './page-group.ts';
 import type { SignedIn } from './signed-in.ts';
 import { WebDriver } from './web-driver.ts';
 
@@ -63,6 +65,12 @@ export class WebBackend implements Backend {
         `app.headers and cpuSlowdown need a Chromium-based browser, which ${this.engine} is not.`,
       );
     }
+    const needsOwnBrowser =
+      Object.keys(access.headers).length > 0 || access.basicAuth || access.proxy;
+    if (browser.attach && (needsOwnBrowser || !this.#isChromium))
+      throw new UserError(
+        '`attach` takes Chrome or Edge as it is: with no headers, basicAuth or proxy.',
+      );
     this.#contextOptions(this.#target);
     await this.#connectedBrowser();
   }
@@ -74,16 +82,24 @@ export class WebBackend implements Backend {
     const browser = await this.#connectedBrowser();
     await this.#addHeaders(browser, target);
     const signedIn = stored === undefined ? undefined : (JSON.parse(stored) as SignedIn);
-    const context = await browser.newContext({
-      ...this.#contextOptions(target),
-      storageState: signedIn?.storageState,
-    });
+    const [shared] = target.browser.attach ? browser.contexts() : [];
+    if (shared && (signedIn ?? clock))
+      throw new UserError(
+        "With `attach`, a `session` or a `clock` would change the user's browser.",
+      );
+    const own = shared
+      ? undefined
+      : await browser.newContext({
+          ...this.#contextOptions(target),
+          storageState: signedIn?.storageState,
+        });
+    const context = own ?? ownTabsIn(shared as BrowserContext, target.browser.viewport);
     const capabilities = this.capabilitiesFor(target);
     const driver = new WebDriver(
       { context, target, capabilities, isChromium: this.#isChromium, signedIn, delay },
       onEvent,
     );
-    if (clock) await context.clock.setSystemTime(instantOf(clock, target.browser.timezone));
+    if (clock) await own?.clock.setSystemTime(instantOf(clock, target.browser.timezone));
     await driver.setMocks(target.network ? mocks : []);
     await context.newPage();
     return driver;
@@ -119,7 +135,8 @@ export class WebBackend implements Backend {
 
   async #launch(): Promise<Browser> {
     const { engine } = this;
-    const { path, headless, engines } = this.#target.browser;
+    const { path, headless, engines, attach } = this.#target.browser;
+    if (attach) return this.#attachTo(attach);
     // In a matrix, one executable cannot be every browser.
     const isNamed = engines.length === 1 || engine === 'chromium';
     const named = isNamed
@@ -153,6 +170,18 @@ export class WebBackend implements Backend {
       });
     this.version = browser.version();
     if (isStockFirefox) await requireContexts(browser, executablePath);
+    return browser;
+  }
+
+  /** Closing it only disconnects. */
+  async #attachTo(address: string): Promise<Browser> {
+    const browser = await chromium.connectOverCDP(address, { noDefaults: true }).catch(() => {
+      throw new UserError(
+        `No browser answers at ${address}.`,
+        `start Chrome with --remote-debugging-port=${new URL(address).port} and a --user-data-dir of its own`,
+      );
+    });
+    this.version = browser.version();
     return browser;
   }
 

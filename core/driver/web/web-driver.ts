@@ -1,4 +1,3 @@
-import type { BrowserContext } from 'playwright';
 import type { Target } from '../../config/target.ts';
 import type { Point, Size, Snapshot, UiElement } from '../../element/element.ts';
 import { UserError } from '../../element/errors.ts';
@@ -23,10 +22,12 @@ import type {
   Pointed,
 } from '../driver.ts';
 import { isConnectionGone, lostBrowser } from './failures.ts';
+import { Fence } from './fence.ts';
 import { unlessGone } from './frame-agents.ts';
 import { Network } from './network.ts';
 import { watchPage } from './page-events.ts';
 import { CHOOSER_REF, PageFiles, refuseSeveral } from './page-files.ts';
+import type { PageGroup } from './page-group.ts';
 import { streamFrames } from './screencast.ts';
 import { readSignedIn, seedSessionStorage, type SignedIn } from './signed-in.ts';
 import type { Tab } from './tab.ts';
@@ -37,7 +38,7 @@ const LOAD_TIMEOUT_MS = 10_000;
 const SIGN_IN_ENDS_MS = 4000;
 
 export interface WebSetting {
-  context: BrowserContext;
+  context: PageGroup;
   target: Target;
   capabilities: ReadonlySet<Capability>;
   isChromium: boolean;
@@ -52,6 +53,7 @@ export class WebDriver implements Driver {
   readonly #emit: (event: DriverEvent) => void;
   readonly #tabs: Tabs;
   readonly #network: Network;
+  readonly #fence: Fence;
   readonly #files = new PageFiles();
   readonly #viewers: ((picture: Picture) => void)[] = [];
   #stream: Promise<(() => Promise<void>) | undefined> | undefined;
@@ -65,6 +67,7 @@ export class WebDriver implements Driver {
     });
     this.capabilities = setting.capabilities;
     this.#network = new Network(context, target.network, emit, setting.delay);
+    this.#fence = new Fence(context, emit);
     this.#tabs = new Tabs(context, target, isChromium, emit);
     this.#tabs.onSwitch = () => {
       void this.#restartStream();
@@ -255,6 +258,10 @@ export class WebDriver implements Driver {
 
   setMocks(mocks: Mock[]): Promise<void> {
     return this.#network.setMocks(mocks);
+  }
+
+  async fenceIn(allows: ((url: URL) => boolean) | undefined): Promise<void> {
+    await this.#fence.set(allows, (await this.#tabs.current()).session);
   }
 
   async signedInState(): Promise<string> {

@@ -5,6 +5,7 @@ import { attemptsOf, distinctArtifacts, tellingAttempt, titleOf } from '../outco
 import { readAppTrace, readExchanges, readLog, readTree } from '../stored-evidence.ts';
 import { duration } from '../text.ts';
 import { hasFailed } from '../timeline.ts';
+import { adviceLines, readAdvice } from '../advice.ts';
 import { evidencePanel, treeData, videoPlayer } from './evidence.ts';
 import { type Content, html, linkTo, type Markup, note, statusIcon, switcher } from './markup.ts';
 import { momentsOf, openingMoment } from './moments.ts';
@@ -68,6 +69,7 @@ async function attemptView(
   const exchanges = await readExchanges(directory, attempt);
   const log = (await readLog(directory, attempt))?.split('\n').filter(Boolean);
   const intervals = await readAppTrace(directory, attempt);
+  const advice = attempt.failure && (await readAdvice(directory, attempt));
   const trees = new Map<string, Snapshot>();
   for (const { name, kind } of distinctArtifacts(attempt)) {
     const tree = kind === 'elements' && (await readTree(directory, name));
@@ -130,7 +132,9 @@ async function attemptView(
     ),
   ];
   return html`<div class="attempt">
-    ${failureCard(attempt)} ${warnings.map((text) => html`<p class="warning">${text}</p>`)}
+    ${failureCard(attempt)}
+    ${advice && html`<pre class="card advice">${adviceLines(advice).join('\n')}</pre>`}
+    ${warnings.map((text) => html`<p class="warning">${text}</p>`)}
     ${switcher('tabs', tabs, 'steps')} ${treeData(trees)}
   </div>`;
 }

@@ -5,7 +5,17 @@ import { findAll } from '../../element/match.ts';
 import type { Selector } from '../../element/selector.ts';
 import { type Assertion, assertion, assertionNeeds, assertionSelectors } from '../assertion.ts';
 import { atKeys, defineStep, type StepDefinition, under } from '../definition.ts';
-import { fields, filledText, list, mapOf, number, text } from '../fields.ts';
+import {
+  either,
+  fields,
+  filledText,
+  isMap,
+  list,
+  mapOf,
+  number,
+  positiveCount,
+  text,
+} from '../fields.ts';
 import { holdsNow } from '../judge.ts';
 import { selector } from '../selector-schema.ts';
 import { assertionSubject } from './checks.ts';
@@ -113,3 +123,19 @@ export const manual = defineStep({
     throw new UserError(`This step needs a person: ${label}`, bypass);
   },
 });
+
+export const explore = defineStep({
+  description:
+    'Leaves a goal to a model. Only `reins explore` takes it, and with `--pin` replaces it by steps. `{ goal, maxTurns }` limits the turns (12).',
+  example: 'Put a green tea in the cart',
+  schema: either(
+    isMap,
+    fields({ goal: filledText, maxTurns: positiveCount.optional() }),
+    filledText,
+  ),
+  subject: (args) => goalOf(args),
+});
+
+export function goalOf(args: string | { goal: string }): string {
+  return typeof args === 'string' ? args : args.goal;
+}

@@ -2,7 +2,7 @@ import { describeElement } from '../../element/describe.ts';
 import { findAll } from '../../element/match.ts';
 import type { Selector } from '../../element/selector.ts';
 import { atKeys, atRoot, defineAssertion } from '../definition.ts';
-import { either, fields, flag, isMap } from '../fields.ts';
+import { either, fields, flag, isMap, nothing } from '../fields.ts';
 import { selector, selectorIn, selectorWith } from '../selector-schema.ts';
 import { boundShape, compareCount, oneBound } from './compare.ts';
 
@@ -34,4 +34,13 @@ export const count = defineAssertion({
   schema: fields({ sel: selector, ...boundShape }).superRefine(oneBound),
   selectors: atKeys('sel'),
   judge: (args, { tree }) => compareCount(findAll(tree, args.sel).length, args),
+});
+
+export const intact = defineAssertion({
+  description:
+    'The app has not crashed: its screen is not blank and, on web, no exception has gone uncaught and the page did not come with a 5xx status.',
+  example: '{}',
+  schema: nothing,
+  needsWholeTree: true,
+  judge: (_args, { tree, services }) => services.crashOn(tree.snapshot),
 });

@@ -23,6 +23,7 @@ export const COMMANDS = [
   { id: 'inspect.dump', title: 'Inspect a saved hierarchy…', menu: 'File' },
   { id: 'target.edit', title: 'Edit target…', menu: 'File' },
   { id: 'target.add', title: 'Add target…', menu: 'File' },
+  { id: 'ai.settings', title: 'Model settings…', menu: 'File' },
 
   { id: 'edit.undo', title: 'Undo', menu: 'Edit', shortcut: 'CmdOrCtrl+Z', yieldsTo: 'text' },
   { id: 'edit.redo', title: 'Redo', menu: 'Edit', shortcut: 'CmdOrCtrl+Shift+Z', yieldsTo: 'text' },
@@ -42,6 +43,8 @@ export const COMMANDS = [
   { id: 'record.fromHere', title: 'Record from here', menu: 'Record' },
   { id: 'record.inWindow', title: 'Record in a window', menu: 'Record' },
   { id: 'record.signedIn', title: 'Start signed in…', menu: 'Record' },
+  { id: 'ai.goal', title: 'Describe a goal…', menu: 'Record', shortcut: 'CmdOrCtrl+Shift+G' },
+  { id: 'ai.takeOver', title: 'Take over from the model', menu: 'Record' },
   { id: 'inspect.pick', title: 'Pick an element', menu: 'Record', shortcut: 'CmdOrCtrl+Shift+C' },
   { id: 'inspect.assert', title: 'Assert by pointing', menu: 'Record', shortcut: 'CmdOrCtrl+Shift+A' },
   { id: 'inspect.freeze', title: 'Freeze the screen', menu: 'Record', shortcut: 'CmdOrCtrl+Shift+F' },
@@ -62,6 +65,7 @@ export const COMMANDS = [
   { id: 'view.yaml', title: 'Show YAML', menu: 'View', shortcut: 'CmdOrCtrl+2' },
   { id: 'view.runs', title: 'Show runs', menu: 'View', shortcut: 'CmdOrCtrl+3' },
   { id: 'view.flaky', title: 'Show flaky scenarios', menu: 'View', shortcut: 'CmdOrCtrl+4' },
+  { id: 'view.map', title: 'Show the map of the app', menu: 'View', shortcut: 'CmdOrCtrl+5' },
   { id: 'view.nextPane', title: 'Focus the next pane', menu: 'View', shortcut: 'F6' },
 ] as const satisfies Command[];
 

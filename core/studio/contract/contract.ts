@@ -7,6 +7,7 @@ import type { IdHealth } from '../../element/id-health.ts';
 import { MODIFIERS } from '../../steps/app.ts';
 import { BUTTONS, ORIENTATIONS } from '../../steps/device-control.ts';
 import { step } from '../../steps/step.ts';
+import { ai } from './ai.ts';
 import { deviceName, devices } from './devices.ts';
 import type { ElementDetails, Offer, OpenPicker } from './inspection.ts';
 import { lab, runs } from './runs.ts';
@@ -219,6 +220,7 @@ export const contract = {
   devices,
   runs,
   lab,
+  ai,
 };
 
 export type MirrorInput = z.output<typeof mirrorInput>;

@@ -112,6 +112,8 @@ export type Prompt =
   | { kind: 'replay'; requests: string[] }
   /** Answers: `provide` with `values`, `cancel`. */
   | { kind: 'secrets'; names: string[] }
+  /** A model needs a value. Answers: `provide` with `values.text`, `cancel`. */
+  | { kind: 'value'; question: string }
   /** The page's own. Answers: `provide` with `values.text`, `cancel`. */
   | { kind: 'dialog'; dialog: 'alert' | 'confirm' | 'prompt'; message: string; defaultText: string }
   /** The page's file chooser. Answers: `provide` with `files`, `cancel`. */
@@ -141,6 +143,10 @@ export interface StudioState {
   playback: PlaybackView | null;
   /** What the lab is replaying in the mirror, in words. */
   replaying: string | null;
+  /** A model is at work on the open flow, and can be relieved. */
+  isAuthoring: boolean;
+  /** A coding agent's session in this project, which a process of its own holds. */
+  agent: { target: string; steps: string[] } | null;
   prompt: Prompt | null;
   /** Those that the open flow uses. */
   secrets: SecretView[];
@@ -163,6 +169,8 @@ export function initialState(host: StudioState['host']): StudioState {
     recording: null,
     playback: null,
     replaying: null,
+    isAuthoring: false,
+    agent: null,
     prompt: null,
     secrets: [],
     runsRevision: 0,

@@ -1,0 +1,74 @@
+import { createInterface } from 'node:readline';
+import { Desk } from '../agent/desk.ts';
+import { printoutOf } from '../agent/order.ts';
+import { VERB_HELP } from '../agent/usage.ts';
+import { wordsOf } from '../agent/words.ts';
+import { isDevice } from '../config/device-settings.ts';
+import { explainError, UserError } from '../element/errors.ts';
+import { say } from './output.ts';
+import { OwnPremises } from './own-premises.ts';
+import { type RunOptions, withFlags } from './run-options.ts';
+import { cancelOnSignals } from './signals.ts';
+import { findTarget } from './target-options.ts';
+import { treeText } from './tree.ts';
+
+export interface ReplOptions extends RunOptions {
+  attach?: boolean;
+}
+
+const HELP = `${VERB_HELP}\n\nHere also: tree (every element, with its frame), help, exit`;
+
+export async function repl(options: ReplOptions): Promise<void> {
+  const { target: configured } = await findTarget([], options);
+  if (options.attach && !isDevice(configured.platform))
+    throw new UserError(
+      '--attach joins an app on a device.',
+      'driver.attach in the config, for your own Chrome',
+    );
+  // Without its build, an app that was wiped could not be installed again.
+  const erase = options.erase ?? (!options.attach && configured.device.path !== undefined);
+  const { device, ...target } = withFlags(configured, { ...options, erase });
+  const premises = new OwnPremises('`reins repl`', {
+    ...target,
+    device: { ...device, staysRunning: true, joins: options.attach },
+  });
+  const [desk, signal] = [new Desk(premises), cancelOnSignals()];
+  const carryOut = async (line: string): Promise<string | undefined> => {
+    const [verb = '', ...words] = wordsOf(line);
+    if (verb === 'help') return HELP;
+    const session = verb === 'tree' ? desk.pilot?.session : undefined;
+    if (session)
+      return treeText(session.masker.screen(await session.app(signal).snapshot()).tree.elements);
+    const args = ['look', 'save'].includes(verb) ? [verb, ...words] : ['--', verb, ...words];
+    const { out, err } = await printoutOf('device', args, process.cwd(), (order) =>
+      desk.handle(order, signal),
+    );
+    return out ?? err;
+  };
+  try {
+    say(
+      (
+        await desk.handle(
+          { command: 'device', words: ['start'], flags: {}, cwd: process.cwd() },
+          signal,
+        )
+      ).text,
+    );
+    const { stdin: input, stdout } = process;
+    const lines = createInterface({
+      input,
+      output: input.isTTY ? stdout : undefined,
+      prompt: 'reins> ',
+      signal,
+    });
+    lines.prompt();
+    for await (const line of lines) {
+      if (/^\s*(exit|quit|stop)\s*$/.test(line)) break;
+      if (!/^\s*(#|$)/.test(line)) say((await carryOut(line).catch(explainError)) ?? '');
+      if (input.isTTY) lines.prompt();
+    }
+    lines.close();
+  } finally {
+    await desk.close();
+  }
+}
