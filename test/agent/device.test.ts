@@ -29,7 +29,16 @@ async function opened(pages) {
 
 test('drives an app by refs, acts on no stale one, and saves a scenario that passes', async () => {
   const { device, reins, screen, read, cwd, pid } = await opened({ '/': ORDER });
-  expect(screen).toMatchInlineSnapshot();
+  expect(screen).toMatchInlineSnapshot(`
+    "screen / "Seed order"
+    e1 heading "Seed order"
+    e2 field "Packets" ="2" @order.qty
+    e3 field "Password"
+    e4 checkbox "Gift wrap" on @order.gift
+    e5 button "Apply"
+    e6 text "Total 0" @order.total
+    "
+  `);
   if (process.getuid) expect(statSync(join(addressOf(cwd, 'resident'), '..')).mode & 0o077).toBe(0);
   const ref = (part) => new RegExp(`(e\\d+) ${part}`).exec(screen)[1];
   expect((await device('tap', ref('checkbox'))).stdout).toBe(
@@ -62,7 +71,16 @@ test('drives an app by refs, acts on no stale one, and saves a scenario that pas
     'saved',
     'Set PASSWORD',
   );
-  expect(read('scenarios/apply-once.yaml')).toMatchInlineSnapshot();
+  expect(read('scenarios/apply-once.yaml')).toMatchInlineSnapshot(`
+    "- name: Apply once
+      steps:
+        - setChecked: { sel: { id: order.gift }, checked: false }
+        - fill: { into: { label: Password }, text: "\${secrets.PASSWORD}" }
+        - tap: { role: button, label: Apply }
+        - assert:
+            - text: { sel: { id: order.total }, equals: Total 1 }
+    "
+  `);
   expect(await filesHolding(cwd, 'hunter-22')).toEqual([]);
   expectRefusal(await device('save', 'scenarios/apply-once.yaml'), 2, 'overwrites nothing');
   expect((await device('launch')).stdout).not.toMatch(/^e1 /m);

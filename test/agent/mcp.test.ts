@@ -55,7 +55,7 @@ test('the official client completes a purchase, and saves it as a scenario that 
   expect(JSON.parse((await client.readResource({ uri })).contents[0].text).ok).toBe(true);
   await expect(
     client.readResource({ uri: uri.replace('manifest.json', '..%2F..%2F.env') }),
-  ).rejects.toThrow('outside');
+  ).rejects.toThrow("is not in the run's folder");
   await client.close();
   expectRefusal(await reins('device', 'status'), 0, 'No session');
 });

@@ -30,7 +30,20 @@ test('`run` refuses an explore step until it is pinned, with its comments and to
   ]);
   expectRefusal(await withoutKey('run'), 2, 'a.yaml:5:', 'reins explore --pin');
   expectRefusal(await reins('explore', 'scenarios/a.yaml', '--pin'), 0, 'Pinned 1 goal');
-  expect(read('scenarios/a.yaml')).toMatchInlineSnapshot();
+  expect(read('scenarios/a.yaml')).toMatchInlineSnapshot(`
+    "# Greetings
+    - name: Greet
+      data: [{ who: Mina }, { who: Omar }]
+      steps:
+        - fill: { into: { role: textbox, label: Name }, text: "\${row.who}" }
+          from: "Greet \${row.who}"
+        - tap: { role: button, label: Greet }
+        - assert:
+            - text: { sel: { id: out }, equals: "Hello \${row.who}" }
+        # Still there
+        - assert: [{ exists: { label: Greet } }]
+    "
+  `);
   expectRefusal(await withoutKey('run'), 0, 'PASS');
 });
 

@@ -17,7 +17,19 @@ test('a recorded goal passes a run that has no key and loads no model client', a
   ]);
   const { code, output } = await reins(...GOAL);
   expect([code, output]).toEqual([0, expect.stringContaining('Model: 3 calls, 390 tokens')]);
-  expect(read('scenarios/add-a-sencha-and-check-the-total.yaml')).toMatchInlineSnapshot();
+  expect(read('scenarios/add-a-sencha-and-check-the-total.yaml')).toMatchInlineSnapshot(`
+    "- name: Add a Sencha and check the total
+      from: Add a Sencha and check the total
+      steps:
+        - fill: { into: { id: signin.email }, text: qa@example.com }
+        - fill: { into: { id: signin.password }, text: "\${secrets.SHOP_PASSWORD}" }
+        - tap: { id: signin.submit }
+        - tap: { role: button, label: Add to cart, within: { id: product.sencha } }
+        - tap: { id: nav.cart }
+        - assert:
+            - text: { sel: { id: cart.total }, equals: $8.50 }
+    "
+  `);
   expect(requests[1].messages.at(-1).content[0].type).toBe('image');
   expect(JSON.stringify(requests)).not.toContain(PASSWORD);
   expect([await filesHolding(`${cwd}/runs`, PASSWORD), await filesHolding(cwd, KEY)]).toEqual([

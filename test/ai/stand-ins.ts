@@ -128,10 +128,7 @@ export function messagesApi(script) {
     const onBedrock = /^\/model\/([^/]+)\/invoke$/.exec(request.url);
     requests.push(body);
     if (request.url !== '/v1/messages' && !onBedrock) return refuse(404, 'Not found');
-    if (
-      (onBedrock ? request.headers.authorization?.slice(7) : request.headers['x-api-key']) !== KEY
-    )
-      return refuse(401, 'invalid x-api-key');
+    if (request.headers.authorization !== `Bearer ${KEY}`) return refuse(401, 'invalid API key');
     const fault = version
       ? requestFault({ model: onBedrock?.[1], ...body })
       : 'anthropic-version: header is required';
