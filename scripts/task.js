@@ -3,7 +3,7 @@ import { ensureSupportedNode } from './launcher/launch.js';
 import { ensureBuilt } from './setup/build.js';
 import { ensureInstalled } from './setup/install.js';
 import { runTool, SetupError } from './setup/run.js';
-import { bench } from './tasks/bench.js';
+import { bench, evalAuthoring } from './tasks/bench.js';
 import { packageApp } from './tasks/package.js';
 import { start } from './tasks/start.js';
 import { soak, test, testDevice } from './tasks/test.js';
@@ -16,6 +16,7 @@ const TASKS = {
   'test:device': testDevice,
   soak,
   bench,
+  'eval:authoring': evalAuthoring,
   package: packageApp,
   format: (args) => runTool('prettier', ['--write', ...(args.length > 0 ? args : ['.'])]),
 };

@@ -19,8 +19,7 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   run(input: z.output<Input>, call: Call): Promise<Printout | CallToolResult>;
 }
 
-const tool = <Input extends z.ZodObject>(definition: Tool<Input>): Tool =>
-  definition as unknown as Tool;
+const tool = <Input extends z.ZodObject>(definition: Tool<Input>): Tool => definition;
 const [text, flag] = [z.string().optional(), z.boolean().optional()];
 
 export const TOOLS: Record<string, Tool> = {

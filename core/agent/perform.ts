@@ -104,7 +104,7 @@ export interface FlowOrder {
   video: boolean;
   seconds: number;
   /** How a file is named to whoever asked. */
-  shown(file: string): string;
+  shown: (file: string) => string;
 }
 
 /** One unnamed scenario in the session, with the usual report. */

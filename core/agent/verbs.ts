@@ -139,21 +139,17 @@ export function intentOf(
   if (words.length < needed.length || (verb.takes === '' && words.length > 0))
     throw new UserError(`It is written: ${name} ${verb.takes}`.trim());
   const data = verb.data(words, isDevice);
-  const build = (
-    selectorFor: (ref: string) => Selector,
-    screen: Record<'width' | 'height', number>,
-  ): Step => {
+  const build = (selectorFor: (ref: string) => Selector): Step => {
     const filled = withRefs(data, selectorFor) as Step;
-    const whole = name === 'swipe' && !words[1] && swipeAcross(words[0] ?? '', screen);
     const { step, problems } = loadStep(
-      JSON.stringify(whole || (timeout === undefined ? filled : { ...filled, timeout })),
+      JSON.stringify(timeout === undefined ? filled : { ...filled, timeout }),
     );
     if (!step) throw new UserError(problems.map(({ message }) => message).join('\n'));
     if (step.explore) throw new UserError('An `explore` step needs a model.', 'reins explore');
     return step;
   };
   const refs: string[] = [];
-  build((ref) => ({ id: String(refs.push(ref)) }), { width: 100, height: 100 });
+  build((ref) => ({ id: String(refs.push(ref)) }));
 
   const [isCheck, condition] = [name === 'assert' || name === 'wait', words[1] ?? ''];
   return {
@@ -174,9 +170,7 @@ export function intentOf(
             ...(timeout !== undefined && { timeout }),
           };
       }
-      const screen =
-        name === 'swipe' ? (await pilot.read()).snapshot.viewport : { width: 0, height: 0 };
-      return build((ref) => selectors.get(ref) ?? {}, screen);
+      return build((ref) => selectors.get(ref) ?? {});
     },
   };
 }
@@ -190,23 +184,4 @@ function withRefs(value: unknown, selectorFor: (ref: string) => Selector): unkno
       : [[key, withRefs(item, selectorFor)]],
   );
   return Object.fromEntries(entries);
-}
-
-/** Over the middle half of the screen. */
-function swipeAcross(
-  direction: string,
-  { width, height }: Record<'width' | 'height', number>,
-): object {
-  const ways: Record<string, [number, number]> = {
-    up: [0, -1],
-    down: [0, 1],
-    left: [-1, 0],
-    right: [1, 0],
-  };
-  const [x, y] = ways[direction] ?? [];
-  if (x === undefined || y === undefined)
-    throw new UserError(unknownName('direction', direction, Object.keys(ways)));
-  const at = (side: number): number[] =>
-    [width * (0.5 + (side * x) / 4), height * (0.5 + (side * y) / 4)].map(Math.round);
-  return { swipe: { from: at(-1), to: at(1) } };
 }

@@ -4,6 +4,7 @@ import { addAgentCommands } from './agent-commands.ts';
 import { addCommand, commaList, withAppOptions, withTargetOptions } from './command.ts';
 import type { DoctorOptions } from './doctor.ts';
 import type { InitOptions } from './init.ts';
+import { addConvertCommands } from './convert-commands.ts';
 import { addLabCommands } from './lab-commands.ts';
 import { addModelCommands } from './model-commands.ts';
 import type { OpenOptions } from './open.ts';
@@ -96,6 +97,7 @@ addCommand(
 
 addModelCommands(program);
 addAgentCommands(program);
+addConvertCommands(program);
 addLabCommands(program);
 addStoredRunCommands(program);
 addSuiteCommands(program);

@@ -5,6 +5,7 @@ import { portablePath } from '../config/files.ts';
 import { UserError } from '../element/errors.ts';
 import type { History } from '../history/history.ts';
 import { contract } from './contract/contract.ts';
+import { codeOfFlow, importTests } from './conversions.ts';
 import { appsOn, dumpFrom, installOn, listDevices } from './devices.ts';
 import { workflowOf, writeWorkflow } from './export.ts';
 import { detailOf, rankingOf, requireSeries } from './flaky.ts';
@@ -170,6 +171,11 @@ export function createRouter(studio: Studio): Router<typeof contract, Record<nev
       writeWorkflow: os.export.writeWorkflow.handler(async ({ input }) => ({
         path: await writeWorkflow(workspace, input.provider),
       })),
+    },
+
+    conversions: {
+      code: os.conversions.code.handler(({ input }) => codeOfFlow(workspace, input.emitter)),
+      import: os.conversions.import.handler(({ input }) => importTests(studio, input.files)),
     },
 
     runs: {

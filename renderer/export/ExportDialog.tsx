@@ -1,5 +1,6 @@
 import { FilePlus, KeyRound } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
+import { FRAMEWORKS } from '../../core/studio/contract/conversions.ts';
 import type { FlowView } from '../../core/studio/contract/state.ts';
 import { api } from '../host/host.ts';
 import { useAnswer, useAttempt } from '../state/calls.ts';
@@ -15,6 +16,8 @@ type Provider = 'github' | 'gitlab';
 
 const PROVIDERS = { github: 'GitHub Actions', gitlab: 'GitLab CI' };
 
+type Framework = keyof typeof FRAMEWORKS;
+
 export function ExportDialog(): ReactNode {
   const flow = useStudio((state) => state.flow);
   const [format, setFormat] = useState<string>(flow ? 'yaml' : 'github');
@@ -22,22 +25,54 @@ export function ExportDialog(): ReactNode {
     <Modal
       wide
       title="Export"
-      description="The flow is a plain YAML file. A workflow runs all flows of the project in CI."
+      description="The flow is a plain YAML file, and can become code that runs without Reins. A workflow runs all flows of the project in CI."
     >
       <div>
         <Choice
           label="Format"
           value={format}
-          options={flow ? { yaml: 'YAML', ...PROVIDERS } : PROVIDERS}
+          options={flow ? { yaml: 'YAML', ...FRAMEWORKS, ...PROVIDERS } : PROVIDERS}
           onChange={setFormat}
         />
       </div>
-      {format === 'yaml' ? (
-        flow && <Yaml flow={flow} />
-      ) : (
+      {format in PROVIDERS ? (
         <Workflow key={format} provider={format as Provider} />
+      ) : (
+        flow &&
+        (format === 'yaml' ? (
+          <Yaml flow={flow} />
+        ) : (
+          <Generated key={format + flow.text} emitter={format as Framework} />
+        ))
       )}
     </Modal>
+  );
+}
+
+function Generated({ emitter }: { emitter: Framework }): ReactNode {
+  const { value: code, fault } = useAnswer(
+    useCallback(() => api.conversions.code({ emitter }), [emitter]),
+  );
+  if (!code) return <FaultNote fault={fault} />;
+  return (
+    <>
+      <Listing file={code.file} text={code.text} />
+      {code.gaps.length > 0 && (
+        <ul className="export-notes" aria-label="Steps that fail in this code">
+          {code.gaps.map((gap) => (
+            <li key={gap}>{gap}</li>
+          ))}
+        </ul>
+      )}
+      <div className="dialog-actions">
+        {code.gaps.length > 0 && (
+          <small className="grow">Each of these is a statement that fails.</small>
+        )}
+        <CopyButton look="primary" text={code.text}>
+          Copy
+        </CopyButton>
+      </div>
+    </>
   );
 }
 

@@ -47,14 +47,17 @@ export function isReservedShortcut(accelerator: string): boolean {
   return !isElectron && accelerator === 'CmdOrCtrl+N';
 }
 
+export function pathOf(file: File): string | undefined {
+  return (window as { pathOfFile?: (file: File) => string }).pathOfFile?.(file) || undefined;
+}
+
 /** What a drop holds: in Electron a path, and in a browser, which hides paths, the files themselves. */
 export async function droppedRun(
   item: DataTransferItem,
 ): Promise<Parameters<typeof api.runs.import>[0]> {
   // Both can only be read during the event.
   const [file, entry] = [item.getAsFile(), item.webkitGetAsEntry()];
-  const { pathOfFile } = window as { pathOfFile?: (file: File) => string };
-  const path = file && pathOfFile?.(file);
+  const path = file && pathOf(file);
   if (path) return { path };
   const files = entry ? await filesUnder(entry) : [];
   if (files.length === 0) throw new Error(`${file?.name ?? 'That'} holds no files.`);

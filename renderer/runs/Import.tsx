@@ -1,8 +1,8 @@
 import { FolderDown } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
-import { api, droppedRun } from '../host/host.ts';
+import { api, droppedRun, pathOf } from '../host/host.ts';
 import { notify, notifyError } from '../state/notices.ts';
-import { closeDialog, showRun } from '../state/view.ts';
+import { closeDialog, showRun, useView } from '../state/view.ts';
 import { Empty } from '../ui/Empty.tsx';
 import { Field } from '../ui/Field.tsx';
 import { counted } from '../ui/format.ts';
@@ -12,6 +12,22 @@ async function importRun(source: Parameters<typeof api.runs.import>[0]): Promise
   const { uuid, count } = await api.runs.import(source);
   notify('info', { message: `Imported ${counted(count, 'run')}.` });
   showRun(uuid);
+}
+
+async function importTests(files: File[]): Promise<void> {
+  const imported = await api.conversions.import({
+    files: files.map((content) => ({ content, path: pathOf(content) })),
+  });
+  if (!imported) return void (await api.inspector.openDump({ file: files[0]! }));
+  useView.setState({ page: 'flow', editor: 'steps' });
+  const lines = imported.map(
+    ({ file, commands, unconverted }) =>
+      `Imported ${commands - unconverted} of ${counted(commands, 'command')} as ${file}.`,
+  );
+  const rest = imported.some(({ unconverted }) => unconverted > 0)
+    ? ['The others are marked among the steps.']
+    : [];
+  notify('info', { message: [...lines, ...rest].join('\n') });
 }
 
 export function ImportDialog(): ReactNode {
@@ -27,7 +43,7 @@ export function ImportDialog(): ReactNode {
   );
 }
 
-/** Takes the runs and hierarchies that are dropped anywhere on the window. */
+/** Takes the runs, tests and hierarchies that are dropped anywhere on the window. */
 export function DropZone(): ReactNode {
   const [phase, setPhase] = useState<'over' | 'importing'>();
   useEffect(() => {
@@ -52,8 +68,13 @@ export function DropZone(): ReactNode {
     on('dragover', () => setPhase('over'));
     on('dragleave', ({ relatedTarget }) => void (relatedTarget ?? setPhase(undefined)));
     on('drop', ({ dataTransfer }) => {
-      const [file] = dataTransfer?.files ?? [];
-      if (file && /\.(xml|uix|json|txt)$/i.test(file.name)) {
+      const files = [...(dataTransfer?.files ?? [])];
+      const [file] = files;
+      if (file && /\.(json|side|ya?ml)$/i.test(file.name)) {
+        setPhase(undefined);
+        return void importTests(files).catch(notifyError);
+      }
+      if (file && /\.(xml|uix|txt)$/i.test(file.name)) {
         setPhase(undefined);
         return void api.inspector.openDump({ file }).catch(notifyError);
       }
@@ -81,7 +102,7 @@ export function DropZone(): ReactNode {
           icon={FolderDown}
           title={
             phase === 'over'
-              ? "Drop a run's zip or folder to import it, or a saved hierarchy to inspect it"
+              ? "Drop a run, a saved hierarchy, or tests of Chrome's Recorder, Selenium IDE or Maestro"
               : 'Importing…'
           }
         />

@@ -101,6 +101,11 @@ export const StepRow = memo(function StepRow(props: Props): ReactNode {
           </Menu>
         </div>
       )}
+      {step.manual && !failure && (
+        <p className="step-manual">
+          <span className="badge warn">Needs you</span> {step.manual.bypass}
+        </p>
+      )}
       {failure && <Failure failure={failure} />}
     </li>
   );

@@ -15,3 +15,10 @@ export async function bench(filters) {
     display.close?.();
   }
 }
+
+/** @param {string[]} args For Vitest: `-t TodoMVC` takes some of the goals. */
+export async function evalAuthoring(args) {
+  await ensureBuilt();
+  await ensureBrowser();
+  return runTool('vitest', ['run', '--config', 'test/eval/vitest.config.ts', ...args]);
+}

@@ -17,7 +17,8 @@ function forbidsSkipping(tests, problem) {
   return forbidden;
 }
 
-async function vitest() {
+/** @param {string} pattern For the names of the tests to run. */
+async function vitest(pattern) {
   const [ffmpeg, adb, okHttp] = [await ensureFfmpeg(), await ensureAdb(), await ensureOkHttp()];
   const forbidden = [
     forbidsSkipping('video', ffmpeg),
@@ -30,7 +31,10 @@ async function vitest() {
     REINS_TEST_NO_ADB: adb,
     REINS_TEST_NO_OKHTTP: okHttp,
   };
-  return (await runTool('vitest', ['run'], { env })) && !forbidden.includes(true);
+  return (
+    (await runTool('vitest', ['run', '--testNamePattern', pattern], { env })) &&
+    !forbidden.includes(true)
+  );
 }
 
 /** @param {string[]} args */
@@ -53,6 +57,8 @@ async function playwright(args) {
   }
 }
 
+const STUDIO = ['--project=electron', '--project=browser'];
+
 /** @type {Record<string, () => Promise<boolean>>} */
 const CHECKS = {
   eslint: () => runTool('eslint', ['.', '--max-warnings', '0']),
@@ -60,8 +66,8 @@ const CHECKS = {
   prettier: () => runTool('prettier', ['--check', '.']),
   depcruise: () => runTool('depcruise', ['core', 'electron', 'renderer', 'native']),
   knip: () => runTool('knip', []),
-  vitest,
-  playwright: () => playwright(['--project=electron', '--project=browser']),
+  vitest: () => vitest('^(?!.*@slow)'),
+  playwright: () => playwright([...STUDIO, '--grep-invert=@slow']),
 };
 
 /** @param {string[]} names The checks to run; none means all. */
@@ -73,14 +79,24 @@ export async function test(names) {
   await ensureBuilt();
   await ensureBrowser();
 
+  /** @type {{ name: string, passed: boolean, seconds: number }[]} */
   const results = [];
-  for (const [name, check] of Object.entries(CHECKS)) {
-    if (names.length > 0 && !names.includes(name)) continue;
-    console.log(`\n── ${name}`);
-    const began = performance.now();
-    const passed = await check();
-    results.push({ name, passed, seconds: (performance.now() - began) / 1000 });
-  }
+  /** @param {(name: string) => boolean} takes */
+  const runEach = async (takes) => {
+    for (const [name, check] of Object.entries(CHECKS)) {
+      if (!takes(name) || (names.length > 0 && !names.includes(name))) continue;
+      console.log(`\n── ${name}`);
+      const began = performance.now();
+      const passed = await check();
+      results.push({ name, passed, seconds: (performance.now() - began) / 1000 });
+    }
+  };
+  await runEach((name) => name === 'vitest');
+  // The Studio's tests run one at a time, which leaves a core for the checks of the code.
+  await Promise.all([
+    runEach((name) => name === 'playwright'),
+    runEach((name) => name !== 'vitest' && name !== 'playwright'),
+  ]);
   console.log();
   for (const { name, passed, seconds } of results) {
     console.log(
@@ -90,11 +106,13 @@ export async function test(names) {
   return results.every(({ passed }) => passed);
 }
 
-/** @param {string[]} args */
+/** @param {string[]} args Without any, the tests that are marked @slow run too. */
 export async function soak(args) {
   await ensureBuilt();
   await ensureBrowser();
-  return playwright(['--project=soak', ...args]);
+  const slow =
+    args.length > 0 ? [] : [await vitest('@slow'), await playwright([...STUDIO, '--grep=@slow'])];
+  return (await playwright(['--project=soak', ...args])) && !slow.includes(false);
 }
 
 /** @param {string[]} args The platform, and the id of a device where several are running. */

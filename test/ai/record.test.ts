@@ -131,7 +131,7 @@ test('ends an attempt whose seconds run out while the model is silent', async ()
   );
 });
 
-test('keeps as a draft what fails its replay', async () => {
+test('keeps as a draft what fails its replay @slow', async () => {
   let loads = 0;
   const page = (_request, response) =>
     response

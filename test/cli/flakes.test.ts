@@ -32,7 +32,7 @@ test('the cause of a flake is named from its runs, or is unknown', async () => {
       .toMatchObject({ cause, passing: 1, failing: 1 });
 }, 120_000);
 
-test('a hunt finds the one delay that breaks a flow, and the wait that cures it', async () => {
+test('a hunt finds the one delay that breaks a flow, and the wait that cures it @slow', async () => {
   const [race] = RACES;
   const { json } = await plant(race);
   const found = await json('triage', '--hunt', '--write', '--timeout', '3');

@@ -132,7 +132,7 @@ const CHANGES = {
   ],
 };
 
-test('only a renamed element is proposed, and never a bug of the app', async () => {
+test('only a renamed element is proposed, and never a bug of the app @slow', async () => {
   const suite = Object.entries(CHANGES).map(([name, [, , step]]) => visiting(name, step));
   const { reins, json, change } = await changingApp(CHANGES, {
     'scenarios/all.yaml': suite.join(''),
@@ -154,7 +154,7 @@ test('only a renamed element is proposed, and never a bug of the app', async () 
   expect(triage).toMatchObject({ category: 'selector', fix: { to: { id: 'order.pay' } } });
 });
 
-test('--write changes only the selector, in whichever file defines it', async () => {
+test('--write changes only the selector, in whichever file defines it @slow', async () => {
   const files = {
     'scenarios/windows.yaml':
       '\ufeff# Zoë’s flow\r\n- name: windows\r\n  steps:\r\n    - navigate: /pay\r\n    - tap:   # here\r\n        id: "pay"   # and here\r\n    - fill: {into: {label: Street}, text: 00005}\r\n',

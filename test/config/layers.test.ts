@@ -75,7 +75,8 @@ targets:
     services: { server: { cmd: npm start, readyTimeout: 9 }, mailbox: { url: "http://mail.test/" } }
     run: { network: false, visualCompare: pixelmatch, secrets: [A] }
     evidence: { capture: [video], redact: { labels: [Card] } }
-    paths: { goldens: g }`;
+    paths: { goldens: g }
+    ai: { model: a }`;
   const described = async (config) => {
     const { root, target } = await load(config);
     const text = JSON.stringify({ ...target, spelling: undefined });
@@ -102,7 +103,7 @@ test.each([
   ['app: { url: a.test }', 'needs a `platform`'],
   [
     `${WEB}, driver: { nativeZ: true }`,
-    'A web target has no driver.nativeZ. Its driver takes: headless.',
+    'A web target has no driver.nativeZ. Its driver takes: headless, attach.',
   ],
   [`${WEB}, run: { secrets: null }`, 'only adds up'],
   [`${WEB}, evidence: null`, 'cannot be null'],

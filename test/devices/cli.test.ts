@@ -76,7 +76,7 @@ describe.skipIf(NO_ADB)('the command line', () => {
     expect(onEach).toEqual([[false], Array(7).fill(true)]);
   });
 
-  test('runs once on each major version of a range', async () => {
+  test('runs once on each major version of a range @slow', async () => {
     for (const apiLevel of [33, 35]) await withPay(android, { apiLevel });
     const verdicts = async (apiLevel) => {
       const cwd = project(configOf('android', { runsOn: { android: { apiLevel } } }), taps(1));
@@ -102,7 +102,7 @@ describe.skipIf(NO_ADB)('the command line', () => {
   });
 
   test.each(['android', 'ios'])(
-    'leaves no server on %s when it is killed, and the next run takes the device',
+    'leaves no server on %s when it is killed, and the next run takes the device @slow',
     async (platform) => {
       const phone = await withPay(platform === 'ios' ? ios : android);
       const cwd = project(
@@ -128,7 +128,7 @@ describe.skipIf(NO_ADB)('the command line', () => {
     },
   );
 
-  test('checks and repairs a flow on a device', async () => {
+  test('checks and repairs a flow on a device @slow', async () => {
     const phone = Object.assign(await android.plug(), { app: shop });
     const cwd = project(configOf('android', { run: { timeout: 0.5 } }), ORDER);
     const checked = await runCli(['check'], { cwd });

@@ -67,7 +67,7 @@ test('a broken file shows its line, cannot run, and is mended in the editor', as
   );
 });
 
-test('a browser killed while recording is reconnected with every step', async ({
+test('a browser killed while recording is reconnected with every step @slow', async ({
   studio,
   startShop,
   folder,

@@ -4,7 +4,7 @@ import { expect, runCli, test } from './fixtures/index.ts';
 import { filesHolding } from './fixtures/projects.ts';
 import { addToCart, PASSWORD, signIn } from './fixtures/shop.ts';
 
-test('a recorded purchase passes in the CLI, and fails there on a wrong total @browser', async ({
+test('a recorded purchase passes in the CLI, and fails there on a wrong total', async ({
   studio,
   startShop,
   folder,

@@ -14,7 +14,7 @@ const FLOW = `- name: Sign in
     - url: { contains: /shop }
 `;
 
-test('a failed CI run is dropped, inspected and repaired @browser', async ({
+test('a failed CI run is dropped, inspected and repaired', async ({
   studio,
   startShop,
   folder,
@@ -119,7 +119,7 @@ test('a check marks the selector that breaks, and one click swaps it', async ({
   );
 });
 
-test('the Flaky page names a cause and quarantines; a picture is approved', async ({
+test('the Flaky page names a cause and quarantines; a picture is approved @slow', async ({
   studio,
   servePage,
   folder,

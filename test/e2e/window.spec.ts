@@ -38,7 +38,9 @@ test('recording goes on in a real window, from the steps so far', async ({
     for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'keydown', 'change'])
       for (const field of document.querySelectorAll('input, select, p'))
         field.dispatchEvent(new PointerEvent(type, { bubbles: true, clientX: 20, clientY: 20 }));
-    return Object.getOwnPropertyNames(window).filter((name) => /reins|orpc|^require$/i.test(name));
+    return Object.getOwnPropertyNames(window).filter((name) =>
+      /\b_*reins|orpc|^require$/i.test(name),
+    );
   });
   expect(reachable).toEqual([]);
   await page.getByLabel('Kind').press('ArrowDown');

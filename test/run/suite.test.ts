@@ -100,9 +100,9 @@ test('on web, preflight refuses every device step even in a branch, and loads no
   expect([loads, attempt]).toEqual([0, 1]);
 });
 
-test('every other step can run, or is replaced as the file loads', () => {
+test('every other step can run, is left to a model, or is replaced as the file loads', () => {
   const idle = Object.keys(STEPS).filter((name) => !STEPS[name].run);
-  expect(idle).toEqual(['use', 'group']);
+  expect(idle).toEqual(['explore', 'use', 'group']);
 });
 
 test('on a browser of another version nothing is applicable, and the run fails', async () => {

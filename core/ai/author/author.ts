@@ -32,7 +32,7 @@ export interface Brief {
   /** `done` is refused until a check bears it out. */
   needsCheck: boolean;
   person?: Person;
-  onStep?(step: Step): void;
+  onStep?: (step: Step) => void;
   /** Ends the attempt between two steps, with a `ModelStop` as its reason. */
   recall?: AbortSignal;
 }

@@ -35,8 +35,8 @@ export interface CrawlOptions {
   replays: Replays;
   model?: Model;
   /** After each move, once the map's file is up to date. */
-  onProgress(map: ScreenMap): void;
-  warn(message: string): void;
+  onProgress: (map: ScreenMap) => void;
+  warn: (message: string) => void;
 }
 
 /** Walks an app breadth first, and adds what it finds to the map. */

@@ -84,7 +84,7 @@ export const dragTo = defineStep({
 
 const directed = fields(
   {
-    on: selector,
+    on: selector.optional(),
     direction: oneOf(['up', 'down', 'left', 'right']),
     amount: number((n) => n.gt(0, 'must be more than 0').max(1, 'must be at most 1')).optional(),
   },
@@ -98,11 +98,13 @@ async function stroke(
     on,
     direction,
     amount = DEFAULT_AMOUNT,
-  }: { on: Selector; direction: Direction; amount?: number },
+  }: { on?: Selector; direction: Direction; amount?: number },
   { screen, app, report }: StepContext,
 ): Promise<[Point, Point]> {
-  const { element, point } = await screen.waitForTarget(on, { disabledWillDo: true });
-  const extent = extentOf((await app.snapshot()).elements);
+  const target = on && (await screen.waitForTarget(on, { disabledWillDo: true }));
+  const { elements, viewport } = await app.snapshot();
+  const extent = target ? extentOf(elements) : viewport;
+  const point = target?.point ?? { x: viewport.width / 2, y: viewport.height / 2 };
   const along = (axis: keyof Point, side: keyof Size, sign: number): [number, number] => {
     const travel = sign * Math.min(amount * extent[side], extent[side] - 2 * EDGE_MARGIN);
     if (sign === 0) return [point[axis], point[axis]];
@@ -115,13 +117,17 @@ async function stroke(
   // A wheel scrolls what is under it and goes nowhere, so it has no edge to keep away from.
   const start = isWheel ? point : { x: x1, y: y1 };
   const ends: [Point, Point] = [start, { x: start.x + x2 - x1, y: start.y + y2 - y1 }];
-  report.actuations.push({ gesture, points: isWheel ? [start] : ends, target: element.identifier });
+  report.actuations.push({
+    gesture,
+    points: isWheel ? [start] : ends,
+    target: target?.element.identifier ?? null,
+  });
   return ends;
 }
 
 export const swipe = defineStep({
   description:
-    "Scrolls from an element's centre by `amount` (0.125) of the extent; `direction` is the finger's. `{ from: [x, y], to: [x, y] }` drags between two points. A browser scrolls by the wheel, or by touch when it emulates a phone.",
+    "Scrolls from the centre of `on` by `amount` (0.125) of the extent, or else from the screen's by that much of the screen; `direction` is the finger's. `{ from: [x, y], to: [x, y] }` drags between two points. A browser scrolls by the wheel, or by touch when it emulates a phone.",
   example: '{ on: { id: results }, direction: up, amount: 0.5 }',
   schema: either(
     (value) => isMap(value) && ('from' in value || 'to' in value),
@@ -129,7 +135,7 @@ export const swipe = defineStep({
     directed,
   ),
   selectors: (args) => ('on' in args ? atKeys('on')(args) : []),
-  subject: (args) => ('on' in args ? undefined : inlineYaml(args)),
+  subject: (args) => ('on' in args && args.on ? undefined : inlineYaml(args)),
   async run(args, context) {
     if ('from' in args) {
       const [from, to] = [args.from, args.to].map(([x, y]) => ({ x, y })) as [Point, Point];

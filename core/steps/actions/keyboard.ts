@@ -19,6 +19,7 @@ import { spellKeys } from '../key-names.ts';
 import { Unmet } from '../screen.ts';
 import { selector } from '../selector-schema.ts';
 import { sendGesture } from './pointer.ts';
+import { selectOption } from './select-option.ts';
 
 function noteKeys(gesture: string, element: UiElement | undefined, { report }: StepContext): void {
   report.actuations.push({ gesture, points: [], target: element?.identifier ?? null });
@@ -62,14 +63,21 @@ function fillObjection(field: UiElement): string | undefined {
 
 export const fill = defineStep({
   description:
-    'Replaces the content of a field. Date, time, colour and range inputs take their standard value.',
+    'Replaces the content of a field. Date, time, colour and range inputs take their standard value. With `orSelect: true`, a `<select>` takes the text as the value of an option.',
   example: '{ into: { label: Email }, text: qa@example.com }',
-  schema: fields({ into: selector, text }, { example: '{ into: { label: Email }, text: … }' }),
+  schema: fields(
+    { into: selector, text, orSelect: flag.optional() },
+    { example: '{ into: { label: Email }, text: … }' },
+  ),
   selectors: atKeys('into'),
   typed: (args) => args.text,
-  async run({ into, text }, context) {
+  async run({ into, text, orSelect }, context) {
     const { screen, app } = context;
-    const { element: field } = await screen.waitForTarget(into, { objection: fillObjection });
+    const isList = ({ accepts }: UiElement): boolean => orSelect === true && accepts === 'options';
+    const objection = (one: UiElement): string | undefined =>
+      isList(one) ? undefined : fillObjection(one);
+    const { element: field } = await screen.waitForTarget(into, { objection });
+    if (isList(field)) return selectOption.run?.({ sel: into, option: text }, context);
     context.willType(field, text);
     noteKeys('fill', field, context);
     await app.replaceText(field, text);

@@ -93,7 +93,7 @@ const goldenEntry = z.object({
 
 type GoldenEntry = z.output<typeof goldenEntry>;
 
-function entriesOf(golden: unknown, path: string): GoldenEntry[] {
+export function goldenEntries(golden: unknown, path: string): GoldenEntry[] {
   const invalid = (fault: string): UserError =>
     new UserError(
       `${path} is not a golden: ${fault}.`,
@@ -133,7 +133,7 @@ export const golden = defineAssertion({
     const live = new Map(
       tree.elements.flatMap((one) => (one.identifier ? [[one.identifier, one]] : [])),
     );
-    const wanted = stored === undefined ? undefined : entriesOf(stored, path);
+    const wanted = stored === undefined ? undefined : goldenEntries(stored, path);
     const listed = (wanted?.map(({ identifier }) => identifier) ?? [...live.keys()]).flatMap(
       (id) => live.get(id) ?? [],
     );

@@ -8,6 +8,7 @@ import { MODIFIERS } from '../../steps/app.ts';
 import { BUTTONS, ORIENTATIONS } from '../../steps/device-control.ts';
 import { step } from '../../steps/step.ts';
 import { ai } from './ai.ts';
+import { conversions } from './conversions.ts';
 import { deviceName, devices } from './devices.ts';
 import type { ElementDetails, Offer, OpenPicker } from './inspection.ts';
 import { lab, runs } from './runs.ts';
@@ -217,6 +218,7 @@ export const contract = {
       .output(type<{ path: string }>()),
   },
 
+  conversions,
   devices,
   runs,
   lab,

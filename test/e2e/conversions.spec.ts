@@ -1,0 +1,36 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { FORM, RECORDING } from '../convert/recording.ts';
+import { expectAccessible } from './fixtures/accessibility.ts';
+import { expect, test } from './fixtures/index.ts';
+
+test('a dropped recording opens as a flow with what is left to do, and Export shows its code @browser', async ({
+  studio,
+  servePage,
+  folder,
+}) => {
+  const recording = RECORDING(await servePage(FORM), 'Total 9');
+  recording.steps.splice(2, 0, { type: 'waitForExpression', expression: 'window.ready' });
+  const text = JSON.stringify(recording);
+  await writeFile(join(folder, 'order.json'), text);
+  await writeFile(join(folder, 'cut.json'), text.slice(0, -9));
+  await studio.launch();
+  const { page } = studio;
+  const notices = page.getByRole('region', { name: 'Notices' });
+
+  await studio.drop(join(folder, 'cut.json'));
+  await expect(notices).toContainText('cut.json is cut short');
+  await studio.drop(join(folder, 'order.json'));
+  await expect(notices).toContainText('Imported 17 of 18 commands as scenarios/order.yaml.');
+  await expect(studio.steps.nth(2).locator('..')).toContainText(
+    /window\.ready.*Needs you.*no JavaScript/,
+  );
+
+  await studio.button('Export').click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByRole('radio', { name: 'Playwright' }).click();
+  await expect(dialog.getByRole('figure')).toContainText("page.getByTestId('gift').click()");
+  await dialog.getByRole('radio', { name: 'XCUITest' }).click();
+  await expect(dialog.getByRole('list')).toContainText('scenarios/order.yaml:4: navigate /');
+  await expectAccessible(page, 'export');
+});
