@@ -3,6 +3,7 @@ import type { Capability } from './capabilities.ts';
 import {
   attribute,
   clipboard,
+  compare,
   download,
   label,
   text,
@@ -41,6 +42,7 @@ export const ASSERTIONS = {
   golden,
   clipboard,
   intact,
+  compare,
 } satisfies Record<string, AssertionDefinition>;
 
 export type AssertionKind = keyof typeof ASSERTIONS;

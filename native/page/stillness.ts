@@ -24,6 +24,7 @@ export async function isStill(node: Element): Promise<boolean> {
     if (noted.places.get(node) === frameOf(node).join() && !isAnimated(node)) return true;
   }
   await nextPaint();
+  if (isAboutToMove(node)) return false;
   const before = frameOf(node).join();
   await nextPaint();
   return frameOf(node).join() === before;
@@ -35,5 +36,12 @@ function isAnimated(node: Element): boolean {
     (root) =>
       (root instanceof Document || root instanceof ShadowRoot) &&
       root.getAnimations().some(({ playState }) => playState === 'running'),
+  );
+}
+
+/** On a busy machine, an animation stays at its start for several frames. */
+function isAboutToMove(node: Element): boolean {
+  return lineageOf(node).some((above) =>
+    above.getAnimations().some(({ pending, playState }) => pending && playState === 'running'),
   );
 }

@@ -82,6 +82,13 @@ test('a Selenium IDE project runs, with its variables, loops, dialogs and shared
             ],
           ],
           ['end'],
+          ['if', "${who} === 'Omar'"],
+          ['click', 'id=never'],
+          ['elseIf', '${who} != "Li"'],
+          ['assert', 'who', 'Mina'],
+          ['else'],
+          ['click', 'id=never'],
+          ['end'],
           ['//click', 'id=never'],
           ['click', 'id=ask'],
           ['assertConfirmation', 'Sure?'],
@@ -118,6 +125,7 @@ env: { TEA: Sencha }
 - runFlow: { when: { notVisible: Nothing }, commands: [tapOn: { id: "fi.*" }, inputText: "\${WHO || 'Mina'}"] }
 - copyTextFrom: { id: total }
 - pasteText
+- assertTrue: \${TEA == 'Sencha'}
 `,
     { 'add.yaml': 'url: a\n---\n- tapOn: add ${WHAT}' },
   );
@@ -154,6 +162,8 @@ env: { TEA: Sencha }
           - wait: { for: { id: total } }
             extract: { copiedText: { sel: { id: total }, prop: text } }
           - type: { text: "\${vars.copiedText}" }
+          - assert:
+              - compare: { text: "\${row.TEA}", equals: Sencha }
     ",
       [],
     ]

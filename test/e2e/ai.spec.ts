@@ -48,7 +48,7 @@ test('a model writes a flow in the mirror, is stopped, is relieved, and explains
   await studio.button('Describe a goal').first().click();
   await expect(page.getByRole('dialog')).toContainText('ANTHROPIC_API_KEY');
   await studio.button('Model settings…').click();
-  await page.getByLabel('Address').fill(model.url);
+  await page.getByLabel('Address', { exact: true }).fill(model.url);
   await page.getByLabel('API key').fill(KEY);
   await expectAccessible(page, 'model settings');
   await studio.button('Save settings').click();
@@ -65,7 +65,6 @@ test('a model writes a flow in the mirror, is stopped, is relieved, and explains
   await expect(studio.steps).toHaveCount(1);
 
   await describe(studio, 'Hand over');
-  await studio.button('Discard').click();
   await expect.poll(() => model.requests.length).toBe(6);
   await studio.button('Take over').click();
   await studio.isRecording();

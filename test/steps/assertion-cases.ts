@@ -127,6 +127,10 @@ export const CASES = {
     ['{ path: gone.json }', 'tax is not on the screen'],
     ['{ path: none.json }', 'There is no golden none.json'],
   ],
+  compare: [
+    ['{ text: Pro plan, contains: Pro }'],
+    ['{ text: Free, equals: Pro }', 'but it is "Free"'],
+  ],
   intact: [['{}']],
   clipboard: [[], ['{ equals: "" }', 'This target has no device clipboard']],
 };

@@ -11,7 +11,7 @@ import type { Step } from '../../steps/step.ts';
 import { asLiteral } from '../../steps/tokens.ts';
 
 const LONGEST_QUOTE = 2000;
-const NESTED = ['then', 'steps'];
+const NESTED = ['then', 'else', 'steps'];
 
 export interface Source {
   file: string;

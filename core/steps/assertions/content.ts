@@ -80,6 +80,13 @@ export const title = defineAssertion({
     compareText('the title', tree.snapshot.title ?? '', args, conceal, collapseSpace),
 });
 
+export const compare = defineAssertion({
+  description: 'A `text`, such as a variable, fits, as for `value`.',
+  example: '{ text: "${vars.plan}", equals: Pro }',
+  schema: fields({ text: plainText, ...comparisonShape }).superRefine(oneOperator),
+  judge: (args, { conceal }) => compareText('the text', args.text, args, conceal),
+});
+
 export const attribute = defineAssertion({
   description: 'An HTML attribute of one element fits, or with `absent: true` is not there.',
   example: '{ sel: { label: Menu }, name: aria-expanded, equals: "true" }',

@@ -18,8 +18,8 @@ export const TASKS = [
       [add('Sencha'), OPEN_CART],
       [['tap', ['button "Check']]],
       [
-        ['type', ['ddress"'], '1 Example Street'],
-        ['tap', ['ddress"', 'button "']],
+        ['type', ['"Delivery address"'], '1 Example Street'],
+        ['tap', ['button "Place order']],
         ['wait', [], 'Thank you'],
       ],
     ],
@@ -53,7 +53,7 @@ export const TASKS = [
   {
     name: 'Finish a todo',
     app: 'todos',
-    turns: [[todo('Buy milk'), todo('Walk the dog')], [['tap', ['listitem', 'checkbox']]]],
+    turns: [[todo('Buy milk'), todo('Walk the dog')], [['tap', ['Buy milk', 'checkbox']]]],
     shows: 'Clear completed',
   },
 ];

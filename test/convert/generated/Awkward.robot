@@ -2,7 +2,7 @@
 Library    Browser    timeout=20s    retry_assertions_for=20s
 
 *** Variables ***
-${BASE_URL}    http://app.test/
+${APP_URL}    http://app.test/
 
 *** Test Cases ***
 it's "so" \\ \\n `x` [row 1]
@@ -87,6 +87,6 @@ Scenario AB
 
 Open The App
     [Arguments]    &{context}
-    New Context    baseURL=${BASE_URL}    reducedMotion=reduce    &{context}
+    New Context    baseURL=${APP_URL}    reducedMotion=reduce    &{context}
     Set Assertion Formatters    {"Get Text": ["normalize spaces", "strip"]}
-    New Page    ${BASE_URL}
+    New Page    ${APP_URL}

@@ -15,10 +15,10 @@ final class Awkward: XCTestCase {
     private func itSSoNX(_ row: [String: String]) {
         launch(environment: [:], arguments: [])
         // it's "so" \ \n `x`
-        fill(find(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["note"]))), with: "it's \"so\" \\ \\n `x`")
-        eventually { valueOf(only(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["note"])))) == lookUp(row, "cell") }
+        fill(find(elements(id: "note")), with: "it's \"so\" \\ \\n `x`")
+        eventually { valueOf(only(elements(id: "note"))) == lookUp(row, "cell") }
         enter(["the text": "it's \"so\" \\ \\n `x`"])
-        find(app.descendants(matching: .any).matching(NSPredicate(format: "label == %@", argumentArray: ["it's \"so\" \\ \\n `x`"]))).tap()
+        find(elements(label: "it's \"so\" \\ \\n `x`")).tap()
     }
 
     func testHOMEAPATHXYZ_row1() {
@@ -28,10 +28,10 @@ final class Awkward: XCTestCase {
     private func hOMEAPATHXYZ(_ row: [String: String]) {
         launch(environment: [:], arguments: [])
         // $${HOME} @{a} %{PATH} $x \(y) #{z}
-        fill(find(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["note"]))), with: "${HOME} @{a} %{PATH} $x \\(y) #{z}")
-        eventually { valueOf(only(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["note"])))) == lookUp(row, "cell") }
+        fill(find(elements(id: "note")), with: "${HOME} @{a} %{PATH} $x \\(y) #{z}")
+        eventually { valueOf(only(elements(id: "note"))) == lookUp(row, "cell") }
         enter(["the text": "${HOME} @{a} %{PATH} $x \\(y) #{z}"])
-        find(app.descendants(matching: .any).matching(NSPredicate(format: "label == %@", argumentArray: ["${HOME} @{a} %{PATH} $x \\(y) #{z}"]))).tap()
+        find(elements(label: "${HOME} @{a} %{PATH} $x \\(y) #{z}")).tap()
     }
 
     func testTwoSpacesATab_row1() {
@@ -42,10 +42,10 @@ final class Awkward: XCTestCase {
         launch(environment: [:], arguments: [])
         //  two  spaces,
         // a tab  
-        fill(find(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["note"]))), with: " two  spaces,\ta tab\u{a0} ")
-        eventually { valueOf(only(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["note"])))) == lookUp(row, "cell") }
+        fill(find(elements(id: "note")), with: " two  spaces,\ta tab\u{a0} ")
+        eventually { valueOf(only(elements(id: "note"))) == lookUp(row, "cell") }
         enter(["the text": " two  spaces,\ta tab\u{a0} "])
-        find(app.descendants(matching: .any).matching(NSPredicate(format: "label == %@", argumentArray: ["two spaces, a tab"]))).tap()
+        find(elements(label: "two spaces, a tab")).tap()
     }
 
     func testOneTwoEnd_row1() {
@@ -57,10 +57,10 @@ final class Awkward: XCTestCase {
         // one
         // two
         // */ // # end
-        fill(find(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["note"]))), with: "one\ntwo\u{2028}*/ // # end")
-        eventually { valueOf(only(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["note"])))) == lookUp(row, "cell") }
+        fill(find(elements(id: "note")), with: "one\ntwo\u{2028}*/ // # end")
+        eventually { valueOf(only(elements(id: "note"))) == lookUp(row, "cell") }
         enter(["the text": "one\ntwo\u{2028}*/ // # end"])
-        find(app.descendants(matching: .any).matching(NSPredicate(format: "label == %@", argumentArray: ["one two */ // # end"]))).tap()
+        find(elements(label: "one two */ // # end")).tap()
     }
 
     func test緑茶Чайشاي_row1() {
@@ -70,10 +70,10 @@ final class Awkward: XCTestCase {
     private func 緑茶Чайشاي(_ row: [String: String]) {
         launch(environment: [:], arguments: [])
         // 緑茶 чай شاي 🍵
-        fill(find(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["note"]))), with: "緑茶 чай شاي 🍵")
-        eventually { valueOf(only(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["note"])))) == lookUp(row, "cell") }
+        fill(find(elements(id: "note")), with: "緑茶 чай شاي 🍵")
+        eventually { valueOf(only(elements(id: "note"))) == lookUp(row, "cell") }
         enter(["the text": "緑茶 чай شاي 🍵"])
-        find(app.descendants(matching: .any).matching(NSPredicate(format: "label == %@", argumentArray: ["緑茶 чай شاي 🍵"]))).tap()
+        find(elements(label: "緑茶 чай شاي 🍵")).tap()
     }
 
     func testAB_row1() {
@@ -83,14 +83,14 @@ final class Awkward: XCTestCase {
     private func aB(_ row: [String: String]) {
         launch(environment: [:], arguments: [])
         // # a=b ...
-        fill(find(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["note"]))), with: "# a=b ...")
-        eventually { valueOf(only(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["note"])))) == lookUp(row, "cell") }
+        fill(find(elements(id: "note")), with: "# a=b ...")
+        eventually { valueOf(only(elements(id: "note"))) == lookUp(row, "cell") }
         enter(["the text": "# a=b ..."])
-        find(app.descendants(matching: .any).matching(NSPredicate(format: "label == %@", argumentArray: ["# a=b ..."]))).tap()
+        find(elements(label: "# a=b ...")).tap()
     }
 
     private func enter(_ params: [String: String]) {
-        fill(find(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["note"]))), with: "[\(lookUp(params, "the text"))]")
+        fill(find(elements(id: "note")), with: "[\(lookUp(params, "the text"))]")
     }
 
     private func launch(environment: [String: String], arguments: [String]) {
@@ -115,6 +115,14 @@ final class Awkward: XCTestCase {
 
     private func eventually(timeout: TimeInterval = 20, line: UInt = #line, _ condition: () -> Bool) {
         XCTAssertTrue(holds(within: timeout, condition), "It did not hold within \(timeout) s", line: line)
+    }
+
+    private func elements(_ type: XCUIElement.ElementType = .any, id: String? = nil, label: String? = nil, within: XCUIElementQuery? = nil) -> XCUIElementQuery {
+        var query = within ?? app.descendants(matching: .any)
+        if type != .any { query = query.matching(type, identifier: nil) }
+        if let id = id { query = query.matching(NSPredicate(format: "identifier == %@", id)) }
+        if let label = label { query = query.matching(NSPredicate(format: "label == %@", label)) }
+        return query
     }
 
     /// Where a control and a text both match, the control counts.

@@ -2,7 +2,7 @@
 Library    Browser    timeout=20s    retry_assertions_for=20s
 
 *** Variables ***
-${BASE_URL}    http://app.test/
+${APP_URL}    http://app.test/
 
 *** Test Cases ***
 Do everything [row 1]
@@ -55,7 +55,7 @@ Scenario Do Everything
     Mouse Button    up
     Drag And Drop Relative To    css=[data-testid="list"] >> visible=true    160    0    steps=8
     Go Back
-    Go To    ${BASE_URL}
+    Go To    ${APP_URL}
     Get Element Count    css=[data-testid="a"] >> visible=true    >    0
     Set Browser Timeout    3s    scope=Test
     Set Retry Assertions For    3s    scope=Test
@@ -104,9 +104,9 @@ Clean Up After Do Everything
 
 Open The App
     [Arguments]    &{context}
-    New Context    baseURL=${BASE_URL}    reducedMotion=reduce    &{context}
+    New Context    baseURL=${APP_URL}    reducedMotion=reduce    &{context}
     Set Assertion Formatters    {"Get Text": ["normalize spaces", "strip"]}
-    New Page    ${BASE_URL}
+    New Page    ${APP_URL}
 
 Holds Now
     [Arguments]    @{check}

@@ -26,52 +26,52 @@ final class Everything: XCTestCase {
                 app.navigationBars.buttons.element(boundBy: 0).tap()
             }
         }
-        find(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["cart"])).descendants(matching: .button).matching(NSPredicate(format: "label == %@", argumentArray: ["Pay"])), timeout: 9).tap()
-        find(app.descendants(matching: .any).matching(NSPredicate(format: "identifier MATCHES %@", argumentArray: ["row\\..*"])), at: -1).doubleTap()
-        find(app.descendants(matching: .any).matching(NSPredicate(format: "label MATCHES %@", argumentArray: ["(?s:.*)(?i:^sen)(?s:.*)"]))).press(forDuration: 0.8)
-        setChecked(find(app.descendants(matching: .switch).matching(NSPredicate(format: "label CONTAINS %@", argumentArray: ["Gift"]))), true)
-        fill(find(app.descendants(matching: .any).matching(NSPredicate(format: "elementType IN %@ AND label == %@", argumentArray: [[XCUIElement.ElementType.textField.rawValue, XCUIElement.ElementType.secureTextField.rawValue, XCUIElement.ElementType.textView.rawValue], "Password"]))), with: secret("PASSWORD"))
-        find(app.descendants(matching: .any).matching(NSPredicate(format: "identifier IN %@", argumentArray: [["a", "b"]]))).tap()
+        find(elements(.button, label: "Pay", within: elements(id: "cart").descendants(matching: .any)), timeout: 9).tap()
+        find(elements().matching(NSPredicate(format: "identifier MATCHES %@", argumentArray: ["row\\..*"])), at: -1).doubleTap()
+        find(elements().matching(NSPredicate(format: "label MATCHES %@", argumentArray: ["(?s:.*)(?i:^sen)(?s:.*)"]))).press(forDuration: 0.8)
+        setChecked(find(elements(.switch).matching(NSPredicate(format: "label CONTAINS %@", argumentArray: ["Gift"]))), true)
+        fill(find(elements(label: "Password").matching(NSPredicate(format: "elementType IN %@", argumentArray: [[XCUIElement.ElementType.textField.rawValue, XCUIElement.ElementType.secureTextField.rawValue, XCUIElement.ElementType.textView.rawValue]]))), with: secret("PASSWORD"))
+        find(elements().matching(NSPredicate(format: "identifier IN %@", argumentArray: [["a", "b"]]))).tap()
         app.typeText("\(lookUp(row, "tea"))\n")
-        vars["total"] = textOf(find(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["total"]))))
+        vars["total"] = textOf(find(elements(id: "total")))
         app.typeText("\t")
-        fill(find(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["a"]))), with: "")
-        erase(find(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["a"]))), count: 2)
-        scroll(find(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["list"]))), to: app.descendants(matching: .any).matching(NSPredicate(format: "label == %@", argumentArray: ["End"])), by: CGVector(dx: 0, dy: -0.4), most: 15)
-        find(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["a"]))).press(forDuration: 1, thenDragTo: find(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["b"]))))
-        swipe(find(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["list"]))), by: CGVector(dx: 0, dy: -0.125))
+        fill(find(elements(id: "a")), with: "")
+        erase(find(elements(id: "a")), count: 2)
+        scroll(find(elements(id: "list")), to: elements(label: "End"), by: CGVector(dx: 0, dy: -0.4), most: 15)
+        find(elements(id: "a")).press(forDuration: 1, thenDragTo: find(elements(id: "b")))
+        swipe(find(elements(id: "list")), by: CGVector(dx: 0, dy: -0.125))
         swipe(app, by: CGVector(dx: -1, dy: 0))
         app.coordinate(withNormalizedOffset: .zero).withOffset(CGVector(dx: 1, dy: 2)).press(forDuration: 0.05, thenDragTo: app.coordinate(withNormalizedOffset: .zero).withOffset(CGVector(dx: 3, dy: 4)))
-        swipe(find(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["list"]))), by: CGVector(dx: 0.125, dy: 0))
+        swipe(find(elements(id: "list")), by: CGVector(dx: 0.125, dy: 0))
         app.navigationBars.buttons.element(boundBy: 0).tap()
         launch(environment: [:], arguments: [])
-        eventually { count(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["a"]))) > 0 }
-        eventually(timeout: 3) { count(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["a"]))) == 0 }
+        eventually { count(elements(id: "a")) > 0 }
+        eventually(timeout: 3) { count(elements(id: "a")) == 0 }
         waitForScreen(changed: false)
         Thread.sleep(forTimeInterval: 1)
-        if count(app.descendants(matching: .any).matching(NSPredicate(format: "label == %@", argumentArray: ["Accept"]))) > 0 {
+        if count(elements(label: "Accept")) > 0 {
             add(["tea": lookUp(vars, "total")])
         } else {
             app.navigationBars.buttons.element(boundBy: 0).tap()
         }
         XCTFail("This step needs a person: Sign it")
-        eventually { count(app.descendants(matching: .any).matching(NSPredicate(format: "identifier MATCHES %@", argumentArray: ["row\\..*"]))) >= Int(lookUp(row, "count"))! }
-        eventually { valueOf(only(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["a"]))))?.range(of: "^\\d", options: .regularExpression) != nil }
-        eventually { labelOf(only(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["a"]))))?.contains("x") == true }
-        eventually { textOf(only(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["a"])))) == lookUp(vars, "total") }
-        eventually { only(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["a"])))?.isEnabled == true }
-        eventually { only(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["a"])))?.isEnabled == false }
-        eventually { isOn(only(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["a"])))) }
-        eventually { only(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["a"])))?.value(forKey: "hasKeyboardFocus") as? Bool == true }
-        eventually { only(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["a"])))?.isHittable == true }
+        eventually { count(elements().matching(NSPredicate(format: "identifier MATCHES %@", argumentArray: ["row\\..*"]))) >= Int(lookUp(row, "count"))! }
+        eventually { valueOf(only(elements(id: "a")))?.range(of: "^\\d", options: .regularExpression) != nil }
+        eventually { labelOf(only(elements(id: "a")))?.contains("x") == true }
+        eventually { textOf(only(elements(id: "a"))) == lookUp(vars, "total") }
+        eventually { only(elements(id: "a"))?.isEnabled == true }
+        eventually { only(elements(id: "a"))?.isEnabled == false }
+        eventually { isOn(only(elements(id: "a"))) }
+        eventually { only(elements(id: "a"))?.value(forKey: "hasKeyboardFocus") as? Bool == true }
+        eventually { only(elements(id: "a"))?.isHittable == true }
         app.coordinate(withNormalizedOffset: CGVector(dx: 0.5, dy: 1)).tap()
-        find(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["map"]))).pinch(withScale: 2, velocity: 1)
+        find(elements(id: "map")).pinch(withScale: 2, velocity: 1)
         waitForScreen(changed: true)
         XCUIDevice.shared.system.open(URL(string: "shop://cart")!)
         XCUIDevice.shared.orientation = .landscapeLeft
         XCUIDevice.shared.press(.home)
-        find(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["map"]))).rotate(-1, withVelocity: -1)
-        find(app.descendants(matching: .any).matching(NSPredicate(format: "identifier == %@", argumentArray: ["month"]))).adjust(toPickerWheelValue: "April")
+        find(elements(id: "map")).rotate(-1, withVelocity: -1)
+        find(elements(id: "month")).adjust(toPickerWheelValue: "April")
         UIPasteboard.general.string = "a"
         UIPasteboard.general.items = []
         XCUIDevice.shared.press(.home)
@@ -85,7 +85,7 @@ final class Everything: XCTestCase {
     }
 
     private func add(_ params: [String: String]) {
-        find(app.descendants(matching: .button).matching(NSPredicate(format: "label == %@", argumentArray: ["Add \(lookUp(params, "tea"))"]))).tap()
+        find(elements(.button, label: "Add \(lookUp(params, "tea"))")).tap()
     }
 
     private func launch(environment: [String: String], arguments: [String]) {
@@ -115,6 +115,14 @@ final class Everything: XCTestCase {
 
     private func eventually(timeout: TimeInterval = 20, line: UInt = #line, _ condition: () -> Bool) {
         XCTAssertTrue(holds(within: timeout, condition), "It did not hold within \(timeout) s", line: line)
+    }
+
+    private func elements(_ type: XCUIElement.ElementType = .any, id: String? = nil, label: String? = nil, within: XCUIElementQuery? = nil) -> XCUIElementQuery {
+        var query = within ?? app.descendants(matching: .any)
+        if type != .any { query = query.matching(type, identifier: nil) }
+        if let id = id { query = query.matching(NSPredicate(format: "identifier == %@", id)) }
+        if let label = label { query = query.matching(NSPredicate(format: "label == %@", label)) }
+        return query
     }
 
     /// Where a control and a text both match, the control counts.

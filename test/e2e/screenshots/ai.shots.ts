@@ -34,7 +34,7 @@ test('models and agents', async ({ studio, startShop, folder }) => {
   await studio.button('Describe a goal').first().click();
   await shoot(studio, 'ai-goal');
   await studio.button('Model settings…').click();
-  await page.getByLabel('Address').fill(model.url);
+  await page.getByLabel('Address', { exact: true }).fill(model.url);
   await page.getByLabel('API key').fill(KEY);
   await shoot(studio, 'ai-settings');
   await studio.button('Save settings').click();

@@ -182,6 +182,8 @@ export const CHECKS: CheckWriters = {
     };
     return `await ${call(`expect(${(element ? locator(element) : PAGE).source}).toHaveScreenshot`, baseline.replace(/(\.png)?$/i, '.png'), { ...options, ...limit(place) })};`;
   },
+  compare: ({ text, ...wanted }) =>
+    `${call('expect', text)}.${call(wanted.equals === undefined ? 'toMatch' : 'toBe', expected(wanted))};`,
   intact: (_args, place) => `${poll('crashesOf(page)', place)}.toEqual([]);`,
   clipboard: () => "throw new Error('A browser has no device clipboard.');",
 };

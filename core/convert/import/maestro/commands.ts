@@ -5,6 +5,7 @@ import {
   absence,
   type Args,
   argsOf,
+  conditionOf,
   COPIED,
   isTrue,
   numberOf,
@@ -62,15 +63,18 @@ function tap(
   { scope }: Context,
 ): Entry[] {
   const { point, repeat = '1', optional, ...rest } = argsOf(written, 'text');
-  if (point !== undefined) {
-    if (action !== 'tap' || !isShare(point) || 'id' in rest || 'text' in rest)
+  if (point !== undefined && ('id' in rest || 'text' in rest)) {
+    if (isShare(point)) giveUp('A point inside an element is given in pixels, as `at`.');
+  } else if (point !== undefined) {
+    if (action !== 'tap' || !isShare(point))
       giveUp('Only a tap goes to a point, given as shares of the screen.');
     const [x = 0, y = 0] = pairOf(point);
     return copies(repeat, scope, [{ tapPoint: { x: x / 100, y: y / 100 } }]);
   }
   const sel = selectorOf(rest, scope);
+  const aimed = { ...sel, at: point === undefined ? undefined : pairOf(point) };
   const steps = copies(repeat, scope, [
-    action === 'longPress' ? { longPress: { sel, duration: 3 } } : { [action]: sel },
+    action === 'longPress' ? { longPress: { sel: aimed, duration: 3 } } : { [action]: aimed },
   ]);
   return isTrue(optional)
     ? [{ wait: { until: 'settled' } }, { if: { condition: { exists: sel }, then: steps } }]
@@ -232,7 +236,8 @@ const COMMANDS: Record<string, Converter> = {
   startRecording: () => ({ wait: { until: 'settled' }, capture: ['video'] }),
   stopRecording: () => 'stopRecording: the video ends with the scenario.',
   action: (written, context) => convertCommand(textOf(written, context.scope), '', context),
-  assertTrue: script,
+  assertTrue: (written, { scope }) =>
+    check(written, [conditionOf(argsOf(written, 'condition').condition, scope)]),
   runScript: script,
   evalScript: script,
   assertWithAI: model,

@@ -15,7 +15,16 @@ import {
   type Source,
 } from '../conversion.ts';
 import { convertCommand, copies, textsOf } from './commands.ts';
-import { absence, type Args, argsOf, isTrue, type Scope, textOf, visibility } from './words.ts';
+import {
+  absence,
+  type Args,
+  argsOf,
+  conditionOf,
+  isTrue,
+  type Scope,
+  textOf,
+  visibility,
+} from './words.ts';
 
 const PERMISSIONS = [
   'location',
@@ -174,8 +183,6 @@ class Reader {
   ): Entry[] {
     const { file, commands, env, times, when = args.while } = args;
     const { platform, visible, notVisible, true: script } = argsOf(when, 'visible');
-    if (script !== undefined)
-      giveUp('Its condition is a script, and a scenario runs no JavaScript.');
     if (name === 'repeat' && times === undefined)
       giveUp('A scenario has no open-ended loop. Give it `times`.');
     if (platform !== undefined) {
@@ -188,6 +195,7 @@ class Reader {
         ];
     }
     const conditions = [
+      ...(script === undefined ? [] : [conditionOf(script, scope)]),
       ...(visible === undefined ? [] : visibility(visible, scope)),
       ...(notVisible === undefined ? [] : [absence(notVisible, scope)]),
     ];

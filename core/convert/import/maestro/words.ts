@@ -3,6 +3,7 @@ import { compileRegex, escapeGlob, escapeRegex } from '../../../element/patterns
 import type { Selector } from '../../../element/selector.ts';
 import { isMap } from '../../../steps/fields.ts';
 import { asLiteral, isWholeToken } from '../../../steps/tokens.ts';
+import { comparisonOf } from '../conditions.ts';
 import { giveUp } from '../conversion.ts';
 
 export type Args = Record<string, unknown>;
@@ -103,6 +104,8 @@ export function selectorOf(written: unknown, scope: Scope): Selector {
   const { text, id, css, index, childOf, containsChild, enabled, checked, selected } = args;
   const unmatched = UNMATCHED.find((key) => key in args);
   if (unmatched) giveUp(`No selector goes by ${unmatched}.`);
+  if (isMap(containsChild) && !('text' in containsChild))
+    giveUp('`containsChild` is converted only with a text.');
   const [relation, another] = RELATIONS.filter((key) => key in args);
   if (another) giveUp('A selector is `near` only one element.');
   const child =
@@ -160,4 +163,12 @@ export function visibility(written: unknown, scope: Scope): object[] {
 export function absence(written: unknown, scope: Scope): object {
   if (visibility(written, scope).length > 1) giveUp('No selector goes by that state.');
   return { exists: { ...selectorOf(written, scope), negate: true } };
+}
+
+export function conditionOf(script: unknown, scope: Scope): object {
+  const inside = /^\$\{(.*)\}$/s.exec(String(script).trim())?.[1] ?? '';
+  return (
+    comparisonOf(inside, (name) => textOf(`\${${name}}`, scope)) ??
+    giveUp('A scenario runs no JavaScript, other than comparing a variable with a constant.')
+  );
 }

@@ -168,7 +168,7 @@ export class Commands {
         return giveUp(NO_SCRIPTS);
       case 'assert':
       case 'verify':
-        return giveUp('No assertion compares a variable. Assert on the element that it came from.');
+        return { assert: [{ compare: { text: textOf(`\${${target}}`), equals: textOf(value) } }] };
       default:
         return giveUp('No step does this.');
     }

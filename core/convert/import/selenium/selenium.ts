@@ -9,12 +9,52 @@ import {
   type Setting,
   type Source,
 } from '../conversion.ts';
+import { comparisonOf } from '../conditions.ts';
 import { Commands, NO_SCRIPTS } from './commands.ts';
-import type { Project } from './words.ts';
+import { type Command, type Project, textOf } from './words.ts';
 
 const MOST_COPIES = 100;
 const OPENS = ['if', 'while', 'times', 'forEach', 'do'];
 const CLOSES = ['end', 'repeatIf'];
+
+const BRANCHES = ['elseIf', 'else'];
+
+interface Block {
+  kind: 'if' | 'times' | 'script';
+  opener: Command;
+  entries: Entry[];
+  outer: Entry[];
+  /** The newest condition of an `if`. */
+  fork?: { condition: unknown; then: Entry[]; else?: Entry[] };
+}
+
+const isOff = ({ command, skip }: Command): boolean =>
+  skip === true || command.startsWith('//') || command === '';
+const conditionOf = ({ target }: Command): object | undefined =>
+  comparisonOf(target, (written) => (/^\$\{[\w-]+\}$/.test(written) ? textOf(written) : undefined));
+
+/** Of the block that the first of these commands opens. One that never ends counts as a script. */
+function kindOf(commands: Command[]): Block['kind'] {
+  const own: Command[] = [];
+  let depth = 0;
+  for (const one of commands.filter((command) => !isOff(command))) {
+    depth += Number(OPENS.includes(one.command)) - Number(CLOSES.includes(one.command));
+    if (depth === 0) break;
+    if (depth === 1 && (own.length === 0 || one.command === 'elseIf')) own.push(one);
+  }
+  const { command, target = '' } = own[0] ?? {};
+  if (depth > 0) return 'script';
+  if (command === 'times' && /^\d+$/.test(target) && Number(target) <= MOST_COPIES) return 'times';
+  return command === 'if' && own.every(conditionOf) ? 'if' : 'script';
+}
+
+function branch(block: Block, command: Command): void {
+  const list = block.fork ? (block.fork.else = []) : block.outer;
+  block.entries = list;
+  if (command.command === 'else') return;
+  block.fork = { condition: conditionOf(command), then: (block.entries = []) };
+  list.push({ if: block.fork });
+}
 
 export function fromSelenium(
   source: Source,
@@ -48,30 +88,34 @@ export function fromSelenium(
   const bodies = tests.map(({ commands }, test) => {
     const reader = new Commands(url, setting);
     const root: Entry[] = [];
-    /** `times` is undefined where the block hangs on a script, and none of it can be taken as it is. */
-    const blocks: { times: number | undefined; entries: Entry[] }[] = [];
+    const blocks: Block[] = [];
+    const here = (): Entry[] => blocks.at(-1)?.entries ?? root;
     for (const [at, command] of commands.entries()) {
-      const { command: name, target, value, comment, skip } = command;
+      const { command: name, target, value, comment } = command;
       const quote = [name, target, value].filter(Boolean).join(' | ');
-      const isOff = skip === true || name.startsWith('//') || name === '';
-      if (comment || (isOff && quote))
-        (blocks.at(-1)?.entries ?? root).push([comment, isOff && quote].filter(Boolean).join(': '));
-      if (isOff) continue;
-      const closed = CLOSES.includes(name) ? blocks.pop() : undefined;
-      const isInScript = blocks.some(({ times }) => times === undefined);
-      const times =
-        name === 'times' && !isInScript && /^\d+$/.test(target) && Number(target) <= MOST_COPIES
-          ? Number(target)
-          : undefined;
+      if (comment || (isOff(command) && quote))
+        here().push([comment, isOff(command) && quote].filter(Boolean).join(': '));
+      if (isOff(command)) continue;
+      const isInScript = blocks.some(({ kind }) => kind === 'script');
+      if (OPENS.includes(name))
+        blocks.push({
+          kind: isInScript ? 'script' : kindOf(commands.slice(at)),
+          entries: [],
+          outer: here(),
+          opener: command,
+        });
+      const block = blocks.at(-1);
+      const isControl = [...OPENS, ...CLOSES, ...BRANCHES].includes(name);
       const entries = ledger.convert(
         positions.at(0, ['tests', test, 'commands', at]),
         `${test} ${at}`,
         quote,
         () => {
-          if (times !== undefined || closed?.times !== undefined) return [];
-          if ([...OPENS, ...CLOSES, 'else', 'elseIf'].includes(name))
-            giveUp(`Its block hangs on a script or a variable. ${NO_SCRIPTS}`);
-          if (isInScript) giveUp('It stands in a block that hangs on a script or a variable.');
+          if (isControl)
+            return block && block.kind !== 'script'
+              ? []
+              : giveUp(`Its block hangs on a script. ${NO_SCRIPTS}`);
+          if (isInScript) giveUp('It stands in a block that hangs on a script.');
           if (name !== 'run') return reader.convert(command, commands[at + 1]);
           const callee = testNamed(target);
           if (callee < 0 || leadsTo(callee, test))
@@ -83,11 +127,13 @@ export function fromSelenium(
           return { use: { component: componentFor(callee) } };
         },
       );
-      const repeated = closed
-        ? Array.from({ length: closed.times ?? 1 }, () => closed.entries).flat()
-        : [];
-      (blocks.at(-1)?.entries ?? root).push(...repeated, ...entries);
-      if (OPENS.includes(name)) blocks.push({ times, entries: [] });
+      here().push(...entries);
+      if (block?.kind === 'if' && ['if', ...BRANCHES].includes(name)) branch(block, command);
+      if (block && CLOSES.includes(name)) {
+        blocks.pop();
+        const copies = { if: 0, script: 1, times: Number(block.opener.target) }[block.kind];
+        block.outer.push(...Array.from({ length: copies }, () => block.entries).flat());
+      }
     }
     return [...root, ...blocks.flatMap(({ entries }) => entries)];
   });
