@@ -60,7 +60,9 @@ export function addAgentCommands(program: Command): void {
     .option('--attach', 'join the app that is running on a device, untouched')
     .option('--headed', 'show the browser')
     .option('--browser <name>', 'chromium, firefox or webkit')
-    .action(async (options: ReplOptions) => (await import('./repl.ts')).repl(options));
+    .action(async (options: ReplOptions) => {
+      process.exitCode = await (await import('./repl.ts')).repl(options);
+    });
 
   withTargetOptions(
     addCommand(

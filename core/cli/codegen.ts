@@ -1,22 +1,25 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { displayPath, readUserFile, writeWhole } from '../config/files.ts';
 import { projectWithoutConfig } from '../config/project.ts';
 import { codeOf, type Emitter, emitterFor } from '../convert/codegen/emitters.ts';
 import { UserError } from '../element/errors.ts';
 import { printable } from '../report/text.ts';
+import { warn } from './output.ts';
 import { findProject, findTarget, type TargetOptions } from './target-options.ts';
 
 export interface CodegenOptions extends TargetOptions {
   emit?: Emitter;
   output?: string;
   partial?: boolean;
+  force?: boolean;
 }
 
 export async function codegen(file: string, options: CodegenOptions): Promise<void> {
   const { emit, output, partial, url } = options;
   const text = await readUserFile(file);
-  if (output && /\.ya?ml$/i.test(output))
-    throw new UserError(`${output} is the name of a scenario file, and the output is code.`);
+  if (output && existsSync(output) && !options.force)
+    throw new UserError(`${output} exists.`, '--force to replace it');
   // Code needs no app, and takes its address from the environment.
   const [unknown] =
     (url ?? (await findProject([file], options)))
@@ -35,6 +38,8 @@ export async function codegen(file: string, options: CodegenOptions): Promise<vo
   if (listed && !partial)
     throw new UserError(listed, '--partial, which writes a failing statement for each');
   if (listed) console.error(printable(listed));
+  if (emit === 'uiautomator' && !target.device.appId)
+    warn('The target names no Android app, so set `appId` in the class.');
   if (!output) return void process.stdout.write(code);
   await writeWhole(path.resolve(output), code);
   console.error(printable(`Wrote ${displayPath(output)}`));

@@ -25,6 +25,7 @@ export function addConvertCommands(program: Command): void {
       ]),
     )
     .option('-o, --output <file>', 'write this file, in place of stdout')
+    .option('--force', 'replace a file that is there')
     .option('--partial', 'write a statement that fails for each step that the framework lacks')
     .action(async (file: string, options: CodegenOptions) =>
       (await import('./codegen.ts')).codegen(file, options),

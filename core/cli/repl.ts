@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline';
 import { Desk } from '../agent/desk.ts';
+import type { Printout } from '../agent/line.ts';
 import { printoutOf } from '../agent/order.ts';
 import { VERB_HELP } from '../agent/usage.ts';
 import { wordsOf } from '../agent/words.ts';
@@ -18,7 +19,8 @@ export interface ReplOptions extends RunOptions {
 
 const HELP = `${VERB_HELP}\n\nHere also: tree (every element, with its frame), help, exit`;
 
-export async function repl(options: ReplOptions): Promise<void> {
+/** From a pipe, the first line that fails ends it, with that line's exit code. */
+export async function repl(options: ReplOptions): Promise<number> {
   const { target: configured } = await findTarget([], options);
   if (options.attach && !isDevice(configured.platform))
     throw new UserError(
@@ -33,17 +35,17 @@ export async function repl(options: ReplOptions): Promise<void> {
     device: { ...device, staysRunning: true, joins: options.attach },
   });
   const [desk, signal] = [new Desk(premises), cancelOnSignals()];
-  const carryOut = async (line: string): Promise<string | undefined> => {
+  const carryOut = async (line: string): Promise<Printout> => {
     const [verb = '', ...words] = wordsOf(line);
-    if (verb === 'help') return HELP;
+    if (verb === 'help') return { code: 0, out: HELP };
     const session = verb === 'tree' ? desk.pilot?.session : undefined;
     if (session)
-      return treeText(session.masker.screen(await session.app(signal).snapshot()).tree.elements);
+      return {
+        code: 0,
+        out: treeText(session.masker.screen(await session.app(signal).snapshot()).tree.elements),
+      };
     const args = ['look', 'save'].includes(verb) ? [verb, ...words] : ['--', verb, ...words];
-    const { out, err } = await printoutOf('device', args, process.cwd(), (order) =>
-      desk.handle(order, signal),
-    );
-    return out ?? err;
+    return printoutOf('device', args, process.cwd(), (order) => desk.handle(order, signal));
   };
   try {
     say(
@@ -62,12 +64,26 @@ export async function repl(options: ReplOptions): Promise<void> {
       signal,
     });
     lines.prompt();
+    let count = 0;
     for await (const line of lines) {
+      count++;
       if (/^\s*(exit|quit|stop)\s*$/.test(line)) break;
-      if (!/^\s*(#|$)/.test(line)) say((await carryOut(line).catch(explainError)) ?? '');
+      if (!/^\s*(#|$)/.test(line)) {
+        const { code, out, err } = await carryOut(line).catch((error: unknown): Printout => ({
+          code: 2,
+          err: explainError(error),
+        }));
+        say(out ?? err ?? '');
+        if (code !== 0 && !input.isTTY) {
+          say(`Stopped at line ${count}.`);
+          lines.close();
+          return code;
+        }
+      }
       if (input.isTTY) lines.prompt();
     }
     lines.close();
+    return 0;
   } finally {
     await desk.close();
   }

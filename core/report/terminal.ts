@@ -95,6 +95,11 @@ export function terminalReporter(options: TerminalOptions): RunListener {
       if (fault) print(paint('red', fault));
       print('');
       if (existsSync(report)) print(printable(`Report: ${displayPath(report)}`));
+      const cancelled = event.manifest.scenarios.filter(({ failure }) =>
+        failure?.endsWith('cancelled'),
+      ).length;
+      if (cancelled > 0)
+        print(`The run was interrupted, which cancelled ${cancelled} of its scenarios.`);
       print(`${totalsOf(event.manifest)} in ${event.manifest.duration_s.toFixed(1)} s`);
     }
   };

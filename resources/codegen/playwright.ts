@@ -306,11 +306,11 @@ export async function withDialog(
   answer: Limit & { accept: boolean; text?: string; message?: RegExp },
   act: () => Promise<void>,
 ) {
-  const answered = page.waitForEvent('dialog', { timeout: answer.timeout }).then(async (dialog) => {
+  const handled = page.waitForEvent('dialog', { timeout: answer.timeout }).then(async (dialog) => {
     await (answer.accept ? dialog.accept(answer.text) : dialog.dismiss());
     expect(dialog.message()).toMatch(answer.message ?? '');
   });
-  await Promise.all([answered, act()]);
+  await Promise.all([handled, act()]);
 }
 
 /** Each tab that was switched to, in order. */

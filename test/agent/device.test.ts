@@ -135,14 +135,12 @@ test('the shell takes the same verbs from a pipe, and goes on after a failure', 
     ['repl', '--url', await servePages({ '/': ORDER })],
     tempFolder({}),
   );
-  child.stdin.end(
-    'tpa\n\ntap label=Apply\nlook --within @order.total\ntree\nexit\ntap label=Apply\n',
-  );
+  child.stdin.end('\ntap label=Apply\nlook --within @order.total\ntree\ntpa\ntap label=Apply\n');
   const { code, output } = await ended;
   expect(output).toMatch(
-    /Seed order[^]*"tpa"[^]*\nok\n[^]*"Total 1" @order.total\n[^]*\[\d+, \d+, \d+, \d+\]/,
+    /Seed order[^]*\nok\n[^]*"Total 1" @order.total\n[^]*\[\d+, \d+, \d+, \d+\][^]*"tpa"[^]*line 5/,
   );
-  expect([code, output.includes('Total 2')]).toEqual([0, false]);
+  expect([code, output.includes('Total 2')]).toEqual([2, false]);
 });
 
 test('`init --agent` writes a small skill, and nothing else', async () => {

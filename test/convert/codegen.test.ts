@@ -39,7 +39,15 @@ test('a step that the framework lacks is listed with its line, and with --partia
   expectRefusal(await codegen(), 2, 'a.yaml:4: hover { id: a }', 'XCUITest', '--partial');
   expect(existsSync(join(cwd, 'CartTests.swift'))).toBe(false);
   expectRefusal(await codegen('--partial'), 0, 'a.yaml:4');
+  expectRefusal(await codegen('--partial'), 2, 'exists', '--force');
   expect(readFileSync(join(cwd, 'CartTests.swift'), 'utf8')).toMatch(
     /class CartTests: [^]*XCTFail\("hover/,
   );
+});
+
+test('columns that Robot would take for one stay apart', async () => {
+  const text =
+    '- { name: A, data: [{ a_b: x, aB: y }], steps: [navigate: "/${row.aB}/${row.a_b}"] }';
+  const { code } = await codeOf({ text, file: 'a.yaml' }, 'robot', testTarget());
+  expect(code).toMatch(/\{row_a_b\} +\$\{row_aB_no2\}[^]*\/\$\{row_aB_no2\}\/\$\{row_a_b\}/);
 });

@@ -53,7 +53,7 @@ async function expectMapped(cwd, url, { values, screens }) {
 }
 
 test('a crawl maps the demo, and finds its planted crash', async ({ startShop, folder }) => {
-  using app = await withCrashAt('Remove', await startShop());
+  using app = await withCrashAt('Sign out', await startShop());
   await expectMapped(folder, app.url, {
     values: { 'signin.password': '${secrets.PASSWORD}' },
     screens: 5,

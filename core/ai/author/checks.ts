@@ -10,7 +10,7 @@ import { assertionFor, type Check } from './moves.ts';
 export interface PlannedCheck {
   step: Step;
   /** Whether it would have held on that earlier screen. */
-  heldOn(tree: ElementTree): boolean;
+  heldOn: (tree: ElementTree) => boolean;
 }
 
 export async function planCheck({ kind, ref, text }: Check, pilot: Pilot): Promise<PlannedCheck> {

@@ -120,7 +120,7 @@ export function readPositions({ file, text }: Source): {
   });
   const [error] = documents.flatMap(({ errors }) => errors);
   return {
-    values: error ? [] : documents.map((document): unknown => document.toJS()),
+    values: error ? [] : documents.map((document) => document.toJS() as unknown),
     fault:
       error &&
       new UserError(
@@ -154,7 +154,7 @@ function entryLines(entry: Entry, indent: string): string[] {
   const holdsSteps = isMap(args) && NESTED.some((key) => key in args);
   const lines = holdsSteps
     ? [`${action}:`, ...mapLines(args, '  '), ...stepLines(Object.fromEntries(options))]
-    : stepLines(entry as Step);
+    : stepLines(entry);
   return listItem(lines, indent);
 }
 

@@ -15,7 +15,7 @@ function refIn(screen, texts) {
   for (const text of texts) {
     const at = lines.findIndex(
       (line) =>
-        line.includes(text) &&
+        (text.test?.(line) ?? line.includes(text)) &&
         !/\bgeneric\b|^- e\d|e\d+ text /.test(texts.at(-1) === text ? line : ''),
     );
     if (at < 0) throw new Error(`No line holds ${text}:\n${screen}`);

@@ -53,7 +53,10 @@ export const TASKS = [
   {
     name: 'Finish a todo',
     app: 'todos',
-    turns: [[todo('Buy milk'), todo('Walk the dog')], [['tap', ['Buy milk', 'checkbox']]]],
+    turns: [
+      [todo('Buy milk'), todo('Walk the dog')],
+      [['tap', [/\b(row|listitem)\b/, 'checkbox']]],
+    ],
     shows: 'Clear completed',
   },
 ];

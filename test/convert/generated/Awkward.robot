@@ -88,5 +88,5 @@ Scenario AB
 Open The App
     [Arguments]    &{context}
     New Context    baseURL=${APP_URL}    reducedMotion=reduce    &{context}
-    Set Assertion Formatters    {"Get Text": ["normalize spaces", "strip"]}
+    Set Assertion Formatters    {"Get Text": ["normalize spaces", "strip", "apply to expected"]}
     New Page    ${APP_URL}

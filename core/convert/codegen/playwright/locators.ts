@@ -80,9 +80,8 @@ function byRole(role: string, name: string | Code | undefined, scope: string): s
     call(`${scope}.getByRole`, role === 'presentation' ? 'none' : role, options);
   if (name === undefined) return get({});
   const whole = typeof name === 'string' ? new Code(call('named', name)) : name;
-  if (NAMED_BY_CONTENT.includes(role)) return get({ name: whole });
-  const byName = get({ name, exact: typeof name === 'string' || undefined });
-  return FIELD_ROLES.includes(role)
+  const byName = get({ name: whole });
+  return NAMED_BY_CONTENT.includes(role) || FIELD_ROLES.includes(role)
     ? byName
     : `${byName}.or(${call(`${get({})}.filter`, { hasText: whole })})`;
 }

@@ -144,7 +144,9 @@ function file({ target, routines, tests }: Program): string {
     .map((line) => line.replace(/^export /, ''))
     .join('\n');
   const isUsed = (name: string): boolean =>
-    new RegExp(`\\b${name.replace('type ', '')}\\b`).test(rest);
+    new RegExp(
+      name.startsWith('type ') ? `[:|] ${name.slice(5)}\\b` : `\\b${name}(\\.\\w|[([])`,
+    ).test(rest);
   const expects = target.timeout === 5 ? 'expect' : 'expect as baseExpect';
   const imports = Object.entries(IMPORTS).flatMap(([from, names]) => {
     const used = names.filter(isUsed).map((name) => (name === 'expect' ? expects : name));

@@ -338,7 +338,10 @@ function file({ target, routines, tests }: Program): string {
     ['&{context}'],
     [
       row('New Context', 'baseURL=${APP_URL}', 'reducedMotion=reduce', '&{context}'),
-      row('Set Assertion Formatters', '{"Get Text": ["normalize spaces", "strip"]}'),
+      row(
+        'Set Assertion Formatters',
+        '{"Get Text": ["normalize spaces", "strip", "apply to expected"]}',
+      ),
       row('New Page', '${APP_URL}'),
     ],
   );
@@ -359,7 +362,18 @@ function file({ target, routines, tests }: Program): string {
     ['*** Test Cases ***', ...spaced(written.flatMap((one) => one.tests))],
     ['*** Keywords ***', ...spaced([...keywords, open, asks ? HOLDS_NOW : []])],
   ]);
-  return `${lines.join('\n')}\n`;
+  return `${withDistinctVariables(lines.join('\n'))}\n`;
+}
+
+/** To Robot, `first_name` and `firstName` are one variable. */
+function withDistinctVariables(code: string): string {
+  const spellings = new Map<string, string[]>();
+  return code.replace(/(?<=(?<!\\)(?:\\\\)*\$\{|[(+]\$)(?:row|param|var)_[\p{L}\d_]*/gu, (name) => {
+    const key = name.toLowerCase().replaceAll('_', '');
+    const known = [...new Set([...(spellings.get(key) ?? []), name])];
+    spellings.set(key, known);
+    return known[0] === name ? name : `${name}_no${known.indexOf(name) + 1}`;
+  });
 }
 
 function opening(scenario: Test['scenario'], target: Target): Lines {

@@ -138,7 +138,7 @@ export function numberOf(written: unknown, scope: Scope): number {
       ? text
       : /^-?[\d.]+$/.test(text)
         ? Number(text)
-        : giveUp(`${text} is no number.`)
+        : giveUp(`${String(text)} is no number.`)
   ) as number;
 }
 
