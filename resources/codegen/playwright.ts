@@ -134,6 +134,17 @@ export async function idOf(element: Locator, attribute: string) {
   return (await element.getAttribute(attribute)) ?? '';
 }
 
+/** An icon font's glyph counts as a name, and then hides the tooltip that people know a control by. */
+export function control(scope: Page | Locator, role: 'button' | 'link', name: string | RegExp) {
+  const whole = typeof name === 'string' ? named(name) : name;
+  const icons = scope.getByRole(role, { name: /^[\s\ue000-\uf8ff]*$/ });
+  const tooltip = icons.page().getByTitle(whole);
+  return scope
+    .getByRole(role, { name: whole })
+    .or(icons.and(tooltip))
+    .or(icons.filter({ has: tooltip }));
+}
+
 export async function idsOf(matches: Locator, attribute: string) {
   return Promise.all((await matches.all()).map((one) => idOf(one, attribute)));
 }
@@ -153,15 +164,19 @@ export function emulated(name: string) {
 /** A styled box is often hidden or covered, and its label takes the click. */
 export async function setChecked(box: Locator, checked: boolean, limit?: Limit) {
   if ((await box.isChecked(limit)) === checked) return;
+  // A panel that slides in covers the box for a moment.
+  if (await box.isVisible()) await box.scrollIntoViewIfNeeded(limit);
   const isCovered = await box.evaluate((node: HTMLInputElement) => {
     node.scrollIntoView({ block: 'nearest' });
     const { x, y, width, height } = node.getBoundingClientRect();
     const top = (node.getRootNode() as Document).elementFromPoint(x + width / 2, y + height / 2);
-    return top !== node && Boolean(node.labels?.length);
+    return top !== node && Boolean(node.labels?.[0]?.checkVisibility());
   });
   if (!isCovered) return box.setChecked(checked, limit);
   const label = await box.evaluateHandle((node: HTMLInputElement) => node.labels![0]!);
-  await label.click(limit);
+  // The middle of a label may be a link, as in "I agree to the terms".
+  const hasLink = await label.evaluate((node) => Boolean(node.querySelector('a, button')));
+  await label.click({ ...limit, ...(hasLink && { position: { x: 2, y: 8 } }) });
   await expect(box).toBeChecked({ checked, ...limit });
 }
 

@@ -7,7 +7,6 @@ import { listItem, stepLines } from '../../scenario/format.ts';
 import { loadStep } from '../../scenario/load.ts';
 import { cut } from '../../report/text.ts';
 import { isMap } from '../../steps/fields.ts';
-import type { Step } from '../../steps/step.ts';
 import { asLiteral } from '../../steps/tokens.ts';
 
 const LONGEST_QUOTE = 2000;

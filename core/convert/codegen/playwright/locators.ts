@@ -70,15 +70,17 @@ function own(
       ? call(`${all}.filter`, { hasText: selector.text })
       : all;
   const isOneId = [id].flat().length === 1 && !isCounted && index === undefined;
-  return role || name !== undefined || hiddenWillDo || isOneId
-    ? found
-    : `${found}.filter({ visible: true })`;
+  const isNamed = (role || name !== undefined) && index === undefined;
+  return isNamed || hiddenWillDo || isOneId ? found : `${found}.filter({ visible: true })`;
 }
 
 function byRole(role: string, name: string | Code | undefined, scope: string): string {
   const get = (options: object): string =>
-    call(`${scope}.getByRole`, role === 'presentation' ? 'none' : role, options);
+    call(`${scope}.getByRole`, role === 'presentation' ? 'none' : role, options) +
+    // To Reins, the options of a native list are its value, and no elements.
+    (role === 'option' ? ".and(page.locator(':not(option)'))" : '');
   if (name === undefined) return get({});
+  if (role === 'button' || role === 'link') return call('control', new Code(scope), role, name);
   const whole = typeof name === 'string' ? new Code(call('named', name)) : name;
   const byName = get({ name: whole });
   return NAMED_BY_CONTENT.includes(role) || FIELD_ROLES.includes(role)
