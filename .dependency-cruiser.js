@@ -9,7 +9,7 @@ const layers = [
   ['core/report', 'core/history'],
   ['core/run'],
   ['core/session'],
-  ['core/evidence', 'core/driver'],
+  ['core/evidence', 'core/driver', 'core/contract'],
   ['core/config'],
   ['core/scenario'],
   ['core/steps'],

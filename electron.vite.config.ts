@@ -14,6 +14,7 @@ export default defineConfig({
         input: {
           electron: 'electron/main.ts',
           cli: 'core/cli/main.ts',
+          library: 'core/cli/library.ts',
           'find-browser': 'core/driver/web/find-browser.ts',
         },
         output: { chunkFileNames: '[name]-[hash].js' },

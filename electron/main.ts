@@ -8,7 +8,7 @@ import { startPlace } from '../core/studio/start-place.ts';
 import { Studio } from '../core/studio/studio.ts';
 import { systemKeychain } from './keychain.ts';
 import { buildMenu } from './menu.ts';
-import { openWindow } from './window.ts';
+import { openServerWindow, openWindow } from './window.ts';
 
 interface Invocation {
   argument: string | undefined;
@@ -29,6 +29,7 @@ async function start(): Promise<void> {
   const studio = new Studio({
     kind: 'electron',
     keychain: systemKeychain(),
+    openServer: openServerWindow,
     chooseFolder: async () =>
       (await dialog.showOpenDialog({ properties: ['openDirectory', 'createDirectory'] }))
         .filePaths[0],

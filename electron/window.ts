@@ -42,6 +42,21 @@ export async function openWindow(): Promise<BrowserWindow> {
   return window;
 }
 
+/** Its pages come from elsewhere, so it has no way to the Studio, and a session of its own. */
+export async function openServerWindow(url: string): Promise<void> {
+  const webPreferences = { partition: 'persist:team', sandbox: true, spellcheck: false };
+  const window = new BrowserWindow({
+    ...fitToDisplay(undefined),
+    autoHideMenuBar: true,
+    webPreferences,
+  });
+  window.webContents.session.setPermissionRequestHandler((_page, permission, grant) =>
+    grant(permission === 'clipboard-sanitized-write'),
+  );
+  window.webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
+  await window.loadURL(url);
+}
+
 /** The display that the window was on may be gone. */
 function fitToDisplay(saved: Electron.Rectangle | undefined): Partial<Electron.Rectangle> {
   const area = (saved ? screen.getDisplayMatching(saved) : screen.getPrimaryDisplay()).workArea;

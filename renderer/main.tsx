@@ -4,6 +4,7 @@ import './ui/controls.css';
 import './ui/overlays.css';
 import { createRoot } from 'react-dom/client';
 import { listenForShortcuts } from './commands/shortcuts.ts';
+import { isTeam } from './host/host.ts';
 import { keepInspectorFresh } from './inspector/refresh.ts';
 import { keepCheckFresh } from './lab/last-check.ts';
 import { App } from './shell/App.tsx';
@@ -11,10 +12,12 @@ import { followEvents } from './shell/events.ts';
 import { Halted } from './shell/Halted.tsx';
 import { faultOf } from './state/notices.ts';
 
-void followEvents();
-listenForShortcuts();
-keepInspectorFresh();
-keepCheckFresh();
+if (!isTeam) {
+  void followEvents();
+  listenForShortcuts();
+  keepInspectorFresh();
+  keepCheckFresh();
+}
 
 const root = createRoot(document.getElementById('root')!, {
   onUncaughtError(error) {
@@ -26,4 +29,5 @@ const root = createRoot(document.getElementById('root')!, {
     root.render(<Halted title="The window could not be drawn" fault={fault} />);
   },
 });
-root.render(<App />);
+if (isTeam) void import('./team/TeamApp.tsx').then(({ TeamApp }) => root.render(<TeamApp />));
+else root.render(<App />);

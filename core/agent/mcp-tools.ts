@@ -79,10 +79,11 @@ SEL: ref e7, @id, label="Text", or {label: X, within: {id: y}}. Secrets: \${secr
   }),
   scenario: tool({
     description:
-      "save writes the session's passed steps to a new YAML file, if they replay. lint checks files.",
-    input: z.strictObject({ action: z.enum(['save', 'lint']), file: text, name: text }),
+      "save writes the session's passed steps to a new YAML file, if they replay. lint checks files. plan compiles an intent file into API scenarios.",
+    input: z.strictObject({ action: z.enum(['save', 'lint', 'plan']), file: text, name: text }),
     run({ action, file, name }, call) {
       if (action === 'lint') return call('lint', {}, ...(file ? [file] : []));
+      if (action === 'plan') return call('plan', file ? { intent: file } : { all: true });
       if (!file) throw new UserError('save needs a file, such as scenarios/buy.yaml.');
       return call('device', { name }, 'save', file);
     },

@@ -17,7 +17,7 @@ import { SqliteHistory } from '../history/sqlite-history.ts';
 import { counted, oneLine, printable, printableJson } from '../report/text.ts';
 import { unknownName } from '../steps/fields.ts';
 import { withReplays } from './replay-bench.ts';
-import { type RunOptions, select, withFlags } from './run-options.ts';
+import { type RunOptions, select, withFlags } from '../run/run-options.ts';
 import { warn } from './output.ts';
 import { findTarget, requireSuite } from './target-options.ts';
 

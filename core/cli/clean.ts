@@ -4,16 +4,21 @@ import { explainError } from '../element/errors.ts';
 import { listRuns, readManifest } from '../evidence/run-folder.ts';
 import { SqliteHistory } from '../history/sqlite-history.ts';
 import { counted } from '../report/text.ts';
+import { listPending } from '../session/api/pending.ts';
 import { say, warn } from './output.ts';
 import { findRunsPlace, type RunsOptions } from './stored-runs.ts';
 
 export interface CleanOptions extends RunsOptions {
   keep: number;
   dryRun?: boolean;
+  pending?: boolean;
 }
 
 export async function clean({ keep, dryRun, ...options }: CleanOptions): Promise<number> {
   const { root, runsDirectory } = await findRunsPlace(options);
+  if (options.pending)
+    return (await import('./clean-pending.ts')).cleanPending(root, { ...options, dryRun });
+  const unfinished = new Set((await listPending(root)).map(({ runId }) => runId));
   const runs = await listRuns(runsDirectory);
   const history = new SqliteHistory(root, warn);
   const verb = dryRun ? 'Would delete' : 'Deleted';
@@ -25,6 +30,12 @@ export async function clean({ keep, dryRun, ...options }: CleanOptions): Promise
         warn(`${explainError(error)} Its folder is kept.`),
       );
       if (!manifest) continue;
+      if (unfinished.has(manifest.runId)) {
+        warn(
+          `${displayPath(directory)} is kept until \`reins clean --pending\` has sent its undos.`,
+        );
+        continue;
+      }
       if (!dryRun) {
         // A run that was copied here has yet to leave its verdicts.
         if (!(await history.get(manifest.uuid))) await history.add(manifest, directory);

@@ -5,11 +5,11 @@ import { mapToGrow } from '../ai/crawl/screen-map.ts';
 import type { Model } from '../ai/model/model.ts';
 import { displayPath } from '../config/files.ts';
 import { counted } from '../report/text.ts';
-import { warn } from './output.ts';
+import { conclude, tell, warn } from './output.ts';
 import { loadSecrets, withReplays } from './replay-bench.ts';
-import { withFlags } from './run-options.ts';
+import { withFlags } from '../run/run-options.ts';
 import { findTarget } from './target-options.ts';
-import { conclude, type ModelFlags, tell, withModel } from './workshop.ts';
+import { type ModelFlags, withModel } from './workshop.ts';
 
 export interface CrawlFlags extends ModelFlags {
   maxScreens: number;

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { Model } from '../ai/model/model.ts';
 import { isDevice } from '../config/device-settings.ts';
+import { apiChecks } from '../api/health.ts';
 import { loadEnvironment, type Project } from '../config/project.ts';
 import type { Target } from '../config/target.ts';
 import { backendsFor } from '../driver/backend-for.ts';
@@ -100,18 +101,22 @@ export async function doctor(options: DoctorOptions): Promise<number> {
           : '- ffmpeg is not installed. Only `video` needs it.',
       );
     list.say(
-      await Model.open({ settings: target.ai, environment, masker: list.masker }).then(
+      await Model.open({ settings: target.ai, target, environment, masker: list.masker }).then(
         ({ name }) => `✓ A model is set up: ${name}. It was not called.`,
         (error: unknown) =>
           `- Optional, for \`record --goal\`, \`explore\` and \`--ai\`: ${messageOf(error)}`,
       ),
     );
 
+    const api = await apiChecks({ target, bindings, masker: list.masker }, signal);
+    for (const check of api.atRest) await list.check(check);
     const [backend] = usable;
     if (backend && !options.environmentOnly) {
       let health: IdHealth | undefined;
       await list.check(async () => {
         server = await ensureAppServer(target.server, environment, signal);
+        for (const check of api.live) await list.check(check);
+        if (target.platform === 'api') return 'It has no screen to grade';
         const session = await Session.open({ backend, target, bindings, masker: list.masker });
         session.listen(
           (event) =>

@@ -14,10 +14,11 @@ import { adviceLines } from '../report/advice.ts';
 import { HTML_NAME } from '../report/names.ts';
 import { counted } from '../report/text.ts';
 import { unpinned } from '../run/preflight.ts';
+import { conclude } from './output.ts';
 import { personAtTerminal } from './person.ts';
-import { withFlags } from './run-options.ts';
+import { withFlags } from '../run/run-options.ts';
 import { findTarget, requireSuite } from './target-options.ts';
-import { conclude, inWorkshop, type ModelFlags } from './workshop.ts';
+import { inWorkshop, type ModelFlags } from './workshop.ts';
 
 export interface ExploreOptions extends ModelFlags {
   pin?: boolean;

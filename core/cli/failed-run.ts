@@ -9,7 +9,7 @@ import type { StoredRun } from '../evidence/run-folder.ts';
 import type { History } from '../history/history.ts';
 import { importRuns } from '../history/import-run.ts';
 import { tellingAttempt } from '../report/outcome.ts';
-import { type RunOptions, withFlags } from './run-options.ts';
+import { type RunOptions, withFlags } from '../run/run-options.ts';
 import { findRunsPlace, openRun, type RunsOptions } from './stored-runs.ts';
 import { findProject, findTarget } from './target-options.ts';
 

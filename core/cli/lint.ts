@@ -13,6 +13,7 @@ import { outsideTokens } from '../run/preflight.ts';
 import { errorsIn, formatProblem, LoadError, type Problem } from '../scenario/problem.ts';
 import { allSteps, type Scenario } from '../scenario/scenario.ts';
 import { Bindings } from '../session/bindings.ts';
+import { usesApi } from '../steps/screenless.ts';
 import { findProject, type TargetOptions } from './target-options.ts';
 
 const LITERAL_CREDENTIAL =
@@ -52,6 +53,15 @@ export async function lint(named: string[], options: TargetOptions): Promise<num
       ...suite.problems,
       ...suite.scenarios.flatMap((one) => remarksOn(one, target, targets)),
     );
+    // Named files are checked quickly, as an editor asks for that on each save.
+    const hasContracts = named.length === 0 && Boolean(target.api.openapi ?? target.api.asyncapi);
+    const hasSteps = suite.scenarios.some((one) =>
+      allSteps(one).some(({ value }) => usesApi(value)),
+    );
+    if (hasContracts || hasSteps || target.plugins.length > 0)
+      problems.push(
+        ...(await (await import('../api/lint.ts')).lintApi(suite.scenarios, target, hasContracts)),
+      );
   }
   for (const line of new Set(problems.map(formatProblem))) console.log(printable(line));
   if (errorsIn(problems).length > 0) return 1;

@@ -32,3 +32,18 @@ export async function present(
   if (json) console.log(printableJson({ schema: `reins.${kind}.v1`, ok: true, ...findings }));
   else say(sheetText(sheet));
 }
+
+/** For progress, which is no part of the result. */
+export function tell(line: string): void {
+  console.error(printable(line));
+}
+
+export function conclude(
+  kind: string,
+  { json }: OutputOptions,
+  result: { ok: boolean; [more: string]: unknown },
+  lines: (string | false | undefined)[],
+): void {
+  if (json) console.log(printableJson({ schema: `reins.${kind}.v1`, ...result }));
+  else say(lines.filter(Boolean).join('\n'));
+}

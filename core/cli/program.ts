@@ -1,5 +1,6 @@
-import { Command, Option } from 'commander';
+import { Argument, Command, Option } from 'commander';
 import { version } from '../../package.json';
+import { addApiCommands } from './api-commands.ts';
 import { addAgentCommands } from './agent-commands.ts';
 import { addCommand, commaList, withAppOptions, withTargetOptions } from './command.ts';
 import type { DoctorOptions } from './doctor.ts';
@@ -10,6 +11,7 @@ import { addModelCommands } from './model-commands.ts';
 import type { OpenOptions } from './open.ts';
 import { addRunCommand } from './run-command.ts';
 import { addStoredRunCommands } from './stored-run-commands.ts';
+import { addTeamCommands, withServerOptions } from './team-commands.ts';
 import { addSuiteCommands } from './suite-commands.ts';
 import type { TargetOptions } from './target-options.ts';
 
@@ -54,7 +56,7 @@ addCommand(
   )
   .action(async (options: InitOptions) => (await import('./init.ts')).init(options));
 
-addRunCommand(program, CHECK);
+withServerOptions(addRunCommand(program, CHECK).optionsGroup('On a team server:'));
 
 withTargetOptions(
   addCommand(
@@ -97,20 +99,39 @@ addCommand(
 
 addModelCommands(program);
 addAgentCommands(program);
+addApiCommands(program);
 addConvertCommands(program);
 addLabCommands(program);
 addStoredRunCommands(program);
 addSuiteCommands(program);
+addTeamCommands(program);
 
+const SCHEMA_KINDS = [
+  'scenario',
+  'intent',
+  'fragment',
+  'run',
+  'discover',
+  'plan',
+  'conformance',
+] as const;
 const printJson = (value: object): void => console.log(JSON.stringify(value, null, 2));
 
 addCommand(
   program,
   'schema',
   EDITORS,
-  'Print the JSON Schema of scenario files',
+  'Print the JSON Schema of scenario files, or of another kind of file or result',
   'reins schema > scenario.schema.json',
-).action(async () => printJson((await import('../scenario/json-schema.ts')).scenarioJsonSchema()));
+)
+  .addArgument(new Argument('[kind]').choices(SCHEMA_KINDS).default('scenario'))
+  .action(async (kind: (typeof SCHEMA_KINDS)[number]) =>
+    printJson(
+      kind === 'scenario'
+        ? (await import('../scenario/json-schema.ts')).scenarioJsonSchema()
+        : (await import('../api/results.ts')).resultJsonSchema(kind),
+    ),
+  );
 
 addCommand(
   program,

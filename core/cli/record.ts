@@ -10,10 +10,11 @@ import { displayPath, portablePath, readUserFile, slug } from '../config/files.t
 import type { Target } from '../config/target.ts';
 import { explainError, UserError } from '../element/errors.ts';
 import { stepTitle } from '../steps/step.ts';
+import { conclude, tell } from './output.ts';
 import { personAtTerminal } from './person.ts';
-import { withFlags } from './run-options.ts';
+import { withFlags } from '../run/run-options.ts';
 import { findTarget, requireSuite } from './target-options.ts';
-import { conclude, inWorkshop, type ModelFlags, tell } from './workshop.ts';
+import { inWorkshop, type ModelFlags } from './workshop.ts';
 
 const NEEDS_PERSON = 3;
 

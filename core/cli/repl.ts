@@ -8,7 +8,7 @@ import { isDevice } from '../config/device-settings.ts';
 import { explainError, UserError } from '../element/errors.ts';
 import { say } from './output.ts';
 import { OwnPremises } from './own-premises.ts';
-import { type RunOptions, withFlags } from './run-options.ts';
+import { type RunOptions, withFlags } from '../run/run-options.ts';
 import { cancelOnSignals } from './signals.ts';
 import { findTarget } from './target-options.ts';
 import { treeText } from './tree.ts';

@@ -8,7 +8,7 @@ import { glimpseOf } from '../agent/watch.ts';
 import type { Target } from '../config/target.ts';
 import { UserError } from '../element/errors.ts';
 import { OwnPremises } from './own-premises.ts';
-import { withFlags } from './run-options.ts';
+import { withFlags } from '../run/run-options.ts';
 import { cancelOnSignals } from './signals.ts';
 import { findTarget } from './target-options.ts';
 

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { addCommand, commaList, wholeNumber, withAppOptions } from './command.ts';
-import type { RunOptions } from './run-options.ts';
+import type { RunOptions } from '../run/run-options.ts';
 
 export function seconds(typed: string): number {
   const value = Number(typed);
@@ -20,9 +20,9 @@ export function variable(typed: string, earlier: RunOptions['var']): RunOptions[
   throw new InvalidArgumentError('It takes a name and a value, such as city=Kyoto.');
 }
 
-export function addRunCommand(program: Command, group: string): void {
+export function addRunCommand(program: Command, group: string): Command {
   const description = "Replay files or folders, or else the target's scenarios";
-  withAppOptions(
+  return withAppOptions(
     addCommand(
       program,
       'run [files...]',
@@ -89,6 +89,8 @@ export function addRunCommand(program: Command, group: string): void {
     .option('--touch-markers', "draw each touch over the report's pictures and video")
     .option('--runs-dir <folder>', 'where run folders go (default: runs in the project)')
     .option('--zip', 'also write <runId>.zip there')
+    .option('--evidence-store <url>', 'also copy the run to this bucket, as s3://name/prefix')
+    .option('--evidence-prefix <path>', "where in that bucket, or in the server's")
     .option('--progress', 'print a line for each step on stderr')
     .option('--score', "print the first screen's `doctor` grade on stderr")
     .option('--json', 'print the manifest on stdout, and all else on stderr')

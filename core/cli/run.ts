@@ -1,19 +1,16 @@
 import { randomInt } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import path from 'node:path';
-import { displayPath, portablePath } from '../config/files.ts';
+import { portablePath } from '../config/files.ts';
+import type { Project } from '../config/project.ts';
+import type { Target } from '../config/target.ts';
+import type { Manifest } from '../evidence/manifest.ts';
+import { allSteps } from '../scenario/scenario.ts';
+import { usesApi } from '../steps/screenless.ts';
 import { backendsFor } from '../driver/backend-for.ts';
-import { explainError, UserError } from '../element/errors.ts';
+import { explainError } from '../element/errors.ts';
 import { describeHealth, idHealth } from '../element/id-health.ts';
-import type { RunListener } from '../evidence/events.ts';
-import { createRunFolder, MANIFEST_NAME } from '../evidence/run-folder.ts';
 import { SHORTEST_SAFE_SECRET } from '../evidence/secret-patterns.ts';
-import { historyWriter, SqliteHistory } from '../history/sqlite-history.ts';
-import { githubReporter } from '../report/github.ts';
-import { notifier } from '../report/notify.ts';
-import { reportWriter } from '../report/reports.ts';
-import { terminalReporter } from '../report/terminal.ts';
-import { printable, printableJson } from '../report/text.ts';
+import { SqliteHistory } from '../history/sqlite-history.ts';
+import { printableJson } from '../report/text.ts';
 import { Chaos } from '../run/chaos.ts';
 import { targetFor } from '../run/jobs.ts';
 import { unpinned } from '../run/preflight.ts';
@@ -21,36 +18,52 @@ import { runScenarios } from '../run/run.ts';
 import { LoadError } from '../scenario/problem.ts';
 import type { Session } from '../session/session.ts';
 import { loadSecrets, whileStarted } from './replay-bench.ts';
-import { type RunOptions, select, withFlags, workersFor } from './run-options.ts';
+import { type RunOptions, select, withFlags, workersFor } from '../run/run-options.ts';
+import { warner, withReporting } from './reporting.ts';
 import { findTarget, requireSuite } from './target-options.ts';
 
 export async function run(files: string[], options: RunOptions): Promise<number> {
-  const { project, target: configured } = await findTarget(files, options);
+  const manifest = options.server
+    ? await (await import('./share.ts')).runOnServer(files, options)
+    : await runSuite(files, options, await findTarget(files, options));
+  if (options.json) console.log(printableJson({ schema: 'reins.run.v1', ...manifest }));
+  return manifest.ok ? 0 : 1;
+}
+
+export async function runSuite(
+  files: string[],
+  options: RunOptions,
+  { project, target: configured }: { project?: Project; target: Target },
+): Promise<Manifest> {
   const target = withFlags(configured, options);
   const { root } = target;
   const sources = files.length > 0 ? files : [target.scenariosDirectory];
   const sourceName = sources.map((source) => portablePath(root, source) || '.').join(', ');
   const suite = await requireSuite(sources, target);
   const secrets = await loadSecrets(target, suite.scenarios);
-  const { environment, bindings, masker } = secrets;
-  const warnings = new Set<string>();
-  const warn = (message: string): void => {
-    if (!warnings.has(message)) console.error(`Warning: ${printable(masker.text(message))}`);
-    warnings.add(message);
-  };
+  const { bindings, masker } = secrets;
+  const warn = warner(masker);
   for (const [name, value] of bindings.secretValues(suite.scenarios)) {
     if (value.length < SHORTEST_SAFE_SECRET)
       warn(`The secret ${name} is so short that it is masked only as a whole word.`);
   }
 
   const history = new SqliteHistory(root, warn);
-  const failedKeys = options.lastFailed ? await history.lastFailed(target.name) : undefined;
+  const failedKeys = options.lastFailed
+    ? await history.lastFailed(target.name).finally(() => history.close())
+    : undefined;
   const scenarios = select(suite.scenarios, options, { sources, target, masker, failedKeys });
   const fluid = scenarios.flatMap(unpinned);
   if (fluid.length > 0)
     throw new LoadError(
       fluid.map(({ at, reason }) => ({ ...at, severity: 'error', message: reason })),
     );
+  if (scenarios.some((one) => allSteps(one).some(({ value }) => usesApi(value)))) {
+    const problems = await (
+      await import('../api/check-suite.ts')
+    ).apiProblems(scenarios, target, true);
+    if (problems.length > 0) throw new LoadError(problems);
+  }
   const backends = await backendsFor(
     target,
     scenarios.map((one) => targetFor(one, target)),
@@ -66,69 +79,37 @@ export async function run(files: string[], options: RunOptions): Promise<number>
       .snapshot()
       .catch(() => undefined);
     if (screen)
-      console.error(describeHealth(idHealth(screen.elements, target.idNamespaces, project.doctor)));
+      console.error(
+        describeHealth(idHealth(screen.elements, target.idNamespaces, project?.doctor)),
+      );
   };
 
   const chaos = options.chaos ? new Chaos(options.seed ?? randomInt(1, 100_000)) : undefined;
   if (chaos)
     console.error(`Chaos from seed ${chaos.seed}. --chaos --seed ${chaos.seed} repeats it.`);
 
-  const work = async (signal: AbortSignal): Promise<number> => {
-    const { runId, directory, listener } = await createRunFolder(
-      options.runsDir ?? path.join(root, 'runs'),
-    );
-    const stream = options.json ? process.stderr : process.stdout;
-    const manifest = await runScenarios({
-      ...options,
-      workers: workersFor(target, backends.length, options.workers),
-      runId,
-      kind: chaos ? 'chaos' : 'run',
-      chaos,
-      sourceName,
-      description: suite.description,
-      scenarios,
-      target,
-      backends,
-      bindings,
-      masker,
-      keep: target.keep,
-      signal,
-      onLaunched: score,
-      listeners: [
-        listener,
-        reportWriter(directory),
-        ...(options.zip ? [zipper(directory)] : []),
-        historyWriter(history, directory),
-        terminalReporter({ stream, root, directory, progress: options.progress }),
-        githubReporter({ root, directory, env: environment, stream }),
-        notifier({
-          settings: target.notify,
-          sourceName,
-          backend: backends[0]?.name ?? '',
-          bind: (text) => bindings.bind(text),
-          lastVerdict: () => history.lastVerdict(sourceName),
-          warn,
-        }),
-      ],
-      onListenerError: (error) => warn(explainError(error)),
-    });
-    if (!existsSync(path.join(directory, MANIFEST_NAME)))
-      throw new UserError(
-        `The run ${manifest.ok ? 'passed' : 'failed'}, but its results could not be stored.`,
-        `make room, then \`reins report ${runId}\` for those that were`,
-      );
-    stream.write(
-      `${manifest.ok ? 'PASS' : 'FAIL'}  ${displayPath(path.join(directory, MANIFEST_NAME))}\n`,
-    );
-    if (options.json) console.log(printableJson({ schema: 'reins.run.v1', ...manifest }));
-    return manifest.ok ? 0 : 1;
-  };
-  return whileStarted(target, backends, secrets, work).finally(() => history.close());
-}
-
-function zipper(directory: string): RunListener {
-  return async ({ type }) => {
-    if (type === 'runFinished')
-      await (await import('../report/archive.ts')).zipRun(directory, `${directory}.zip`);
-  };
+  const about = { target, secrets, sourceName, backend: backends[0].name, warn };
+  return whileStarted(target, backends, secrets, (signal) =>
+    withReporting(options, about, ({ runId, listeners }) =>
+      runScenarios({
+        ...options,
+        workers: workersFor(target, backends.length, options.workers),
+        runId,
+        kind: chaos ? 'chaos' : 'run',
+        chaos,
+        sourceName,
+        description: suite.description,
+        scenarios,
+        target,
+        backends,
+        bindings,
+        masker,
+        keep: target.keep,
+        signal,
+        onLaunched: score,
+        listeners,
+        onListenerError: (error) => warn(explainError(error)),
+      }),
+    ),
+  );
 }

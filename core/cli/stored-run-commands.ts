@@ -75,6 +75,7 @@ export function addStoredRunCommands(program: Command): void {
     'reins clean --keep 5',
   )
     .option('--keep <count>', 'how many of the newest to keep', wholeNumber(0), 10)
+    .option('--pending', 'instead, send the undos that a killed run left')
     .option('--dry-run', 'only list what would go')
     .action(async (options: CleanOptions) => exitWith((await import('./clean.ts')).clean(options)));
 }

@@ -1,5 +1,4 @@
 import path from 'node:path';
-import { requireAddress } from '../config/address.ts';
 import { isDevice } from '../config/device-settings.ts';
 import {
   chooseTarget,
@@ -13,17 +12,12 @@ import { BACKENDS } from '../config/settings.ts';
 import { loadSuite, type Suite } from '../config/suite.ts';
 import type { Target } from '../config/target.ts';
 import { UserError } from '../element/errors.ts';
+import { withAddress, type TargetOptions } from '../run/run-options.ts';
 import { printable } from '../report/text.ts';
 import { errorsIn, formatProblem, LoadError } from '../scenario/problem.ts';
 import { unknownName } from '../steps/fields.ts';
 
-export interface TargetOptions {
-  config?: string;
-  target?: string;
-  url?: string;
-  backend?: string;
-  udid?: string[];
-}
+export type { TargetOptions };
 
 /** The named config, else the nearest one to the working directory, else the nearest to the first file. */
 export async function findProject(
@@ -57,16 +51,6 @@ export async function findTarget(
       backend,
     ),
   };
-}
-
-function withAddress(target: Target, typed: string | undefined): Target {
-  if (!typed) return target;
-  if (isDevice(target.platform))
-    throw new UserError(`--url needs a web target, and ${target.name} is not one.`);
-  const url = requireAddress(typed);
-  // The config's server would answer at the config's address, not at this one.
-  const isElsewhere = new URL(url).origin !== URL.parse(target.url)?.origin;
-  return { ...target, url, server: isElsewhere ? undefined : target.server };
 }
 
 function withDevices(target: Target, typed: string[] = []): Target {

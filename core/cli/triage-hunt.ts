@@ -7,7 +7,7 @@ import { counted, printable, printableJson } from '../report/text.ts';
 import { stepLines } from '../scenario/format.ts';
 import { chooseScenario } from './choose-scenario.ts';
 import { withReplays } from './replay-bench.ts';
-import { withFlags } from './run-options.ts';
+import { withFlags } from '../run/run-options.ts';
 import { say, warn } from './output.ts';
 import { findTarget, requireSuite } from './target-options.ts';
 import type { TriageOptions } from './triage.ts';

@@ -3,11 +3,10 @@ import type { Workshop } from '../ai/author/goals.ts';
 import { Model } from '../ai/model/model.ts';
 import type { Target } from '../config/target.ts';
 import { SqliteHistory } from '../history/sqlite-history.ts';
-import { printable, printableJson } from '../report/text.ts';
 import type { Scenario } from '../scenario/scenario.ts';
-import { say, warn } from './output.ts';
+import { warn } from './output.ts';
 import { loadSecrets, type Secrets, withReplays } from './replay-bench.ts';
-import type { RunOptions } from './run-options.ts';
+import type { RunOptions } from '../run/run-options.ts';
 
 export interface ModelFlags extends RunOptions {
   screenshot?: boolean;
@@ -16,12 +15,18 @@ export interface ModelFlags extends RunOptions {
 
 /** Says afterwards what the work has cost. */
 export async function withModel<Result>(
-  { ai }: Target,
+  target: Target,
   { environment, masker }: Secrets,
   { screenshot }: Pick<ModelFlags, 'screenshot'>,
   work: (model: Model) => Promise<Result>,
 ): Promise<Result> {
-  const model = await Model.open({ settings: ai, environment, masker, sendsPictures: screenshot });
+  const model = await Model.open({
+    settings: target.ai,
+    target,
+    environment,
+    masker,
+    sendsPictures: screenshot,
+  });
   return work(model).finally(() => console.error(model.spent));
 }
 
@@ -39,18 +44,4 @@ export async function inWorkshop<Result>(
   return withModel(target, secrets, flags, (model) =>
     withReplays(target, scenarios, (replays) => work({ replays, history, model }), secrets),
   ).finally(() => history.close());
-}
-
-export function tell(line: string): void {
-  console.error(printable(line));
-}
-
-export function conclude(
-  kind: string,
-  { json }: ModelFlags,
-  result: { ok: boolean; [more: string]: unknown },
-  lines: (string | false | undefined)[],
-): void {
-  if (json) console.log(printableJson({ schema: `reins.${kind}.v1`, ...result }));
-  else say(lines.filter(Boolean).join('\n'));
 }

@@ -198,6 +198,10 @@ export class ConfigFile {
     }
   }
 
+  get extended(): string[] {
+    return [...this.#files.keys()];
+  }
+
   #platformOf(chain: Layer[], defaults: Layer, at: Path): Platform | undefined {
     const named = (layer: Layer, key: 'platform' | 'backend'): Platform[] =>
       [layer.get(key)?.value ?? []].flat().map((token) => BACKENDS[token as keyof typeof BACKENDS]);
@@ -229,6 +233,10 @@ export class ConfigFile {
       [
         (platform === 'ios' || platform === 'android') && !merged.has('app.id'),
         `An ${platform} target needs \`app.id\`.`,
+      ],
+      [
+        platform === 'api' && !URL.canParse(String(merged.get('api.url')?.value)),
+        'An api target needs its address, as `api: { url: http://localhost:3000 }`.',
       ],
       [has('services.server') && !has('services.server.cmd'), 'The app server needs a `cmd`.'],
       [has('services.mailbox') && !has('services.mailbox.url'), 'The mailbox needs a `url`.'],

@@ -44,7 +44,9 @@ export function readLayer(
     }
     const value = written === null ? null : source.parse(schema, written, at);
     const placed =
-      isPath && typeof value === 'string' ? path.resolve(path.dirname(source.file), value) : value;
+      isPath && typeof value === 'string' && !/^https?:\/\//i.test(value)
+        ? path.resolve(path.dirname(source.file), value)
+        : value;
     if (placed !== undefined) layer.set(name, { value: placed, source, at, isFlat });
   };
 

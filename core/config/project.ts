@@ -30,11 +30,12 @@ export async function loadProject(configFile: string, workingDirectory?: string)
 
 export function parseProject(text: string, configFile: string, workingDirectory?: string): Project {
   const root = path.dirname(configFile);
-  const { targets, doctor, ai, notify = [] } = new ConfigFile(text, configFile);
+  const { targets, doctor, ai, notify = [], extended } = new ConfigFile(text, configFile);
   const resolved = targets.map((layered) => {
     const target = resolveTarget(layered, configFile, workingDirectory ?? root);
     return {
       ...target,
+      configFiles: [configFile, ...extended],
       ai: { ...ai, ...target.ai },
       ...(!layered.merged.has('notify') && { notify }),
     };

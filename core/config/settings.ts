@@ -20,9 +20,10 @@ import { jsonObject } from '../steps/json.ts';
 import { selector } from '../steps/selector-schema.ts';
 import { captureTokens } from '../steps/step-options.ts';
 import { parseAddress } from './address.ts';
+import { declaredOperation } from './operations.ts';
 import { notifySchema } from './notify.ts';
 
-export const PLATFORMS = ['web', 'android', 'ios', 'fake'] as const;
+export const PLATFORMS = ['web', 'android', 'ios', 'api', 'fake'] as const;
 export type Platform = (typeof PLATFORMS)[number];
 
 /** A platform, or the engine that drives it. */
@@ -34,6 +35,7 @@ export const BACKENDS = {
   ios: 'ios',
   xcuitest: 'ios',
   idb: 'ios',
+  api: 'api',
   fake: 'fake',
 } as const;
 
@@ -96,7 +98,7 @@ const folder = (flat: string, description: string): Setting<string> =>
 
 // prettier-ignore
 export const SETTINGS = {
-  platform: setting(token, 'web', '`web`, `android`, `ios`, or `fake`: an empty app in memory.'),
+  platform: setting(token, 'web', '`web`, `android`, `ios`, `api` (no screen), or `fake`: an empty app in memory.'),
   backend: setting(oneOrMore(token), 'playwright', 'Gives a flat target its platform: `playwright`, `adb` or `xcuitest`.'),
   extends: setting(oneOrMore(filledText), '[staging]', 'Keys of `templates`, or YAML files of settings, that apply first.'),
   'app.url': setting(address, 'http://localhost:3000/', 'Where each scenario starts. Required.', { ...web, flat: 'baseUrl' }),
@@ -178,7 +180,19 @@ export const SETTINGS = {
   'paths.baselines': folder('baselines', 'For `visual` (`baselines` beside the scenario).'),
   'paths.schemas': folder('schemas', 'For `responseSchema` (`schemas` beside the scenario).'),
   'paths.goldens': folder('goldens', 'For `golden` (`goldens` beside the scenario).'),
-  hosts: setting(oneOrMore(host), '[login.example.com]', "Where a model or a crawl may go, besides the app's origin."),
+  'api.url': setting(either((value) => String(value).startsWith('/'), filledText, address), 'http://localhost:3000/api', "What an operation's path, or a relative `url`, is added to. It may be a path on the app's origin. An `api` target needs it."),
+  'api.openapi': setting(filledText, 'openapi.yaml', 'The OpenAPI 3.0 or 3.1 document: a file or an address.', { isPath: true }),
+  'api.asyncapi': setting(filledText, 'asyncapi.yaml', 'The AsyncAPI 2 or 3 document.', { isPath: true }),
+  'api.broker': setting(filledText, 'mqtt://localhost:1883', 'The message broker. It may hold `${secrets.*}`.'),
+  'api.source': setting(oneOrMore(filledText), '[src]', "Folders of JavaScript or TypeScript in which routes are looked for, from the config's folder."),
+  'api.headers': setting(values, '{ x-api-key: "${secrets.KEY}" }', "Sent by steps, to the API's origin only."),
+  'api.actors': setting(mapOf(values), '{ guest: { x-api-key: null } }', "Headers by the name that a step's `as` gives. They replace those of `api.headers`, and a null takes one away."),
+  'api.operations': setting(mapOf(declaredOperation), '{ pay: { method: POST, path: /payments, undo: refund } }', 'Facts that outrank all other evidence: `method`, `path`, `verb`, `resource`, `statuses`, `undo`, `emits`, `inputs`, `outputs`.'),
+  'api.skip': setting(oneOrMore(filledText), '[admin, "delete*"]', 'Operations that `plan --all` leaves out, by globs of their ids or tags.'),
+  'api.disposable': setting(flag, 'true', 'The data may be left changed, so plans need no `undo`.'),
+  requires: setting(oneOrMore(filledText), '[ios18, vpn]', 'What a worker of a team server must offer, to be given its scenarios.', { accumulates: true }),
+  plugins: setting(oneOrMore(filledText), '[./kafka.js]', "Modules that are trusted to run, from the config's folder."),
+  hosts: setting(oneOrMore(host), '[login.example.com]', "Where steps, a model or a crawl may go, besides the config's own hosts. `local` stands for loopback, and `any` lifts the limit for steps."),
   ai: setting(jsonObject, '{ provider: anthropic, budget: { turns: 20 } }', 'The model and its budget. Only the commands that call a model read it.'),
   'crawl.avoid': setting(list(selector), '[{ label: Delete account }]', 'What `reins crawl` leaves alone.'),
   'crawl.values': setting(values, '{ Email: qa@example.com }', "What it types into a field, by the field's id or label."),
@@ -215,7 +229,7 @@ export const OTHER_SPELLINGS = new Map<string, string>([
 /** Other tools' configs have these. They load, and change nothing. */
 // prettier-ignore
 export const IGNORED = [
-  'deeplinkScheme', 'requires', 'cloudBatch', 'cloudBatchBudget', 'deviceProvider', 'device',
+  'deeplinkScheme', 'cloudBatch', 'cloudBatchBudget', 'deviceProvider', 'device',
   'mockServer', 'services.mockServer', 'services.server.port', 'services.server.dockerImage',
   'services.server.dockerfile',
 ];

@@ -6,6 +6,9 @@ import { loadError } from '../scenario/fill.ts';
 import type { LoadedFile } from '../scenario/load.ts';
 import { errorsIn, LoadError, type Problem } from '../scenario/problem.ts';
 import { type Hooks, type LocatedStep, mapHooks, type Scenario } from '../scenario/scenario.ts';
+import { allSteps } from '../scenario/scenario.ts';
+import { needsScreen } from '../steps/screenless.ts';
+import { stepTitle } from '../steps/step.ts';
 import { tokensOf } from '../steps/tokens.ts';
 import { confined, displayPath, isInside, readUserFile } from './files.ts';
 import { findScenarioFiles, loadScenarioFile } from './scenario-files.ts';
@@ -32,17 +35,18 @@ export function projectFile(root: string, scenarioFile: string, reference: strin
   );
 }
 
-function readerBeside(file: string, root: string): FileReader {
+function readerBeside(file: string, { root, guest }: Target): FileReader {
   return async (reference, kind) => {
     const found =
-      kind === 'prelude'
+      kind === 'prelude' && !guest
         ? path.resolve(path.dirname(file), reference)
         : projectFile(root, file, reference);
     return { file: displayPath(found), text: await readUserFile(found) };
   };
 }
 
-function targetHooks({ hooks, root }: Target): Promise<Hooks> {
+function targetHooks(target: Target): Promise<Hooks> {
+  const { hooks, root } = target;
   const refuse = ({ value, at, nested }: LocatedStep): void => {
     if (value.group ?? value.setMocks)
       throw loadError(at, "A target's hooks take no `group` or `setMocks`.");
@@ -52,7 +56,7 @@ function targetHooks({ hooks, root }: Target): Promise<Hooks> {
   };
   return mapHooks(hooks, async (steps) => {
     steps.forEach(refuse);
-    const expander = new Expander(readerBeside(steps[0]?.at.file ?? root, root));
+    const expander = new Expander(readerBeside(steps[0]?.at.file ?? root, target));
     const { setup } = await expander.hooks({ setup: steps, cleanup: [], interrupts: [] });
     for (const { value, at } of setup) {
       const token = tokensOf(value).find(({ namespace }) => /^(row|params)$/.test(namespace));
@@ -81,9 +85,19 @@ export async function expandScenario(
   { components }: LoadedFile,
   target: Target,
 ): Promise<Scenario[]> {
-  const expander = new Expander(readerBeside(written.at.file, target.root), components);
+  const expander = new Expander(readerBeside(written.at.file, target), components);
   const hooks = await targetHooks(target);
-  return (await expander.scenarios(written, target.prelude)).map((one) => withHooks(one, hooks));
+  const scenarios = (await expander.scenarios(written, target.prelude)).map((one) =>
+    withHooks(one, hooks),
+  );
+  const [first] = target.platform === 'api' ? scenarios : [];
+  const onScreen = first && allSteps(first).find(({ value }) => needsScreen(value));
+  if (onScreen)
+    throw loadError(
+      onScreen.at,
+      `${stepTitle(onScreen.value)} needs a screen, and ${target.name} is an api target.`,
+    );
+  return scenarios;
 }
 
 /** In a folder, components and preludes are passed over. */

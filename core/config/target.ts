@@ -10,6 +10,7 @@ import {
   type Redact,
 } from '../scenario/settings.ts';
 import { type DeviceSettings, deviceSettingsOf, isDevice } from './device-settings.ts';
+import { apiSettingsOf, type ApiSettings } from './api-settings.ts';
 import type { Layer } from './layer.ts';
 import type { Platform, SettingName, Settings } from './settings.ts';
 
@@ -61,6 +62,8 @@ export interface Target {
   root: string;
   /** It need not exist. */
   configFile: string;
+  /** That, and the files that it extends. */
+  configFiles: string[];
   url: string;
   idAttribute: string;
   idNamespaces: string[];
@@ -89,7 +92,13 @@ export interface Target {
   /** Without one, it is the folder of that name beside the scenario. */
   directories: { baselines?: string; schemas?: string; goldens?: string };
   notify: NonNullable<Settings['notify']>;
+  api: ApiSettings;
+  /** Modules, as written. */
+  plugins: string[];
   hosts: string[];
+  requires: string[];
+  /** It came through a team server, so no path may leave its folder. */
+  guest?: { mayRunCommands: boolean };
   /** As written. A mistake in it must not keep a test from running. */
   ai: Record<string, unknown>;
   crawl: { avoid: Selector[]; values: Record<string, string> };
@@ -116,7 +125,7 @@ export function resolveTarget(
   const given = Object.fromEntries([...merged].map(([key, { value }]) => [key, value])) as Settings;
   // Merging has taken out the nulls.
   const map = (value: object = {}): Record<string, string> => value as Record<string, string>;
-  const url = given['app.url'] ?? '';
+  const url = given[platform === 'api' ? 'api.url' : 'app.url'] ?? '';
   const [proxy, cmd, mailbox] = [
     given['app.proxy'],
     given['services.server.cmd'],
@@ -136,6 +145,7 @@ export function resolveTarget(
     platform,
     root,
     configFile,
+    configFiles: [configFile],
     url,
     idAttribute: given['app.idAttribute'] ?? DEFAULT_ID_ATTRIBUTE,
     idNamespaces: given['app.idNamespaces'] ?? [],
@@ -198,6 +208,9 @@ export function resolveTarget(
       goldens: given['paths.goldens'],
     },
     notify: given.notify ?? [],
+    api: apiSettingsOf(given, url, root),
+    plugins: [given.plugins ?? []].flat(),
+    requires: [given.requires ?? []].flat(),
     hosts: [given.hosts ?? []].flat(),
     ai: given.ai ?? {},
     crawl: { avoid: given['crawl.avoid'] ?? [], values: map(given['crawl.values']) },

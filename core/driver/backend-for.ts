@@ -1,6 +1,7 @@
 import { isDevice } from '../config/device-settings.ts';
 import type { Target } from '../config/target.ts';
 import type { Backend } from './driver.ts';
+import { ApiBackend } from './fake/api-backend.ts';
 import { FakeBackend } from './fake/fake-backend.ts';
 
 /** One for each browser, or kind of device, that these forms of one target name. */
@@ -9,6 +10,7 @@ export async function backendsFor(
   forms: Target[] = [target],
 ): Promise<[Backend, ...Backend[]]> {
   if (target.platform === 'fake') return [new FakeBackend(() => [])];
+  if (target.platform === 'api') return [new ApiBackend()];
   if (isDevice(target.platform)) {
     const [{ deviceBackends }, { toolchainFor }] = await Promise.all([
       import('./device/device-backend.ts'),

@@ -5,7 +5,7 @@ import type { Engine } from '../scenario/settings.ts';
 import type { App, ReachOptions, Tab } from '../steps/app.ts';
 import type { Capability } from '../steps/capabilities.ts';
 import type { DeviceControl } from '../steps/device-control.ts';
-import type { Mock } from '../steps/requests.ts';
+import type { Exchange, Mock } from '../steps/requests.ts';
 import type { UserInput } from './user-input.ts';
 
 export interface Picture {
@@ -30,6 +30,8 @@ export type DriverEvent =
   | ({ type: 'console'; isUncaught?: boolean } & LogLine)
   /** `status` is null when the request failed in transport. */
   | { type: 'request'; method: string; url: string; status: number | null; durationMs: number }
+  /** Follows `request`, once the bodies are known. */
+  | { type: 'exchanged'; exchange: Exchange }
   | { type: 'requestSent'; method: string; url: string }
   /** Something that the user should know of, and that fails no step. */
   | { type: 'warning'; text: string }
@@ -105,6 +107,8 @@ export interface Driver extends App {
   readonly device?: DeviceAccess;
   /** The seconds past a step's timeout that these calls may take. */
   readonly patience?: Record<string, number>;
+  /** Where there is no screen, takes a step's request for one of the app's. */
+  logExchange?(exchange: Exchange): void;
   /** Starts the app, and with `awaitsLoad`, waits a while for its page to load. */
   launch(awaitsLoad: boolean): Promise<void>;
   /** The screen, with those elements painted black. */

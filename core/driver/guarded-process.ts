@@ -12,17 +12,20 @@ export interface Program {
   cwd?: string;
   env?: NodeJS.ProcessEnv;
   stopSignal?: NodeJS.Signals;
+  uid?: number;
 }
 
 /** A long-lived program that ends, with its children, however Reins does. */
 export class GuardedProcess {
   /** How it ended, such as `exited with code 1`. */
   ended: string | undefined;
+  /** Settles with `ended`. */
+  readonly ending: Promise<string>;
   readonly stdout: Readable;
   readonly #stop: () => Promise<void>;
   #output = '';
 
-  constructor(program: Program) {
+  constructor(program: Program, charactersKept = 8000) {
     const guard = spawn(process.execPath, ['--input-type=module', '--eval', guardSource], {
       env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
@@ -39,9 +42,14 @@ export class GuardedProcess {
     for (const stream of [guard.stdout, guard.stderr]) {
       stream
         ?.setEncoding('utf8')
-        .on('data', (text: string) => (this.#output = (this.#output + text).slice(-8000)));
+        .on(
+          'data',
+          (text: string) => (this.#output = (this.#output + text).slice(-charactersKept)),
+        );
     }
-    guard.on('message', (message: string) => (this.ended = message));
+    this.ending = new Promise((resolve) =>
+      guard.on('message', (message: string) => resolve((this.ended = message))),
+    );
     guard.send({ env: process.env, ...program });
   }
 

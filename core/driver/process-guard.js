@@ -11,8 +11,9 @@ process.once('message', (message) => {
     args,
     cwd,
     env,
+    uid,
     stopSignal = 'SIGTERM',
-  } = /** @type {{ command: string, args: string[], cwd?: string, env: NodeJS.ProcessEnv, stopSignal?: NodeJS.Signals }} */ (
+  } = /** @type {{ command: string, args: string[], cwd?: string, env: NodeJS.ProcessEnv, uid?: number, stopSignal?: NodeJS.Signals }} */ (
     message
   );
   // On Windows `npm` and its like are batch files, which only a shell can start.
@@ -21,6 +22,7 @@ process.once('message', (message) => {
     cwd,
     env,
     shell,
+    uid,
     detached: !isWindows,
     stdio: ['ignore', 1, 2],
   });

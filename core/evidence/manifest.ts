@@ -32,6 +32,9 @@ export interface Artifact {
     | 'download'
     | 'visual'
     | 'golden'
+    | 'api'
+    | 'messages'
+    | 'tool'
     | 'fingerprints';
   provider: string;
 }
@@ -258,7 +261,13 @@ export interface Manifest {
   touch_markers?: boolean;
   started_at: number;
   duration_s: number;
-  provenance: { scenarioHash: string; toolVersion: string; gitRevision?: string };
+  provenance: {
+    scenarioHash: string;
+    toolVersion: string;
+    gitRevision?: string;
+    /** On a team server: of the list of the project's files, and of the config and the app among them. */
+    hashes?: Record<string, string>;
+  };
   matrix?: Matrix;
   scenarios: ScenarioRecord[];
 }

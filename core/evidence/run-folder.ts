@@ -25,9 +25,13 @@ export interface StoredRun {
   manifest: Manifest;
 }
 
+export function runIdAt(time: Date): string {
+  return time.toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-');
+}
+
 /** Claims a new folder named after the time, with a suffix if that is taken. */
 export async function createRunFolder(runsDirectory: string, now = new Date()): Promise<RunFolder> {
-  const stamp = now.toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-');
+  const stamp = runIdAt(now);
   await mkdir(runsDirectory, { recursive: true }).catch((error: unknown) => {
     throw fileError('create', runsDirectory, error);
   });
@@ -128,7 +132,7 @@ const stepOutline = z.looseObject({
   artifacts,
 });
 
-const attemptOutline = z.looseObject({
+export const attemptOutline = z.looseObject({
   ...timed,
   scenario: z.string(),
   key: z.string(),
@@ -142,7 +146,7 @@ const attemptOutline = z.looseObject({
   artifacts,
 });
 
-const manifestOutline = z.looseObject({
+export const manifestOutline = z.looseObject({
   schemaVersion: z.literal(MANIFEST_VERSION),
   uuid: z.string(),
   // It names an archive and the folder in it.

@@ -1,11 +1,11 @@
 import Sqlite, { type Database } from 'better-sqlite3';
 import { displayPath, portablePath } from '../config/files.ts';
 import { messageOf } from '../element/errors.ts';
-import { countByStatus, failureOf, type Manifest } from '../evidence/manifest.ts';
+import { type Manifest } from '../evidence/manifest.ts';
 import { readManifest } from '../evidence/run-folder.ts';
-import { attemptsOf, failuresOf, hasPassed, isResult } from './attempts.ts';
+import { attemptsOf, failuresOf, hasPassed, isResult, summarise, verdictsOf } from './attempts.ts';
 import { type PackedFingerprint, readFingerprints } from './fingerprint-files.ts';
-import type { Notify, Result, RunSummary } from './history.ts';
+import type { Notify, Result } from './history.ts';
 import { pack } from './packing.ts';
 
 /** Adds the whole run, or nothing of it. */
@@ -143,15 +143,14 @@ function insertResults(database: Database, manifest: Manifest, run: number): voi
   }
 }
 
-function keepVerdicts(database: Database, { target, started_at, scenarios }: Manifest): void {
+function keepVerdicts(database: Database, manifest: Manifest): void {
   const keep = database.prepare(
     `INSERT INTO last_verdicts VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
      SET started_at = excluded.started_at, passed = excluded.passed
      WHERE excluded.started_at >= started_at`,
   );
-  const ran = scenarios.filter(({ status }) => status !== 'skipped');
-  for (const [key, records] of Map.groupBy(ran, (record) => record.key))
-    keep.run(target, key, started_at, Number(records.every(({ status }) => status === 'passed')));
+  for (const [key, passed] of verdictsOf(manifest))
+    keep.run(manifest.target, key, manifest.started_at, Number(passed));
 }
 
 function keepFingerprints(
@@ -168,24 +167,4 @@ function keepFingerprints(
   );
   for (const { key, selector, occurrence, picture, packed } of fingerprints)
     keep.run(target, key, selector, occurrence, started_at, run, picture, packed);
-}
-
-function summarise(manifest: Manifest): Omit<RunSummary, 'directory'> {
-  const { uuid, runId, target, kind, ok, sourceName, scenarios } = manifest;
-  const failed = scenarios.find((scenario) => !scenario.ok);
-  const failure =
-    failed && failureOf(failed.failure ? failed : (failed.earlier_attempts?.at(-1) ?? failed));
-  return {
-    uuid,
-    runId,
-    target,
-    kind,
-    ok,
-    sourceName,
-    startedAt: manifest.started_at,
-    durationSeconds: manifest.duration_s,
-    ...countByStatus(manifest),
-    scenario: (failed ?? scenarios[0])?.scenario ?? '',
-    failure: failure ? `Line ${failure.line}: ${failure.reason.split('\n')[0]}` : null,
-  };
 }

@@ -1,4 +1,10 @@
-import { failureOf, type Manifest, type ScenarioRecord } from '../evidence/manifest.ts';
+import type { RunSummary, Series } from './history.ts';
+import {
+  countByStatus,
+  failureOf,
+  type Manifest,
+  type ScenarioRecord,
+} from '../evidence/manifest.ts';
 
 const REASON_LENGTH = 300;
 
@@ -42,4 +48,49 @@ export function failuresOf(attempt: ScenarioRecord): Failure[] {
 function firstLines(reason: string | null): string {
   const lines = (reason ?? '').replace(/\n\s*Try: .*/g, '').split('\n', 2);
   return lines.join(' ').replace(/\s+/g, ' ').trim().slice(0, REASON_LENGTH).toWellFormed();
+}
+
+export function summarise(manifest: Manifest): Omit<RunSummary, 'directory'> {
+  const { uuid, runId, target, kind, ok, sourceName, scenarios } = manifest;
+  const failed = scenarios.find((scenario) => !scenario.ok);
+  const failure =
+    failed && failureOf(failed.failure ? failed : (failed.earlier_attempts?.at(-1) ?? failed));
+  return {
+    uuid,
+    runId,
+    target,
+    kind,
+    ok,
+    sourceName,
+    startedAt: manifest.started_at,
+    durationSeconds: manifest.duration_s,
+    ...countByStatus(manifest),
+    scenario: (failed ?? scenarios[0])?.scenario ?? '',
+    failure: failure ? `Line ${failure.line}: ${failure.reason.split('\n')[0]}` : null,
+  };
+}
+
+type Tally = Pick<Series, 'runs' | 'passed'>;
+
+export function classOf({ runs, passed }: Tally): Pick<Series, 'failed' | 'class' | 'flipRate'> {
+  const failed = runs - passed;
+  return {
+    failed,
+    class: runs < 2 ? 'unproven' : passed > 0 && failed > 0 ? 'flaky' : 'deterministic',
+    flipRate: (2 * Math.min(passed, failed)) / runs,
+  };
+}
+
+/** Only a flaky series has a flip rate above 0. */
+export function flakiestFirst(a: Series, b: Series): number {
+  return b.flipRate - a.flipRate || b.runs - a.runs;
+}
+
+/** By key, whether each of its records simply passed. */
+export function verdictsOf({ scenarios }: Manifest): [key: string, passed: boolean][] {
+  const ran = scenarios.filter(({ status }) => status !== 'skipped');
+  return [...Map.groupBy(ran, ({ key }) => key)].map(([key, records]) => [
+    key,
+    records.every(({ status }) => status === 'passed'),
+  ]);
 }

@@ -1,22 +1,19 @@
 // Brings runs from elsewhere, such as CI's, into a project.
-import { createWriteStream, existsSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { copyFile, mkdir, mkdtemp, readdir, rename, rm, rmdir, stat } from 'node:fs/promises';
 import path from 'node:path';
-import { pipeline } from 'node:stream/promises';
-import { openPromise } from 'yauzl';
 import { fileError, isInside } from '../config/files.ts';
-import { messageOf, UserError } from '../element/errors.ts';
+import { UserError } from '../element/errors.ts';
 import {
   createRunFolder,
   listRunFiles,
   MANIFEST_NAME,
-  OWNER_ONLY,
   readManifest,
   type StoredRun,
 } from '../evidence/run-folder.ts';
+import { unzip } from '../evidence/unzip.ts';
 import type { History } from './history.ts';
 
-const MOST_BYTES = 4 * 1024 ** 3;
 /** CI services wrap a run's folder in a few of their own. */
 const DEEPEST = 4;
 
@@ -40,7 +37,7 @@ export function importRuns(
     const entry = await stat(source).catch((error: unknown) => {
       throw fileError('read', source, error);
     });
-    if (!entry.isDirectory()) await unzip(source, scratch);
+    if (!entry.isDirectory()) await unzip(source, path.join(scratch, 'zip'));
     const found = await findRuns(entry.isDirectory() ? source : scratch, DEEPEST);
     // All are read first, so that a damaged one stops the import before it has begun.
     const runs = await Promise.all(
@@ -93,31 +90,4 @@ async function findRuns(folder: string, depth: number): Promise<string[]> {
   return (
     await Promise.all(below.map(({ name }) => findRuns(path.join(folder, name), depth - 1)))
   ).flat();
-}
-
-/** The library refuses a name that leads out of the folder, and an entry larger than it declares. */
-async function unzip(file: string, folder: string): Promise<void> {
-  try {
-    const zip = await openPromise(file, { autoClose: false });
-    try {
-      const entries = await Array.fromAsync(zip.eachEntry());
-      if (entries.reduce((sum, { uncompressedSize }) => sum + uncompressedSize, 0) > MOST_BYTES)
-        throw new Error('unpacked, it is over the limit of 4 GiB');
-      for (const entry of entries.filter(({ fileName }) => !fileName.endsWith('/'))) {
-        const destination = path.join(folder, 'zip', entry.fileName);
-        await mkdir(path.dirname(destination), { recursive: true });
-        await pipeline(
-          await zip.openReadStreamPromise(entry),
-          createWriteStream(destination, { mode: OWNER_ONLY.file }),
-        );
-      }
-    } finally {
-      zip.close();
-    }
-  } catch (error) {
-    const cause = /central directory/i.test(messageOf(error))
-      ? 'it is not a zip, or is cut short'
-      : messageOf(error);
-    throw new UserError(`Cannot import ${path.basename(file)}: ${cause}.`);
-  }
 }

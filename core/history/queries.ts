@@ -8,6 +8,7 @@ import type {
   SeriesFilter,
   Totals,
 } from './history.ts';
+import { classOf, flakiestFirst } from './attempts.ts';
 import { unpack } from './packing.ts';
 
 type Row<Value> = Omit<Value, 'passed'> & { passed: number };
@@ -47,18 +48,15 @@ export function selectSeries(database: Database, window: number, only: SeriesFil
     return {
       ...identity,
       ...tally,
-      failed,
-      class: runs < 2 ? 'unproven' : passed > 0 && failed > 0 ? 'flaky' : 'deterministic',
-      flipRate: (2 * Math.min(passed, failed)) / runs,
+      ...classOf(tally),
       newestPassing: passed > 0 && passing ? (unpack(passing) as Result) : null,
       newestFailing: failed > 0 && failing ? (unpack(failing) as Result) : null,
     };
   };
-  // Only a flaky series has a flip rate above 0.
   return all
     .all({ id: null, key: null, ...only })
     .map(describe)
-    .sort((a, b) => b.flipRate - a.flipRate || b.runs - a.runs);
+    .sort(flakiestFirst);
 }
 
 export function selectResults(database: Database, series: number, limit: number): Result[] {
@@ -96,7 +94,7 @@ export function selectFailingSelectors(database: Database, limit: number): Selec
 }
 
 /** How each subject is shown, and what makes two of its failures those of one thing. */
-const SUBJECTS = {
+export const SUBJECTS = {
   scenario: { shown: 'scenario AS name, file, NULL AS scenario', owner: 'key' },
   step: { shown: 'name, file, scenario', owner: 'key' },
   assertion: { shown: 'name, NULL AS file, NULL AS scenario', owner: "''" },

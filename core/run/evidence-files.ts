@@ -80,6 +80,7 @@ export class EvidenceFiles {
     const { name: given, ext } = path.parse(this.masker.text(file.name));
     const name = `${slug(given) || 'file'}${/^\.\w{1,10}$/.test(ext) ? ext : ''}`;
     if ('json' in file) return this.keepJson(file.kind, name, () => this.masker.data(file.json));
+    if ('text' in file) return this.keep(file.kind, name, this.masker.text(file.text));
     if (file.kind === 'download')
       return this.keep(file.kind, `downloads/${name}`, Masker.exempt(file.content));
     return this.keep(file.kind, name, Masker.blackedOut(file.content));

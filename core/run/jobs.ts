@@ -2,6 +2,7 @@
 import { deviceSettingsFor } from '../config/device-settings.ts';
 import { slug } from '../config/files.ts';
 import type { Target } from '../config/target.ts';
+import type { Masker } from '../evidence/masker.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import type { Engine } from '../scenario/settings.ts';
 import type { Job, RunPlan } from './plan.ts';
@@ -28,10 +29,15 @@ export function withoutEngines(scenario: Scenario): Scenario {
   };
 }
 
+export function folderName({ name, redact }: Scenario, position: number, masker: Masker): string {
+  return `${String(position).padStart(2, '0')}-${slug(masker.with(redact).text(name)) || 'scenario'}`;
+}
+
 /** The scenarios of this shard, and the runs of each. */
 export function jobsOf({
   scenarios: suite,
   shard,
+  part,
   backends,
   target,
   masker,
@@ -42,7 +48,7 @@ export function jobsOf({
   );
   const jobs = share.flatMap(([position, scenario], yamlIndex) => {
     const own = targetFor(scenario, target);
-    const name = `${String(position).padStart(2, '0')}-${slug(masker.with(scenario.redact).text(scenario.name)) || 'scenario'}`;
+    const name = folderName(scenario, (part?.position ?? 0) + position, masker);
     const isMatrix = backends.length > 1;
     return backends
       .filter(

@@ -57,6 +57,8 @@ export interface RunPlan {
   retries?: number;
   allowFlaky?: boolean;
   shard?: Manifest['shard'];
+  /** The scenarios are a worker's part of a larger run, from this position on. */
+  part?: { position: number; signIns: Worker['signIns'] };
   touchMarkers?: boolean;
   chaos?: Chaos;
   probe?: SelectorProbe;

@@ -7,6 +7,7 @@ import type { Artifact, AssertionRecord, StepRecord, TargetRecord } from '../evi
 import type { Masked } from '../evidence/masked.ts';
 import { Masker } from '../evidence/masker.ts';
 import { type Scenario, scenarioData } from '../scenario/scenario.ts';
+import type { Undone } from '../session/api/call.ts';
 import type { StepResult } from '../session/session.ts';
 import type { AssertionResult } from '../steps/definition.ts';
 import { isMap } from '../steps/fields.ts';
@@ -112,6 +113,27 @@ export function resultFields(
       target: sent.target === null ? null : masker.text(sent.target),
       accepted: !wasRefused,
     })),
+  };
+}
+
+export function undoRecord(
+  { title, startedAt, endedAt, fault }: Undone,
+  masker: Masker,
+): Omit<StepRecord, 'index' | 'file' | 'line'> {
+  return {
+    action: 'http',
+    title: masker.text(title),
+    phase: 'cleanup',
+    ok: fault === null,
+    reason: fault === null ? null : masker.text(fault),
+    started_at: startedAt,
+    duration_s: Number((endedAt - startedAt).toFixed(3)),
+    awaited: [],
+    warnings: [],
+    fingerprint: null,
+    assertion_results: [],
+    actuations: [],
+    artifacts: [],
   };
 }
 

@@ -8,6 +8,7 @@ import type { ScenarioRecord } from '../evidence/manifest.ts';
 import type { Masker } from '../evidence/masker.ts';
 import { allSteps, type Scenario } from '../scenario/scenario.ts';
 import { Session } from '../session/session.ts';
+import { assertionsOf, usesApi } from '../steps/screenless.ts';
 import { stepNeeds } from '../steps/step.ts';
 import { CapturePolicy } from './capture-policy.ts';
 import { Clues, lateness } from './clues.ts';
@@ -69,7 +70,11 @@ export class ScenarioRun {
       worker.emit({ type: 'evidence', file }),
     );
     const policy = new CapturePolicy(scenario, this.#target);
-    this.#pictures = new StepEvidence(this.#files, policy, plan);
+    this.#pictures = new StepEvidence(
+      this.#files,
+      policy,
+      target.platform === 'api' ? { ...plan, keep: 'none' } : plan,
+    );
     this.#spanning = new ScenarioEvidence(this.#files, policy);
     this.#sightings = new Sightings(plan);
     this.#steps = new StepRunner({
@@ -174,6 +179,7 @@ export class ScenarioRun {
         signal,
       });
       stage = { session, signal, phase: 'steps' };
+      await listenForMessages(scenario, session, signal);
       await this.#steps.run(scenario.setup, { ...stage, phase: 'setup' });
       await this.#steps.run(scenario.steps, stage);
       await this.#steps.expect(scenario.expect, stage);
@@ -228,6 +234,7 @@ export class ScenarioRun {
       delay: plan.chaos?.delays(),
     };
     const session = await (plan.sessions ?? NEW_SESSIONS).acquire(options);
+    session.runId = plan.runId;
     session.scenarioFile = path.resolve(scenario.at.file);
     this.#open = {
       session,
@@ -261,7 +268,8 @@ export class ScenarioRun {
 
   async #addClues({ session, signal }: Stage): Promise<void> {
     const { failed } = this.#steps;
-    const looksOn = failed && this.#plan.keep !== 'none' && !this.#plan.holdsOnFailure;
+    const looksOn =
+      failed && this.#plan.keep !== 'none' && !this.#plan.holdsOnFailure && !usesApi(failed.step);
     const late = looksOn ? await lateness(failed, session, signal) : undefined;
     this.#record.came_after_s = late;
     if (late !== undefined)
@@ -273,6 +281,9 @@ export class ScenarioRun {
 
   async #cleanUp(stage: Stage): Promise<void> {
     const outcome = this.#record.ok ? 'success' : 'failure';
+    const undo = (): Promise<void> =>
+      this.#steps.undo(stage.session).catch((error: unknown) => this.#fail(error));
+    await undo();
     const lastCall = new AbortController();
     let timer: NodeJS.Timeout | undefined;
     const countDown = (): void =>
@@ -285,6 +296,7 @@ export class ScenarioRun {
         .run(steps, { ...stage, phase: 'cleanup', signal: lastCall.signal })
         .catch((error: unknown) => this.#fail(error));
     }
+    await undo();
     stage.signal.removeEventListener('abort', countDown);
     clearTimeout(timer);
   }
@@ -301,6 +313,17 @@ export class ScenarioRun {
       failure_line: line,
     });
   }
+}
+
+async function listenForMessages(
+  scenario: Scenario,
+  session: Session,
+  signal: AbortSignal,
+): Promise<void> {
+  const topics = allSteps(scenario).flatMap(({ value }) =>
+    assertionsOf(value).flatMap(({ message }) => message?.topic ?? []),
+  );
+  if (topics.length > 0) await (await session.api()).messages.listen(topics, signal);
 }
 
 function checksRequests(scenario: Scenario): boolean {

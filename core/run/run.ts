@@ -35,7 +35,7 @@ export async function runScenarios(given: RunPlan): Promise<Manifest> {
   };
   learnSecrets(plan.scenarios, target, plan.bindings, given.masker);
   const { scenarios, jobs } = jobsOf(plan);
-  const revision = gitRevision(target.root);
+  const revision = plan.part ? undefined : gitRevision(target.root);
 
   const blank: Manifest = {
     schemaVersion: MANIFEST_VERSION,
@@ -64,7 +64,12 @@ export async function runScenarios(given: RunPlan): Promise<Manifest> {
   let isHeld = false;
   const results = await schedule(jobs, plan.workers ?? 1, async (job, index) => {
     if (isHeld) return [];
-    const worker = (workers[index] ??= { index, emit, signIns: new Map(), previous: null });
+    const worker = (workers[index] ??= {
+      index,
+      emit,
+      signIns: plan.part?.signIns ?? new Map(),
+      previous: null,
+    });
     const scenario = { ...(await runWithRetries(job, plan, worker)), previous: worker.previous };
     worker.previous = scenario.key;
     await emit({ type: 'scenarioFinished', scenario });
@@ -122,7 +127,7 @@ function isInQuarantine(quarantine: Scenario['quarantine']): boolean {
   return quarantine.until === undefined || Date.now() < Date.parse(quarantine.until) + DAY_MS;
 }
 
-function gitRevision(cwd: string): Promise<string | undefined> {
+export function gitRevision(cwd: string): Promise<string | undefined> {
   return promisify(execFile)('git', ['rev-parse', 'HEAD'], { cwd }).then(
     ({ stdout }) => stdout.trim(),
     () => undefined,

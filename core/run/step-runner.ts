@@ -26,6 +26,7 @@ import {
   maskedTitle,
   resultFields,
   secondsSince,
+  undoRecord,
 } from './records.ts';
 import type { Sightings } from './sightings.ts';
 import type { StepEvidence } from './step-evidence.ts';
@@ -130,6 +131,27 @@ export class StepRunner {
     for (const warning of result.warnings) files.warnings.add(warning);
     const failed = entries[results.findIndex(({ ok }) => !ok)] ?? first;
     if (result.reason !== null) throw new Failure(failed.at, `expect: ${result.reason}`);
+  }
+
+  /** Sends what the steps left to undo. Throws a `Failure` if one was not undone. */
+  async undo(session: Session): Promise<void> {
+    const { record, scenario } = this.#parts;
+    const undone = (await (await session.apiIfUsed)?.undoAll()) ?? [];
+    const origin = this.#originOf(scenario.at, session);
+    record.steps.push(
+      ...undone.map((one) => ({
+        index: this.#started++,
+        ...origin,
+        ...undoRecord(one, session.masker),
+      })),
+    );
+    const faults = undone.flatMap(({ title, fault }) =>
+      fault === null ? [] : `cleanup: ${title}: ${fault}`,
+    );
+    if (faults.length === 0) return;
+    const advice = '`reins clean --pending` sends what is left again.';
+    if (!record.ok) this.#parts.files.warnings.add(`Not all was undone. ${advice}`);
+    throw new Failure(scenario.at, [...faults, advice].join('\n'));
   }
 
   async #explore(step: LocatedStep, goal: string, stage: Stage): Promise<void> {

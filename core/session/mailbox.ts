@@ -1,6 +1,7 @@
-import type { MailboxSettings } from '../config/target.ts';
+import { requireAddress } from '../config/address.ts';
+import { HostPolicy } from '../config/host-policy.ts';
+import type { Target } from '../config/target.ts';
 import { UserError } from '../element/errors.ts';
-import { send } from '../steps/actions/backstage.ts';
 import { isMap } from '../steps/fields.ts';
 import { parseExactJson, valueAt } from '../steps/json.ts';
 import type { Mail } from '../steps/services.ts';
@@ -9,12 +10,12 @@ const FIELDS = ['id', 'to', 'subject', 'body', 'receivedAt'] as const;
 
 /** The target's mailbox, which tells new mail from what was there before. */
 export class Mailbox {
-  readonly #settings: () => MailboxSettings | undefined;
+  readonly #target: () => Target;
   #seen: Set<string> | undefined;
 
   /** The settings are asked for at each read, as they may hold secrets. */
-  constructor(settings: () => MailboxSettings | undefined) {
-    this.#settings = settings;
+  constructor(target: () => Target) {
+    this.#target = target;
   }
 
   /** What is there now is not new. */
@@ -34,11 +35,22 @@ export class Mailbox {
   }
 
   async #read(signal: AbortSignal): Promise<Mail[]> {
-    const settings = this.#settings();
+    const target = this.#target();
+    const settings = target.mailbox;
     if (!settings)
       throw new UserError('The target has no mailbox.', 'services.mailbox in the config');
     const { url, headers, messages, fields } = settings;
-    const { status, body } = await send(url, { headers }, signal);
+    const { send, mergeHeaders } = await import('../contract/network.ts');
+    const request = {
+      method: 'GET',
+      url: new URL(requireAddress(url)),
+      headers: mergeHeaders(headers),
+    };
+    const { status, responseBody: body } = await send(
+      request,
+      new HostPolicy(target, 'person'),
+      signal,
+    );
     if (status >= 400)
       throw new UserError(
         `The mailbox answered with status ${status}.`,

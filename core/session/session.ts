@@ -8,7 +8,6 @@ import { extentOf } from '../element/geometry.ts';
 import { inlineYaml } from '../element/inline-yaml.ts';
 import { isSameSelector, type Selector } from '../element/selector.ts';
 import type { Masker } from '../evidence/masker.ts';
-import { refusalOf } from '../scenario/fill.ts';
 import { stepLines } from '../scenario/format.ts';
 import type { App } from '../steps/app.ts';
 import type { SelectorSite, StepContext, StepReport } from '../steps/definition.ts';
@@ -18,13 +17,14 @@ import { Screen, type ScreenOptions } from '../steps/screen.ts';
 import {
   openStep,
   type Step,
-  step as stepSchema,
   stepSelectors,
   stepTimeout,
   withMainSelector,
   withNested,
 } from '../steps/step.ts';
 import { tokensOf } from '../steps/tokens.ts';
+import type { ApiSession } from './api/api-session.ts';
+import { bindStep, withoutUndo } from './bind-step.ts';
 import type { Bindings } from './bindings.ts';
 import { captureScreen } from './capture.ts';
 import { Crashes } from './crashes.ts';
@@ -70,11 +70,16 @@ export class Session {
   readonly masker: Masker;
   readonly crashes = new Crashes();
   readonly vars = new Map<string, string>();
-  readonly mailbox = new Mailbox(() => this.bindings.bind(this.target.mailbox));
+  readonly mailbox = new Mailbox(() => ({
+    ...this.target,
+    mailbox: this.bindings.bind(this.target.mailbox),
+  }));
   /** What the next step's tokens stand for. */
   bindings: Bindings;
   /** Paths in steps start from its folder. */
   scenarioFile: string;
+  /** The run whose folder is kept while an undo is pending. */
+  runId: string | undefined;
   isLaunched = false;
   /** Whether the sign that the app is ready came in time. Undefined where there is no such sign. */
   wasReady: boolean | undefined;
@@ -88,6 +93,7 @@ export class Session {
   readonly #ended = new AbortController();
   /** Innermost last, as a step may run an interrupt's steps while it waits. */
   readonly #running: { result: StepResult; dialog?: ExpectedDialog }[] = [];
+  #api: Promise<ApiSession> | undefined;
   #heldDialogs = 0;
   #previousAction: string | undefined;
 
@@ -111,7 +117,7 @@ export class Session {
   static async open(options: SessionOptions): Promise<Session> {
     const { backend, bindings, masker, target, clock, signedIn, delay } = options;
     bindings
-      .secretValues([openingValues(target), target.mailbox, options.mocks])
+      .secretValues([openingValues(target), target.mailbox, target.api, options.mocks])
       .forEach((value) => masker.learn(value));
     const { access, ...ofDevice } = bindings.bind(openingValues(target));
     for (const password of [access.basicAuth?.password, access.proxy?.password])
@@ -170,11 +176,7 @@ export class Session {
     let progress: Progress | undefined;
     try {
       this.bindings.secretValues(written).forEach((value) => this.masker.learn(value));
-      const step = bindStep(
-        withNested(written, () => []),
-        this.bindings,
-        this.vars,
-      );
+      const step = bindStep(withoutUndo(withNested(written, () => [])), this.bindings, this.vars);
       const { action, args, definition } = openStep(step);
       for (const credential of definition.credentials?.(args) ?? []) this.masker.learn(credential);
       if (!definition.run) throw new UserError(`${action} cannot run here.`);
@@ -219,9 +221,20 @@ export class Session {
     return this.#driver.capabilities.has('network') ? this.#driver.exchanges(true) : undefined;
   }
 
+  /** Its code is loaded only for a scenario that needs it. */
+  api(): Promise<ApiSession> {
+    return (this.#api ??= import('./api/api-session.ts').then(
+      ({ ApiSession }) => new ApiSession(this, (exchange) => this.#driver.logExchange?.(exchange)),
+    ));
+  }
+
+  get apiIfUsed(): Promise<ApiSession> | undefined {
+    return this.#api;
+  }
+
   async close(): Promise<void> {
     this.#ended.abort(new UserError('The app was closed.'));
-    await this.#driver.close();
+    await Promise.all([this.#driver.close(), this.#api?.then((api) => api.close())]);
   }
 
   /** A scenario starts even if the app never looks ready; its first step then says what is amiss. */
@@ -314,7 +327,7 @@ export class Session {
           ? inlineYaml(selector)
           : (stepLines(withMainSelector(written, selector))[0] ?? ''),
     });
-    return {
+    const context: StepContext = {
       app,
       screen,
       progress,
@@ -323,6 +336,7 @@ export class Session {
       services: {
         ...projectFiles(target, this.scenarioFile, () => captureScreen(app, masker, 'png')),
         appUrl: target.url,
+        api: async () => (await this.api()).forStep(written, context),
         crashOn: (shown) => this.crashes.on(shown),
         launchExtent: this.launchExtent,
         awaitReadiness: () => this.#awaitReadiness(progress.signal),
@@ -337,6 +351,7 @@ export class Session {
         if (masker.hides(field)) masker.learn(text);
       },
     };
+    return context;
   }
 
   #progress(timeout: number, signal: AbortSignal | undefined): Progress {
@@ -350,13 +365,6 @@ export class Session {
     const [ended, isExcused] = [() => this.ended, () => this.#heldDialogs > 0];
     return guarded(this.#driver, { progress, ended, isExcused, onUnacknowledged });
   }
-}
-
-/** The step with its tokens replaced, and its values checked again. */
-function bindStep(written: Step, bindings: Bindings, vars?: Session['vars']): Step {
-  const result = stepSchema.safeParse(bindings.bind(written, vars));
-  if (result.success) return result.data;
-  throw new UserError(refusalOf(result.error));
 }
 
 function timeoutFloor(): number {

@@ -11,6 +11,7 @@ import {
   url,
   value,
 } from './assertions/content.ts';
+import { contract, drift, message } from './assertions/api.ts';
 import { event, request, requestSequence, responseSchema } from './assertions/network.ts';
 import { golden, visual } from './assertions/stored.ts';
 import { count, exists, intact } from './assertions/presence.ts';
@@ -38,6 +39,9 @@ export const ASSERTIONS = {
   requestSequence,
   event,
   responseSchema,
+  contract,
+  message,
+  drift,
   visual,
   golden,
   clipboard,

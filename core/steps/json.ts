@@ -23,6 +23,17 @@ export function parseExactJson(text: string | null): unknown {
   }
 }
 
+/** As `parseExactJson`, but only a number that would lose a digit stays as it was written. */
+export function parseSafeJson(text: string | null): unknown {
+  try {
+    return json.parse(text ?? '', (_key, value, { source = '' }) =>
+      /^-?\d+$/.test(source) && !Number.isSafeInteger(value) ? json.rawJSON(source) : value,
+    );
+  } catch {
+    return undefined;
+  }
+}
+
 /** Undefined when it is not JSON. */
 export function parseJson(text: string): unknown {
   try {
@@ -61,6 +72,9 @@ function withTypes(value: unknown): unknown {
     ? value.map((item, at) => typed(item, String(at)))
     : Object.fromEntries(Object.entries(value).map(([key, item]) => [key, typed(item, key)]));
 }
+
+/** Any value that is sent on as JSON, or compared with it. */
+export const jsonValue = parsedBy(z.unknown(), withTypes);
 
 /** A map that is sent on as JSON, where `1` and `"1"` differ. */
 export const jsonObject = parsedBy(mapOf(z.unknown()), (value, context) =>

@@ -1,8 +1,17 @@
+import type {
+  HttpArgs,
+  MessageArgs,
+  NegativeArgs,
+  PublishArgs,
+  ReplayArgs,
+  ToolArgs,
+} from './api-fields.ts';
+import type { Exchange } from './requests.ts';
 import type { Frame, Size, Snapshot } from '../element/element.ts';
 
 /** A file that a step leaves as evidence. Text and JSON are masked before they are stored. */
-export type Attachment = { name: string; kind: 'download' | 'visual' | 'golden' } & (
-  { content: Uint8Array } | { json: unknown }
+export type Attachment = { name: string; kind: 'download' | 'visual' | 'golden' | 'tool' } & (
+  { content: Uint8Array } | { json: unknown } | { text: string }
 );
 
 export interface VisualRequest {
@@ -38,9 +47,23 @@ export interface Mail {
   receivedAt: string;
 }
 
+/** A step's work on the API. */
+export interface ApiServices {
+  http(args: HttpArgs): Promise<void>;
+  negative(args: NegativeArgs): Promise<void>;
+  replay(args: ReplayArgs): Promise<void>;
+  publish(args: PublishArgs): Promise<void>;
+  tool(args: ToolArgs): Promise<void>;
+  /** These two give what is amiss, if anything is. */
+  message(args: MessageArgs): Promise<string | undefined>;
+  drift(ignore: string[]): Promise<string | undefined>;
+  breachesIn(exchanges: Exchange[]): Promise<string[]>;
+}
+
 /** What steps need from outside the app: files, and the project's settings. */
 export interface Services {
   appUrl: string;
+  api(): Promise<ApiServices>;
   /** The extent of the screen on which the app started. */
   launchExtent: Size | undefined;
   awaitReadiness(): Promise<void>;

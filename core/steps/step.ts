@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { inlineYaml } from '../element/inline-yaml.ts';
 import { cssOf, type Selector } from '../element/selector.ts';
-import { email, http, setMocks } from './actions/backstage.ts';
+import { http, negative, publish, replay, tool } from './actions/api.ts';
+import { email, setMocks } from './actions/backstage.ts';
 import { assert, wait } from './actions/checks.ts';
 import { containers, explore, manual, sleep, use } from './actions/control.ts';
 import { DEVICE_STEPS } from './actions/device.ts';
@@ -37,7 +38,7 @@ export const STEPS = {
   scroll, dragTo, swipe, drag, pinch, rotate,
   navigate, back, forward, reload, relaunch, switchTab, closeTab, setViewport,
   wait, assert, sleep, manual, explore, use, ...containers(z.lazy((): z.ZodType<object> => step)),
-  http, setMocks, email, parseJson, totp, generate,
+  http, negative, replay, publish, tool, setMocks, email, parseJson, totp, generate,
   ...DEVICE_STEPS,
 } satisfies Record<string, StepDefinition>;
 

@@ -9,6 +9,7 @@ import type { Masker } from '../evidence/masker.ts';
 import { type AppServer, ensureAppServer } from '../run/app-server.ts';
 import type { SessionSource } from '../run/plan.ts';
 import { Session, type SessionEvent, type SessionOptions } from '../session/session.ts';
+import type { Exchange } from '../steps/requests.ts';
 import { Frames } from './frames.ts';
 import { faultOf, type Store } from './store.ts';
 
@@ -191,10 +192,25 @@ export class LiveApp {
           entry: { kind: 'request', at, method, url: mask(url), status, durationMs },
         });
       }
+      case 'exchanged':
+        // A contract that does not load says so on the API page, and not at each request.
+        return void this.#checkContract(session, event.exchange).catch(() => undefined);
       case 'requestSent':
         if (['GET', 'HEAD', 'OPTIONS'].includes(event.method)) return;
         this.changingRequests.add(mask(`${event.method} ${event.url.replace(/[?#].*/, '')}`));
     }
+  }
+
+  async #checkContract({ target }: Session, exchange: Exchange): Promise<void> {
+    if (!target.api.openapi) return;
+    const { breachesIn, isForApi } = await import('../contract/openapi.ts');
+    const breaches = isForApi(exchange, target) ? await breachesIn([exchange], target) : [];
+    const { method, url, durationMs } = exchange;
+    if (breaches.length > 0)
+      this.#store.emit({
+        type: 'breaches',
+        ...this.#masker.data({ request: { method, url, durationMs }, breaches }),
+      });
   }
 
   async #startMirror(session: Session): Promise<void> {

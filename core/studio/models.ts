@@ -52,7 +52,14 @@ export class Models {
     const environment = await loadEnvironment(root === undefined ? [] : [root]);
     const key = this.#keyFor(settings);
     if (key) delete environment.ANTHROPIC_BASE_URL;
-    return Model.open({ settings, environment, masker: secrets.masker, key, sendsPictures });
+    return Model.open({
+      settings,
+      target: this.#parts.workspace.project?.target,
+      environment,
+      masker: secrets.masker,
+      key,
+      sendsPictures,
+    });
   }
 
   get #form(): ModelForm {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { implement, ORPCError, type Router } from '@orpc/server';
 import { explainFlake } from '../analysis/flakes/cause.ts';
+import { requireAddress } from '../config/address.ts';
 import { portablePath } from '../config/files.ts';
 import { UserError } from '../element/errors.ts';
 import type { History } from '../history/history.ts';
@@ -22,6 +23,9 @@ import {
 import type { Studio } from './studio.ts';
 
 const RUNS_LISTED = 500;
+
+/** Its validators would slow the start. */
+const behind = (): Promise<typeof import('./behind.ts')> => import('./behind.ts');
 
 /** The contract, answered by one Studio. */
 export function createRouter(studio: Studio): Router<typeof contract, Record<never, never>> {
@@ -171,6 +175,30 @@ export function createRouter(studio: Studio): Router<typeof contract, Record<nev
       writeWorkflow: os.export.writeWorkflow.handler(async ({ input }) => ({
         path: await writeWorkflow(workspace, input.provider),
       })),
+    },
+
+    team: {
+      open: os.team.open.handler(async ({ input }) => {
+        const url = new URL('/team/', requireAddress(input.address));
+        const health = await fetch(new URL('/healthz', url), {
+          signal: AbortSignal.timeout(10_000),
+        }).catch(() => undefined);
+        if ((await health?.text()) !== 'ok')
+          throw new UserError(
+            `No Reins server answers at ${url.origin}.`,
+            'the address that `reins serve` prints',
+          );
+        await studio.host.openServer?.(url.href);
+        return { url: url.href };
+      }),
+    },
+
+    behind: {
+      useRequest: os.behind.useRequest.handler(async ({ input }) =>
+        (await behind()).useRequest(studio, input, input.as),
+      ),
+      operations: os.behind.operations.handler(async () => (await behind()).operationRows(studio)),
+      planAll: os.behind.planAll.handler(async () => (await behind()).planAll(studio)),
     },
 
     conversions: {

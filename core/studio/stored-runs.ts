@@ -46,6 +46,10 @@ export async function storedAttempt(
 export async function storedArtifact(history: History, uuid: string, name: string): Promise<Blob> {
   const directory = await history.directoryOf(uuid);
   if (directory === undefined) throw new UserError(UNKNOWN_RUN);
+  return artifactIn(directory, name);
+}
+
+export async function artifactIn(directory: string, name: string): Promise<Blob> {
   const content = await readRunFile(directory, name).catch(() => {
     throw new UserError(`This run's folder no longer holds ${name}.`);
   });
@@ -114,9 +118,20 @@ export async function importInto(
 
 export async function approveCheck(
   { root }: OpenProject,
-  { directory, record }: Attempt,
+  attempt: Attempt,
   actual: string,
 ): Promise<{ file: string }> {
+  const { file, content } = await approvalOf(root, attempt, actual);
+  await writeWhole(file, content);
+  return { file: portablePath(root, file) };
+}
+
+/** The baseline or golden that approving the check would write. */
+export async function approvalOf(
+  root: string,
+  { directory, record }: Attempt,
+  actual: string,
+): Promise<{ file: string; content: Buffer }> {
   const check = assertionsOf(record).find(
     ({ visual, golden }) => (visual ?? golden)?.actual === actual,
   );
@@ -136,6 +151,5 @@ export async function approveCheck(
   });
   const [copy] = plan.copies;
   if (!copy) throw new UserError('That check did not fail, so there is nothing to approve.');
-  await writeWhole(copy.file, copy.content);
-  return { file: portablePath(root, copy.file) };
+  return copy;
 }

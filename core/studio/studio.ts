@@ -40,6 +40,7 @@ export interface Host {
   kind: 'electron' | 'browser';
   keychain?: Keychain;
   chooseFolder?(): Promise<string | undefined>;
+  openServer?(url: string): Promise<void>;
 }
 
 /** The Studio without its window: its parts, and the moves that involve several of them. */

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { CommandId } from '../../core/studio/contract/commands.ts';
+import { isTeam } from '../host/host.ts';
 import { Button, type ButtonProps } from '../ui/Button.tsx';
 import { MenuItem } from '../ui/Menu.tsx';
 import { commandOf, keysOf } from './keys.ts';
@@ -11,12 +12,14 @@ interface Props extends ButtonProps {
 }
 
 export function CommandButton({ command, showKeys, children, ...rest }: Props): ReactNode {
-  const keys = keysOf(command);
+  const [keys, isEnabled] = [keysOf(command), useEnabled(command)];
+  // Commands act on a project on this machine.
+  if (isTeam) return null;
   return (
     <Button
       label={commandOf(command).title.replace('…', '')}
       keys={keys}
-      disabled={!useEnabled(command)}
+      disabled={!isEnabled}
       onClick={() => runCommand(command)}
       {...rest}
     >

@@ -34,6 +34,7 @@ export const FILE_HANDLERS = {
     },
   },
   'flow.export': { enabled: ({ project }) => !!project, run: () => openDialog('export') },
+  'team.open': { run: () => openDialog('team') },
   'runs.import': { enabled: ({ project }) => !!project, run: () => openDialog('import') },
   'inspect.dump': { enabled: (state) => !isBusy(state), run: () => openDialog('dump') },
   'target.edit': {

@@ -31,5 +31,9 @@ export const VIEW_HANDLERS = {
     enabled: ({ project }) => !!project,
     run: () => useView.setState({ page: 'map' }),
   },
+  'view.operations': {
+    enabled: ({ project }) => !!project,
+    run: () => useView.setState({ page: 'api' }),
+  },
   'view.nextPane': { run: focusNextPane },
 } satisfies Record<string, Handler>;

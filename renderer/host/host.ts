@@ -1,12 +1,18 @@
-// All that differs between the Electron window and a browser tab.
+// All that differs between the Electron window, a browser tab and a team server's page.
 import { createORPCClient } from '@orpc/client';
+import { RPCLink as FetchLink } from '@orpc/client/fetch';
 import { RPCLink as PortLink } from '@orpc/client/message-port';
 import { RPCLink as SocketLink } from '@orpc/client/websocket';
 import type { ContractRouterClient } from '@orpc/contract';
 import type { contract } from '../../core/studio/contract/contract.ts';
+import { ORG_HEADER, type teamContract } from '../../core/studio/contract/team.ts';
 import type { Fault } from '../../core/studio/contract/state.ts';
 
 const isElectron = location.protocol === 'file:';
+export const isTeam = !isElectron && location.pathname.startsWith('/team/');
+/** Empty for the user's first. */
+export const chosenOrg = new URLSearchParams(location.search).get('org') ?? '';
+
 export const isMac = navigator.userAgent.includes('Macintosh');
 export const hasFolderDialog = isElectron;
 
@@ -28,9 +34,20 @@ function socketLink(): SocketLink<object> {
   return new SocketLink({ websocket: new WebSocket(address) });
 }
 
-export const api: ContractRouterClient<typeof contract> = createORPCClient(
-  isElectron ? portLink() : socketLink(),
-);
+const link = isTeam
+  ? new FetchLink({ url: `${location.origin}/rpc`, headers: { [ORG_HEADER]: chosenOrg } })
+  : isElectron
+    ? portLink()
+    : socketLink();
+
+/** A team server answers only its calls on runs and flakes. */
+export const api: ContractRouterClient<typeof contract> = createORPCClient(link);
+export const team: ContractRouterClient<typeof teamContract> = createORPCClient(link);
+
+export async function openTeamServer(address: string): Promise<void> {
+  const { url } = await api.team.open({ address });
+  if (!isElectron) window.open(url, '_blank', 'noopener');
+}
 
 export function connectionFault(wasConnected: boolean): Fault {
   const message = wasConnected

@@ -6,6 +6,7 @@ import { Empty } from '../ui/Empty.tsx';
 import { counted, includesText } from '../ui/format.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import './logs.css';
+import { RequestActions } from './RequestActions.tsx';
 import { hasFailed, Message, Request } from './rows.tsx';
 import { clearLog, useLogs } from './store.ts';
 
@@ -43,7 +44,7 @@ export function LogsPane(): ReactNode {
             hint="What the app asks of its servers appears here."
           >
             {shownRequests.map((entry) => (
-              <Request key={entry.id} entry={entry} />
+              <Request key={entry.id} entry={entry} Actions={RequestActions} />
             ))}
           </Stream>
         </Tabs.Content>

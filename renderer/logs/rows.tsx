@@ -1,12 +1,15 @@
 import { CircleAlert, Info, TriangleAlert } from 'lucide-react';
-import { memo, type ReactNode } from 'react';
+import { memo, type ComponentType, type ReactNode } from 'react';
 import { duration } from '../ui/format.ts';
 import type { ConsoleEntry, RequestEntry } from './store.ts';
 
 const LEVEL_ICONS = { error: CircleAlert, warning: TriangleAlert, info: Info };
 
-export const hasFailed = ({ status }: Pick<RequestEntry, 'status'>): boolean =>
-  status === null || status >= 400;
+export const hasFailed = ({
+  status,
+  breaches,
+}: Pick<RequestEntry, 'status' | 'breaches'>): boolean =>
+  status === null || status >= 400 || breaches !== undefined;
 
 export const Message = memo(function Message({
   entry,
@@ -24,8 +27,10 @@ export const Message = memo(function Message({
 
 export const Request = memo(function Request({
   entry,
+  Actions,
 }: {
   entry: Omit<RequestEntry, 'id'>;
+  Actions?: ComponentType<{ entry: Omit<RequestEntry, 'id'> }>;
 }): ReactNode {
   const url = URL.parse(entry.url);
   return (
@@ -39,6 +44,12 @@ export const Request = memo(function Request({
       <span className="clip">{url?.host ? url.pathname + url.search : entry.url}</span>
       <span className="clip muted">{url?.host}</span>
       <span className="figure">{duration(entry.durationMs / 1000)}</span>
+      {Actions && <Actions entry={entry} />}
+      {entry.breaches && (
+        <span className="breaches">
+          <b>Breaks the contract.</b> {entry.breaches.join('; ')}
+        </span>
+      )}
     </li>
   );
 });

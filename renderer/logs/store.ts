@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { RequestName } from '../../core/studio/contract/api.ts';
 import type { LogEntry } from '../../core/studio/contract/state.ts';
 
 const ENTRIES_KEPT = 1000;
@@ -20,6 +21,16 @@ export function addLogEntry(entry: LogEntry): void {
       ? { messages: [...messages, { ...entry, id }].slice(-ENTRIES_KEPT) }
       : { requests: [...requests, { ...entry, id }].slice(-ENTRIES_KEPT) },
   );
+}
+
+export function flagRequest({ method, url, durationMs }: RequestName, breaches: string[]): void {
+  useLogs.setState(({ requests }) => ({
+    requests: requests.map((one) =>
+      one.method === method && one.url === url && one.durationMs === durationMs
+        ? { ...one, breaches }
+        : one,
+    ),
+  }));
 }
 
 export function clearLog(): void {

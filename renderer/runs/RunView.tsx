@@ -1,10 +1,11 @@
 import { ChevronsUpDown } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
 import { AdviceView } from '../ai/AdviceView.tsx';
-import { api } from '../host/host.ts';
+import { api, isTeam } from '../host/host.ts';
 import { RepairView } from '../lab/RepairView.tsx';
 import { useAnswer } from '../state/calls.ts';
 import { type RunMode, setRunMode, showRun, useView } from '../state/view.ts';
+import { TrashButton } from '../team/Trash.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Choice } from '../ui/Choice.tsx';
 import { Empty } from '../ui/Empty.tsx';
@@ -40,7 +41,7 @@ export function RunView({ uuid }: { uuid: string }): ReactNode {
     steps: 'Steps',
     inspect: 'Inspect',
     compare: 'Compare',
-    ...(scenario.failure && { repair: 'Repair', explain: 'Explain' }),
+    ...(scenario.failure && !isTeam && { repair: 'Repair', explain: 'Explain' }),
   };
 
   return (
@@ -60,6 +61,7 @@ export function RunView({ uuid }: { uuid: string }): ReactNode {
           options={modes}
           onChange={(kind) => setRunMode({ kind })}
         />
+        {isTeam && <TrashButton uuid={uuid} />}
       </div>
       <ScenarioView key={scenario.sid} uuid={uuid} scenario={scenario} mode={mode} />
     </section>

@@ -2,7 +2,7 @@ import { History, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Panel } from 'react-resizable-panels';
 import { CommandButton } from '../commands/CommandButton.tsx';
-import { api } from '../host/host.ts';
+import { api, isTeam } from '../host/host.ts';
 import { useHistory } from '../state/calls.ts';
 import { useStudio } from '../state/studio.ts';
 import { useView } from '../state/view.ts';
@@ -35,7 +35,11 @@ export function RunsPage(): ReactNode {
         <Empty
           icon={History}
           title="No runs yet"
-          hint="Every run is listed here, from the Studio or the command line, with a picture of each step. Drop a CI run on the window to import it."
+          hint={
+            isTeam
+              ? 'Runs arrive with `reins run --server` and `reins push`.'
+              : 'Every run is listed here, from the Studio or the command line, with a picture of each step. Drop a CI run on the window to import it.'
+          }
         >
           {hasFlow ? (
             <CommandButton command="run.all" look="primary" icon={Play} showKeys>

@@ -1,6 +1,7 @@
 import { lazy, type ReactNode, Suspense, useEffect } from 'react';
 import { Panel } from 'react-resizable-panels';
 import { AgentPage } from '../ai/AgentPage.tsx';
+import { OperationsPage } from '../api/OperationsPage.tsx';
 import { MapPage } from '../ai/MapPage.tsx';
 import { DumpPage } from '../devices/DumpPage.tsx';
 import { FlowList } from '../flow/FlowList.tsx';
@@ -58,6 +59,7 @@ function Page(): ReactNode {
   if (dump) return <DumpPage dump={dump} />;
   if (project && page === 'runs') return <RunsPage key={project} />;
   if (project && page === 'map') return <MapPage key={`${project} ${target}`} />;
+  if (project && page === 'api') return <OperationsPage key={`${project} ${target}`} />;
   if (page === 'agent') return <AgentPage />;
   if (project && page === 'flaky')
     return (

@@ -12,6 +12,7 @@ import { FolderDialog } from '../start/FolderDialog.tsx';
 import { TargetDialog } from '../start/TargetDialog.tsx';
 import { useStudio } from '../state/studio.ts';
 import { type DialogName, useView } from '../state/view.ts';
+import { ConnectDialog } from '../team/ConnectDialog.tsx';
 import { PromptDialog } from './PromptDialog.tsx';
 
 const DIALOGS: Record<DialogName, ReactNode> = {
@@ -27,6 +28,7 @@ const DIALOGS: Record<DialogName, ReactNode> = {
   stability: <StabilityDialog />,
   goal: <GoalDialog />,
   model: <ModelDialog />,
+  team: <ConnectDialog />,
   folder: <FolderDialog />,
   editTarget: <TargetDialog />,
   addTarget: <TargetDialog isNew />,

@@ -35,6 +35,7 @@ export function TopBar(): ReactNode {
               runs: 'Runs',
               flaky: 'Flaky',
               map: 'Map',
+              api: 'API',
               ...((hasAgent || page === 'agent') && { agent: 'Agent' }),
             }}
             onChange={(chosen) => useView.setState({ page: chosen })}
@@ -92,6 +93,7 @@ function ProjectMenu(): ReactNode {
         <CommandItem command="flow.new" />
         <CommandItem command="project.open" />
         <CommandItem command="project.demo" />
+        <CommandItem command="team.open" />
         <CommandItem command="ai.settings" />
       </MenuGroup>
     </Menu>

@@ -3,7 +3,7 @@ import type { Fault, StudioEvent, StudioState } from '../../core/studio/contract
 import { runMenuCommand } from '../commands/shortcuts.ts';
 import { api, connectionFault } from '../host/host.ts';
 import { setMode } from '../inspector/store.ts';
-import { addLogEntry, clearLog } from '../logs/store.ts';
+import { addLogEntry, clearLog, flagRequest } from '../logs/store.ts';
 import { notify } from '../state/notices.ts';
 import { isLive, isRecording, isRunning, useStudio } from '../state/studio.ts';
 import { showRun, useView } from '../state/view.ts';
@@ -36,6 +36,8 @@ function handle(event: StudioEvent): void {
       return useConnection.setState({ ready: true });
     case 'log':
       return addLogEntry(event.entry);
+    case 'breaches':
+      return flagRequest(event.request, event.breaches);
     case 'logCleared':
       return clearLog();
     case 'notice':

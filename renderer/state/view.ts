@@ -15,6 +15,7 @@ export type DialogName =
   | 'goal'
   | 'model'
   | 'folder'
+  | 'team'
   | 'editTarget'
   | 'addTarget';
 
@@ -25,7 +26,7 @@ export type RunMode =
   | { kind: 'compare'; other?: AttemptName };
 
 interface ViewState {
-  page: 'flow' | 'runs' | 'flaky' | 'map' | 'agent';
+  page: 'flow' | 'runs' | 'flaky' | 'map' | 'api' | 'agent';
   editor: 'steps' | 'yaml';
   dialog: DialogName | null;
   selectedStep: number | null;

@@ -1,5 +1,6 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Prose } from './FaultNote.tsx';
 
 interface Props {
   icon?: LucideIcon;
@@ -14,7 +15,11 @@ export function Empty({ icon: Icon, title, hint, children }: Props): ReactNode {
     <div className="empty">
       {Icon && <Icon />}
       <strong>{title}</strong>
-      {hint && <p>{hint}</p>}
+      {hint && (
+        <p>
+          <Prose text={hint} />
+        </p>
+      )}
       {children && <div className="row">{children}</div>}
     </div>
   );

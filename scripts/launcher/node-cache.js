@@ -9,7 +9,7 @@ const NODE = process.platform === 'win32' ? 'node.exe' : 'node';
 // A conda environment cannot be moved into place, so a marker says that a folder is complete.
 const MARKER = 'complete';
 
-function userCache() {
+export function userCache() {
   const { XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
   if (XDG_CACHE_HOME) return XDG_CACHE_HOME;
   if (process.platform === 'win32' && LOCALAPPDATA) return LOCALAPPDATA;

@@ -1,6 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { userCache } from '../launcher/node-cache.js';
 import { ensureFromDebian } from './debian.js';
+import { run, TO_STDERR } from './run.js';
 
 /**
  * @param {string} command
@@ -15,3 +18,25 @@ export const ensureAdb = () => ensureFromDebian('adb', starts('adb', 'version'))
 export const ensureOkHttp = async () =>
   (await ensureFromDebian('default-jdk-headless', starts('javac', '-version'))) ??
   ensureFromDebian('libokhttp-java', () => existsSync('/usr/share/java/okhttp.jar'));
+
+export async function ensureTeamTools() {
+  const folder = join(userCache(), 'reins', 'seaweedfs');
+  const weed = starts('weed', 'version')() ? 'weed' : join(folder, 'bin', 'weed');
+  if (!starts(weed, 'version')() && starts('micromamba', '--version')()) {
+    console.error('Installing SeaweedFS from conda-forge…');
+    await run(
+      'micromamba',
+      ['create', '-y', '-q', '--override-channels', '-c', 'conda-forge', '-p', folder, 'seaweedfs'],
+      TO_STDERR,
+    );
+  }
+  const problem =
+    (await ensureFromDebian(
+      'postgresql',
+      () => existsSync('/usr/lib/postgresql') || starts('initdb', '--version')(),
+    )) ??
+    (starts(weed, 'version')()
+      ? undefined
+      : 'SeaweedFS is missing, and micromamba could not install it');
+  return { problem, weed };
+}

@@ -2,6 +2,7 @@ import { ensureBrowser } from '../setup/browser.js';
 import { ensureBuilt } from '../setup/build.js';
 import { openDisplay } from '../setup/display.js';
 import { runTool } from '../setup/run.js';
+import { ensureTeamTools } from '../setup/test-tools.js';
 
 /** @param {string[]} filters Parts of the benchmarks' paths; none means all. */
 export async function bench(filters) {
@@ -10,7 +11,7 @@ export async function bench(filters) {
   const display = await openDisplay();
   const args = ['run', '--config', 'test/bench/vitest.config.ts', ...filters];
   try {
-    return await runTool('vitest', args, { env: { ...process.env, ...display.env } });
+    return await runTool('vitest', args, { env: { ...process.env, ...display.env, REINS_TEST_WEED: (await ensureTeamTools()).weed } });
   } finally {
     display.close?.();
   }

@@ -3,7 +3,7 @@ import { ensureBuilt } from '../setup/build.js';
 import { openDisplay } from '../setup/display.js';
 import { electronProblem } from '../setup/electron.js';
 import { runTool, SetupError } from '../setup/run.js';
-import { ensureAdb, ensureFfmpeg, ensureOkHttp } from '../setup/test-tools.js';
+import { ensureAdb, ensureFfmpeg, ensureOkHttp, ensureTeamTools } from '../setup/test-tools.js';
 
 /**
  * Says that some tests cannot run. Only CI forbids that.
@@ -20,7 +20,9 @@ function forbidsSkipping(tests, problem) {
 /** @param {string} pattern For the names of the tests to run. */
 async function vitest(pattern) {
   const [ffmpeg, adb, okHttp] = [await ensureFfmpeg(), await ensureAdb(), await ensureOkHttp()];
+  const team = await ensureTeamTools();
   const forbidden = [
+    forbidsSkipping('team server', team.problem),
     forbidsSkipping('video', ffmpeg),
     forbidsSkipping('Android', adb),
     forbidsSkipping('OkHttp', okHttp),
@@ -30,6 +32,8 @@ async function vitest(pattern) {
     REINS_TEST_NO_FFMPEG: ffmpeg,
     REINS_TEST_NO_ADB: adb,
     REINS_TEST_NO_OKHTTP: okHttp,
+    REINS_TEST_NO_TEAM: team.problem,
+    REINS_TEST_WEED: team.weed,
   };
   return (
     (await runTool('vitest', ['run', '--testNamePattern', pattern], { env })) &&
@@ -49,6 +53,7 @@ async function playwright(args) {
     ...display.env,
     REINS_TEST_NO_ELECTRON: problem,
     REINS_TEST_NO_ADB: await ensureAdb(),
+    REINS_TEST_NO_TEAM: (await ensureTeamTools()).problem,
   };
   try {
     return (await runTool('playwright', ['test', ...args], { env })) && !forbidden;

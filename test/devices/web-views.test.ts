@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium } from 'playwright';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { freePorts } from '../../core/driver/ios/free-ports.ts';
+import { freePorts } from '../../core/driver/free-ports.ts';
 import { findBrowser } from '../../core/driver/web/find-browser.ts';
 import { REPOSITORY } from '../e2e/fixtures/processes.ts';
 import { BRIEFLY } from '../fixtures/run-steps.ts';

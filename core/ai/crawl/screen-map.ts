@@ -85,7 +85,7 @@ const outline = z.looseObject({
   tried: z.int(),
 });
 
-async function readMap(file: string): Promise<ScreenMap> {
+export async function readMap(file: string): Promise<ScreenMap> {
   const { data } = outline.safeParse(parseJson(await readUserFile(file)));
   if (data) return data as unknown as ScreenMap;
   throw new UserError(

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { Environment } from '../../config/project.ts';
+import type { Target } from '../../config/target.ts';
 import { UserError } from '../../element/errors.ts';
 import type { Usage } from '../../evidence/manifest.ts';
 import type { Masker } from '../../evidence/masker.ts';
@@ -23,6 +24,8 @@ export interface ModelOptions<Settings = ModelSettings> {
   /** In place of the environment's. */
   key?: string;
   sendsPictures?: boolean;
+  /** One of its plugins may stand in for the provider. */
+  target?: Target;
 }
 
 /** Asks a provider, holds every reply to its schema, and keeps count. */
@@ -43,10 +46,12 @@ export class Model {
   private constructor(
     provider: Provider,
     { settings, masker, sendsPictures = true }: ModelOptions,
+    pluginName?: string,
   ) {
     this.#provider = provider;
     this.#masker = masker;
-    this.name = [settings.provider ?? 'anthropic', settings.model].filter(Boolean).join(', ');
+    this.name =
+      pluginName ?? [settings.provider ?? 'anthropic', settings.model].filter(Boolean).join(', ');
     this.budget = { tokens: 500_000, seconds: 300, ...settings.budget };
     this.seesPictures = sendsPictures && settings.provider !== 'claude-cli';
   }
@@ -54,6 +59,11 @@ export class Model {
   /** Throws at once if the settings cannot work. Only now is the provider's client loaded. */
   static async open(given: ModelOptions<unknown>): Promise<Model> {
     const options = { ...given, settings: modelSettingsOf(given.settings) };
+    const plugin = given.target?.plugins.length
+      ? await (await import('./plugin.ts')).pluginProvider(given.target)
+      : undefined;
+    if (plugin)
+      return new Model(plugin.provider, { ...options, sendsPictures: false }, plugin.name);
     return new Model(await providerFor(options), options);
   }
 

@@ -83,9 +83,11 @@ export class DeviceDriver extends WithoutBrowser implements Driver {
     this.#reader.onResize = () => emit({ type: 'navigated' });
     this.#aim = new Aim(device, this.#reader, timeout);
     this.device = new DeviceExtras(device, opening.target, this.#reader, emit);
-    this.#collector = new Collector(({ method, url, status, durationMs }) => {
+    this.#collector = new Collector((exchange) => {
+      const { method, url, status, durationMs } = exchange;
       emit({ type: 'requestSent', method, url });
       emit({ type: 'request', method, url, status, durationMs });
+      emit({ type: 'exchanged', exchange });
     });
     device.lost.addEventListener(
       'abort',

@@ -9,7 +9,7 @@ import { buildIfMissing } from '../device/host-tool.ts';
 import { comesTrue } from '../device/polling.ts';
 import { WebDriverClient } from '../device/web-driver-client.ts';
 import { GuardedProcess } from '../guarded-process.ts';
-import { freePorts } from './free-ports.ts';
+import { freePorts } from '../free-ports.ts';
 import { type Dialect, SETTINGS, SKIPPED_ATTRIBUTES } from './ios-screen.ts';
 
 /** The first start builds it. */

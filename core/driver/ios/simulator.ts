@@ -11,7 +11,7 @@ import type { WebView } from '../device/web-view.ts';
 import type { DeviceInfo, LogLine, TraceInterval } from '../driver.ts';
 import { type Agent, agentDialect } from './agent.ts';
 import { film, followLog, trace } from './captures.ts';
-import { freePorts } from './free-ports.ts';
+import { freePorts } from '../free-ports.ts';
 import { IosScreen } from './ios-screen.ts';
 import { kitWebView } from './kit-web-view.ts';
 import { simctl, trySimctl } from './simctl.ts';

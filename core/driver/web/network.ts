@@ -51,7 +51,10 @@ export class Network {
       // A redirect has no body, and a page that was left has lost its own.
       const reading = readDetails(request, exchange).catch(() => undefined);
       this.#reading.add(reading);
-      void reading.then(() => this.#reading.delete(reading));
+      void reading.then(() => {
+        this.#reading.delete(reading);
+        emit({ type: 'exchanged', exchange });
+      });
     };
 
     context.on('request', (request) => {

@@ -27,12 +27,16 @@ export const assert = defineStep({
   selectors: (entries) => entries.flatMap((entry, at) => under([at], assertionSelectors(entry))),
   isCheck: true,
   subject: (entries) => entries.map(assertionSubject).join(', '),
+  sets: (entries) => entries.flatMap(savedBy),
   run: awaitAssertions,
 });
+
+const savedBy = ({ message }: Assertion): string[] => Object.keys(message?.save ?? {});
 
 /** The kind and what it is about. The expected value is left out, as it may be a credential. */
 export function assertionSubject(entry: Assertion): string {
   const { kind, args } = openAssertion(entry);
+  if (entry.message) return `${kind} ${entry.message.topic}`;
   const subject = kind === 'exists' ? args : (assertionSelectors(entry)[0]?.selector ?? args);
   return `${kind} ${inlineYaml(subject)}`;
 }
@@ -54,6 +58,7 @@ export const wait = defineStep({
     { example: '{ for: { label: Ready } }' },
   ).superRefine(exactlyOne('for', 'until')),
   isCheck: true,
+  sets: (args) => (isAssertion(args.until) ? savedBy(args.until) : []),
   needs: (args) => (isAssertion(args.until) ? assertionNeeds(args.until) : []),
   selectors(args) {
     if (args.for) return [{ path: ['for'], selector: args.for }];

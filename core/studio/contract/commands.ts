@@ -19,6 +19,7 @@ export const COMMANDS = [
   { id: 'flow.save', title: 'Save', menu: 'File', shortcut: 'CmdOrCtrl+S' },
   { id: 'flow.revert', title: 'Revert to saved', menu: 'File' },
   { id: 'flow.export', title: 'Export…', menu: 'File', shortcut: 'CmdOrCtrl+E', yieldsTo: 'app' },
+  { id: 'team.open', title: 'Connect to a team server…', menu: 'File' },
   { id: 'runs.import', title: 'Import a run…', menu: 'File' },
   { id: 'inspect.dump', title: 'Inspect a saved hierarchy…', menu: 'File' },
   { id: 'target.edit', title: 'Edit target…', menu: 'File' },
@@ -66,6 +67,7 @@ export const COMMANDS = [
   { id: 'view.runs', title: 'Show runs', menu: 'View', shortcut: 'CmdOrCtrl+3' },
   { id: 'view.flaky', title: 'Show flaky scenarios', menu: 'View', shortcut: 'CmdOrCtrl+4' },
   { id: 'view.map', title: 'Show the map of the app', menu: 'View', shortcut: 'CmdOrCtrl+5' },
+  { id: 'view.operations', title: 'Show the operations of the API', menu: 'View', shortcut: 'CmdOrCtrl+6' },
   { id: 'view.nextPane', title: 'Focus the next pane', menu: 'View', shortcut: 'F6' },
 ] as const satisfies Command[];
 

@@ -8,6 +8,7 @@ import { MODIFIERS } from '../../steps/app.ts';
 import { BUTTONS, ORIENTATIONS } from '../../steps/device-control.ts';
 import { step } from '../../steps/step.ts';
 import { ai } from './ai.ts';
+import { behind } from './api.ts';
 import { conversions } from './conversions.ts';
 import { deviceName, devices } from './devices.ts';
 import type { ElementDetails, Offer, OpenPicker } from './inspection.ts';
@@ -56,7 +57,7 @@ const edit = z.discriminatedUnion('op', [
 
 const targetForm = z.object({
   name: z.string(),
-  platform: z.enum(['web', 'android', 'ios', 'fake']).default('web'),
+  platform: z.enum(['web', 'android', 'ios', 'api', 'fake']).default('web'),
   appId: z.string().default(''),
   appPath: z.string().default(''),
   url: z.string(),
@@ -218,6 +219,12 @@ export const contract = {
       .output(type<{ path: string }>()),
   },
 
+  team: {
+    /** In Electron, it opens the server's pages in a window of their own. */
+    open: oc.input(z.object({ address: z.string() })).output(type<{ url: string }>()),
+  },
+
+  behind,
   conversions,
   devices,
   runs,

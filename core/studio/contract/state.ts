@@ -3,6 +3,7 @@ import type { Size, Snapshot } from '../../element/element.ts';
 import type { RankedSelector } from '../../element/rank.ts';
 import { DEFAULT_ID_ATTRIBUTE, DEFAULT_VIEWPORT } from '../../scenario/settings.ts';
 import type { Tab } from '../../steps/app.ts';
+import type { RequestName } from './api.ts';
 
 /** A fault with its remedy, ready to show in place. */
 export interface Fault {
@@ -12,7 +13,7 @@ export interface Fault {
 
 export interface TargetForm {
   name: string;
-  platform: 'web' | 'android' | 'ios' | 'fake';
+  platform: 'web' | 'android' | 'ios' | 'api' | 'fake';
   /** A device's app, and the build to install. */
   appId: string;
   appPath: string;
@@ -189,12 +190,15 @@ export type LogEntry =
       /** Null when it failed in transport. */
       status: number | null;
       durationMs: number;
+      /** How its answer breaks the contract. */
+      breaches?: string[];
     };
 
 export type StudioEvent =
   /** The first one holds the whole state; later ones, the keys that changed. */
   | { type: 'state'; state: Partial<StudioState> }
   | { type: 'log'; entry: LogEntry }
+  | { type: 'breaches'; request: RequestName; breaches: string[] }
   /** A new browser session began, so the log starts afresh. */
   | { type: 'logCleared' }
   | { type: 'notice'; tone: 'info' | 'error'; fault: Fault }

@@ -7,6 +7,13 @@ const BRITTLE = /** @type {const} */ ([
   'dated-text',
 ]);
 
+/** `reins plan` finds these, with --all or with intents.yaml. The two of events need a broker. */
+// prettier-ignore
+const OF_THE_API = /** @type {const} */ ([
+  'wrong-status', 'missing-field', 'price-as-text', 'no-limit', 'any-packing', 'crash-on-bad-input',
+  'other-tenant', 'leaky-list', 'no-key-needed', 'lost-update', 'not-deleted', 'missing-event', 'wrong-event',
+]);
+
 /** What can be switched on, to see how Reins shows a bug, a redesign, a brittle selector or a flake. */
 const DEFECTS = /** @type {const} */ ([
   'wrong-total',
@@ -18,6 +25,7 @@ const DEFECTS = /** @type {const} */ ([
   'popup',
   'shared-cart',
   'crash',
+  ...OF_THE_API,
 ]);
 
 /** @typedef {(typeof DEFECTS)[number]} Defect */

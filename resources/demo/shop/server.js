@@ -2,9 +2,11 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { extname, join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { createApi } from './api.js';
 import { parseDefects, planter } from './defects.js';
+import { createRouter } from './router.js';
+import { addStorefront } from './storefront.js';
 import { Refusal } from './visit.js';
+import { addWholesale } from './wholesale.js';
 
 const PUBLIC = fileURLToPath(new URL('public', import.meta.url));
 const PAGES = /^\/(shop|cart|order\/\w+)?$/;
@@ -34,7 +36,9 @@ function giveUp(error) {
 
 function open() {
   const defects = parseDefects(process.env.SHOP_DEFECTS ?? '');
-  const [answer, plant] = [createApi(defects), planter(defects)];
+  const [app, plant] = [createRouter(), planter(defects)];
+  addStorefront(app, defects);
+  addWholesale(app, defects);
   const port = process.env.PORT?.trim() || '4310';
   if (!/^\d+$/.test(port) || Number(port) > 65535) {
     throw new Error(`PORT is "${port}". Give a number from 0 to 65535.`);
@@ -48,8 +52,8 @@ function open() {
 
     if (path.startsWith('/api/')) {
       try {
-        const reply = await answer(request, response, path.slice('/api/'.length));
-        return send(200, 'application/json', JSON.stringify(reply));
+        const reply = await app.answer(request, response);
+        return send(response.statusCode, 'application/json', JSON.stringify(reply) ?? '');
       } catch (error) {
         const status = error instanceof Refusal ? error.status : 500;
         return send(status, 'application/json', JSON.stringify({ error: messageOf(error) }));

@@ -8,7 +8,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { SERVER_APK_PATH, TEST_APK_PATH, version } from 'appium-uiautomator2-server';
-import { freePorts } from '../../../core/driver/ios/free-ports.ts';
+import { freePorts } from '../../../core/driver/free-ports.ts';
 import { comesTrue } from '../../../core/driver/device/polling.ts';
 import { adbd } from './adbd.ts';
 import { serverRoutes } from './android-server.ts';

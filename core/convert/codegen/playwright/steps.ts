@@ -213,8 +213,13 @@ export const STEPS: StepWriters = {
       [setVar(as, 'id'), ...place.nested('steps')],
     );
   },
-  http({ url, method, headers, body, status, saveBody, timeout }, place) {
-    const sent = `await ${call('send', url, { method, headers, body, status: maybe(status, number), ...(timeout && limit(place)) })}`;
+  http({ url, method, headers, body, status, saveBody, timeout, ...others }, place) {
+    const [other] = Object.keys(others);
+    if (other !== undefined) return refuse(`The \`${other}\` of an http step`);
+    if (Array.isArray(status) || /xx$/.test(String(status))) return refuse('A choice of statuses');
+    if (place.target.api.url ?? Object.keys(place.target.api.headers)[0])
+      return refuse('An http step with `api` settings');
+    const sent = `await ${call('send', url, { method, headers, body, status: maybe(status as number | undefined, number), ...(timeout && limit(place)) })}`;
     return saveBody === undefined ? `${sent};` : setVar(saveBody, sent);
   },
   setMocks: (mocks) =>

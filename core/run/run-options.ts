@@ -1,18 +1,26 @@
 // What the flags of `run` do to the target and to the suite.
 import path from 'node:path';
 import { isDevice } from '../config/device-settings.ts';
+import { requireAddress } from '../config/address.ts';
 import { displayPath } from '../config/files.ts';
 import type { Target } from '../config/target.ts';
 import { messageOf, UserError } from '../element/errors.ts';
 import { compileRegex } from '../element/patterns.ts';
 import type { Manifest } from '../evidence/manifest.ts';
 import type { Masker } from '../evidence/masker.ts';
-import { withoutEngines } from '../run/jobs.ts';
-import { scenarioKey } from '../run/records.ts';
+import { withoutEngines } from './jobs.ts';
+import { scenarioKey } from './records.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import { type Engine, ENGINES } from '../scenario/settings.ts';
 import { unknownName } from '../steps/fields.ts';
-import type { TargetOptions } from './target-options.ts';
+
+export interface TargetOptions {
+  config?: string;
+  target?: string;
+  url?: string;
+  backend?: string;
+  udid?: string[];
+}
 
 export interface RunOptions extends TargetOptions {
   scenario?: string[];
@@ -46,6 +54,11 @@ export interface RunOptions extends TargetOptions {
   progress?: boolean;
   score?: boolean;
   json?: boolean;
+  server?: string[];
+  org?: string;
+  project?: string;
+  evidenceStore?: string;
+  evidencePrefix?: string;
 }
 
 function enginesOf({
@@ -58,6 +71,16 @@ function enginesOf({
     return engine;
   });
   return engines && [...new Set(engines)];
+}
+
+export function withAddress(target: Target, typed: string | undefined): Target {
+  if (!typed) return target;
+  if (isDevice(target.platform))
+    throw new UserError(`--url needs a web target, and ${target.name} is not one.`);
+  const url = requireAddress(typed);
+  // The config's server would answer at the config's address, not at this one.
+  const isElsewhere = new URL(url).origin !== URL.parse(target.url)?.origin;
+  return { ...target, url, server: isElsewhere ? undefined : target.server };
 }
 
 export function withFlags(target: Target, options: RunOptions): Target {

@@ -1,0 +1,36 @@
+import { messageArgs } from '../api-fields.ts';
+import { defineAssertion } from '../definition.ts';
+import { fields, glob, list } from '../fields.ts';
+import { fitsExchange, requestMatcher } from '../requests.ts';
+import { countRequests } from './network.ts';
+
+export const message = defineAssertion({
+  description:
+    "A message that passes each `check` has come on the topic since the scenario began, or as many as `count` says. `save` reads the newest. Retained messages and the scenario's own do not count.",
+  example: '{ topic: "trays/${vars.tray}/reserved", check: [{ at: $.cells, equals: 24 }] }',
+  schema: messageArgs,
+  judge: async (args, { services }) => (await services.api()).message(args),
+});
+
+export const contract = defineAssertion({
+  description: 'Some request matches, and the answer to each that does keeps the OpenAPI document.',
+  example: '{ pathMatches: ^/api/ }',
+  schema: requestMatcher,
+  needs: () => ['network'],
+  async judge(matcher, { app, conceal, services }) {
+    const log = await app.exchanges();
+    const bound = matcher.count === undefined ? { atLeast: 1 } : { equals: matcher.count };
+    const matches = log.filter((one) => fitsExchange(matcher, one));
+    const breaches = new Set(await (await services.api()).breachesIn(matches));
+    if (breaches.size > 0) return ['The traffic breaks the contract', ...breaches].join('\n  ');
+    return countRequests(log, matcher, bound, conceal);
+  },
+});
+
+export const drift = defineAssertion({
+  description:
+    'The routes in `api.source` are those of the OpenAPI document. `ignore` takes globs of a path, or of a method and a path.',
+  example: '{ ignore: [/health, "POST /debug/*"] }',
+  schema: fields({ ignore: list(glob).optional() }),
+  judge: async ({ ignore = [] }, { services }) => (await services.api()).drift(ignore),
+});

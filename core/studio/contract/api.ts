@@ -1,0 +1,27 @@
+// The calls on the API behind the screen.
+import { oc, type } from '@orpc/contract';
+import { z } from 'zod';
+
+/** Tells one row of the network pane from the others. */
+const request = z.object({ method: z.string(), url: z.string(), durationMs: z.number() });
+
+export type RequestName = z.output<typeof request>;
+export type RequestUse = 'mock' | 'assertion' | 'setup';
+
+export interface OperationRow {
+  id: string;
+  method: string;
+  path: string;
+  /** The scenarios that send it, or that assert that the app does. */
+  testedBy: { name: string; file: string }[];
+  /** Absent without both a contract and a source. */
+  drift?: { status: 'matched' | 'undocumented' | 'unimplemented'; place: string };
+}
+
+export const behind = {
+  /** Writes it into the open flow. */
+  useRequest: oc.input(request.extend({ as: z.enum(['mock', 'assertion', 'setup']) })),
+  operations: oc.output(type<OperationRow[]>()),
+  /** Saves what `reins plan --all` would, as a new flow. */
+  planAll: oc.output(type<{ file: string; scenarios: number }>()),
+};

@@ -1,0 +1,58 @@
+// The manifest of a run, from the results of its jobs. The server and the client make the same.
+import { matrixOf, type Manifest, type ScenarioRecord } from '../../evidence/manifest.ts';
+import type { Masked } from '../../evidence/masked.ts';
+import { hashOf } from '../../run/records.ts';
+import type { JobResult } from '../../studio/contract/team.ts';
+import type { Stub } from './planning.ts';
+
+/** It has no hash, so it says nothing about the scenario in the history. */
+export function resultOfFault(stub: Stub, fault: string): JobResult {
+  const record: ScenarioRecord = {
+    ...stub,
+    scenarioHash: '',
+    status: 'failed',
+    ok: false,
+    failure: fault as Masked,
+    failure_line: stub.line,
+    skip_reason: null,
+    backend: '',
+    viewport: null,
+    started_at: Date.now() / 1000,
+    duration_s: 0,
+    steps: [],
+    unreached: [],
+    expect_results: [],
+    artifacts: [],
+  };
+  return { scenarios: [record], yaml: `- name: ${JSON.stringify(stub.scenario)}\n` };
+}
+
+export function assemble(
+  blank: Manifest,
+  results: (JobResult & { position: number })[],
+): { manifest: Manifest; yaml: Masked } {
+  const inOrder = results.toSorted((a, b) => a.position - b.position);
+  const scenarios = inOrder.flatMap(({ scenarios: records, position: yaml_index }) =>
+    records.map((record) => ({
+      ...record,
+      yaml_index,
+      earlier_attempts: record.earlier_attempts?.map((one) => ({ ...one, yaml_index })),
+    })),
+  );
+  // Each worker has masked its own.
+  const yaml = inOrder.map((result) => result.yaml).join('') as Masked;
+  // As in a local run, a browser that fits no scenario is a fault.
+  const noneRan =
+    scenarios.every(({ status }) => status === 'skipped') &&
+    scenarios.some(({ skip_reason }) => skip_reason?.startsWith('not applicable'));
+  const manifest: Manifest = {
+    ...blank,
+    ok: scenarios.every(({ ok }) => ok) && !noneRan,
+    backend: inOrder.find(({ backend }) => backend)?.backend ?? blank.backend,
+    duration_s: Number(Math.max(Date.now() / 1000 - blank.started_at, 0).toFixed(3)),
+    provenance: { ...blank.provenance, scenarioHash: hashOf(yaml) },
+    matrix: matrixOf(scenarios),
+    scenarios,
+  };
+  return { manifest, yaml };
+}

@@ -1,0 +1,82 @@
+import { createHmac, randomUUID } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { mkdir, open, rename, rm } from 'node:fs/promises';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import path from 'node:path';
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { isSameSecret } from '../access/sealing.ts';
+import { LINK_SECONDS, requireInside, type Storage } from './storage.ts';
+import { saveStream } from './transfer.ts';
+
+export const STORE_ROUTE = '/store';
+
+/** For a trial. The server itself answers its links. */
+export class FolderStorage implements Storage {
+  readonly #folder: string;
+  readonly #key: string;
+
+  /** `key` signs the links. */
+  constructor(folder: string, key: string) {
+    this.#folder = folder;
+    this.#key = key;
+  }
+
+  put(key: string, content: Uint8Array | string): Promise<void> {
+    return this.#write(
+      key,
+      typeof content === 'string' ? createReadStream(content) : Readable.from([content]),
+    );
+  }
+
+  async get(key: string): Promise<Readable> {
+    return (await open(this.#fileOf(key))).createReadStream();
+  }
+
+  remove(prefix: string): Promise<void> {
+    return rm(this.#fileOf(prefix.replace(/\/$/, '')), { recursive: true, force: true });
+  }
+
+  async link(key: string, access: 'read' | 'write'): Promise<string> {
+    const until = String(Date.now() + LINK_SECONDS[access] * 1000);
+    return `${STORE_ROUTE}?${new URLSearchParams({ key, until, signature: this.#sign(access, key, until) }).toString()}`;
+  }
+
+  async answer(
+    request: IncomingMessage,
+    response: ServerResponse,
+    query: URLSearchParams,
+  ): Promise<unknown> {
+    const [key = '', until = '', signature = ''] = ['key', 'until', 'signature'].map(
+      (name) => query.get(name) ?? '',
+    );
+    const access = request.method === 'PUT' ? 'write' : 'read';
+    if (!isSameSecret(signature, this.#sign(access, key, until)) || Number(until) < Date.now())
+      return response.writeHead(403).end();
+    if (access === 'write') return this.#write(key, request).then(() => response.end());
+    const content = await this.get(key).catch(() => undefined);
+    if (!content) return response.writeHead(404).end();
+    // What was uploaded must never be shown as a page of this origin.
+    return pipeline(
+      content,
+      response.writeHead(200, { 'content-type': 'application/octet-stream' }),
+    );
+  }
+
+  async #write(key: string, content: Readable): Promise<void> {
+    const file = this.#fileOf(key);
+    const partial = `${file}.${randomUUID()}.tmp`;
+    await mkdir(path.dirname(file), { recursive: true });
+    await saveStream(content, partial, key)
+      .then(() => rename(partial, file))
+      .finally(() => rm(partial, { force: true }));
+  }
+
+  #fileOf(key: string): string {
+    return path.join(this.#folder, requireInside(key, 'The key'));
+  }
+
+  #sign(...parts: string[]): string {
+    return createHmac('sha256', this.#key).update(JSON.stringify(parts)).digest('base64url');
+  }
+}

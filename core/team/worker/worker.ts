@@ -1,0 +1,167 @@
+import { buffer } from 'node:stream/consumers';
+import { setTimeout as delay } from 'node:timers/promises';
+import { ZipFile } from 'yazl';
+import { explainError, UserError } from '../../element/errors.ts';
+import type { EvidenceFile, RunListener } from '../../evidence/events.ts';
+import { SCENARIOS_NAME } from '../../evidence/run-folder.ts';
+import { Refusal, type Connection } from '../client/connection.ts';
+import type { Lease } from '../contract.ts';
+import { Premises } from './premises.ts';
+
+const LOG_EVERY_MS = 1000;
+const IDLE_CLOSE_MS = 30_000;
+const SMALLEST_PACKED = 4096;
+
+export interface WorkerSettings {
+  id: string;
+  capabilities: string[];
+  allowsCommands: boolean;
+  pollSeconds: number;
+  heartbeatSeconds: number;
+  tell(line: string): void;
+}
+
+type Outcome = Parameters<Connection['api']['work']['finish']>[0]['outcome'];
+
+async function zipOf(files: EvidenceFile[]): Promise<Blob> {
+  const zip = new ZipFile();
+  for (const { name, content } of files)
+    zip.addBuffer(Buffer.from(content as Uint8Array), name, {
+      compress: typeof content === 'string' && content.length >= SMALLEST_PACKED,
+    });
+  zip.end();
+  return new Blob([await buffer(zip.outputStream)]);
+}
+
+/** Takes one job at a time. */
+export class Worker {
+  readonly #connection: Connection;
+  readonly #settings: WorkerSettings;
+  #open: { run: string; premises: Premises } | undefined;
+
+  constructor(connection: Connection, settings: WorkerSettings) {
+    this.#connection = connection;
+    this.#settings = settings;
+  }
+
+  /** Until the signal, which lets the job in hand finish. */
+  async work(signal: AbortSignal): Promise<void> {
+    const { id: worker, capabilities, pollSeconds, tell } = this.#settings;
+    let lastBusy = performance.now();
+    try {
+      while (!signal.aborted) {
+        const lease = await this.#connection.api.work.lease({ worker, capabilities });
+        if (lease) {
+          await this.#do(lease).catch((error: unknown) =>
+            tell(`The job was given up: ${explainError(error)}`),
+          );
+          lastBusy = performance.now();
+          continue;
+        }
+        if (performance.now() - lastBusy > IDLE_CLOSE_MS) await this.#leave();
+        await delay(pollSeconds * 1000, undefined, { signal }).catch(() => undefined);
+      }
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    } finally {
+      await this.#leave();
+    }
+  }
+
+  async #do(lease: Lease): Promise<void> {
+    const { api } = this.#connection;
+    const [{ id, attempt }, stop, files] = [lease, new AbortController(), [] as EvidenceFile[]];
+    let [log, sent, lastBeat, { upload }] = ['', '', performance.now(), lease];
+    let isBeating = false;
+    const beat = async (): Promise<void> => {
+      if (
+        isBeating ||
+        (log === sent && performance.now() - lastBeat < this.#settings.heartbeatSeconds * 1000)
+      )
+        return;
+      [isBeating, sent, lastBeat] = [true, log, performance.now()];
+      const answer = await api.work
+        .heartbeat({ id, attempt, log })
+        .finally(() => (isBeating = false));
+      upload = answer.upload ?? upload;
+      if (!answer.isHeld || answer.isCancelled) stop.abort(new UserError('cancelled'));
+    };
+    const timer = setInterval(
+      () => void beat().catch(() => undefined),
+      Math.min(LOG_EVERY_MS, this.#settings.heartbeatSeconds * 1000),
+    );
+    const listener: RunListener = (event) => {
+      if (event.type === 'evidence') files.push(event.file);
+      if (event.type === 'stepStarted') log += `${event.title}\n`;
+      if (event.type === 'scenarioFinished')
+        log += `${event.scenario.failure ?? event.scenario.status}\n`;
+    };
+    try {
+      const outcome = await this.#run(lease, listener, files, stop.signal);
+      if ('hasEvidence' in outcome && outcome.hasEvidence)
+        await this.#connection.upload(upload, await zipOf(files)).catch((error: unknown) => {
+          // Evidence never alters a verdict.
+          outcome.hasEvidence = false;
+          log += `Its evidence was not stored. ${explainError(error)}\n`;
+        });
+      const { isAccepted } = await api.work.finish({ id, attempt, log, outcome });
+      const summary =
+        'fault' in outcome
+          ? outcome.fault
+          : outcome.scenarios.map(({ scenario, status }) => `${status}  ${scenario}`).join('\n');
+      this.#settings.tell(
+        isAccepted ? summary : 'The job had gone to another worker, so its result was dropped.',
+      );
+    } finally {
+      clearInterval(timer);
+    }
+  }
+
+  async #run(
+    lease: Lease,
+    listener: RunListener,
+    files: EvidenceFile[],
+    signal: AbortSignal,
+  ): Promise<Outcome> {
+    try {
+      if (this.#open?.run !== lease.run) {
+        await this.#leave();
+        this.#open = {
+          run: lease.run,
+          premises: new Premises(await this.#connection.api.work.brief(lease)),
+        };
+        await this.#open.premises.open(this.#connection, this.#settings.allowsCommands, signal);
+      }
+      const { scenarios, backend } = await this.#open.premises.run(
+        lease.position,
+        listener,
+        signal,
+      );
+      const [yaml] = files.splice(
+        files.findIndex(({ name }) => name === SCENARIOS_NAME),
+        1,
+      );
+      return {
+        scenarios,
+        backend,
+        yaml: String(yaml?.content),
+        hasEvidence: files.length > 0,
+      } as unknown as Outcome;
+    } catch (error) {
+      if (error instanceof Refusal && error.status === 404) throw error;
+      const fault = this.#open?.premises.explain(error) ?? explainError(error);
+      await this.#leave();
+      return {
+        fault: signal.aborted
+          ? 'cancelled'
+          : `The worker ${this.#settings.id} could not run it. ${fault}`,
+      };
+    }
+  }
+
+  async #leave(): Promise<void> {
+    const open = this.#open;
+    this.#open = undefined;
+    await open?.premises.close();
+  }
+}

@@ -1,0 +1,134 @@
+import { Network, RefreshCw, WandSparkles } from 'lucide-react';
+import { useCallback, useState, type ReactNode } from 'react';
+import type { OperationRow } from '../../core/studio/contract/api.ts';
+import { api } from '../host/host.ts';
+import { act, useAnswer, useAttempt } from '../state/calls.ts';
+import { notify } from '../state/notices.ts';
+import { useView } from '../state/view.ts';
+import { Button } from '../ui/Button.tsx';
+import { Empty } from '../ui/Empty.tsx';
+import { FaultNote } from '../ui/FaultNote.tsx';
+import { counted, includesText } from '../ui/format.ts';
+import { SearchBox } from '../ui/SearchBox.tsx';
+import '../flaky/flaky.css';
+
+const DRIFT = {
+  matched: 'Matches',
+  undocumented: 'Not in the contract',
+  unimplemented: 'Not in the source',
+};
+
+const drifts = ({ drift }: OperationRow): boolean =>
+  drift !== undefined && drift.status !== 'matched';
+
+function openFlow(file: string): void {
+  act(() => api.flow.open({ file }).then(() => useView.setState({ page: 'flow' })));
+}
+
+export function OperationsPage(): ReactNode {
+  const [readings, setReadings] = useState(0);
+  // eslint-disable-next-line react-hooks/exhaustive-deps -- A new reading is the reason to ask again.
+  const { value: rows, fault } = useAnswer(useCallback(() => api.behind.operations(), [readings]));
+  const [filter, setFilter] = useState('');
+  const planning = useAttempt();
+  const plan = async (): Promise<void> => {
+    const { file, scenarios } = await api.behind.planAll();
+    notify('info', { message: `Wrote ${counted(scenarios, 'scenario')} to ${file}.` });
+    setReadings(readings + 1);
+  };
+  return (
+    <section className="pane" aria-label="Operations" data-pane>
+      <div className="pane-bar run-title">
+        <h2>Operations</h2>
+        <small className="grow">
+          {rows?.length
+            ? `${rows.filter(({ testedBy }) => testedBy.length > 0).length} of ${rows.length} tested, ${rows.filter(drifts).length} drifting`
+            : !rows && !fault && 'Reading the contract…'}
+        </small>
+        <SearchBox label="Filter" value={filter} onChange={setFilter} />
+        <Button
+          icon={RefreshCw}
+          label="Read the files again"
+          onClick={() => setReadings(readings + 1)}
+        />
+        <Button
+          icon={WandSparkles}
+          look="outlined"
+          disabled={planning.pending || !rows?.length}
+          onClick={() => planning.start(plan)}
+        >
+          Write tests
+        </Button>
+      </div>
+      {rows?.length === 0 ? (
+        <Empty
+          icon={Network}
+          title="No operation is known"
+          hint="Name an OpenAPI file as api.openapi in reins.config.yaml, or the server's folder as api.source."
+        />
+      ) : (
+        <div className="scroll sheet" tabIndex={0} role="group" aria-label="The list of operations">
+          <FaultNote fault={fault ?? planning.fault} />
+          {rows && (
+            <Table
+              rows={rows.filter(({ id, method, path }) =>
+                includesText(`${method} ${path} ${id}`, filter),
+              )}
+            />
+          )}
+        </div>
+      )}
+    </section>
+  );
+}
+
+function Table({ rows }: { rows: OperationRow[] }): ReactNode {
+  return (
+    <table aria-label="Operations" className="operations">
+      <thead>
+        <tr>
+          {['Route', 'Id', 'Tested by', 'Source'].map((title) => (
+            <th key={title} scope="col">
+              {title}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map((row) => {
+          const {
+            id,
+            method,
+            path,
+            testedBy: [first, ...others],
+            drift,
+          } = row;
+          return (
+            <tr key={`${method} ${path}`}>
+              <th scope="row">
+                <code>{`${method} ${path}`}</code>
+              </th>
+              <td>{id === `${method} ${path}` ? '' : id}</td>
+              <td>
+                {first ? (
+                  <button className="link" title={first.file} onClick={() => openFlow(first.file)}>
+                    {first.name}
+                  </button>
+                ) : (
+                  <span className="muted">Untested</span>
+                )}
+                {others.length > 0 && <span className="muted"> and {others.length} more</span>}
+              </td>
+              <td>
+                {drift && (
+                  <span className={drifts(row) ? 'badge bad' : ''}>{DRIFT[drift.status]}</span>
+                )}{' '}
+                <span className="muted">{drift?.place}</span>
+              </td>
+            </tr>
+          );
+        })}
+      </tbody>
+    </table>
+  );
+}

@@ -1,0 +1,135 @@
+import { useCallback, useState, type ReactNode } from 'react';
+import type { Submission } from '../../core/studio/contract/team.ts';
+import { team } from '../host/host.ts';
+import { showRun } from '../state/view.ts';
+import { Button } from '../ui/Button.tsx';
+import { FaultNote } from '../ui/FaultNote.tsx';
+import { moment } from '../ui/format.ts';
+import { StatusIcon } from '../ui/StatusIcon.tsx';
+import { Sheet, Table } from './parts.tsx';
+import { change, useMay, usePolled } from './state.ts';
+
+const listRuns = (): Promise<Submission[]> => team.jobs.list();
+const listWorkers = (): ReturnType<typeof team.jobs.workers> => team.jobs.workers();
+
+function stateOf({ isDone, isCancelled, isUnroutable, needs }: Submission): ReactNode {
+  if (isCancelled) return isDone ? 'Cancelled' : 'Cancelling';
+  if (isUnroutable)
+    return <span className="badge warn">No worker offers {needs.join(' and ')}</span>;
+  return isDone ? 'Done' : 'Running';
+}
+
+export function JobsPage(): ReactNode {
+  const { value: runs, fault } = usePolled(listRuns);
+  const [chosen, setChosen] = useState<string>();
+  const mayCancel = useMay('editor');
+  const open = runs?.find(({ uuid }) => uuid === (chosen ?? uuid));
+  return (
+    <Sheet title="Jobs" fault={fault}>
+      <div className="team-runs" tabIndex={0} role="group" aria-label="Runs on workers">
+        <Table
+          label="Runs on workers"
+          columns={['Run', 'Started', 'By', 'Scenarios', 'State', 'Action']}
+          none="Nothing has run on workers yet. Start a run under Scenarios."
+          rows={runs?.map((run) => [
+            run.uuid,
+            <button
+              className="link"
+              aria-current={run === open}
+              onClick={() => setChosen(run.uuid)}
+            >
+              {run.project} · {run.target}
+            </button>,
+            moment(run.startedAt),
+            run.login,
+            `${run.finished} of ${run.total}`,
+            stateOf(run),
+            run.isDone ? (
+              <Button look="outlined" onClick={() => showRun(run.uuid)}>
+                Open the run
+              </Button>
+            ) : (
+              <Button
+                look="outlined"
+                disabled={!mayCancel}
+                onClick={() => change(() => team.jobs.cancel(run))}
+              >
+                Cancel
+              </Button>
+            ),
+          ])}
+        />
+      </div>
+      {open && <JobsOf key={open.uuid} run={open} />}
+    </Sheet>
+  );
+}
+
+function JobsOf({ run: { uuid, project, startedAt } }: { run: Submission }): ReactNode {
+  const { value: jobs, fault } = usePolled(useCallback(() => team.jobs.of({ uuid }), [uuid]));
+  return (
+    <section>
+      <h3 className="eyebrow">
+        Jobs of {project}, {moment(startedAt)}
+      </h3>
+      <FaultNote fault={fault} />
+      <Table
+        label="Jobs"
+        columns={['Scenario', 'State', 'Worker', 'Log']}
+        none="It has none."
+        rows={jobs?.map(({ position, scenario, state, ok, worker, log }) => [
+          String(position),
+          <span className="row">
+            <StatusIcon
+              status={
+                ok === null
+                  ? state === 'leased'
+                    ? 'running'
+                    : 'not run'
+                  : ok
+                    ? 'passed'
+                    : 'failed'
+              }
+            />
+            {scenario}
+          </span>,
+          state,
+          worker,
+          log && (
+            <details open={state === 'leased'}>
+              <summary className="clip">{log.trim().split('\n').at(-1)}</summary>
+              <pre className="reason">{log}</pre>
+            </details>
+          ),
+        ])}
+      />
+    </section>
+  );
+}
+
+export function WorkersPage(): ReactNode {
+  const { value: workers, fault } = usePolled(listWorkers);
+  return (
+    <Sheet title="Workers" fault={fault}>
+      <Table
+        label="Workers"
+        columns={['Worker', 'Offers', 'Last heard']}
+        none={
+          <>
+            None has called in the last day. Start one with{' '}
+            <code>reins worker --server-url {location.origin}</code>
+          </>
+        }
+        rows={workers?.map(({ id, capabilities, seenAt, isAlive }) => [
+          id,
+          <>
+            {id}{' '}
+            <span className={isAlive ? 'badge good' : 'badge'}>{isAlive ? 'alive' : 'silent'}</span>
+          </>,
+          <code>{capabilities.join(' ')}</code>,
+          moment(seenAt),
+        ])}
+      />
+    </Sheet>
+  );
+}

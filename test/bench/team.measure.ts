@@ -1,0 +1,108 @@
+// The server is a process of its own. The 50 workers share this one, as 50 processes would not fit the machine.
+import { randomUUID } from 'node:crypto';
+import { expect, onTestFinished, test } from 'vitest';
+import { Connection } from '../../core/team/client/connection.ts';
+import { Database } from '../../core/team/database.ts';
+import { PostgresHistory } from '../../core/team/history/postgres-history.ts';
+import { CLI, end, startServer } from '../e2e/fixtures/processes.ts';
+import { failing, passing, runAt } from '../history/manifests.ts';
+import { startWorker, submit, TOKEN } from '../team/in-process.ts';
+import { usePostgres, useSeaweed } from '../team/services.ts';
+import { cpuSecondsOf, median, treeOf } from './speed/whole-process.ts';
+
+const [cluster, aws] = [usePostgres(), useSeaweed()];
+const JOBS = Number(process.env.JOBS ?? 10_000);
+const [WORKERS, SCENARIOS, RUNS] = [50, 2000, Number(process.env.RUNS ?? 500)];
+
+async function serve(database) {
+  const { child, url } = await startServer(
+    [CLI, 'serve', '--port=0', `--database=${database}`, `--storage=s3://main/${randomUUID()}`],
+    { ...aws, REINS_TOKEN: TOKEN },
+  );
+  onTestFinished(() => end(child));
+  return {
+    child,
+    connect: () =>
+      new Connection({ urls: [url], token: TOKEN, patienceSeconds: 60, warn: console.error }),
+  };
+}
+
+test('10,000 jobs over 50 workers', async () => {
+  const { child, connect } = await serve(await cluster.create());
+  const connection = connect();
+  const scenario = {
+    name: 'Row',
+    data: Array.from({ length: JOBS }, (_, at) => ({ at })),
+    steps: [{ assert: [{ exists: { id: 'a', negate: true } }] }],
+  };
+  const files = {
+    'reins.config.yaml': 'targets: { app: { platform: fake, evidence: { keep: failures } } }',
+    'scenarios/a.yaml': JSON.stringify([scenario]),
+  };
+  const began = performance.now();
+  const uuid = await submit(connection, files);
+  for (let at = 0; at < WORKERS; at++)
+    startWorker(connect(), { id: `w${at}`, pollSeconds: 2, heartbeatSeconds: 30 });
+  while (!(await connection.api.jobs.watch({ uuid, after: JOBS })).isDone);
+  const seconds = (performance.now() - began) / 1000;
+  const each = (pids) => Number(((cpuSecondsOf(pids) * 1000) / JOBS).toFixed(2));
+  const services = treeOf(process.pid).filter((pid) => pid !== process.pid && pid !== child.pid);
+  console.log(
+    `${(JOBS / seconds).toFixed(0)} jobs/s in ${seconds.toFixed(1)} s. Processor ms a job:`,
+    {
+      server: each([child.pid]),
+      workers: each([process.pid]),
+      'PostgreSQL and SeaweedFS': each(services),
+    },
+  );
+  expect(await connection.api.runs.list()).toMatchObject([{ passed: JOBS }]);
+  expect(JOBS / seconds).toBeGreaterThanOrEqual(100);
+});
+
+test('dashboards over 1,000,000 results', async () => {
+  const url = await cluster.create();
+  const { api } = (await serve(url)).connect();
+  const database = await Database.open(url);
+  onTestFinished(() => database.close());
+  const began = performance.now();
+  for (let run = 0; run < RUNS; run++) {
+    // One in ten fails, at one of 50 selectors.
+    const records = Array.from({ length: SCENARIOS }, (_, at) =>
+      at % 2 === 0 && (at * 7 + run * 13) % 5 === 0
+        ? failing(`Scenario ${at}`, { selector: `{ id: gone${(at + run) % 50} }` })
+        : passing(`Scenario ${at}`),
+    );
+    await new PostgresHistory(database, 'default').add(runAt(run * 6, records), '');
+  }
+  console.log(
+    `Adding a run of ${SCENARIOS}: ${((performance.now() - began) / RUNS).toFixed(0)} ms`,
+    await database.sql(
+      'SELECT count(*) AS results, pg_database_size(current_database()) / 1000000 AS megabytes FROM reins.results',
+    ),
+  );
+  const [
+    [{ uuid }],
+    {
+      series: [{ id }],
+    },
+  ] = [await api.runs.list(), await api.lab.ranking()];
+  const pages = {
+    runs: () => api.runs.list(),
+    'one run': () => api.runs.get({ uuid }),
+    flaky: () => api.lab.ranking(),
+    'one scenario': () => api.lab.series({ id }),
+    'its other results': () => api.runs.others({ uuid, sid: '00-Scenario 0' }),
+  };
+  const times = {};
+  for (const [name, load] of Object.entries(pages)) {
+    const rounds = [];
+    for (let round = 0; round < 5; round++) {
+      const start = performance.now();
+      await load();
+      rounds.push(performance.now() - start);
+    }
+    times[name] = Math.round(median(rounds));
+    expect.soft(times[name], name).toBeLessThan(500);
+  }
+  console.table(times);
+});
