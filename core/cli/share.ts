@@ -131,7 +131,7 @@ export async function bind(options: BindOptions): Promise<void> {
     : url
       ? { git: { url, ref, folder } }
       : { archive: await sendArchive(connection, zip ?? '') };
-  const { files, commit } = await connection.api.projects.bind({ project, from });
+  const { files, commit } = await connection.api.projects.put({ project, from });
   for (const name of secret)
     await connection.api.secrets.set({ name, value: environment[name] ?? '' });
   say(

@@ -52,13 +52,15 @@ export class Database {
 
   static async open(url: string): Promise<Database> {
     const database = new Database(url);
-    await database.transaction(migrate).catch(async (error: unknown) => {
-      await database.close();
-      const reason = messageOf(error) || (error as { code?: string }).code;
-      throw error instanceof UserError
-        ? error
-        : new UserError(`The database cannot be used: ${reason}.`, 'check --database');
-    });
+    await database
+      .whileAlone(() => database.transaction(migrate))
+      .catch(async (error: unknown) => {
+        await database.close();
+        const reason = messageOf(error) || (error as { code?: string }).code;
+        throw error instanceof UserError
+          ? error
+          : new UserError(`The database cannot be used: ${reason}.`, 'check --database');
+      });
     return database;
   }
 
@@ -77,6 +79,11 @@ export class Database {
     }
   }
 
+  /** For work on the schema, which two servers may start on at once. */
+  whileAlone<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.transaction((sql) => lock(sql, 'schema').then(work));
+  }
+
   close(): Promise<void> {
     return this.#pool.end();
   }
@@ -88,7 +95,6 @@ export async function lock(sql: Sql, name: string): Promise<void> {
 }
 
 async function migrate(sql: Sql): Promise<void> {
-  await lock(sql, 'migrations');
   await sql('CREATE SCHEMA IF NOT EXISTS reins');
   await sql('CREATE TABLE IF NOT EXISTS reins.migrations (number int PRIMARY KEY)');
   const { length: applied } = await sql('SELECT FROM reins.migrations');

@@ -179,12 +179,12 @@ export function createTeamRouter({
     },
     projects: {
       list: os.projects.list.handler(({ context }) => context.projects.list()),
-      bind: os.projects.bind.handler(async ({ context, input }) => {
+      put: os.projects.put.handler(async ({ context, input }) => {
         const { files, git } = await context.projects.bind(input.project, input.from);
         await note(context, 'bound', input.project);
         return { files: Object.keys(files).length, commit: git?.commit };
       }),
-      unbind: os.projects.unbind.handler(({ context, input }) =>
+      remove: os.projects.remove.handler(({ context, input }) =>
         context.projects.unbind(input.project).then(() => note(context, 'unbound', input.project)),
       ),
       read: os.projects.read.handler(({ context, input }) =>

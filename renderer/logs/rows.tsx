@@ -46,8 +46,9 @@ export const Request = memo(function Request({
       <span className="figure">{duration(entry.durationMs / 1000)}</span>
       {Actions && <Actions entry={entry} />}
       {entry.breaches && (
-        <span className="breaches">
-          <b>Breaks the contract.</b> {entry.breaches.join('; ')}
+        <span className="breaches" title={entry.breaches.join('\n')}>
+          <b>Breaks the contract.</b> {entry.breaches[0]}
+          {entry.breaches.length > 1 && `, and ${entry.breaches.length - 1} more`}
         </span>
       )}
     </li>

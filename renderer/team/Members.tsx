@@ -98,9 +98,9 @@ function OrgRules({ org, hasMembers }: { org: Org; hasMembers: boolean }): React
   return (
     <section>
       <h3 className="eyebrow">The org {org.name}</h3>
-      <Form submit="Save the members" onSubmit={save}>
-        {hasMembers &&
-          KINDS.map((kind) => (
+      {hasMembers && (
+        <Form submit="Save the members" onSubmit={save}>
+          {KINDS.map((kind) => (
             <Field
               key={kind}
               name={kind}
@@ -109,7 +109,8 @@ function OrgRules({ org, hasMembers }: { org: Org; hasMembers: boolean }): React
               defaultValue={org[kind].join(', ')}
             />
           ))}
-      </Form>
+        </Form>
+      )}
       <Form submit="Add an org" onSubmit={add}>
         <Field label="Name of a new org" name="name" required />
       </Form>

@@ -82,7 +82,7 @@ export function ScenariosPage(): ReactNode {
                     onClick={() =>
                       confirm(
                         `Remove ${one.name} with the edits that were made here? Its runs stay.`,
-                      ) && change(() => team.projects.unbind({ project: one.name }))
+                      ) && change(() => team.projects.remove({ project: one.name }))
                     }
                   >
                     Remove
@@ -107,7 +107,7 @@ export function ScenariosPage(): ReactNode {
               <Form
                 submit="Bind"
                 onSubmit={({ project = '', url = '', ref, folder }) =>
-                  team.projects.bind({
+                  team.projects.put({
                     project,
                     from: { git: { url, ref: ref || undefined, folder } },
                   })

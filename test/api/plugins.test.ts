@@ -105,7 +105,7 @@ test(
     expect(steps.map(rowsOf), failure).toEqual([[true], [true], [false]]);
     expect(failure).toMatch(/GET \/thing[^]*RESPONSE.BODY.id/);
     expect(steps[2].artifacts).toMatchObject([
-      { kind: 'tool', name: expect.stringContaining('specmatic.log') },
+      { kind: 'tool', name: expect.stringMatching(/specmatic.*log/) },
     ]);
   },
 );

@@ -72,7 +72,7 @@ describe.skipIf(NO_TEAM)('access', () => {
       'lab.ranking': ['viewer'], 'lab.series': ['viewer', { id }, true], 'lab.explain': ['viewer', { id }, true], 'lab.quarantine': ['editor', { id, on: true }, true],
       'uploads.files': ['editor', { hashes: [] }], 'uploads.archive': ['editor'],
       'projects.list': ['viewer'], 'projects.read': ['viewer', flow, true], 'projects.write': ['editor', { ...flow, text: '[]', over: '0'.repeat(64) }, true, 409],
-      'projects.bind': ['admin', { ...project, from: { files: {} } }, false, 400],
+      'projects.put': ['admin', { ...project, from: { files: {} } }, false, 400],
       'jobs.list': ['viewer'], 'jobs.of': ['viewer', { uuid }, true], 'jobs.watch': ['viewer', { uuid, after: 0 }, true], 'jobs.workers': ['viewer'],
       'jobs.submit': ['editor', { ...project, uuid }, true], 'jobs.cancel': ['editor', { uuid }, true], 'jobs.push': ['editor', { ...project, archive: none }, true, 404],
       'members.list': ['viewer'], 'members.audit': ['admin'], 'members.saveOrg': ['admin', { name: 'cocoa' }], 'members.retireOrg': ['admin', { name: 'cocoa' }],
@@ -80,7 +80,7 @@ describe.skipIf(NO_TEAM)('access', () => {
       'work.lease': ['worker', { worker: 'w', capabilities: [] }], 'work.brief': ['worker', claim, false, 404], 'work.heartbeat': ['worker', claim],
       'work.finish': ['worker', { ...claim, outcome: { fault: '' } }],
       'trash.list': ['viewer'], 'trash.restore': ['editor', { uuid }, true], 'trash.put': ['editor', { uuid }, true], 'trash.purge': ['admin', { uuid }],
-      'projects.unbind': ['admin', project],
+      'projects.remove': ['admin', project],
       'session.me': ['anyone'], 'session.signIn': ['anyone', { token: TOKEN }, false, 401], 'session.token': ['member'], 'session.signOut': ['anyone'],
     };
     const admitted = {

@@ -50,7 +50,7 @@ async function numbering(count) {
 async function bindZip({ connection, api }, bytes) {
   const file = join(tempFolder({}), 'a.zip');
   writeFileSync(file, bytes);
-  return api.projects.bind({
+  return api.projects.put({
     project: 'shop',
     from: { archive: await sendArchive(connection, file) },
   });
@@ -99,7 +99,7 @@ describe.skipIf(NO_TEAM)('projects', () => {
       'It is over the limit of 1 GiB',
     );
     const bind = (name, size) =>
-      api.projects.bind({
+      api.projects.put({
         project: 'shop',
         from: { files: { [name]: { hash: '0'.repeat(64), size } } },
       });
@@ -112,7 +112,7 @@ describe.skipIf(NO_TEAM)('projects', () => {
     const files = await sendFiles(connection, FILES);
     const hashes = Object.values(files).map(({ hash }) => hash);
     await connection.upload((await api.uploads.files({ hashes }))[hashes[0]], new Blob(['other']));
-    await expect(api.projects.bind({ project: 'shop', from: { files } })).rejects.toThrow(
+    await expect(api.projects.put({ project: 'shop', from: { files } })).rejects.toThrow(
       'is not the file that was announced',
     );
     await submit(connection, FILES);
@@ -181,9 +181,9 @@ describe.skipIf(NO_TEAM)('projects', () => {
       request.pipe(child.stdin);
     });
     await expect(
-      api.projects.bind({ project: 'git', from: { git: { url: repository } } }),
+      api.projects.put({ project: 'git', from: { git: { url: repository } } }),
     ).rejects.toThrow("transport 'file' not allowed");
-    expect(await api.projects.bind({ project: 'git', from: { git: { url } } })).toMatchObject({
+    expect(await api.projects.put({ project: 'git', from: { git: { url } } })).toMatchObject({
       files: 3,
     });
     git('commit', '-qm', 'b', '--allow-empty');
@@ -201,7 +201,7 @@ describe.skipIf(NO_TEAM)('projects', () => {
 
   test('an edit is what runs next, and never replaces one that it has not seen', async () => {
     const { connection, api } = await serveTeam(cluster);
-    await api.projects.bind({
+    await api.projects.put({
       project: 'shop',
       from: { files: await sendFiles(connection, FILES) },
     });

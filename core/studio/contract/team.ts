@@ -140,14 +140,14 @@ export const teamContract = {
   },
   projects: {
     list: oc.output(type<ProjectRow[]>()),
-    bind: oc
+    put: oc
       .input(
         project.extend({
           from: z.union([z.object({ files }), z.object({ archive: z.uuid() }), z.object({ git })]),
         }),
       )
       .output(type<{ files: number; commit?: string }>()),
-    unbind: oc.input(project),
+    remove: oc.input(project),
     read: oc
       .input(project.extend({ file: z.string() }))
       .output(type<{ text: string; hash: string }>()),

@@ -20,7 +20,7 @@ const NEEDS: { [Group in keyof Contract]: Record<keyof Contract[Group], Need> } 
   lab: { ranking: 'viewer', series: 'viewer', explain: 'viewer', quarantine: 'editor' },
   session: { me: 'anyone', signIn: 'anyone', signOut: 'anyone', token: 'session' },
   uploads: { files: 'editor', archive: 'editor' },
-  projects: { list: 'viewer', read: 'viewer', write: 'editor', bind: 'admin', unbind: 'admin' },
+  projects: { list: 'viewer', read: 'viewer', write: 'editor', put: 'admin', remove: 'admin' },
   jobs: {
     list: 'viewer',
     of: 'viewer',

@@ -68,7 +68,7 @@ export class Dispatcher {
 
   static async start(stores: Stores, limits: Limits): Promise<Dispatcher> {
     const dispatcher = new Dispatcher(stores, limits);
-    await dispatcher.#boss.start();
+    await stores.database.whileAlone(() => dispatcher.#boss.start());
     await dispatcher.#boss.createQueue(LOST, { retentionSeconds: YEAR_S });
     return dispatcher;
   }
