@@ -17,8 +17,17 @@ files:
 extraResources:
   - from: resources/bin
     to: bin
+artifactName: reins-${version}-${os}-${arch}.${ext}
+publish: null
 linux:
   executableName: reins
   category: Development
+  # An AppImage has no lasting path for the command line to be linked to.
+  target: [tar.gz]
 mac:
   category: public.app-category.developer-tools
+  target: [dmg]
+win:
+  target: [nsis]
+nsis:
+  oneClick: false

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { RPCHandler } from '@orpc/server/message-port';
 import { app, BrowserWindow, dialog, ipcMain, Menu } from 'electron';
 import { explainError } from '../core/element/errors.ts';
+import { putCliOnPath } from '../core/studio/cli-on-path.ts';
 import { PACKAGE_ROOT, studioHome } from '../core/studio/locations.ts';
 import { createRouter } from '../core/studio/router.ts';
 import { startPlace } from '../core/studio/start-place.ts';
@@ -43,7 +44,17 @@ async function start(): Promise<void> {
     handler.upgrade(port);
     port.start();
   });
-  Menu.setApplicationMenu(buildMenu((id) => studio.store.emit({ type: 'command', id })));
+  const installCli = (): void =>
+    void putCliOnPath(path.join(process.resourcesPath, 'bin')).then(
+      (message) => studio.store.inform(message),
+      studio.store.report,
+    );
+  Menu.setApplicationMenu(
+    buildMenu(
+      (id) => studio.store.emit({ type: 'command', id }),
+      app.isPackaged ? installCli : undefined,
+    ),
+  );
 
   app.on('second-instance', (_event, _argv, _cwd, other) => {
     const [window] = BrowserWindow.getAllWindows();

@@ -13,7 +13,8 @@ const SYSTEM_ITEMS: Record<Command['menu'], Item['role'][]> = {
   View: ['resetZoom', 'zoomIn', 'zoomOut', 'togglefullscreen'],
 };
 
-export function buildMenu(onCommand: (id: string) => void): Menu {
+/** `onInstallCli` is given where the app has a command line of its own. */
+export function buildMenu(onCommand: (id: string) => void, onInstallCli?: () => void): Menu {
   const commands: readonly Command[] = COMMANDS;
   const menus = Object.entries(SYSTEM_ITEMS).map(([label, roles]): Item => {
     const own = commands
@@ -27,6 +28,8 @@ export function buildMenu(onCommand: (id: string) => void): Menu {
       }));
     const system: Item[] =
       roles.length > 0 ? [{ type: 'separator' }, ...roles.map((role) => ({ role }))] : [];
+    if (label === 'File' && onInstallCli)
+      own.push({ id: 'install-cli', label: 'Put reins on the PATH', click: onInstallCli });
     return { label, submenu: [...own, ...system] };
   });
   return Menu.buildFromTemplate(

@@ -6,13 +6,14 @@ import { runTool, SetupError } from './setup/run.js';
 import { bench, evalAuthoring } from './tasks/bench.js';
 import { packageApp } from './tasks/package.js';
 import { start } from './tasks/start.js';
-import { soak, test, testDevice } from './tasks/test.js';
+import { soak, test, testDevice, testQuick } from './tasks/test.js';
 
 /** @type {Record<string, (args: string[]) => Promise<boolean | void>>} */
 const TASKS = {
   build: ensureBuilt,
   start,
   test,
+  'test:quick': testQuick,
   'test:device': testDevice,
   soak,
   bench,

@@ -1,6 +1,5 @@
 // From intent and the graph to steps. Equal inputs give equal steps.
 import { isDeepStrictEqual } from 'node:util';
-import type { Selector } from '../element/selector.ts';
 import type { Check, HttpArgs } from '../steps/api-fields.ts';
 import { unknownName } from '../steps/fields.ts';
 import type { Step } from '../steps/step.ts';
@@ -108,7 +107,7 @@ class ScenarioCompiler {
         `No recorded way leads from the step before to ${id}.`,
         'a crawl that goes further, or two scenarios',
       );
-    const shown: Step[] = landmark ? [{ assert: [{ exists: landmark as Selector }] }] : [];
+    const shown: Step[] = landmark ? [{ assert: [{ exists: landmark }] }] : [];
     this.#binder.steps.push(
       ...[...(steps.slice(this.#walked.length) as Step[]), ...shown].map((step) => ({
         ...step,

@@ -82,7 +82,7 @@ class Examination {
       ),
     );
     const run = async (context: PluginContext): ReturnType<typeof callTool> => {
-      demand(tool.example, 'It has no `example`, which gives its arguments for the fixture.');
+      demand('example' in tool, 'It has no `example`, which gives its arguments for the fixture.');
       return callTool(name, tool, tool.example?.(this.#fixture.places), context);
     };
     await this.hook(hook, async (context) => {

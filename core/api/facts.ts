@@ -3,6 +3,7 @@ import type { DeclaredOperation } from '../config/operations.ts';
 import { negativeCases, validRequest, validValue } from '../contract/mutations.ts';
 import {
   exampleOf,
+  FORM_TYPE,
   JSON_TYPE,
   routeFor,
   routeKey,
@@ -52,6 +53,8 @@ function inputOf(
 
 function bodyInputs({ body }: ContractOperation): Input[] {
   if (!body || (!body.required && !JSON_TYPE.test(body.type))) return [];
+  if (!JSON_TYPE.test(body.type) && body.type !== FORM_TYPE)
+    return [{ name: 'body', in: 'wholeBody', required: true, sample: '' }];
   const schema = flattened(body.schema);
   const { properties = {}, oneOf, anyOf, minProperties } = schema;
   // Its parts depend on each other, so they are taken from one value that is known to fit.

@@ -15,7 +15,7 @@ function flagsOf(options: object): string[] {
       key === 'var'
         ? Object.entries(value as object).map((pair) => pair.join('='))
         : [value].flat();
-    return values.map((one) => `--${name}=${String(one)}`);
+    return values.map((one) => `--${name}=${one as string}`);
   });
 }
 

@@ -4,7 +4,7 @@ import { fields, filledText, flag, list, mapOf, oneOf, oneOrMore } from '../step
 import { statusCode } from '../steps/requests.ts';
 
 export const PLACES = ['path', 'query', 'header', 'body'] as const;
-export const VALUE_TYPES = ['string', 'integer', 'number', 'boolean', 'array', 'object'] as const;
+const VALUE_TYPES = ['string', 'integer', 'number', 'boolean', 'array', 'object'] as const;
 
 export const declaredOperation = fields({
   method: filledText.optional(),

@@ -67,7 +67,7 @@ export async function runScenarios(given: RunPlan): Promise<Manifest> {
     const worker = (workers[index] ??= {
       index,
       emit,
-      signIns: plan.part?.signIns ?? new Map(),
+      signIns: plan.part?.signIns ?? new Map<string, string>(),
       previous: null,
     });
     const scenario = { ...(await runWithRetries(job, plan, worker)), previous: worker.previous };

@@ -1,6 +1,5 @@
 // What the steps and assertions on an API take.
 import { z } from 'zod';
-import { webAddress } from './actions/navigation.ts';
 import { boundShape, oneBound } from './assertions/compare.ts';
 import {
   count,
@@ -19,6 +18,7 @@ import {
   positiveCount,
   regex,
   text,
+  webAddress,
 } from './fields.ts';
 import { jsonObject, jsonValue } from './json.ts';
 import { requestMatcher, statusCode } from './requests.ts';
@@ -158,7 +158,7 @@ export function requestTitle({ op, method = 'GET', url }: Request): string {
   return op ?? `${method} ${url}`;
 }
 
-export const CREDENTIAL_HEADER = /^((proxy-)?authorization|cookie|x-api-key|x-auth-token)$/i;
+const CREDENTIAL_HEADER = /^((proxy-)?authorization|cookie|x-api-key|x-auth-token)$/i;
 
 export function credentialsIn(headers: Record<string, string | null> = {}): string[] {
   return Object.entries(headers).flatMap(([name, value]) =>

@@ -79,6 +79,13 @@ export function reservedName(kind: string, name: string): string {
 export const text = z.string({ error: ({ input }) => wrongKind('text', input) });
 export const filledText = text.min(1, 'must not be empty');
 
+const OTHER_SCHEME = /^\s*(?!https?:)[a-z][a-z\d+.-]*:/i;
+
+export const webAddress = filledText.refine(
+  (address) => !OTHER_SCHEME.test(address),
+  'must start with http:// or https://, or be relative to the app, such as /cart',
+);
+
 /** Text that has to compile. With a token in it, that can be known only once the token is bound. */
 function pattern(kind: string, compile: (source: string) => RegExp): z.ZodString {
   return filledText.superRefine((source, context) => {

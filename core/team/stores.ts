@@ -11,7 +11,7 @@ export interface Stores {
   evidenceStore?: Storage;
   cache: FolderCache;
   secretKey?: string;
-  warn(message: string): void;
+  warn: (message: string) => void;
 }
 
 export async function audit(

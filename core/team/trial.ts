@@ -70,7 +70,7 @@ export async function startPostgres(
   folder: string,
   tell: (line: string) => void,
   wantedPort?: number,
-): Promise<{ url: string; stop(): Promise<void> }> {
+): Promise<{ url: string; stop: () => Promise<void> }> {
   const [programs, data, passwordFile] = [
     await findPrograms(folder, tell),
     path.join(folder, 'database'),

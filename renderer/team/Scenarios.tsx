@@ -149,13 +149,11 @@ function Editor({ project, file }: { project: ProjectRow; file: string }): React
   const [draft, setDraft] = useState(drafts.get(key));
   const [readings, setReadings] = useState(0);
   // eslint-disable-next-line react-hooks/exhaustive-deps -- A new reading is the reason to ask again.
-  const {
-    value: stored,
-    fault,
-    outdated,
-  } = useAnswer(
-    useCallback(() => team.projects.read({ project: name, file }), [name, file, readings]),
+  const read = useCallback(
+    () => team.projects.read({ project: name, file }),
+    [name, file, readings],
   );
+  const { value: stored, fault, outdated } = useAnswer(read);
   const [mayEdit, saving] = [useMay('editor') && !git, useAttempt()];
   useEffect(() => void (draft ? drafts.set(key, draft) : drafts.delete(key)), [key, draft]);
   const reread = (): void => {

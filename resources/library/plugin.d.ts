@@ -10,7 +10,7 @@ export interface PluginContext {
     init?: { method?: string; headers?: Record<string, string>; body?: string },
   ): Promise<Response>;
   /** Throws unless the host policy allows an address that is handed to another program. */
-  vet(url: string): Promise<void>;
+  vet: (url: string) => Promise<void>;
   /** The scenario's variables. */
   vars: Map<string, string>;
   /** An empty folder for artifacts. */
@@ -19,7 +19,7 @@ export interface PluginContext {
   root: string;
   api: { url?: string; openapi?: string; headers: Record<string, string> };
   /** Runs the work when the scenario ends. */
-  defer(work: () => unknown): void;
+  defer: (work: () => unknown) => void;
 }
 
 export interface ToolResult {

@@ -10,8 +10,10 @@ function electronOverride() {
   return [`-c.electronDist=${resolve(dist)}`, `-c.electronVersion=${version}`];
 }
 
-/** @param {string[]} args */
+/** @param {string[]} args With `--installers`, it builds those of this system, and not just the folder. */
 export async function packageApp(args) {
   await ensureBuilt();
-  return runTool('electron-builder', ['--dir', ...electronOverride(), ...args]);
+  const own = args.filter((word) => word !== '--installers');
+  const form = own.length < args.length ? ['--publish=never'] : ['--dir'];
+  return runTool('electron-builder', [...form, ...electronOverride(), ...own]);
 }

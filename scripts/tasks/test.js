@@ -111,6 +111,13 @@ export async function test(names) {
   return results.every(({ passed }) => passed);
 }
 
+/** The tests that need no build, browser or other program. */
+export function testQuick() {
+  // prettier-ignore
+  const paths = ['element/', 'scenario/', 'config/', 'analysis/audit', 'api/steps', 'evidence/masker', 'history/history', 'run/flow', 'docs/docs'];
+  return runTool('vitest', ['run', '--no-isolate', ...paths.map((path) => `test/${path}`)]);
+}
+
 /** @param {string[]} args Without any, the tests that are marked @slow run too. */
 export async function soak(args) {
   await ensureBuilt();

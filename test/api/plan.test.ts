@@ -23,6 +23,15 @@ const PATHS = {
   '/racks/{rackId}/trays/{id}': { delete: { operationId: 'dropTray', responses: gone } },
   '/pots': { get: { operationId: 'listPots', responses: answering({}) }, ...maker('addPot', {}) },
   '/v2/pots': { get: { operationId: 'listPots2', responses: answering({}) } },
+  '/photos': {
+    post: {
+      requestBody: {
+        required: true,
+        content: { 'multipart/form-data': { schema: { type: 'object' } } },
+      },
+      responses: made,
+    },
+  },
   '/seeds/{id}': { get: { responses: answering({}) } },
   '/hens': maker('addHen', { eggId: number }),
   '/eggs': maker('addEgg', { henId: number }),
@@ -95,6 +104,7 @@ test.each([
   ['verb: create, resource: rack, actor: ghost', 'needs-evidence', 'Unknown actor'],
   ['verb: read, resource: twin', 'needs-evidence', 'is blocked'],
   ['verb: list, resource: pots', 'ambiguous', 'listPots, listPots2'],
+  ['verb: create, resource: photo', 'unsupported', 'takes multipart/form-data'],
   ['verb: create, resource: hen', 'unsupported', 'each need what the next one makes'],
 ])('guesses nothing for { %s }', async (wish, outcome, reason) =>
   expect(await planned(wish)).toMatchObject({

@@ -67,7 +67,16 @@ test.each([
 });
 
 test('the manual names every command and flag that the help does', async () => {
-  const manual = ['commands', 'lab', 'suite-health', 'models', 'agents', 'converting']
+  const manual = [
+    'commands',
+    'lab',
+    'suite-health',
+    'models',
+    'agents',
+    'converting',
+    'api',
+    'team',
+  ]
     .map((page) => readFileSync(join(REPOSITORY, 'docs', `${page}.md`), 'utf8'))
     .join('\n');
   const help = async (...command) =>

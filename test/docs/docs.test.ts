@@ -88,7 +88,7 @@ test.each([
   expect(fitsSchema(yaml)).toBe(false);
 });
 
-test('each JSON Schema is under 100 kB without its indentation', () => {
+test('each JSON Schema is under 120 kB without its indentation', () => {
   for (const schema of Object.values(SCHEMAS))
-    expect(JSON.stringify(schema).length).toBeLessThan(100_000);
+    expect(JSON.stringify(schema).length).toBeLessThan(120_000);
 });

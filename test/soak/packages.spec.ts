@@ -7,6 +7,9 @@ import { _electron } from '@playwright/test';
 import { expect, test } from '../e2e/fixtures/index.ts';
 import { browserPath, REPOSITORY } from '../e2e/fixtures/processes.ts';
 import { deadAddress } from '../e2e/fixtures/projects.ts';
+import { Mirror } from '../e2e/fixtures/mirror.ts';
+import { signIn } from '../e2e/fixtures/shop.ts';
+import { Studio } from '../e2e/fixtures/studio.ts';
 
 async function run(command, args, cwd, env = process.env) {
   return (await promisify(execFile)(command, args, { cwd, env, maxBuffer: 1e8 })).stdout;
@@ -37,9 +40,16 @@ const PASSED = /1 passed.*\nPASS {2}/;
 test('the npm tarball, installed in an empty folder, runs a scenario', async ({ folder }) => {
   const packed = await run('npm', ['pack', '--pack-destination', folder], REPOSITORY);
   const tarball = join(folder, packed.trim().split('\n').at(-1));
-  expect(await run('tar', ['-tf', tarball], folder)).not.toMatch(
-    /^package\/(test|core|renderer)\/|\/runs\//m,
-  );
+  const names = (await run('tar', ['-tf', tarball], folder)).trim().split('\n');
+  const SHIPPED =
+    /^package\/(out\/(main|preload|renderer)|native\/(android|ios)|resources|scripts\/launcher)\/|^package\/(scripts\/reins.js|package.json|README.md)$/;
+  // The demo's .env holds the password that its shop takes from anyone.
+  expect(
+    names.filter(
+      (name) =>
+        !SHIPPED.test(name) || /\/(runs\/|\.)|\.(test|spec)\.|\.(map|log|db|pem|tgz)$/.test(name),
+    ),
+  ).toEqual(['package/resources/demo/.env']);
   expect(await installAndRun(tarball, folder)).toMatch(PASSED);
 });
 
@@ -47,8 +57,9 @@ test('an install from a git URL runs a scenario', async ({ folder }) => {
   expect(await installAndRun(`git+${pathToFileURL(REPOSITORY)}`, folder)).toMatch(PASSED);
 });
 
-test('the packaged app runs a scenario with no Node on the PATH, and opens its window', async ({
+test('the packaged app runs a scenario with no Node on the PATH, and its window records and replays', async ({
   folder,
+  startShop,
 }) => {
   test.skip(process.platform !== 'linux', 'The paths are those of the Linux build.');
   test.skip(Boolean(process.env.REINS_TEST_NO_ELECTRON), process.env.REINS_TEST_NO_ELECTRON);
@@ -81,9 +92,26 @@ test('the packaged app runs a scenario with no Node on the PATH, and opens its w
   const { DISPLAY, XAUTHORITY } = process.env;
   const desktop = await _electron.launch({
     executablePath: join(app, 'reins'),
-    args: [...(process.getuid() === 0 ? ['--no-sandbox'] : []), '--demo'],
+    args: [...(process.getuid() === 0 ? ['--no-sandbox'] : [])],
     env: { ...env, DISPLAY, ...(XAUTHORITY && { XAUTHORITY }) },
   });
-  await expect((await desktop.firstWindow()).getByText('purchase.yaml')).toBeVisible();
-  await desktop.close();
+  const studio = new Studio('electron', folder);
+  const page = await desktop.firstWindow();
+  Object.assign(studio, {
+    window: { page, close: () => desktop.close() },
+    mirror: new Mirror(page),
+  });
+  await studio.record(await startShop());
+  await signIn(studio.mirror);
+  await studio.assert('id: nav.cart', /^Exists/);
+  expect(await studio.stopRecording()).toMatch(/^Passed/);
+
+  await desktop.evaluate(({ Menu }) =>
+    Menu.getApplicationMenu().getMenuItemById('install-cli').click(),
+  );
+  await expect(page.getByRole('region', { name: 'Notices' })).toContainText('reins is now in');
+  expect(await run(join(folder, '.local', 'bin', 'reins'), ['--version'], folder, env)).toMatch(
+    /^\d+\.\d+/,
+  );
+  await studio.close();
 });

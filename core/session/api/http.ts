@@ -26,7 +26,8 @@ export async function runHttp(args: HttpArgs, call: Call): Promise<void> {
     if (faults && !mayRepeat())
       throw new UserError(
         withWait(
-          (operation ? `${operation.id}: ` : '') + faults.join('\n'),
+          (operation ? `${operation.id}: ` : '') +
+            faults.map((fault, at) => (at > 0 ? `${fault}.` : fault)).join('\n'),
           args.timeout ? screen.waited : '',
         ),
       );

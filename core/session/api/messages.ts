@@ -74,7 +74,7 @@ export async function connectBroker(
   lookup?.(
     url.hostname,
     {},
-    (_error, address) => (url.hostname = String(address).replace(/.*:.*/, '[$&]')),
+    (_error, address) => (url.hostname = (address as string).replace(/.*:.*/, '[$&]')),
   );
   const context = host.context(signal);
   const connection = await broker.connect(url.href, context).catch((error: unknown) => {

@@ -1,12 +1,5 @@
 import { defineStep } from '../definition.ts';
-import { fields, filledText, list, mapOf, nothing, positiveCount, text } from '../fields.ts';
-
-const OTHER_SCHEME = /^\s*(?!https?:)[a-z][a-z\d+.-]*:/i;
-
-export const webAddress = filledText.refine(
-  (address) => !OTHER_SCHEME.test(address),
-  'must start with http:// or https://, or be relative to the app, such as /cart',
-);
+import { fields, list, mapOf, nothing, positiveCount, text, webAddress } from '../fields.ts';
 
 export const navigate = defineStep({
   description: "Opens an http(s) address, or one relative to the app's.",

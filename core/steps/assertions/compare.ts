@@ -1,6 +1,5 @@
 import { type Conceal, quote } from '../../element/describe.ts';
 import { compileRegex } from '../../element/patterns.ts';
-import type { Objection } from '../definition.ts';
 import { count, exactlyOne, regex, text } from '../fields.ts';
 
 const SHOWN_LENGTH = 300;
@@ -26,7 +25,7 @@ export function compareText(
   { equals, contains, matches }: Comparison,
   conceal: Conceal,
   tidy: (text: string) => string = String,
-): Objection {
+): string | undefined {
   const seen = tidy(raw);
   const show = (shown: string): string => quote(shown, conceal, SHOWN_LENGTH);
   const objection = (wanted: string): string =>
@@ -52,7 +51,7 @@ export const oneBound = exactlyOne('equals', 'atLeast', 'atMost');
 export function compareCount(
   seen: number,
   { equals, atLeast, atMost }: { equals?: number; atLeast?: number; atMost?: number },
-): Objection {
+): string | undefined {
   if (seen >= (equals ?? atLeast ?? 0) && seen <= (equals ?? atMost ?? Infinity)) return undefined;
   const bound = atLeast !== undefined ? 'at least ' : atMost !== undefined ? 'at most ' : '';
   const wanted = equals ?? atLeast ?? atMost;

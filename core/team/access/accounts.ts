@@ -8,7 +8,7 @@ import type { GitHubApp, Identity } from './github.ts';
 import { isSameSecret, newToken } from './sealing.ts';
 
 export const SESSION_SECONDS = 7 * 86_400;
-export const FIRST_ORG = 'default';
+const FIRST_ORG = 'default';
 
 export interface AuthSettings {
   token?: string;

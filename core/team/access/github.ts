@@ -87,7 +87,7 @@ export async function identify(
     }
   };
   const [user, orgs, teams] = await Promise.all([
-    ask(`${api}/user`, { headers }).then((response) => response.json()),
+    ask(`${api}/user`, { headers }).then((response) => response.json() as unknown),
     listOf('/user/orgs', account),
     listOf('/user/teams', z.object({ slug: z.string().toLowerCase(), organization: account })),
   ]);

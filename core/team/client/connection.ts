@@ -19,7 +19,7 @@ export interface ConnectionSettings {
   patienceSeconds: number;
   /** Ends the trying. */
   signal?: AbortSignal;
-  warn(message: string): void;
+  warn: (message: string) => void;
 }
 
 /** The server has understood, and says no. */

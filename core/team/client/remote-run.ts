@@ -16,8 +16,8 @@ export interface Following {
   directory: string;
   /** Cancels the run, which still ends with its report. */
   signal: AbortSignal;
-  emit(event: RunEvent): Promise<void>;
-  warn(message: string): void;
+  emit: (event: RunEvent) => Promise<void>;
+  warn: (message: string) => void;
 }
 
 /** Turns a run on a server into the events and the folder of a local one. */

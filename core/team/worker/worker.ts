@@ -18,7 +18,7 @@ export interface WorkerSettings {
   allowsCommands: boolean;
   pollSeconds: number;
   heartbeatSeconds: number;
-  tell(line: string): void;
+  tell: (line: string) => void;
 }
 
 type Outcome = Parameters<Connection['api']['work']['finish']>[0]['outcome'];
