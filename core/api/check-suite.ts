@@ -4,13 +4,14 @@ import { HostPolicy } from '../config/host-policy.ts';
 import { projectFile } from '../config/suite.ts';
 import type { Target } from '../config/target.ts';
 import { entriesToReplay } from '../contract/har.ts';
+import { validRequest } from '../contract/mutations.ts';
 import { vet } from '../contract/network.ts';
 import { openApiOf } from '../contract/openapi.ts';
 import { explainError, UserError } from '../element/errors.ts';
 import type { Problem } from '../scenario/problem.ts';
 import { allSteps, type Scenario } from '../scenario/scenario.ts';
 import { select } from '../session/api/checks.ts';
-import { actorHeaders, requireApiUrl } from '../session/api/requests.ts';
+import { actorHeaders, placeParams, requireApiUrl } from '../session/api/requests.ts';
 import type { Request } from '../steps/api-fields.ts';
 import { assertionsOf, usesApi } from '../steps/screenless.ts';
 import type { Step } from '../steps/step.ts';
@@ -19,12 +20,17 @@ import { tokensOf } from '../steps/tokens.ts';
 const isLiteral = (value: unknown): boolean => tokensOf(value).length === 0;
 
 async function checkRequest(
-  { op, url, as }: Request,
+  { op, url, as, params = {} }: Request,
   policy: HostPolicy,
   target: Target,
+  fillsIn: boolean,
 ): Promise<void> {
   if (isLiteral(as)) actorHeaders(target, as);
-  if (op !== undefined && isLiteral(op)) (await openApiOf(target)).named(op);
+  if (op !== undefined && isLiteral(op)) {
+    const operation = (await openApiOf(target)).named(op);
+    // A `negative` makes up the parameters that it is not given.
+    placeParams(operation, fillsIn ? validRequest(operation, { params }).params : params);
+  }
   const host =
     url === undefined ? requireApiUrl(target) : url.replace(/(?<=^https?:\/\/[^/]*)\/.*/is, '');
   const address = isLiteral(host) && addressOf(host, target);
@@ -36,7 +42,7 @@ async function checkStep(step: Step, file: string, target: Target, probes: boole
   const policy = new HostPolicy(target, http && from === undefined ? 'person' : 'program');
   const sender = http ?? negative;
   for (const request of [sender, sender?.undo])
-    if (request) await checkRequest(request, policy, target);
+    if (request) await checkRequest(request, policy, target, request === negative);
 
   const messages = assertionsOf(step).flatMap(({ message }) => message ?? []);
   if ((publish ?? messages[0]) && !target.api.broker)

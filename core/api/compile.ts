@@ -16,6 +16,7 @@ const STATUSES = {
   denied: /^40[134]$/,
   missing: /^4(04|10)$/,
 };
+const PAGING = /cursor|page|offset|after$|^(skip|start|marker|next.*)$/i;
 const SAFE_NAME = /^[A-Za-z_]\w*$/;
 
 export interface PlanRules extends Rules {
@@ -90,7 +91,7 @@ class ScenarioCompiler {
       (one) => one.verb,
     );
     needsEvidence(
-      `No evidence shows how to ${what}.${known.length > 0 ? ` The verbs of ${resource} are: ${[...new Set(known)].join(', ')}.` : ''}`,
+      `No evidence shows how to ${what}.${known.length > 0 ? ` The verbs of ${resource} are: ${[...new Set(known)].join(', ')}.` : ` ${unknownName('resource', resource, [...new Set([...operations, ...elements].map((one) => one.resource))]).slice(0, 300)}`}`,
       '`reins discover` for what is known; --har, --crawl or api.operations to add to it',
     );
   }
@@ -206,36 +207,46 @@ class ScenarioCompiler {
     fields: string[] = [],
     isAbsence: boolean,
   ): Check[] | undefined {
-    const { id, items, outputs, resource } = operation;
+    const { id, items, outputs, resource, inputs } = operation;
     const names = outputs.map(({ name }) => name);
+    const own = items && (isAbsence || fields.length > 0) ? this.#ownItem(operation) : undefined;
     const checks = fields.map((name): Check => {
       if (!names.includes(name))
         needsEvidence(
           `${id}: ${unknownName('field', name, names)}`,
           'add it to the contract, or to api.operations',
         );
-      const sent =
-        [...values].find(([input]) => input.name === name && input.in === 'body')?.[1] ??
-        (items ? undefined : this.#sentFor(resource, name));
-      const at = `${items ? `${items}[0]` : '$'}${member(name)}`;
+      const given = [...values].find(([input]) => input.name === name && input.in === 'body')?.[1];
+      const sent = given ?? (items && !own ? undefined : this.#sentFor(resource, name));
+      const at = `${own ?? (items ? `${items}[0]` : '$')}${member(name)}`;
       return sent === undefined ? { at, exists: true } : { at, equals: sent };
     });
-    if (isAbsence) {
-      const thing = this.#binder.things.get(resource);
-      const key =
-        thing?.operation.effect === 'create' && this.#binder.keyOf(thing.operation, { name: 'id' });
-      if (!key || !SAFE_NAME.test(key.name) || !names.includes(key.name))
-        needsEvidence(
-          `Nothing says which ${resource} ${id} is to lack.`,
-          `a step before it that creates a ${resource} with an id`,
-        );
-      const token = this.#binder.saved(thing, key.name);
-      checks.push({
-        at: `${items}[?@.${key.name} == ${key.type === 'string' ? `'${token}'` : token}]`,
-        exists: false,
-      });
-    }
-    return checks.length > 0 ? checks : undefined;
+    if (!isAbsence) return checks.length > 0 ? checks : undefined;
+    if (!own)
+      needsEvidence(
+        `Nothing says which ${resource} ${id} is to lack.`,
+        `a step before it that creates a ${resource} with an id`,
+      );
+    if (
+      inputs.some(({ name }) => PAGING.test(name)) &&
+      ![...values.keys()].some(({ required }) => !required)
+    )
+      needsEvidence(
+        `${id} answers in pages, and one page cannot show that a ${resource} is absent.`,
+        `\`values\` that narrow it to one page, or "read ${resource}" with expect: missing`,
+      );
+    return [{ at: own, exists: false }];
+  }
+
+  /** The JSONPath, in a list, of what an earlier step created. */
+  #ownItem({ items, outputs, resource }: Operation): string | undefined {
+    const thing = this.#binder.things.get(resource);
+    const key =
+      thing?.operation.effect === 'create' && this.#binder.keyOf(thing.operation, { name: 'id' });
+    if (!key || !SAFE_NAME.test(key.name) || !outputs.some(({ name }) => name === key.name))
+      return undefined;
+    const token = this.#binder.saved(thing, key.name);
+    return `${items}[?@.${key.name} == ${key.type === 'string' ? `'${token}'` : token}]`;
   }
 
   /** What the newest step that set this field of the resource sent for it. */

@@ -3,8 +3,8 @@ import type { z } from 'zod';
 import { compileGlob } from '../element/patterns.ts';
 import { errorsIn, LoadError } from '../scenario/problem.ts';
 import { YamlSource } from '../scenario/yaml-source.ts';
-import { fields, filledText, list, oneOf } from '../steps/fields.ts';
-import { jsonObject } from '../steps/json.ts';
+import { fields, filledText, isMap, list, oneOf } from '../steps/fields.ts';
+import { jsonValue } from '../steps/json.ts';
 import type { Graph } from './graph.ts';
 
 export const EXPECTATIONS = ['success', 'invalid', 'denied', 'missing'] as const;
@@ -14,7 +14,9 @@ const wish = fields(
     verb: filledText,
     resource: filledText,
     actor: filledText.optional(),
-    values: jsonObject.optional(),
+    values: (
+      jsonValue.refine(isMap, 'must be a map') as z.ZodType<Record<string, unknown>>
+    ).optional(),
     expect: oneOf(EXPECTATIONS).optional(),
     fields: list(filledText).optional(),
   },

@@ -69,10 +69,9 @@ export async function withReporting(
   work: (run: { runId: string; directory: string; listeners: RunListener[] }) => Promise<Manifest>,
 ): Promise<Manifest> {
   const { root } = target;
-  const copier =
-    options.evidenceStore === undefined
-      ? undefined
-      : await copierTo(options.evidenceStore, options.evidencePrefix);
+  const copier = options.evidenceStore
+    ? await copierTo(options.evidenceStore, options.evidencePrefix)
+    : undefined;
   const { runId, directory, listener } = await createRunFolder(
     options.runsDir ?? path.join(root, 'runs'),
   );

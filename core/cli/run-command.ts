@@ -89,7 +89,12 @@ export function addRunCommand(program: Command, group: string): Command {
     .option('--touch-markers', "draw each touch over the report's pictures and video")
     .option('--runs-dir <folder>', 'where run folders go (default: runs in the project)')
     .option('--zip', 'also write <runId>.zip there')
-    .option('--evidence-store <url>', 'also copy the run to this bucket, as s3://name/prefix')
+    .addOption(
+      new Option(
+        '--evidence-store <url>',
+        'also copy the run to this bucket, as s3://name/prefix',
+      ).env('REINS_EVIDENCE_STORE'),
+    )
     .option('--evidence-prefix <path>', "where in that bucket, or in the server's")
     .option('--progress', 'print a line for each step on stderr')
     .option('--score', "print the first screen's `doctor` grade on stderr")

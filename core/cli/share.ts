@@ -71,6 +71,10 @@ export async function runOnServer(files: string[], options: RunOptions): Promise
   const project = await requireProject(files, options);
   const [{ root }, target, uuid] = [project, chooseTarget(project, options.target), randomUUID()];
   const sources = files.map((file) => portablePath(root, file) || '.');
+  if (target.server)
+    warn(
+      'A worker starts no app server for files that were sent to it, so the app must already answer there.',
+    );
   const signal = cancelOnSignals();
   const connection = connect(options, signal);
   await connection.api.jobs.submit({
@@ -132,6 +136,12 @@ export async function bind(options: BindOptions): Promise<void> {
       ? { git: { url, ref, folder } }
       : { archive: await sendArchive(connection, zip ?? '') };
   const { files, commit } = await connection.api.projects.put({ project, from });
+  const replaced =
+    secret.length > 0
+      ? (await connection.api.secrets.list()).filter((name) => secret.includes(name))
+      : [];
+  if (replaced.length > 0)
+    warn(`This replaces ${replaced.join(', ')} for every project of the org.`);
   for (const name of secret)
     await connection.api.secrets.set({ name, value: environment[name] ?? '' });
   say(

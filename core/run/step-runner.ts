@@ -149,7 +149,9 @@ export class StepRunner {
       fault === null ? [] : `cleanup: ${title}: ${fault}`,
     );
     if (faults.length === 0) return;
-    const advice = '`reins clean --pending` sends what is left again.';
+    const advice = session.target.guest
+      ? 'A worker keeps no undo, so do it by hand.'
+      : '`reins clean --pending` sends what is left again.';
     if (!record.ok) this.#parts.files.warnings.add(`Not all was undone. ${advice}`);
     throw new Failure(scenario.at, [...faults, advice].join('\n'));
   }

@@ -17,7 +17,7 @@ import {
 import type { z } from 'zod';
 import { withCommas } from '../element/limits.ts';
 import { isMap, keyMeantBy, type Path } from '../steps/fields.ts';
-import { UNQUOTED } from '../steps/json.ts';
+import { parseJson, UNQUOTED } from '../steps/json.ts';
 import type { Location, Problem } from './problem.ts';
 
 const MAX_NESTING = 100;
@@ -59,15 +59,16 @@ function anchoredNodes(document: Document.Parsed): Map<Alias, unknown> {
 
 class LimitReached extends Error {}
 
-/** Only where JSON spells it alike, so `007` and `1.10` stay the text that was typed. */
+/** Only what JSON can spell, so `007` stays the text that was typed. */
 function noteUnquoted(parent: object, entries: [string, ParsedNode | null][]): void {
   for (const [key, node] of entries) {
-    if (!isScalar(node) || JSON.stringify(node.value) !== node.source) continue;
-    if (typeof node.value === 'number' || typeof node.value === 'boolean')
-      UNQUOTED.set(
-        parent,
-        (UNQUOTED.get(parent) ?? new Map<string, number | boolean>()).set(key, node.value),
-      );
+    if (
+      !isScalar(node) ||
+      !/^(number|boolean)$/.test(typeof node.value) ||
+      parseJson(node.source) === undefined
+    )
+      continue;
+    UNQUOTED.set(parent, (UNQUOTED.get(parent) ?? new Map<string, string>()).set(key, node.source));
   }
 }
 

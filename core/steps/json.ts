@@ -61,22 +61,38 @@ export function valueAt(root: unknown, path: string): unknown {
   }, root);
 }
 
-/** By map or list, its entries that were written as a number or a truth value, without quotes. */
-export const UNQUOTED = new WeakMap<object, Map<string, number | boolean>>();
+/** By map or list, its entries that were written without quotes, as JSON spells a number or a truth value. */
+export const UNQUOTED = new WeakMap<object, Map<string, string>>();
 
-function withTypes(value: unknown): unknown {
+function withTypes(value: unknown, read: (typed: string) => unknown): unknown {
   if (typeof value !== 'object' || value === null) return value;
-  const typed = (item: unknown, key: string): unknown =>
-    UNQUOTED.get(value)?.get(key) ?? withTypes(item);
+  const typed = (item: unknown, key: string): unknown => {
+    const unquoted = UNQUOTED.get(value)?.get(key);
+    return unquoted === undefined ? withTypes(item, read) : read(unquoted);
+  };
   return Array.isArray(value)
     ? value.map((item, at) => typed(item, String(at)))
     : Object.fromEntries(Object.entries(value).map(([key, item]) => [key, typed(item, key)]));
 }
 
-/** Any value that is sent on as JSON, or compared with it. */
-export const jsonValue = parsedBy(z.unknown(), withTypes);
+/** A version such as `1.10` stays the text that was typed. */
+function unlessRespelled(typed: string): unknown {
+  return JSON.stringify(parseJson(typed)) === typed ? parseJson(typed) : typed;
+}
+
+/** A body, or what one is compared with, where `19.90` is a number. */
+export const jsonValue = parsedBy(z.unknown(), (value, context) =>
+  withTypes(value, (typed) => {
+    if (json.isRawJSON(parseSafeJson(typed)))
+      context.addIssue({
+        code: 'custom',
+        message: `would lose digits of ${typed}: put it in quotes, or write the text as \`body\``,
+      });
+    return parseJson(typed);
+  }),
+);
 
 /** A map that is sent on as JSON, where `1` and `"1"` differ. */
 export const jsonObject = parsedBy(mapOf(z.unknown()), (value, context) =>
-  parseInto(context, mapOf(z.unknown()), withTypes(value)),
+  parseInto(context, mapOf(z.unknown()), withTypes(value, unlessRespelled)),
 );

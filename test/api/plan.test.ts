@@ -17,7 +17,14 @@ const maker = (operationId, properties) => ({
   post: { operationId, requestBody: taking(objectOf(properties)), responses: made },
 });
 const PATHS = {
-  '/racks': maker('addRack', { name: words, label: { ...words, example: '${secrets.KEY}' } }),
+  '/racks': {
+    ...maker('addRack', { name: words, label: { ...words, example: '${secrets.KEY}' } }),
+    get: {
+      operationId: 'listRacks',
+      parameters: [{ name: 'cursor', in: 'query' }],
+      responses: answering({ type: 'array', items: objectOf({ id: number, name: words }) }),
+    },
+  },
   '/racks/{id}': { delete: { operationId: 'dropRack', responses: gone } },
   '/racks/{rackId}/trays': maker('addTray', {}),
   '/racks/{rackId}/trays/{id}': { delete: { operationId: 'dropTray', responses: gone } },
@@ -90,7 +97,13 @@ test('adds what a step needs, undoes it all, and keeps an example as text', asyn
 });
 
 test.each([
-  ['verb: water, resource: rack', 'needs-evidence', 'The verbs of rack are: create, delete'],
+  ['verb: water, resource: rack', 'needs-evidence', 'The verbs of rack are: create, list, delete'],
+  [
+    'verb: add, resource: rack }, { verb: list, resource: rack, expect: missing',
+    'needs-evidence',
+    'answers in pages',
+  ],
+  ['verb: list, resource: rak', 'needs-evidence', 'Did you mean "rack"'],
   ['verb: read, resource: seed', 'needs-evidence', 'an existing seed'],
   ['verb: create, resource: pot', 'needs-evidence', 'nothing is known to undo it'],
   [
@@ -115,6 +128,11 @@ test.each([
 );
 
 test.each([
+  [
+    'verb: add, resource: rack, values: { name: A } }, { verb: list, resource: rack, fields: [name]',
+    {},
+    'at: "$[?@.id == ${vars.rack}].name", equals: A',
+  ],
   ['verb: list, resource: pots', { chosen: ['listPots2'] }, 'op: listPots2'],
   ['verb: create, resource: pot', { api: { disposable: true } }, 'op: addPot'],
   [

@@ -40,14 +40,14 @@ describe('http', () => {
     const api = await serveApi(() => [200, '{"id": 12345678901234567891, "ok": true}']);
     const { failure } = await runApi({ url: `${api.url}v1`, headers: { 'x-key': 'k' } }, [
       'http: { url: /a, query: { q: [a b, "&"] }, save: { id: $.id, ok: $.ok }, status: [201, 2XX] }',
-      'http: { method: post, url: b, json: [1, "1", 007, true, null, "${vars.id}", "${vars.ok}", "#${vars.ok}"] }',
+      'http: { method: post, url: b, json: [1, "1", 007, 19.90, 1e3, true, null, "${vars.id}", "${vars.ok}", "#${vars.ok}"] }',
       'http: { method: PUT, url: /c, form: { a: 緑 茶 } }',
       'assert: [{ request: { method: POST, path: /v1/b } }]',
     ]);
     expect(failure).toBe(null);
     expect(api.seen.map(({ line, body, headers }) => [line, body, headers['x-key']])).toEqual([
       ['GET /v1/a?q=a+b&q=%26', '', 'k'],
-      ['POST /v1/b', '[1,"1","007",true,null,12345678901234567891,true,"#true"]', 'k'],
+      ['POST /v1/b', '[1,"1","007",19.9,1000,true,null,12345678901234567891,true,"#true"]', 'k'],
       ['PUT /v1/c', 'a=%E7%B7%91+%E8%8C%B6', 'k'],
     ]);
   });
@@ -124,6 +124,7 @@ describe('http', () => {
   });
 
   test.each([
+    ['http: { url: /, method: PUT, json: { id: 9007199254740993 } }', 'would lose digits'],
     ['http: { url: /, op: a }', 'exactly one of url, op'],
     ['http: { url: /, method: POST, json: {}, body: x }', 'only one of `body`'],
     ['http: { url: /, save: { id: id } }', 'must be a JSONPath'],

@@ -14,7 +14,9 @@ const PAGES = globSync(['README.md', 'docs/**/*.md']).map((file) => [
 const blocksOf = (text) =>
   [...text.matchAll(/^```(\w+)\n([^]*?)^```/gm)].map(([, kind, body]) => ({ kind, body }));
 const commandsIn = (body) =>
-  [...body.matchAll(/^(?:npx )?reins (.*?)(?: +#.*)?$/gm)].map(([, words]) => split(words));
+  [...body.matchAll(/(?<=^|; )(?:\w+=\S+ )?(?:npx )?reins (.*?)(?= +#|;|$)/gm)].map(([, words]) =>
+    split(words),
+  );
 
 test('the quick start works as it is written', async () => {
   const { child, url } = await startServer([join(REPOSITORY, 'resources/demo/shop/server.js')], {

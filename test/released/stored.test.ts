@@ -15,7 +15,7 @@ test('the config, the scenarios and the run folders of v1 open', async () => {
   expect(await runCli(['report', '--all'], { cwd })).toMatchObject({ code: 0, stderr: '' });
   expect(readFileSync(join(cwd, 'runs', failed, 'junit.xml'), 'utf8')).toContain('failures="1"');
   expect((await runCli(['trace'], { cwd })).stdout).toMatch(/FAIL tap[^]*undo releaseCrate/);
-  expect((await runCli(['repair'], { cwd })).stdout).toMatch(/^\+.*tap/m);
+  expect((await runCli(['repair'], { cwd })).stdout).toMatch(/\+ .*tap: \{ id: login.continue/);
   expect(await listPending(cwd)).toMatchObject([{ request: { op: 'releaseCrate' } }]);
 });
 

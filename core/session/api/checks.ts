@@ -61,7 +61,8 @@ function isEqual(wanted: unknown, seen: unknown): boolean {
     );
   return (
     jsonText(wanted) === jsonText(seen) ||
-    (typeof seen === 'number' && typeof wanted === 'string' && parseSafeJson(wanted) === seen)
+    ([wanted, seen].some((one) => typeof one === 'number') &&
+      parseSafeJson(jsonText(wanted)) === parseSafeJson(jsonText(seen)))
   );
 }
 

@@ -47,6 +47,8 @@ export async function runNegative(
       `${op}: The valid request must succeed, but it got ${first.told}.`,
       'give it as `params` and `json`',
     );
+  if (operation.method === 'POST' && !call.hasUndo && !owner.target.api.disposable)
+    context.report.warnings.push(`Whatever ${op} created stays, as the step has no \`undo\`.`);
   const rows = [];
   for (const one of cases) {
     const { status, told } = await attempt(one);

@@ -70,7 +70,7 @@ function queryPairs(
   return explode ? pairsOf({ [name]: values }) : [[name, values.join(SEPARATORS[style] ?? ',')]];
 }
 
-function placeParams(
+export function placeParams(
   operation: ContractOperation,
   params: Request['params'] = {},
 ): { path: string; query: [string, string][]; headers: Record<string, string> } {

@@ -24,7 +24,12 @@ export interface ConnectionSettings {
 
 /** The server has understood, and says no. */
 export class Refusal extends UserError {
-  status = 0;
+  readonly status: number;
+
+  constructor(message: string, remedy: string | undefined, status: number) {
+    super(message, remedy);
+    this.status = status;
+  }
 }
 
 /** Each call may be sent twice, as the server makes nothing of the second. */
@@ -89,9 +94,9 @@ export class Connection {
       } catch (error) {
         if (error instanceof UserError) throw error;
         if (error instanceof ORPCError && !PASSING.includes(error.status))
-          throw refusalOf(error as ORPCError<string, unknown>, url);
+          throw refusalOf(error as ORPCError<string, unknown>, url, Boolean(this.#settings.token));
         const cause = (error as Error).cause ?? error;
-        const fault = `${url} ${error instanceof ORPCError ? `answers ${error.status}` : `does not answer (${messageOf(cause) || (cause as { code?: string }).code})`}.`;
+        const fault = `${url} ${error instanceof ORPCError ? `answers ${error.status}` : `does not answer (${reasonOf(cause)})`}.`;
         const hasTriedAll = failures % this.#urls.length === 0;
         if (hasTriedAll && (!this.#hasAnswered || signal?.aborted || performance.now() > deadline))
           throw new UserError(fault, 'check the address, and that `reins serve` is running');
@@ -103,17 +108,30 @@ export class Connection {
   }
 }
 
-function refusalOf({ status, message, data }: ORPCError<string, unknown>, url: string): Refusal {
-  const { remedy, issues, body } = Object(data) as {
+function reasonOf(cause: unknown): string {
+  const { code = '' } = cause as { code?: string };
+  return code.startsWith('ERR_SSL_') ? 'it may speak only http://' : messageOf(cause) || code;
+}
+
+function refusalOf(
+  { status, message, data }: ORPCError<string, unknown>,
+  url: string,
+  hasToken: boolean,
+): Refusal {
+  const { remedy, issues, headers } = Object(data) as {
     remedy?: string;
     issues?: { path: string[]; message: string }[];
-    body?: unknown;
+    headers?: object;
   };
+  // The library hands on the whole reply when that is no answer to a call.
+  if (headers)
+    return new Refusal(
+      `${url} answers ${status}: it is no Reins server, or does not go by that name.`,
+      "check the address, and the server's --public-url",
+      status,
+    );
+  if (status === 401 && hasToken)
+    return new Refusal(`${url} refuses the token: it is wrong, or has expired.`, remedy, status);
   const detail = issues?.map((issue) => `${issue.path.join('.')} ${issue.message}`).join('; ');
-  const said = detail
-    ? `The server refuses that: ${detail}.`
-    : body === undefined
-      ? message
-      : `${url} answers ${status}${status === 403 && typeof body === 'string' ? `: ${body}` : ', so it may be no Reins server.'}`;
-  return Object.assign(new Refusal(said, remedy), { status });
+  return new Refusal(detail ? `The server refuses that: ${detail}.` : message, remedy, status);
 }
