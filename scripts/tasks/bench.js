@@ -11,7 +11,9 @@ export async function bench(filters) {
   const display = await openDisplay();
   const args = ['run', '--config', 'test/bench/vitest.config.ts', ...filters];
   try {
-    return await runTool('vitest', args, { env: { ...process.env, ...display.env, REINS_TEST_WEED: (await ensureTeamTools()).weed } });
+    return await runTool('vitest', args, {
+      env: { ...process.env, ...display.env, REINS_TEST_WEED: (await ensureTeamTools()).weed },
+    });
   } finally {
     display.close?.();
   }

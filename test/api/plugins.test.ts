@@ -86,29 +86,30 @@ test('conformance passes a good plugin, and names each fault of a bad one', asyn
   expectRefusal(await runCli(['conformance', './old.mjs'], { cwd }), 2, 'apiVersion');
 });
 
-test(
-  'Specmatic serves a mock that keeps the contract, and fails a server that breaks it',
-  { timeout: 180_000 },
-  async () => {
-    const { url } = await serveApi(({ line }) =>
-      line === 'GET /thing' ? [200, { id: 'one' }] : [404, {}],
-    );
-    const { steps, failure } = await runApi(
-      { url, openapi: 'openapi.json' },
-      [
-        'tool: { name: specmatic, with: { mode: mock } }',
-        'tool: { name: specmatic, with: { url: "${vars.mockUrl}" } }',
-        'tool: { name: specmatic }',
-      ],
-      { files: { 'openapi.json': openapi } },
-    );
-    expect(steps.map(rowsOf), failure).toEqual([[true], [true], [false]]);
-    expect(failure).toMatch(/GET \/thing[^]*RESPONSE.BODY.id/);
-    expect(steps[2].artifacts).toMatchObject([
-      { kind: 'tool', name: expect.stringMatching(/specmatic.*log/) },
-    ]);
-  },
-);
+test('Specmatic fails a server that breaks the contract', async () => {
+  const { url } = await serveApi(({ line }) =>
+    line === 'GET /thing' ? [200, { id: 'one' }] : [404, {}],
+  );
+  const { steps, failure } = await runApi(
+    { url, openapi: 'openapi.json' },
+    ['tool: { name: specmatic }'],
+    { files: { 'openapi.json': openapi } },
+  );
+  expect(failure).toMatch(/1 of 1 cases failed[^]*GET \/thing[^]*RESPONSE.BODY.id/);
+  expect(steps[0].artifacts).toMatchObject([{ kind: 'tool', name: '00-t/specmatic.log' }]);
+});
+
+test('Specmatic serves a mock that keeps the contract @slow', { timeout: 180_000 }, async () => {
+  const { steps, failure } = await runApi(
+    { url: 'http://127.0.0.1:1', openapi: 'openapi.json' },
+    [
+      'tool: { name: specmatic, with: { mode: mock } }',
+      'tool: { name: specmatic, with: { url: "${vars.mockUrl}" } }',
+    ],
+    { files: { 'openapi.json': openapi } },
+  );
+  expect([steps.map(rowsOf), failure]).toEqual([[[true], [true]], null]);
+});
 
 test('Pact verifies each message, from a variable or a module', async () => {
   const { url } = await serveApi(() => [200, { id: 1 }]);

@@ -16,7 +16,7 @@ const CAUSES = {
   unknown: [pay(), pay('pay', `onclick="this.after(' Refused')"`)],
 };
 
-test('the cause of a flake is named from its runs, or is unknown', async () => {
+test('the cause of a flake is named from its runs, or is unknown @slow', async () => {
   const steps = 'tap: { id: pay }\n    - assert: [exists: { text: Paid }]';
   const suite = Object.keys(CAUSES).map((cause) => visiting(cause, steps));
   const { reins, json, change } = await changingApp(CAUSES, {

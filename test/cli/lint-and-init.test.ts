@@ -26,7 +26,7 @@ ${join('scenarios', 'b.yml')}:3:7: The secret KEY is not declared. Try: add it t
   });
 });
 
-test('what init writes passes as it is, and a second init overwrites nothing', async () => {
+test('what init writes passes as it is, and a second init overwrites nothing @slow', async () => {
   web.serve('<title>Shop</title>');
   const cwd = tempFolder({});
   expect(

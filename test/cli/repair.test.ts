@@ -207,7 +207,7 @@ test('an edit after which the step still fails is taken back', async () => {
   expect(readFileSync(join(root, 'scenarios/a.yaml'), 'utf8')).toBe(flow);
 });
 
-test('with no fingerprint only a near spelling counts, and a passing zip from CI supplies one', async () => {
+test('with no fingerprint only a near spelling counts, and a passing zip from CI supplies one @slow', async () => {
   const pages = {
     near: [form(button('pay-now', 'Pay')), form(button('payNow', 'Pay'))],
     far: [PAY, RENAMED],

@@ -46,7 +46,7 @@ test('each assertion holds and fails where it does in Reins @slow', LONG, async 
 });
 
 test(
-  'steps, components, rows, mocks and tabs give the verdicts that they give in Reins',
+  'steps, components, rows, mocks and tabs give the verdicts that they give in Reins @slow',
   LONG,
   async () => {
     web.serve({

@@ -131,7 +131,7 @@ for (const platform of ['android', 'ios']) {
       });
     });
 
-    test('a run keeps the video, the log and raw trees, and no password', async () => {
+    test('a run keeps the video, the log and raw trees, and no password @slow', async () => {
       const app = (phone) => [
         title(),
         field('card.pin'),

@@ -44,7 +44,7 @@ const withPay = async (tools, options) =>
   Object.assign(await tools.plug(options), { app: () => [title(), button('Pay')] });
 
 describe.skipIf(NO_ADB)('the command line', () => {
-  test('passes one unchanged scenario on web, Android and iOS', async () => {
+  test('passes one unchanged scenario on web, Android and iOS @slow', async () => {
     for (const tools of [android, ios]) (await tools.plug()).app = shop;
     const targets = {
       web: { platform: 'web', app: { url: await serve(html(WEB_SHOP)) } },

@@ -10,7 +10,10 @@ const web = useWeb();
 test('every kind of assertion has a case in which it must fail', () => {
   const covered = Object.keys(CASES).filter((kind) => CASES[kind].length > 1);
   // `intact` needs a page of its own to fail on, which the crawl's test gives it.
-  expect([...covered, 'intact'].sort()).toEqual(Object.keys(ASSERTIONS).sort());
+  // Those on an API fail in test/api.
+  expect([...covered, 'intact', 'contract', 'drift', 'message'].sort()).toEqual(
+    Object.keys(ASSERTIONS).sort(),
+  );
 });
 
 test('each holds where it should, and where it should not, fails and says why', async () => {

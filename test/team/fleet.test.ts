@@ -72,7 +72,7 @@ const settled = (manifest) =>
   JSON.parse(JSON.stringify(manifest, (key, value) => (VARYING.test(key) ? undefined : value)));
 
 describe.skipIf(NO_TEAM)('a fleet', { timeout: 240_000 }, () => {
-  test('200 scenarios over two servers and four workers give the verdicts, folder and report of a local run', async () => {
+  test('200 scenarios over two servers and four workers give the verdicts, folder and report of a local run @slow', async () => {
     const { urls, api } = await startFleet(4);
     const cwd = suiteOf((await serveApi(() => [200, {}])).url, 200);
     const local = await runJson(['--evidence-store=s3://copies/own', '--evidence-prefix=main'], {
