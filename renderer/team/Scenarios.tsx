@@ -148,9 +148,9 @@ function Editor({ project, file }: { project: ProjectRow; file: string }): React
   const [key, { name, git }] = [`${project.name}/${file}`, project];
   const [draft, setDraft] = useState(drafts.get(key));
   const [readings, setReadings] = useState(0);
-  // eslint-disable-next-line react-hooks/exhaustive-deps -- A new reading is the reason to ask again.
   const read = useCallback(
     () => team.projects.read({ project: name, file }),
+    // eslint-disable-next-line react-hooks/exhaustive-deps -- A new reading is the reason to ask again.
     [name, file, readings],
   );
   const { value: stored, fault, outdated } = useAnswer(read);

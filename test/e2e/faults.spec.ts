@@ -95,7 +95,7 @@ test('a browser killed while recording is reconnected with every step @slow', as
   expect(await studio.stopRecording()).toBe('Passed');
 });
 
-test('a draft survives a killed Studio, and its password does not', async ({
+test('a draft survives a killed Studio, and its password does not @slow', async ({
   studio,
   startShop,
   folder,

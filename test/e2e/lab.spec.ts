@@ -37,7 +37,7 @@ test('a failed CI run is dropped, inspected and repaired', async ({
   const notices = page.getByRole('region', { name: 'Notices' });
 
   await studio.drop(join(project, 'reins.config.yaml'));
-  await expect(notices).toContainText('Cannot import reins.config.yaml: it is not a zip');
+  await expect(notices).toContainText('reins.config.yaml is in no format that Reins imports');
   await studio.drop(passed);
   const run = page.getByRole('region', { name: 'Run', exact: true });
   await expect(run.getByRole('img', { name: 'passed' }).first()).toBeVisible();

@@ -37,7 +37,7 @@ test('pickers, a file chooser, dialogs and a popup are drawn by the Studio, and 
 
   await mirror.click('label: Order');
   await expect(page.getByRole('dialog')).toContainText('Who is it <b>for</b>?');
-  await page.getByLabel('Answer').fill('QA');
+  await page.getByRole('textbox', { name: 'Answer' }).fill('QA');
   await page.keyboard.press('Enter');
 
   const suggested = page.getByRole('group', { name: 'Suggested assertions' });

@@ -48,7 +48,7 @@ export class Connection {
     const link = new RPCLink({
       url: () => new URL('/rpc', this.url),
       headers: { authorization: token && `Bearer ${token}`, [ORG_HEADER]: org },
-      interceptors: [({ next }) => this.#insist(next)],
+      interceptors: [(call) => this.#insist(() => call.next())],
     });
     this.api = createORPCClient(link);
   }
