@@ -60,6 +60,7 @@ export class Masker {
 
   /** One that knows the same secrets, and follows these rules too. */
   with(more: Redact = {}): Masker {
+    if (Object.keys(more).length === 0) return this;
     const rules = { ...this.#rules, ...more };
     for (const key of ['labels', 'headers', 'fields', 'unmaskHeaders'] as const) {
       rules[key] = [...(this.#rules[key] ?? []), ...(more[key] ?? [])];

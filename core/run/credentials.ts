@@ -46,9 +46,10 @@ export function learnSecrets(
   bindings: Bindings,
   masker: Masker,
 ): void {
+  const ofTarget = masker.with(target.redact);
   for (const scenario of scenarios) {
     const steps = allSteps(scenario).map(({ value }) => value);
-    const own = masker.with(target.redact).with(scenario.redact);
+    const own = ofTarget.with(scenario.redact);
     const literals = steps.flatMap((step) => literalCredentials(step, own));
     for (const secret of [...bindings.secretValues(steps).values(), ...literals])
       masker.learn(secret);

@@ -28,12 +28,13 @@ export interface Briefing {
   secrets: Record<string, string>;
 }
 
+const offer = z.object({ worker: z.string().min(1).max(200), capabilities: z.array(z.string()) });
+export type Offer = z.infer<typeof offer>;
+
 export const serverContract = {
   ...teamContract,
   work: {
-    lease: oc
-      .input(z.object({ worker: z.string().min(1).max(200), capabilities: z.array(z.string()) }))
-      .output(type<Lease | null>()),
+    lease: oc.input(offer).output(type<Lease | null>()),
     brief: oc.input(claim).output(type<Briefing>()),
     heartbeat: oc
       .input(claim.extend({ log: z.string() }))
@@ -42,6 +43,8 @@ export const serverContract = {
       .input(
         claim.extend({
           log: z.string(),
+          /** Asks for the next job in the same call. */
+          offer: offer.optional(),
           outcome: z.union([
             z.object({
               scenarios: z.array(attemptOutline),
@@ -53,6 +56,6 @@ export const serverContract = {
           ]),
         }),
       )
-      .output(type<{ isAccepted: boolean }>()),
+      .output(type<{ isAccepted: boolean; next?: Lease | null }>()),
   },
 };

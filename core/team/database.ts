@@ -13,7 +13,11 @@ export interface Sql {
 
 /** PostgreSQL's text holds no NUL and no half of a pair. */
 const storable = (value: unknown): unknown =>
-  typeof value === 'string' ? value.toWellFormed().replaceAll('\0', '\ufffd') : value;
+  Array.isArray(value)
+    ? value.map(storable)
+    : typeof value === 'string'
+      ? value.toWellFormed().replaceAll('\0', '\ufffd')
+      : value;
 
 export function json(value: unknown): string {
   return JSON.stringify(value, (_key, item: unknown) => storable(item));

@@ -8,7 +8,7 @@ import type { Series, StoredAttempt } from '../history/history.ts';
 import { loadScenarios } from '../scenario/load.ts';
 import { errorsIn, LoadError } from '../scenario/problem.ts';
 import type { AttemptName } from '../studio/contract/runs.ts';
-import type { JobResult, Org, Role } from '../studio/contract/team.ts';
+import type { Org, Role } from '../studio/contract/team.ts';
 import { detailOf, rankingOf } from '../studio/flaky.ts';
 import { activityOf, approvalOf, artifactIn, otherResults } from '../studio/stored-runs.ts';
 import type { Accounts, Caller } from './access/accounts.ts';
@@ -17,7 +17,7 @@ import { removeSecret, secretNames, setSecret } from './access/secrets.ts';
 import { serverContract } from './contract.ts';
 import { noSuchRun, SharedRuns } from './history/shared-runs.ts';
 import type { Board } from './jobs/board.ts';
-import type { Dispatcher } from './jobs/dispatcher.ts';
+import type { Dispatcher, Report } from './jobs/dispatcher.ts';
 import { planRun } from './jobs/planning.ts';
 import { inFolder } from './projects/guest.ts';
 import { archiveKey, blobKey, Projects } from './projects/projects.ts';
@@ -276,17 +276,12 @@ export function createTeamRouter({
       ),
     },
     work: {
-      lease: os.work.lease.handler(({ input }) =>
-        dispatcher.lease(input.worker, input.capabilities),
-      ),
+      lease: os.work.lease.handler(({ input }) => dispatcher.lease(input)),
       brief: os.work.brief.handler(({ input }) => dispatcher.brief(input)),
       heartbeat: os.work.heartbeat.handler(({ input }) => dispatcher.heartbeat(input, input.log)),
       finish: os.work.finish.handler(async ({ input }) => ({
-        isAccepted: await dispatcher.finish(
-          input,
-          input.log,
-          input.outcome as unknown as JobResult & { hasEvidence: boolean },
-        ),
+        isAccepted: await dispatcher.finish(input as unknown as Report),
+        next: input.offer && (await dispatcher.lease(input.offer)),
       })),
     },
   });

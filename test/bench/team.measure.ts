@@ -6,7 +6,7 @@ import { Database } from '../../core/team/database.ts';
 import { PostgresHistory } from '../../core/team/history/postgres-history.ts';
 import { CLI, end, startServer } from '../e2e/fixtures/processes.ts';
 import { failing, passing, runAt } from '../history/manifests.ts';
-import { startWorker, submit, TOKEN } from '../team/in-process.ts';
+import { sendFiles, startWorker, submit, TOKEN } from '../team/in-process.ts';
 import { usePostgres, useSeaweed } from '../team/services.ts';
 import { cpuSecondsOf, median, treeOf } from './speed/whole-process.ts';
 
@@ -39,6 +39,8 @@ test('10,000 jobs over 50 workers', async () => {
     'reins.config.yaml': 'targets: { app: { platform: fake, evidence: { keep: failures } } }',
     'scenarios/a.yaml': JSON.stringify([scenario]),
   };
+  // A new SeaweedFS holds its first upload back for several seconds.
+  await sendFiles(connection, { 'reins.config.yaml': 'targets: { first: { platform: fake } }' });
   const began = performance.now();
   const uuid = await submit(connection, files);
   for (let at = 0; at < WORKERS; at++)
@@ -46,7 +48,9 @@ test('10,000 jobs over 50 workers', async () => {
   while (!(await connection.api.jobs.watch({ uuid, after: JOBS })).isDone);
   const seconds = (performance.now() - began) / 1000;
   const each = (pids) => Number(((cpuSecondsOf(pids) * 1000) / JOBS).toFixed(2));
-  const services = treeOf(process.pid).filter((pid) => pid !== process.pid && pid !== child.pid);
+  const services = treeOf(process.pid).filter(
+    (pid) => ![process.pid, child.pid].includes(Number(pid)),
+  );
   console.log(
     `${(JOBS / seconds).toFixed(0)} jobs/s in ${seconds.toFixed(1)} s. Processor ms a job:`,
     {

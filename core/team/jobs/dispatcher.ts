@@ -3,22 +3,22 @@ import { randomUUID } from 'node:crypto';
 import { ORPCError } from '@orpc/server';
 import { PgBoss } from 'pg-boss';
 import { messageOf } from '../../element/errors.ts';
-import { pack } from '../../history/packing.ts';
 import type { JobResult } from '../../studio/contract/team.ts';
 import type { Admission } from '../access/rules.ts';
 import { secretValues } from '../access/secrets.ts';
-import type { Briefing, Claim, Lease } from '../contract.ts';
+import type { Briefing, Claim, Lease, Offer } from '../contract.ts';
 import { json, lock, type Sql } from '../database.ts';
 import { blobKey } from '../projects/projects.ts';
 import type { Stores } from '../stores.ts';
 import { resultOfFault } from './assembly.ts';
+import { inBatches } from './batches.ts';
 import { concludeRun, evidenceKey } from './conclusion.ts';
 import type { PlannedRun, StoredBriefing, Stub } from './planning.ts';
+import { LOG_LIMIT, settle, type Settlement } from './settlement.ts';
 
 const LOST = 'lost';
 const MOST_EXPIRIES = 3;
 const YEAR_S = 365 * 86_400;
-const LOG_LIMIT = 100_000;
 const NOTE_WORKER_MS = 3000;
 
 export interface Limits {
@@ -27,7 +27,13 @@ export interface Limits {
   caps: { server: number; org: number; user: number };
 }
 
+export interface Report extends Claim {
+  log: string;
+  outcome: (JobResult & { hasEvidence: boolean }) | { fault: string };
+}
+
 interface Held {
+  id: string;
   submission: string;
   org: string;
   position: number;
@@ -44,14 +50,17 @@ function unlessGone(error: unknown): undefined {
   throw error;
 }
 
-const countOf = (response: unknown): number =>
-  (response as { affected?: number } | undefined)?.affected ?? 0;
+/** The jobs that a command of the queue took effect on. */
+const idsOf = (response: unknown): string[] =>
+  (response as { settled?: string[] } | undefined)?.settled ?? [];
 
 export class Dispatcher {
   readonly #stores: Stores;
   readonly #limits: Limits;
   readonly #boss: PgBoss;
   readonly #noted = new Map<string, number>();
+  readonly #leaseInBatch = inBatches<Offer, Lease | undefined>((offers) => this.#leaseAll(offers));
+  readonly #finishInBatch = inBatches((reports: Report[]) => this.#finishAll(reports));
 
   private constructor(stores: Stores, limits: Limits) {
     const interval = Math.ceil(limits.leaseSeconds / 10);
@@ -137,49 +146,22 @@ export class Dispatcher {
   }
 
   /** From the oldest run that the worker can serve. */
-  async lease(worker: string, capabilities: string[]): Promise<Lease | null> {
-    const { sql, storage } = this.#stores;
+  async lease({ worker, capabilities }: Offer): Promise<Lease | null> {
     if (Date.now() - (this.#noted.get(worker) ?? 0) > NOTE_WORKER_MS) {
-      await sql(
+      await this.#stores.sql(
         'INSERT INTO reins.workers VALUES ($1, $2, reins.epoch()) ON CONFLICT (id) DO UPDATE SET capabilities = $2, seen_at = reins.epoch()',
         worker,
         capabilities,
       );
       this.#noted.set(worker, Date.now());
     }
-    const runs = await sql<{ id: string; org: string; hasLocks: boolean }>(
-      'SELECT id, org, has_locks AS "hasLocks" FROM reins.submissions WHERE NOT is_done AND needs <@ $1 ORDER BY started_at',
-      capabilities,
-    );
-    for (const { id: run, org, hasLocks } of runs) {
-      const [job] =
-        (await this.#boss
-          .fetch(run, { groupConcurrency: hasLocks ? 1 : undefined })
-          .catch(unlessGone)) ?? [];
-      if (!job) continue;
-      const { id, retryCount: attempt } = job;
-      const [held] = await sql<{ position: number }>(
-        "UPDATE reins.jobs SET worker = $2, attempt = $3, log = '' WHERE id = $1 RETURNING position",
-        id,
-        worker,
-        attempt,
-      );
-      const position = held?.position ?? 0;
-      return {
-        id,
-        attempt,
-        run,
-        position,
-        upload: await storage.link(evidenceKey(org, run, `${position}-${attempt}`), 'write'),
-      };
-    }
-    return null;
+    return (await this.#leaseInBatch(capabilities.join(), { worker, capabilities })) ?? null;
   }
 
   /** Only its holder learns the run's secrets. */
   async brief(claim: Claim): Promise<Briefing> {
     const { sql, storage } = this.#stores;
-    const job = await this.#jobOf(claim.id);
+    const [job] = await this.#jobsOf([claim.id]);
     const isHeld = job && (await this.#touch(job, claim));
     const [row] = isHeld
       ? await sql<{ brief: StoredBriefing }>(
@@ -204,7 +186,7 @@ export class Dispatcher {
     log: string,
   ): Promise<{ isHeld: boolean; isCancelled: boolean; upload?: string }> {
     const { sql, storage } = this.#stores;
-    const job = await this.#jobOf(claim.id);
+    const [job] = await this.#jobsOf([claim.id]);
     if (!job || !(await this.#touch(job, claim))) return { isHeld: false, isCancelled: false };
     await sql(
       `UPDATE reins.jobs SET log = right($2, ${LOG_LIMIT}) WHERE id = $1 AND turn IS NULL`,
@@ -221,37 +203,8 @@ export class Dispatcher {
   }
 
   /** False for a former holder. A holder that sends its result again gets true again. */
-  async finish(
-    { id, attempt }: Claim,
-    log: string,
-    outcome: (JobResult & { hasEvidence: boolean }) | { fault: string },
-  ): Promise<boolean> {
-    const job = await this.#jobOf(id);
-    if (!job) return false;
-    if (job.turn !== null) return job.attempt === attempt;
-    const evidence =
-      'fault' in outcome || !outcome.hasEvidence
-        ? null
-        : evidenceKey(job.org, job.submission, `${job.position}-${attempt}`);
-    const result =
-      'fault' in outcome
-        ? resultOfFault(job.stub, outcome.fault)
-        : { scenarios: outcome.scenarios, yaml: outcome.yaml, backend: outcome.backend };
-    const isLast = await this.#stores.database.transaction(async (sql) => {
-      const completed = await this.#boss
-        .complete(job.submission, { id, retryCount: attempt }, null, sql)
-        .catch(unlessGone);
-      return countOf(completed) > 0
-        ? settle(sql, job.submission, id, result, {
-            attempt,
-            log,
-            evidence,
-            isFailed: 'fault' in outcome,
-          })
-        : undefined;
-    });
-    if (isLast) void this.sweep();
-    return isLast !== undefined;
+  finish(report: Report): Promise<boolean> {
+    return this.#finishInBatch('', report);
   }
 
   /** Jobs that are held end when their workers next call. */
@@ -270,12 +223,12 @@ export class Dispatcher {
       await database.transaction(async (sql) => {
         const lost = await this.#boss.fetch<{ job: string }>(LOST, { batchSize: 100, db: sql.db });
         for (const { id, data } of lost) {
-          const job = await this.#jobOf(data.job, sql);
+          const [job] = await this.#jobsOf([data.job], sql);
           const fault = `Its worker fell silent ${MOST_EXPIRIES} times. The last was ${job?.worker}.`;
           if (job?.turn === null)
-            await settle(sql, job.submission, data.job, resultOfFault(job.stub, fault), {
-              isFailed: true,
-            });
+            await settle(sql, job.submission, [
+              { id: job.id, result: resultOfFault(job.stub, fault), isFailed: true },
+            ]);
           await this.#boss.complete(LOST, id, null, sql);
         }
       });
@@ -296,20 +249,87 @@ export class Dispatcher {
     return this.#boss.stop({ graceful: false });
   }
 
+  /** The offers have the same capabilities. Those for which no job is left come last, and get none. */
+  async #leaseAll(offers: Offer[]): Promise<Lease[]> {
+    const { sql, storage } = this.#stores;
+    const runs = await sql<{ id: string; org: string; hasLocks: boolean }>(
+      'SELECT id, org, has_locks AS "hasLocks" FROM reins.submissions WHERE NOT is_done AND needs <@ $1 ORDER BY started_at',
+      offers[0]?.capabilities,
+    );
+    const leases: Lease[] = [];
+    for (const { id: run, org, hasLocks } of runs) {
+      while (leases.length < offers.length) {
+        const workers = offers.slice(leases.length).map(({ worker }) => worker);
+        const jobs = await this.#boss
+          .fetch(run, hasLocks ? { groupConcurrency: 1 } : { batchSize: workers.length })
+          .catch(unlessGone);
+        if (!jobs?.length) break;
+        const held = await sql<Claim & { position: number }>(
+          `WITH held AS (
+             UPDATE reins.jobs SET worker = taken.worker, attempt = taken.attempt, log = ''
+             FROM unnest($1::uuid[], $2::int[], $3::text[]) WITH ORDINALITY AS taken (id, attempt, worker, place)
+             WHERE jobs.id = taken.id RETURNING jobs.id, jobs.attempt, position, place)
+           SELECT id, attempt, position FROM held ORDER BY place`,
+          jobs.map(({ id }) => id),
+          jobs.map(({ retryCount }) => retryCount),
+          workers,
+        );
+        for (const job of held) {
+          const key = evidenceKey(org, run, `${job.position}-${job.attempt}`);
+          leases.push({ ...job, run, upload: await storage.link(key, 'write') });
+        }
+      }
+    }
+    return leases;
+  }
+
+  async #finishAll(reports: Report[]): Promise<boolean[]> {
+    const jobs = await this.#jobsOf(reports.map(({ id }) => id));
+    const isOf = (job: Held, { id, attempt }: Claim): boolean =>
+      job.id === id && job.attempt === attempt;
+    const open = jobs.flatMap((job) => {
+      const report = reports.find((one) => isOf(job, one));
+      return report && job.turn === null ? [{ job, report }] : [];
+    });
+    const accepted = jobs.filter(({ turn }) => turn !== null);
+    for (const [run, ended] of Map.groupBy(open, ({ job }) => job.submission)) {
+      const isLast = await this.#stores.database.transaction(async (sql) => {
+        const claims = ended.map(({ report }) => ({ id: report.id, retryCount: report.attempt }));
+        const ids = idsOf(await this.#boss.complete(run, claims, null, sql).catch(unlessGone));
+        const held = ended.filter(({ job }) => ids.includes(job.id));
+        accepted.push(...held.map(({ job }) => job));
+        return settle(
+          sql,
+          run,
+          held.map(({ job, report }) => settlementOf(job, report)),
+        );
+      });
+      if (isLast) void this.sweep();
+    }
+    return reports.map((report) => accepted.some((job) => isOf(job, report)));
+  }
+
   async #dropQueued(submission: string): Promise<void> {
     await this.#stores.database.transaction(async (sql) => {
       const queued = await sql<{ id: string; stub: Stub }>(
         `SELECT id, stub FROM pgboss.job JOIN reins.jobs USING (id) WHERE name = $1 AND state < 'active' ORDER BY position FOR UPDATE OF job SKIP LOCKED`,
         submission,
       );
-      if (queued.length > 0)
-        await this.#boss.cancel(
-          submission,
-          queued.map(({ id }) => id),
-          sql,
-        );
-      for (const { id, stub } of queued)
-        await settle(sql, submission, id, resultOfFault(stub, 'cancelled'), { isFailed: true });
+      if (queued.length === 0) return;
+      await this.#boss.cancel(
+        submission,
+        queued.map(({ id }) => id),
+        sql,
+      );
+      await settle(
+        sql,
+        submission,
+        queued.map(({ id, stub }) => ({
+          id,
+          result: resultOfFault(stub, 'cancelled'),
+          isFailed: true,
+        })),
+      );
     });
   }
 
@@ -334,48 +354,25 @@ export class Dispatcher {
   }
 
   async #touch({ submission }: Held, { id, attempt }: Claim): Promise<boolean> {
-    return (
-      countOf(await this.#boss.touch(submission, { id, retryCount: attempt }).catch(unlessGone)) > 0
-    );
+    const touched = await this.#boss
+      .touch(submission, { id, retryCount: attempt })
+      .catch(unlessGone);
+    return idsOf(touched).length > 0;
   }
 
-  async #jobOf(id: string, sql = this.#stores.sql): Promise<Held | undefined> {
-    const [job] = await sql<Held>(
-      `SELECT submission, org, position, stub, attempt, turn, worker, is_cancelled AS "isCancelled"
-       FROM reins.jobs JOIN reins.submissions ON submissions.id = submission WHERE jobs.id = $1`,
-      id,
+  #jobsOf(ids: string[], sql = this.#stores.sql): Promise<Held[]> {
+    return sql(
+      `SELECT jobs.id, submission, org, position, stub, attempt, turn, worker, is_cancelled AS "isCancelled"
+       FROM reins.jobs JOIN reins.submissions ON submissions.id = submission WHERE jobs.id = ANY($1)`,
+      ids,
     );
-    return job;
   }
 }
 
-/** Whether it was the run's last. */
-async function settle(
-  sql: Sql,
-  submission: string,
-  id: string,
-  result: JobResult,
-  {
-    attempt,
-    log = '',
-    evidence,
-    isFailed,
-  }: { attempt?: number; log?: string; evidence?: string | null; isFailed: boolean },
-): Promise<boolean> {
-  const [row] = await sql<{ isLast: boolean }>(
-    `WITH run AS (UPDATE reins.submissions SET finished = finished + 1 WHERE id = $1 RETURNING finished, total)
-     UPDATE reins.jobs SET turn = finished, attempt = $3, log = right($4, ${LOG_LIMIT}), evidence = $5, is_failed = $6, ok = $7, result = $8
-     FROM run WHERE id = $2 RETURNING finished = total AS "isLast"`,
-    ...[
-      submission,
-      id,
-      attempt,
-      log,
-      evidence,
-      isFailed,
-      result.scenarios.every(({ ok }) => ok),
-      pack(result),
-    ],
-  );
-  return row?.isLast === true;
+function settlementOf(job: Held, { id, attempt, log, outcome }: Report): Settlement {
+  if ('fault' in outcome)
+    return { id, attempt, log, isFailed: true, result: resultOfFault(job.stub, outcome.fault) };
+  const { hasEvidence, ...result } = outcome;
+  const key = evidenceKey(job.org, job.submission, `${job.position}-${attempt}`);
+  return { id, attempt, log, isFailed: false, result, evidence: hasEvidence ? key : null };
 }

@@ -5,7 +5,7 @@ import { explainError, UserError } from '../../element/errors.ts';
 import type { EvidenceFile, RunListener } from '../../evidence/events.ts';
 import { SCENARIOS_NAME } from '../../evidence/run-folder.ts';
 import { Refusal, type Connection } from '../client/connection.ts';
-import type { Lease } from '../contract.ts';
+import type { Lease, Offer } from '../contract.ts';
 import { Premises } from './premises.ts';
 
 const LOG_EVERY_MS = 1000;
@@ -47,13 +47,15 @@ export class Worker {
   /** Until the signal, which lets the job in hand finish. */
   async work(signal: AbortSignal): Promise<void> {
     const { id: worker, capabilities, pollSeconds, tell } = this.#settings;
+    const offer = { worker, capabilities };
     let lastBusy = performance.now();
+    let next: Lease | null | undefined;
     try {
-      while (!signal.aborted) {
-        const lease = await this.#connection.api.work.lease({ worker, capabilities });
+      while (next || !signal.aborted) {
+        const lease: Lease | null = next ?? (await this.#connection.api.work.lease(offer));
         if (lease) {
-          await this.#do(lease).catch((error: unknown) =>
-            tell(`The job was given up: ${explainError(error)}`),
+          next = await this.#do(lease, () => (signal.aborted ? undefined : offer)).catch(
+            (error: unknown) => void tell(`The job was given up: ${explainError(error)}`),
           );
           lastBusy = performance.now();
           continue;
@@ -68,7 +70,8 @@ export class Worker {
     }
   }
 
-  async #do(lease: Lease): Promise<void> {
+  /** Gives the next job, if it has asked for one. */
+  async #do(lease: Lease, offer: () => Offer | undefined): Promise<Lease | null | undefined> {
     const { api } = this.#connection;
     const [{ id, attempt }, stop, files] = [lease, new AbortController(), [] as EvidenceFile[]];
     let [log, sent, lastBeat, { upload }] = ['', '', performance.now(), lease];
@@ -104,7 +107,13 @@ export class Worker {
           outcome.hasEvidence = false;
           log += `Its evidence was not stored. ${explainError(error)}\n`;
         });
-      const { isAccepted } = await api.work.finish({ id, attempt, log, outcome });
+      const { isAccepted, next } = await api.work.finish({
+        id,
+        attempt,
+        log,
+        outcome,
+        offer: offer(),
+      });
       const summary =
         'fault' in outcome
           ? outcome.fault
@@ -112,6 +121,7 @@ export class Worker {
       this.#settings.tell(
         isAccepted ? summary : 'The job had gone to another worker, so its result was dropped.',
       );
+      return next;
     } finally {
       clearInterval(timer);
     }
