@@ -1,5 +1,8 @@
+import { hash } from 'node:crypto';
 import { inlineYaml } from '../element/inline-yaml.ts';
 import { escapeRegex } from '../element/patterns.ts';
+import { screenIdentity } from '../element/screen-identity.ts';
+import type { Snapshot } from '../element/element.ts';
 import { looksGenerated } from '../element/volatility.ts';
 import type { ExchangeRecord } from '../evidence/manifest.ts';
 import type { StoredRun } from '../evidence/run-folder.ts';
@@ -29,10 +32,24 @@ export interface EndpointCoverage {
   neverSeen: string[];
 }
 
+export interface ScreenCoverage {
+  /** Null when the map has no screen. */
+  ratio: number | null;
+  visited: CrawledScreen[];
+  unvisited: CrawledScreen[];
+}
+
+interface CrawledScreen {
+  id: string;
+  name: string;
+  url: string | null;
+}
+
 export interface RunCoverage {
   runs: number;
   endpoints: EndpointCoverage;
   rendered: NamespaceCoverage;
+  screens?: ScreenCoverage;
 }
 
 const GAP = '\0';
@@ -55,9 +72,11 @@ export async function runCoverage(
   scenarios: Scenario[],
   declared: string[],
   runs: AsyncIterable<StoredRun>,
+  crawled?: CrawledScreen[],
 ): Promise<RunCoverage> {
   const requests = new Map<string, ExchangeRecord>();
   const ids = new Set<string>();
+  const shown = new Set<string>();
   let count = 0;
   for await (const { directory, manifest } of runs) {
     count++;
@@ -75,6 +94,7 @@ export async function runCoverage(
       for (const { name, kind } of distinctArtifacts(attempt)) {
         const tree = kind === 'elements' ? await readTree(directory, name) : undefined;
         for (const { identifier } of tree?.elements ?? []) if (identifier) ids.add(identifier);
+        if (tree && crawled) shown.add(screenId(tree));
       }
     }
   }
@@ -82,7 +102,21 @@ export async function runCoverage(
     runs: count,
     endpoints: endpointCoverage(scenarios, [...requests.values()]),
     rendered: byNamespace([...ids], declared),
+    screens: crawled && screenCoverage(crawled, shown),
   };
+}
+
+/** What a crawl's map calls that screen. */
+export function screenId(snapshot: Snapshot): string {
+  return hash('sha256', screenIdentity(snapshot)).slice(0, 10);
+}
+
+function screenCoverage(crawled: CrawledScreen[], shown: Set<string>): ScreenCoverage {
+  const { visited = [], unvisited = [] } = Object.groupBy(
+    crawled.map(({ id, name, url }) => ({ id, name, url })),
+    ({ id }) => (shown.has(id) ? 'visited' : 'unvisited'),
+  );
+  return { ratio: crawled.length > 0 ? visited.length / crawled.length : null, visited, unvisited };
 }
 
 function namespaceOf(id: string): string {

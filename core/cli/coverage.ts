@@ -1,3 +1,4 @@
+import { mapFileOf, readMap } from '../ai/crawl/screen-map.ts';
 import {
   type EndpointCoverage,
   type NamespaceCoverage,
@@ -16,16 +17,24 @@ import { findTarget, type TargetOptions } from './target-options.ts';
 
 export interface CoverageOptions extends TargetOptions, OutputOptions {
   runs?: string;
+  crawl?: string;
 }
 
 export async function coverage(options: CoverageOptions): Promise<void> {
   const { target } = await findTarget([], options);
   const { masked } = await loadMaskedSuite([], target);
   const referenced = referencedCoverage(masked, target.idNamespaces);
+  const map = options.crawl === undefined ? undefined : await readMap(mapFileOf(options.crawl));
+  if (map && options.runs === undefined) warn('--crawl needs --runs, to compare the map with.');
   const observed =
     options.runs === undefined
       ? undefined
-      : await runCoverage(masked, target.idNamespaces, runsOf(target.name, options.runs));
+      : await runCoverage(
+          masked,
+          target.idNamespaces,
+          runsOf(target.name, options.runs),
+          map?.screens,
+        );
   if (observed?.runs === 0)
     throw new UserError(`No run under ${options.runs} is of the target ${target.name}.`);
   const found = { target: target.name, referenced, ...observed };
@@ -46,6 +55,7 @@ function sheetOf(target: string, referenced: NamespaceCoverage, observed?: RunCo
     'Namespaces referenced': referenced.ratio,
     'Namespaces rendered': observed?.rendered.ratio,
     'Endpoints asserted': observed?.endpoints.ratio,
+    'Screens visited': observed?.screens?.ratio,
   };
   const figures = Object.entries(ratios).flatMap(([name, ratio]): [string, Cell][] =>
     ratio === undefined ? [] : [[name, ratio === null ? 'n/a' : { ratio }]],
@@ -61,6 +71,11 @@ function sheetOf(target: string, referenced: NamespaceCoverage, observed?: RunCo
       ...namespaceSections('referenced', referenced),
       ...(observed ? namespaceSections('rendered', observed.rendered) : []),
       ...(observed ? endpointSections(observed.endpoints) : []),
+      {
+        title: 'Crawled, and never visited',
+        columns: ['Screen', 'Address'],
+        rows: observed?.screens?.unvisited.map(({ name, url }) => [name, url ?? '']) ?? [],
+      },
     ],
   };
 }

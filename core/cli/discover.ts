@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { MAP_NAME, readMap } from '../ai/crawl/screen-map.ts';
+import { mapFileOf, readMap } from '../ai/crawl/screen-map.ts';
 import { discoverGraph } from '../api/discover.ts';
 import type { Graph } from '../api/graph.ts';
 import { portablePath, writeWhole } from '../config/files.ts';
@@ -38,10 +38,7 @@ export async function findEvidence(
     : (await findTarget([], options)).target;
   const place = openapi && (URL.parse(openapi)?.host ? openapi : path.resolve(openapi));
   const target = { ...found, api: { ...found.api, openapi: place ?? found.api.openapi } };
-  const map =
-    folder === undefined
-      ? undefined
-      : path.resolve(folder, path.basename(folder) === MAP_NAME ? '' : MAP_NAME);
+  const map = folder === undefined ? undefined : mapFileOf(folder);
   const crawl =
     map === undefined
       ? undefined

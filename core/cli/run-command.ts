@@ -72,6 +72,20 @@ export function addRunCommand(program: Command, group: string): Command {
     .option('--no-headed', 'hide it, whatever the config says')
     .option('--erase', "before each scenario, wipe the Simulator or the Android app's data")
     .option('--no-erase', 'do not, whatever the config or a scenario says')
+    .option(
+      '--system-alert-handling',
+      "iOS: answer the system's prompts, whatever the config or a scenario says",
+    )
+    .option('--no-system-alert-handling', 'leave them')
+    .option(
+      '--alert-instruction <label>',
+      'iOS: the button to prefer, where no rule names the prompt',
+    )
+    .option(
+      '--require-pinned-config',
+      'with --config git+URL#ref: refuse a ref that is no commit SHA',
+    )
+    .option('--config-offline', 'with --config git+URL#SHA: use what was fetched before')
     .option('--network', 'log and mock requests, whatever the config says')
     .option('--no-network', 'do neither')
     .option('--baselines <folder>', 'for `visual`')

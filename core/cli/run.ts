@@ -1,5 +1,7 @@
 import { randomInt } from 'node:crypto';
+import path from 'node:path';
 import { portablePath } from '../config/files.ts';
+import { fetchConfig } from '../config/git-config.ts';
 import type { Project } from '../config/project.ts';
 import type { Target } from '../config/target.ts';
 import type { Manifest } from '../evidence/manifest.ts';
@@ -22,7 +24,10 @@ import { type RunOptions, select, withFlags, workersFor } from '../run/run-optio
 import { warner, withReporting } from './reporting.ts';
 import { findTarget, requireSuite } from './target-options.ts';
 
-export async function run(files: string[], options: RunOptions): Promise<number> {
+export async function run(named: string[], flags: RunOptions): Promise<number> {
+  const fetched = await fetchConfig(flags);
+  const options = fetched ? { runsDir: 'runs', ...flags, ...fetched } : flags;
+  const files = named.map((file) => (fetched ? path.resolve(fetched.config, '..', file) : file));
   const manifest = options.server
     ? await (await import('./share.ts')).runOnServer(files, options)
     : await runSuite(files, options, await findTarget(files, options));

@@ -58,6 +58,7 @@ export function addSuiteCommands(program: Command): void {
     ),
   )
     .option('--runs <folder>', 'also compare with what the runs under this observed')
+    .option('--crawl <map>', "with --runs: which screens of a crawl's map they visited")
     .action(async (options: CoverageOptions) => (await import('./coverage.ts')).coverage(options));
 
   withTargetOptions(

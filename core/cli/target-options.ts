@@ -22,9 +22,9 @@ export type { TargetOptions };
 /** The named config, else the nearest one to the working directory, else the nearest to the first file. */
 export async function findProject(
   files: string[],
-  { config }: TargetOptions,
+  { config, configSource }: TargetOptions,
 ): Promise<Project | undefined> {
-  if (config) return loadProject(config, process.cwd());
+  if (config) return loadProject(config, configSource ? undefined : process.cwd());
   const found = [process.cwd(), ...files.slice(0, 1)]
     .map((start) => findConfig(path.resolve(start)))
     .find(Boolean);

@@ -34,6 +34,8 @@ export interface DeviceSettings {
   appium?: { url: string; capabilities: Record<string, unknown> };
   /** Strongest first. */
   alerts: AlertHandling[];
+  /** From the command line, and so stronger than a scenario's. */
+  forcedAlerts?: AlertHandling;
   dismissesTips: boolean;
   /** The app is not ended when its session closes. */
   staysRunning?: boolean;
@@ -112,6 +114,7 @@ export function deviceSettingsFor(
     models: [ios.model ?? android.avd ?? settings.models].flat(),
     versions: ios.os ?? android.apiLevel ?? settings.versions,
     alerts: [
+      settings.forcedAlerts ?? [],
       run?.systemAlertHandling ?? scenario.systemAlertHandling ?? [],
       settings.alerts,
     ].flat(),

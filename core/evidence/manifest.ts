@@ -237,6 +237,15 @@ export interface Matrix {
   cells: Record<string, Record<string, { ok: boolean; sid: string; failure: string | null }>>;
 }
 
+/** The Git repository that `--config` named. */
+export interface ConfigSource {
+  host: string;
+  owner: string;
+  repo: string;
+  ref: string;
+  sha: string;
+}
+
 export interface Manifest {
   schemaVersion: typeof MANIFEST_VERSION;
   uuid: string;
@@ -265,6 +274,7 @@ export interface Manifest {
     scenarioHash: string;
     toolVersion: string;
     gitRevision?: string;
+    configSource?: ConfigSource;
     /** On a team server: of the list of the project's files, and of the config and the app among them. */
     hashes?: Record<string, string>;
   };

@@ -1,7 +1,7 @@
 import type { Target } from '../config/target.ts';
 import type { Backend } from '../driver/driver.ts';
 import type { RunEvent, RunListener } from '../evidence/events.ts';
-import type { GoalOutcome, Manifest, RunKind, Usage } from '../evidence/manifest.ts';
+import type { ConfigSource, GoalOutcome, Manifest, RunKind, Usage } from '../evidence/manifest.ts';
 import type { Masker } from '../evidence/masker.ts';
 import type { LocatedStep, Scenario } from '../scenario/scenario.ts';
 import type { Bindings } from '../session/bindings.ts';
@@ -47,6 +47,7 @@ export interface RunPlan {
   masker: Masker;
   /** Whose pictures and trees are kept. With `none`, no evidence is. */
   keep: Target['keep'] | 'none';
+  configSource?: ConfigSource;
   /** Once it aborts, unfinished scenarios fail with its reason. */
   signal: AbortSignal;
   listeners: RunListener[];

@@ -6,7 +6,8 @@ import { displayPath } from '../config/files.ts';
 import type { Target } from '../config/target.ts';
 import { messageOf, UserError } from '../element/errors.ts';
 import { compileRegex } from '../element/patterns.ts';
-import type { Manifest } from '../evidence/manifest.ts';
+import type { ConfigSource, Manifest } from '../evidence/manifest.ts';
+import type { GitConfigOptions } from '../config/git-config.ts';
 import type { Masker } from '../evidence/masker.ts';
 import { withoutEngines } from './jobs.ts';
 import { scenarioKey } from './records.ts';
@@ -16,13 +17,15 @@ import { unknownName } from '../steps/fields.ts';
 
 export interface TargetOptions {
   config?: string;
+  /** Where the config was fetched from. */
+  configSource?: ConfigSource;
   target?: string;
   url?: string;
   backend?: string;
   udid?: string[];
 }
 
-export interface RunOptions extends TargetOptions {
+export interface RunOptions extends TargetOptions, GitConfigOptions {
   scenario?: string[];
   tag?: string[];
   exclude?: string[];
@@ -41,6 +44,8 @@ export interface RunOptions extends TargetOptions {
   browsers?: string[];
   headed?: boolean;
   erase?: boolean;
+  systemAlertHandling?: boolean;
+  alertInstruction?: string;
   logPredicate?: string;
   logSubsystem?: string;
   network?: boolean;
@@ -85,6 +90,7 @@ export function withAddress(target: Target, typed: string | undefined): Target {
 
 export function withFlags(target: Target, options: RunOptions): Target {
   const { browser, directories } = target;
+  const { systemAlertHandling: enabled, alertInstruction: instruction } = options;
   const folder = (kind: keyof Target['directories']): string | undefined =>
     options[kind] === undefined ? directories[kind] : path.resolve(options[kind]);
   const webOnly = isDevice(target.platform)
@@ -109,6 +115,7 @@ export function withFlags(target: Target, options: RunOptions): Target {
       ...target.device,
       erase: options.erase ?? target.device.erase,
       forcedErase: options.erase,
+      forcedAlerts: (enabled ?? instruction) === undefined ? undefined : { enabled, instruction },
       log: { predicate: options.logPredicate, subsystem: options.logSubsystem },
     },
     browser: {

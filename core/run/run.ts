@@ -87,7 +87,12 @@ export async function runScenarios(given: RunPlan): Promise<Manifest> {
     ...blank,
     ok: records.every(({ ok }) => ok) && !noneRan,
     duration_s: secondsSince(blank.started_at),
-    provenance: { scenarioHash: hashOf(yaml), toolVersion: version, gitRevision: await revision },
+    provenance: {
+      scenarioHash: hashOf(yaml),
+      toolVersion: version,
+      gitRevision: await revision,
+      configSource: plan.configSource,
+    },
     matrix: matrixOf(records),
     scenarios: records,
   };

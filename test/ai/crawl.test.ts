@@ -1,3 +1,5 @@
+import { globSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { expectRefusal, stored } from '../cli/cli.ts';
 import { projectFor, servePages } from './projects.ts';
@@ -22,6 +24,21 @@ test('maps an app in two sittings with no model, leaves alone what it must, and 
     { cause: expect.stringContaining('nothing is not defined'), reproduced: true },
   ]);
   expect(stored(cwd, 'screenmap.html')).toContain('Tools &lt;i&gt;');
-  expectRefusal(await reins('run', ...flows), 0, 'PASS');
+  const covered = async (...files) => {
+    expectRefusal(await reins('run', ...files), 0, 'PASS');
+    const map = globSync('runs/*/screenmap.json', { cwd })[0];
+    return JSON.parse((await reins('coverage', '--runs=runs', '--crawl', map, '--json')).stdout)
+      .screens;
+  };
+  mkdirSync(join(cwd, 'scenarios'));
+  writeFileSync(
+    join(cwd, 'scenarios/home.yaml'),
+    '- { name: Home, steps: [{ assert: [{ exists: { role: heading } }] }] }',
+  );
+  expect(await covered('scenarios/home.yaml')).toMatchObject({
+    ratio: 0.5,
+    unvisited: [{ url: expect.stringContaining('/tools') }],
+  });
+  expect(await covered(...flows)).toMatchObject({ ratio: 1, unvisited: [] });
   expectRefusal(await reins('run', crashes[0].repro), 1, 'nothing is not defined');
 });

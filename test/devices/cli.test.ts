@@ -76,6 +76,33 @@ describe.skipIf(NO_ADB)('the command line', () => {
     expect(onEach).toEqual([[false], Array(7).fill(true)]);
   });
 
+  test("flags say how the system's prompts are answered, over a scenario's word @slow", async () => {
+    const phone = await ios.plug();
+    const alert = { text: 'Use your location?', buttons: ['Don’t Allow', 'Allow Once'] };
+    phone.app = () => [
+      title(),
+      button('Ask', { onTap: () => (phone.alert = alert) }),
+      button('Pay'),
+    ];
+    const actionsWith = async (systemAlertHandling, ...flags) => {
+      Object.assign(phone, { actions: [], alert: undefined });
+      const steps = [{ tap: { label: 'Ask' } }, { tap: { label: 'Pay' }, timeout: 0 }];
+      const cwd = project(
+        configOf('ios'),
+        JSON.stringify([{ name: 't', systemAlertHandling, steps }]),
+      );
+      await runJson(['--keep=failures', ...flags], { cwd });
+      return phone.actions.join(', ');
+    };
+    expect(await actionsWith(true, '--no-system-alert-handling')).toBe('tap Ask');
+    expect(await actionsWith(false, '--system-alert-handling')).toBe(
+      'tap Ask, answer Don’t Allow, tap Pay',
+    );
+    expect(await actionsWith(true, '--alert-instruction=Allow Once')).toBe(
+      'tap Ask, answer Allow Once, tap Pay',
+    );
+  });
+
   test('runs once on each major version of a range @slow', async () => {
     for (const apiLevel of [33, 35]) await withPay(android, { apiLevel });
     const verdicts = async (apiLevel) => {

@@ -16,7 +16,7 @@ async function describe(studio, goal) {
   await studio.button('Start').click();
 }
 
-test('a model writes a flow in the mirror, is stopped, is relieved, and explains a failure', async ({
+test('a model writes a flow in the mirror, is stopped, is relieved, and explains a failure @slow', async ({
   studio,
   servePage,
   folder,

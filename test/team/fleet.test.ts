@@ -140,7 +140,7 @@ describe.skipIf(NO_TEAM)('a fleet', { timeout: 240_000 }, () => {
     );
   });
 
-  test('killing a worker, a server and PostgreSQL mid-run loses no job, and counts none twice', async () => {
+  test('killing a worker, a server and PostgreSQL mid-run loses no job, and counts none twice @slow', async () => {
     const { servers, workers, urls, api } = await startFleet(3);
     const killings = {
       async '/trays/5'() {

@@ -1,4 +1,3 @@
-import { execFile, execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { existsSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -8,6 +7,7 @@ import { ZipFile } from 'yazl';
 import { sendArchive } from '../../core/team/client/send-project.ts';
 import { saveStream } from '../../core/team/storage/transfer.ts';
 import { FAKE_CONFIG, flow } from '../cli/cli.ts';
+import { serveRepository } from '../cli/repository.ts';
 import { serve } from '../fixtures/http.ts';
 import { tempFolder } from '../fixtures/temp-folder.ts';
 import { finished, sendFiles, serveTeam, startWorker, submit } from './in-process.ts';
@@ -148,52 +148,22 @@ describe.skipIf(NO_TEAM)('projects', () => {
       'app.cjs': `require('fs').writeFileSync(${JSON.stringify(marker)}, String(process.env.REINS_TOKEN)); setInterval(() => {}, 1000);`,
       'scenarios/a.yaml': PASSES,
     };
-    const repository = tempFolder(files);
-    const git = (...args) =>
-      execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.com', ...args], {
-        cwd: repository,
-        encoding: 'utf8',
-      });
+    const { folder: repository, url, commit } = await serveRepository(files);
     symlinkSync(marker, join(repository, 'link'));
-    for (const args of [
-      ['init', '-q'],
-      ['add', '.'],
-      ['commit', '-qm', 'a'],
-    ])
-      git(...args);
-    const url = await serve(async (request, response) => {
-      const isFirst = request.method === 'GET';
-      const args = [
-        'upload-pack',
-        '--stateless-rpc',
-        ...(isFirst ? ['--advertise-refs'] : []),
-        repository,
-      ];
-      response.setHeader(
-        'content-type',
-        `application/x-git-upload-pack-${isFirst ? 'advertisement' : 'result'}`,
-      );
-      const child = execFile('git', args, { encoding: 'buffer' }, (_error, out) =>
-        response.end(
-          Buffer.concat([Buffer.from(isFirst ? '001e# service=git-upload-pack\n0000' : ''), out]),
-        ),
-      );
-      request.pipe(child.stdin);
-    });
+    commit();
     await expect(
       api.projects.put({ project: 'git', from: { git: { url: repository } } }),
     ).rejects.toThrow("transport 'file' not allowed");
     expect(await api.projects.put({ project: 'git', from: { git: { url } } })).toMatchObject({
       files: 3,
     });
-    git('commit', '-qm', 'b', '--allow-empty');
+    const head = commit();
     const ran = async (allowsCommands, ...order) => {
       const stop = startWorker(connection, { allowsCommands });
       const { ok, provenance } = await finished(api, await submit(connection, ...order));
       await stop();
       return [ok, existsSync(marker), provenance.gitRevision];
     };
-    const head = git('rev-parse', 'HEAD').trim();
     expect(await ran(true, files)).toEqual([true, false, undefined]);
     expect(await ran(false, undefined, { project: 'git' })).toEqual([true, false, head]);
     expect(await ran(true, undefined, { project: 'git' })).toEqual([true, true, head]);

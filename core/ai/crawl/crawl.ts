@@ -1,10 +1,9 @@
-import { hash } from 'node:crypto';
 import path from 'node:path';
 import { writeWhole } from '../../config/files.ts';
 import { collapseSpace, type UiElement } from '../../element/element.ts';
 import { explainError, UserError } from '../../element/errors.ts';
 import { rankSelectors } from '../../element/rank.ts';
-import { screenIdentity } from '../../element/screen-identity.ts';
+import { screenId } from '../../analysis/coverage.ts';
 import { findAll } from '../../element/match.ts';
 import type { Selector } from '../../element/selector.ts';
 import type { ElementTree } from '../../element/tree.ts';
@@ -111,7 +110,7 @@ export class Crawl {
       map.crashes.push({ cause, screen: screen.id, move: move.title, steps });
     if (cause || tree instanceof UserError || (await bounds.breach(tree))) return;
 
-    const id = identityOf(tree);
+    const id = screenId(tree.snapshot);
     if (!map.screens.some((one) => one.id === id))
       await this.#add(tree, steps, { screen, tree: before });
     if (id !== screen.id) map.edges.push({ from: screen.id, to: id, title: move.title });
@@ -125,7 +124,7 @@ export class Crawl {
     const [map, { directory, replays }] = [this.#map, this.#options];
     const { pilot } = this.#visit as { pilot: Pilot };
     const { session } = pilot;
-    const id = identityOf(tree);
+    const id = screenId(tree.snapshot);
     const capture = await captureScreen(session.app(replays.signal), session.masker).catch(
       () => undefined,
     );
@@ -184,10 +183,6 @@ export class Crawl {
     );
     onProgress(this.#map);
   }
-}
-
-function identityOf({ snapshot }: ElementTree): string {
-  return hash('sha256', screenIdentity(snapshot)).slice(0, 10);
 }
 
 /** A sturdy selector that finds something here, and nothing on the screen before. */

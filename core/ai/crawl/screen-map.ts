@@ -85,6 +85,10 @@ const outline = z.looseObject({
   tried: z.int(),
 });
 
+/** Of a path that is the map, or its folder. */
+export const mapFileOf = (typed: string): string =>
+  path.resolve(typed, path.basename(typed) === MAP_NAME ? '' : MAP_NAME);
+
 export async function readMap(file: string): Promise<ScreenMap> {
   const { data } = outline.safeParse(parseJson(await readUserFile(file)));
   if (data) return data as unknown as ScreenMap;

@@ -46,6 +46,8 @@ export const runChoices = z.object({
   browser: z.string().optional(),
   browsers: words,
   erase: z.boolean().optional(),
+  systemAlertHandling: z.boolean().optional(),
+  alertInstruction: z.string().optional(),
   network: z.boolean().optional(),
   keep: z.enum(['all', 'failures']).optional(),
   touchMarkers: z.boolean().optional(),

@@ -13,7 +13,7 @@ import { json } from '../database.ts';
 import type { Stores } from '../stores.ts';
 import { unzipStream } from '../storage/transfer.ts';
 import { checkFiles, describeFiles, hashOfFiles, writeFiles } from './files.ts';
-import { checkOut } from './git.ts';
+import { checkOut } from '../../config/git.ts';
 import { guestProject, inFolder } from './guest.ts';
 
 export interface Bound {

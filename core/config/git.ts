@@ -1,16 +1,18 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { UserError } from '../../element/errors.ts';
-import type { GitSource } from '../../studio/contract/team.ts';
+import { UserError } from '../element/errors.ts';
 
 const FETCH_LIMIT_MS = 10 * 60_000;
 
-/** Checks the ref out into an empty folder, and gives its commit. */
-export async function checkOut({ url, ref = 'HEAD' }: GitSource, folder: string): Promise<string> {
+/** Checks the ref out into the folder, and gives its commit. Offline, it must have been fetched there before. */
+export async function checkOut(
+  { url, ref = 'HEAD', isOffline }: { url: string; ref?: string; isOffline?: boolean },
+  folder: string,
+): Promise<string> {
   if (URL.parse(url)?.password)
     throw new UserError(
-      'The address holds a password, which viewers would see.',
-      "give the server's Git a credential helper or a key",
+      'The address holds a password, which others would see.',
+      'give Git a credential helper or a key',
     );
   // A local path would read the server's own disk, and other transports run commands.
   const env = { ...process.env, GIT_ALLOW_PROTOCOL: 'https:http:ssh', GIT_TERMINAL_PROMPT: '0' };
@@ -28,7 +30,14 @@ export async function checkOut({ url, ref = 'HEAD' }: GitSource, folder: string)
     return stdout.trim();
   };
   await git('init', '--quiet');
-  await git('fetch', '--quiet', '--depth=1', '--', url, ref);
-  await git('checkout', '--quiet', 'FETCH_HEAD');
+  if (isOffline)
+    await git('cat-file', '-e', ref).catch(() => {
+      throw new UserError(
+        `${ref} of ${url} has not been fetched here.`,
+        'once without --config-offline',
+      );
+    });
+  else await git('fetch', '--quiet', '--depth=1', '--', url, ref);
+  await git('checkout', '--quiet', '--force', isOffline ? ref : 'FETCH_HEAD');
   return git('rev-parse', 'HEAD');
 }
