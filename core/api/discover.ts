@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { apiUrlOf } from '../config/api-settings.ts';
-import { portablePath } from '../config/files.ts';
+import { displayPath, portablePath } from '../config/files.ts';
 import type { Target } from '../config/target.ts';
 import { channelsOf } from '../contract/asyncapi.ts';
 import { driftOf, sourceOf } from '../contract/drift.ts';
@@ -9,9 +9,11 @@ import { readHar } from '../contract/har.ts';
 import { openApiOf, routeKey } from '../contract/openapi.ts';
 import { withContext } from '../contract/plugin-context.ts';
 import { checked, pluginsOf } from '../contract/plugins.ts';
+import { UserError } from '../element/errors.ts';
 import type { Selector } from '../element/selector.ts';
+import type { Exchange } from '../steps/requests.ts';
 import { stepSelectors, type Step } from '../steps/step.ts';
-import { contractFacts, declaredFacts, observedFacts } from './facts.ts';
+import { contractFacts, declaredFacts, isApiCall, observedFacts } from './facts.ts';
 import {
   AUTHORITIES,
   fragmentSchema,
@@ -127,6 +129,18 @@ function elementsOf({ screens, origin }: Crawled): Graph['elements'] {
   return [...found.values()];
 }
 
+/** The files may have been recorded on another host of the app: then it is the most called one. */
+async function apiCallsIn(har: string[], ownOrigin: string | undefined): Promise<Exchange[]> {
+  const calls = (await Promise.all(har.map(readHar))).flat().filter(isApiCall);
+  const byOrigin = Map.groupBy(calls, ({ url }) => new URL(url).origin);
+  const [mostCalled] = [...byOrigin.values()].sort((a, b) => b.length - a.length);
+  if (!mostCalled)
+    throw new UserError(
+      `There is no API call in ${har.map(displayPath).join(', ')}: each request is a GET that was not answered with JSON.`,
+    );
+  return byOrigin.get(ownOrigin ?? '') ?? mostCalled;
+}
+
 export async function discoverGraph(
   target: Target,
   { har = [], crawl }: Sources = {},
@@ -179,20 +193,10 @@ export async function discoverGraph(
     graph.elements.push(...signed(fragment.elements));
   }
   if (har.length > 0) {
-    const log = (await Promise.all(har.map(readHar))).flat();
     const own = URL.parse(apiUrlOf(target) ?? '');
-    // It may have been recorded on another host of the same app.
-    const origins = log.map(({ url }) => new URL(url).origin);
-    const origin = origins.find((one) => one === own?.origin) ?? origins[0];
-    const ofApp = log.filter(({ url }) => new URL(url).origin === origin);
-    facts.push(
-      ...observedFacts(
-        ofApp,
-        facts,
-        own?.pathname.replace(/\/$/, '') ?? '',
-        har.map(named).join(', '),
-      ),
-    );
+    const prefix = own?.pathname.replace(/\/$/, '') ?? '';
+    const origin = har.map(named).join(', ');
+    facts.push(...observedFacts(await apiCallsIn(har, own?.origin), facts, prefix, origin));
   }
   facts.push(...declaredFacts(api.operations, facts, named(target.configFile)));
   const operations = [...Map.groupBy(facts, routeKey).values()].map(merged);

@@ -150,6 +150,11 @@ function jsonTypeOf(value: unknown): string | undefined {
   return Array.isArray(value) ? 'array' : Number.isInteger(value) ? 'integer' : typeof value;
 }
 
+/** A page, a script or a picture is not. */
+export function isApiCall({ method, responseHeaders }: Exchange): boolean {
+  return method !== 'GET' || JSON_TYPE.test(responseHeaders['content-type'] ?? '');
+}
+
 /** `known` routes lend their templates. Values that were sent are left out, as they may be secrets. */
 export function observedFacts(
   log: Exchange[],
@@ -158,11 +163,7 @@ export function observedFacts(
   origin: string,
 ): Fact[] {
   const calls = log
-    .filter(
-      ({ path, method, responseHeaders }) =>
-        path.startsWith(`${prefix}/`) &&
-        (method !== 'GET' || JSON_TYPE.test(responseHeaders['content-type'] ?? '')),
-    )
+    .filter(({ path }) => path.startsWith(`${prefix}/`))
     .map((exchange) => {
       const own = exchange.path.slice(prefix.length);
       let count = 0;

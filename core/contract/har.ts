@@ -22,7 +22,11 @@ const har = z.looseObject({
           status: z.number(),
           headers,
           content: z
-            .looseObject({ text: z.string().nullish(), encoding: z.string().nullish() })
+            .looseObject({
+              text: z.string().nullish(),
+              encoding: z.string().nullish(),
+              mimeType: z.string().nullish(),
+            })
             .default({}),
         }),
       }),
@@ -57,7 +61,11 @@ export async function readHar(file: string): Promise<Exchange[]> {
       path: new URL(request.url).pathname,
       status,
       requestHeaders: byName(request.headers),
-      responseHeaders: byName(headers),
+      // An export without headers still names the type.
+      responseHeaders: {
+        ...(content.mimeType && { 'content-type': content.mimeType }),
+        ...byName(headers),
+      },
       requestBody: request.postData?.text ?? null,
       responseBody:
         content.encoding === 'base64'

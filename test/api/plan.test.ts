@@ -233,6 +233,35 @@ test('writes nothing unless all compiles, and names the fault of a bad file', as
   );
 });
 
+test('finds the API of a HAR file among pages and other hosts, and says when it has none', async () => {
+  const entry = (url, mimeType) => ({
+    request: { method: 'GET', url },
+    response: { status: 200, content: { mimeType } },
+  });
+  const har = (...entries) => JSON.stringify({ log: { entries } });
+  const page = entry('https://shop.test/', 'text/html');
+  const cwd = tempFolder({
+    'page.har': har(page),
+    'visit.har': har(
+      page,
+      ...['https://stats.test/flags', 'https://api.test/teas', 'https://api.test/pots'].map((url) =>
+        entry(url, 'application/json'),
+      ),
+    ),
+  });
+  const { stdout } = await runCli(['discover', '--har', 'visit.har', '--json'], { cwd });
+  expect(
+    JSON.parse(stdout)
+      .operations.map(({ path }) => path)
+      .sort(),
+  ).toEqual(['/pots', '/teas']);
+  expectRefusal(
+    await runCli(['discover', '--har', 'page.har'], { cwd }),
+    2,
+    'There is no API call in page.har',
+  );
+});
+
 test('reads routes out of source without running it', async () => {
   const root = tempFolder({
     'app.js': `const app = express(); const users = require('./users'); import { trays } from './trays/index.js';
