@@ -35,6 +35,20 @@ export function variable(name: string) {
   return value;
 }
 
+/** Leaving the page while a sign-in is on its way would cancel it. */
+export async function untilAnswered(page: Page, act: () => Promise<void>) {
+  const open = new Set<Request>();
+  let lastEvent = 0;
+  const end = (request: Request) => open.delete(request) && (lastEvent = Date.now());
+  page.on('request', (request) => open.add(request));
+  page.on('response', (response) => end(response.request()));
+  page.on('requestfailed', end);
+  await act();
+  const start = Date.now();
+  const isBusy = () => open.size > 0 || Date.now() - Math.max(lastEvent, start) < 250;
+  while (isBusy() && Date.now() - start < 4000) await page.waitForTimeout(50);
+}
+
 export function containing(text: string) {
   return new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
 }

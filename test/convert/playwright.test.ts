@@ -69,6 +69,23 @@ test(
   },
 );
 
+test('a shared sign-in is answered before the app is opened again @slow', LONG, async () => {
+  web.serve({
+    '/': `<h1 id="who"></h1><script>who.textContent = localStorage.user ?? 'Nobody'</script>
+      <button onclick="fetch('/session').then(() => (localStorage.user = 'Member'))">Sign in</button>`,
+    '/session': (_request, response) => setTimeout(() => response.end(), 600),
+  });
+  const { results } = await generated(
+    `- name: A member
+  preconditions: { session: { component: components/sign-in.yaml } }
+  steps:
+    - assert: [{ exists: { label: Member } }]
+`,
+    { 'scenarios/components/sign-in.yaml': 'steps:\n  - tap: { label: Sign in }\n' },
+  );
+  expect(results).toEqual([{ title: 'A member', error: null }]);
+});
+
 test("users' text stays text @slow", LONG, async () => {
   const seen = [];
   const buttons = AWKWARD.map((text) => `<button onclick="send()">${text}</button>`).join('');

@@ -74,6 +74,8 @@ export interface Language {
   /** The step's own lines, with what its options add. */
   withOptions(lines: Lines, place: Place): Lines;
   interrupt?(condition: Assertion, lines: Lines, place: Place): Lines;
+  /** These lines, and a wait for the requests that they start. */
+  untilAnswered?(lines: Lines): Lines;
   /** Throws for a setting that it cannot honour. */
   opening(scenario: Scenario, target: Target): Lines;
   call(name: string, values: [param: string, text: string][]): Lines;

@@ -105,14 +105,16 @@ class Walk {
       ...scenario[key].map((entry): [typeof entry, Scope] => [entry, scope]),
       ...target.hooks[key].map((entry): [typeof entry, Scope] => [entry, inConfig]),
     ];
-    const signIn =
-      session && 'component' in session
-        ? [
-            { use: { component: session.component, with: session.with } },
-            { relaunch: {} },
-            ...(session.validWhen ? [{ assert: [session.validWhen] }] : []),
-          ]
-        : [];
+    const signIn = (): Lines => {
+      if (!session || !('component' in session)) return [];
+      const { component, with: values, validWhen } = session;
+      const lines = this.#steps([here({ use: { component, with: values } })], scope);
+      const after = [{ relaunch: {} }, ...(validWhen ? [{ assert: [validWhen] }] : [])];
+      return [
+        ...(this.#language.untilAnswered?.(lines) ?? lines),
+        ...this.#steps(after.map(here), scope),
+      ];
+    };
     const opening = [
       ...this.#attempt(at, scenario.name, () =>
         session && 'manual' in session
@@ -149,7 +151,7 @@ class Walk {
           : runs.map(({ row = {} }) => row),
       opening,
       body: [
-        ...this.#steps(signIn.map(here), scope),
+        ...signIn(),
         ...((run?.inheritSetup ?? inheritSetup ?? true)
           ? this.#steps(target.hooks.setup, inConfig)
           : []),

@@ -184,6 +184,7 @@ export const playwright: Language = {
       '});',
     );
   },
+  untilAnswered: (lines) => block('await untilAnswered(page, async () => {', lines, '});'),
   opening(scenario, target) {
     const { clock } = scenario.preconditions ?? {};
     if (clock === undefined) return [];
