@@ -68,6 +68,16 @@ function requireLiteral({ steps }: Scenario, index: number): [Step, string] {
   return [step, literal];
 }
 
+/** Not inside a longer word: "tea" is not what "steam" shows. Chinese and the like have no spaces. */
+function replaceWhole(text: string, literal: string, spelled: string): string {
+  const areJoined = (left = '', right = ''): boolean => /^[\p{LC}\d]{2}$/u.test(left + right);
+  return text.replaceAll(literal, (_found, at: number) =>
+    areJoined(text[at - 1], literal[0]) || areJoined(literal.at(-1), text[at + literal.length])
+      ? literal
+      : spelled,
+  );
+}
+
 /** Respells the value in its step, and wherever later steps and expectations look for it. */
 function respell(text: string, position: number, index: number, spelled: string): string {
   const scenario = scenarioIn(text, position);
@@ -85,7 +95,7 @@ function respell(text: string, position: number, index: number, spelled: string)
     )
       return value;
     return value.replace(/\$\{[^{}]*\}|(?:(?!\$\{)[^])+/g, (part) =>
-      part.startsWith('${') ? part : part.split(literal).join(spelled),
+      part.startsWith('${') ? part : replaceWhole(part, literal, spelled),
     ) as Value;
   };
   const own: Step = step.selectOption

@@ -52,6 +52,11 @@ export function rewriteNode(
   const parts = pairUp(node, current, wanted);
   if (parts) return parts.flatMap((part) => rewriteNode(text, ...part));
   const [from, to] = [node.range[0], contentEnd(text, node)];
+  if (isSeq(node) && !node.flow && extendsList(current, wanted)) {
+    const [at, indent] = [lineEnd(text, to), ' '.repeat(from - lineStart(text, from))];
+    const added = wanted.slice(node.items.length).map((item) => `${indent}- ${inlineYaml(item)}\n`);
+    return [{ from: at, to: at, insert: (text[at - 1] === '\n' ? '' : '\n') + added.join('') }];
+  }
   // Quotes that the old value did not need were the user's choice.
   const neededQuotes = inlineYaml(current).startsWith('"');
   const isOneLine = typeof wanted === 'string' && !/\p{Cc}/u.test(wanted);
@@ -61,6 +66,14 @@ export function rewriteNode(
     return [{ from, to, insert: JSON.stringify(wanted) }];
   // A block list may stand level with its key, where a value on one line may not.
   return [{ from, to, insert: `${isSeq(node) && !node.flow ? '  ' : ''}${spell(wanted)}` }];
+}
+
+function extendsList(current: unknown, wanted: unknown): wanted is unknown[] {
+  return (
+    Array.isArray(current) &&
+    Array.isArray(wanted) &&
+    JSON.stringify(current) === JSON.stringify(wanted.slice(0, current.length))
+  );
 }
 
 /** The node's children with their old and new values, if both values have the node's shape. */

@@ -169,7 +169,8 @@ test('any step, with any option, survives edits, and so does every key around th
 test.each([
   ['a:\n  b: 1 # note\nz: 0\n', ['a', 'c', 'd'], 'x', 'a:\n  b: 1 # note\n  c:\n    d: x\nz: 0\n'],
   ['a: { b: 1 }', ['a', 'c'], ['X'], 'a: { b: 1, c: [X] }\n'],
-  ['a:\n  - X # note\n', ['a'], ['X', 'Y'], 'a:\n    [X, Y] # note\n'],
+  ['a:\n  - X # note\n', ['a'], ['X', 'Y'], 'a:\n  - X # note\n  - Y\n'],
+  ['a:\n- X\nb: 1\n', ['a'], ['X', 'Y', 'Z'], 'a:\n- X\n- Y\n- Z\nb: 1\n'],
   ['a:\nz: 0\n', ['a', 'b'], 1, 'a: { b: 1 }\nz: 0\n'],
   ['a:\n  b: 1\n  c: 2\n', ['a', 'b'], undefined, 'a:\n  c: 2\n'],
   ['# only a comment\n', ['a'], 1, '# only a comment\na: 1\n'],

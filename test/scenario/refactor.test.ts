@@ -28,6 +28,15 @@ test('a data column takes the text from its step and from all that looks for it,
 `);
 });
 
+test.each([
+  ['senc', 'sencha or senc.', 'sencha or ${row.v}.'],
+  ['team', 'steam, team', 'steam, ${row.v}'],
+  ['緑茶の葉', '上等緑茶の葉です', '上等${row.v}です'],
+])('the column %s is not cut out of a longer word', (typed, shown, followed) => {
+  const flow = `- name: t\n  steps:\n    - fill: { into: { id: a }, text: ${typed} }\n    - tap: { label: "${shown}" }\n`;
+  expect(toDataColumn(flow, 0, 0, 'v')).toContain(`label: "${followed}"`);
+});
+
 test('a second column goes into every row, as it was typed', () => {
   const flow =
     '- name: t\n  data:\n    - { a: x }\n    - a: y\n  steps:\n    - fill: { into: { id: zip }, text: 00005 }\n';
