@@ -68,7 +68,8 @@ export const MAX_ELEMENTS = 50_000;
 export const LABEL_LENGTH = 200;
 
 export function collapseSpace(text: string): string {
-  return text.replace(/\s+/g, ' ').trim();
+  // Material UI pads its fields with a zero-width space, which nobody sees or types.
+  return text.replaceAll('\u200b', '').replace(/\s+/g, ' ').trim();
 }
 
 export function isEnabled(element: UiElement): boolean {

@@ -1,5 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import { collapseSpace, type UiElement } from './element.ts';
+import { isActionable } from './id-health.ts';
 import type { Selector } from './selector.ts';
 import type { ElementTree } from './tree.ts';
 
@@ -34,6 +35,16 @@ export function nearestElements(tree: ElementTree, selector: Selector, limit = 5
   return choices.find((choice) => choice.length > 0)?.slice(0, limit) ?? [];
 }
 
+function wordsOf(text: string): string[] {
+  return text.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
+}
+
+/** An id is often made of its control's label, which outlasts a renaming. */
+function isNamedIn(id: Selector['id'], element: UiElement): boolean {
+  const [named, shown] = [[id ?? []].flat().flatMap(wordsOf), wordsOf(element.label ?? '')];
+  return isActionable(element) && shown.length > 0 && shown.every((word) => named.includes(word));
+}
+
 function scoreAgainst(element: UiElement, selector: Selector): number {
   const { identifier, label, value, text, attributes } = element;
   const best = (wanted: (string | string[] | undefined)[], seen: (string | null)[]): number =>
@@ -49,6 +60,7 @@ function scoreAgainst(element: UiElement, selector: Selector): number {
     best([selector.label, selector.labelMatches, selector.text], [label, text]) +
     best([selector.value], [value]) +
     best([selector.css], [cssName]) +
+    (isNamedIn(selector.id, element) ? 0.5 : 0) +
     (sameKind ? 0.25 : 0) +
     // A wrapper has the label of the control in it, and the control is the likelier to be meant.
     (element.control ? 0.01 : 0)

@@ -4,7 +4,7 @@ import { compileGlob, compileRegex } from '../../core/element/patterns.ts';
 import { button, row, text, treeOf } from '../fixtures/trees.ts';
 
 const cart = treeOf([
-  text('Your\u00a0 cart', { role: 'heading' }),
+  text('\u200bYour\u00a0 cart', { role: 'heading' }),
   row([text('Tea'), button('Remove', { identifier: 'tea.remove' })]),
   row([
     text('Tea pot'),
@@ -19,7 +19,7 @@ const found = (selector, tree = cart) =>
 test.each([
   [{ id: ['gone', 'code'] }, ['code']],
   [{ idMatches: '*.remove' }, ['tea.remove', 'pot.remove']],
-  [{ label: 'Your cart' }, ['Your\u00a0 cart']],
+  [{ label: 'Your cart' }, ['\u200bYour\u00a0 cart']],
   [{ label: 'your cart' }, []],
   [{ labelMatches: 'pot$' }, ['Tea pot']],
   [{ value: '' }, ['code']],
