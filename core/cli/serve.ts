@@ -98,7 +98,7 @@ export async function serve(options: ServeOptions): Promise<void> {
     const server = await startServer({ ...settings, ...homes });
     say(`Reins server: ${server.url}`);
     tell(
-      `Start a worker with \`reins worker --server-url ${server.url}\`, then \`reins run --server ${server.url}\` in a project.`,
+      `Start a worker with \`reins worker --server ${server.url}\`, then \`reins run --server ${server.url}\` in a project.`,
     );
     if (!signal.aborted) await once(signal, 'abort');
     await server.close();

@@ -62,6 +62,10 @@ async function requireProject(files: string[], options: ServerOptions): Promise<
   return project;
 }
 
+function lackedApp({ scenarios }: Manifest): boolean {
+  return scenarios.some(({ failure }) => failure?.includes('services.server'));
+}
+
 export async function runOnServer(files: string[], options: RunOptions): Promise<Manifest> {
   const local = LOCAL_FLAGS.find((flag) => options[flag] !== undefined);
   if (local)
@@ -71,15 +75,15 @@ export async function runOnServer(files: string[], options: RunOptions): Promise
   const project = await requireProject(files, options);
   const [{ root }, target, uuid] = [project, chooseTarget(project, options.target), randomUUID()];
   const sources = files.map((file) => portablePath(root, file) || '.');
-  if (target.server)
-    warn(
-      'A worker starts no app server for files that were sent to it, so the app must already answer there.',
-    );
   const signal = cancelOnSignals();
   const connection = connect(options, signal);
+  const name = options.project ?? projectName(root);
+  const known = (await connection.api.projects.list()).map((one) => one.name);
+  if (known.length > 0 && !known.includes(name))
+    warn(`${name} is a new project there, beside ${known.join(', ')}. --project chooses one.`);
   await connection.api.jobs.submit({
     uuid,
-    project: options.project ?? projectName(root),
+    project: name,
     files: await sendProject(connection, project, tell),
     revision: await gitRevision(root),
     choices: runChoices.parse({ ...options, sources }),
@@ -94,6 +98,10 @@ export async function runOnServer(files: string[], options: RunOptions): Promise
     followRun(connection, {
       ...{ uuid, runId, directory, signal, warn },
       async emit(event) {
+        if (event.type === 'runFinished' && target.server && lackedApp(event.manifest))
+          warn(
+            'A worker starts no app server for files that were sent to it. Start the app where the workers reach it, or use `reins bind --git` and `reins worker --allow-commands`.',
+          );
         for (const listener of listeners)
           await (async () => listener(event))().catch((error: unknown) =>
             warn(explainError(error)),

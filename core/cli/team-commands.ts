@@ -68,10 +68,10 @@ export function addTeamCommands(program: Command): void {
     'worker',
     GROUP,
     "Run a team server's jobs on this machine",
-    'reins worker --server-url localhost:4700',
+    'reins worker --server localhost:4700',
   )
     .requiredOption(
-      '--server-url <addresses>',
+      '--server, --server-url <addresses>',
       'the server, or several that share a database',
       commaList,
     )

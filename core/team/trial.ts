@@ -130,5 +130,7 @@ export async function startPostgres(
     await delay(POLL_MS);
   }
   await server.stop();
+  if (server.lastWords.includes('"postmaster.pid" already exists'))
+    throw new UserError(`Another server is using ${folder}.`, 'stop it, or choose another --data');
   throw new UserError(`PostgreSQL ${server.ended}.${server.lastWords}`);
 }

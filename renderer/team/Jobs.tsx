@@ -82,7 +82,7 @@ function JobsOf({ run: { uuid, project, startedAt } }: { run: Submission }): Rea
           <span className="row">
             <StatusIcon
               status={
-                ok === null
+                ok === null || state === 'cancelled'
                   ? state === 'leased'
                     ? 'running'
                     : 'not run'
@@ -117,7 +117,7 @@ export function WorkersPage(): ReactNode {
         none={
           <>
             None has called in the last day. Start one with{' '}
-            <code>reins worker --server-url {location.origin}</code>
+            <code>reins worker --server {location.origin}</code>
           </>
         }
         rows={workers?.map(({ id, capabilities, seenAt, isAlive }) => [

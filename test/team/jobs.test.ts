@@ -129,6 +129,9 @@ describe.skipIf(NO_TEAM)('jobs', () => {
       'step 0 (http): cancelled',
       'cancelled',
     ]);
+    expect(
+      (await api.jobs.of({ uuid })).map(({ scenario, state }) => `${scenario} ${state}`),
+    ).toEqual(['held done', 'last cancelled', 'first done']);
   });
 
   test('a deleted run can be restored until its days are up, and is then purged with its evidence', async () => {

@@ -93,7 +93,7 @@ export interface Submission {
 export interface JobRow {
   position: number;
   scenario: string;
-  state: 'queued' | 'leased' | 'done' | 'failed';
+  state: 'queued' | 'leased' | 'done' | 'failed' | 'cancelled';
   /** The verdict, once there is one. */
   ok: boolean | null;
   worker: string | null;

@@ -20,6 +20,16 @@ export interface Following {
   warn: (message: string) => void;
 }
 
+function workerCommand(needs: string[]): string {
+  const platform = needs.find((need) => need.startsWith('platform:'));
+  const others = needs.filter((need) => need !== platform);
+  return [
+    'reins worker',
+    ...(platform ? ['--platform', platform.slice('platform:'.length)] : []),
+    ...(others.length > 0 ? ['--capabilities', others.join(',')] : []),
+  ].join(' ');
+}
+
 /** Turns a run on a server into the events and the folder of a local one. */
 export async function followRun(
   connection: Connection,
@@ -48,7 +58,7 @@ export async function followRun(
     if (!isStarted) await emit({ type: 'runStarted', scenarios: progress.total, blank });
     if (progress.isUnroutable && !wasUnroutable)
       warn(
-        `No worker offers ${progress.needs.join(' and ')}, so the run waits. Start one with \`reins worker\`, or cancel with Ctrl-C.`,
+        `No worker offers ${progress.needs.join(' and ')}, so the run waits. Start one with \`${workerCommand(progress.needs)}\`, or cancel with Ctrl-C.`,
       );
     [isStarted, wasUnroutable] = [true, progress.isUnroutable];
     for (let at = 0; at < progress.results.length; at += DOWNLOADS_AT_ONCE) {

@@ -47,12 +47,14 @@ export class Board {
 
   /** Those at work first, then failures. */
   async jobsOf(org: string, uuid: string): Promise<JobRow[]> {
+    const { id, isCancelled } = await this.require(org, uuid);
     return this.#stores.sql(
       `SELECT position, stub ->> 'scenario' AS scenario, ok, worker, log,
-         CASE WHEN is_failed THEN 'failed' WHEN turn IS NOT NULL THEN 'done' WHEN job.state = 'active' THEN 'leased' ELSE 'queued' END AS state
+         CASE WHEN is_failed AND worker IS NULL AND $2 THEN 'cancelled' WHEN is_failed THEN 'failed' WHEN turn IS NOT NULL THEN 'done' WHEN job.state = 'active' THEN 'leased' ELSE 'queued' END AS state
        FROM reins.jobs LEFT JOIN pgboss.job ON (name, job.id) = (submission::text, jobs.id) WHERE submission = $1
        ORDER BY job.state = 'active' IS TRUE DESC, ok IS FALSE DESC, position LIMIT ${JOBS_LISTED}`,
-      (await this.require(org, uuid)).id,
+      id,
+      isCancelled,
     );
   }
 
