@@ -9,6 +9,7 @@ import { useAddressOf } from '../runs/artifacts.ts';
 import { act, useHistory } from '../state/calls.ts';
 import { isBusy, useStudio } from '../state/studio.ts';
 import { useView } from '../state/view.ts';
+import { Awaited } from '../ui/Awaited.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { FaultNote } from '../ui/FaultNote.tsx';
@@ -59,11 +60,7 @@ export function MapPage(): ReactNode {
           </Button>
         )}
       </div>
-      {fault && (
-        <div className="inset">
-          <FaultNote fault={fault} />
-        </div>
-      )}
+      {map === undefined && <Awaited fault={fault} />}
       {map === null && (
         <Empty
           icon={Waypoints}

@@ -37,7 +37,7 @@ export function OperationsPage(): ReactNode {
     setReadings(readings + 1);
   };
   return (
-    <section className="pane" aria-label="Operations" data-pane>
+    <section className="pane" aria-label="Operations" aria-busy={!rows && !fault} data-pane>
       <div className="pane-bar run-title">
         <h2>Operations</h2>
         <small className="grow">

@@ -6,8 +6,8 @@ import { CommandButton } from '../commands/CommandButton.tsx';
 import { api } from '../host/host.ts';
 import { useHistory } from '../state/calls.ts';
 import { useView } from '../state/view.ts';
+import { Awaited } from '../ui/Awaited.tsx';
 import { Empty } from '../ui/Empty.tsx';
-import { FaultNote } from '../ui/FaultNote.tsx';
 import { Divider, Split } from '../ui/Split.tsx';
 import './flaky.css';
 import { Overview } from './Overview.tsx';
@@ -19,13 +19,7 @@ const rank = (): Promise<Ranking> => api.lab.ranking();
 export function FlakyPage(): ReactNode {
   const { value: ranking, fault } = useHistory(rank);
   const chosen = useView((view) => view.seriesId);
-  if (!ranking) {
-    return (
-      <div className="inset">
-        <FaultNote fault={fault} />
-      </div>
-    );
-  }
+  if (!ranking) return <Awaited fault={fault} />;
   if (ranking.total === 0) {
     return (
       <div className="pane">

@@ -6,6 +6,7 @@ import { SourceLink } from '../runs/SourceLink.tsx';
 import { act, useHistory } from '../state/calls.ts';
 import { isBusy, useStudio } from '../state/studio.ts';
 import { showRun } from '../state/view.ts';
+import { Awaited } from '../ui/Awaited.tsx';
 import { Button } from '../ui/Button.tsx';
 import { FaultNote, Prose } from '../ui/FaultNote.tsx';
 import { counted, duration, moment, percent } from '../ui/format.ts';
@@ -81,7 +82,7 @@ function Quarantine({ id, wasOn }: { id: number; wasOn: boolean }): ReactNode {
 
 function Cause({ id }: { id: number }): ReactNode {
   const { value: report, fault } = useHistory(useCallback(() => api.lab.explain({ id }), [id]));
-  if (!report) return <FaultNote fault={fault} />;
+  if (!report) return <Awaited fault={fault} />;
   const {
     cause,
     passing,

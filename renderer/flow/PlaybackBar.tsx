@@ -10,6 +10,7 @@ import { parsedFlow } from './parsed.ts';
 function summary({ status, purpose, next, failure }: PlaybackView, total: number): string {
   if (status === 'running') {
     const verb = purpose === 'verify' ? 'Verifying' : 'Running';
+    if (total === 0) return 'Opening the app';
     return `${verb} step ${Math.min(next + 1, total)} of ${total}`;
   }
   if (status === 'failed')

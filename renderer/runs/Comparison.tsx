@@ -4,6 +4,7 @@ import type { AttemptName, Result } from '../../core/studio/contract/runs.ts';
 import { api } from '../host/host.ts';
 import { useAnswer } from '../state/calls.ts';
 import { setRunMode } from '../state/view.ts';
+import { Awaited } from '../ui/Awaited.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { duration, moment } from '../ui/format.ts';
@@ -36,11 +37,10 @@ export function Comparison({
       return { results, side: scenario && { uuid: name.uuid, scenario } };
     }, [uuid, sid, failure, other]),
   );
-  if (!value?.side) {
-    const hint = fault?.message ?? 'The history has no other run of this scenario.';
-    return (
-      (value ?? fault) && <Empty icon={Columns2} title="Nothing to compare with" hint={hint} />
-    );
+  if (!value) return <Awaited fault={fault} />;
+  if (!value.side) {
+    const hint = 'The history has no other run of this scenario.';
+    return <Empty icon={Columns2} title="Nothing to compare with" hint={hint} />;
   }
   const { side, results } = value;
   return (

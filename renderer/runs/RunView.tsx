@@ -6,10 +6,10 @@ import { RepairView } from '../lab/RepairView.tsx';
 import { useAnswer } from '../state/calls.ts';
 import { type RunMode, setRunMode, showRun, useView } from '../state/view.ts';
 import { TrashButton } from '../team/Trash.tsx';
+import { Awaited } from '../ui/Awaited.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Choice } from '../ui/Choice.tsx';
 import { Empty } from '../ui/Empty.tsx';
-import { FaultNote } from '../ui/FaultNote.tsx';
 import { duration, moment } from '../ui/format.ts';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
 import { StatusIcon } from '../ui/StatusIcon.tsx';
@@ -22,13 +22,7 @@ export function RunView({ uuid }: { uuid: string }): ReactNode {
   const { value: run, fault } = useAnswer(useCallback(() => api.runs.get({ uuid }), [uuid]));
   const chosen = useView((view) => view.runSid);
   const mode = useView((view) => view.runMode);
-  if (!run) {
-    return (
-      <div className="inset">
-        <FaultNote fault={fault} />
-      </div>
-    );
-  }
+  if (!run) return <Awaited fault={fault} />;
   const { manifest } = run;
   const attempts = attemptsIn(manifest);
   const scenario =

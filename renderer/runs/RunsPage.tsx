@@ -6,8 +6,8 @@ import { api, isTeam } from '../host/host.ts';
 import { useHistory } from '../state/calls.ts';
 import { useStudio } from '../state/studio.ts';
 import { useView } from '../state/view.ts';
+import { Awaited } from '../ui/Awaited.tsx';
 import { Empty } from '../ui/Empty.tsx';
-import { FaultNote } from '../ui/FaultNote.tsx';
 import { Divider, Split } from '../ui/Split.tsx';
 import { RunList } from './RunList.tsx';
 import './runs.css';
@@ -21,13 +21,7 @@ export function RunsPage(): ReactNode {
   const chosen = useView((view) => view.runUuid);
   const { value: runs, fault } = useHistory(listRuns);
 
-  if (!runs) {
-    return (
-      <div className="inset">
-        <FaultNote fault={fault} />
-      </div>
-    );
-  }
+  if (!runs) return <Awaited fault={fault} />;
   const uuid = chosen ?? runs[0]?.uuid;
   if (!uuid) {
     return (

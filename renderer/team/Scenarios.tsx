@@ -5,6 +5,7 @@ import { Panel } from 'react-resizable-panels';
 import type { ProjectRow } from '../../core/studio/contract/team.ts';
 import { team } from '../host/host.ts';
 import { act, useAnswer, useAttempt, useHistory } from '../state/calls.ts';
+import { Awaited } from '../ui/Awaited.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { FaultNote } from '../ui/FaultNote.tsx';
@@ -68,7 +69,7 @@ export function ScenariosPage(): ReactNode {
     <Split id="team-scenarios">
       <Panel id="list" defaultSize="28%" minSize={300}>
         <nav className="scroll team-projects" aria-label="Projects">
-          <FaultNote fault={fault} />
+          {!projects && <Awaited fault={fault} />}
           {projects?.map((one) => (
             <section key={one.name}>
               <h2 className="clip">{one.name}</h2>

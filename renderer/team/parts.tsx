@@ -2,6 +2,7 @@
 import type { ReactNode } from 'react';
 import type { Fault } from '../../core/studio/contract/state.ts';
 import { useAttempt } from '../state/calls.ts';
+import { Awaited } from '../ui/Awaited.tsx';
 import { Button } from '../ui/Button.tsx';
 import { FaultNote } from '../ui/FaultNote.tsx';
 import { refresh } from './state.ts';
@@ -26,8 +27,7 @@ export function Sheet({
         role="group"
         aria-label={`${title}, in full`}
       >
-        <FaultNote fault={fault} />
-        {children}
+        {fault ? <FaultNote fault={fault} /> : children}
       </div>
     </section>
   );
@@ -42,7 +42,8 @@ interface TableProps {
 }
 
 export function Table({ label, columns, rows, none }: TableProps): ReactNode {
-  if (!rows?.length) return <p className="muted">{rows ? none : 'Loading…'}</p>;
+  if (!rows) return <Awaited />;
+  if (rows.length === 0) return <p className="muted">{none}</p>;
   return (
     <table aria-label={label} className="operations">
       <thead>

@@ -103,7 +103,7 @@ test('the packaged app runs a scenario with no Node on the PATH, and its window 
   });
   await studio.record(await startShop());
   await signIn(studio.mirror);
-  await studio.assert('id: nav.cart', /^Exists/);
+  await studio.assert('id: nav.cart', 'Is on the page');
   expect(await studio.stopRecording()).toMatch(/^Passed/);
 
   await desktop.evaluate(({ Menu }) =>

@@ -222,7 +222,7 @@ test('pickers and tools', async ({ studio, servePage }) => {
   await shoot(studio, 'tabs');
   await mirror.click('label: Agree');
   await mirror.click('label: Order');
-  await page.getByLabel('Answer').fill('QA');
+  await page.getByLabel('Answer', { exact: true }).fill('QA');
   await shoot(studio, 'prompt-dialog');
   await page.keyboard.press('Enter');
   await expect(studio.button(/^POST/)).toBeVisible();
