@@ -156,6 +156,8 @@ function printHealth(health: IdHealth, list: Checklist): void {
   };
   list.say(`\n${describeHealth(health)}`);
   if (health.actionable === 0) list.say('The screen has nothing to act on.');
+  else if (health.grade !== 'Ready')
+    list.say('Flows can still be recorded. They then use labels, which break with the wording.');
   section(
     'Controls without an id:',
     health.withoutId.map(

@@ -22,9 +22,13 @@ describe('doctor', () => {
     [
       `${buttons('cart.a', 'cart.b', 'nav.c')}<a href=/>Help</a>`,
       0,
-      /Partial: idCoverage 0.75, namespaceConformance 0.67, duplicateIds 0\n.*\n {2}"Help" {2}link {2}\[.*\n.*\n {2}nav\.c\n$/,
+      /Partial: idCoverage 0.75, namespaceConformance 0.67, duplicateIds 0\nFlows can still.*\n.*\n {2}"Help" {2}link {2}\[.*\n.*\n {2}nav\.c\n$/,
     ],
-    [buttons('cart.a', 'cart.a'), 1, /Blocked: .*duplicateIds 1\n.*\n {2}cart\.a\n$/],
+    [
+      buttons('cart.a', 'cart.a'),
+      1,
+      /Blocked: .*duplicateIds 1\nFlows can still.*\n.*\n {2}cart\.a\n$/,
+    ],
   ])('grades %s', async (page, code, grade) => {
     web.serve(page);
     const result = await runCli(['doctor'], { cwd: project(web.url) });
