@@ -5,6 +5,7 @@ import type { AttemptName } from '../../core/studio/contract/runs.ts';
 import { api } from '../host/host.ts';
 import { useAnswer, useAttempt } from '../state/calls.ts';
 import { Button } from '../ui/Button.tsx';
+import { Diff } from '../ui/Diff.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { FaultNote } from '../ui/FaultNote.tsx';
 import './ai.css';
@@ -43,11 +44,7 @@ export function AdviceView({ uuid, sid }: AttemptName): ReactNode {
           <h3>{BLAMES[advice.blame]}</h3>
           <p className="reason">{advice.explanation}</p>
           {advice.evidence.length > 0 && <small>It cites {advice.evidence.join(', ')}</small>}
-          {advice.fix && (
-            <pre className="code-block" tabIndex={0}>
-              {advice.fix.diff}
-            </pre>
-          )}
+          {advice.fix && <Diff text={advice.fix.diff} />}
           {advice.fix?.weakens && (
             <span className="badge warn">This changes what a check accepts</span>
           )}

@@ -4,6 +4,7 @@ import { RPCLink as FetchLink } from '@orpc/client/fetch';
 import { RPCLink as PortLink } from '@orpc/client/message-port';
 import { RPCLink as SocketLink } from '@orpc/client/websocket';
 import type { ContractRouterClient } from '@orpc/contract';
+import { UserError } from '../../core/element/errors.ts';
 import type { contract } from '../../core/studio/contract/contract.ts';
 import { ORG_HEADER, type teamContract } from '../../core/studio/contract/team.ts';
 import type { Fault } from '../../core/studio/contract/state.ts';
@@ -34,8 +35,18 @@ function socketLink(): SocketLink<object> {
   return new SocketLink({ websocket: new WebSocket(address) });
 }
 
+function fetchFromServer(request: Request, init: RequestInit): Promise<Response> {
+  return fetch(request, init).catch(() => {
+    throw new UserError(`${location.host} does not answer.`, 'check your network, then reload');
+  });
+}
+
 const link = isTeam
-  ? new FetchLink({ url: `${location.origin}/rpc`, headers: { [ORG_HEADER]: chosenOrg } })
+  ? new FetchLink({
+      url: `${location.origin}/rpc`,
+      headers: { [ORG_HEADER]: chosenOrg },
+      fetch: fetchFromServer,
+    })
   : isElectron
     ? portLink()
     : socketLink();

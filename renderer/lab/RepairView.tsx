@@ -10,7 +10,9 @@ import { useAnswer, useAttempt } from '../state/calls.ts';
 import { notify } from '../state/notices.ts';
 import { isBusy, useStudio } from '../state/studio.ts';
 import { setRunMode, showRun, useView } from '../state/view.ts';
+import { Awaited } from '../ui/Awaited.tsx';
 import { Button } from '../ui/Button.tsx';
+import { Diff } from '../ui/Diff.tsx';
 import { FaultNote, Prose } from '../ui/FaultNote.tsx';
 import './lab.css';
 import { Replaying } from './Replaying.tsx';
@@ -36,13 +38,7 @@ export function RepairView({ uuid, sid, picked, tree: treeName }: Props): ReactN
     outdated,
   } = useAnswer(useCallback(() => api.lab.diagnose({ uuid, sid, picked }), [uuid, sid, picked]));
   const { value: tree } = useTree(uuid, treeName);
-  if (!repair) {
-    return (
-      <div className="inset">
-        <FaultNote fault={fault} />
-      </div>
-    );
-  }
+  if (!repair) return <Awaited fault={fault} />;
   const { before, after, outcome, reason, evidence } = repair;
   const [tone, title] = OUTCOMES[outcome];
   return (
@@ -94,16 +90,7 @@ export function RepairView({ uuid, sid, picked, tree: treeName }: Props): ReactN
 function Proposal({ repair: { diff, changes, otherUses } }: { repair: Repair }): ReactNode {
   return (
     <>
-      <pre className="code-block diff" role="group" aria-label="Diff">
-        {diff
-          ?.trimEnd()
-          .split('\n')
-          .slice(3)
-          .map((line, at) => {
-            const Line = ({ '+': 'ins', '-': 'del' } as const)[line.charAt(0)] ?? 'span';
-            return <Line key={at}>{line}</Line>;
-          })}
-      </pre>
+      <Diff text={diff ?? ''} />
       {changes.length > 0 && (
         <dl className="facts" aria-label="What changed">
           {changes.flatMap(({ field, before, after }) => [

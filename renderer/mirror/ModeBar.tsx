@@ -10,7 +10,6 @@ import { idMarks } from '../inspector/id-marks.ts';
 import { type Mode, useInspector } from '../inspector/store.ts';
 import { useAnswer } from '../state/calls.ts';
 import { isFrozen, isLive, isRecording, isRunning, useStudio } from '../state/studio.ts';
-import { counted } from '../ui/format.ts';
 
 const MODE_HINTS = {
   pick: 'Arrows walk, Space cycles, Esc leaves',
@@ -71,7 +70,7 @@ function IdLegend({ tree }: { tree: ElementTree }): ReactNode {
   return (
     <div className="row grow hint" role="status" aria-label="Ids">
       <span className={missing.length > 0 ? 'badge warn' : 'badge'}>
-        {counted(missing.length, 'control')} without an id
+        {missing.length} without an id
       </span>
       <span className={duplicate.length > 0 ? 'badge bad' : 'badge'}>
         {duplicate.length} sharing an id

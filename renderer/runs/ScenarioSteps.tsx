@@ -1,7 +1,7 @@
 import { Wrench } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
 import { Panel } from 'react-resizable-panels';
-import { api } from '../host/host.ts';
+import { api, isTeam } from '../host/host.ts';
 import { useAnswer } from '../state/calls.ts';
 import { setRunMode } from '../state/view.ts';
 import { Button } from '../ui/Button.tsx';
@@ -92,7 +92,7 @@ export function ScenarioSteps({
             <Divider label="the details" />
             <Panel id="notes" defaultSize="31%" minSize={36}>
               <MomentNotes moment={current} until={moments[at + 1]?.startedAt} activity={activity}>
-                {current.hasBrokenSelector && (
+                {current.hasBrokenSelector && !isTeam && (
                   <Button
                     className="link"
                     icon={Wrench}

@@ -14,6 +14,7 @@ import { RunsPage } from '../runs/RunsPage.tsx';
 import { Start } from '../start/Start.tsx';
 import { useStudio } from '../state/studio.ts';
 import { useView } from '../state/view.ts';
+import { Awaited } from '../ui/Awaited.tsx';
 import { baseName } from '../ui/format.ts';
 import { Divider, Split } from '../ui/Split.tsx';
 import { Dialogs } from './Dialogs.tsx';
@@ -63,7 +64,7 @@ function Page(): ReactNode {
   if (page === 'agent') return <AgentPage />;
   if (project && page === 'flaky')
     return (
-      <Suspense>
+      <Suspense fallback={<Awaited />}>
         <FlakyPage key={project} />
       </Suspense>
     );
