@@ -1,13 +1,13 @@
 // Gives each input of an operation a value, adding the steps that make those values.
 import { asParam } from '../contract/mutations.ts';
 import { FORM_TYPE, JSON_TYPE } from '../contract/openapi.ts';
+import { wordsOf } from '../element/wording.ts';
 import type { HttpArgs, Request } from '../steps/api-fields.ts';
 import { camelCase, unknownName } from '../steps/fields.ts';
 import type { Step } from '../steps/step.ts';
 import { asLiteral, isWholeToken } from '../steps/tokens.ts';
 import { GENERATED_LENGTH } from './facts.ts';
 import type { Graph, Input, Operation } from './graph.ts';
-import { wordsOf } from './naming.ts';
 import { needsEvidence, theOne, unsupported } from './outcomes.ts';
 
 export interface Rules {

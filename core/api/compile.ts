@@ -1,5 +1,6 @@
 // From intent and the graph to steps. Equal inputs give equal steps.
 import { isDeepStrictEqual } from 'node:util';
+import { wordsOf } from '../element/wording.ts';
 import type { Check, HttpArgs } from '../steps/api-fields.ts';
 import { unknownName } from '../steps/fields.ts';
 import type { Step } from '../steps/step.ts';
@@ -7,7 +8,7 @@ import { asLiteral } from '../steps/tokens.ts';
 import { Binder, member, type Rules, type Thing } from './binder.ts';
 import type { Graph, Input, Operation } from './graph.ts';
 import type { Intent, Wish } from './intent.ts';
-import { resourceName, verbName, wordsOf } from './naming.ts';
+import { resourceName, verbName } from './naming.ts';
 import { needsEvidence, theOne, Unplanned, unsupported, type Outcome } from './outcomes.ts';
 
 const STATUSES = {

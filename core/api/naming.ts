@@ -1,4 +1,5 @@
 // The verbs and resources that the usual shapes of routes stand for.
+import { wordsOf } from '../element/wording.ts';
 import type { Operation } from './graph.ts';
 
 const SYNONYMS = {
@@ -7,16 +8,6 @@ const SYNONYMS = {
   update: ['edit', 'change', 'modify'],
   delete: ['remove', 'destroy'],
 };
-
-/** In lower case. */
-export function wordsOf(name: string): string[] {
-  return (
-    name
-      .replace(/(?<=[\p{Ll}\d])(?=\p{Lu})/gu, ' ')
-      .toLowerCase()
-      .match(/[\p{L}\p{M}\d]+/gu) ?? []
-  );
-}
 
 /** One spelling for `TeaCups`, `tea_cup` and `tea-cups`. */
 export function resourceName(name: string): string {

@@ -22,7 +22,7 @@ export function addApiCommands(program: Command): void {
     'reins discover --check',
   )
     .option('--check', 'exit 1 if the source and the contract differ')
-    .option('--out <file>', 'also write the graph as JSON')
+    .option('--output, --out <file>', 'also write the graph as JSON')
     .action(async (options: DiscoverOptions) => {
       process.exitCode = await (await import('./discover.ts')).discover(options);
     });
@@ -39,7 +39,7 @@ export function addApiCommands(program: Command): void {
     )
     .option('--goal <text>', 'have a model write the intent')
     .option('--choose <id>', 'the candidate to take, where several fit; repeatable', repeatable)
-    .option('--out <file>', 'write this file, in place of stdout')
+    .option('--output, --out <file>', 'write this file, in place of stdout')
     .option('--force', 'replace a file that is there')
     .option('--run', 'also run it')
     .action(async (options: PlanOptions) => {

@@ -2,8 +2,8 @@ import { type Audit, auditScenario, isFragile } from '../analysis/audit/grades.t
 import { compareRepeats, type Repeats } from '../analysis/audit/repeats.ts';
 import type { Target } from '../config/target.ts';
 import { UserError } from '../element/errors.ts';
+import { counted } from '../element/wording.ts';
 import type { Section, Sheet } from '../report/sheet.ts';
-import { counted } from '../report/text.ts';
 import { replay } from '../run/replayer.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import { flakiness } from './flakiness.ts';

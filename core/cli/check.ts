@@ -12,9 +12,10 @@ import { conditionsFor, type Variation, VARIATIONS } from '../analysis/stability
 import { explainError, UserError } from '../element/errors.ts';
 import { inlineYaml } from '../element/inline-yaml.ts';
 import { isSameSelector } from '../element/selector.ts';
+import { counted } from '../element/wording.ts';
 import { Masker } from '../evidence/masker.ts';
 import { SqliteHistory } from '../history/sqlite-history.ts';
-import { counted, oneLine, printable, printableJson } from '../report/text.ts';
+import { oneLine, printable, printableJson } from '../report/text.ts';
 import { unknownName } from '../steps/fields.ts';
 import { withReplays } from './replay-bench.ts';
 import { type RunOptions, select, withFlags } from '../run/run-options.ts';

@@ -3,7 +3,7 @@ import { isAlive } from '../config/processes.ts';
 import { explainError } from '../element/errors.ts';
 import { REDACTED } from '../element/describe.ts';
 import { displayPath } from '../config/files.ts';
-import { counted } from '../report/text.ts';
+import { counted } from '../element/wording.ts';
 import { listPending } from '../session/api/pending.ts';
 import { sendUndo } from '../session/api/undo.ts';
 import { requestTitle } from '../steps/api-fields.ts';

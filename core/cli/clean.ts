@@ -1,9 +1,9 @@
 import { rm } from 'node:fs/promises';
 import { displayPath, fileError } from '../config/files.ts';
 import { explainError } from '../element/errors.ts';
+import { counted } from '../element/wording.ts';
 import { listRuns, readManifest } from '../evidence/run-folder.ts';
 import { SqliteHistory } from '../history/sqlite-history.ts';
-import { counted } from '../report/text.ts';
 import { listPending } from '../session/api/pending.ts';
 import { say, warn } from './output.ts';
 import { findRunsPlace, type RunsOptions } from './stored-runs.ts';

@@ -4,7 +4,7 @@ import { MAP_PAGE, totalsOfMap } from '../ai/crawl/map-page.ts';
 import { mapToGrow } from '../ai/crawl/screen-map.ts';
 import type { Model } from '../ai/model/model.ts';
 import { displayPath } from '../config/files.ts';
-import { counted } from '../report/text.ts';
+import { counted } from '../element/wording.ts';
 import { conclude, tell, warn } from './output.ts';
 import { loadSecrets, withReplays } from './replay-bench.ts';
 import { withFlags } from '../run/run-options.ts';

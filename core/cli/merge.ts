@@ -1,12 +1,12 @@
 import path from 'node:path';
 import { displayPath } from '../config/files.ts';
 import { explainError } from '../element/errors.ts';
+import { counted } from '../element/wording.ts';
 import { MANIFEST_NAME, type StoredRun } from '../evidence/run-folder.ts';
 import { SqliteHistory } from '../history/sqlite-history.ts';
 import { HTML_NAME } from '../report/names.ts';
 import { totalsOf, verdictOf } from '../report/outcome.ts';
 import { mergeShards } from '../report/shards.ts';
-import { counted } from '../report/text.ts';
 import { say, warn } from './output.ts';
 import { findRunsPlace, openRun, type RunsOptions } from './stored-runs.ts';
 

@@ -26,7 +26,10 @@ export function addModelCommands(program: Command): void {
     'reins record --goal "Buy a tea and check the total"',
   )
     .option('--goal <text>', 'what the scenario is to do and prove')
-    .option('--out <file>', 'the new file (default: named after the goal, among the scenarios)')
+    .option(
+      '--output, --out <file>',
+      'the new file (default: named after the goal, among the scenarios)',
+    )
     .option(...SECRET)
     .addOption(
       new Option('--enrich <file>', 'propose assertions for this file').conflicts([
@@ -47,7 +50,7 @@ export function addModelCommands(program: Command): void {
     'reins explore scenarios/cart.yaml --pin',
   )
     .option('--pin', 'replace each goal that was met by its steps')
-    .option('--out <file>', 'with --pin: write a new file, and leave this one')
+    .option('--output, --out <file>', 'with --pin: write a new file, and leave this one')
     .option(...SECRET)
     .option(...NO_SCREENSHOT)
     .action(async (file: string, options: ExploreOptions) => {

@@ -14,7 +14,8 @@ import type { Target } from '../config/target.ts';
 import { withContext } from '../contract/plugin-context.ts';
 import { checked, pluginsOf } from '../contract/plugins.ts';
 import { UserError } from '../element/errors.ts';
-import { counted, printable } from '../report/text.ts';
+import { counted } from '../element/wording.ts';
+import { printable } from '../report/text.ts';
 import { findEvidence, type EvidenceOptions } from './discover.ts';
 import { conclude, tell } from './output.ts';
 

@@ -4,10 +4,11 @@ import { mend } from '../analysis/repair/mend.ts';
 import { diagnose, type Repair } from '../analysis/repair/repair.ts';
 import { reload, rerun } from '../analysis/repair/rerun.ts';
 import { inlineYaml } from '../element/inline-yaml.ts';
+import { counted } from '../element/wording.ts';
 import { failureOf } from '../evidence/manifest.ts';
 import { Masker } from '../evidence/masker.ts';
 import { importRuns } from '../history/import-run.ts';
-import { counted, gist, printableJson } from '../report/text.ts';
+import { gist, printableJson } from '../report/text.ts';
 import {
   describeRepair,
   type FailedRun,

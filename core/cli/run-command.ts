@@ -101,7 +101,7 @@ export function addRunCommand(program: Command, group: string): Command {
     .option('--log-predicate <predicate>', 'iOS: which lines `deviceLog` keeps')
     .option('--log-subsystem <name>', "iOS: whose marks `appTrace` reads (default: the app's id)")
     .option('--touch-markers', "draw each touch over the report's pictures and video")
-    .option('--runs-dir <folder>', 'where run folders go (default: runs in the project)')
+    .option('--runs, --runs-dir <folder>', 'where run folders go (default: runs in the project)')
     .option('--zip', 'also write <runId>.zip there')
     .addOption(
       new Option(

@@ -1,7 +1,7 @@
 import { type Stats, statsOf } from '../analysis/stats.ts';
+import { duration } from '../element/wording.ts';
 import type { Failures } from '../history/history.ts';
 import type { Section, Sheet } from '../report/sheet.ts';
-import { duration } from '../report/text.ts';
 import { classFigures, NO_RESULTS } from './flakiness.ts';
 import { type OutputOptions, present } from './output.ts';
 import { readHistory } from './read-history.ts';

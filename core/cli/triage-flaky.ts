@@ -1,7 +1,8 @@
 import { explainFlake, type FlakeReport } from '../analysis/flakes/cause.ts';
 import { UserError } from '../element/errors.ts';
+import { counted } from '../element/wording.ts';
 import type { History } from '../history/history.ts';
-import { counted, printableJson } from '../report/text.ts';
+import { printableJson } from '../report/text.ts';
 import { chooseScenario } from './choose-scenario.ts';
 import { say } from './output.ts';
 import { readHistory } from './read-history.ts';

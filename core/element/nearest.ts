@@ -3,6 +3,7 @@ import { collapseSpace, type UiElement } from './element.ts';
 import { isActionable } from './id-health.ts';
 import type { Selector } from './selector.ts';
 import type { ElementTree } from './tree.ts';
+import { wordsOf } from './wording.ts';
 
 const COMPARED_LENGTH = 120;
 const LEAST_LIKENESS = 0.2;
@@ -33,10 +34,6 @@ export function nearestElements(tree: ElementTree, selector: Selector, limit = 5
     listed.filter(({ text }) => text),
   ];
   return choices.find((choice) => choice.length > 0)?.slice(0, limit) ?? [];
-}
-
-function wordsOf(text: string): string[] {
-  return text.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
 }
 
 /** An id is often made of its control's label, which outlasts a renaming. */

@@ -2,11 +2,12 @@ import { appendFile } from 'node:fs/promises';
 import path from 'node:path';
 import { fileError, portablePath } from '../config/files.ts';
 import type { Environment } from '../config/project.ts';
+import { duration } from '../element/wording.ts';
 import type { RunListener } from '../evidence/events.ts';
 import { countByStatus, failureOf, type Manifest } from '../evidence/manifest.ts';
 import { HTML_NAME } from './names.ts';
 import { reasonOf, runFault, tellingAttempt, titleOf, totalsOf, verdictOf } from './outcome.ts';
-import { cut, duration, oneLine, printable, withoutControls } from './text.ts';
+import { cut, oneLine, printable, withoutControls } from './text.ts';
 
 // GitHub drops a summary of over 1 MiB whole.
 const SUMMARY_ROWS = 100;

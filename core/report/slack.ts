@@ -1,6 +1,7 @@
+import { counted, duration } from '../element/wording.ts';
 import type { Manifest } from '../evidence/manifest.ts';
 import { reasonOf, runFault, titleOf, totalsOf, verdictOf } from './outcome.ts';
-import { counted, cut, duration, oneLine, withoutControls } from './text.ts';
+import { cut, oneLine, withoutControls } from './text.ts';
 
 const FAILURES_SHOWN = 5;
 // Slack refuses a field of over 2,000 characters, and a section of over 3,000.

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { styleText } from 'node:util';
 import { displayPath } from '../config/files.ts';
+import { duration } from '../element/wording.ts';
 import type { RunListener } from '../evidence/events.ts';
 import { failureOf, type ScenarioRecord, type ScenarioStatus } from '../evidence/manifest.ts';
 import { HTML_NAME } from './names.ts';
@@ -14,7 +15,7 @@ import {
   titleOf,
   totalsOf,
 } from './outcome.ts';
-import { duration, oneLine, printable } from './text.ts';
+import { oneLine, printable } from './text.ts';
 
 type Style = Parameters<typeof styleText>[0];
 

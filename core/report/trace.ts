@@ -1,3 +1,4 @@
+import { duration } from '../element/wording.ts';
 import type {
   AssertionRecord,
   ExchangeRecord,
@@ -7,7 +8,7 @@ import type {
 import { attemptsOf, distinctArtifacts, reasonOf, titleOf } from './outcome.ts';
 import { readExchanges } from './stored-evidence.ts';
 import { MARKS } from './terminal.ts';
-import { duration, gist, oneLine } from './text.ts';
+import { gist, oneLine } from './text.ts';
 import { describeActuation, type Stretch, timelineOf } from './timeline.ts';
 
 const TIME_WIDTH = 9;

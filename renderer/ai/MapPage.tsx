@@ -1,6 +1,7 @@
 import { Waypoints } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
 import { CARD, layOut } from '../../core/element/map-layout.ts';
+import { counted } from '../../core/element/wording.ts';
 import { stepTitle } from '../../core/steps/step.ts';
 import type { ScreenMap } from '../../core/studio/contract/ai.ts';
 import { api } from '../host/host.ts';
@@ -13,7 +14,6 @@ import { Awaited } from '../ui/Awaited.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { FaultNote } from '../ui/FaultNote.tsx';
-import { counted } from '../ui/format.ts';
 import './ai.css';
 
 type Screen = ScreenMap['screens'][number];

@@ -1,5 +1,6 @@
 import { Network, RefreshCw, WandSparkles } from 'lucide-react';
 import { useCallback, useState, type ReactNode } from 'react';
+import { counted } from '../../core/element/wording.ts';
 import type { OperationRow } from '../../core/studio/contract/api.ts';
 import { api } from '../host/host.ts';
 import { act, useAnswer, useAttempt } from '../state/calls.ts';
@@ -8,7 +9,7 @@ import { useView } from '../state/view.ts';
 import { Button } from '../ui/Button.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { FaultNote } from '../ui/FaultNote.tsx';
-import { counted, includesText } from '../ui/format.ts';
+import { includesText } from '../ui/format.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import '../flaky/flaky.css';
 

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
+import { counted } from '../../core/element/wording.ts';
 import type { Ranking } from '../../core/studio/contract/runs.ts';
 import { showRun } from '../state/view.ts';
-import { counted, percent } from '../ui/format.ts';
+import { percent } from '../ui/format.ts';
 import { Bars } from './Bars.tsx';
 
 const DAYS_DRAWN = 90;

@@ -1,8 +1,9 @@
 import { ChartColumn } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { counted } from '../../core/element/wording.ts';
 import type { RankedSeries, Ranking } from '../../core/studio/contract/runs.ts';
 import { useView } from '../state/view.ts';
-import { counted, includesText, moment, percent } from '../ui/format.ts';
+import { includesText, moment, percent } from '../ui/format.ts';
 import { walkRows } from '../ui/list-keys.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import { type Status, StatusIcon } from '../ui/StatusIcon.tsx';

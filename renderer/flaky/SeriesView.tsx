@@ -1,5 +1,6 @@
 import { CirclePause, CirclePlay, Columns2 } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
+import { counted, duration } from '../../core/element/wording.ts';
 import type { RankedSeries } from '../../core/studio/contract/runs.ts';
 import { api } from '../host/host.ts';
 import { SourceLink } from '../runs/SourceLink.tsx';
@@ -9,7 +10,7 @@ import { showRun } from '../state/view.ts';
 import { Awaited } from '../ui/Awaited.tsx';
 import { Button } from '../ui/Button.tsx';
 import { FaultNote, Prose } from '../ui/FaultNote.tsx';
-import { counted, duration, moment, percent } from '../ui/format.ts';
+import { moment, percent } from '../ui/format.ts';
 import { StatusIcon } from '../ui/StatusIcon.tsx';
 import { Bars } from './Bars.tsx';
 import { statusOf } from './SeriesList.tsx';

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
+import { duration } from '../../core/element/wording.ts';
 import type { PlaybackView } from '../../core/studio/contract/state.ts';
 import { Replaying } from '../lab/Replaying.tsx';
 import { useStudio } from '../state/studio.ts';
 import { showRun } from '../state/view.ts';
-import { duration } from '../ui/format.ts';
 import { StatusIcon } from '../ui/StatusIcon.tsx';
 import { parsedFlow } from './parsed.ts';
 

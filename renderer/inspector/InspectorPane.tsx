@@ -1,11 +1,11 @@
 import { Crosshair, Hash, ScanSearch } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Panel } from 'react-resizable-panels';
+import { counted } from '../../core/element/wording.ts';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { isRunning, useStudio } from '../state/studio.ts';
 import { Empty } from '../ui/Empty.tsx';
 import { FaultNote, Prose } from '../ui/FaultNote.tsx';
-import { counted } from '../ui/format.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import { Divider, Split } from '../ui/Split.tsx';
 import { Details } from './Details.tsx';

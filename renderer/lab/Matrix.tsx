@@ -2,6 +2,7 @@ import { ArrowRightLeft, Check } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { inlineYaml } from '../../core/element/inline-yaml.ts';
 import { isSameSelector } from '../../core/element/selector.ts';
+import { counted } from '../../core/element/wording.ts';
 import { sitesInFile } from '../../core/scenario/selector-sites.ts';
 import type { StabilityCheck } from '../../core/studio/contract/runs.ts';
 import { parsedFlow } from '../flow/parsed.ts';
@@ -11,7 +12,7 @@ import { useAttempt } from '../state/calls.ts';
 import { useStudio } from '../state/studio.ts';
 import { Button } from '../ui/Button.tsx';
 import { FaultNote } from '../ui/FaultNote.tsx';
-import { baseName, counted, moment } from '../ui/format.ts';
+import { baseName, moment } from '../ui/format.ts';
 import { StatusIcon } from '../ui/StatusIcon.tsx';
 import type { CheckedSelector } from './last-check.ts';
 

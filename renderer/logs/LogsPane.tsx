@@ -1,9 +1,10 @@
 import { Ban } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { type ReactNode, useDeferredValue, useLayoutEffect, useRef, useState } from 'react';
+import { counted } from '../../core/element/wording.ts';
 import { Button } from '../ui/Button.tsx';
 import { Empty } from '../ui/Empty.tsx';
-import { counted, includesText } from '../ui/format.ts';
+import { includesText } from '../ui/format.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import './logs.css';
 import { RequestActions } from './RequestActions.tsx';

@@ -1,5 +1,6 @@
 import { ChevronsUpDown, Columns2 } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
+import { duration } from '../../core/element/wording.ts';
 import type { AttemptName, Result } from '../../core/studio/contract/runs.ts';
 import { api } from '../host/host.ts';
 import { useAnswer } from '../state/calls.ts';
@@ -7,7 +8,7 @@ import { setRunMode } from '../state/view.ts';
 import { Awaited } from '../ui/Awaited.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Empty } from '../ui/Empty.tsx';
-import { duration, moment } from '../ui/format.ts';
+import { moment } from '../ui/format.ts';
 import { walkRows } from '../ui/list-keys.ts';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
 import { StatusIcon } from '../ui/StatusIcon.tsx';

@@ -1,11 +1,11 @@
 import { FolderDown } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
+import { counted } from '../../core/element/wording.ts';
 import { api, droppedRun, pathOf } from '../host/host.ts';
 import { notify, notifyError } from '../state/notices.ts';
 import { closeDialog, showRun, useView } from '../state/view.ts';
 import { Empty } from '../ui/Empty.tsx';
 import { Field } from '../ui/Field.tsx';
-import { counted } from '../ui/format.ts';
 import { FormModal } from '../ui/Modal.tsx';
 
 async function importRun(source: Parameters<typeof api.runs.import>[0]): Promise<void> {

@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useRef } from 'react';
+import { duration } from '../../core/element/wording.ts';
 import { Words } from '../steps/Words.tsx';
-import { duration } from '../ui/format.ts';
 import { walkRows } from '../ui/list-keys.ts';
 import { StatusIcon } from '../ui/StatusIcon.tsx';
 import type { Moment } from './moments.ts';

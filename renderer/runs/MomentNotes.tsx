@@ -1,9 +1,9 @@
 import { Tabs } from 'radix-ui';
 import { Fragment, type ReactNode } from 'react';
+import { duration } from '../../core/element/wording.ts';
 import type { LogEntry } from '../../core/studio/contract/state.ts';
 import { Message, Request } from '../logs/rows.tsx';
 import { Empty } from '../ui/Empty.tsx';
-import { duration } from '../ui/format.ts';
 import type { Moment } from './moments.ts';
 
 const ENTRIES_SHOWN = 1000;

@@ -1,10 +1,11 @@
 import { FolderDown } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { duration } from '../../core/element/wording.ts';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { showRun } from '../state/view.ts';
 import { Choice } from '../ui/Choice.tsx';
 import { Empty } from '../ui/Empty.tsx';
-import { duration, includesText, moment } from '../ui/format.ts';
+import { includesText, moment } from '../ui/format.ts';
 import { walkRows } from '../ui/list-keys.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import { StatusIcon } from '../ui/StatusIcon.tsx';

@@ -1,5 +1,6 @@
 import { ChevronsUpDown } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
+import { duration } from '../../core/element/wording.ts';
 import { AdviceView } from '../ai/AdviceView.tsx';
 import { api, isTeam } from '../host/host.ts';
 import { RepairView } from '../lab/RepairView.tsx';
@@ -10,7 +11,7 @@ import { Awaited } from '../ui/Awaited.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Choice } from '../ui/Choice.tsx';
 import { Empty } from '../ui/Empty.tsx';
-import { duration, moment } from '../ui/format.ts';
+import { moment } from '../ui/format.ts';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
 import { StatusIcon } from '../ui/StatusIcon.tsx';
 import { Comparison } from './Comparison.tsx';

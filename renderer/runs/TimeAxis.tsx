@@ -1,7 +1,7 @@
 import type { CSSProperties, ReactNode } from 'react';
+import { duration } from '../../core/element/wording.ts';
 import type { LogEntry } from '../../core/studio/contract/state.ts';
 import { hasFailed } from '../logs/rows.tsx';
-import { duration } from '../ui/format.ts';
 import type { Moment } from './moments.ts';
 import type { ScenarioRecord } from './types.ts';
 

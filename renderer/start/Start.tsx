@@ -1,5 +1,6 @@
 import { FileClock, Folder, FolderOpen, Store, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { counted } from '../../core/element/wording.ts';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { DeviceForm } from '../devices/DeviceForm.tsx';
 import { openProject } from '../flow/actions.ts';
@@ -8,7 +9,7 @@ import { act } from '../state/calls.ts';
 import { useStudio } from '../state/studio.ts';
 import { Button } from '../ui/Button.tsx';
 import { Choice } from '../ui/Choice.tsx';
-import { baseName, counted } from '../ui/format.ts';
+import { baseName } from '../ui/format.ts';
 import { RecordForm } from './RecordForm.tsx';
 import './start.css';
 import { devicePlatform } from './target.ts';

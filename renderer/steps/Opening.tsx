@@ -1,8 +1,8 @@
 import { ListStart, LogIn, Table } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { counted } from '../../core/element/wording.ts';
 import type { Scenario } from '../../core/scenario/scenario.ts';
 import { showLine } from '../state/view.ts';
-import { counted } from '../ui/format.ts';
 
 /** What shapes a run and is no step. The YAML is where it is edited. */
 export function Opening({ scenario }: { scenario: Scenario }): ReactNode {

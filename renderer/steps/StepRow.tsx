@@ -1,5 +1,6 @@
 import { Dices, Ellipsis, Pencil } from 'lucide-react';
 import { memo, type ReactNode, useEffect, useRef, useState } from 'react';
+import { duration } from '../../core/element/wording.ts';
 import { stepLines } from '../../core/scenario/format.ts';
 import { literalOf } from '../../core/scenario/refactor.ts';
 import { type Step, stepSelectors } from '../../core/steps/step.ts';
@@ -9,7 +10,6 @@ import { runCommand } from '../commands/run-command.ts';
 import { lightUp, selectMatch, useNamesHovered } from '../inspector/linking.ts';
 import { StabilityBadge } from '../lab/StabilityBadge.tsx';
 import { Button } from '../ui/Button.tsx';
-import { duration } from '../ui/format.ts';
 import { Menu, MenuGroup } from '../ui/Menu.tsx';
 import { StatusIcon } from '../ui/StatusIcon.tsx';
 import { selectStep } from './actions.ts';

@@ -1,7 +1,7 @@
 import { CARD, layOut } from '../../element/map-layout.ts';
+import { counted } from '../../element/wording.ts';
 import { html, linkTo, Markup, note } from '../../report/html/markup.ts';
 import pageStyle from '../../report/html/page.css?raw';
-import { counted } from '../../report/text.ts';
 import mapStyle from './map-page.css?raw';
 import type { ScreenMap } from './screen-map.ts';
 

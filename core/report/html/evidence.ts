@@ -1,8 +1,8 @@
 import { describeElement, quote } from '../../element/describe.ts';
 import { blankElement, type Frame, type Size, type Snapshot } from '../../element/element.ts';
+import { counted } from '../../element/wording.ts';
 import type { ScenarioRecord, StepRecord } from '../../evidence/manifest.ts';
 import { artifactName } from '../outcome.ts';
-import { counted } from '../text.ts';
 import { describeActuation } from '../timeline.ts';
 import { type ApprovalTarget, comparison } from './comparison.ts';
 import {

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { duration } from '../../element/wording.ts';
 import {
   countByStatus,
   failureOf,
@@ -9,7 +10,7 @@ import {
 import { HTML_DATA_FOLDER, HTML_NAME } from '../names.ts';
 import { reasonOf, runFault, tellingAttempt, titleOf, verdictOf } from '../outcome.ts';
 import { readYamlEntries } from '../stored-evidence.ts';
-import { duration, gist } from '../text.ts';
+import { gist } from '../text.ts';
 import evidenceStyle from './evidence.css?raw';
 import { type Content, html, Markup, note, statusIcon } from './markup.ts';
 import pageStyle from './page.css?raw';

@@ -1,5 +1,6 @@
+import { counted, duration } from '../../element/wording.ts';
 import type { ExchangeRecord, ScenarioRecord } from '../../evidence/manifest.ts';
-import { counted, cut, duration } from '../text.ts';
+import { cut } from '../text.ts';
 import { hasFailed } from '../timeline.ts';
 import { type Content, facts, html, type Markup, note } from './markup.ts';
 

@@ -1,9 +1,9 @@
 import { stringify } from 'yaml';
 import type { Snapshot } from '../../element/element.ts';
+import { duration } from '../../element/wording.ts';
 import { failureOf, type Manifest, type ScenarioRecord } from '../../evidence/manifest.ts';
 import { attemptsOf, distinctArtifacts, tellingAttempt, titleOf } from '../outcome.ts';
 import { readAppTrace, readExchanges, readLog, readTree } from '../stored-evidence.ts';
-import { duration } from '../text.ts';
 import { hasFailed } from '../timeline.ts';
 import { adviceLines, readAdvice } from '../advice.ts';
 import { evidencePanel, treeData, videoPlayer } from './evidence.ts';

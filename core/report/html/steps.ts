@@ -1,10 +1,11 @@
+import { counted, duration } from '../../element/wording.ts';
 import type {
   AssertionRecord,
   ExchangeRecord,
   ScenarioRecord,
   StepPhase,
 } from '../../evidence/manifest.ts';
-import { counted, duration, gist } from '../text.ts';
+import { gist } from '../text.ts';
 import { type Stretch, timelineOf } from '../timeline.ts';
 import { type Content, html, type Markup, note, statusIcon } from './markup.ts';
 import type { Moment } from './moments.ts';
