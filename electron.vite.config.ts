@@ -9,7 +9,9 @@ export default defineConfig({
       // The CLI shares its chunks with Electron's main process and runs on plain Node.
       target: 'node22.12',
       // As hundreds of small files, these take longer to load than a short command takes to work.
-      externalizeDeps: { exclude: ['zod', 'yaml', 'commander'] },
+      externalizeDeps: {
+        exclude: ['zod', 'yaml', 'commander', 'semver', 'csv-parse', 'fastest-levenshtein'],
+      },
       rollupOptions: {
         input: {
           electron: 'electron/main.ts',

@@ -10,9 +10,9 @@ import {
 } from '../config/project.ts';
 import { BACKENDS } from '../config/settings.ts';
 import { loadSuite, type Suite } from '../config/suite.ts';
-import type { Target } from '../config/target.ts';
+import { type Target, withAddress } from '../config/target.ts';
 import { UserError } from '../element/errors.ts';
-import { withAddress, type TargetOptions } from '../run/run-options.ts';
+import type { TargetOptions } from '../run/run-options.ts';
 import { printable } from '../report/text.ts';
 import { errorsIn, formatProblem, LoadError } from '../scenario/problem.ts';
 import { unknownName } from '../steps/fields.ts';

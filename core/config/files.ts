@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { mkdir, realpath, rename, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
@@ -39,7 +38,7 @@ export async function writeWhole(
   mode?: number,
 ): Promise<void> {
   const destination = await realpath(file).catch(() => file);
-  const partial = `${destination}.${randomUUID().slice(0, 8)}.tmp`;
+  const partial = `${destination}.${crypto.randomUUID().slice(0, 8)}.tmp`;
   try {
     await mkdir(path.dirname(destination), { recursive: true });
     await writeFile(partial, content, { mode });

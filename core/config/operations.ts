@@ -8,7 +8,7 @@ const VALUE_TYPES = ['string', 'integer', 'number', 'boolean', 'array', 'object'
 
 export const declaredOperation = fields({
   method: filledText.optional(),
-  path: filledText.startsWith('/', 'must start with /').optional(),
+  path: filledText.regex(/^\//, 'must start with /').optional(),
   verb: filledText.optional(),
   resource: filledText.optional(),
   statuses: list(statusCode).optional(),

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Size } from '../element/element.ts';
+import { UserError } from '../element/errors.ts';
 import type { Selector } from '../element/selector.ts';
 import { locateHooks } from '../scenario/hooks.ts';
 import { type Hooks, NO_HOOKS } from '../scenario/scenario.ts';
@@ -9,6 +10,7 @@ import {
   type Engine,
   type Redact,
 } from '../scenario/settings.ts';
+import { requireAddress } from './address.ts';
 import { type DeviceSettings, deviceSettingsOf, isDevice } from './device-settings.ts';
 import { apiSettingsOf, type ApiSettings } from './api-settings.ts';
 import type { Layer } from './layer.ts';
@@ -216,4 +218,14 @@ export function resolveTarget(
     crawl: { avoid: given['crawl.avoid'] ?? [], values: map(given['crawl.values']) },
     spelling: Object.fromEntries([...own].map(([key, { at }]) => [key, at.map(String)])),
   };
+}
+
+export function withAddress(target: Target, typed: string | undefined): Target {
+  if (!typed) return target;
+  if (isDevice(target.platform))
+    throw new UserError(`--url needs a web target, and ${target.name} is not one.`);
+  const url = requireAddress(typed);
+  // The config's server would answer at the config's address, not at this one.
+  const isElsewhere = new URL(url).origin !== URL.parse(target.url)?.origin;
+  return { ...target, url, server: isElsewhere ? undefined : target.server };
 }

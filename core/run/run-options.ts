@@ -1,7 +1,6 @@
 // What the flags of `run` do to the target and to the suite.
 import path from 'node:path';
 import { isDevice } from '../config/device-settings.ts';
-import { requireAddress } from '../config/address.ts';
 import { displayPath } from '../config/files.ts';
 import type { Target } from '../config/target.ts';
 import { messageOf, UserError } from '../element/errors.ts';
@@ -76,16 +75,6 @@ function enginesOf({
     return engine;
   });
   return engines && [...new Set(engines)];
-}
-
-export function withAddress(target: Target, typed: string | undefined): Target {
-  if (!typed) return target;
-  if (isDevice(target.platform))
-    throw new UserError(`--url needs a web target, and ${target.name} is not one.`);
-  const url = requireAddress(typed);
-  // The config's server would answer at the config's address, not at this one.
-  const isElsewhere = new URL(url).origin !== URL.parse(target.url)?.origin;
-  return { ...target, url, server: isElsewhere ? undefined : target.server };
 }
 
 export function withFlags(target: Target, options: RunOptions): Target {

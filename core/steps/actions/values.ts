@@ -1,5 +1,4 @@
 // Steps that only compute a variable.
-import { Secret, TOTP } from 'otpauth';
 import type { z } from 'zod';
 import { quote } from '../../element/describe.ts';
 import { UserError } from '../../element/errors.ts';
@@ -65,6 +64,8 @@ export const totp = defineStep({
     if (!/^[A-Z2-7]+$/.test(seed)) {
       throw new UserError('The secret is not base32.', 'the key that is shown beside the QR code');
     }
+    // It loads Node's cryptography, which would slow the start of every command.
+    const { Secret, TOTP } = await import('otpauth');
     context.setVar(args.into.var, TOTP.generate({ secret: Secret.fromBase32(seed) }));
   },
 });

@@ -10,9 +10,9 @@ import {
   type Project,
 } from '../../config/project.ts';
 import { loadSuite, type Suite } from '../../config/suite.ts';
-import type { Target } from '../../config/target.ts';
+import { type Target, withAddress } from '../../config/target.ts';
 import { UserError } from '../../element/errors.ts';
-import { withAddress, withFlags } from '../../run/run-options.ts';
+import { withFlags } from '../../run/run-options.ts';
 import { errorsIn, LoadError } from '../../scenario/problem.ts';
 import type { RunChoices } from '../../studio/contract/team.ts';
 
