@@ -61,6 +61,8 @@ function configText({ url, ...options }: InitOptions): string {
     # Lets Reins start the app when nothing answers at that address:
     # services:
     #   server: { cmd: npm start }
+    # What \${secrets.NAME} may read from the environment or .env:
+    # run: { secrets: [PASSWORD] }
 `;
   return `${CONFIG_HEADER}targets:\n${devices.join('') || web()}`;
 }

@@ -3,6 +3,7 @@ import type { Attempt } from '../analysis/attempt.ts';
 import { mend } from '../analysis/repair/mend.ts';
 import { diagnose, type Repair } from '../analysis/repair/repair.ts';
 import { reload, rerun } from '../analysis/repair/rerun.ts';
+import { UserError } from '../element/errors.ts';
 import { inlineYaml } from '../element/inline-yaml.ts';
 import { counted } from '../element/wording.ts';
 import { failureOf } from '../evidence/manifest.ts';
@@ -85,6 +86,10 @@ async function repairAll(
       while (attempt.record.failure !== null) {
         const { repair: proposal, edit } = await diagnose(attempt, means);
         const tried = edit && (await mend(target.root, edit, attempt, again));
+        if (tried?.rerun.record.steps.length === 0)
+          throw new UserError(
+            `The edit could not be tried, and was taken back. ${failureOf(tried.rerun.record).reason}`,
+          );
         if (tried && !tried.isKept) {
           const evidence = [gist(failureOf(tried.rerun.record).reason)];
           const reason = `With ${inlineYaml(proposal.to)} the step did not pass, so the edit was taken back.`;

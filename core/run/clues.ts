@@ -3,7 +3,7 @@ import { isEnabled } from '../element/element.ts';
 import { inlineYaml } from '../element/inline-yaml.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import type { Session, SessionEvent, StepResult } from '../session/session.ts';
-import { mockFor, UNANSWERED } from '../steps/requests.ts';
+import { type Exchange, mockFor, UNANSWERED } from '../steps/requests.ts';
 import { type Step, stepSelectors, stepTimeout } from '../steps/step.ts';
 import { secondsSince } from './records.ts';
 
@@ -44,6 +44,14 @@ function usable(step: Step, culprit: NonNullable<StepResult['culprit']>): Step |
   return site && { assert: [{ enabled: site.selector }] };
 }
 
+/** The last requests whose status was this or worse. */
+export function answeredWith(least: number, log: Exchange[] | undefined): string[] {
+  return (log ?? [])
+    .filter(({ status, mocked }) => !mocked && (status ?? 0) >= least)
+    .slice(-ERRORS_LISTED)
+    .map(({ method, path, status }) => `${method} ${path} answered ${status}.`);
+}
+
 export class Clues {
   readonly #uncaught = new Set<string>();
 
@@ -66,6 +74,7 @@ export class Clues {
     const isUnchecked = signIn && 'component' in signIn && !signIn.validWhen && passed === 0;
     return [
       ...[...this.#uncaught].slice(-ERRORS_LISTED).map((error) => `The page reported: ${error}`),
+      ...answeredWith(500, log),
       ...(log ?? [])
         .filter(({ failure }) => failure === UNANSWERED)
         .slice(-ERRORS_LISTED)

@@ -149,7 +149,7 @@ export function select(
   const { tag, exclude = [], grep } = options;
   const hasAny = ({ tags }: Scenario, wanted: string[]): boolean =>
     tags.some((one) => wanted.includes(one));
-  const known = [...new Set(scenarios.flatMap(({ tags }) => tags))].join(', ') || 'none';
+  const known = [...new Set(scenarios.flatMap(({ tags }) => tags))].join(', ');
   const pattern = patternOf(grep);
   const failed = failedKeys && new Set(failedKeys);
   const keyOf = (scenario: Scenario): string =>
@@ -158,7 +158,7 @@ export function select(
     [(one) => !hasAny(one, target.exclude), `The target's run.exclude leaves no scenario.`],
     [
       (one) => (!tag || hasAny(one, tag)) && !hasAny(one, exclude),
-      `Those tags select no scenario. The tags in use are: ${known}.`,
+      `Those tags select no scenario. ${known ? `The tags in use are: ${known}.` : 'None has a tag.'}`,
     ],
     [({ name }) => pattern.test(name), `No scenario's name fits /${grep}/.`],
     [

@@ -1,6 +1,8 @@
 import { UserError } from '../element/errors.ts';
+import { inlineYaml } from '../element/inline-yaml.ts';
 import type { LocatedStep, Scenario } from '../scenario/scenario.ts';
 import type { Session } from '../session/session.ts';
+import { answeredWith } from './clues.ts';
 
 export interface SignInMeans {
   /** Starts the app afresh, with that state if given. */
@@ -44,11 +46,18 @@ export async function launchSignedIn(
   const first = await means.launch(undefined);
   await means.run(signIn, first);
   const state = await first.app(signal).signedInState();
+  const refusals = answeredWith(400, await first.requestLog());
   const session = await means.launch(state);
   const objection = await objectionTo(session);
   if (objection !== null)
     throw new UserError(
-      `After the sign-in, validWhen does not hold on the app's first page. ${objection}`,
+      [
+        `After the sign-in, validWhen does not hold on the app's first page: ${inlineYaml(validWhen)}`,
+        // Its advice would be to accept what a signed-out page shows.
+        objection.replace(/\nTry: .*$/, ''),
+        ...refusals.map((line) => `In the sign-in, ${line}`),
+      ].join('\n'),
+      "check the sign-in's credentials and steps",
     );
   signIns.set(key, state);
   return session;

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { deadAddress } from '../e2e/fixtures/projects.ts';
 import { button, changingApp, form, visiting } from './lab-app.ts';
 
 const PAY = form(button('pay', 'Pay'));
@@ -152,7 +153,7 @@ test('only a renamed element is proposed, and never a bug of the app @slow', asy
   }
   const triage = await json('triage', '--scenario', 'renamed');
   expect(triage).toMatchObject({ category: 'selector', fix: { to: { id: 'order.pay' } } });
-});
+}, 120_000);
 
 test('--write changes only the selector, in whichever file defines it @slow', async () => {
   const files = {
@@ -204,6 +205,15 @@ test('an edit after which the step still fails is taken back', async () => {
 
   const { code, output } = await reins('repair', '--write');
   expect([code, output]).toEqual([1, expect.stringMatching(/edit was taken back[^]*is covered/)]);
+  expect(readFileSync(join(root, 'scenarios/a.yaml'), 'utf8')).toBe(flow);
+
+  change();
+  await reins('run');
+  const stopped = await reins('repair', '--write', '--url', await deadAddress());
+  expect([stopped.code, stopped.output]).toEqual([
+    2,
+    expect.stringMatching(/could not be tried.*Cannot reach/),
+  ]);
   expect(readFileSync(join(root, 'scenarios/a.yaml'), 'utf8')).toBe(flow);
 });
 

@@ -67,7 +67,8 @@ test('signs in once, again when the session has ended, and writes none of it to 
 test('fails when the sign-in does not bring what validWhen asks for', async () => {
   const yaml = as('ada', '- press: A', 'exists: { label: Admin }');
   const { failures } = await runYaml(COMPONENTS + yaml, shop().backend, { timeout: 0 });
-  expect(failures[0]).toMatch(/^After the sign-in, validWhen does not hold/);
+  expect(failures[0]).toMatch(/^After the sign-in, validWhen does not hold.*label: Admin/);
+  expect(failures[0].match(/Try: .*/g)).toEqual(["Try: check the sign-in's credentials and steps"]);
 });
 
 test('a sign-in made by hand is used where it is at hand, and named where it is not', async () => {
