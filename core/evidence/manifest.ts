@@ -282,6 +282,11 @@ export interface Manifest {
   scenarios: ScenarioRecord[];
 }
 
+/** In the order in which they were made. */
+export function attemptsOf(scenario: ScenarioRecord): ScenarioRecord[] {
+  return [...(scenario.earlier_attempts ?? []), scenario];
+}
+
 /** What failed, and why, without the `step 2 (tap): ` that starts `failure`. */
 export function failureOf(scenario: ScenarioRecord): {
   file: string;

@@ -3,7 +3,7 @@ import { displayPath, portablePath } from '../config/files.ts';
 import { messageOf } from '../element/errors.ts';
 import { type Manifest } from '../evidence/manifest.ts';
 import { readManifest } from '../evidence/run-folder.ts';
-import { attemptsOf, failuresOf, hasPassed, isResult, summarise, verdictsOf } from './attempts.ts';
+import { allAttempts, failuresOf, hasPassed, isResult, summarise, verdictsOf } from './attempts.ts';
 import { type PackedFingerprint, readFingerprints } from './fingerprint-files.ts';
 import type { Notify, Result } from './history.ts';
 import { pack } from './packing.ts';
@@ -63,7 +63,7 @@ export async function addFolders(
 
 function packAttempts(manifest: Manifest): unknown[][] {
   const last = new Set(manifest.scenarios);
-  return attemptsOf(manifest).map((attempt, position) => {
+  return allAttempts(manifest).map((attempt, position) => {
     const { sid, key, started_at, status } = attempt;
     const flags = [status !== 'skipped', last.has(attempt)].map(Number);
     return [position, sid, key, started_at, ...flags, pack(attempt)];
@@ -72,7 +72,7 @@ function packAttempts(manifest: Manifest): unknown[][] {
 
 function insertRun(database: Database, manifest: Manifest, folder: string): number {
   const { uuid, runId, kind, backend, sourceName, ok, started_at } = manifest;
-  const withoutResult = attemptsOf(manifest).filter((one) => !isResult(one)).length;
+  const withoutResult = allAttempts(manifest).filter((one) => !isResult(one)).length;
   const { lastInsertRowid } = database
     .prepare("INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, coalesce(?, 'unknown'), ?, ?, ?, ?, ?)")
     .run(
@@ -115,7 +115,7 @@ function insertResults(database: Database, manifest: Manifest, run: number): voi
        sid = iif(excluded.started_at > started_at, excluded.sid, sid),
        started_at = max(started_at, excluded.started_at)`,
   );
-  for (const attempt of attemptsOf(manifest).filter(isResult)) {
+  for (const attempt of allAttempts(manifest).filter(isResult)) {
     const { key, scenarioHash, engine, scenario, file, sid, started_at, duration_s } = attempt;
     const series = seriesOf.get(
       manifest.target,

@@ -1,5 +1,6 @@
 import type { RunSummary, Series } from './history.ts';
 import {
+  attemptsOf,
   countByStatus,
   failureOf,
   type Manifest,
@@ -14,9 +15,8 @@ export interface Failure {
   reason: string;
 }
 
-/** In the order in which each scenario's were made. */
-export function attemptsOf({ scenarios }: Manifest): ScenarioRecord[] {
-  return scenarios.flatMap((last) => [...(last.earlier_attempts ?? []), last]);
+export function allAttempts({ scenarios }: Manifest): ScenarioRecord[] {
+  return scenarios.flatMap(attemptsOf);
 }
 
 /** An attempt that was cancelled says nothing about its scenario, and would make it look flaky. */

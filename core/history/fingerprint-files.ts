@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { FingerprintRecord, Manifest } from '../evidence/manifest.ts';
 import { readRunFile } from '../evidence/run-folder.ts';
-import { attemptsOf } from './attempts.ts';
+import { allAttempts } from './attempts.ts';
 import { pack } from './packing.ts';
 
 export interface PackedFingerprint extends Omit<FingerprintRecord, 'fingerprint'> {
@@ -31,7 +31,7 @@ export async function readFingerprints(
   directory: string,
 ): Promise<PackedFingerprint[]> {
   const found: PackedFingerprint[] = [];
-  for (const { key, artifacts } of attemptsOf(manifest)) {
+  for (const { key, artifacts } of allAttempts(manifest)) {
     for (const { name } of artifacts.filter(({ kind }) => kind === 'fingerprints')) {
       const records = await readRecords(directory, name).catch(() => []);
       for (const { selector, occurrence, picture, fingerprint } of records)

@@ -1,5 +1,5 @@
-import { failureOf, type Manifest, type ScenarioRecord } from '../evidence/manifest.ts';
-import { attemptsOf, reasonOf } from './outcome.ts';
+import { attemptsOf, failureOf, type Manifest, type ScenarioRecord } from '../evidence/manifest.ts';
+import { reasonOf } from './outcome.ts';
 import { gist, withoutControls } from './text.ts';
 
 /** In the dialect of Jenkins' schema, where `<skipped>` holds its reason as text. */

@@ -1,6 +1,7 @@
 import {
   type Artifact,
   type AssertionRecord,
+  attemptsOf,
   countByStatus,
   type Manifest,
   type ScenarioRecord,
@@ -9,10 +10,6 @@ import {
 /** The attempt that explains a scenario's status: for a flaky one, the last that failed. */
 export function tellingAttempt(scenario: ScenarioRecord): ScenarioRecord {
   return (scenario.status === 'flaky' && scenario.earlier_attempts?.at(-1)) || scenario;
-}
-
-export function attemptsOf(scenario: ScenarioRecord): ScenarioRecord[] {
-  return [...(scenario.earlier_attempts ?? []), scenario];
 }
 
 /** Why a scenario did not simply pass. */

@@ -4,12 +4,16 @@ import { styleText } from 'node:util';
 import { displayPath } from '../config/files.ts';
 import { duration } from '../element/wording.ts';
 import type { RunListener } from '../evidence/events.ts';
-import { failureOf, type ScenarioRecord, type ScenarioStatus } from '../evidence/manifest.ts';
+import {
+  attemptsOf,
+  failureOf,
+  type ScenarioRecord,
+  type ScenarioStatus,
+} from '../evidence/manifest.ts';
 import { HTML_NAME } from './names.ts';
 import {
   artifactName,
   artifactsOf,
-  attemptsOf,
   runFault,
   tellingAttempt,
   titleOf,

@@ -1,11 +1,12 @@
 import { duration } from '../element/wording.ts';
-import type {
-  AssertionRecord,
-  ExchangeRecord,
-  ScenarioRecord,
-  StepRecord,
+import {
+  type AssertionRecord,
+  attemptsOf,
+  type ExchangeRecord,
+  type ScenarioRecord,
+  type StepRecord,
 } from '../evidence/manifest.ts';
-import { attemptsOf, distinctArtifacts, reasonOf, titleOf } from './outcome.ts';
+import { distinctArtifacts, reasonOf, titleOf } from './outcome.ts';
 import { readExchanges } from './stored-evidence.ts';
 import { MARKS } from './terminal.ts';
 import { gist, oneLine } from './text.ts';

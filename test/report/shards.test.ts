@@ -1,8 +1,9 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { attemptsOf } from '../../core/evidence/manifest.ts';
 import { readManifest } from '../../core/evidence/run-folder.ts';
-import { artifactsOf, attemptsOf } from '../../core/report/outcome.ts';
+import { artifactsOf } from '../../core/report/outcome.ts';
 import { mergeShards } from '../../core/report/shards.ts';
 import { tempFolder } from '../fixtures/temp-folder.ts';
 import { EVERY_STATUS, shop, storeRun, twoEngines } from './runs.ts';

@@ -1,8 +1,13 @@
 import { stringify } from 'yaml';
 import type { Snapshot } from '../../element/element.ts';
 import { duration } from '../../element/wording.ts';
-import { failureOf, type Manifest, type ScenarioRecord } from '../../evidence/manifest.ts';
-import { attemptsOf, distinctArtifacts, tellingAttempt, titleOf } from '../outcome.ts';
+import {
+  attemptsOf,
+  failureOf,
+  type Manifest,
+  type ScenarioRecord,
+} from '../../evidence/manifest.ts';
+import { distinctArtifacts, tellingAttempt, titleOf } from '../outcome.ts';
 import { readAppTrace, readExchanges, readLog, readTree } from '../stored-evidence.ts';
 import { hasFailed } from '../timeline.ts';
 import { adviceLines, readAdvice } from '../advice.ts';

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import type { Manifest } from '../../evidence/manifest.ts';
 import {
-  attemptsOf,
+  allAttempts,
   failuresOf,
   hasPassed,
   isResult,
@@ -41,7 +41,7 @@ export async function addRun(
     ).length > 0
   )
     return;
-  const [attempts, last] = [attemptsOf(manifest), new Set(manifest.scenarios)];
+  const [attempts, last] = [allAttempts(manifest), new Set(manifest.scenarios)];
   const [{ id: run } = { id: 0 }] = await sql<{ id: number }>(
     'INSERT INTO reins.runs VALUES (DEFAULT, $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13) RETURNING id',
     ...[org, uuid, runId, directory, target, kind, backend, sourceName, ok, started_at],
@@ -104,7 +104,7 @@ async function keepFingerprints(
 
 async function addResults(sql: Sql, org: string, manifest: Manifest, run: number): Promise<void> {
   const { target, uuid: runUuid, runId } = manifest;
-  const rows = attemptsOf(manifest)
+  const rows = allAttempts(manifest)
     .filter(isResult)
     .map((attempt) => {
       const { key, scenarioHash, scenario, file, sid, started_at, duration_s } = attempt;
