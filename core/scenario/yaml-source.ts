@@ -31,6 +31,8 @@ interface Offsets {
 
 const TOO_DEEP = `Nesting is limited to ${MAX_NESTING} levels.`;
 const TOO_LARGE = `A file is limited to ${withCommas(MAX_NODES)} nodes.`;
+const CUT_TEXT =
+  'The text ends before this #, which starts a comment. Put quotes around the text, or a space after the #.';
 
 /** A limit that the text is sure to break. Parsing it all to find that out could take a minute. */
 function plainExcess(text: string): string | undefined {
@@ -127,6 +129,19 @@ export class YamlSource {
 
   warn(path: Path, message: string): void {
     this.problems.push({ ...this.locate(path), severity: 'warning', message });
+  }
+
+  /** People put a space after the `#` of a comment, and none in `Order #12`. */
+  warnOfCutText(): void {
+    const marks = new Set([...this.text.matchAll(/(?<=\S) #[^\s#]/g)].map(({ index }) => index));
+    if (marks.size === 0) return;
+    visit(this.document, {
+      Scalar: (_key, { type, value, range }) => {
+        const end = range?.[1] ?? -1;
+        if (type !== 'PLAIN' || typeof value !== 'string' || !marks.has(end)) return;
+        this.problems.push({ ...this.#location(end + 1), severity: 'warning', message: CUT_TEXT });
+      },
+    });
   }
 
   locate(path: Path): Location {

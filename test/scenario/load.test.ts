@@ -125,6 +125,19 @@ test.each([
 });
 
 test.each([
+  ['label: Order #12', ['4:22: warning: The text ends before this #']],
+  ['label: "Order #12"', []],
+  ['label: Order#12', []],
+  ['label: Order # 12', []],
+  ['label: "Order" #12', []],
+  ['label: Order\n    index: 1 #second', []],
+])('warns where a # may cut text short: %j', (selector, warnings) => {
+  expect(problemsOf(flow(`- tap:\n    ${selector}`))).toEqual(
+    warnings.map((warning) => expect.stringContaining(warning)),
+  );
+});
+
+test.each([
   ['```yaml\n- name: t\n  steps: []\n```\n', 'Remove the ``` lines'],
   ['- name:\u00a0t\n  steps: []\n', 'Replace the no-break space'],
 ])('names the cause in text pasted from a page: %j', (yaml, cause) => {
