@@ -13,7 +13,7 @@ import { outsideTokens } from '../run/preflight.ts';
 import { errorsIn, formatProblem, LoadError, type Problem } from '../scenario/problem.ts';
 import { allSteps, type Scenario } from '../scenario/scenario.ts';
 import { Bindings } from '../session/bindings.ts';
-import { usesApi } from '../steps/screenless.ts';
+import { assertionsOf, usesApi } from '../steps/screenless.ts';
 import { findProject, type TargetOptions } from './target-options.ts';
 
 const LITERAL_CREDENTIAL =
@@ -53,6 +53,8 @@ export async function lint(named: string[], options: TargetOptions): Promise<num
       ...suite.problems,
       ...suite.scenarios.flatMap((one) => remarksOn(one, target, targets)),
     );
+    for (const scenario of suite.scenarios)
+      problems.push(...(await schemaFaults(scenario, target)));
     // Named files are checked quickly, as an editor asks for that on each save.
     const hasContracts = named.length === 0 && Boolean(target.api.openapi ?? target.api.asyncapi);
     const hasSteps = suite.scenarios.some((one) =>
@@ -96,4 +98,30 @@ function remarksOn(scenario: Scenario, target: Target, targets: Target[]): Probl
       })),
   );
   return [...unbound, ...lost, ...literals];
+}
+
+/** Warnings only, as `run --schemas` may name another folder. */
+async function schemaFaults(scenario: Scenario, target: Target): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  for (const { value, at } of allSteps(scenario)) {
+    const checks = [
+      ...(value.http?.check ?? []),
+      ...assertionsOf(value).flatMap(({ responseSchema, message }) => [
+        responseSchema,
+        ...(message?.check ?? []),
+      ]),
+    ];
+    for (const name of checks.flatMap((one) => one?.schema ?? [])) {
+      if (name.includes('${')) continue;
+      const { breachesOfFile } = await import('../session/project-files.ts');
+      await breachesOfFile(null, name, target, scenario.at.file).catch((error: unknown) =>
+        problems.push({
+          ...at,
+          severity: 'warning',
+          message: explainError(error).replace('\n', ' '),
+        }),
+      );
+    }
+  }
+  return problems;
 }

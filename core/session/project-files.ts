@@ -16,15 +16,6 @@ export function projectFiles(
   scenarioFile: string,
   shoot: () => Promise<Capture>,
 ): FileServices {
-  const place = (
-    kind: keyof Target['directories'],
-    name: string,
-  ): { file: string; directory: string } => {
-    const folder = target.directories[kind] ?? path.resolve(path.dirname(scenarioFile), kind);
-    const file = confined(folder, path.resolve(folder, name), `the ${kind} directory`);
-    return { file, directory: portablePath(target.root, folder) };
-  };
-
   return {
     async locateUploads(names) {
       return names.map((name) => {
@@ -37,19 +28,16 @@ export function projectFiles(
       });
     },
 
-    async breachesOf(json, name) {
-      const schema = await readJson(place('schemas', name).file);
-      return (await import('./json-schemas.ts')).breachesOf(json, schema, name);
-    },
+    breachesOf: (json, name) => breachesOfFile(json, name, target, scenarioFile),
 
     async readGolden(name) {
-      const { file, directory } = place('goldens', name);
+      const { file, directory } = place('goldens', name, target, scenarioFile);
       return { golden: existsSync(file) ? await readJson(file) : undefined, directory };
     },
 
     async compareScreen(asked) {
       const request = withEngine(asked, target);
-      const { file, directory } = place('baselines', request.baseline);
+      const { file, directory } = place('baselines', request.baseline, target, scenarioFile);
       const stored = existsSync(file) ? await readFile(file) : undefined;
       const [{ picture, tree }, { comparePixels }] = await Promise.all([
         shoot(),
@@ -83,6 +71,28 @@ export function projectFiles(
       return { outcome, files, sizes };
     },
   };
+}
+
+/** It throws where the schema's file is missing or unusable. */
+export async function breachesOfFile(
+  json: unknown,
+  name: string,
+  target: Target,
+  scenarioFile: string,
+): Promise<string[]> {
+  const schema = await readJson(place('schemas', name, target, scenarioFile).file);
+  return (await import('./json-schemas.ts')).breachesOf(json, schema, name);
+}
+
+function place(
+  kind: keyof Target['directories'],
+  name: string,
+  target: Target,
+  scenarioFile: string,
+): { file: string; directory: string } {
+  const folder = target.directories[kind] ?? path.resolve(path.dirname(scenarioFile), kind);
+  const file = confined(folder, path.resolve(folder, name), `the ${kind} directory`);
+  return { file, directory: portablePath(target.root, folder) };
 }
 
 function withEngine(

@@ -26,6 +26,25 @@ ${join('scenarios', 'b.yml')}:3:7: The secret KEY is not declared. Try: add it t
   });
 });
 
+test('lint warns of a schema file that is missing or unusable', async () => {
+  const checks = ['good', 'lost', 'odd'].map(
+    (name) => `    - responseSchema: { request: { path: /teas }, schema: ${name}.json }\n`,
+  );
+  const cwd = tempFolder({
+    'reins.config.yaml': FAKE_CONFIG,
+    'scenarios/a.yaml': `- name: t\n  steps: []\n  expect:\n${checks.join('')}`,
+    'scenarios/schemas/good.json': '{ "type": "array" }',
+    'scenarios/schemas/odd.json': '{ "type": "list" }',
+  });
+  const { code, stdout } = await runCli(['lint'], { cwd });
+  expect([code, ...stdout.trim().split('\n')]).toEqual([
+    0,
+    expect.stringMatching(/a\.yaml:5:7: warning: .*lost\.json/),
+    expect.stringMatching(/a\.yaml:6:7: warning: odd\.json is not a usable JSON Schema/),
+    'ok',
+  ]);
+});
+
 test('what init writes passes as it is, and a second init overwrites nothing @slow', async () => {
   web.serve('<title>Shop</title>');
   const cwd = tempFolder({});
