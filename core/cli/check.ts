@@ -141,6 +141,7 @@ async function write(
 function describe(check: StabilityCheck): string {
   const { scenario, file, ok, conditions, selectors } = check;
   const head = conditions.map(({ name }) => name.padEnd(CELL_WIDTH)).join('');
+  const mayRepair = selectors.some(({ verdict }) => verdict === 'broke');
   const failures = conditions.flatMap(({ name, failure, advisory }) =>
     failure === null ? [] : [printable(`  ${name}${advisory ? ' (advice only)' : ''}: ${failure}`)],
   );
@@ -150,7 +151,7 @@ function describe(check: StabilityCheck): string {
     ...selectors.flatMap((row) => describeRow(row, check)),
     ...(!ok && conditions.length === 1
       ? [
-          '  It fails as it is, so no other condition was tried. After a run, `reins repair` says why.',
+          `  It fails as it is, so no other condition was tried.${mayRepair ? ' After a run, `reins repair` says why.' : ''}`,
         ]
       : []),
     ...failures,

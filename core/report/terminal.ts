@@ -100,6 +100,8 @@ export function terminalReporter(options: TerminalOptions): RunListener {
       if (fault) print(paint('red', fault));
       print('');
       if (existsSync(report)) print(printable(`Report: ${displayPath(report)}`));
+      if (event.manifest.scenarios.some(lostElement))
+        print('If an element was renamed or moved, `reins repair` proposes its new selector.');
       const cancelled = event.manifest.scenarios.filter(({ failure }) =>
         failure?.endsWith('cancelled'),
       ).length;
@@ -108,6 +110,11 @@ export function terminalReporter(options: TerminalOptions): RunListener {
       print(`${totalsOf(event.manifest)} in ${event.manifest.duration_s.toFixed(1)} s`);
     }
   };
+}
+
+function lostElement({ ok, steps, expect_culprit }: ScenarioRecord): boolean {
+  const culprits = [...steps.map(({ culprit }) => culprit), expect_culprit];
+  return !ok && culprits.some((one) => one?.problem === 'missing');
 }
 
 function noteOf(scenario: ScenarioRecord): string {

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { deadAddress } from '../e2e/fixtures/projects.ts';
 import { expectRefusal } from './cli.ts';
 import { button, changingApp, form, visiting } from './lab-app.ts';
 
@@ -62,5 +63,8 @@ test('one break does not hide the next, and --write puts in what held', async ()
       .replace('label: Pay', 'id: pay'),
   );
   expectRefusal(await reins('check', '--vary', 'viewport', ...TIMEOUT), 0, 'Every selector held.');
+  const stopped = await reins('check', '--url', await deadAddress());
+  expectRefusal(stopped, 1, 'Cannot reach');
+  expect(stopped.output).not.toContain('repair');
   expectRefusal(await reins('check', '--vary', 'veiwport'), 2, 'viewport');
 });

@@ -198,9 +198,9 @@ test('an edit after which the step still fails is taken back', async () => {
     { pay: [PAY, RENAMED, covered] },
     { 'scenarios/a.yaml': flow },
   );
-  await reins('run', '--timeout', '5');
+  expect((await reins('run', '--timeout', '5')).output).not.toContain('reins repair');
   change();
-  await reins('run');
+  expect((await reins('run')).output).toContain('`reins repair` proposes');
   change(2);
 
   const { code, output } = await reins('repair', '--write');

@@ -41,6 +41,7 @@ describe('the terminal', () => {
       '✗ disappoints (2 attempts, T)',
       '- skipped (skipped: not built)',
       '! quarantined (quarantined: slow)',
+      'If an element was renamed or moved, `reins repair` proposes its new selector.',
       '1 passed, 2 failed, 1 flaky, 1 skipped, 1 quarantined in T',
     ]);
     expect(stream.text).toMatch(
