@@ -118,14 +118,18 @@ export async function push(run: string | undefined, options: PushOptions): Promi
   try {
     const zip = path.join(scratch, `${manifest.runId}.zip`);
     await zipRun(directory, zip);
-    await connection.api.jobs.push({
+    const { isNew } = await connection.api.jobs.push({
       project: options.project ?? projectName(place.root),
       archive: await sendArchive(connection, zip),
     });
+    say(
+      isNew
+        ? `Pushed ${manifest.runId} to ${connection.url}`
+        : `${connection.url} has ${manifest.runId} already.`,
+    );
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
-  say(`Pushed ${manifest.runId} to ${connection.url}`);
 }
 
 export async function bind(options: BindOptions): Promise<void> {

@@ -21,7 +21,7 @@ import type { Dispatcher, Report } from './jobs/dispatcher.ts';
 import { planRun } from './jobs/planning.ts';
 import { inFolder } from './projects/guest.ts';
 import { archiveKey, blobKey, Projects } from './projects/projects.ts';
-import { audit, type Stores } from './stores.ts';
+import { audit, auditRun, type Stores } from './stores.ts';
 
 const RUNS_LISTED = 500;
 
@@ -83,6 +83,8 @@ export function createTeamRouter({
     subject: string,
   ): Promise<void> => audit(stores, org, caller.login, action, subject);
   type Own = Admission & { runs: SharedRuns; projects: Projects };
+  const noteRun = ({ org, caller }: Own, action: string, uuid: string): Promise<void> =>
+    auditRun(stores, org, caller.login, action, uuid);
   const attemptOf = async ({ runs }: Own, { uuid, sid }: AttemptName): Promise<StoredAttempt> =>
     (await runs.attempt(uuid, sid)) ?? noSuchRun();
   const seriesOf = async ({ runs }: Own, id: number): Promise<Series> =>
@@ -212,27 +214,29 @@ export function createTeamRouter({
       ),
       cancel: os.jobs.cancel.handler(async ({ context, input }) => {
         await dispatcher.cancel((await board.require(context.org, input.uuid)).id);
-        await note(context, 'cancelled', input.uuid);
+        await noteRun(context, 'cancelled', input.uuid);
       }),
       push: os.jobs.push.handler(async ({ context, input }) => {
-        const uuid = await context.runs.push(input.archive, input.project, context.caller.login);
-        await note(context, 'pushed', uuid);
-        return { uuid };
+        const pushed = await context.runs.push(input.archive, input.project, context.caller.login);
+        if (pushed.isNew) await noteRun(context, 'pushed', pushed.uuid);
+        return pushed;
       }),
       workers: os.jobs.workers.handler(() => board.workers()),
     },
     trash: {
       list: os.trash.list.handler(({ context }) => context.runs.trash()),
       put: os.trash.put.handler(({ context, input }) =>
-        context.runs.setTrashed(input.uuid, true).then(() => note(context, 'trashed', input.uuid)),
+        context.runs
+          .setTrashed(input.uuid, true)
+          .then(() => noteRun(context, 'trashed', input.uuid)),
       ),
       restore: os.trash.restore.handler(({ context, input }) =>
         context.runs
           .setTrashed(input.uuid, false)
-          .then(() => note(context, 'restored', input.uuid)),
+          .then(() => noteRun(context, 'restored', input.uuid)),
       ),
       purge: os.trash.purge.handler(({ context, input }) =>
-        context.runs.purge(input.uuid).then(() => note(context, 'purged', input.uuid)),
+        context.runs.purge(input.uuid).then(() => noteRun(context, 'purged', input.uuid)),
       ),
     },
     members: {

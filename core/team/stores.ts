@@ -29,3 +29,19 @@ export async function audit(
     subject,
   );
 }
+
+/** People know a run by its id, which it has once it is finished. */
+export async function auditRun(
+  stores: Stores,
+  org: string,
+  login: string,
+  action: string,
+  uuid: string,
+): Promise<void> {
+  const [run] = await stores.sql<{ runId: string }>(
+    'SELECT run_id AS "runId" FROM reins.runs WHERE (org, uuid) = ($1, $2)',
+    org,
+    uuid,
+  );
+  await audit(stores, org, login, action, run ? `${run.runId} (${uuid})` : uuid);
+}

@@ -105,10 +105,13 @@ describe.skipIf(NO_TEAM)('a fleet', { timeout: 240_000 }, () => {
     );
     expect(new Set((await api.jobs.of({ uuid })).map(({ worker }) => worker)).size).toBe(4);
 
-    for (let time = 0; time < 2; time++)
+    for (const said of ['Pushed ', ' already.'])
       expect(
         await runCli(['push', local.manifest.runId, `--server=${urls[1]}`], { cwd, env }),
-      ).toMatchObject({ code: 0 });
+      ).toMatchObject({ code: 0, stdout: expect.stringContaining(said) });
+    expect((await api.members.audit()).filter(({ action }) => action === 'pushed')).toMatchObject([
+      { subject: `${local.manifest.runId} (${local.manifest.uuid})` },
+    ]);
     expect((await api.lab.ranking()).series.map(({ runs }) => runs)).toEqual(Array(196).fill(2));
     expect(
       await api.runs.activity({ uuid: local.manifest.uuid, sid: '03-tray-3-緑' }),

@@ -59,6 +59,12 @@ export type GitSource = z.output<typeof git> & { commit?: string };
 export type Org = z.output<typeof org>;
 export type RunChoices = z.output<typeof runChoices>;
 
+export interface Pushed {
+  uuid: string;
+  /** False if the server had the run already. */
+  isNew: boolean;
+}
+
 export interface Me {
   /** Null until it has signed in. */
   login: string | null;
@@ -173,7 +179,7 @@ export const teamContract = {
     /** Waits a moment for results beyond the first `after`. */
     watch: oc.input(run.extend({ after: z.int().min(0) })).output(type<RunProgress>()),
     cancel: oc.input(run),
-    push: oc.input(project.extend({ archive: z.uuid() })).output(type<{ uuid: string }>()),
+    push: oc.input(project.extend({ archive: z.uuid() })).output(type<Pushed>()),
     workers:
       oc.output(type<{ id: string; capabilities: string[]; seenAt: number; isAlive: boolean }[]>()),
   },

@@ -7,11 +7,12 @@ import { UserError } from '../../element/errors.ts';
 import { MANIFEST_NAME, readManifest } from '../../evidence/run-folder.ts';
 import { unzip } from '../../evidence/unzip.ts';
 import type { StoredAttempt } from '../../history/history.ts';
+import type { Pushed } from '../../studio/contract/team.ts';
 import { copyToEvidenceStore, evidenceKey, evidencePrefix } from '../jobs/conclusion.ts';
 import { inFolder } from '../projects/guest.ts';
 import { archiveKey, readUpload } from '../projects/projects.ts';
 import { saveStream, unzipStream } from '../storage/transfer.ts';
-import { audit, type Stores } from '../stores.ts';
+import { auditRun, type Stores } from '../stores.ts';
 import { addRun } from './add-run.ts';
 import { PostgresHistory } from './postgres-history.ts';
 
@@ -69,10 +70,10 @@ export class SharedRuns extends PostgresHistory {
   }
 
   /** Pushing a run again changes nothing. */
-  push(archive: string, project: string, login: string): Promise<string> {
+  push(archive: string, project: string, login: string): Promise<Pushed> {
     const [{ database, storage, cache }, org] = [this.#stores, this.#org];
     const [upload, id] = [archiveKey(org, archive), randomUUID()];
-    const work = async (scratch: string): Promise<string> => {
+    const work = async (scratch: string): Promise<Pushed> => {
       const [zip, folder] = [path.join(scratch, 'run.zip'), path.join(scratch, 'run')];
       await saveStream(await readUpload(this.#stores, upload), zip, 'The archive');
       await unzip(zip, folder, 'run', 'the archive');
@@ -100,7 +101,7 @@ export class SharedRuns extends PostgresHistory {
       await (isNew
         ? copyToEvidenceStore(this.#stores, org, manifest, [key])
         : storage.remove(evidencePrefix(org, id)));
-      return uuid;
+      return { uuid, isNew };
     };
     return cache
       .withScratch((scratch) => inFolder(scratch, () => work(scratch)))
@@ -150,6 +151,6 @@ export async function purgeExpired(stores: Stores, retentionDays: number): Promi
   );
   for (const { org, uuid } of expired) {
     await new SharedRuns(stores, org).purge(uuid);
-    await audit(stores, org, 'retention', 'purged', uuid);
+    await auditRun(stores, org, 'retention', 'purged', uuid);
   }
 }
