@@ -222,6 +222,8 @@ export interface ScenarioRecord {
   unreached: { title: Masked; line: number }[];
   expect_results: ExpectRecord[];
   expect_culprit?: Culprit;
+  /** Dialogs that opened while `expect` was judged. */
+  expect_alerts?: StepRecord['alerts'];
   goals?: GoalRecord[];
   /** What spans the scenario, and the screen when `expect` was judged. */
   artifacts: Artifact[];

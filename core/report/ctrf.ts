@@ -88,7 +88,10 @@ function testOf(scenario: ScenarioRecord): Test {
     extra: {
       sid: scenario.sid,
       expectations: scenario.expect_results.map(checkOf),
-      alerts: scenario.steps.flatMap(({ alerts = [] }) => alerts.map(({ label }) => label)),
+      alerts: [
+        ...scenario.steps.flatMap(({ alerts = [] }) => alerts),
+        ...(scenario.expect_alerts ?? []),
+      ].map(({ label }) => label),
       skippedCaptures: scenario.skipped_captures ?? [],
     },
   };

@@ -54,7 +54,10 @@ function attemptLines(attempt: ScenarioRecord, exchanges: ExchangeRecord[] | und
     ...body.flatMap(stretchLines),
     ...attempt.unreached.map(({ title }) => `${''.padStart(TIME_WIDTH)}  skip ${oneLine(title)}`),
     ...stretches.slice(body.length).flatMap(stretchLines),
-    ...section('Expectations', attempt.expect_results.flatMap(expectationLines)),
+    ...section('Expectations', [
+      ...attempt.expect_results.flatMap(expectationLines),
+      ...dialogLines(attempt.expect_alerts),
+    ]),
     ...section('Evidence', [
       ...distinctArtifacts(attempt).map(({ name }) => name),
       ...(attempt.skipped_captures ?? []).map(
@@ -64,13 +67,17 @@ function attemptLines(attempt: ScenarioRecord, exchanges: ExchangeRecord[] | und
   ];
 }
 
+function dialogLines(alerts: StepRecord['alerts'] = []): string[] {
+  return alerts.map(({ label }) => `dialog: ${label}`);
+}
+
 function stepLines(step: StepRecord, time: string): string[] {
-  const { ok, phase = 'steps', groups = [], title, from, reason, alerts = [] } = step;
+  const { ok, phase = 'steps', groups = [], title, from, reason, alerts } = step;
   const place = [...(phase === 'steps' ? [] : [phase]), ...groups, title].join(' › ');
   const notes = [
     ...(from ? [`from: ${from}`] : []),
     ...step.actuations.map(describeActuation),
-    ...alerts.map(({ label }) => `dialog: ${label}`),
+    ...dialogLines(alerts),
     ...step.warnings.map((warning) => `warning: ${warning}`),
     ...(reason ? [reason] : []),
   ];

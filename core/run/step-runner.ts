@@ -122,6 +122,7 @@ export class StepRunner {
     if (result.reason !== null) this.failed ??= { step, result, endedAt: epochSeconds() };
     const artifacts = await watch.finish(result);
     record.expect_culprit = visit.finish(result, artifacts);
+    record.expect_alerts = result.alerts.map((text) => ({ label: session.masker.text(text) }));
     const results = await this.#assertionRecords(result, artifacts);
     record.expect_results = results.map((one, at) => ({
       ...one,

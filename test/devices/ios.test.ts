@@ -107,6 +107,27 @@ describe('on a Simulator', () => {
     expect(phone.actions).toEqual(['tap Ask']);
   });
 
+  test('a prompt that is answered while `expect` waits is on record', async () => {
+    const { phone, runAll } = await withApp((own) => [
+      {
+        role: 'heading',
+        get label() {
+          return own.actions.includes('answer Don’t Allow') ? 'Thanks' : 'Shop';
+        },
+      },
+      button('Ask', { onTap: () => (own.alert = NOTIFICATIONS) }),
+    ]);
+    const { manifest } = await runAll(
+      ['- tap: { label: Ask }'],
+      'expect: [exists: { label: Thanks }]',
+    );
+    expect(manifest.scenarios[0]).toMatchObject({
+      failure: null,
+      expect_alerts: [{ label: `${NOTIFICATIONS.text} (Don’t Allow)` }],
+    });
+    expect(phone.actions).toEqual(['tap Ask', 'answer Don’t Allow']);
+  });
+
   test("the app's own alert is left alone, an invisible node is no cover, and a tip is dismissed on request", async () => {
     const tip = {
       role: 'listitem',

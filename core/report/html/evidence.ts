@@ -29,7 +29,7 @@ interface PanelOptions {
 
 /** What stands beside the list while a moment is selected. */
 export function evidencePanel(moment: Moment, options: PanelOptions): Markup {
-  const { id, ok, step, checks, before, after, tree } = moment;
+  const { id, ok, step, checks, alerts, before, after, tree } = moment;
   // An action's target is on the screen before it; what a check saw, on the screen after.
   const aimedAt = before && step?.actuations.length ? 'before' : 'after';
   const picture = (side: 'before' | 'after'): Content => {
@@ -67,7 +67,7 @@ export function evidencePanel(moment: Moment, options: PanelOptions): Markup {
       Target: target && describeElement({ ...blankElement('', null), ...target }),
       Input: lines(step?.actuations.map(describeActuation)),
       'Waited for': lines(step?.awaited),
-      Dialogs: lines(step?.alerts?.map(({ label }) => label)),
+      Dialogs: lines(alerts?.map(({ label }) => label)),
       Generated: step?.generated,
     })}
     ${

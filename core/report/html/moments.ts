@@ -20,6 +20,7 @@ export interface Moment {
   ok: boolean;
   step?: StepRecord;
   checks: AssertionRecord[];
+  alerts: StepRecord['alerts'];
   before?: Screen;
   after?: Screen;
   tree?: { name: string; snapshot: Snapshot };
@@ -42,14 +43,14 @@ export function momentsOf(attempt: ScenarioRecord, trees: Map<string, Snapshot>)
   };
 
   const moments = attempt.steps.map((step, id): Moment => {
-    const { title, ok, assertion_results: checks } = step;
-    return { id, title, ok, step, checks, ...screens(step.artifacts) };
+    const { title, ok, alerts, assertion_results: checks } = step;
+    return { id, title, ok, step, checks, alerts, ...screens(step.artifacts) };
   });
-  const checks = attempt.expect_results;
+  const { expect_results: checks, expect_alerts: alerts } = attempt;
   const end = screens(attempt.artifacts);
   if (checks.length === 0 && !end.after) return moments;
   const ok = checks.every((check) => check.ok);
-  return [...moments, { id: moments.length, title: 'expect', ok, checks, ...end }];
+  return [...moments, { id: moments.length, title: 'expect', ok, checks, alerts, ...end }];
 }
 
 /** What failed; for a failure outside the steps, the last screen; else the start. */
