@@ -1,5 +1,4 @@
 import type { Frame, Point } from '../../core/element/element.ts';
-import { attemptsOf } from '../../core/evidence/manifest.ts';
 import type { Status } from '../ui/StatusIcon.tsx';
 import type { Artifact, AssertionRecord, Manifest, ScenarioRecord, StepRecord } from './types.ts';
 
@@ -56,7 +55,7 @@ function describeTarget({
 
 /** Each scenario of the run, after its attempts that failed. */
 export function attemptsIn({ scenarios }: Manifest): ScenarioRecord[] {
-  return scenarios.flatMap(attemptsOf);
+  return scenarios.flatMap((scenario) => [...(scenario.earlier_attempts ?? []), scenario]);
 }
 
 export function momentsOf(scenario: ScenarioRecord): Moment[] {
