@@ -30,13 +30,22 @@ const RECHECK_MS = 50;
 
 export async function snapshot(query: FrameQuery): Promise<FrameSnapshot | { badCss: string }> {
   // In half a page, something would seem absent or unique that is neither.
-  if (document.readyState === 'loading' && window === top) {
-    await new Promise((resolve) =>
-      document.addEventListener('readystatechange', resolve, { once: true }),
-    );
+  while (window === top && isArriving()) {
+    await new Promise((resolve) => {
+      document.addEventListener('readystatechange', resolve, { once: true });
+      // `document.open` drops every listener.
+      setTimeout(resolve, RECHECK_MS);
+    });
   }
   const badCss = query.css.find((css) => !isValidCss(css));
   return badCss === undefined ? snapshotDocument(query) : { badCss };
+}
+
+/** A document that a script has opened again is `loading` too, and may stay so for good. */
+function isArriving(): boolean {
+  if (document.readyState !== 'loading') return false;
+  const [timing] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  return !timing?.domInteractive;
 }
 
 function isValidCss(css: string): boolean {

@@ -46,6 +46,16 @@ function hasPicker(node: unknown): node is HTMLInputElement | HTMLSelectElement 
   return ['options', 'value'].includes(inputKindOf(node) ?? '');
 }
 
+/** `document.open` drops the window's listeners, and shows as a change of the document's children. */
+function keepListening<Type extends keyof WindowEventMap>(
+  type: Type,
+  listener: (event: WindowEventMap[Type]) => void,
+): void {
+  const listen = (): void => addEventListener(type, listener, { capture: true, passive: true });
+  listen();
+  new MutationObserver(listen).observe(document, { childList: true });
+}
+
 /** `binding` names the function through which the driver hears of it. */
 export function observe(idAttribute: string, binding: string): void {
   const report = Reflect.get(globalThis, binding) as (json: string) => void;
@@ -87,11 +97,7 @@ export function observe(idAttribute: string, binding: string): void {
   const on = <Type extends keyof WindowEventMap>(
     type: Type,
     listener: (event: WindowEventMap[Type]) => void,
-  ): void =>
-    addEventListener(type, (event) => event.isTrusted && listener(event), {
-      capture: true,
-      passive: true,
-    });
+  ): void => keepListening(type, (event) => event.isTrusted && listener(event));
   const pointOf = ({ clientX, clientY }: MouseEvent): Point => ({ x: clientX, y: clientY });
   setInterval(() => {
     if (document.firstElementChild?.matches(':hover')) outline = readOutline();
@@ -163,10 +169,9 @@ export function observe(idAttribute: string, binding: string): void {
   );
   on('compositionstart', () => send({ kind: 'compose', text: '' }));
   // Chromium does not vouch for the end of a composition that a driver began.
-  addEventListener(
+  keepListening(
     'compositionend',
     ({ data }) => lastKind === 'compose' && send({ kind: 'insert', text: data }),
-    true,
   );
   // Unlike `change`, `input` comes out of shadow roots.
   on('input', (event) => {

@@ -89,6 +89,44 @@ test('a step after a slow navigation acts on the new page', async () => {
   ).toBeNull();
 });
 
+test('a page that is still arriving is judged only when it is whole', async () => {
+  let arriving;
+  const pages = {
+    '/': '<a href=/halves>Next</a>',
+    '/halves': (_request, response) => {
+      arriving = response.writeHead(200, { 'content-type': 'text/html; charset=utf-8' });
+      arriving.write(`<button>Pay</button><script>setTimeout(() => fetch('/rest'), 400)</script>`);
+    },
+    '/rest': (_request, response) => {
+      arriving.end('<button>Pay</button>');
+      response.end();
+    },
+  };
+  const steps = `- { tap: { label: Next }, timeout: 20 }
+- assert: [{ count: { sel: { label: Pay }, equals: 1 } }]
+  timeout: 1`;
+  expect(await web.run(pages, steps)).toMatch(/\b2\b/);
+});
+
+test.each([
+  ['once it has loaded, and never closes', '', 'onload = () => setTimeout(rewrite)'],
+  [
+    'while it arrives',
+    '<script src=/never></script>',
+    'setTimeout(() => (rewrite(), document.close()), 400)',
+  ],
+])('acts on a page that a script writes anew %s', async (_when, rest, start) => {
+  const pages = {
+    '/': '<a href=/written>Next</a>',
+    '/written': `<script>const rewrite = () => document.write(\`<button ${setsTitle}>Pay</button>\`);
+      ${start}</script>${rest}`,
+    '/never': () => {},
+  };
+  expect(
+    await web.run(pages, `- tap: { label: Next }\n- tap: { label: Pay }\n${titled('tapped')}`),
+  ).toBeNull();
+});
+
 test('navigates, goes back and reloads', async () => {
   const pages = {
     '/': '<title>home</title>',

@@ -318,6 +318,18 @@ export const HARD_PAGES = {
     ways: ['mirror'],
   },
 
+  'a page that a script writes anew': {
+    page: `<template><h1>Your order</h1><button ${sets('paid')}>Pay</button></template>
+      <button onclick="document.write(document.querySelector('template').innerHTML); document.title = 'written'">Next</button>`,
+    async act(user) {
+      await user.click('button');
+      await user.sees('written');
+      await user.click('button');
+    },
+    steps: ['tap: { role: button, label: Next }', 'tap: { role: button, label: Pay }'],
+    title: 'paid',
+  },
+
   'a long press': {
     page: `<p style="width: 90px" onpointerdown="window.timer = setTimeout(() => (document.title = 'held'), 650)" onpointerup="clearTimeout(timer)">Sencha</p>`,
     async act(user) {

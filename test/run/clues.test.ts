@@ -16,7 +16,10 @@ test("a server's error is named beside the failure, and one that a mock gave is 
     - tap: { label: Saved }
 `;
   const { manifest } = await runYaml(flow, backend, BRIEFLY);
-  expect(manifest.scenarios[0].warnings).toEqual(['POST /add answered 500.']);
+  expect(manifest.scenarios[0]).toMatchObject({
+    failure: expect.stringContaining('step 1 (tap): No element matches'),
+    warnings: ['POST /add answered 500.'],
+  });
 });
 
 test("a failure comes with the page's errors, other tabs and idle mocks, and a pass with none", async () => {
