@@ -2,17 +2,21 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import type { Plugin } from 'vite';
 
-const MODULE_ID = 'virtual:page-agent';
+const ENTRIES = new Map([
+  ['virtual:page-agent', '../native/page/agent.ts'],
+  ['virtual:page-watch', '../native/page/work-watch.ts'],
+]);
 
-/** Serves the page agent as one script, in a string that the web driver sends to each frame. */
+/** Serves each script that runs in a page as a string, which the web driver sends to each frame. */
 export function pageAgent(): Plugin {
   return {
     name: 'reins-page-agent',
-    resolveId: (id) => (id === MODULE_ID ? `\0${MODULE_ID}` : null),
+    resolveId: (id) => (ENTRIES.has(id) ? `\0${id}` : null),
     async load(id) {
-      if (id !== `\0${MODULE_ID}`) return null;
+      const entry = ENTRIES.get(id.slice(1));
+      if (!entry) return null;
       const { outputFiles } = await build({
-        entryPoints: [fileURLToPath(new URL('../native/page/agent.ts', import.meta.url))],
+        entryPoints: [fileURLToPath(new URL(entry, import.meta.url))],
         bundle: true,
         minify: true,
         write: false,

@@ -145,7 +145,7 @@ async function healthOf(
   signal: AbortSignal,
 ): Promise<IdHealth> {
   // An app that draws itself after the load event would otherwise be graded while blank.
-  await session.execute({ wait: { until: 'settled', timeout: 2 } }, { signal });
+  await session.awaitQuiet('judge', signal, 2);
   const { elements } = await session.app(signal).snapshot();
   return idHealth(elements, target.idNamespaces, project.doctor);
 }

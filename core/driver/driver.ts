@@ -124,7 +124,7 @@ export interface Driver extends App {
   observe(onInput: (observation: Promise<Observation>) => void): Promise<void>;
   /** Until it is called with undefined, a browser's tabs load only the addresses that it allows. */
   fenceIn(allows: ((url: URL) => boolean) | undefined): Promise<void>;
-  /** Cookies and storage, once the requests under way have ended. It is as secret as a password. */
+  /** Cookies and storage. It is as secret as a password. */
   signedInState(): Promise<string>;
   /** Rewords an error of one of its calls for the user, where it can. */
   explain(error: unknown): unknown;
@@ -139,6 +139,8 @@ export interface Opening {
   clock?: string;
   /** What another driver's `signedInState` gave. */
   signedIn?: string;
+  /** Its steps read the clipboard, which must then hold nothing from another scenario. */
+  pastes?: boolean;
   /** The milliseconds by which a request is held back. It is asked once for each. */
   delay?: (request: { method: string; url: string }) => number;
 }

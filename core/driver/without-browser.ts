@@ -1,4 +1,6 @@
 import { UserError } from '../element/errors.ts';
+import type { Activity, InputAim, QuietPurpose, Receipt } from '../steps/app.ts';
+import type { TreeWatch } from './tree-watch.ts';
 
 /** For the calls that need a capability which a driver lacks. Preflight keeps scenarios from them. */
 export async function lacking(): Promise<never> {
@@ -6,7 +8,8 @@ export async function lacking(): Promise<never> {
 }
 
 /** The calls of a driver that only a browser answers. */
-export class WithoutBrowser {
+export abstract class WithoutBrowser {
+  protected abstract readonly watch: TreeWatch;
   readonly navigate = lacking;
   readonly reload = lacking;
   readonly forward = lacking;
@@ -21,6 +24,26 @@ export class WithoutBrowser {
   readonly setMocks = lacking;
   readonly observe = lacking;
   readonly signedInState = lacking;
+
+  activity(purpose: QuietPurpose, patience: number): Promise<Activity> {
+    return this.watch.activity(purpose, patience);
+  }
+
+  expectInput(aim: InputAim): Promise<boolean> {
+    return this.watch.expectInput(aim);
+  }
+
+  async receipt(): Promise<Receipt> {
+    return 'arrived';
+  }
+
+  expectText(): Promise<void> {
+    return this.watch.expectText();
+  }
+
+  isTextTaken(): Promise<boolean> {
+    return this.watch.isTextTaken();
+  }
 
   async fenceIn(): Promise<void> {}
 

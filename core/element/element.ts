@@ -58,6 +58,8 @@ export interface Snapshot {
   withinByFrame?: boolean;
   /** It holds only what is in or near the viewport of a large page. */
   partial?: boolean;
+  /** The iframes whose documents are still loading or gave no answer. */
+  unread?: { ref: string; src: string }[];
   /** The CSS selectors that were tried on the live page. */
   css?: string[];
   /** Controls that are in the page but not shown, and so may become a visible one's twin. */

@@ -141,6 +141,8 @@ export interface StepRecord {
   alerts?: { label: Masked }[];
   /** The value that a `generate` step made. */
   generated?: Masked;
+  /** Which way an `if` went, or how many matches a `forEach` had. */
+  decision?: string;
   fingerprint: TargetRecord | null;
   culprit?: Culprit;
   assertion_results: AssertionRecord[];

@@ -85,8 +85,8 @@ export function terminalReporter(options: TerminalOptions): RunListener {
       stream.write(`${CLEAR_LINE}\x1b[?7l  ${paint('dim', oneLine(status))}\x1b[?7h`);
     }
     if (event.type === 'stepFinished' && progress) {
-      const { ok, title, duration_s } = event.step;
-      const line = `${running.get(event.sid)}: ${title} (${duration(duration_s)})`;
+      const { ok, title, decision, duration_s } = event.step;
+      const line = `${running.get(event.sid)}: ${title}${decision ? `: ${decision}` : ''} (${duration(duration_s)})`;
       if (isLive) stream.write(CLEAR_LINE);
       process.stderr.write(`  ${ok ? 'ok  ' : 'FAIL'} ${printable(oneLine(line))}\n`);
     }

@@ -3,8 +3,9 @@ import { deviceSettingsFor } from '../config/device-settings.ts';
 import { slug } from '../config/files.ts';
 import type { Target } from '../config/target.ts';
 import type { Masker } from '../evidence/masker.ts';
-import type { Scenario } from '../scenario/scenario.ts';
+import { allSteps, type Scenario } from '../scenario/scenario.ts';
 import type { Engine } from '../scenario/settings.ts';
+import { spellKeys } from '../steps/key-names.ts';
 import type { Job, RunPlan } from './plan.ts';
 
 /** The target as the scenario's preconditions change it. */
@@ -27,6 +28,15 @@ export function withoutEngines(scenario: Scenario): Scenario {
     ...scenario,
     preconditions: { ...scenario.preconditions, runsOn: { ...runsOn, browser } },
   };
+}
+
+const PASTE_KEYS = /^((ControlOrMeta|Control|Meta|Shift|Alt)\+)+(Key)?V$|^Shift\+Insert$|\$\{/i;
+
+export function pastes(scenario: Scenario): boolean {
+  return allSteps(scenario).some(({ value: { paste, press = '' } }) => {
+    const keys = typeof press === 'string' ? press : press.keys;
+    return paste !== undefined || PASTE_KEYS.test(keys.includes('${') ? keys : spellKeys(keys));
+  });
 }
 
 export function folderName({ name, redact }: Scenario, position: number, masker: Masker): string {

@@ -68,7 +68,15 @@ export async function assertionRecord(
 
 type ResultFields = Pick<
   StepRecord,
-  'ok' | 'reason' | 'awaited' | 'warnings' | 'alerts' | 'generated' | 'fingerprint' | 'actuations'
+  | 'ok'
+  | 'reason'
+  | 'awaited'
+  | 'warnings'
+  | 'alerts'
+  | 'generated'
+  | 'decision'
+  | 'fingerprint'
+  | 'actuations'
 >;
 
 export function resultFields(
@@ -104,6 +112,7 @@ export function resultFields(
     warnings: warnings.map(masker.text),
     alerts: alerts.map((message) => ({ label: masker.text(message) })),
     generated: maskedIfAny(generated, masker),
+    decision: result.decision,
     fingerprint: (fingerprint as TargetRecord | undefined) ?? null,
     actuations: attempts.map((sent) => ({
       ...sent,

@@ -13,7 +13,7 @@ import { stepNeeds } from '../steps/step.ts';
 import { CapturePolicy } from './capture-policy.ts';
 import { Clues, lateness } from './clues.ts';
 import { EvidenceFiles } from './evidence-files.ts';
-import { targetFor } from './jobs.ts';
+import { pastes, targetFor } from './jobs.ts';
 import type { Job, RunPlan, SessionSource, Worker } from './plan.ts';
 import { preflight } from './preflight.ts';
 import {
@@ -183,8 +183,7 @@ export class ScenarioRun {
       await this.#steps.run(scenario.setup, { ...stage, phase: 'setup' });
       await this.#steps.run(scenario.steps, stage);
       await this.#steps.expect(scenario.expect, stage);
-      // The last tap may have crashed an app, which a read of its screen brings out.
-      if (session.app().device) await session.app(signal).snapshot({});
+      await this.#letFinish(stage);
     } catch (error) {
       this.#fail(error);
     }
@@ -232,6 +231,7 @@ export class ScenarioRun {
       clock: preconditions?.clock,
       signedIn,
       delay: plan.chaos?.delays(),
+      pastes: pastes(scenario),
     };
     const session = await (plan.sessions ?? NEW_SESSIONS).acquire(options);
     session.runId = plan.runId;
@@ -290,15 +290,26 @@ export class ScenarioRun {
       void (timer = setTimeout(() => lastCall.abort(stage.signal.reason), LAST_CLEANUP_MS));
     if (stage.signal.aborted) countDown();
     stage.signal.addEventListener('abort', countDown);
+    const before = this.#record.steps.length;
     for (const { on, steps } of this.#job.scenario.cleanup) {
       if (on !== 'always' && on !== outcome) continue;
       await this.#steps
         .run(steps, { ...stage, phase: 'cleanup', signal: lastCall.signal })
         .catch((error: unknown) => this.#fail(error));
     }
+    if (this.#record.steps.length > before)
+      await this.#letFinish({ ...stage, signal: lastCall.signal }).catch((error: unknown) =>
+        this.#fail(error),
+      );
     await undo();
     stage.signal.removeEventListener('abort', countDown);
     clearTimeout(timer);
+  }
+
+  /** Closing the app would cut off what the last step set off. It may also have crashed the app. */
+  async #letFinish({ session, signal }: Stage): Promise<void> {
+    for (const warning of await session.awaitQuiet('finish', signal))
+      this.#files.warnings.add(warning);
   }
 
   /** The first failure is the scenario's. */

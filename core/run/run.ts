@@ -13,7 +13,7 @@ import type { Masked } from '../evidence/masked.ts';
 import { SCENARIOS_NAME } from '../evidence/run-folder.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import { learnSecrets } from './credentials.ts';
-import { jobsOf, schedule } from './jobs.ts';
+import { jobsOf, pastes, schedule } from './jobs.ts';
 import type { Job, RunPlan, Worker } from './plan.ts';
 import { epochSeconds, executedYaml, hashOf, secondsSince } from './records.ts';
 import { ScenarioRun } from './run-scenario.ts';
@@ -62,20 +62,28 @@ export async function runScenarios(given: RunPlan): Promise<Manifest> {
   await emit({ type: 'runStarted', scenarios: jobs.length, blank });
   const workers: (Worker & { previous: Masked | null })[] = [];
   let isHeld = false;
-  const results = await schedule(jobs, plan.workers ?? 1, async (job, index) => {
-    if (isHeld) return [];
-    const worker = (workers[index] ??= {
-      index,
-      emit,
-      signIns: plan.part?.signIns ?? new Map<string, string>(),
-      previous: null,
-    });
-    const scenario = { ...(await runWithRetries(job, plan, worker)), previous: worker.previous };
-    worker.previous = scenario.key;
-    await emit({ type: 'scenarioFinished', scenario });
-    isHeld = plan.holdsOnFailure === true && !scenario.ok;
-    return [scenario];
-  });
+  // Browsers with windows all use the system's clipboard.
+  const { headless, attach } = target.browser;
+  const sharesClipboard =
+    target.platform === 'web' && (!headless || attach) && scenarios.some(pastes);
+  const results = await schedule(
+    jobs,
+    sharesClipboard ? 1 : (plan.workers ?? 1),
+    async (job, index) => {
+      if (isHeld) return [];
+      const worker = (workers[index] ??= {
+        index,
+        emit,
+        signIns: plan.part?.signIns ?? new Map<string, string>(),
+        previous: null,
+      });
+      const scenario = { ...(await runWithRetries(job, plan, worker)), previous: worker.previous };
+      worker.previous = scenario.key;
+      await emit({ type: 'scenarioFinished', scenario });
+      isHeld = plan.holdsOnFailure === true && !scenario.ok;
+      return [scenario];
+    },
+  );
   const records = results.flat();
 
   const yaml = executedYaml(scenarios, masker);

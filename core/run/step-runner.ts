@@ -249,11 +249,8 @@ export class StepRunner {
     const firings = new Map<Hooks['interrupts'][number], number>();
     const interrupt = async (): Promise<void> => {
       for (const entry of entries) {
-        const { branches } = await session.execute(
-          { if: { condition: entry.condition.value } },
-          { signal },
-        );
-        const count = branches?.[0]?.key === 'then' ? (firings.get(entry) ?? 0) + 1 : 0;
+        const holds = await session.holds(entry.condition.value, signal);
+        const count = holds ? (firings.get(entry) ?? 0) + 1 : 0;
         firings.set(entry, count);
         if (count === 0 || count > MOST_FIRINGS) continue;
         await this.run(entry.steps, { session, signal, phase: 'interrupt' });
@@ -309,7 +306,9 @@ async function inWebView(
 /** A check is never interrupted, as it may be about the very thing that a handler would clear away. */
 function isInterruptible(step: Step): boolean {
   const { wait } = step;
-  return wait ? wait.for !== undefined || typeof wait.until === 'string' : !step.assert;
+  return wait
+    ? wait.for !== undefined || typeof wait.until === 'string'
+    : !(step.assert ?? step.if ?? step.forEach);
 }
 
 function maySendMail({ value }: LocatedStep): boolean {

@@ -9,8 +9,10 @@ import { inlineYaml } from '../element/inline-yaml.ts';
 import { isSameSelector, type Selector } from '../element/selector.ts';
 import type { Masker } from '../evidence/masker.ts';
 import { stepLines } from '../scenario/format.ts';
-import type { App } from '../steps/app.ts';
-import type { SelectorSite, StepContext, StepReport } from '../steps/definition.ts';
+import type { App, QuietPurpose } from '../steps/app.ts';
+import type { Assertion } from '../steps/assertion.ts';
+import type { SelectorSite, StepContext, StepDefinition, StepReport } from '../steps/definition.ts';
+import { holdsNow } from '../steps/judge.ts';
 import { Progress } from '../steps/progress.ts';
 import type { Exchange } from '../steps/requests.ts';
 import { Screen, type ScreenOptions } from '../steps/screen.ts';
@@ -96,6 +98,7 @@ export class Session {
   #api: Promise<ApiSession> | undefined;
   #heldDialogs = 0;
   #previousAction: string | undefined;
+  #hasChecked = false;
 
   private constructor(options: SessionOptions, driver: Driver, listeners: Set<SessionListener>) {
     this.target = options.target;
@@ -115,7 +118,7 @@ export class Session {
 
   /** A session whose app has not started yet, so that listeners miss nothing. */
   static async open(options: SessionOptions): Promise<Session> {
-    const { backend, bindings, masker, target, clock, signedIn, delay } = options;
+    const { backend, bindings, masker, target, clock, signedIn, delay, pastes } = options;
     bindings
       .secretValues([openingValues(target), target.mailbox, target.api, options.mocks])
       .forEach((value) => masker.learn(value));
@@ -131,6 +134,7 @@ export class Session {
         clock,
         signedIn,
         delay,
+        pastes,
       },
       (event) => listeners.forEach((listener) => listener(event)),
     );
@@ -161,7 +165,41 @@ export class Session {
   }
 
   /** The steps inside it are the caller's to run: its result says which. */
-  async execute(written: Step, options: StepOptions = {}): Promise<StepResult> {
+  execute(written: Step, options: StepOptions = {}): Promise<StepResult> {
+    return this.#perform(written, options);
+  }
+
+  /** One look with no waiting, for a condition that is asked again and again. */
+  async holds(condition: Assertion, signal: AbortSignal): Promise<boolean> {
+    let holds = false;
+    await this.#perform({ assert: [condition] }, { signal }, async (args, context) => {
+      holds = await holdsNow((args as Assertion[])[0] ?? condition, context);
+    });
+    return holds;
+  }
+
+  /** Waits until the app is quiet, or the time is up. Gives warnings about what was still open. */
+  async awaitQuiet(
+    purpose: QuietPurpose,
+    signal?: AbortSignal,
+    timeout?: number,
+  ): Promise<string[]> {
+    const { warnings, reason } = await this.#perform(
+      { wait: { until: 'settled', timeout } },
+      { signal },
+      (_args, { screen }) => screen.awaitQuiet(purpose),
+    );
+    signal?.throwIfAborted();
+    if (reason !== null && purpose === 'finish') throw new UserError(reason);
+    return warnings;
+  }
+
+  /** With `instead`, that runs in place of the step's own behaviour. */
+  async #perform(
+    written: Step,
+    options: StepOptions,
+    instead?: StepDefinition['run'],
+  ): Promise<StepResult> {
     const result: StepResult = {
       actuations: [],
       assertions: [],
@@ -179,7 +217,8 @@ export class Session {
       const step = bindStep(withoutUndo(withNested(written, () => [])), this.bindings, this.vars);
       const { action, args, definition } = openStep(step);
       for (const credential of definition.credentials?.(args) ?? []) this.masker.learn(credential);
-      if (!definition.run) throw new UserError(`${action} cannot run here.`);
+      const run = instead ?? definition.run;
+      if (!run) throw new UserError(`${action} cannot run here.`);
       progress = this.#progress(
         Math.max(stepTimeout(step) ?? this.target.timeout, timeoutFloor()),
         options.signal,
@@ -187,7 +226,7 @@ export class Session {
       const context = this.#context(written, step, progress, result, options);
       running.dialog = step.dialog && new ExpectedDialog(step.dialog);
 
-      await definition.run(args, context).catch(async (error: unknown) => {
+      await run(args, context).catch(async (error: unknown) => {
         // A prompt may have been the cause. Input is never sent twice, so a step that sent some stays failed.
         const mayRetry = result.actuations.length === 0 && context.progress.log.polls > 0;
         if (
@@ -196,14 +235,14 @@ export class Session {
         )
           throw error;
         result.culprit = undefined;
-        await definition.run?.(
-          args,
-          this.#context(written, step, context.progress.renewed(), result, options),
-        );
+        await run(args, this.#context(written, step, context.progress.renewed(), result, options));
       });
       await running.dialog?.check(context);
       await extractVars(step.extract ?? {}, context);
       if (!definition.isCheck && !definition.nested) this.#previousAction = action;
+      // A wait for a request says nothing of what the screen showed.
+      if (!instead && (!definition.isCheck || stepSelectors(step).length > 0))
+        this.#hasChecked = Boolean(definition.isCheck ?? definition.nested);
     } catch (error) {
       result.reason = explainError(error) + this.#varsBehind(written);
     }
@@ -237,18 +276,25 @@ export class Session {
     await Promise.all([this.#driver.close(), this.#api?.then((api) => api.close())]);
   }
 
-  /** A scenario starts even if the app never looks ready; its first step then says what is amiss. */
+  /** The ids of `idNamespaces` are only a hint: the first screen need not have one. */
   async #awaitReadiness(signal: AbortSignal | undefined): Promise<void> {
-    const { startWhen, idNamespaces } = this.target;
+    const { startWhen, idNamespaces, timeout } = this.target;
     const sign =
       startWhen ??
       (idNamespaces.length > 0 && { idMatches: idNamespaces.map((name) => `${name}.*`) });
     if (!sign) return;
     const { reason } = await this.execute(
-      { wait: { for: sign, timeout: READY_TIMEOUT } },
+      { wait: { for: sign, timeout: Math.max(READY_TIMEOUT, startWhen ? timeout : 0) } },
       { signal },
     );
+    signal?.throwIfAborted();
     this.wasReady = reason === null;
+    this.#hasChecked = false;
+    if (startWhen && reason !== null)
+      throw new UserError(
+        `The app never got ready: startWhen is ${inlineYaml(startWhen)}.\n${reason.replace(/\nTry: .*$/, '')}`,
+        'an app.startWhen that every first screen has, signed in or not',
+      );
   }
 
   /** Whether something was in the way, and is no longer. */
@@ -308,6 +354,8 @@ export class Session {
       action,
       ...options,
       force: bound.force ?? false,
+      patience: Math.max(progress.timeout, target.timeout),
+      onWarning: (text) => report.warnings.push(text),
       onUnmet: async () => {
         await this.#clearWay(bound, app, report, false);
         await options.onUnmet?.();
@@ -333,6 +381,7 @@ export class Session {
       progress,
       report,
       previous: this.#previousAction,
+      followsAction: !this.#hasChecked,
       services: {
         ...projectFiles(target, this.scenarioFile, () => captureScreen(app, masker, 'png')),
         appUrl: target.url,

@@ -83,6 +83,34 @@ export interface Download {
   content: Uint8Array;
 }
 
+/**
+ * Why one waits for quiet: to `judge` what is not there, to let the app `finish` what the steps set
+ * off, or only to let it `draw` its answers before the next look.
+ */
+export type QuietPurpose = 'judge' | 'finish' | 'draw';
+
+/** What the app is busy with, each as the subject of a sentence. */
+export interface Activity {
+  open: string[];
+  /** Open for too long, such as a long poll. Each is named once, and no longer waited for. */
+  overdue: string[];
+  /** The refs of what is in the alerts that the last input raised. Unknown while an answer is awaited. */
+  raised?: string[];
+}
+
+/** The input that is about to be sent, and the element that the selector last found for it. */
+export interface InputAim {
+  element: UiElement;
+  selector: Selector;
+  point: Point;
+  /** A `stroke` may start beside the element. `direct` input goes to it, and not to a point. */
+  input: 'hover' | 'tap' | 'hold' | 'stroke' | 'direct';
+  coveredWillDo: boolean;
+}
+
+/** What is `held` never reached the app, and can be sent again. What is `lost` went elsewhere. */
+export type Receipt = 'arrived' | 'held' | 'lost';
+
 /** The primitives from which every step is composed. */
 export interface App {
   readonly capabilities: ReadonlySet<Capability>;
@@ -91,6 +119,16 @@ export interface App {
   snapshot(query?: SnapshotQuery): Promise<Snapshot>;
   /** Resolves when the screen may have changed, and after a short while in any case. */
   changed(): Promise<void>;
+  /** One look at what keeps the app from being quiet. `patience` is in seconds. */
+  activity(purpose: QuietPurpose, patience: number): Promise<Activity>;
+  /** Watches for the next input. False if the element no longer fits its selector. */
+  expectInput(aim: InputAim): Promise<boolean>;
+  /** Ends that watch. */
+  receipt(): Promise<Receipt>;
+  /** Watches what has the focus, for keys that are about to be sent. */
+  expectText(): Promise<void>;
+  /** Whether they have changed anything so far. */
+  isTextTaken(): Promise<boolean>;
   /** Where input for this element would land. */
   reach(ref: string, options: ReachOptions): Promise<Reach>;
   pointer(actions: PointerAction[]): Promise<void>;

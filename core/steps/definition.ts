@@ -72,6 +72,8 @@ export interface StepReport {
   assertions: AssertionResult[];
   warnings: string[];
   branches?: Branch[];
+  /** Which way an `if` went, or how many matches a `forEach` had. */
+  decision?: string;
   generated?: string;
 }
 
@@ -84,6 +86,8 @@ export interface StepContext {
   services: Services;
   /** The last action that was more than a check. */
   previous: string | undefined;
+  /** No check has passed since then. */
+  followsAction: boolean;
   setVar(name: string, value: string): void;
   /** Called before text goes into a field, so that a credential is masked from then on. */
   willType(field: UiElement, text: string): void;
@@ -103,7 +107,7 @@ export interface StepDefinition<Args = unknown> extends Definition<Args> {
   /** It only looks at the app. */
   isCheck?: boolean;
   /** Absent where loading replaces the step. */
-  run?(args: NoInfer<Args>, context: StepContext): Promise<void>;
+  run?(this: void, args: NoInfer<Args>, context: StepContext): Promise<void>;
 }
 
 export interface AssertionContext {
@@ -128,6 +132,8 @@ export type Objection = string | undefined;
 export interface AssertionDefinition<Args = unknown> extends Definition<Args> {
   /** It reads elements that none of its selectors name. */
   needsWholeTree?: boolean;
+  /** Whether it says that something is not there, or that there is no more. Only a quiet app shows that. */
+  needsQuiet?(args: NoInfer<Args>): boolean;
   judge(args: Args, context: AssertionContext): Objection | Promise<Objection>;
 }
 

@@ -26,7 +26,7 @@ export interface Exchange {
   method: string;
   url: string;
   path: string;
-  /** Null when the request failed in transport. It then matches nothing. */
+  /** Null when the request failed in transport, or has no answer yet. */
   status: number | null;
   failure?: string;
   requestHeaders: Record<string, string>;
@@ -117,9 +117,14 @@ export type Mock = z.output<typeof mock>;
 
 type Request = Pick<Exchange, 'method' | 'url' | 'path' | 'requestBody'>;
 
-export function fitsExchange(matcher: Omit<RequestMatcher, 'count'>, exchange: Exchange): boolean {
+/** Whether the request fits, even if it was aborted or has no answer yet. */
+export function wasSent(matcher: Omit<RequestMatcher, 'count'>, exchange: Exchange): boolean {
   const { status } = exchange;
-  return status !== null && (matcher.status ?? status) === status && fitsRequest(matcher, exchange);
+  return (matcher.status ?? status) === status && fitsRequest(matcher, exchange);
+}
+
+export function fitsExchange(matcher: Omit<RequestMatcher, 'count'>, exchange: Exchange): boolean {
+  return exchange.status !== null && wasSent(matcher, exchange);
 }
 
 /** The first that answers the request. A mock that names only a status or a count answers none. */

@@ -1,10 +1,10 @@
 import { type Conceal, describeElement } from '../element/describe.ts';
-import { isEnabled, type Point, type UiElement } from '../element/element.ts';
+import { isEnabled, type UiElement } from '../element/element.ts';
 import { UserError } from '../element/errors.ts';
-import { resolveOne } from '../element/match.ts';
+import { findAll, resolveOne } from '../element/match.ts';
 import { cssOf, isSameSelector, type Selector } from '../element/selector.ts';
 import { ElementTree } from '../element/tree.ts';
-import type { App, Reach, SnapshotQuery } from './app.ts';
+import type { App, InputAim, QuietPurpose, Reach, SnapshotQuery } from './app.ts';
 import { ambiguousFailure, type FailureScene, missingFailure } from './failures.ts';
 import type { Progress } from './progress.ts';
 
@@ -19,10 +19,7 @@ export class Unmet {
   }
 }
 
-export interface Target {
-  element: UiElement;
-  point: Point;
-}
+export type Target = Omit<InputAim, 'input'>;
 
 export interface TargetNeeds {
   at?: [number, number];
@@ -44,7 +41,10 @@ export interface Blame {
 export interface ScreenOptions {
   action: string;
   force: boolean;
+  /** The seconds after which something that keeps the app busy is no longer waited for. */
+  patience: number;
   conceal: Conceal;
+  onWarning: (text: string) => void;
   /** The step as YAML with this as its main selector, for a suggestion. */
   rewrite: (selector: Selector) => string;
   onTarget: (element: UiElement) => void;
@@ -85,17 +85,56 @@ export class Screen {
 
   /** Tries at once, then whenever the screen may have changed, until the deadline. */
   async poll<Result>(
-    attempt: () => Promise<Result | Unmet>,
+    attempt: (isLast: boolean) => Promise<Result | Unmet>,
     progress = this.#progress,
   ): Promise<Result> {
     for (;;) {
       const isLast = progress.expired;
-      const result = await attempt();
+      const result = await attempt(isLast);
       if (!(result instanceof Unmet)) return result;
       progress.note(result.awaited);
       if (isLast) throw await result.explain();
       await this.pause();
     }
+  }
+
+  /** One look at whether the app is quiet. At the last, whatever is still open is only named. */
+  async activity(
+    purpose: QuietPurpose,
+    isLast: boolean,
+  ): Promise<{ busy?: Unmet; raised?: string[] }> {
+    const { patience, onWarning } = this.#options;
+    const { open, overdue, raised } = await this.#app.activity(purpose, patience);
+    const givenUp = new Set(isLast ? [...overdue, ...open] : overdue);
+    for (const name of purpose === 'draw' ? [] : givenUp)
+      onWarning(`${name} had not ended, and the wait for it was given up.`);
+    const [first] = isLast ? [] : open;
+    const explain = (): UserError => new UserError(`${first} has not ended.`);
+    return { busy: first ? new Unmet('the app to be quiet', explain) : undefined, raised };
+  }
+
+  /** An app that never gets there is taken as it is at the deadline. */
+  awaitQuiet(purpose: QuietPurpose, progress = this.#progress): Promise<void> {
+    return this.poll(async (isLast) => (await this.activity(purpose, isLast)).busy, progress);
+  }
+
+  /** Why the tree cannot show that these selectors match nothing more, if it cannot. */
+  blindSpot(tree: ElementTree, selectors: Selector[]): UserError | undefined {
+    const mayHide = (frame: UiElement | undefined, { within }: Selector): boolean => {
+      const scopes = within ? findAll(tree, within) : [];
+      if (!frame || scopes.length === 0) return true;
+      return [frame, ...tree.ancestorsOf(frame)].some((above) => scopes.includes(above));
+    };
+    const unread = tree.snapshot.unread?.find(({ ref }) =>
+      selectors.some((selector) => mayHide(tree.get(ref), selector)),
+    );
+    return (
+      unread &&
+      new UserError(
+        `The iframe ${unread.src && `of ${unread.src} `}is still loading or gives no answer${this.waited}, so what it holds is unknown.`,
+        '`within` a part of the page that it is not in',
+      )
+    );
   }
 
   /** Between two looks at the screen. */
@@ -121,23 +160,16 @@ export class Screen {
 
   async noteFound(selector: Selector, element: UiElement): Promise<void> {
     const earlier = this.#finders.get(element.ref) ?? [];
-    if (earlier.some((one) => isSameSelector(one, selector))) return;
-    this.#finders.set(element.ref, [...earlier, selector]);
-    await this.#options.onFound(selector, element);
+    const others = earlier.filter((one) => !isSameSelector(one, selector));
+    this.#finders.set(element.ref, [...others, selector]);
+    if (others.length === earlier.length) await this.#options.onFound(selector, element);
   }
 
   blame(selector: Selector, blame: Blame): void {
     this.#options.onBlame(selector, blame);
   }
 
-  /** Waits until the selector names one element that is still, enabled and uncovered. */
-  waitForTarget(selector: Selector, needs: TargetNeeds = {}): Promise<Target> {
-    return this.poll(async () => {
-      const element = await this.findOne(selector);
-      return element instanceof Unmet ? element : this.aimAt(element, needs);
-    });
-  }
-
+  /** Whether the element is still, enabled and uncovered. `findOne` has just given it. */
   async aimAt(element: UiElement, needs: TargetNeeds = {}): Promise<Target | Unmet> {
     const { force, onAimed } = this.#options;
     const objection = needs.objection?.(element);
@@ -150,7 +182,9 @@ export class Screen {
     }
     const reach = await this.#app.reach(element.ref, { purpose: 'act', at: needs.at });
     if (reach.state === 'ready' || (reach.state === 'covered' && (force || needs.coveredWillDo))) {
-      const target = { element, point: reach.point };
+      const selector = this.#finders.get(element.ref)?.at(-1) ?? {};
+      const coveredWillDo = force || needs.coveredWillDo === true;
+      const target = { element, selector, point: reach.point, coveredWillDo };
       return (await onAimed?.(target)) ? this.aimAt(element, needs) : target;
     }
     const cover = reach.state === 'covered' ? reach.cover : undefined;

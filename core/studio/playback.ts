@@ -90,7 +90,11 @@ export class Playback {
           bindings,
           masker: secrets.masker.with(target.redact),
         });
-        await session.launch(signal);
+        // An app that never looks ready stays open, so that the user can see why.
+        await session.launch(signal).catch((error: unknown) => {
+          if (session.wasReady !== false) throw error;
+          store.report(error);
+        });
         await live.shown();
         live.notePath(target.hooks.setup.length > 0 || target.prelude ? undefined : []);
       } catch (error) {

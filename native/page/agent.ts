@@ -1,8 +1,9 @@
 // What the web driver can ask of one document. It runs in an isolated world, where the page can
 // neither see it nor replace the built-ins that it uses.
 import type { Point } from '../../core/element/element.ts';
-import { focusedNode, nextPaint } from './dom.ts';
+import { EVERY_CHANGE, focusedNode, nextPaint } from './dom.ts';
 import { dropAt, grabAt } from './drag.ts';
+import { noteFind } from './finds.ts';
 import { pickAt } from './pick.ts';
 import {
   coverAt,
@@ -12,6 +13,7 @@ import {
   scrollToNode,
 } from './reach.ts';
 import { nodeOf, refOf } from './refs.ts';
+import { drawn, workOfDocument } from './rest.ts';
 import {
   type FrameQuery,
   type FrameSnapshot,
@@ -21,9 +23,12 @@ import {
 } from './snapshot.ts';
 import { isStill } from './stillness.ts';
 
+export { fitOf } from './finds.ts';
 export { observe } from './observe.ts';
 export { pointedAt } from './pick.ts';
+export { expectPress, pressReceipt } from './press-receipt.ts';
 export { nodeOf, setRefPrefix } from './refs.ts';
+export { expectText, isTextTaken } from './text-receipt.ts';
 
 /** Mutation observers miss values, shadow roots, animations and `pushState`, so a timer runs too. */
 const RECHECK_MS = 50;
@@ -38,7 +43,12 @@ export async function snapshot(query: FrameQuery): Promise<FrameSnapshot | { bad
     });
   }
   const badCss = query.css.find((css) => !isValidCss(css));
-  return badCss === undefined ? snapshotDocument(query) : { badCss };
+  if (badCss !== undefined) return { badCss };
+  // An iframe draws in its page's frames, and a sandbox may keep its timers from running.
+  if (query.work && window === top) await drawn();
+  const own = snapshotDocument(query);
+  noteFind(query, own);
+  return { ...own, isArriving: isArriving(), work: query.work && [workOfDocument()] };
 }
 
 /** A document that a script has opened again is `loading` too, and may stay so for good. */
@@ -60,12 +70,7 @@ function isValidCss(css: string): boolean {
 export async function changed(): Promise<void> {
   const { promise, resolve } = Promise.withResolvers<unknown>();
   const observer = new MutationObserver(() => void nextPaint().then(resolve));
-  observer.observe(document, {
-    subtree: true,
-    childList: true,
-    attributes: true,
-    characterData: true,
-  });
+  observer.observe(document, EVERY_CHANGE);
   setTimeout(resolve, RECHECK_MS);
   await promise;
   observer.disconnect();

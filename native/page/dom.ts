@@ -1,6 +1,13 @@
 // The tree as it is drawn: shadow roots stand in for their hosts' children, and slots are filled.
 import type { Frame, Point } from '../../core/element/element.ts';
 
+export const EVERY_CHANGE: MutationObserverInit = {
+  subtree: true,
+  childList: true,
+  attributes: true,
+  characterData: true,
+};
+
 export function drawnChildren(node: Element): Node[] {
   const children: Node[] = [];
   for (let child = (node.shadowRoot ?? node).firstChild; child; child = child.nextSibling) {

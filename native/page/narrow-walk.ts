@@ -20,6 +20,8 @@ export interface FrameQuery {
   outline?: boolean;
   hiddenFields?: boolean;
   inView?: boolean;
+  /** Lets the page draw first, and asks what each document is still busy with. */
+  work?: true;
 }
 
 /** The nodes that the query's walk has to pass. Undefined where it has to pass all. */

@@ -14,6 +14,7 @@ import { focusedNode, frameOf } from './dom.ts';
 import { LiveElement, roundedFrame } from './live-element.ts';
 import { type FrameQuery, narrowWalk } from './narrow-walk.ts';
 import { nodeOf, refOf } from './refs.ts';
+import type { DocumentWork } from './rest.ts';
 import { type Drawn, scanDocument } from './scan.ts';
 import { notePlaces } from './stillness.ts';
 
@@ -29,10 +30,15 @@ export interface Portal {
   /** The part of `content` inside the viewport. */
   inSight: Frame;
   scale: number;
+  src: string;
 }
 
 export interface FrameSnapshot extends Snapshot {
   portals: Portal[];
+  /** Its markup is still coming. */
+  isArriving?: boolean;
+  /** Of this document, then of those inside it. */
+  work?: DocumentWork[];
 }
 
 /**
@@ -140,7 +146,7 @@ export function portalOf(node: Element, depth = 0): Portal {
     (clientHeight - top - bottom) * scale,
   ];
   const inSight = overlapOf(content, [0, 0, innerWidth, innerHeight]) ?? [0, 0, 0, 0];
-  return { ref: refOf(node), depth, content, inSight, scale };
+  return { ref: refOf(node), depth, content, inSight, scale, src: (node as HTMLIFrameElement).src };
 }
 
 function sharedDepth(first: Drawn | undefined, second: Drawn | undefined): number {

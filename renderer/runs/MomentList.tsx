@@ -22,7 +22,7 @@ export function MomentList({ moments, at, onChoose }: Props): ReactNode {
         aria-label="Steps of the run"
         onKeyDown={(event) => walkRows(event)?.click()}
       >
-        {moments.map(({ title, status, seconds, isExpectation }, index) => {
+        {moments.map(({ title, status, seconds, isExpectation, decision = '' }, index) => {
           const [verb = '', ...subject] = (isExpectation ? `expect ${title}` : title).split(' ');
           return (
             <li key={index} className="step" data-status={status}>
@@ -35,7 +35,7 @@ export function MomentList({ moments, at, onChoose }: Props): ReactNode {
                 onClick={() => onChoose(index)}
               >
                 <StatusIcon status={status} />
-                <Words verb={verb} subject={subject.join(' ')} value="" />
+                <Words verb={verb} subject={subject.join(' ')} value={decision} />
                 {seconds !== undefined && <span className="figure">{duration(seconds)}</span>}
               </button>
             </li>

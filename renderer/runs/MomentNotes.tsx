@@ -29,6 +29,7 @@ export function MomentNotes({ moment, until = Infinity, activity, children }: Pr
   } = moment;
   const facts = {
     Result: seconds === undefined ? status : `${status} in ${duration(seconds)}`,
+    Decision: moment.decision,
     Element: target,
     'Waited for': awaited.join('\n'),
     Warnings: warnings.join('\n'),

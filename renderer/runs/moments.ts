@@ -27,6 +27,8 @@ export interface Moment {
   differences?: AssertionRecord[];
   frame?: Frame;
   points?: Point[];
+  /** Which way an `if` went, or how many matches a `forEach` had. */
+  decision?: string;
   awaited?: string[];
   warnings?: string[];
 }
@@ -87,6 +89,7 @@ export function momentsOf(scenario: ScenarioRecord): Moment[] {
       },
       startedAt: step.started_at,
       target: step.fingerprint ? describeTarget(step.fingerprint) : undefined,
+      decision: step.decision,
       hasBrokenSelector: isBroken(step.culprit),
       differences: step.assertion_results.filter(differs),
       frame: step.fingerprint?.frame,

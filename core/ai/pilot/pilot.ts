@@ -10,8 +10,8 @@ import { openStep, type Step } from '../../steps/step.ts';
 import { secretToken, tokensIn } from '../../steps/tokens.ts';
 import { ScreenText, type Sighting } from './screen-text.ts';
 
-/** A long poll never ends, so an answer is awaited only this long. */
-const SETTLING_MS = 3000;
+/** An agent is told of a slow answer when it next looks. */
+const SETTLING_SECONDS = 3;
 
 export const isRef = (word: string): boolean => /^e\d+$/.test(word);
 
@@ -38,8 +38,6 @@ export class Pilot {
   readonly steps: Step[] = [];
   readonly release: () => void;
   signal: AbortSignal | undefined;
-  /** The requests since the last step began that have no answer yet. */
-  #awaited = 0;
   #isStirred = false;
 
   constructor(session: Session, signal?: AbortSignal, lastRef = 0) {
@@ -48,8 +46,6 @@ export class Pilot {
     this.screen = new ScreenText(session.masker, lastRef);
     this.secrets.fromEnvironment = session.bindings.secretValues([]);
     this.release = session.listen(({ type }) => {
-      if (type === 'requestSent') this.#awaited++;
-      if (type === 'request') this.#awaited = Math.max(this.#awaited - 1, 0);
       if (type === 'requestSent' || type === 'navigated') this.#isStirred = true;
     });
   }
@@ -62,24 +58,11 @@ export class Pilot {
 
   /** Reads the screen once what the last step set off has come to rest. With `isPatient`, even if it seems to have set off nothing. */
   async settle(isPatient = false): Promise<ElementTree> {
-    const app = this.session.app(this.signal);
-    const deadline = performance.now() + SETTLING_MS;
-    const contentOf = ({ elements }: ElementTree): string =>
-      JSON.stringify(elements.map(({ ref, label, value, traits }) => [ref, label, value, traits]));
-    let tree = await this.read();
-    let isResting = !isPatient && !this.#isStirred && !app.device;
-    while (!isResting && performance.now() < deadline) {
-      const [before, wasWaiting] = [contentOf(tree), this.#awaited > 0];
-      await app.changed();
-      tree = await this.read();
-      isResting =
-        !wasWaiting &&
-        this.#awaited === 0 &&
-        tree.elements.length > 0 &&
-        contentOf(tree) === before;
-    }
-    [this.#awaited, this.#isStirred] = [0, false];
-    return tree;
+    const { session, signal } = this;
+    if (isPatient || this.#isStirred || session.app().device)
+      await session.awaitQuiet('draw', signal, SETTLING_SECONDS);
+    this.#isStirred = false;
+    return this.read();
   }
 
   /** How the app has crashed, if it has. */
@@ -125,7 +108,7 @@ export class Pilot {
     execute = (one: Step): Promise<StepResult> =>
       this.session.execute(one, { signal: this.signal }),
   ): Promise<Outcome> {
-    if (!openStep(step).definition.isCheck) [this.#awaited, this.#isStirred] = [0, false];
+    if (!openStep(step).definition.isCheck) this.#isStirred = false;
     const result = await execute(step);
     if (result.reason === null) this.keep(step, result.target);
     const status = result.reason === null ? 'ok' : result.isUncertain ? 'uncertain' : 'failed';

@@ -5,10 +5,12 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { z } from 'zod';
 import { messageOf, UserError } from '../../element/errors.ts';
-import type { Exchange } from '../../steps/requests.ts';
+import { type Exchange, UNANSWERED } from '../../steps/requests.ts';
 
 const headers = z.record(z.string(), z.string()).nullish();
 const reported = z.object({
+  /** Ties the report that a request was sent to that of its end. */
+  id: z.string().nullish(),
   method: z.string(),
   url: z.url(),
   path: z.string().nullish(),
@@ -24,6 +26,8 @@ const reported = z.object({
 /** Takes the requests that the kit inside an app reports. */
 export class Collector {
   readonly exchanges: Exchange[] = [];
+  /** Undefined once it has ended, as the two reports may overtake each other. */
+  readonly #sent = new Map<string, Exchange | undefined>();
   readonly #token = randomUUID();
   readonly #server: Server;
 
@@ -34,6 +38,17 @@ export class Collector {
         () => response.writeHead(400).end(),
       );
     });
+  }
+
+  /** Those that have no answer yet. */
+  get waiting(): Exchange[] {
+    return [...this.#sent.values()].filter((exchange) => exchange !== undefined);
+  }
+
+  /** An app that starts again has dropped them. */
+  giveUpWaiting(): void {
+    this.exchanges.push(...this.waiting);
+    this.#sent.clear();
   }
 
   /** Gives its port, and the variables that lead a kit to it. */
@@ -74,6 +89,12 @@ export class Collector {
         durationMs,
         mocked: one.mocked ?? false,
       };
+      if (request.url === '/sent') {
+        if (one.id && !this.#sent.has(one.id))
+          this.#sent.set(one.id, { ...exchange, failure: UNANSWERED });
+        continue;
+      }
+      if (one.id) this.#sent.set(one.id, undefined);
       this.exchanges.push(exchange);
       onExchange(exchange);
     }

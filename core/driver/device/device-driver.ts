@@ -14,6 +14,7 @@ import type { Capability } from '../../steps/capabilities.ts';
 import { NoAnswer } from '../../steps/progress.ts';
 import type { Exchange } from '../../steps/requests.ts';
 import type { Driver, DriverEvent, Opening, PickPurpose, Picture, Pointed } from '../driver.ts';
+import { TreeWatch } from '../tree-watch.ts';
 import { lacking, WithoutBrowser } from '../without-browser.ts';
 import { Aim } from './aim.ts';
 import { Collector } from './collector.ts';
@@ -28,6 +29,7 @@ import { blackedOut, watchScreen } from './pictures.ts';
 import { ofLiveApp, ScreenReader } from './screen-reader.ts';
 
 const PAUSE_MS = 50;
+const STILL_MS = 300;
 const READY_SECONDS = 10;
 const FOCUS_SECONDS = 3;
 const CLOSING_MS = 10_000;
@@ -51,6 +53,12 @@ export class DeviceDriver extends WithoutBrowser implements Driver {
   };
   readonly optionsOf = lacking;
   readonly chooseOptions = lacking;
+  protected readonly watch = new TreeWatch({
+    read: async () => ofLiveApp(await this.#reader.read()),
+    recent: async () => ofLiveApp(this.#reader.last ?? (await this.#reader.read())),
+    stillMs: STILL_MS,
+    requests: () => this.#collector.waiting.map(({ method, path }) => `${method} ${path}`),
+  });
   readonly #lease: Lease;
   readonly #device: Device;
   readonly #opening: Opening;
@@ -227,8 +235,9 @@ export class DeviceDriver extends WithoutBrowser implements Driver {
     await this.#perform(tapAt(centreOf(button.frame)));
   }
 
-  async exchanges(): Promise<Exchange[]> {
-    return [...this.#collector.exchanges];
+  async exchanges(unansweredToo = false): Promise<Exchange[]> {
+    const { exchanges, waiting } = this.#collector;
+    return [...exchanges, ...(unansweredToo ? waiting : [])];
   }
 
   async screenshot(blackOut: string[]): Promise<Picture> {
@@ -284,6 +293,7 @@ export class DeviceDriver extends WithoutBrowser implements Driver {
   async #start(launch: Launch, awaitsScreen: boolean): Promise<void> {
     const reader = this.#reader;
     reader.isAppExpected = false;
+    this.#collector.giveUpWaiting();
     await this.#input(() => this.#device.launch(launch));
     reader.isAppExpected = true;
     if (awaitsScreen)
@@ -311,6 +321,7 @@ export class DeviceDriver extends WithoutBrowser implements Driver {
 
   async #input(send: () => Promise<void>): Promise<void> {
     this.#aim.noteTouch();
+    this.watch.noteInput();
     await send().finally(() => this.#reader.noteInput());
   }
 }

@@ -6,6 +6,7 @@ import { ElementTree } from '../../element/tree.ts';
 import type { App, KeyAction, PointerAction, Reach, ReachOptions } from '../../steps/app.ts';
 import type { Capability } from '../../steps/capabilities.ts';
 import type { Driver, Picture, Pointed } from '../driver.ts';
+import { TreeWatch } from '../tree-watch.ts';
 import { lacking, WithoutBrowser } from '../without-browser.ts';
 import { FAKE_VIEWPORT, type FakeNode, FakeScreen } from './fake-screen.ts';
 
@@ -20,6 +21,11 @@ export class FakeDriver extends WithoutBrowser implements Driver {
   readonly capabilities = FAKE_CAPABILITIES;
   readonly touch = lacking;
   readonly exchanges = lacking;
+  protected readonly watch = new TreeWatch({
+    read: () => this.snapshot(),
+    recent: () => this.snapshot(),
+    stillMs: 0,
+  });
   readonly #screen: FakeScreen;
   readonly #actions: string[];
 

@@ -8,7 +8,6 @@ import type { PageGroup } from './page-group.ts';
 const DATA_REQUESTS = ['document', 'xhr', 'fetch', 'ping', 'other'];
 const BINARY_TYPE = /^(image|audio|video|font)\/|^application\/(octet-stream|pdf|zip|wasm)/;
 const READING_MS = 1000;
-const QUIET_MS = 250;
 
 /** The requests of one context: their log, and the mocks that answer them. */
 export class Network {
@@ -19,7 +18,6 @@ export class Network {
   readonly #reading = new Set<Promise<unknown>>();
   readonly #delay: Opening['delay'];
   #mocks: Mock[] | undefined;
-  #lastEvent = 0;
 
   constructor(
     context: PageGroup,
@@ -46,7 +44,6 @@ export class Network {
       answered(request);
       const exchange = this.#open.get(request);
       this.#open.delete(request);
-      this.#lastEvent = performance.now();
       if (!keepsLog || !exchange?.status || !DATA_REQUESTS.includes(request.resourceType())) return;
       // A redirect has no body, and a page that was left has lost its own.
       const reading = readDetails(request, exchange).catch(() => undefined);
@@ -73,15 +70,6 @@ export class Network {
       .filter(({ status }) => unansweredToo && status === null)
       .map((one) => ({ ...one, failure: UNANSWERED, durationMs: millisecondsSince(one) }));
     return [...this.#log, ...waiting];
-  }
-
-  /** Waits until no request has been under way for a moment, or the time is up. */
-  async quiet(limitMs: number): Promise<void> {
-    const start = performance.now();
-    const isBusy = (): boolean =>
-      this.#open.values().some(({ status }) => status === null) ||
-      performance.now() - Math.max(this.#lastEvent, start) < QUIET_MS;
-    while (isBusy() && performance.now() - start < limitMs) await delay(QUIET_MS / 5);
   }
 
   async setMocks(mocks: Mock[]): Promise<void> {

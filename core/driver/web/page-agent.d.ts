@@ -3,3 +3,9 @@ declare module 'virtual:page-agent' {
   const source: string;
   export default source;
 }
+
+declare module 'virtual:page-watch' {
+  /** A script that notes what the page's own scripts wait for. */
+  const source: string;
+  export default source;
+}

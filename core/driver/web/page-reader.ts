@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import type { DocumentWork } from '../../../native/page/rest.ts';
 import type { FrameQuery, FrameSnapshot, Portal } from '../../../native/page/snapshot.ts';
 import {
   blankElement,
@@ -30,28 +31,41 @@ interface Earlier {
 export class PageReader {
   readonly #agents: FrameAgents;
   readonly #idAttribute: string;
+  readonly #isAwaited: (url: string) => boolean;
 
-  constructor(agents: FrameAgents, idAttribute: string) {
+  /** `isAwaited` says whether a request for that address has no answer yet. */
+  constructor(agents: FrameAgents, idAttribute: string, isAwaited: (url: string) => boolean) {
     this.#agents = agents;
     this.#idAttribute = idAttribute;
+    this.#isAwaited = isAwaited;
+  }
+
+  /** What each document that is shown is still busy with, once the page has drawn. */
+  async work(): Promise<DocumentWork[]> {
+    const query: FrameQuery = { only: [], css: [], idAttribute: this.#idAttribute, work: true };
+    const { work = [] } = await acrossLoads(async () =>
+      this.#read(await this.#agents.top(), query),
+    );
+    return work;
   }
 
   async snapshot(query: SnapshotQuery = {}, earlier?: Earlier): Promise<Snapshot> {
     const css = [...new Set([...(query.css ?? []), ...cssOf(query.only ?? [])])];
     const frameQuery = { ...query, css, idAttribute: this.#idAttribute };
-    const { elements, viewport, url, title, hidden, partial } = await acrossLoads(async () =>
-      this.#read(
-        earlier && !earlier.agent.host ? earlier.agent : await this.#agents.top(),
-        frameQuery,
-        earlier,
-      ),
+    const { elements, viewport, url, title, hidden, partial, unread } = await acrossLoads(
+      async () =>
+        this.#read(
+          earlier && !earlier.agent.host ? earlier.agent : await this.#agents.top(),
+          frameQuery,
+          earlier,
+        ),
     );
     if (elements.length > MAX_ELEMENTS) {
       throw new UserError(
         `The page is over the limit of ${MAX_ELEMENTS.toLocaleString('en')} elements.`,
       );
     }
-    return { elements, viewport, url, title, hidden, partial, css };
+    return { elements, viewport, url, title, hidden, partial, unread, css };
   }
 
   async reach(ref: string, options: ReachOptions): Promise<Reach> {
@@ -98,9 +112,13 @@ export class PageReader {
         ),
       ),
     );
+    const parts = [...inner.values()];
+    const unread = parts.flatMap((part) => part.unread ?? []);
     return {
       ...own,
-      elements: own.elements.flatMap((element) => [element, ...(inner.get(element.ref) ?? [])]),
+      elements: own.elements.flatMap((one) => [one, ...(inner.get(one.ref)?.elements ?? [])]),
+      unread: unread.length > 0 ? unread : undefined,
+      work: [own, ...parts].flatMap((part) => part.work ?? []),
     };
   }
 
@@ -109,7 +127,7 @@ export class PageReader {
     portal: Portal,
     query: FrameQuery,
     earlier?: Earlier,
-  ): Promise<UiElement[]> {
+  ): Promise<Pick<FrameSnapshot, 'elements' | 'unread' | 'work'>> {
     const read = (): Promise<FrameSnapshot | undefined> =>
       unlessGone(async () =>
         this.#read(await this.#agents.inside(agent, portal.ref), query, earlier),
@@ -119,7 +137,10 @@ export class PageReader {
       read().then((first) => first ?? read()),
       delay(IFRAME_PATIENCE_MS, undefined, { ref: false }),
     ]);
-    return (inner?.elements ?? []).map((element, at) => {
+    const { ref, src } = portal;
+    const isRead =
+      inner && !inner.isArriving && !(inner.url === 'about:blank' && this.#isAwaited(src));
+    const elements = (inner?.elements ?? []).map((element, at): UiElement => {
       const [x, y, width, height] = element.frame;
       const corner = outward(portal, { x, y });
       return {
@@ -129,6 +150,7 @@ export class PageReader {
         branchDepth: portal.depth + (at === 0 ? 0 : 1 + (element.branchDepth ?? 0)),
       };
     });
+    return { elements, unread: isRead ? inner.unread : [{ ref, src }], work: inner?.work };
   }
 
   async #reachOnce(ref: string, options: ReachOptions): Promise<Reach> {

@@ -9,10 +9,12 @@ import { isolatedLink, portableLink } from './agent-link.ts';
 import { keyFailure, lostBrowser, navigationFailure } from './failures.ts';
 import { FrameAgents, unlessGone } from './frame-agents.ts';
 import { PageReader } from './page-reader.ts';
+import { Receipts } from './receipts.ts';
 import { capture } from './screencast.ts';
 
 const ANSWER_TIMEOUT_MS = 30_000;
 const SETTLE_TIMEOUT_MS = 500;
+const CORNER: Point = { x: 0, y: 0 };
 
 type Go = (options: { waitUntil: 'commit'; timeout: number }) => Promise<Response | null>;
 
@@ -24,9 +26,19 @@ export class Tab {
   readonly session: CDPSession | undefined;
   readonly agents: FrameAgents;
   readonly reader: PageReader;
+  readonly receipts: Receipts = new Receipts(this);
+  isPressed = false;
   #pointerAt: Point | undefined;
+  /** Where the last two gestures ended. */
+  #rests: [earlier: Point, last: Point] = [CORNER, CORNER];
 
-  constructor(id: number, page: Page, session: CDPSession | undefined, idAttribute: string) {
+  constructor(
+    id: number,
+    page: Page,
+    session: CDPSession | undefined,
+    idAttribute: string,
+    isAwaited: (url: string) => boolean,
+  ) {
     this.id = id;
     this.page = page;
     this.session = session;
@@ -34,7 +46,7 @@ export class Tab {
       if (page.isClosed()) throw lostBrowser('closed');
       return session ? isolatedLink(page, session) : portableLink(page.mainFrame());
     });
-    this.reader = new PageReader(this.agents, idAttribute);
+    this.reader = new PageReader(this.agents, idAttribute, isAwaited);
   }
 
   async pointer(actions: PointerAction[]): Promise<void> {
@@ -53,7 +65,20 @@ export class Tab {
       if (phase !== 'move') await mouse[phase]({ button, clickCount: clicks });
     }
     for (const key of held) await keyboard.up(key);
-    if (actions.at(-1)?.phase === 'up') await this.settle();
+    const last = actions.at(-1);
+    if (last) this.#rests = [this.#rests[1], last.point];
+    const button = actions.findLast(({ phase }) => phase !== 'move');
+    if (button) this.isPressed = button.phase === 'down';
+    if (last?.phase === 'up') await this.settle();
+  }
+
+  release(): Promise<void> {
+    return this.pointer([{ phase: 'up', point: this.#rests[1] }]);
+  }
+
+  /** Takes the pointer back to where it was before the last gesture. */
+  withdraw(): Promise<void> {
+    return this.pointer([{ phase: 'move', point: this.#rests[0] }]);
   }
 
   async touch(moments: Point[][]): Promise<void> {

@@ -3,6 +3,7 @@ import type { Page } from 'playwright';
 import type { Target } from '../../config/target.ts';
 import type { DriverEvent } from '../driver.ts';
 import { lostBrowser } from './failures.ts';
+import type { OpenRequests } from './open-requests.ts';
 import type { PageGroup } from './page-group.ts';
 import { Tab } from './tab.ts';
 
@@ -27,13 +28,14 @@ export class Tabs {
     context: PageGroup,
     target: Target,
     isChromium: boolean,
+    requests: OpenRequests,
     emit: (event: DriverEvent) => void,
   ) {
     this.#emit = emit;
     context.on('page', (page) => {
       const id = this.#opened++;
       const entry: Entry = {
-        tab: prepare(id, page, target, isChromium),
+        tab: prepare(id, page, target, isChromium, requests),
         closed: new Promise((resolve) => page.once('close', resolve)),
       };
       this.#entries.set(page, entry);
@@ -80,7 +82,13 @@ export class Tabs {
   }
 }
 
-async function prepare(id: number, page: Page, target: Target, isChromium: boolean): Promise<Tab> {
+async function prepare(
+  id: number,
+  page: Page,
+  target: Target,
+  isChromium: boolean,
+  requests: OpenRequests,
+): Promise<Tab> {
   // These fail only for a tab that has closed already, which then never takes a call.
   const session = isChromium
     ? await page
@@ -91,5 +99,9 @@ async function prepare(id: number, page: Page, target: Target, isChromium: boole
   const rate = target.browser.cpuSlowdown;
   if (rate > 1)
     await session?.send('Emulation.setCPUThrottlingRate', { rate }).catch(() => undefined);
-  return new Tab(id, page, session, target.idAttribute);
+  session?.on('Target.targetCreated', ({ targetInfo }) => requests.noteWorker(targetInfo.url));
+  void session
+    ?.send('Target.setDiscoverTargets', { discover: true, filter: [{ type: 'shared_worker' }] })
+    .catch(() => undefined);
+  return new Tab(id, page, session, target.idAttribute, (url) => requests.isAwaited(url));
 }

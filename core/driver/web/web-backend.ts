@@ -8,6 +8,7 @@ import {
   firefox,
   webkit,
 } from 'playwright';
+import workWatch from 'virtual:page-watch';
 import type { Target } from '../../config/target.ts';
 import { UserError } from '../../element/errors.ts';
 import type { Engine } from '../../scenario/settings.ts';
@@ -75,11 +76,32 @@ export class WebBackend implements Backend {
     await this.#connectedBrowser();
   }
 
-  async open(
+  async open(opening: Opening, onEvent: (event: DriverEvent) => void): Promise<Driver> {
+    const { headless, attach } = this.#target.browser;
+    // The contexts of one browser share a clipboard. One with a window uses the system's.
+    const isApart = opening.pastes && headless && !attach;
+    if (!isApart) return this.#openIn(await this.#connectedBrowser(), opening, onEvent);
+    const browser = await this.#launch();
+    return this.#openIn(browser, opening, onEvent, () => browser.close()).catch(
+      async (error: unknown) => {
+        await browser.close();
+        throw error;
+      },
+    );
+  }
+
+  async close(): Promise<void> {
+    const browser = await this.#browser?.catch(() => undefined);
+    this.#browser = undefined;
+    await browser?.close();
+  }
+
+  async #openIn(
+    browser: Browser,
     { target, mocks = [], clock, signedIn: stored, delay }: Opening,
     onEvent: (event: DriverEvent) => void,
+    onClosed?: () => Promise<void>,
   ): Promise<Driver> {
-    const browser = await this.#connectedBrowser();
     await this.#addHeaders(browser, target);
     const signedIn = stored === undefined ? undefined : (JSON.parse(stored) as SignedIn);
     const [shared] = target.browser.attach ? browser.contexts() : [];
@@ -96,19 +118,15 @@ export class WebBackend implements Backend {
     const context = own ?? ownTabsIn(shared as BrowserContext, target.browser.viewport);
     const capabilities = this.capabilitiesFor(target);
     const driver = new WebDriver(
-      { context, target, capabilities, isChromium: this.#isChromium, signedIn, delay },
+      { context, target, capabilities, isChromium: this.#isChromium, signedIn, delay, onClosed },
       onEvent,
     );
     if (clock) await own?.clock.setSystemTime(instantOf(clock, target.browser.timezone));
+    // After the clock, whose timers take the place of the browser's.
+    await context.addInitScript(workWatch);
     await driver.setMocks(target.network ? mocks : []);
     await context.newPage();
     return driver;
-  }
-
-  async close(): Promise<void> {
-    const browser = await this.#browser?.catch(() => undefined);
-    this.#browser = undefined;
-    await browser?.close();
   }
 
   async #addHeaders(browser: Browser, { url, access: { headers } }: Target): Promise<void> {

@@ -2,8 +2,12 @@ import type { Target } from '../../config/target.ts';
 import type { Point, Size, Snapshot, UiElement } from '../../element/element.ts';
 import { UserError } from '../../element/errors.ts';
 import type {
+  Activity,
   App,
   Download,
+  InputAim,
+  QuietPurpose,
+  Receipt,
   KeyAction,
   PointerAction,
   Reach,
@@ -25,6 +29,8 @@ import { isConnectionGone, lostBrowser } from './failures.ts';
 import { Fence } from './fence.ts';
 import { unlessGone } from './frame-agents.ts';
 import { Network } from './network.ts';
+import { OpenRequests } from './open-requests.ts';
+import { PageActivity } from './page-activity.ts';
 import { watchPage } from './page-events.ts';
 import { CHOOSER_REF, PageFiles, refuseSeveral } from './page-files.ts';
 import type { PageGroup } from './page-group.ts';
@@ -35,7 +41,6 @@ import { Tabs } from './tabs.ts';
 import { WindowObserver } from './window-observer.ts';
 
 const LOAD_TIMEOUT_MS = 10_000;
-const SIGN_IN_ENDS_MS = 4000;
 
 export interface WebSetting {
   context: PageGroup;
@@ -44,6 +49,7 @@ export interface WebSetting {
   isChromium: boolean;
   signedIn: SignedIn | undefined;
   delay: Opening['delay'];
+  onClosed: (() => Promise<void>) | undefined;
 }
 
 /** One browser context. Each call goes to its current tab. */
@@ -53,6 +59,8 @@ export class WebDriver implements Driver {
   readonly #emit: (event: DriverEvent) => void;
   readonly #tabs: Tabs;
   readonly #network: Network;
+  readonly #requests: OpenRequests;
+  readonly #activity: PageActivity;
   readonly #fence: Fence;
   readonly #files = new PageFiles();
   readonly #viewers: ((picture: Picture) => void)[] = [];
@@ -68,7 +76,9 @@ export class WebDriver implements Driver {
     this.capabilities = setting.capabilities;
     this.#network = new Network(context, target.network, emit, setting.delay);
     this.#fence = new Fence(context, emit);
-    this.#tabs = new Tabs(context, target, isChromium, emit);
+    this.#requests = new OpenRequests(context);
+    this.#activity = new PageActivity(this.#requests);
+    this.#tabs = new Tabs(context, target, isChromium, this.#requests, emit);
     this.#tabs.onSwitch = () => {
       void this.#restartStream();
       emit({ type: 'navigated' });
@@ -98,6 +108,26 @@ export class WebDriver implements Driver {
 
   reach(ref: string, options: ReachOptions): Promise<Reach> {
     return this.#read(({ reader }) => reader.reach(ref, options));
+  }
+
+  activity(purpose: QuietPurpose, patience: number): Promise<Activity> {
+    return this.#read((tab) => this.#activity.of(tab, purpose, patience));
+  }
+
+  expectInput(aim: InputAim): Promise<boolean> {
+    return this.#read(({ receipts }) => receipts.expectInput(aim));
+  }
+
+  receipt(): Promise<Receipt> {
+    return this.#read(({ receipts }) => receipts.receipt());
+  }
+
+  expectText(): Promise<void> {
+    return this.#read(({ receipts }) => receipts.expectText());
+  }
+
+  isTextTaken(): Promise<boolean> {
+    return this.#read(({ receipts }) => receipts.isTextTaken());
   }
 
   pointedAt(point: Point): Promise<Pointed | undefined> {
@@ -176,7 +206,7 @@ export class WebDriver implements Driver {
         (await tab.load(url.href, (options) => tab.page.goto(url.href, options)))?.status() ?? 0;
       if (status >= 400)
         this.#emit({ type: 'warning', text: `${url.href} answered with status ${status}.` });
-    });
+    }, 'load');
   }
 
   async relaunch(): Promise<void> {
@@ -188,7 +218,10 @@ export class WebDriver implements Driver {
   }
 
   reload(): Promise<void> {
-    return this.#send((tab) => tab.load(tab.page.url(), (options) => tab.page.reload(options)));
+    return this.#send(
+      (tab) => tab.load(tab.page.url(), (options) => tab.page.reload(options)),
+      'load',
+    );
   }
 
   back(): Promise<void> {
@@ -252,8 +285,9 @@ export class WebDriver implements Driver {
     return this.#files.downloads();
   }
 
-  exchanges(unansweredToo = false): Promise<Exchange[]> {
-    return this.#network.exchanges(unansweredToo);
+  async exchanges(unansweredToo = false): Promise<Exchange[]> {
+    const log = await this.#network.exchanges(unansweredToo);
+    return log.filter(({ url, status }) => status !== null || !this.#requests.isWorker(url));
   }
 
   setMocks(mocks: Mock[]): Promise<void> {
@@ -264,8 +298,7 @@ export class WebDriver implements Driver {
     await this.#fence.set(allows, (await this.#tabs.current()).session);
   }
 
-  async signedInState(): Promise<string> {
-    await this.#network.quiet(SIGN_IN_ENDS_MS);
+  signedInState(): Promise<string> {
     return this.#read(({ page }) => readSignedIn(page));
   }
 
@@ -291,6 +324,7 @@ export class WebDriver implements Driver {
     this.#isClosing = true;
     // A context whose browser has died is as closed as it can be.
     await this.#setting.context.close().catch(() => undefined);
+    await this.#setting.onClosed?.();
   }
 
   /** A tab may close itself at any time. Its opener is then asked. */
@@ -303,11 +337,17 @@ export class WebDriver implements Driver {
   }
 
   /** Input that makes its tab close has arrived, and is never sent again. */
-  async #send(work: (tab: Tab) => Promise<unknown>): Promise<void> {
+  async #send(
+    work: (tab: Tab) => Promise<unknown>,
+    kind: 'action' | 'load' = 'action',
+  ): Promise<void> {
     const tab = await this.#tabs.current();
+    this.#requests.noteInput(kind);
+    this.#activity.noteInput();
     await work(tab).catch(async (error: unknown) => {
       if (!(await this.#tabs.hasGivenWay(tab))) throw error;
     });
+    this.#requests.noteInput('end');
   }
 
   async #restartStream(): Promise<void> {

@@ -48,7 +48,12 @@ export function stepList(
 
   const stepRow = ({ step, requests, id }: Entry): Content => {
     const { ok, title, name, from, reason, assertion_results: checks } = step;
-    const remarks = [name, from, ...step.warnings.map((warning) => `Warning: ${warning}`)];
+    const remarks = [
+      name,
+      from,
+      step.decision,
+      ...step.warnings.map((warning) => `Warning: ${warning}`),
+    ];
     // The card above the list holds the scenario's own failure in full.
     const told = id === opening?.id && reason ? gist(reason, 160) : reason;
     return [

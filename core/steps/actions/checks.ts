@@ -28,7 +28,7 @@ export const assert = defineStep({
   isCheck: true,
   subject: (entries) => entries.map(assertionSubject).join(', '),
   sets: (entries) => entries.flatMap(savedBy),
-  run: awaitAssertions,
+  run: (entries, context) => awaitAssertions(entries, context, context.followsAction),
 });
 
 const savedBy = ({ message }: Assertion): string[] => Object.keys(message?.save ?? {});
@@ -51,7 +51,7 @@ const until = either(
 
 export const wait = defineStep({
   description:
-    'Waits `for` a selector to match, or `until` one is `gone`, an assertion holds (a `request`: at least `count` times), the screen has changed (`screenChanged`) or it has `settled`: three equal reads with some id in them. Not settling in time only warns.',
+    'Waits `for` a selector to match, or `until` one is `gone`, an assertion holds (a `request`: at least `count` times), the screen has changed (`screenChanged`) or it has `settled`: the app is quiet, and shows the same in three reads.',
   example: '{ until: { gone: { label: Loading } }, timeout: 10 }',
   schema: fields(
     { for: selector.optional(), until: until.optional(), timeout: seconds.optional() },
@@ -114,15 +114,21 @@ async function awaitChange(context: StepContext): Promise<void> {
   });
 }
 
-async function awaitStillness(context: StepContext): Promise<void> {
-  const { progress, report, screen } = context;
+async function awaitStillness({ app, screen }: StepContext): Promise<void> {
   let [previous, equalReads] = ['', 0];
-  while (!progress.expired) {
-    const content = await contentOf(context.app);
-    equalReads = content === previous ? equalReads + 1 : 1;
-    previous = content;
-    if (equalReads >= EQUAL_READS_TO_SETTLE && content.includes('"identifier":"')) return;
-    await screen.pause();
-  }
-  report.warnings.push(`The screen had not settled with an id on it${screen.waited}.`);
+  await screen.poll(async (isLast) => {
+    const { busy } = await screen.activity('judge', isLast);
+    for (let reads = isLast ? EQUAL_READS_TO_SETTLE : 1; reads > 0; reads--) {
+      const content = await contentOf(app);
+      equalReads = content === previous ? equalReads + 1 : 1;
+      previous = content;
+      if (reads > 1) await app.changed();
+    }
+    if (!busy && equalReads >= EQUAL_READS_TO_SETTLE) return undefined;
+    const fault = new UserError(
+      `The screen is still changing${screen.waited}.`,
+      'a wait `for` what comes last',
+    );
+    return new Unmet('a still screen', () => fault);
+  });
 }

@@ -3,6 +3,7 @@ import { describeElement } from '../../element/describe.ts';
 import { UserError } from '../../element/errors.ts';
 import { findAll } from '../../element/match.ts';
 import type { Selector } from '../../element/selector.ts';
+import { counted } from '../../element/wording.ts';
 import { type Assertion, assertion, assertionNeeds, assertionSelectors } from '../assertion.ts';
 import { atKeys, defineStep, type StepDefinition, under } from '../definition.ts';
 import {
@@ -16,7 +17,8 @@ import {
   positiveCount,
   text,
 } from '../fields.ts';
-import { holdsNow } from '../judge.ts';
+import { holdsOnceQuiet } from '../judge.ts';
+import { Unmet } from '../screen.ts';
 import { selector } from '../selector-schema.ts';
 import { assertionSubject } from './checks.ts';
 
@@ -34,7 +36,7 @@ export function containers(step: z.ZodType<object>): Containers {
   const steps = list(step);
   return {
     if: defineStep({
-      description: 'Judges `condition` once, without waiting, and runs `then` or `else`.',
+      description: 'Judges `condition` once the app is quiet, and runs `then` or `else`.',
       example: '{ condition: { exists: { label: Accept } }, then: [{ tap: { label: Accept } }] }',
       schema: fields({ condition: assertion, then: steps.optional(), else: steps.optional() }),
       nested: ['then', 'else'],
@@ -42,13 +44,14 @@ export function containers(step: z.ZodType<object>): Containers {
       selectors: ({ condition }) => under(['condition'], assertionSelectors(condition)),
       subject: ({ condition }) => assertionSubject(condition),
       async run({ condition }, context) {
-        const key = (await holdsNow(condition, context)) ? 'then' : 'else';
+        const key = (await holdsOnceQuiet(condition, context)) ? 'then' : 'else';
+        context.report.decision = `took ${key}`;
         context.report.branches = [{ key, title: key }];
       },
     }),
     forEach: defineStep({
       description:
-        'Finds every match once, and runs `steps` for each with its id in the variable that `as` names.',
+        'Finds every match once the app is quiet, and runs `steps` for each with its id in the variable that `as` names.',
       example:
         '{ sel: { idMatches: cart.remove.* }, as: item, steps: [{ tap: { id: "${vars.item}" } }] }',
       schema: fields({ sel: selector, as: filledText, steps: steps.optional() }),
@@ -56,7 +59,15 @@ export function containers(step: z.ZodType<object>): Containers {
       selectors: atKeys('sel'),
       sets: ({ as }) => [as],
       async run({ sel, as }, { screen, report }) {
-        report.branches = findAll(await screen.read({ only: [sel] }), sel).map((match) => {
+        const matches = await screen.poll(async (isLast) => {
+          const { busy } = await screen.activity('judge', isLast);
+          if (busy) return busy;
+          const tree = await screen.read({ only: [sel] });
+          const blind = screen.blindSpot(tree, [sel]);
+          return blind ? new Unmet('an iframe', () => blind) : findAll(tree, sel);
+        });
+        report.decision = counted(matches.length, 'match', 'matches');
+        report.branches = matches.map((match) => {
           const id = match.identifier;
           if (id) return { key: 'steps', title: `${as} = ${id}`, vars: { [as]: id } };
           const name = describeElement(match, screen.conceal);

@@ -1,6 +1,7 @@
 // Steps for phones. They load anywhere, and preflight refuses them where there is no such device.
 import type { z } from 'zod';
 import { describeElement, quote } from '../../element/describe.ts';
+import type { UiElement } from '../../element/element.ts';
 import { UserError } from '../../element/errors.ts';
 import { inlineYaml } from '../../element/inline-yaml.ts';
 import { deviceOf, readElement } from '../app.ts';
@@ -9,6 +10,7 @@ import { atKeys, defineStep, type StepDefinition } from '../definition.ts';
 import { BUTTONS, type DeviceCommands, ORIENTATIONS } from '../device-control.ts';
 import { fields, filledText, integer, nothing, number, oneOf, text } from '../fields.ts';
 import { jsonObject } from '../json.ts';
+import { actOn } from '../receipt.ts';
 import { Unmet } from '../screen.ts';
 import { selector } from '../selector-schema.ts';
 import { handleSystemAlert } from './system-alert.ts';
@@ -37,11 +39,11 @@ const setPickerValue = defineStep({
   schema: fields({ sel: selector, value: text }),
   needs: () => ['ios'],
   selectors: atKeys('sel'),
-  async run({ sel, value }, { screen, app, progress, report }) {
-    const { element: wheel } = await screen.waitForTarget(sel, {
-      objection: ({ traits }) =>
-        traits.includes('pickerWheel') ? undefined : 'is not a picker wheel',
-    });
+  async run({ sel, value }, context) {
+    const { screen, app, progress, report } = context;
+    const objection = ({ traits }: UiElement): string | undefined =>
+      traits.includes('pickerWheel') ? undefined : 'is not a picker wheel';
+    const { element: wheel } = await actOn(sel, { objection, input: 'direct' }, context);
     report.actuations.push({ gesture: 'setPickerValue', points: [], target: wheel.identifier });
     await deviceOf(app).send('setPickerValue', { wheel, value });
     await screen.poll(async () => {

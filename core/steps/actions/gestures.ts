@@ -4,16 +4,10 @@ import { inlineYaml } from '../../element/inline-yaml.ts';
 import { resolveOne } from '../../element/match.ts';
 import type { Selector } from '../../element/selector.ts';
 import type { PointerAction } from '../app.ts';
-import {
-  type Actuation,
-  atKeys,
-  atRoot,
-  defineStep,
-  type StepContext,
-  under,
-} from '../definition.ts';
+import { atKeys, atRoot, defineStep, type StepContext, under } from '../definition.ts';
 import { either, fields, isMap, number, oneOf, pair, positive } from '../fields.ts';
-import { Unmet } from '../screen.ts';
+import { actOn } from '../receipt.ts';
+import { type Target, Unmet } from '../screen.ts';
 import { pointerTarget, selector, selectorIn } from '../selector-schema.ts';
 import { type Direction, DIRECTIONS } from './scroll.ts';
 
@@ -48,32 +42,39 @@ export const dragTo = defineStep({
   example: '{ from: { label: Sencha }, to: { id: basket } }',
   schema: fields({ from: pointerTarget, to: pointerTarget }),
   selectors: ({ from, to }) => [...under(['from'], atRoot(from)), ...under(['to'], atRoot(to))],
-  async run({ from, to }, { screen, app, report }) {
+  async run({ from, to }, context) {
+    const { screen, app, report } = context;
     const goal = selectorIn(to);
     await screen.poll(async () => {
       const { outcome } = resolveOne(await screen.read({ only: [goal] }), goal);
       if (outcome !== 'ambiguous') return undefined;
       return new Unmet('only one match of `to`', () => screen.explainUnresolved(goal));
     });
-    const { element, point } = await screen.waitForTarget(selectorIn(from), { at: from.at });
-    const sent: Actuation = { gesture: 'dragTo', points: [point], target: element.identifier };
-    report.actuations.push(sent);
+    const grab = ({ element, point }: Target): Promise<void> => {
+      report.actuations.push({ gesture: 'dragTo', points: [point], target: element.identifier });
+      return app.pointer([{ phase: 'down', point, modifiers: from.modifiers }]);
+    };
+    const { element, point } = await actOn(
+      selectorIn(from),
+      { at: from.at, input: 'hold' },
+      context,
+      grab,
+    );
     const moves = (start: Point, end: Point, modifiers = from.modifiers): PointerAction[] =>
       between(start, end).map((next) => ({ phase: 'move', point: next, modifiers }));
     const lifted = { x: point.x + LIFT, y: point.y };
-    await app.pointer([
-      { phase: 'down', point, modifiers: from.modifiers },
-      ...moves(point, lifted),
-    ]);
+    await app.pointer(moves(point, lifted));
 
     const needs = { at: to.at, disabledWillDo: true, coveredWillDo: true };
-    const drop = await screen.waitForTarget(goal, needs).catch(async (error: unknown) => {
-      // The button must not stay down for the steps that clean up.
-      await app.pointer([...moves(lifted, point), { phase: 'up', point }]);
-      throw error;
-    });
+    const drop = await actOn(goal, { ...needs, input: 'direct' }, context).catch(
+      async (error: unknown) => {
+        // The button must not stay down for the steps that clean up.
+        await app.pointer([...moves(lifted, point), { phase: 'up', point }]);
+        throw error;
+      },
+    );
     report.target = element;
-    sent.points.push(drop.point);
+    report.actuations.at(-1)?.points.push(drop.point);
     const { modifiers = from.modifiers } = to;
     await app.pointer(moves(lifted, drop.point, modifiers));
     // A list that sorts itself on a timer needs to see the pointer rest before it lets go.
@@ -91,17 +92,44 @@ const directed = fields(
   { example: '{ on: { id: list }, direction: up }' },
 );
 
-/** Where the finger starts and ends. */
+interface Stroke {
+  on?: Selector;
+  direction: Direction;
+  amount?: number;
+}
+
 async function stroke(
-  gesture: string,
-  {
-    on,
-    direction,
-    amount = DEFAULT_AMOUNT,
-  }: { on?: Selector; direction: Direction; amount?: number },
-  { screen, app, report }: StepContext,
+  gesture: 'swipe' | 'drag',
+  args: Stroke,
+  context: StepContext,
+): Promise<void> {
+  const isWheel = gesture === 'swipe' && !context.app.capabilities.has('touchScreen');
+  const send = async (target?: Target): Promise<void> => {
+    const [from, to] = await endsOf(args, target, isWheel, context);
+    context.report.actuations.push({
+      gesture,
+      points: isWheel ? [from] : [from, to],
+      target: target?.element.identifier ?? null,
+    });
+    if (!isWheel) return dragAlong(from, to, context);
+    await context.app.scroll(from, { x: from.x - to.x, y: from.y - to.y });
+  };
+  if (!args.on) return send();
+  await actOn(
+    args.on,
+    { disabledWillDo: true, input: isWheel ? 'direct' : 'stroke' },
+    context,
+    send,
+  );
+}
+
+/** Where the finger starts and ends. */
+async function endsOf(
+  { direction, amount = DEFAULT_AMOUNT }: Stroke,
+  target: Target | undefined,
+  isWheel: boolean,
+  { app }: StepContext,
 ): Promise<[Point, Point]> {
-  const target = on && (await screen.waitForTarget(on, { disabledWillDo: true }));
   const { elements, viewport } = await app.snapshot();
   const extent = target ? extentOf(elements) : viewport;
   const point = target?.point ?? { x: viewport.width / 2, y: viewport.height / 2 };
@@ -113,16 +141,9 @@ async function stroke(
   };
   const [across, down] = DIRECTIONS[direction];
   const [[x1, x2], [y1, y2]] = [along('x', 'width', across), along('y', 'height', down)];
-  const isWheel = gesture === 'swipe' && !app.capabilities.has('touchScreen');
   // A wheel scrolls what is under it and goes nowhere, so it has no edge to keep away from.
   const start = isWheel ? point : { x: x1, y: y1 };
-  const ends: [Point, Point] = [start, { x: start.x + x2 - x1, y: start.y + y2 - y1 }];
-  report.actuations.push({
-    gesture,
-    points: isWheel ? [start] : ends,
-    target: target?.element.identifier ?? null,
-  });
-  return ends;
+  return [start, { x: start.x + x2 - x1, y: start.y + y2 - y1 }];
 }
 
 export const swipe = defineStep({
@@ -142,9 +163,7 @@ export const swipe = defineStep({
       context.report.actuations.push({ gesture: 'swipe', points: [from, to], target: null });
       return dragAlong(from, to, context);
     }
-    const [from, to] = await stroke('swipe', args, context);
-    if (context.app.capabilities.has('touchScreen')) return dragAlong(from, to, context);
-    await context.app.scroll(from, { x: from.x - to.x, y: from.y - to.y });
+    await stroke('swipe', args, context);
   },
 });
 
@@ -153,17 +172,25 @@ export const drag = defineStep({
   example: '{ on: { id: divider }, direction: right, amount: 0.2 }',
   schema: directed,
   selectors: atKeys('on'),
-  async run(args, context) {
-    await dragAlong(...(await stroke('drag', args, context)), context);
-  },
+  run: (args, context) => stroke('drag', args, context),
 });
 
 async function twoFingers(
   gesture: string,
-  { sel, scale = 1, radians = 0 }: { sel: Selector; scale?: number; radians?: number },
-  { screen, app, report }: StepContext,
+  args: { sel: Selector; scale?: number; radians?: number },
+  context: StepContext,
 ): Promise<void> {
-  const { element, point } = await screen.waitForTarget(sel);
+  await actOn(args.sel, { input: 'stroke' }, context, (target) =>
+    moveFingers(gesture, args, target, context),
+  );
+}
+
+async function moveFingers(
+  gesture: string,
+  { scale = 1, radians = 0 }: { scale?: number; radians?: number },
+  { element, point }: Target,
+  { app, report }: StepContext,
+): Promise<void> {
   // The fingers stay on the element at their widest.
   const radius = (0.4 * Math.min(element.frame[2], element.frame[3])) / Math.max(scale, 1);
   const moves = Math.max(MOVES, Math.ceil(Math.abs(radians) * 4));

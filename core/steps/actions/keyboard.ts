@@ -16,9 +16,10 @@ import {
   text,
 } from '../fields.ts';
 import { spellKeys } from '../key-names.ts';
+import { actOn, deliver, deliverText } from '../receipt.ts';
 import { Unmet } from '../screen.ts';
 import { selector } from '../selector-schema.ts';
-import { sendGesture } from './pointer.ts';
+import { deliverTap } from './pointer.ts';
 import { selectOption } from './select-option.ts';
 
 function noteKeys(gesture: string, element: UiElement | undefined, { report }: StepContext): void {
@@ -28,9 +29,15 @@ function noteKeys(gesture: string, element: UiElement | undefined, { report }: S
 /** Taps the field and leaves the caret after its text. Gives whatever then has the focus. */
 async function enter(into: Selector, context: StepContext): Promise<UiElement | undefined> {
   const { screen, app } = context;
-  const target = await screen.waitForTarget(into);
-  // A second tap could close the list of hints that the first one opened.
-  if (!target.element.focused) await sendGesture('tap', target, context);
+  await screen.poll(async () => {
+    const element = await screen.findOne(into);
+    const target = element instanceof Unmet ? element : await screen.aimAt(element);
+    if (target instanceof Unmet) return target;
+    // A second tap could close the list of hints that the first one opened.
+    return target.element.focused
+      ? deliver(target, 'direct', context)
+      : deliverTap(target, context);
+  });
   const field = await focusedElement(app);
   // The tap put the caret wherever it landed, which may be in the middle of the text.
   if (field && heldText(field) && takesText(field)) await app.focus(field.ref, 'end');
@@ -48,7 +55,11 @@ async function edit(
   if (!field?.accepts)
     throw new UserError('The tap gave the focus to no field, so no key was sent.');
   noteKeys(gesture, field, context);
-  for (const keys of choose(field)) await context.app.keys({ kind: 'press', keys });
+  const press = async (): Promise<void> => {
+    for (const keys of choose(field)) await context.app.keys({ kind: 'press', keys });
+  };
+  const changesText = gesture === 'paste' || (gesture !== 'select' && heldText(field) !== '');
+  await (changesText ? deliverText(field, context, press) : press());
 }
 
 function backspaces(length: number): string[] {
@@ -76,7 +87,7 @@ export const fill = defineStep({
     const isList = ({ accepts }: UiElement): boolean => orSelect === true && accepts === 'options';
     const objection = (one: UiElement): string | undefined =>
       isList(one) ? undefined : fillObjection(one);
-    const { element: field } = await screen.waitForTarget(into, { objection });
+    const { element: field } = await actOn(into, { objection, input: 'direct' }, context);
     if (isList(field)) return selectOption.run?.({ sel: into, option: text }, context);
     context.willType(field, text);
     noteKeys('fill', field, context);
@@ -114,7 +125,7 @@ function sameFigures(seen: string | undefined, wanted: string): boolean {
 
 export const type = defineStep({
   description:
-    'Taps `into` if given and not focused, then sends one key for each character, after any existing text; `submit: true` adds Enter.',
+    'Taps `into` if given and not focused, then sends one key for each character, after any existing text; `submit: true` adds Enter. It fails if the keys change nothing.',
   example: '{ into: { label: Search teas }, text: sen, submit: true }',
   schema: fields(
     { into: selector.optional(), text, submit: flag.optional() },
@@ -127,9 +138,16 @@ export const type = defineStep({
     const field = into ? await enter(into, context) : await focusedElement(app);
     if (field) context.willType(field, text);
     noteKeys('type', field, context);
-    // A device's server paces the keys itself, and must see what is not ASCII in its context.
-    for (const part of app.device ? [text] : text) await app.keys({ kind: 'type', text: part });
-    if (submit) await app.keys({ kind: 'press', keys: 'Enter' });
+    const pressEnter = (): Promise<void> => app.keys({ kind: 'press', keys: 'Enter' });
+    // A page that reads a scanner's keys does nothing until the Enter.
+    const isEnterPart = submit && !field;
+    const send = async (): Promise<void> => {
+      // A device's server paces the keys itself, and must see what is not ASCII in its context.
+      for (const part of app.device ? [text] : text) await app.keys({ kind: 'type', text: part });
+      if (isEnterPart) await pressEnter();
+    };
+    await (text === '' ? send() : deliverText(field, context, send));
+    if (submit && !isEnterPart) await pressEnter();
   },
 });
 
@@ -142,7 +160,7 @@ export const press = defineStep({
   subject: (args) => (typeof args === 'string' ? args : args.keys),
   async run(args, context) {
     const { keys, on } = typeof args === 'string' ? { keys: args, on: undefined } : args;
-    const target = on && (await context.screen.waitForTarget(on));
+    const target = on && (await actOn(on, { input: 'direct' }, context));
     if (target) await context.app.focus(target.element.ref);
     noteKeys('press', target?.element, context);
     await context.app.keys({ kind: 'press', keys: spellKeys(keys) });
@@ -189,7 +207,7 @@ export const copy = defineStep({
 
 export const paste = defineStep({
   description:
-    'Taps a field and pastes the clipboard. One browser has one clipboard: with several workers, give the scenarios that use it one `lock`.',
+    'Taps a field and pastes the clipboard, which in a headless browser holds only what this scenario copied.',
   example: '{ into: { label: Note } }',
   schema: fields({ into: selector }),
   selectors: atKeys('into'),

@@ -12,13 +12,14 @@ import {
   under,
 } from '../definition.ts';
 import { fields, flag, fraction, seconds } from '../fields.ts';
-import { Unmet } from '../screen.ts';
+import { actOn, deliver } from '../receipt.ts';
+import { type Target, Unmet } from '../screen.ts';
 import { type PointerTarget, pointerTarget, selector, selectorIn } from '../selector-schema.ts';
 
 const PRESSES = { hover: 0, tap: 1, rightTap: 1, doubleTap: 2 };
 type Gesture = keyof typeof PRESSES;
 
-export async function sendGesture(
+async function sendGesture(
   gesture: Gesture,
   { element, point }: { element?: UiElement; point: Point },
   { app, report }: StepContext,
@@ -31,6 +32,10 @@ export async function sendGesture(
   ]);
   report.actuations.push({ gesture, points: [point], target: element?.identifier ?? null });
   await app.pointer([{ phase: 'move', point, modifiers }, ...presses.flat()]);
+}
+
+export function deliverTap(target: Target, context: StepContext): Promise<Target | Unmet> {
+  return deliver(target, 'tap', context, () => sendGesture('tap', target, context));
 }
 
 function pointerStep(
@@ -46,8 +51,10 @@ function pointerStep(
     selectors: atRoot,
     async run(args, context) {
       const needs = { at: args.at, disabledWillDo: gesture === 'hover' };
-      const target = await context.screen.waitForTarget(selectorIn(args), needs);
-      await sendGesture(gesture, target, context, args.modifiers);
+      const input = gesture === 'hover' ? 'hover' : 'tap';
+      await actOn(selectorIn(args), { ...needs, input }, context, (target) =>
+        sendGesture(gesture, target, context, args.modifiers),
+      );
     },
   });
 }
@@ -78,20 +85,23 @@ export const longPress = defineStep({
   example: '{ sel: { label: Sencha }, duration: 0.8 }',
   schema: fields({ sel: pointerTarget, duration: seconds }),
   selectors: ({ sel }) => under(['sel'], atRoot(sel)),
-  async run({ sel, duration }, { screen, app, progress, report }) {
-    const { element, point } = await screen.waitForTarget(selectorIn(sel), { at: sel.at });
-    const { modifiers } = sel;
-    const target = element.identifier;
-    report.actuations.push({ gesture: 'longPress', points: [point], target, duration_s: duration });
-    if (app.device) {
-      return app.pointer([
-        { phase: 'down', point, time: 0 },
-        { phase: 'up', point, time: duration * 1000 },
-      ]);
-    }
-    await app.pointer([{ phase: 'down', point, modifiers }]);
-    await progress.sleep(duration);
-    await app.pointer([{ phase: 'up', point, modifiers }]);
+  async run({ sel, duration }, context) {
+    const { app, progress, report } = context;
+    const { at, modifiers } = sel;
+    const press = ({ element, point }: Target): Promise<void> => {
+      const target = element.identifier;
+      report.actuations.push({
+        gesture: 'longPress',
+        points: [point],
+        target,
+        duration_s: duration,
+      });
+      return app.pointer([{ phase: 'down', point, modifiers, time: 0 }]);
+    };
+    const { point } = await actOn(selectorIn(sel), { at, input: 'hold' }, context, press);
+    // A device takes the gesture whole, and does the waiting.
+    if (!app.device) await progress.sleep(duration);
+    await app.pointer([{ phase: 'up', point, modifiers, time: duration * 1000 }]);
   },
 });
 
@@ -134,11 +144,11 @@ export const setChecked = defineStep({
     const target = await screen.poll(async () => {
       const box = await screen.findOne(sel, true);
       if (box instanceof Unmet) return box;
-      return isDone(box) ? undefined : screen.aimAt(box, { objection });
+      const aimed = isDone(box) ? undefined : await screen.aimAt(box, { objection });
+      return !aimed || aimed instanceof Unmet ? aimed : deliverTap(aimed, context);
     });
     if (!target) return;
 
-    await sendGesture('tap', target, context);
     const { ref } = target.element;
     await screen.poll(async () => {
       // The tap may rename the box or rebuild it, so either way of finding it will do.

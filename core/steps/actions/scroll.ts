@@ -41,12 +41,19 @@ export const scroll = defineStep({
   selectors: atKeys('to', 'within'),
   async run({ to, within, direction = 'down', maxScrolls = DEFAULT_MAX_SCROLLS }, context) {
     const { screen, app, progress, report } = context;
+    // A list that draws its rows late would be scrolled past them.
+    const drawnView = async (): Promise<View> => {
+      const first = await look(to, within, context);
+      if (resolveOne(first.tree, to).outcome !== 'missing') return first;
+      await screen.awaitQuiet('draw', progress.renewed());
+      return look(to, within, context);
+    };
     const move = async ({ tree, area }: View, stride: number): Promise<View> => {
       const [across, down] = DIRECTIONS[direction];
       const { width, height } = tree.snapshot.viewport;
       report.actuations.push({ gesture: 'scroll', points: [centreOf(area)], target: null });
       await app.scroll(centreOf(area), { x: across * stride * width, y: down * stride * height });
-      return look(to, within, context);
+      return drawnView();
     };
     const failure = async (cause: string): Promise<UserError> => {
       const isThere = !((await screen.findOne(to)) instanceof Unmet);
@@ -56,7 +63,7 @@ export const scroll = defineStep({
       return new UserError(`${cause} ${message}`, remedy);
     };
 
-    let view = await look(to, within, context);
+    let view = await drawnView();
     let stride = SCROLL_STRIDE;
     for (let moves = 0; !(await hasArrived(to, view, context)); moves++) {
       if (moves === maxScrolls) throw await failure(`Stopped at maxScrolls (${maxScrolls}).`);

@@ -3,6 +3,7 @@ import { collapseSpace, type UiElement } from '../../element/element.ts';
 import type { ListOption } from '../app.ts';
 import { atKeys, defineStep } from '../definition.ts';
 import { exactlyOne, fields, oneOrMore, text } from '../fields.ts';
+import { deliver } from '../receipt.ts';
 import { Unmet } from '../screen.ts';
 import { selector } from '../selector-schema.ts';
 
@@ -23,7 +24,8 @@ export const selectOption = defineStep({
   }).superRefine(exactlyOne('option', 'label')),
   needs: () => ['options'],
   selectors: atKeys('sel'),
-  async run({ sel, option, label }, { screen, app, report }) {
+  async run({ sel, option, label }, context) {
+    const { screen, app, report } = context;
     const wanted = [label ?? option ?? []].flat();
     const nameOf = (entry: ListOption): string =>
       label === undefined ? entry.value : collapseSpace(entry.label);
@@ -48,7 +50,8 @@ export const selectOption = defineStep({
         if (match.disabled) return screen.unfit(list, `has the option ${show(name)} disabled`);
         positions.push(options.indexOf(match));
       }
-      return { list, positions };
+      const aimed = await deliver(target, 'direct', context);
+      return aimed instanceof Unmet ? aimed : { list, positions };
     });
     report.actuations.push({ gesture: 'selectOption', points: [], target: list.identifier });
     await app.chooseOptions(list.ref, positions);

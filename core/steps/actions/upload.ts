@@ -5,7 +5,7 @@ import { atKeys, defineStep } from '../definition.ts';
 import { fields, filledText, oneOrMore } from '../fields.ts';
 import { Unmet } from '../screen.ts';
 import { selector } from '../selector-schema.ts';
-import { sendGesture } from './pointer.ts';
+import { deliverTap } from './pointer.ts';
 
 export const upload = defineStep({
   description:
@@ -20,16 +20,17 @@ export const upload = defineStep({
     const found = await screen.poll(async () => {
       const element = await screen.findOne(sel, true);
       if (element instanceof Unmet) return element;
-      if (element.attributes.type !== 'file') return screen.aimAt(element);
-      return isEnabled(element) ? element : screen.unfit(element, 'is disabled');
+      if (element.attributes.type === 'file')
+        return isEnabled(element) ? element : screen.unfit(element, 'is disabled');
+      await app.takeFileChooser();
+      const target = await screen.aimAt(element);
+      return target instanceof Unmet ? target : deliverTap(target, context);
     });
     if ('ref' in found) {
       report.actuations.push({ gesture: 'upload', points: [], target: found.identifier });
       return app.setFiles(found.ref, paths);
     }
 
-    await app.takeFileChooser();
-    await sendGesture('tap', found, context);
     const silence = `${describeElement(found.element, screen.conceal)} opened no file chooser${screen.waited}.`;
     const input = await screen.poll(
       async () =>

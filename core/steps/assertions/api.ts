@@ -1,7 +1,7 @@
 import { messageArgs } from '../api-fields.ts';
 import { defineAssertion } from '../definition.ts';
 import { fields, glob, list } from '../fields.ts';
-import { fitsExchange, requestMatcher } from '../requests.ts';
+import { fitsExchange, requestMatcher, wasSent } from '../requests.ts';
 import { countRequests } from './network.ts';
 
 export const message = defineAssertion({
@@ -17,13 +17,15 @@ export const contract = defineAssertion({
   example: '{ pathMatches: ^/api/ }',
   schema: requestMatcher,
   needs: () => ['network'],
+  needsQuiet: () => true,
   async judge(matcher, { app, conceal, services }) {
-    const log = await app.exchanges();
+    const log = await app.exchanges(true);
     const bound = matcher.count === undefined ? { atLeast: 1 } : { equals: matcher.count };
     const matches = log.filter((one) => fitsExchange(matcher, one));
     const breaches = new Set(await (await services.api()).breachesIn(matches));
     if (breaches.size > 0) return ['The traffic breaks the contract', ...breaches].join('\n  ');
-    return countRequests(log, matcher, bound, conceal);
+    const fits = matcher.count === 0 ? wasSent : fitsExchange;
+    return countRequests(log, matcher, bound, conceal, fits);
   },
 });
 

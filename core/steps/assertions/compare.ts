@@ -48,6 +48,15 @@ export const boundShape = {
 
 export const oneBound = exactlyOne('equals', 'atLeast', 'atMost');
 
+export function hasUpperBound({ equals, atMost }: { equals?: number; atMost?: number }): boolean {
+  return equals !== undefined || atMost !== undefined;
+}
+
+/** Whether it holds of an empty text, as a check that no error shows does. */
+export function holdsOfNothing(comparison: Comparison): boolean {
+  return compareText('', '', comparison, String) === undefined;
+}
+
 export function compareCount(
   seen: number,
   { equals, atLeast, atMost }: { equals?: number; atLeast?: number; atMost?: number },

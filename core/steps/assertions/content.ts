@@ -4,7 +4,7 @@ import { compileRegex } from '../../element/patterns.ts';
 import { atKeys, defineAssertion } from '../definition.ts';
 import { exactlyOne, fields, filledText, flag, regex, text as plainText } from '../fields.ts';
 import { selector } from '../selector-schema.ts';
-import { compareText, comparisonShape, oneOperator } from './compare.ts';
+import { compareText, comparisonShape, holdsOfNothing, oneOperator } from './compare.ts';
 
 const elementComparison = fields(
   { sel: selector, ...comparisonShape },
@@ -20,6 +20,7 @@ export const value = defineAssertion({
     'The value of one field `equals` or `contains` a text, or `matches` a regex. An empty field equals `""`. On a device, the text in the field counts as well as its value.',
   example: '{ sel: { label: Quantity }, equals: "2" }',
   schema: elementComparison,
+  needsQuiet: holdsOfNothing,
   selectors: atKeys('sel'),
   judge(args, context) {
     const element = context.one(args.sel);
@@ -42,6 +43,7 @@ export const label = defineAssertion({
   description: 'The label of one element fits, as for `value`.',
   example: '{ sel: { id: cart.checkout }, equals: Check out }',
   schema: elementComparison,
+  needsQuiet: holdsOfNothing,
   selectors: atKeys('sel'),
   judge(args, context) {
     const element = context.one(args.sel);
@@ -55,6 +57,7 @@ export const text = defineAssertion({
   description: 'The whole visible text of one element fits, as for `value`.',
   example: '{ sel: { id: cart.total }, equals: $14.50 }',
   schema: elementComparison,
+  needsQuiet: holdsOfNothing,
   selectors: atKeys('sel'),
   judge(args, context) {
     const seen = context.tree.visibleText(context.one(args.sel));
@@ -97,6 +100,7 @@ export const attribute = defineAssertion({
     absent: flag.refine((absent) => absent !== false, 'can only be true').optional(),
   }).superRefine(exactlyOne('equals', 'contains', 'matches', 'absent')),
   needs: () => ['attributes'],
+  needsQuiet: holdsOfNothing,
   selectors: atKeys('sel'),
   async judge(args, context) {
     const element = context.one(args.sel);

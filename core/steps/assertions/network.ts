@@ -10,9 +10,10 @@ import {
   type RequestMatcher,
   requestMatcher,
   requestShape,
+  wasSent,
 } from '../requests.ts';
 import { mapStrings } from '../tokens.ts';
-import { boundShape, compareCount, oneBound } from './compare.ts';
+import { boundShape, compareCount, hasUpperBound, oneBound } from './compare.ts';
 
 const REQUESTS_LISTED = 5;
 const BODY_SHOWN = 160;
@@ -24,8 +25,9 @@ export function countRequests(
   matcher: Matcher,
   bound: Parameters<typeof compareCount>[1],
   conceal: Conceal,
+  fits = fitsExchange,
 ): Objection {
-  const objection = compareCount(log.filter((one) => fitsExchange(matcher, one)).length, bound);
+  const objection = compareCount(log.filter((one) => fits(matcher, one)).length, bound);
   return objection && `${objection}${nearestRequests(log, matcher, conceal)}`;
 }
 
@@ -66,13 +68,15 @@ function unpaired(matchers: RequestMatcher[], log: Exchange[]): RequestMatcher[]
 
 export const request = defineAssertion({
   description:
-    'Exactly `count` requests match. Without `count`, one does that no other `request` of the list needs.',
+    'Exactly `count` such requests were sent, answered or not. Without `count`, one was answered that no other `request` of the list needs.',
   example: '{ method: POST, path: /api/orders, status: 201, body: { gift: true } }',
   schema: requestMatcher,
   needs: () => ['network'],
+  needsQuiet: ({ count }) => count !== undefined,
   async judge(args, { app, conceal, peers }) {
-    const log = await app.exchanges();
-    if (args.count !== undefined) return countRequests(log, args, { equals: args.count }, conceal);
+    const log = await app.exchanges(true);
+    if (args.count !== undefined)
+      return countRequests(log, args, { equals: args.count }, conceal, wasSent);
     const rivals = (peers as RequestMatcher[]).filter(({ count }) => count === undefined);
     if (!unpaired(rivals, log).includes(args)) return undefined;
     return (
@@ -109,8 +113,9 @@ export const event = defineAssertion({
     count: fields(boundShape, { example: '{ equals: 1 }' }).superRefine(oneBound).optional(),
   }).superRefine(someOf(...Object.keys(requestShape))),
   needs: () => ['network'],
+  needsQuiet: ({ count = {} }) => hasUpperBound(count),
   judge: async ({ count = { atLeast: 1 }, ...matcher }, { app, conceal }) =>
-    countRequests(await app.exchanges(), matcher, count, conceal),
+    countRequests(await app.exchanges(true), matcher, count, conceal, wasSent),
 });
 
 export const responseSchema = defineAssertion({

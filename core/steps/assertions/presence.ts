@@ -4,7 +4,7 @@ import type { Selector } from '../../element/selector.ts';
 import { atKeys, atRoot, defineAssertion } from '../definition.ts';
 import { either, fields, flag, isMap, nothing } from '../fields.ts';
 import { selector, selectorIn, selectorWith } from '../selector-schema.ts';
-import { boundShape, compareCount, oneBound } from './compare.ts';
+import { boundShape, compareCount, hasUpperBound, oneBound } from './compare.ts';
 
 const negate = flag.optional();
 
@@ -21,6 +21,7 @@ export const exists = defineAssertion({
     selectorWith({ negate }),
   ),
   selectors: (args) => ('sel' in args ? atKeys('sel')(args) : atRoot(args)),
+  needsQuiet: (args) => args.negate === true,
   judge(args, context) {
     const [match] = findAll(context.tree, subjectOf(args));
     if (!args.negate) return match ? undefined : context.missing(subjectOf(args));
@@ -33,6 +34,7 @@ export const count = defineAssertion({
   example: '{ sel: { idMatches: cart.row.* }, equals: 2 }',
   schema: fields({ sel: selector, ...boundShape }).superRefine(oneBound),
   selectors: atKeys('sel'),
+  needsQuiet: hasUpperBound,
   judge: (args, { tree }) => compareCount(findAll(tree, args.sel).length, args),
 });
 
@@ -42,5 +44,6 @@ export const intact = defineAssertion({
   example: '{}',
   schema: nothing,
   needsWholeTree: true,
+  needsQuiet: () => true,
   judge: (_args, { tree, services }) => services.crashOn(tree.snapshot),
 });

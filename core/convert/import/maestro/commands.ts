@@ -76,9 +76,7 @@ function tap(
   const steps = copies(repeat, scope, [
     action === 'longPress' ? { longPress: { sel: aimed, duration: 3 } } : { [action]: aimed },
   ]);
-  return isTrue(optional)
-    ? [{ wait: { until: 'settled' } }, { if: { condition: { exists: sel }, then: steps } }]
-    : steps;
+  return isTrue(optional) ? [{ if: { condition: { exists: sel }, then: steps } }] : steps;
 }
 
 function swipe(written: unknown, { scope }: Context): Entry {

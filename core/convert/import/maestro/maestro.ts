@@ -35,7 +35,6 @@ const PERMISSIONS = [
   'calendar',
   'notifications',
 ];
-const SETTLE = { wait: { until: 'settled' } };
 
 interface Flow {
   file: string;
@@ -205,16 +204,10 @@ class Reader {
       file === undefined
         ? inner(commands, given)
         : [this.#use(path.resolve(path.dirname(flow.file), textOf(file, scope)), given)];
-    const guarded =
-      conditions.length === 0
-        ? steps
-        : [
-            SETTLE,
-            ...conditions.reduceRight<Entry[]>(
-              (then, condition) => [{ if: { condition, then } }],
-              steps,
-            ),
-          ];
+    const guarded = conditions.reduceRight<Entry[]>(
+      (then, condition) => [{ if: { condition, then } }],
+      steps,
+    );
     if (name === 'repeat') return copies(times, scope, guarded);
     return name === 'retry'
       ? ['retry: these run once. `reins run --retries` repeats a whole scenario.', ...guarded]

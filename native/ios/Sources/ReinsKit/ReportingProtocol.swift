@@ -14,6 +14,8 @@
     private var requestBody: String?
     private var response: HTTPURLResponse?
     private var received = Data()
+    private var hasEnded = false
+    private let id = UUID().uuidString
     private let began = Date()
 
     static func install(collector: URL, token: String, mocks: [Mock]) {
@@ -47,6 +49,7 @@
     override func startLoading() {
       let body = request.httpBody ?? request.httpBodyStream.map(Self.drain)
       requestBody = body.map { String(decoding: $0.prefix(Self.bodyLimit), as: UTF8.self) }
+      report(isMocked: false, isEnd: false)
       if let mock = Self.settings?.mocks.first(where: { $0.fits(request, body: requestBody) }) {
         let delay = (mock.respond?.delayMs ?? 0) / 1000
         mockedAnswer = Timer.scheduledTimer(withTimeInterval: delay, repeats: false) { _ in
@@ -61,6 +64,8 @@
     }
 
     override func stopLoading() {
+      // A real request reports its own cancellation.
+      if mockedAnswer != nil { report(isMocked: true) }
       mockedAnswer?.invalidate()
       session?.invalidateAndCancel()
     }
@@ -101,9 +106,11 @@
       client?.urlProtocolDidFinishLoading(self)
     }
 
-    private func report(isMocked: Bool) {
-      guard let settings = Self.settings else { return }
+    private func report(isMocked: Bool, isEnd: Bool = true) {
+      guard let settings = Self.settings, !hasEnded else { return }
+      hasEnded = isEnd
       var exchange: [String: Any] = [
+        "id": id,
         "method": request.httpMethod ?? "GET",
         "url": request.url?.absoluteString ?? "",
         "requestHeaders": request.allHTTPHeaderFields ?? [:],
@@ -114,7 +121,8 @@
       exchange["status"] = response?.statusCode
       exchange["responseHeaders"] = response?.allHeaderFields as? [String: String]
       exchange["responseBody"] = String(data: received, encoding: .utf8)
-      var post = Self.marked(URLRequest(url: settings.collector))
+      let address = isEnd ? settings.collector : settings.collector.appendingPathComponent("sent")
+      var post = Self.marked(URLRequest(url: address))
       post.httpMethod = "POST"
       post.setValue("Bearer \(settings.token)", forHTTPHeaderField: "Authorization")
       post.httpBody = try? JSONSerialization.data(withJSONObject: exchange)

@@ -7,6 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -50,10 +51,12 @@ public final class ReinsInterceptor implements Interceptor {
 
     CopiedBody sent = request.body() == null ? null : new CopiedBody(request.body());
     Map<String, Object> exchange = new LinkedHashMap<>();
+    exchange.put("id", UUID.randomUUID().toString());
     exchange.put("method", request.method());
     exchange.put("url", request.url().toString());
     exchange.put("path", request.url().encodedPath());
     exchange.put("requestHeaders", mapOf(request.headers()));
+    report("/sent", jsonOf(exchange));
     long start = System.nanoTime();
     try {
       Response response =
@@ -67,7 +70,7 @@ public final class ReinsInterceptor implements Interceptor {
     } finally {
       if (sent != null) exchange.put("requestBody", sent.copy.readUtf8());
       exchange.put("durationMs", (System.nanoTime() - start) / 1_000_000);
-      report(jsonOf(exchange));
+      report("/", jsonOf(exchange));
     }
   }
 
@@ -103,12 +106,12 @@ public final class ReinsInterceptor implements Interceptor {
   }
 
   /** Over a bare socket, which an app's ban on clear text leaves alone. */
-  private static void report(final String json) {
+  private static void report(final String path, final String json) {
     SENDER.execute(new Runnable() {
       @Override
       public void run() {
         byte[] body = json.getBytes(StandardCharsets.UTF_8);
-        String head = "POST / HTTP/1.1\r\nHost: 127.0.0.1\r\nConnection: close\r\nContent-Type: application/json\r\n"
+        String head = "POST " + path + " HTTP/1.1\r\nHost: 127.0.0.1\r\nConnection: close\r\nContent-Type: application/json\r\n"
             + "Authorization: Bearer " + token + "\r\nContent-Length: " + body.length + "\r\n\r\n";
         try (Socket socket = new Socket(collector.host(), collector.port())) {
           socket.setSoTimeout(TIMEOUT_MS);

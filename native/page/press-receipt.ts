@@ -1,0 +1,106 @@
+// Sees a press arrive, and keeps it from the page unless it is on the element that was aimed at.
+import type { Selector } from '../../core/element/selector.ts';
+import { EVERY_CHANGE } from './dom.ts';
+import { fitOf } from './finds.ts';
+import { coverAt } from './reach.ts';
+import { nodeOf } from './refs.ts';
+import { isPortal } from './snapshot.ts';
+
+const PRESSES = ['pointerdown', 'mousedown', 'touchstart'];
+const RELEASES = ['pointerup', 'mouseup', 'touchend', 'click'];
+const OTHERS = ['pointerover', 'pointermove', 'auxclick', 'dblclick', 'contextmenu'];
+
+export interface PressAim {
+  ref: string;
+  selector: Selector;
+  /** A `hold` or a `stroke` may carry the element away, so only its start is checked. */
+  input: 'hover' | 'tap' | 'hold' | 'stroke';
+  coveredWillDo: boolean;
+}
+
+/** `hovered` was held back because the element changed as the pointer came. */
+export type PressReceipt = 'arrived' | 'held' | 'hovered' | 'unseen';
+
+/** The element that changed under the pointer the last time, and how it then read. */
+let hovered: { node: Element; text: string } | undefined;
+let watch: { receipt: () => PressReceipt; stop: () => void } | undefined;
+
+/** With no aim, the press is meant for a document inside this one. */
+export function expectPress(aim?: PressAim): boolean {
+  watch?.stop();
+  const [node, earlier] = [aim && nodeOf(aim.ref), hovered];
+  if (aim && !fitOf(aim.ref, aim.selector).fits) return false;
+  // What lands on an iframe goes to its document.
+  let receipt: PressReceipt =
+    node && (isPortal(node) || node.querySelector('iframe, object, embed') || aim?.coveredWillDo)
+      ? 'arrived'
+      : 'unseen';
+  let stage: 'coming' | 'entered' | 'pressed' | 'over' = 'coming';
+  let current: Event | undefined;
+  hovered = undefined;
+
+  const isOn = (event: Event): boolean => {
+    if (!node || !(event instanceof MouseEvent) || aim?.coveredWillDo) return node !== undefined;
+    return !coverAt(node, { x: event.clientX, y: event.clientY });
+  };
+  const judgePress = (event: Event): PressReceipt => {
+    if (!aim || !node || !isOn(event)) return 'held';
+    const { fits, hasRival } = fitOf(aim.ref, aim.selector);
+    if (fits) return 'arrived';
+    if (stage !== 'entered' || hasRival) return 'held';
+    // A button may read "Following", and "Unfollow" under the pointer. Twice alike is no chance.
+    const text = `${node.getAttribute('aria-label')} ${node.textContent}`;
+    hovered = { node, text };
+    return earlier?.node === node && earlier.text === text ? 'arrived' : 'hovered';
+  };
+  // What the page does in its own handler of the press shows that the press has worked.
+  const reactions = new MutationObserver(() => {
+    if (aim && current?.eventPhase && !fitOf(aim.ref, aim.selector).fits) stage = 'over';
+  });
+
+  const listener = (event: Event): void => {
+    if (!event.isTrusted) return;
+    const { type } = event;
+    const isMove = type === 'pointerover' || type === 'pointermove';
+    current = event;
+    if (isMove && stage === 'coming' && aim) {
+      const isThere = isOn(event) && fitOf(aim.ref, aim.selector).fits;
+      if (aim.input === 'hover') receipt = isThere ? 'arrived' : 'held';
+      if (isThere) stage = aim.input === 'hover' ? 'over' : 'entered';
+    } else if (PRESSES.includes(type) && (stage === 'coming' || stage === 'entered')) {
+      receipt = judgePress(event);
+      const awaitsRelease = receipt === 'arrived' && aim?.input === 'tap' && !hovered;
+      stage = awaitsRelease ? 'pressed' : 'over';
+      if (stage === 'pressed') reactions.observe(document, EVERY_CHANGE);
+    } else if (RELEASES.includes(type) && stage === 'pressed' && aim) {
+      stage = 'over';
+      reactions.disconnect();
+      const { fits, hasRival } = fitOf(aim.ref, aim.selector);
+      if (!fits && (hasRival || node?.checkVisibility())) receipt = 'held';
+    }
+    if (isMove || (receipt !== 'held' && receipt !== 'hovered')) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+
+  const listening = new AbortController();
+  for (const type of [...PRESSES, ...RELEASES, ...OTHERS])
+    addEventListener(type, listener, { capture: true, passive: false, signal: listening.signal });
+  watch = {
+    // A page that a handler wrote anew has dropped the listeners, and the node with them.
+    receipt: () => (receipt === 'unseen' && node && !node.isConnected ? 'arrived' : receipt),
+    stop() {
+      watch = undefined;
+      listening.abort();
+      reactions.disconnect();
+    },
+  };
+  return true;
+}
+
+/** While the button is down the watch goes on, so that a press that was held back makes no click. */
+export function pressReceipt(isDown: boolean): PressReceipt {
+  const receipt = watch?.receipt() ?? 'unseen';
+  if (!isDown) watch?.stop();
+  return receipt;
+}

@@ -1,0 +1,19 @@
+// How the agent asks the page's own world what it waits for. Both worlds share `visualViewport`,
+// and `document.open` leaves its listeners alone.
+export const ASK = 'reins:ask';
+export const TELL = 'reins:tell';
+
+/** A page that waits longer between two things is taken to be done with the first. */
+export const LONGEST_PAUSE_MS = 1500;
+
+/** What the page's scripts wait for. */
+export interface Work {
+  /** The addresses whose answers have not reached the script that asked. */
+  requests: string[];
+  /** The addresses whose whole bodies are being read. */
+  bodies: string[];
+  /** The shortest delay among the timers that do not repeat: all of them, and those since an input. */
+  timer: number | null;
+  timerSinceInput: number | null;
+  hadInput: boolean;
+}
