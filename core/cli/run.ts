@@ -10,7 +10,6 @@ import { usesApi } from '../steps/screenless.ts';
 import { backendsFor } from '../driver/backend-for.ts';
 import { explainError } from '../element/errors.ts';
 import { describeHealth, idHealth } from '../element/id-health.ts';
-import { SHORTEST_SAFE_SECRET } from '../evidence/secret-patterns.ts';
 import { SqliteHistory } from '../history/sqlite-history.ts';
 import { printableJson } from '../report/text.ts';
 import { Chaos } from '../run/chaos.ts';
@@ -48,10 +47,6 @@ export async function runSuite(
   const secrets = await loadSecrets(target, suite.scenarios);
   const { bindings, masker } = secrets;
   const warn = warner(masker);
-  for (const [name, value] of bindings.secretValues(suite.scenarios)) {
-    if (value.length < SHORTEST_SAFE_SECRET)
-      warn(`The secret ${name} is so short that it is masked only as a whole word.`);
-  }
 
   const history = new SqliteHistory(root, warn);
   const failedKeys = options.lastFailed

@@ -1,7 +1,8 @@
 import { displayPath, readUserFile } from '../config/files.ts';
 import { readDump } from '../driver/read-dump.ts';
 import { describeElement, quote } from '../element/describe.ts';
-import { holdsCredential, type UiElement } from '../element/element.ts';
+import { holdsCredential } from '../element/credential.ts';
+import type { UiElement } from '../element/element.ts';
 import { printableJson } from '../report/text.ts';
 import { say } from './output.ts';
 

@@ -174,6 +174,8 @@ export const SETTINGS = {
   'evidence.redact.headers': setting(redactShape.headers, '[x-session]', 'Masks these headers too.', { accumulates: true }),
   'evidence.redact.fields': setting(redactShape.fields, '[iban]', 'Masks what follows these names in URLs, bodies and logs.', { accumulates: true }),
   'evidence.redact.unmaskHeaders': setting(redactShape.unmaskHeaders, '[cookie]', 'Frees headers that are masked by default.', { accumulates: true }),
+  'evidence.redact.unmaskFields': setting(redactShape.unmaskFields, '[token]', "Frees what follows these names, where they are no credential's.", { accumulates: true }),
+  'evidence.redact.unmaskDownloads': setting(flag, 'true', 'Keeps downloads that are not text, which cannot be masked.'),
   'evidence.redact.unmaskSecureFields': setting(flag, 'true', 'Frees the values of password fields.'),
   'evidence.redact.unmaskCredentialNames': setting(flag, 'true', 'Frees the values of fields that are named as credentials.'),
   'paths.scenarios': folder('scenarios', 'What `reins run` runs (`scenarios`).'),

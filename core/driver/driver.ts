@@ -11,6 +11,15 @@ import type { UserInput } from './user-input.ts';
 export interface Picture {
   data: Uint8Array<ArrayBuffer>;
   format: 'jpeg' | 'png';
+  /** The epoch second at which a frame of a stream was drawn, where that is known. */
+  takenAt?: number;
+}
+
+/** A cookie, or an entry of a page's storage. */
+export interface StoredValue {
+  name: string;
+  value: string;
+  cookie?: { isHttpOnly: boolean };
 }
 
 /** A JavaScript dialog. The page stands still until it is answered. */
@@ -126,6 +135,8 @@ export interface Driver extends App {
   fenceIn(allows: ((url: URL) => boolean) | undefined): Promise<void>;
   /** Cookies and storage. It is as secret as a password. */
   signedInState(): Promise<string>;
+  /** What the app keeps, among which are its credentials. */
+  storedValues(): Promise<StoredValue[]>;
   /** Rewords an error of one of its calls for the user, where it can. */
   explain(error: unknown): unknown;
   close(): Promise<void>;

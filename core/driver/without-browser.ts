@@ -45,6 +45,10 @@ export abstract class WithoutBrowser {
     return this.watch.isTextTaken();
   }
 
+  async storedValues(): Promise<never[]> {
+    return [];
+  }
+
   async fenceIn(): Promise<void> {}
 
   async listensToKeys(): Promise<boolean> {

@@ -1,4 +1,5 @@
-import { collapseSpace, holdsCredential, type UiElement } from './element.ts';
+import { holdsCredential } from './credential.ts';
+import { collapseSpace, type UiElement } from './element.ts';
 import type { ElementTree } from './tree.ts';
 
 /**

@@ -99,14 +99,6 @@ export function isCheckable(element: UiElement): boolean {
   return element.accepts === 'toggle' || element.accepts === 'choice';
 }
 
-const CREDENTIAL_WORD =
-  /(?<![a-z0-9])(password|passwd|secret|token|apikey|api_key|credential|otp|pin)(?![a-z0-9])/i;
-
-/** The word that marks this name as a credential's: `card.pin` has one, `chat.pinned` has none. */
-export function credentialWord(name: string | null | undefined): string | undefined {
-  return name ? CREDENTIAL_WORD.exec(name)?.[0] : undefined;
-}
-
 /** What the element is called. A device's field may be called by its hint alone. */
 export function namesOf({ label, entered, attributes }: UiElement): string[] {
   const hints =
@@ -114,13 +106,6 @@ export function namesOf({ label, entered, attributes }: UiElement): string[] {
       ? []
       : [attributes.hint, attributes['content-desc'], attributes.placeholderValue];
   return [label === entered ? null : label, ...hints].filter((name) => typeof name === 'string');
-}
-
-export function holdsCredential(element: UiElement): boolean {
-  return (
-    element.traits.includes('secureTextField') ||
-    (takesText(element) && [element.identifier, ...namesOf(element)].some(credentialWord))
-  );
 }
 
 /** An element with nothing to match: a stand-in for an ancestor, or the base of a real one. */

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
-import { chmod, mkdir, readdir, readFile } from 'node:fs/promises';
+import { chmod, mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
 import { displayPath, fileError, isInside, portablePath, writeWhole } from '../config/files.ts';
 import { UserError } from '../element/errors.ts';
-import type { RunListener } from './events.ts';
+import type { Revision, RunListener } from './events.ts';
 import { addToJournal, dropJournal } from './journal.ts';
 import { type Manifest, MANIFEST_VERSION, STATUSES } from './manifest.ts';
 
@@ -53,6 +53,8 @@ function writeInto(directory: string): RunListener {
   return async (event) => {
     if (event.type === 'evidence') {
       await writeWhole(path.join(directory, event.file.name), event.file.content, OWNER_ONLY.file);
+    } else if (event.type === 'revision') {
+      await reviseFile(path.join(directory, event.name), event.revise);
     } else if (event.type === 'runStarted') {
       await addToJournal(directory, {
         pid: process.pid,
@@ -65,6 +67,18 @@ function writeInto(directory: string): RunListener {
       await writeManifest(directory, event.manifest);
     }
   };
+}
+
+async function reviseFile(file: string, revise: Revision): Promise<void> {
+  try {
+    const content = await revise(await readFile(file));
+    if (content === null) await rm(file);
+    else if (content !== undefined) await writeWhole(file, content, OWNER_ONLY.file);
+  } catch (error) {
+    // It may hold a secret.
+    await rm(file, { force: true });
+    throw fileError('write', file, error);
+  }
 }
 
 export async function writeManifest(directory: string, manifest: Manifest): Promise<void> {

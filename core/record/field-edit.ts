@@ -1,7 +1,6 @@
 import {
   collapseSpace,
   heldText,
-  holdsCredential,
   isRichText,
   takesText,
   type UiElement,
@@ -136,7 +135,8 @@ export class FieldEdit {
     const { secrets } = this.#context;
     const { element } = this.#subject;
     this.#dropSecret();
-    if (!holdsCredential(element) || text === '') return secrets.phrase(text);
+    const isSecret = secrets.hides(element) || secrets.holdsUnnamed(text);
+    if (!isSecret || text === '') return secrets.phrase(text);
     this.#secret = { ...secrets.nameFor(text, element), value: text };
     return secretToken(this.#secret.name);
   }

@@ -2,7 +2,6 @@ import { quote } from '../element/describe.ts';
 import {
   collapseSpace,
   heldText,
-  holdsCredential,
   isCheckable,
   isEnabled,
   isSelected,
@@ -106,7 +105,7 @@ export function pageOffers({ url, title }: Snapshot, secrets: SecretStore): Offe
           }),
     );
   }
-  if (title)
+  if (title && !secrets.holdsUnnamed(title))
     offers.push(check(`Title is ${quote(title)}`, { title: { equals: secrets.phrase(title) } }));
   return offers;
 }
@@ -136,7 +135,8 @@ function stateChecks({ element }: OfferSubject, sel: Selector, secrets: SecretSt
   if (!element.accepts || isCheckable(element) || (element.entered ?? element.value) === null)
     return [];
   const equals = secrets.phrase(heldText(element));
-  if (holdsCredential(element) && equals !== '' && tokensIn(equals).length === 0) return [];
+  const isUnnamed = secrets.hides(element) && equals !== '' && tokensIn(equals).length === 0;
+  if (isUnnamed || secrets.holdsUnnamed(heldText(element))) return [];
   return [
     check(equals === '' ? 'Is empty' : `Value is ${quote(equals)}`, { value: { sel, equals } }),
   ];
@@ -147,7 +147,7 @@ export function textChecks(
   secrets: SecretStore,
 ): Offer[] {
   const shown = tree.visibleText(element);
-  if (!textlessSelector || !shown || element.accepts) return [];
+  if (!textlessSelector || !shown || element.accepts || secrets.holdsUnnamed(shown)) return [];
   const sel = secrets.phraseSelector(textlessSelector);
   const whole = secrets.phrase(shown);
   if (shown.length > LONGEST_WHOLE_TEXT) {

@@ -1,6 +1,7 @@
 import type { Dialog, Driver } from '../driver/driver.ts';
 import type { PointerInput, UserInput } from '../driver/user-input.ts';
-import { blankElement, credentialWord } from '../element/element.ts';
+import { credentialWord } from '../element/credential.ts';
+import { blankElement } from '../element/element.ts';
 import { resolveOne } from '../element/match.ts';
 import { ElementTree } from '../element/tree.ts';
 import type { Session } from '../session/session.ts';
@@ -184,8 +185,10 @@ export class Recorder {
   #stepFor(input: UserInput): Step {
     const { secrets } = this.#context;
     if (input.kind === 'navigate')
-      return { navigate: secrets.phrase(relativeToApp(input.address, this.#session.target.url)) };
-    if (input.kind === 'openUrl') return { openUrl: secrets.phrase(input.address) };
+      return {
+        navigate: secrets.phraseGiven(relativeToApp(input.address, this.#session.target.url)),
+      };
+    if (input.kind === 'openUrl') return { openUrl: secrets.phraseGiven(input.address) };
     if (input.kind === 'setOrientation') return { setOrientation: input.orientation };
     return input.kind === 'pressButton' ? { pressButton: input.button } : { [input.kind]: {} };
   }

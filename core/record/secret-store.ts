@@ -1,6 +1,8 @@
 import { type Conceal, REDACTED } from '../element/describe.ts';
-import { credentialWord, type UiElement } from '../element/element.ts';
+import { credentialWord, holdsCredential } from '../element/credential.ts';
+import { blankElement, type UiElement } from '../element/element.ts';
 import type { Selector } from '../element/selector.ts';
+import type { Masker } from '../evidence/masker.ts';
 import { SHORTEST_SAFE_SECRET } from '../evidence/secret-patterns.ts';
 import { asLiteral, secretToken } from '../steps/tokens.ts';
 
@@ -13,11 +15,20 @@ export class SecretStore {
   readonly held = new Map<string, string>();
   /** Declared in the config and set in the environment. */
   fromEnvironment = new Map<string, string>();
+  /** The names that the config declares. Other flows use them, whether or not they have a value here. */
+  declared: string[] = [];
+  readonly #masker: () => Masker;
 
   /** Text in the live app that will differ in each run, with how a scenario spells it. */
   readonly #standIns = new Map<string, string>();
+  /** A name is given again at each key, and may have been declared in between. */
+  readonly #made = new Set<string>();
   /** The new secret that was last typed, and the field as it was then. */
   #latest: { name: string; field: UiElement } | undefined;
+
+  constructor(masker: () => Masker) {
+    this.#masker = masker;
+  }
 
   /** The name of the secret with this value, which is added if it is new. */
   nameFor(value: string, field: UiElement): { name: string; isNew: boolean } {
@@ -35,11 +46,19 @@ export class SecretStore {
       return { name: latest.name, isNew: false };
     }
     const wanted = nameOfField(field);
+    const isTaken = (name: string): boolean =>
+      all.has(name) || (this.declared.includes(name) && !this.#made.has(name));
     let name = wanted;
-    for (let count = 2; all.has(name); count++) name = `${wanted}_${count}`;
+    for (let count = 2; isTaken(name); count++) name = `${wanted}_${count}`;
     this.held.set(name, value);
+    this.#made.add(name);
     this.#latest = { name, field };
     return { name, isNew: true };
+  }
+
+  /** Whether what the field holds stays out of the flow. No rule that frees evidence changes that. */
+  hides(field: UiElement): boolean {
+    return holdsCredential(field) || this.#masker().hides(field);
   }
 
   standIn(shown: string, spelled: string): void {
@@ -70,7 +89,19 @@ export class SecretStore {
 
   /** Leaves text that holds no secret as it is. */
   readonly conceal: Conceal = (text) =>
-    this.phrase(text) === this.#withStandIns(text) ? text : REDACTED;
+    this.phrase(text) === this.#withStandIns(text) && !this.holdsUnnamed(text) ? text : REDACTED;
+
+  /** Whether the text holds a credential that the app made, and that so has no name to go by. */
+  holdsUnnamed(text: string): boolean {
+    return this.#masker().secretsIn(this.phrase(text)).length > 0;
+  }
+
+  /** For what the user gives the app, such as an address: each credential in it gets a name. */
+  phraseGiven(text: string): string {
+    for (const value of this.#masker().secretsIn(this.phrase(text)))
+      this.nameFor(value, { ...blankElement('', null), label: 'Token' });
+    return this.phrase(text);
+  }
 
   /** Ids, roles and CSS come from the app's code, so a secret is looked for only in what it shows. */
   phraseSelector(selector: Selector): Selector {
@@ -99,10 +130,11 @@ export class SecretStore {
   }
 }
 
-function nameOfField({ label, identifier }: UiElement): string {
+function nameOfField({ label, identifier, traits }: UiElement): string {
   const word = credentialWord(label) ?? credentialWord(identifier);
   const words = label?.toUpperCase().match(/[A-Z][A-Z0-9]*/g) ?? [];
-  const isPlainName =
-    word !== undefined && credentialWord(label) !== undefined && words.length <= 2;
-  return isPlainName ? words.join('_') : (word?.toUpperCase() ?? 'PASSWORD');
+  // A field that only `redact.labels` names has no such word.
+  const isNamed = credentialWord(label) ?? (!word && !traits.includes('secureTextField'));
+  if (isNamed && words.length > 0 && words.length <= 2) return words.join('_');
+  return word?.toUpperCase().replace(' ', '_').replace(/^\d/, '_$&') ?? 'PASSWORD';
 }

@@ -47,6 +47,7 @@ export function learnSecrets(
   masker: Masker,
 ): void {
   const ofTarget = masker.with(target.redact);
+  ofTarget.notice(target.vars);
   for (const scenario of scenarios) {
     const steps = allSteps(scenario).map(({ value }) => value);
     const own = ofTarget.with(scenario.redact);

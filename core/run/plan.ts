@@ -8,6 +8,7 @@ import type { Bindings } from '../session/bindings.ts';
 import type { Session, SessionOptions, StepResult } from '../session/session.ts';
 import type { Step } from '../steps/step.ts';
 import type { Chaos } from './chaos.ts';
+import type { Remasking } from './remasking.ts';
 import type { SelectorProbe } from './selector-probe.ts';
 
 /** Lets the Studio run in the session that it mirrors, and keep it alive afterwards. */
@@ -90,5 +91,6 @@ export interface Worker {
   index: number;
   /** By the backend and the steps that made it. */
   signIns: Map<string, string>;
+  remasking: Remasking;
   emit(event: RunEvent): Promise<void>;
 }

@@ -45,10 +45,10 @@ export function maskedTitle(step: Step, masker: Masker): Masked {
 export async function assertionRecord(
   { ok, kind, detail, reason, from, files = [], visual, golden }: AssertionResult,
   masker: Masker,
-  attach: (file: Attachment) => Promise<Artifact>,
+  attach: (file: Attachment) => Promise<Artifact | undefined>,
 ): Promise<AssertionRecord> {
-  const names = new Map<string | null, string>();
-  for (const file of files) names.set(file.name, (await attach(file)).name);
+  const names = new Map<string | null, string | undefined>();
+  for (const file of files) names.set(file.name, (await attach(file))?.name);
   const stored = (name: string | null): string | null => names.get(name) ?? null;
   return {
     ok,

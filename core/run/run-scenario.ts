@@ -66,16 +66,14 @@ export class ScenarioRun {
     this.#target = plan.chaos?.slowed(target, backend.engine) ?? target;
     this.#masker = plan.masker.with(scenario.redact);
     this.#record = blankRecord(job, this.#target, this.#masker, worker);
-    this.#files = new EvidenceFiles(sid, backend.name, this.#masker, (file) =>
-      worker.emit({ type: 'evidence', file }),
-    );
+    this.#files = new EvidenceFiles(sid, backend.name, this.#masker, worker);
     const policy = new CapturePolicy(scenario, this.#target);
     this.#pictures = new StepEvidence(
       this.#files,
       policy,
       target.platform === 'api' ? { ...plan, keep: 'none' } : plan,
     );
-    this.#spanning = new ScenarioEvidence(this.#files, policy);
+    this.#spanning = new ScenarioEvidence(this.#files, policy, worker.remasking.texts);
     this.#sightings = new Sightings(plan);
     this.#steps = new StepRunner({
       scenario,
@@ -204,6 +202,7 @@ export class ScenarioRun {
         'The app reported no request at all. It does so only with the kit in its debug build.',
       );
     record.viewport = this.#pictures.viewport;
+    if (!plan.signal.aborted) await session.noticeStored();
     if (plan.keep !== 'none') {
       const kept = await this.#spanning.finish(
         session,

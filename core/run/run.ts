@@ -16,6 +16,7 @@ import { learnSecrets } from './credentials.ts';
 import { jobsOf, pastes, schedule } from './jobs.ts';
 import type { Job, RunPlan, Worker } from './plan.ts';
 import { epochSeconds, executedYaml, hashOf, secondsSince } from './records.ts';
+import { Remasking } from './remasking.ts';
 import { ScenarioRun } from './run-scenario.ts';
 
 const DAY_MS = 86_400_000;
@@ -61,6 +62,7 @@ export async function runScenarios(given: RunPlan): Promise<Manifest> {
   };
   await emit({ type: 'runStarted', scenarios: jobs.length, blank });
   const workers: (Worker & { previous: Masked | null })[] = [];
+  const remasking = new Remasking(masker, emit);
   let isHeld = false;
   // Browsers with windows all use the system's clipboard.
   const { headless, attach } = target.browser;
@@ -74,19 +76,25 @@ export async function runScenarios(given: RunPlan): Promise<Manifest> {
       const worker = (workers[index] ??= {
         index,
         emit,
+        remasking,
         signIns: plan.part?.signIns ?? new Map<string, string>(),
         previous: null,
       });
-      const scenario = { ...(await runWithRetries(job, plan, worker)), previous: worker.previous };
+      const { known } = masker;
+      const record = { ...(await runWithRetries(job, plan, worker)), previous: worker.previous };
+      const knownAtEnd = masker.known;
+      const scenario = await remasking.apply(record, known);
       worker.previous = scenario.key;
       await emit({ type: 'scenarioFinished', scenario });
       isHeld = plan.holdsOnFailure === true && !scenario.ok;
-      return [scenario];
+      return [{ scenario, known: knownAtEnd }];
     },
   );
-  const records = results.flat();
-
   const yaml = executedYaml(scenarios, masker);
+  const records = [];
+  for (const { scenario, known } of results.flat())
+    records.push(await remasking.apply(scenario, known));
+
   await emit({ type: 'evidence', file: { name: SCENARIOS_NAME, content: yaml } });
   // Scenarios that asked to be skipped are a choice, but a browser that fits none of them is a fault.
   const noneRan =

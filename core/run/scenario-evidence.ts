@@ -7,7 +7,9 @@ import type { Session, SessionEvent } from '../session/session.ts';
 import type { CapturePolicy } from './capture-policy.ts';
 import type { EvidenceFiles } from './evidence-files.ts';
 import { epochSeconds } from './records.ts';
-import { Video } from './video.ts';
+import { SecretWatch } from './secret-watch.ts';
+import type { ShownTexts } from './shown.ts';
+import { blackedOutFilm, Video } from './video.ts';
 
 const LOG_LINES_KEPT = 10_000;
 
@@ -18,6 +20,7 @@ export class ScenarioEvidence {
   readonly #files: EvidenceFiles;
   readonly #policy: CapturePolicy;
   readonly #log: string[] = [];
+  readonly #secrets: SecretWatch;
   #video: Video | undefined;
   #film: { anchor: number; finish: () => Promise<Uint8Array> } | undefined;
   #trace: (() => Promise<TraceInterval[]>) | undefined;
@@ -25,7 +28,8 @@ export class ScenarioEvidence {
   /** Why a capture that was asked for is missing, by kind. */
   readonly #skipped = new Map<string, string>();
 
-  constructor(files: EvidenceFiles, policy: CapturePolicy) {
+  constructor(files: EvidenceFiles, policy: CapturePolicy, texts: ShownTexts) {
+    this.#secrets = new SecretWatch(texts);
     this.#files = files;
     this.#policy = policy;
   }
@@ -45,6 +49,7 @@ export class ScenarioEvidence {
       !device || ((await this.#capture('deviceLog', () => device.followLog('all'))) ?? false);
     this.#trace = await this.#capture('appTrace', async () => device?.trace());
     await this.#capture('video', async () => {
+      await this.#secrets.start(session);
       const finish = await device?.film();
       if (finish) return void (this.#film = { anchor: epochSeconds(), finish });
       this.#video ??= new Video(device ? undefined : 'jpeg');
@@ -90,11 +95,14 @@ export class ScenarioEvidence {
       this.#policy.names('video', failed) &&
       (await this.#capture('video', () => this.#endVideo(session, viewport)));
     if (video) {
-      kept.artifacts.push(await files.keep('video', 'scenario.mp4', Masker.exempt(video)));
+      const view = { shown: this.#secrets.shown };
+      kept.artifacts.push(
+        await files.keep('video', 'scenario.mp4', Masker.blackedOut(video), view),
+      );
       kept.video_anchor_s = (this.#film ?? this.#video)?.anchor;
     } else if (skipped.has('video'))
       files.warnings.add(`There is no video: ${skipped.get('video')}.`);
-    await this.#video?.discard();
+    await Promise.all([this.#video?.discard(), this.#secrets.stop()]);
     return {
       ...kept,
       skipped_captures: [...skipped].map(([kind, reason]) => ({
@@ -105,14 +113,23 @@ export class ScenarioEvidence {
   }
 
   async #endVideo(session: Session, viewport: Size): Promise<Uint8Array | undefined> {
-    const video = this.#video;
-    if (!video) return this.#film?.finish();
+    const [video, film] = [this.#video, this.#film];
+    const filmed = await film?.finish();
     // On a busy machine the stream lags, and would end before the last screen.
-    await session
-      .app()
-      .screenshot([], 'jpeg')
-      .then(video.add, () => undefined);
-    return video.encode(viewport);
+    const takenAt = epochSeconds();
+    const last =
+      video &&
+      (await session
+        .app()
+        .screenshot([], 'jpeg')
+        .catch(() => undefined));
+    if (last) video.add({ ...last, takenAt });
+    video?.end();
+    await this.#secrets.stop();
+    const stretches = this.#secrets.stretches(session.masker);
+    return film && filmed
+      ? blackedOutFilm(filmed, film.anchor, stretches)
+      : video?.encode(viewport, stretches);
   }
 
   async #capture<Captured>(

@@ -46,6 +46,7 @@ export async function launchSignedIn(
   const first = await means.launch(undefined);
   await means.run(signIn, first);
   await first.awaitQuiet('judge', signal);
+  await first.noticeStored();
   const state = await first.app(signal).signedInState();
   const refusals = answeredWith(400, await first.requestLog());
   const session = await means.launch(state);

@@ -84,7 +84,9 @@ export class StepEvidence {
         const artifacts: Artifact[] = [];
         if (held && (isWanted || this.#policy.wantsPictureBefore(step, outcome))) {
           const name = `${folder}/before.${held.picture.format}`;
-          artifacts.push(await this.#files.keep('screenshot.before', name, held.picture.data));
+          artifacts.push(
+            await this.#files.keepPicture('screenshot.before', name, held.picture.data, held.tree),
+          );
         } else if (before && isWanted) {
           artifacts.push({ ...before.picture, kind: 'screenshot.before' });
         }
@@ -169,10 +171,11 @@ export class StepEvidence {
     wantsTree?: boolean,
   ): Promise<{ picture: Artifact; tree: Capture['tree'] }> {
     const { picture, tree } = await this.#capture(session, format, wantsTree);
-    const stored = await this.#files.keep(
+    const stored = await this.#files.keepPicture(
       'screenshot.after',
       `${name}.${picture.format}`,
       picture.data,
+      tree,
     );
     this.#last = { session, picture: stored, tree, takenAt: performance.now() };
     this.viewport = tree.viewport;

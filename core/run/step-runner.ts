@@ -271,7 +271,7 @@ export class StepRunner {
       records.push(
         await assertionRecord(assertion, files.masker, async (file) => {
           const artifact = await files.attach(file);
-          artifacts.push(artifact);
+          if (artifact) artifacts.push(artifact);
           return artifact;
         }),
       );

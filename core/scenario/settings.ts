@@ -66,6 +66,8 @@ export const redactShape = {
   headers: list(filledText),
   fields: list(filledText),
   unmaskHeaders: list(filledText),
+  unmaskFields: list(filledText),
+  unmaskDownloads: flag,
   unmaskSecureFields: flag,
   unmaskCredentialNames: flag,
 };

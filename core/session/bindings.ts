@@ -10,6 +10,10 @@ export function secretNamesIn(value: unknown): string[] {
   return [...new Set(secrets.map(({ name }) => name))];
 }
 
+export function declaredSecrets({ secrets }: Target): string[] {
+  return secrets === 'any' ? [] : secrets;
+}
+
 /** What `${secrets.*}` and `${vars.*}` stand for. */
 export class Bindings {
   readonly #target: Target;

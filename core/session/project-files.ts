@@ -51,12 +51,18 @@ export function projectFiles(
       );
 
       const files: Attachment[] = [];
-      const keep = (name: string, content: Uint8Array): string => {
-        files.push({ name, kind: 'visual', content });
+      const keep = (name: string, content: Uint8Array, area = request.crop): string => {
+        files.push({ name, kind: 'visual', content, screen: tree, area });
         return name;
       };
       const name = `${path.basename(file, '.png')}.png`;
-      const whole = keep('visual-actual.png', request.crop ? picture.data : actual);
+      const { width, height } = tree.viewport;
+      const whole = keep('visual-actual.png', request.crop ? picture.data : actual, [
+        0,
+        0,
+        width,
+        height,
+      ]);
       const outcome = {
         baseline_name: request.baseline,
         baseline_directory: directory,

@@ -2,7 +2,8 @@ import path from 'node:path';
 import { openingValues, type Target } from '../config/target.ts';
 import type { Backend, Dialog, Driver, DriverEvent, Opening } from '../driver/driver.ts';
 import { quote } from '../element/describe.ts';
-import { credentialWord, type Size, type UiElement } from '../element/element.ts';
+import { credentialWord } from '../element/credential.ts';
+import type { Size, UiElement } from '../element/element.ts';
 import { explainError, UserError } from '../element/errors.ts';
 import { extentOf } from '../element/geometry.ts';
 import { inlineYaml } from '../element/inline-yaml.ts';
@@ -110,6 +111,8 @@ export class Session {
     this.#listeners = listeners;
     this.listen((event) => {
       if (event.type !== 'launched') this.crashes.note(event);
+      if (event.type === 'exchanged') this.masker.noticeExchange(event.exchange);
+      if (event.type === 'console') this.masker.notice(event.text);
       if (event.type === 'lost') this.#ended.abort(event.error);
       if (event.type === 'dialog') this.#answer(event.dialog);
       if (event.type === 'warning') this.#running.at(-1)?.result.warnings.push(event.text);
@@ -125,6 +128,7 @@ export class Session {
     const { access, ...ofDevice } = bindings.bind(openingValues(target));
     for (const password of [access.basicAuth?.password, access.proxy?.password])
       masker.learn(password ?? '');
+    masker.notice([target.vars, access.headers, ofDevice.launch, target.url]);
     const mocks = bindStep({ setMocks: options.mocks ?? [] }, bindings).setMocks;
     const listeners = new Set<SessionListener>();
     const driver = await backend.open(
@@ -260,10 +264,25 @@ export class Session {
     return this.#driver.capabilities.has('network') ? this.#driver.exchanges(true) : undefined;
   }
 
+  /** Has the masker learn the credentials in cookies and storage, which no request need have shown. */
+  async noticeStored(): Promise<void> {
+    // An app that is gone or hangs keeps them to itself.
+    for (const { name, value, cookie } of await this.app()
+      .storedValues()
+      .catch(() => [])) {
+      if (cookie) this.masker.noticeCookie(name, value, cookie.isHttpOnly);
+      else this.masker.notice(value, name);
+    }
+  }
+
   /** Its code is loaded only for a scenario that needs it. */
   api(): Promise<ApiSession> {
     return (this.#api ??= import('./api/api-session.ts').then(
-      ({ ApiSession }) => new ApiSession(this, (exchange) => this.#driver.logExchange?.(exchange)),
+      ({ ApiSession }) =>
+        new ApiSession(this, (exchange) => {
+          this.masker.noticeExchange(exchange);
+          this.#driver.logExchange?.(exchange);
+        }),
     ));
   }
 
@@ -393,7 +412,7 @@ export class Session {
         takeMail: (mail) => this.mailbox.take(mail),
       },
       setVar: (name, value) => {
-        if (credentialWord(name.replace(/(?<=[a-z])(?=[A-Z])/g, ' '))) masker.learn(value);
+        if (credentialWord(name)) masker.learn(value);
         this.vars.set(name, value);
       },
       willType: (field, text) => {

@@ -1,5 +1,6 @@
 // What the steps and assertions on an API take.
 import { z } from 'zod';
+import { suspicionOf } from '../element/credential.ts';
 import { boundShape, oneBound } from './assertions/compare.ts';
 import {
   count,
@@ -158,10 +159,14 @@ export function requestTitle({ op, method = 'GET', url }: Request): string {
   return op ?? `${method} ${url}`;
 }
 
-const CREDENTIAL_HEADER = /^((proxy-)?authorization|cookie|x-api-key|x-auth-token)$/i;
-
-export function credentialsIn(headers: Record<string, string | null> = {}): string[] {
-  return Object.entries(headers).flatMap(([name, value]) =>
-    value && CREDENTIAL_HEADER.test(name) ? [value] : [],
-  );
+/** What the request spells out under a credential's name. */
+export function credentialsIn({ headers, query, params, form, json }: Partial<Request>): string[] {
+  const under = (name: string, value: unknown): string[] => {
+    if (Array.isArray(value)) return value.flatMap((item) => under(name, item));
+    if (isMap(value)) return Object.entries(value).flatMap(([key, item]) => under(key, item));
+    return typeof value === 'string' && suspicionOf(name) === 'sure' ? [value] : [];
+  };
+  // A body may hold a deliberately bad one, such as "x", which is masked only where it stands.
+  const inBody = under('', [query, params, form, json]).filter(({ length }) => length >= 8);
+  return [...under('', headers), ...inBody];
 }

@@ -11,7 +11,11 @@ import type { Frame, Size, Snapshot } from '../element/element.ts';
 
 /** A file that a step leaves as evidence. Text and JSON are masked before they are stored. */
 export type Attachment = { name: string; kind: 'download' | 'visual' | 'golden' | 'tool' } & (
-  { content: Uint8Array } | { json: unknown } | { text: string }
+  | { content: Uint8Array }
+  /** A picture of that screen, or of an area of it. */
+  | { content: Uint8Array; screen: Snapshot; area: Frame | undefined }
+  | { json: unknown }
+  | { text: string }
 );
 
 export interface VisualRequest {

@@ -9,6 +9,7 @@ import type { Target } from '../config/target.ts';
 import { UserError } from '../element/errors.ts';
 import { SqliteHistory } from '../history/sqlite-history.ts';
 import { setValue } from '../scenario/set-value.ts';
+import { declaredSecrets } from '../session/bindings.ts';
 import type { DeviceName } from './contract/devices.ts';
 import { BLANK_FORM, type Fault, type ProjectView, type TargetForm } from './contract/state.ts';
 import { faultOf } from './store.ts';
@@ -133,8 +134,8 @@ export class OpenProject {
   }
 
   declareSecrets(names: string[]): void {
-    const { name, secrets } = this.requireTarget();
-    const declared = secrets === 'any' ? [] : secrets;
+    const target = this.requireTarget();
+    const [{ name }, declared] = [target, declaredSecrets(target)];
     if (names.every((one) => declared.includes(one))) return;
     this.#setSettings(name, { 'run.secrets': [...new Set([...declared, ...names])] });
   }

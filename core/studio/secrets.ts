@@ -2,7 +2,7 @@ import { type Environment, loadEnvironment } from '../config/project.ts';
 import { UserError } from '../element/errors.ts';
 import { Masker } from '../evidence/masker.ts';
 import { SecretStore } from '../record/secret-store.ts';
-import { Bindings, secretNamesIn } from '../session/bindings.ts';
+import { Bindings, declaredSecrets, secretNamesIn } from '../session/bindings.ts';
 import type { SecretView } from './contract/state.ts';
 import type { OpenProject } from './open-project.ts';
 import type { Store } from './store.ts';
@@ -22,6 +22,7 @@ export class Secrets {
   readonly #keychain: Keychain | undefined;
   readonly #byProject = new Map<string, SecretStore>();
   readonly #signIns = new Map<string, string>();
+  #ruled: { key: string; masker: Masker } | undefined;
   #environment: Environment = process.env;
 
   constructor(store: Store, workspace: Workspace, keychain: Keychain | undefined) {
@@ -30,9 +31,11 @@ export class Secrets {
     this.#keychain = keychain;
   }
 
-  of({ root }: OpenProject): SecretStore {
-    const secrets = this.#byProject.get(root) ?? new SecretStore();
+  of(project: OpenProject): SecretStore {
+    const { root, target } = project;
+    const secrets = this.#byProject.get(root) ?? new SecretStore(() => this.#currentMasker());
     this.#byProject.set(root, secrets);
+    secrets.declared = target ? declaredSecrets(target) : [];
     return secrets;
   }
 
@@ -43,6 +46,10 @@ export class Secrets {
     const declared = target
       ? new Bindings(target, this.#environment).secretValues([])
       : new Map<string, string>();
+    for (const name of this.of(project).declared) {
+      const remembered = declared.get(name) ?? this.#keychain?.get(keyOf(project, name));
+      if (remembered) declared.set(name, remembered);
+    }
     this.of(project).fromEnvironment = declared;
     declared.forEach((value) => this.masker.learn(value));
     this.publish();
@@ -103,6 +110,16 @@ export class Secrets {
 
   publish(): void {
     this.#store.set({ secrets: this.#views() });
+  }
+
+  /** With the rules of the open target and flow. */
+  #currentMasker(): Masker {
+    const { project, flow } = this.#workspace;
+    const rules = [project?.target?.redact, flow?.loaded.scenarios[0]?.redact];
+    const key = JSON.stringify(rules);
+    if (this.#ruled?.key !== key)
+      this.#ruled = { key, masker: this.masker.with(rules[0]).with(rules[1]) };
+    return this.#ruled.masker;
   }
 
   #views(): SecretView[] {

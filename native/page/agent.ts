@@ -125,6 +125,12 @@ export function focus(ref: string, selection?: 'all' | 'end'): boolean {
   return node.contains((node.getRootNode() as Document | ShadowRoot).activeElement);
 }
 
+export function storage(): [string, string][] {
+  // A page with no origin of its own has none.
+  if (origin === 'null') return [];
+  return [localStorage, sessionStorage].flatMap((store) => Object.entries<string>({ ...store }));
+}
+
 export function attribute(ref: string, name: string): { value: string | null } | undefined {
   const node = nodeOf(ref);
   return node && { value: node.getAttribute(name) };

@@ -42,7 +42,6 @@ export function MomentPicture({ uuid, moment, scenario, onTime }: Props): ReactN
           }}
         />
         <code className="clip grow muted moment-title">{moment.title}</code>
-        {playing && <span className="badge warn">Videos are not masked</span>}
       </div>
       <div className="stage">
         {playing && video ? (

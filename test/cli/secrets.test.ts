@@ -1,10 +1,8 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { gunzipSync } from 'node:zlib';
-import Sqlite from 'better-sqlite3';
-import { unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
+import { filesIn, rowsIn } from '../fixtures/outputs.ts';
 import { tempFolder } from '../fixtures/temp-folder.ts';
 import { useWeb } from '../fixtures/web.ts';
 import { webhook } from '../report/webhook.ts';
@@ -58,28 +56,6 @@ const SCENARIO = `
         - golden: { path: in.json }
   cleanup: [{ on: always, steps: [{ tap: { label: yellow, role: heading }, timeout: 0 }] }]
 `;
-
-function filesIn(folder) {
-  return readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => join(entry.parentPath, entry.name))
-    .flatMap((file) => [
-      [relative(folder, file), readFileSync(file)],
-      ...(file.endsWith('.zip') ? Object.entries(unzipSync(readFileSync(file))) : []),
-    ]);
-}
-
-function rowsIn(file) {
-  const database = new Sqlite(file);
-  const tables = database
-    .prepare("SELECT name FROM sqlite_schema WHERE type = 'table'")
-    .pluck()
-    .all();
-  const rows = tables.flatMap((table) => database.prepare(`SELECT * FROM ${table}`).all());
-  database.close();
-  const unpacked = (value) => (Buffer.isBuffer(value) ? gunzipSync(value) : value);
-  return rows.flatMap(Object.values).map(unpacked).join('\n');
-}
 
 test('a secret that the app spills everywhere is in nothing that Reins writes, prints or posts', async () => {
   const received = [];
@@ -149,7 +125,7 @@ targets:
   expect(run.stderr).toMatch(/^::error .*REDACTED/m);
 }, 120_000);
 
-test('a short secret is announced, and a webhook without its secret only warns', async () => {
+test('a webhook without its secret only warns', async () => {
   const cwd = tempFolder({
     'reins.config.yaml': `notify: [{ url: "\${secrets.HOOK}", on: always }]
 targets:
@@ -158,7 +134,6 @@ targets:
   });
   writeFileSync(join(cwd, '.env'), 'PIN=4711');
   const { code, stderr } = await runCli(['run'], { cwd });
-  expect(stderr).toContain('The secret PIN is so short');
   expect(stderr).toMatch(/Notification 1 was not sent\. .*HOOK/);
   expect(code).toBe(0);
 });

@@ -68,8 +68,8 @@ test.skipIf(process.env.REINS_TEST_NO_FFMPEG)(
 );
 
 test("the target's and the scenario's redact rules add up, and change no verdict", async () => {
-  const page = `<input aria-label=Card value=card-value><input type=password aria-label=Key value=key-value>
-    <input aria-label=Pin value=pin-value><script>console.log('iban: logged-value');
+  const page = `<input aria-label=Card value=card-value><input id=k type=password aria-label=Key>
+    <input aria-label=Pin value=pin-value><script>k.value = 'key-value'; console.log('iban: logged-value');
     fetch('/api?iban=query-value', { method: 'POST', body: JSON.stringify({ IBAN: 'body-value', kind: 'plain-value', password: { a: 'nested-value' } }),
       headers: { 'x-session': 'session-value', authorization: 'bearer-value', 'x-api-key': 'api-value' } })</script>`;
   const pages = { '/': html(page, { 'set-cookie': 'a=cookie-value' }), '/api': '' };
@@ -78,23 +78,21 @@ test("the target's and the scenario's redact rules add up, and change no verdict
   - value: { sel: { label: Card }, matches: ^card }`;
   const freed =
     'unmaskHeaders: [Cookie, authorization], unmaskSecureFields: true, unmaskCredentialNames: true';
-  const files = {
-    'reins.config.yaml': configOf('redact: { labels: [Card], fields: [iban] }', web.url),
-    'scenarios/a.yaml':
-      scenarioOf(steps, 'redact: { headers: [X-Session] }') +
-      scenarioOf(steps, `redact: { ${freed} }`),
-  };
-  const run = await runFiles(files, { backend: web.serve(pages), keep: 'all' });
-  expect(run.failures).toEqual([null, null]);
-  const shown = (at) => {
-    const own = [...run.files].filter(([name]) => new RegExp(`^0${at}.*(json|log)$`).test(name));
+  const shown = async (redact) => {
+    const files = {
+      'reins.config.yaml': configOf('redact: { labels: [Card], fields: [iban] }', web.url),
+      'scenarios/a.yaml': scenarioOf(steps, `redact: { ${redact} }`),
+    };
+    const run = await runFiles(files, { backend: web.serve(pages), keep: 'all' });
+    expect(run.failures).toEqual([null]);
+    const own = [...run.files].filter(([name]) => /(json|log)$/.test(name));
     // The page's own source holds every value.
     const text = own.join().replace(/"responseBody": "<input.*/, '');
-    const all = text + JSON.stringify(run.manifest.scenarios[at]);
+    const all = text + JSON.stringify(run.manifest);
     return [...new Set(all.match(/\w+(?=-value)/g))].sort();
   };
-  expect(shown(0)).toEqual(['plain']);
-  expect(shown(1)).toEqual(['bearer', 'cookie', 'key', 'pin', 'plain', 'session']);
+  expect(await shown('headers: [X-Session]')).toEqual(['plain']);
+  expect(await shown(freed)).toEqual(['bearer', 'cookie', 'key', 'pin', 'plain', 'session']);
 });
 
 test('no file holds a written TOTP seed, and an undeclared token is masked with a warning', async () => {

@@ -20,7 +20,7 @@ export async function record(web, html, act, way = 'mirror') {
   const session = await web.open(html);
   const app = session.app();
   const root = tempFolder({ 'cup.txt': 'sencha' });
-  const secrets = new SecretStore();
+  const secrets = new SecretStore(() => session.masker);
   const [steps, warnings] = [[], []];
   const observed = way === 'window' ? new ObservedApp(app) : undefined;
   const sink = {

@@ -136,7 +136,6 @@ describe('the report of a real run', () => {
       const { page } = await browser.open(run.directory);
       const [{ steps, video_anchor_s }] = run.manifest.scenarios;
       await show(page, 'video');
-      await expect(page.locator('[data-pane=video]')).toContainText('never masked');
       const video = page.locator('video');
       await expect(video).toHaveJSProperty('videoWidth', 1280);
       for (const index of [3, 0]) {

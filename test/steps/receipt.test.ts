@@ -91,7 +91,7 @@ describe('a press reaches only an element that still fits', () => {
   test.each([
     [
       'reads otherwise under the pointer',
-      `onpointerover="this.textContent = 'Unfollow'" onpointerout="this.textContent = 'Following'" onclick="document.title += 'x'"`,
+      `onmouseenter="this.textContent = 'Unfollow'" onmouseleave="this.textContent = 'Following'" onclick="document.title += 'x'"`,
     ],
     [
       'renames itself as it is pressed',

@@ -1,5 +1,5 @@
 import type { Target } from '../../config/target.ts';
-import { credentialWord } from '../../element/element.ts';
+import { credentialWord } from '../../element/credential.ts';
 import { UserError } from '../../element/errors.ts';
 import type { ElementTree } from '../../element/tree.ts';
 import type { Session } from '../../session/session.ts';

@@ -5,6 +5,7 @@ import type { Selector } from '../../element/selector.ts';
 import { ElementTree } from '../../element/tree.ts';
 import { Locator } from '../../record/locate.ts';
 import { SecretStore } from '../../record/secret-store.ts';
+import { declaredSecrets } from '../../session/bindings.ts';
 import type { Session, StepResult } from '../../session/session.ts';
 import { openStep, type Step } from '../../steps/step.ts';
 import { secretToken, tokensIn } from '../../steps/tokens.ts';
@@ -33,7 +34,7 @@ export interface Outcome {
 export class Pilot {
   readonly session: Session;
   readonly screen: ScreenText;
-  readonly secrets = new SecretStore();
+  readonly secrets = new SecretStore(() => this.session.masker);
   /** Those that passed, as a scenario spells them. */
   readonly steps: Step[] = [];
   readonly release: () => void;
@@ -45,6 +46,7 @@ export class Pilot {
     this.signal = signal;
     this.screen = new ScreenText(session.masker, lastRef);
     this.secrets.fromEnvironment = session.bindings.secretValues([]);
+    this.secrets.declared = declaredSecrets(session.target);
     this.release = session.listen(({ type }) => {
       if (type === 'requestSent' || type === 'navigated') this.#isStirred = true;
     });
@@ -61,6 +63,7 @@ export class Pilot {
     const { session, signal } = this;
     if (isPatient || this.#isStirred || session.app().device)
       await session.awaitQuiet('draw', signal, SETTLING_SECONDS);
+    if (isPatient || this.#isStirred) await session.noticeStored();
     this.#isStirred = false;
     return this.read();
   }

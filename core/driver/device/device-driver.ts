@@ -13,6 +13,7 @@ import type {
 import type { Capability } from '../../steps/capabilities.ts';
 import { NoAnswer } from '../../steps/progress.ts';
 import type { Exchange } from '../../steps/requests.ts';
+import { blackedOut } from '../black-out.ts';
 import type { Driver, DriverEvent, Opening, PickPurpose, Picture, Pointed } from '../driver.ts';
 import { TreeWatch } from '../tree-watch.ts';
 import { lacking, WithoutBrowser } from '../without-browser.ts';
@@ -25,7 +26,7 @@ import type { Device } from './device.ts';
 import { Finger } from './finger.ts';
 import { type Gesture, keptOn, strokeAlong, tapAt } from './gestures.ts';
 import { comesTrue } from './polling.ts';
-import { blackedOut, watchScreen } from './pictures.ts';
+import { watchScreen } from './pictures.ts';
 import { ofLiveApp, ScreenReader } from './screen-reader.ts';
 
 const PAUSE_MS = 50;

@@ -1,6 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { PNG } from 'pngjs';
-import type { Frame, Size } from '../../element/element.ts';
+import type { Size } from '../../element/element.ts';
 import type { Picture } from '../driver.ts';
 import type { Device } from './device.ts';
 
@@ -8,23 +7,6 @@ const POLL_MS = 200;
 
 export function sizeOfPng(png: Buffer): Size {
   return { width: png.readUInt32BE(16), height: png.readUInt32BE(20) };
-}
-
-/** The frames are in the screen's units. */
-export function blackedOut(picture: Buffer, frames: Frame[], screen: Size): Buffer {
-  if (frames.length === 0) return picture;
-  const png = PNG.sync.read(picture);
-  const scale = png.width / screen.width;
-  const pixel = (units: number, most: number, round: (value: number) => number): number =>
-    Math.min(Math.max(round(units * scale), 0), most);
-  const black = Buffer.from([0, 0, 0, 255]);
-  for (const [x, y, width, height] of frames) {
-    const [left, right] = [pixel(x, png.width, Math.floor), pixel(x + width, png.width, Math.ceil)];
-    const bottom = pixel(y + height, png.height, Math.ceil);
-    for (let row = pixel(y, png.height, Math.floor); row < bottom && left < right; row++)
-      png.data.fill(black, (row * png.width + left) * 4, (row * png.width + right) * 4);
-  }
-  return PNG.sync.write(png, { filterType: 1, deflateLevel: 3 });
 }
 
 /** The parts of an MJPEG stream. A JPEG may hold the boundary's bytes, so only its length is trusted. */

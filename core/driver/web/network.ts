@@ -119,7 +119,7 @@ async function readDetails(request: Request, exchange: Exchange): Promise<void> 
   const response = await request.response();
   if (!response) return;
   const isText = !BINARY_TYPE.test(exchange.responseHeaders['content-type'] ?? '');
-  await Promise.all([
+  await Promise.allSettled([
     request.allHeaders().then((headers) => (exchange.requestHeaders = headers)),
     response.allHeaders().then((headers) => (exchange.responseHeaders = headers)),
     isText && response.text().then((body) => (exchange.responseBody = body)),

@@ -53,12 +53,17 @@ export async function streamFrames(
     const picture = await capture(screen, 'png');
     if (shown === latest) onFrame(picture);
   };
-  const take = ({ data, sessionId }: { data: string; sessionId: number }): void => {
+  const take = (frame: {
+    data: string;
+    sessionId: number;
+    metadata: { timestamp?: number };
+  }): void => {
+    const { data, sessionId, metadata } = frame;
     session.send('Page.screencastFrameAck', { sessionId }).catch(ignore);
     // Taking a screenshot makes the page send the same frame again.
     if (data === latest) return;
     latest = data;
-    onFrame({ data: Buffer.from(data, 'base64'), format: 'jpeg' });
+    onFrame({ data: Buffer.from(data, 'base64'), format: 'jpeg', takenAt: metadata.timestamp });
     clearTimeout(sharpening);
     sharpening = setTimeout(() => void sharpen().catch(ignore), STILL_AFTER_MS).unref();
   };

@@ -24,6 +24,7 @@ import type {
   PickPurpose,
   Picture,
   Pointed,
+  StoredValue,
 } from '../driver.ts';
 import { isConnectionGone, lostBrowser } from './failures.ts';
 import { Fence } from './fence.ts';
@@ -300,6 +301,21 @@ export class WebDriver implements Driver {
 
   signedInState(): Promise<string> {
     return this.#read(({ page }) => readSignedIn(page));
+  }
+
+  async storedValues(): Promise<StoredValue[]> {
+    const [cookies, entries = []] = await Promise.all([
+      this.#setting.context.cookies(),
+      this.#read(({ agents }) => unlessGone(async () => (await agents.top()).call('storage'))),
+    ]);
+    return [
+      ...cookies.map(({ name, value, httpOnly }) => ({
+        name,
+        value,
+        cookie: { isHttpOnly: httpOnly },
+      })),
+      ...entries.map(([name, value]) => ({ name, value })),
+    ];
   }
 
   async frames(onFrame: (picture: Picture) => void): Promise<void> {

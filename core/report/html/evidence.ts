@@ -116,7 +116,7 @@ function touchMarks({ actuations }: StepRecord): Content {
   ]);
 }
 
-export function videoPlayer(attempt: ScenarioRecord, touches: boolean, caution: string): Content {
+export function videoPlayer(attempt: ScenarioRecord, touches: boolean): Content {
   const link = linkTo(artifactName(attempt.artifacts, 'video'));
   if (!link) return undefined;
   const { video_anchor_s: anchor, viewport } = attempt;
@@ -133,8 +133,7 @@ export function videoPlayer(attempt: ScenarioRecord, touches: boolean, caution: 
   return html`<p class="caption">Choose a step to see its moment.</p>
     <div class="screen" style="${proportions(viewport)}">
       <video controls preload="metadata" src="${link}"></video>${marks && overlay(viewport, marks)}
-    </div>
-    ${note(caution)}`;
+    </div>`;
 }
 
 export type TreeRow = [depth: number, text: string, ...frame: Frame];

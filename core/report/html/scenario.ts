@@ -18,7 +18,6 @@ import { requestList } from './requests.ts';
 import { stepList } from './steps.ts';
 
 const LOG_LINES_SHOWN = 2000;
-const NEVER_MASKED = 'Video and downloads are never masked, so they may show secrets.';
 
 export interface ViewContext {
   directory: string;
@@ -91,7 +90,7 @@ async function attemptView(
       approval: isLast ? { runId: manifest.runId, sid: attempt.sid } : undefined,
     }),
   );
-  const video = videoPlayer(attempt, touches, NEVER_MASKED);
+  const video = videoPlayer(attempt, touches);
   const media = [
     { name: 'screen', label: 'Screen', content: panels },
     { name: 'video', label: 'Video', content: video },
@@ -186,7 +185,6 @@ function fileList(attempt: ScenarioRecord): Content {
   });
   if (links.length === 0) return note('No files were kept.');
   return [
-    note(NEVER_MASKED),
     html`<ul class="card files">
       ${links}
     </ul>`,

@@ -41,7 +41,7 @@ export function defaultHeaders(
   actor?: string,
 ): Record<string, string> {
   const headers = bindings.bind(actorHeaders(target, actor), vars);
-  for (const credential of credentialsIn(headers)) masker.learn(credential);
+  for (const credential of credentialsIn({ headers })) masker.learn(credential);
   return headers;
 }
 

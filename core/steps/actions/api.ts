@@ -19,7 +19,7 @@ export const http = defineStep<HttpArgs>({
   schema: httpArgs,
   subject: requestTitle,
   sets: ({ saveBody, save = {} }) => [...(saveBody ? [saveBody] : []), ...Object.keys(save)],
-  credentials: ({ headers, undo }) => [...credentialsIn(headers), ...credentialsIn(undo?.headers)],
+  credentials: (args) => [args, args.undo ?? {}].flatMap(credentialsIn),
   run: async (args, { services }) => (await services.api()).http(args),
 });
 

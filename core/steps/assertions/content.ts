@@ -1,5 +1,6 @@
 import { describeElement, quote, REDACTED } from '../../element/describe.ts';
-import { collapseSpace, holdsCredential } from '../../element/element.ts';
+import { holdsCredential } from '../../element/credential.ts';
+import { collapseSpace } from '../../element/element.ts';
 import { compileRegex } from '../../element/patterns.ts';
 import { atKeys, defineAssertion } from '../definition.ts';
 import { exactlyOne, fields, filledText, flag, regex, text as plainText } from '../fields.ts';

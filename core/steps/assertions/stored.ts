@@ -1,7 +1,8 @@
 // Checks of the screen against a file that a person has approved.
 import { z } from 'zod';
 import { type Conceal, REDACTED } from '../../element/describe.ts';
-import { holdsCredential, type UiElement } from '../../element/element.ts';
+import { holdsCredential } from '../../element/credential.ts';
+import type { UiElement } from '../../element/element.ts';
 import { UserError } from '../../element/errors.ts';
 import { holdsFrame } from '../../element/geometry.ts';
 import { inlineYaml } from '../../element/inline-yaml.ts';

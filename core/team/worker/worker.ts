@@ -2,11 +2,13 @@ import { buffer } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
 import { ZipFile } from 'yazl';
 import { explainError, UserError } from '../../element/errors.ts';
-import type { EvidenceFile, RunListener } from '../../evidence/events.ts';
+import { type EvidenceFile, keepFile, type RunListener } from '../../evidence/events.ts';
 import { SCENARIOS_NAME } from '../../evidence/run-folder.ts';
 import { Refusal, type Connection } from '../client/connection.ts';
 import type { Lease, Offer } from '../contract.ts';
 import { Premises } from './premises.ts';
+
+type Files = Map<string, EvidenceFile['content']>;
 
 const LOG_EVERY_MS = 1000;
 const IDLE_CLOSE_MS = 30_000;
@@ -73,7 +75,7 @@ export class Worker {
   /** Gives the next job, if it has asked for one. */
   async #do(lease: Lease, offer: () => Offer | undefined): Promise<Lease | null | undefined> {
     const { api } = this.#connection;
-    const [{ id, attempt }, stop, files] = [lease, new AbortController(), [] as EvidenceFile[]];
+    const [{ id, attempt }, stop, files] = [lease, new AbortController(), new Map() as Files];
     let [log, sent, lastBeat, { upload }] = ['', '', performance.now(), lease];
     let isBeating = false;
     const beat = async (): Promise<void> => {
@@ -93,8 +95,8 @@ export class Worker {
       () => void beat().catch(() => undefined),
       Math.min(LOG_EVERY_MS, this.#settings.heartbeatSeconds * 1000),
     );
-    const listener: RunListener = (event) => {
-      if (event.type === 'evidence') files.push(event.file);
+    const listener: RunListener = async (event) => {
+      await keepFile(files, event);
       if (event.type === 'stepStarted') log += `${event.title}\n`;
       if (event.type === 'scenarioFinished')
         log += `${event.scenario.failure ?? event.scenario.status}\n`;
@@ -102,11 +104,13 @@ export class Worker {
     try {
       const outcome = await this.#run(lease, listener, files, stop.signal);
       if ('hasEvidence' in outcome && outcome.hasEvidence)
-        await this.#connection.upload(upload, await zipOf(files)).catch((error: unknown) => {
-          // Evidence never alters a verdict.
-          outcome.hasEvidence = false;
-          log += `Its evidence was not stored. ${explainError(error)}\n`;
-        });
+        await this.#connection
+          .upload(upload, await zipOf([...files].map(([name, content]) => ({ name, content }))))
+          .catch((error: unknown) => {
+            // Evidence never alters a verdict.
+            outcome.hasEvidence = false;
+            log += `Its evidence was not stored. ${explainError(error)}\n`;
+          });
       const { isAccepted, next } = await api.work.finish({
         id,
         attempt,
@@ -130,7 +134,7 @@ export class Worker {
   async #run(
     lease: Lease,
     listener: RunListener,
-    files: EvidenceFile[],
+    files: Files,
     signal: AbortSignal,
   ): Promise<Outcome> {
     try {
@@ -147,15 +151,13 @@ export class Worker {
         listener,
         signal,
       );
-      const [yaml] = files.splice(
-        files.findIndex(({ name }) => name === SCENARIOS_NAME),
-        1,
-      );
+      const yaml = files.get(SCENARIOS_NAME);
+      files.delete(SCENARIOS_NAME);
       return {
         scenarios,
         backend,
-        yaml: String(yaml?.content),
-        hasEvidence: files.length > 0,
+        yaml: String(yaml),
+        hasEvidence: files.size > 0,
       } as unknown as Outcome;
     } catch (error) {
       if (error instanceof Refusal && error.status === 404) throw error;

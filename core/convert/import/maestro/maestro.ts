@@ -1,7 +1,7 @@
 // A flow of Maestro. Its sub-flows become components, whose params are the variables that they use.
 import path from 'node:path';
 import { UserError } from '../../../element/errors.ts';
-import { credentialWord } from '../../../element/element.ts';
+import { credentialWord } from '../../../element/credential.ts';
 import { inlineYaml } from '../../../element/inline-yaml.ts';
 import { isMap } from '../../../steps/fields.ts';
 import { asLiteral } from '../../../steps/tokens.ts';
