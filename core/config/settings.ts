@@ -103,7 +103,7 @@ export const SETTINGS = {
   extends: setting(oneOrMore(filledText), '[staging]', 'Keys of `templates`, or YAML files of settings, that apply first.'),
   'app.url': setting(address, 'http://localhost:3000/', 'Where each scenario starts. Required.', { ...web, flat: 'baseUrl' }),
   'app.idAttribute': setting(filledText, 'data-qa', 'The attribute that `id` reads (`data-testid`).', web),
-  'app.startWhen.exists': setting(selector, '{ id: shop }', 'Shows that the app is ready. It is awaited for up to 10 s, in place of the load event.', { flat: 'readyWhen' }),
+  'app.startWhen.exists': setting(selector, '{ id: shop }', 'Shows that the app is ready. It is awaited in place of the load event, and a scenario fails without it.', { flat: 'readyWhen' }),
   'app.idNamespaces': setting(names, '[cart, shop]', 'What ids start with, before the first dot. Without `startWhen`, such an id shows that the app is ready.', { flat: 'idNamespaces' }),
   'app.headers': setting(values, '{ x-preview: "${secrets.PREVIEW}" }', "Sent to the app's origin only. Needs a Chromium-based browser.", web),
   'app.basicAuth': setting(fields({ username: text, password: text }), '{ username: qa, password: "${secrets.STAGING}" }', "Given to the app's origin only.", web),

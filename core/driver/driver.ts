@@ -50,6 +50,8 @@ export type DriverEvent =
   | { type: 'fileChooser'; ref: string; multiple: boolean }
   | { type: 'downloaded'; name: string }
   | { type: 'navigated' }
+  /** The current tab has the answer for a new page. `status` is null when none came. */
+  | { type: 'pageAnswered'; url: string; status: number | null }
   /** A tab was kept from loading that address. */
   | { type: 'fencedIn'; url: string }
   | { type: 'tabOpened'; id: number }

@@ -49,6 +49,10 @@ export abstract class WithoutBrowser {
     return [];
   }
 
+  async seesRequests(): Promise<boolean> {
+    return true;
+  }
+
   async fenceIn(): Promise<void> {}
 
   async listensToKeys(): Promise<boolean> {

@@ -182,6 +182,7 @@ export class ScenarioRun {
       await this.#steps.run(scenario.steps, stage);
       await this.#steps.expect(scenario.expect, stage);
       await this.#letFinish(stage);
+      this.#steps.leavePage(stage);
     } catch (error) {
       this.#fail(error);
     }
@@ -259,7 +260,13 @@ export class ScenarioRun {
     const stopWarning = session.listen(
       (event) => event.type === 'warning' && this.#files.warnings.add(event.text),
     );
-    await session.launch(signal).finally(stopWarning);
+    try {
+      await session.launch(signal).finally(stopWarning);
+    } catch (error) {
+      if (session.wasReady === false)
+        this.#record.artifacts.push(...(await this.#pictures.keepScreen(session, 'launch')));
+      throw error;
+    }
     if (usesGolden(scenario)) await session.measureLaunch(signal);
     await plan.onLaunched?.(session);
     return session;

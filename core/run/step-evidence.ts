@@ -104,12 +104,7 @@ export class StepEvidence {
               isLossless ? 'png' : undefined,
               wantsTree,
             ));
-          const elements = await this.#files.keep(
-            'elements',
-            `${folder}/elements.json`,
-            Masker.serialise(tree, JSON.stringify),
-          );
-          artifacts.push(picture, elements);
+          artifacts.push(picture, await this.#keepTree(folder, tree));
           if (outcome.failed && result.polls > 0 && awaitsElement(step, result)) {
             const diagnostic = {
               readiness: { ready: session.wasReady ?? null },
@@ -135,6 +130,23 @@ export class StepEvidence {
         return artifacts;
       },
     };
+  }
+
+  /** For a failure outside any step. */
+  async keepScreen(session: Session, folder: string): Promise<Artifact[]> {
+    if (this.#plan.keep === 'none') return [];
+    const shot = await this.#shoot(session, `${folder}/after`, undefined, true).catch(
+      () => undefined,
+    );
+    return shot ? [shot.picture, await this.#keepTree(folder, shot.tree)] : [];
+  }
+
+  #keepTree(folder: string, tree: Capture['tree']): Promise<Artifact> {
+    return this.#files.keep(
+      'elements',
+      `${folder}/elements.json`,
+      Masker.serialise(tree, JSON.stringify),
+    );
   }
 
   async #keepDump(session: Session, folder: string, { warnings }: StepResult): Promise<Artifact[]> {

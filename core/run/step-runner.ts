@@ -82,6 +82,8 @@ export class StepRunner {
       // Mail can beat the step that waits for it. If the mailbox cannot be read, that step says so.
       if (maySendMail(step) && awaitsMail(steps, at + 1))
         await session.mailbox.markSeen(signal).catch(() => undefined);
+      if (step.value.navigate !== undefined && stage.phase !== 'cleanup' && this.#started > 0)
+        this.leavePage(stage);
       if (step.value.explore) {
         await this.#explore(step, goalOf(step.value.explore), stage);
         continue;
@@ -155,6 +157,18 @@ export class StepRunner {
       : '`reins clean --pending` sends what is left again.';
     if (!record.ok) this.#parts.files.warnings.add(`Not all was undone. ${advice}`);
     throw new Failure(scenario.at, [...faults, advice].join('\n'));
+  }
+
+  /** Throws a `Failure`, at the step that led there, if the page is an error that no step has looked at. */
+  leavePage({ session }: Stage): void {
+    try {
+      session.errorPage.refuseLeaving();
+    } catch (error) {
+      throw new Failure(
+        [...this.reached].at(-1)?.at ?? this.#parts.scenario.at,
+        explainError(error),
+      );
+    }
   }
 
   async #explore(step: LocatedStep, goal: string, stage: Stage): Promise<void> {

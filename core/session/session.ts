@@ -31,6 +31,7 @@ import { bindStep, withoutUndo } from './bind-step.ts';
 import type { Bindings } from './bindings.ts';
 import { captureScreen } from './capture.ts';
 import { Crashes } from './crashes.ts';
+import { ErrorPage } from './error-page.ts';
 import { guarded } from './guarded.ts';
 import { Mailbox } from './mailbox.ts';
 import { Obstacles } from './obstacles.ts';
@@ -67,11 +68,18 @@ export interface StepResult extends StepReport {
   alerts: string[];
 }
 
+interface Running {
+  step: Step;
+  result: StepResult;
+  dialog?: ExpectedDialog;
+}
+
 /** One live app, with its variables. It is the only way to act on the app. */
 export class Session {
   readonly target: Target;
   readonly masker: Masker;
   readonly crashes = new Crashes();
+  readonly errorPage = new ErrorPage();
   readonly vars = new Map<string, string>();
   readonly mailbox = new Mailbox(() => ({
     ...this.target,
@@ -95,7 +103,7 @@ export class Session {
   readonly #listeners: Set<SessionListener>;
   readonly #ended = new AbortController();
   /** Innermost last, as a step may run an interrupt's steps while it waits. */
-  readonly #running: { result: StepResult; dialog?: ExpectedDialog }[] = [];
+  readonly #running: Running[] = [];
   #api: Promise<ApiSession> | undefined;
   #heldDialogs = 0;
   #previousAction: string | undefined;
@@ -113,6 +121,7 @@ export class Session {
       if (event.type !== 'launched') this.crashes.note(event);
       if (event.type === 'exchanged') this.masker.noticeExchange(event.exchange);
       if (event.type === 'console') this.masker.notice(event.text);
+      if (event.type === 'pageAnswered') this.#notePage(event);
       if (event.type === 'lost') this.#ended.abort(event.error);
       if (event.type === 'dialog') this.#answer(event.dialog);
       if (event.type === 'warning') this.#running.at(-1)?.result.warnings.push(event.text);
@@ -213,7 +222,7 @@ export class Session {
       polls: 0,
       reason: null,
     };
-    const running: { result: StepResult; dialog?: ExpectedDialog } = { result };
+    const running: Running = { step: written, result };
     this.#running.push(running);
     let progress: Progress | undefined;
     try {
@@ -241,6 +250,7 @@ export class Session {
         result.culprit = undefined;
         await run(args, this.#context(written, step, context.progress.renewed(), result, options));
       });
+      if (result.assertions.length > 0) this.errorPage.noteSeen();
       await running.dialog?.check(context);
       await extractVars(step.extract ?? {}, context);
       if (!definition.isCheck && !definition.nested) this.#previousAction = action;
@@ -325,6 +335,14 @@ export class Session {
     return cleared !== undefined;
   }
 
+  #notePage(event: Extract<DriverEvent, { type: 'pageAnswered' }>): void {
+    const isNavigating = this.#running.at(-1)?.step.navigate !== undefined;
+    const askedBy = !this.isLaunched ? 'launch' : isNavigating ? 'navigate' : undefined;
+    this.errorPage.note(event, askedBy);
+    if (askedBy && (event.status ?? 0) >= 400)
+      this.#emit({ type: 'warning', text: `${event.url} answered with status ${event.status}.` });
+  }
+
   #answer(dialog: Dialog): void {
     const running = this.#running.at(-1);
     running?.result.alerts.push(dialog.message);
@@ -387,7 +405,10 @@ export class Session {
         report.culprit ??= site && { ...site, ...blame };
       },
       conceal: masker.text,
-      onTarget: (element) => (report.target = element),
+      onTarget: (element) => {
+        report.target = element;
+        this.errorPage.noteSeen();
+      },
       // Quoting a step that types would show its text, which may be a password.
       rewrite: (selector) =>
         'typed' in definition || definition.nested || stepSelectors(written).length > 1
@@ -406,6 +427,7 @@ export class Session {
         appUrl: target.url,
         api: async () => (await this.api()).forStep(written, context),
         crashOn: (shown) => this.crashes.on(shown),
+        refuseErrorPage: () => this.errorPage.refuseAbsence(),
         launchExtent: this.launchExtent,
         awaitReadiness: () => this.#awaitReadiness(progress.signal),
         newMail: () => this.mailbox.newMail(progress.signal),

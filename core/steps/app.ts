@@ -167,6 +167,8 @@ export interface App {
   downloads(): Promise<Download[]>;
   /** Needs `network`. Every request so far, in the order of their answers, then if wanted the unanswered. */
   exchanges(unansweredToo?: boolean): Promise<Exchange[]>;
+  /** Needs `network`. False for a device's app that has given no sign of the kit which reports them. */
+  seesRequests(): Promise<boolean>;
   /** Needs `network`. */
   setMocks(mocks: Mock[]): Promise<void>;
   /** Needs `options`. */

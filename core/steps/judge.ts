@@ -3,11 +3,14 @@ import { inlineYaml } from '../element/inline-yaml.ts';
 import { findAll, resolveOne } from '../element/match.ts';
 import { cssOf, type Selector } from '../element/selector.ts';
 import type { ElementTree } from '../element/tree.ts';
-import { type Assertion, assertionSelectors, openAssertion } from './assertion.ts';
+import { type Assertion, assertionNeeds, assertionSelectors, openAssertion } from './assertion.ts';
 import type { AssertionContext, AssertionResult, Exhibits, StepContext } from './definition.ts';
 import { ambiguousFailure, missingFailure } from './failures.ts';
 import { type Blame, Unmet } from './screen.ts';
 import { mapStrings } from './tokens.ts';
+
+const NO_KIT =
+  'The app reports its requests only with the kit in its debug build, and none has reported';
 
 /** An assertion's selector names no element, or several. */
 class Unresolved extends Error {
@@ -142,6 +145,7 @@ export async function awaitAssertions(
         .map(({ entry, tree }) => screen.blindSpot(tree, selectorsOf([entry])))
         .find(Boolean);
       if (busy || blind) return blind ? new Unmet('an iframe', () => blind) : busy;
+      if (list.every(saysNone)) context.services.refuseErrorPage();
       await conclude(verdicts);
       return undefined;
     }
@@ -187,7 +191,8 @@ async function judge(
     },
   };
   try {
-    const objection = await definition.judge(args, context);
+    const isUnseen = assertionNeeds(entry).includes('network') && !(await app.seesRequests());
+    const objection = isUnseen ? NO_KIT : await definition.judge(args, context);
     return { entry, exhibits, tree, objection, blamed };
   } catch (error) {
     if (error instanceof Unresolved) return { entry, exhibits, tree, objection: error };

@@ -73,6 +73,8 @@ export interface Services {
   awaitReadiness(): Promise<void>;
   /** How the app that shows this screen has crashed, if it has. */
   crashOn(screen: Snapshot): string | undefined;
+  /** Throws if an error page stands in the app's place. */
+  refuseErrorPage(): void;
   /** The full paths of files to upload. */
   locateUploads(names: string[]): Promise<string[]>;
   /** The mail that has come since the action that sent for it. */

@@ -142,7 +142,6 @@ env: { TEA: Sencha }
         steps:
           # launchApp: a scenario starts its app, as its preconditions say.
           - use: { component: add, with: { WHAT: "\${row.TEA}" } }
-          - wait: { until: settled }
           - if:
               condition: { exists: { labelMatches: (?i)^Cookies$ } }
               then:
@@ -153,7 +152,6 @@ env: { TEA: Sencha }
               - exists: { labelMatches: (?i)^Total.*$ }
           - assert:
               - exists: { labelMatches: (?i)^Total$, negate: true }
-          - wait: { until: settled }
           - if:
               condition: { exists: { labelMatches: (?i)^Nothing$, negate: true } }
               then:

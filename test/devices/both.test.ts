@@ -1,11 +1,11 @@
 // What holds on Android and on iOS alike, beyond the conformance suite.
+import { execFileSync } from 'node:child_process';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
+import { greysIn } from '../fixtures/outputs.ts';
 import { BRIEFLY, runYaml, scenarioOf } from '../fixtures/run-steps.ts';
 import { button, field, NO_ADB, title, useTools } from './devices.ts';
-import { VIDEO as ANDROID_VIDEO } from './stand-ins/android-shell.ts';
 import { shop } from './stand-ins/shop.ts';
-import { VIDEO as IOS_VIDEO } from './stand-ins/simctl.ts';
 
 const HARD_TEXT = `it's "a"  $(reboot) \`id\`; 100%s 煎茶 🍵 \\n`;
 const q = JSON.stringify;
@@ -131,6 +131,42 @@ for (const platform of ['android', 'ios']) {
       });
     });
 
+    test('absence is judged once the kit has the answer, and is never judged without a kit', async () => {
+      const exchange = { id: '1', method: 'POST', url: 'https://shop.example/save' };
+      const saving = (status) => (phone) => {
+        const error = { role: 'heading', id: 'error', label: 'Not saved', hidden: true };
+        const answer = async () => {
+          error.hidden = status === 200;
+          await phone.report({ ...exchange, status });
+        };
+        const onTap = () => phone.report(exchange, '/sent').then(() => setTimeout(answer, 800));
+        return [title(), button('Save', { onTap }), error];
+      };
+      const { phone, run } = await withApp(saving(200));
+      const steps = [
+        '- tap: { label: Save }',
+        '- assert: [{ exists: { id: error, negate: true } }]',
+      ];
+      expect(await run(steps)).toBeNull();
+      phone.app = saving(500);
+      expect(await run(steps, '', { timeout: 2 })).toContain('"Not saved" #error is there');
+
+      const none = '- assert: [{ request: { path: /save, count: 0 } }]';
+      expect(await run(none, '', BRIEFLY)).toContain('only with the kit');
+      const withKit = () => [title(), button('Start', { onTap: () => phone.report([], '/sent') })];
+      phone.app = withKit;
+      expect(await run(['- tap: { label: Start }', none])).toBeNull();
+    });
+
+    test('text that goes nowhere fails', async () => {
+      const dead = Object.defineProperty(field('dead'), 'value', { get: () => '', set() {} });
+      const { run } = await withApp(() => [title(), dead, field('note')]);
+      expect(await run('- type: { into: { id: note }, text: hello }')).toBeNull();
+      expect(await run('- type: { into: { id: dead }, text: hello }')).toContain(
+        'did not take the keys',
+      );
+    });
+
     test('a run keeps the video, the log and raw trees, and no password @slow', async () => {
       const app = (phone) => [
         title(),
@@ -145,6 +181,9 @@ for (const platform of ['android', 'ios']) {
         }),
       ];
       const { phone, runAll } = await withApp(app);
+      const white =
+        '-v error -f lavfi -i color=white:200x400:r=1:d=60 -movflags frag_keyframe -f mp4 -';
+      phone.video = execFileSync('ffmpeg', white.split(' '));
       const steps = `
 - fill: { into: { id: card.pin }, text: 4711-canary }
 - fill: { into: { id: password }, text: other-canary }
@@ -157,7 +196,15 @@ for (const platform of ['android', 'ios']) {
         device_name: isAndroid ? 'Pixel 9' : 'iPhone 17',
         device_runtime: isAndroid ? 'API 34' : 'iOS 18.2',
       });
-      expect(Buffer.from(fileOf('scenario.mp4'))).toEqual(isAndroid ? ANDROID_VIDEO : IOS_VIDEO);
+      // Long after the steps, only the two fields are black.
+      const greyOf = (row) =>
+        greysIn(fileOf('scenario.mp4'), [
+          100,
+          Math.round((row * phone.row * 400) / phone.size.height),
+          8,
+          2,
+        ]).at(-1).lightest;
+      expect([1.5, 2.5, 3.5].map((row) => greyOf(row) < 40)).toEqual([true, true, false]);
       expect(fileOf('device.log')).toMatch(/\[error\] Shop.* sent \[REDACTED\]/);
       expect(fileOf(isAndroid ? 'hierarchy.raw.xml' : 'hierarchy.raw.json')).toMatch(
         /\[REDACTED\][^]*Pay/,

@@ -13,7 +13,7 @@ const run = promisify(execFile);
 async function collector() {
   const own = new Collector(() => {});
   onTestFinished(() => own.close());
-  return { exchanges: own.exchanges, ...(await own.listen()) };
+  return { own, exchanges: own.exchanges, ...(await own.listen()) };
 }
 
 test('the collector takes one exchange or a list, from the holder of its token alone', async () => {
@@ -46,7 +46,12 @@ test.skipIf(process.env.REINS_TEST_NO_OKHTTP)(
       join(import.meta.dirname, 'KitCalls.java'),
     ];
     await run('javac', ['--release', '8', '-cp', path, '-d', classes, ...sources]);
+    // Once it is set, an answer waits until the kit has said that its request was sent.
+    let kit;
     const url = await serve(async (request, response) => {
+      await expect
+        .poll(() => !kit || kit.waiting.some(({ path }) => request.url.startsWith(path)))
+        .toBe(true);
       if (request.url === '/cut') return response.destroy();
       if (request.url === '/events')
         return response
@@ -60,7 +65,7 @@ test.skipIf(process.env.REINS_TEST_NO_OKHTTP)(
       (await run('java', ['-cp', path, 'KitCalls', url], { env: { ...process.env, ...env } }))
         .stdout;
 
-    const { env, exchanges } = await collector();
+    const { own, env, exchanges } = await collector();
     const body = '{"tea":"煎茶 \\"1\\""}\n';
     const answers = `201 ${body.length}\ndata: 1\nfailed\n`;
     const elsewhere = {
@@ -69,7 +74,10 @@ test.skipIf(process.env.REINS_TEST_NO_OKHTTP)(
     };
     expect(await Promise.all([calls({}), calls(elsewhere)])).toEqual([answers, answers]);
     expect(exchanges).toEqual([]);
+    expect(own.hasHeard).toBe(false);
+    kit = own;
     expect(await calls(env)).toBe(answers);
+    expect([own.hasHeard, own.waiting]).toEqual([true, []]);
     expect(exchanges).toMatchObject([
       {
         method: 'POST',

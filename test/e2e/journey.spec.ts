@@ -89,3 +89,20 @@ test('a recorded purchase passes in the CLI, and fails there on a wrong total', 
   );
   expect(await filesHolding(folder, PASSWORD)).toEqual([]);
 });
+
+test("a second account's password gets a name of its own, after a restart too", async ({
+  studio,
+  startShop,
+}) => {
+  await studio.launch();
+  const project = await studio.record(await startShop());
+  await signIn(studio.mirror);
+  await studio.stopRecording();
+  await studio.save('First');
+
+  await studio.launch([project]);
+  await studio.button('New flow').click();
+  await studio.isRecording();
+  await studio.mirror.type('id: signin.password', 'another-Account-9');
+  await expect(studio.steps).toHaveText([/secrets\.PASSWORD_2/]);
+});

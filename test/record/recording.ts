@@ -16,11 +16,11 @@ const SOON = { timeout: 15_000 };
  * Records what `act` does, checks that it replays to the same title, and gives the steps as YAML.
  * In a `window`, input goes straight to the page, and the recorder only hears of it.
  */
-export async function record(web, html, act, way = 'mirror') {
+export async function record(web, html, act, way = 'mirror', redact = {}) {
   const session = await web.open(html);
   const app = session.app();
   const root = tempFolder({ 'cup.txt': 'sencha' });
-  const secrets = new SecretStore(() => session.masker);
+  const secrets = new SecretStore(() => session.masker.with(redact));
   const [steps, warnings] = [[], []];
   const observed = way === 'window' ? new ObservedApp(app) : undefined;
   const sink = {

@@ -220,3 +220,25 @@ test('rich text is selected and corrected on replay just where it was', async ()
     'press',
   ]);
 });
+
+test('a key, a passcode and a field that `redact.labels` names are secrets, and so is a token in an address', async () => {
+  const labels = ['API key', 'Passcode', 'Card number', 'Note'];
+  const html = form(labels.map((label) => `<input aria-label="${label}">`).join(''));
+  const act = async (user) => {
+    await user.send({ kind: 'navigate', address: '/?invite_token=Zk3q9XbT7mW2&page=2' });
+    await user.click('input:first-child');
+    for (const text of ['key-one', '4821', '4242-4242', 'plain']) {
+      await user.type(text);
+      await user.press('Tab');
+    }
+  };
+  const { lines, secrets } = await record(web, html, act, 'mirror', { labels: ['Card number'] });
+  expect(secrets).toEqual({
+    TOKEN: 'Zk3q9XbT7mW2',
+    API_KEY: 'key-one',
+    PASSCODE: '4821',
+    CARD_NUMBER: '4242-4242',
+  });
+  expect(lines[0]).toContain('/?invite_token=${secrets.TOKEN}&page=2');
+  expect(lines.join()).toContain('text: plain');
+});

@@ -298,7 +298,43 @@ test('a startWhen that never holds fails the scenario, and is named', async () =
   const steps = '- tap: { label: Save }';
   const settings = (label) => ({ startWhen: { label }, timeout: 1 });
   expect(await web.run(saving(''), steps, settings('Save'))).toBeNull();
-  expect(await web.run(saving(''), steps, settings('Ready'))).toContain(
-    'The app never got ready: startWhen is { label: Ready }.',
-  );
+  const late = await run(saving(''), steps, { ...settings('Ready'), keep: 'failures' });
+  expect(late.failure).toContain('The app never got ready: startWhen is { label: Ready }.');
+  expect([late.steps, late.artifacts[0].name]).toEqual([[], '00-test/launch/after.jpeg']);
+});
+
+describe('an error page is not the app', () => {
+  const status = (code) => (_request, response) =>
+    response.writeHead(code, { 'content-type': 'text/html' }).end('<h1>Sorry</h1>');
+  const SORRY = '- assert: [{ exists: { label: Sorry } }]';
+  const FORM = '<form method=post action=/next><button>Save</button></form>';
+
+  test.each([
+    [500, [SAVE, NO_ALERT]],
+    [500, [SAVE]],
+    [404, ['- navigate: /next']],
+    [503, ['- navigate: /next', '- navigate: /']],
+  ])('%i after %j fails, unless a step looks at it', async (code, steps) => {
+    const failure = async (answer, list) =>
+      (await run({ '/': FORM, '/next': answer }, list)).failure;
+    expect(await failure(status(code), steps)).toContain(
+      `${web.url}next came with status ${code}.`,
+    );
+    expect(await failure(status(200), steps)).toBeNull();
+    expect(await failure(status(code), steps.toSpliced(1, 0, SORRY))).toBeNull();
+  });
+
+  test('nor is a first page that is missing, or one that could not be loaded', async () => {
+    expect((await run({ '/': status(404) }, NO_ALERT)).failure).toContain('came with status 404');
+    const pages = { '/': FORM, '/next': (_request, response) => response.destroy() };
+    expect((await run(pages, [SAVE, NO_ALERT])).failure).toContain('could not be loaded');
+  });
+
+  test('a refusal may be checked by what it lacks', async () => {
+    const { failure } = await run({ '/': FORM, '/next': status(403) }, [
+      '- navigate: /next',
+      NO_ALERT,
+    ]);
+    expect(failure).toBeNull();
+  });
 });

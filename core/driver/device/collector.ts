@@ -26,6 +26,8 @@ const reported = z.object({
 /** Takes the requests that the kit inside an app reports. */
 export class Collector {
   readonly exchanges: Exchange[] = [];
+  /** Whether the app has a kit. One says so as it starts, with an empty list. */
+  hasHeard = false;
   /** Undefined once it has ended, as the two reports may overtake each other. */
   readonly #sent = new Map<string, Exchange | undefined>();
   readonly #token = randomUUID();
@@ -71,6 +73,7 @@ export class Collector {
   async #take(request: IncomingMessage, onExchange: (exchange: Exchange) => void): Promise<number> {
     if (request.headers.authorization !== `Bearer ${this.#token}`) return 401;
     if (request.method !== 'POST') return 405;
+    this.hasHeard = true;
     if (/^\/(transitions|commands)/.test(request.url ?? '')) return 204;
     for (const one of z.array(reported).parse([await json(request)].flat())) {
       const durationMs = one.durationMs ?? 0;

@@ -241,6 +241,10 @@ export class DeviceDriver extends WithoutBrowser implements Driver {
     return [...exchanges, ...(unansweredToo ? waiting : [])];
   }
 
+  override async seesRequests(): Promise<boolean> {
+    return this.#collector.hasHeard;
+  }
+
   async screenshot(blackOut: string[]): Promise<Picture> {
     const earlier = this.#reader.last;
     let data = await this.#device.screenshot();

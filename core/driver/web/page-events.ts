@@ -1,8 +1,22 @@
-import type { Page } from 'playwright';
+import type { Page, Request } from 'playwright';
 import type { Dialog, DriverEvent } from '../driver.ts';
 
 /** Passes on what the page does by itself. */
-export function watchPage(page: Page, emit: (event: DriverEvent) => void): void {
+export function watchPage(
+  page: Page,
+  emit: (event: DriverEvent) => void,
+  isCurrent: () => boolean,
+): void {
+  const answered = (request: Request, status: number | null): void => {
+    if (request.isNavigationRequest() && request.frame() === page.mainFrame() && isCurrent())
+      emit({ type: 'pageAnswered', url: request.url(), status });
+  };
+  page.on('response', (response) => answered(response.request(), response.status()));
+  page.on('requestfailed', (request) => {
+    // A download, a fence or another navigation leaves the page as it was. A bare error has been told.
+    if (!/ABORTED|cancel|BLOCKED_BY_CLIENT|RESPONSE_CODE/i.test(request.failure()?.errorText ?? ''))
+      answered(request, null);
+  });
   page.on('console', (message) => {
     const type = message.type();
     const level = type === 'error' || type === 'warning' ? type : 'info';

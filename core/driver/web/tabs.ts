@@ -53,6 +53,10 @@ export class Tabs {
     return entry.tab;
   }
 
+  isCurrent(page: Page): boolean {
+    return page === this.#current;
+  }
+
   all(): Promise<Tab[]> {
     return Promise.all(this.#entries.values().map(({ tab }) => tab));
   }

@@ -85,7 +85,7 @@ export class WebDriver implements Driver {
       emit({ type: 'navigated' });
     };
     context.on('page', (page) => {
-      watchPage(page, emit);
+      watchPage(page, emit, () => this.#tabs.isCurrent(page));
       this.#files.watch(page, emit);
     });
   }
@@ -202,12 +202,10 @@ export class WebDriver implements Driver {
     if (!url || !/^https?:$/.test(url.protocol)) {
       throw new UserError(`${JSON.stringify(address)} is not a web address.`);
     }
-    await this.#send(async (tab) => {
-      const status =
-        (await tab.load(url.href, (options) => tab.page.goto(url.href, options)))?.status() ?? 0;
-      if (status >= 400)
-        this.#emit({ type: 'warning', text: `${url.href} answered with status ${status}.` });
-    }, 'load');
+    await this.#send(
+      (tab) => tab.load(url.href, (options) => tab.page.goto(url.href, options)),
+      'load',
+    );
   }
 
   async relaunch(): Promise<void> {
@@ -289,6 +287,10 @@ export class WebDriver implements Driver {
   async exchanges(unansweredToo = false): Promise<Exchange[]> {
     const log = await this.#network.exchanges(unansweredToo);
     return log.filter(({ url, status }) => status !== null || !this.#requests.isWorker(url));
+  }
+
+  async seesRequests(): Promise<boolean> {
+    return true;
   }
 
   setMocks(mocks: Mock[]): Promise<void> {

@@ -10,7 +10,6 @@ const ACTIVITY = `${APP_ID}/.Main$Home`;
 const DECLARED = ['CAMERA', 'ACCESS_COARSE_LOCATION', 'POST_NOTIFICATIONS'].map(
   (name) => `android.permission.${name}`,
 );
-export const VIDEO = Buffer.from('\0\0\0\x18ftypmp42 a finished video');
 
 const failed = (err, code = 1) => ({ err: `${err}\n`, code });
 
@@ -175,7 +174,7 @@ export function shellCommands(phone) {
     },
     screenrecord: ([file], io) => {
       phone.files.set(file, Buffer.from('unfinished'));
-      phone.finishVideo = () => (phone.files.set(file, VIDEO), io.exit(0));
+      phone.finishVideo = () => (phone.files.set(file, phone.video), io.exit(0));
     },
     'pkill -INT screenrecord': () => (phone.finishVideo?.(), ''),
     cat: ([file]) =>

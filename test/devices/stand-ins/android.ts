@@ -259,15 +259,17 @@ async function androidPhone({
   if (console) await once(console, 'listening');
 
   /** As the OkHttp kit does: to the collector's port on the device, which only a reverse tunnel serves. */
-  phone.report = async (exchange) => {
+  phone.report = async (exchange, path = '') => {
     const { BAJUTSU_COLLECTOR: url, BAJUTSU_COLLECTOR_TOKEN: token } = phone.launch.env;
     const remote = url && phone.reversed.get(`tcp:${new URL(url).port}`);
     const stream = remote && (await daemon.openOnHost(remote));
     if (!stream) return;
     const headers = { authorization: `Bearer ${token}` };
-    const sent = request(url, { method: 'POST', headers, createConnection: () => stream }).end(
-      JSON.stringify(exchange),
-    );
+    const sent = request(url + path, {
+      method: 'POST',
+      headers,
+      createConnection: () => stream,
+    }).end(JSON.stringify(exchange));
     await once(sent, 'response').catch(() => {});
   };
   return Object.assign(phone, {

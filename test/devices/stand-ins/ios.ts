@@ -42,10 +42,10 @@ export function iosPhone({ name = 'iPhone 17', version = '18.2', isBooted = true
     Object.assign(phone, { isBooted: false }).stop();
     phone.stopServer();
   };
-  phone.report = async (exchange) => {
+  phone.report = async (exchange, path = '') => {
     const { BAJUTSU_COLLECTOR: url, BAJUTSU_COLLECTOR_TOKEN: token } = phone.launch.env;
     if (url)
-      await fetch(url, {
+      await fetch(url + path, {
         method: 'POST',
         headers: { authorization: `Bearer ${token}` },
         body: JSON.stringify(exchange),

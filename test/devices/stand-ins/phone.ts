@@ -32,6 +32,8 @@ export class Phone extends EventEmitter {
   isAllSelected = false;
   scrolled = 0;
   crash;
+  /** What its recorder writes. */
+  video = Buffer.from('a finished video');
   /** Called on each read of the tree. */
   onRead = () => {};
 

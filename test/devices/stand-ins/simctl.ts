@@ -3,7 +3,6 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { APP_ID } from './phone.ts';
 
-export const VIDEO = Buffer.from('\0\0\0\x14ftypqt   a finished video');
 // prettier-ignore
 const SERVICES = ['all', 'calendar', 'camera', 'contacts-limited', 'contacts', 'location', 'location-always', 'photos-add', 'photos', 'media-library', 'microphone', 'motion', 'reminders', 'siri'];
 const BARS = {
@@ -152,7 +151,7 @@ export function simctl(simulators, [verb, ...words], io) {
     io([action, codec, file]) {
       if (action !== 'recordVideo' || codec !== '--codec=h264' || existsSync(file))
         fail(17, 'cannot save recorded video output');
-      io.onInterrupt(() => (writeFileSync(file, VIDEO), io.exit(0)));
+      io.onInterrupt(() => (writeFileSync(file, phone.video), io.exit(0)));
       io.write('Recording started\n', 'err');
     },
   };

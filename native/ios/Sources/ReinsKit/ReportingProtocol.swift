@@ -21,6 +21,8 @@
     static func install(collector: URL, token: String, mocks: [Mock]) {
       guard settings == nil else { return }
       settings = (collector, token, mocks)
+      // So that no request at all can be told from no kit.
+      post([Any](), isEnd: false)
       URLProtocol.registerClass(ReportingProtocol.self)
       // Registering reaches only the shared session. Others take their protocols from these two.
       let pairs = [
@@ -107,7 +109,7 @@
     }
 
     private func report(isMocked: Bool, isEnd: Bool = true) {
-      guard let settings = Self.settings, !hasEnded else { return }
+      guard !hasEnded else { return }
       hasEnded = isEnd
       var exchange: [String: Any] = [
         "id": id,
@@ -121,12 +123,17 @@
       exchange["status"] = response?.statusCode
       exchange["responseHeaders"] = response?.allHeaderFields as? [String: String]
       exchange["responseBody"] = String(data: received, encoding: .utf8)
+      Self.post(exchange, isEnd: isEnd)
+    }
+
+    private static func post(_ json: Any, isEnd: Bool) {
+      guard let settings = settings else { return }
       let address = isEnd ? settings.collector : settings.collector.appendingPathComponent("sent")
-      var post = Self.marked(URLRequest(url: address))
+      var post = marked(URLRequest(url: address))
       post.httpMethod = "POST"
       post.setValue("Bearer \(settings.token)", forHTTPHeaderField: "Authorization")
-      post.httpBody = try? JSONSerialization.data(withJSONObject: exchange)
-      Self.reporter.dataTask(with: post).resume()
+      post.httpBody = try? JSONSerialization.data(withJSONObject: json)
+      reporter.dataTask(with: post).resume()
     }
 
     /// A copy that this protocol lets pass.

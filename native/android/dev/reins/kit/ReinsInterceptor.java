@@ -42,6 +42,8 @@ public final class ReinsInterceptor implements Interceptor {
     if (url == null || !url.host().equals("127.0.0.1") || bearerToken == null) return;
     token = bearerToken;
     collector = url;
+    // So that no request at all can be told from no kit.
+    report("/sent", "[]");
   }
 
   @Override
