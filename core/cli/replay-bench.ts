@@ -5,6 +5,7 @@ import { backendsFor } from '../driver/backend-for.ts';
 import type { Backend } from '../driver/driver.ts';
 import { explainError, UserError } from '../element/errors.ts';
 import { Masker } from '../evidence/masker.ts';
+import { reuseNote } from '../report/outcome.ts';
 import { printable } from '../report/text.ts';
 import { ensureAppServer } from '../run/app-server.ts';
 import { learnSecrets } from '../run/credentials.ts';
@@ -32,7 +33,7 @@ export async function whileStarted<Result>(
   target: Target,
   backends: Backend[],
   { environment, masker }: Secrets,
-  work: (signal: AbortSignal) => Promise<Result>,
+  work: (signal: AbortSignal, reusedServer?: string) => Promise<Result>,
 ): Promise<Result> {
   const signal = cancelOnSignals();
   const [server, ...browsers] = await Promise.allSettled([
@@ -44,7 +45,8 @@ export async function whileStarted<Result>(
       if (start.status === 'rejected')
         throw new UserError(printable(masker.text(explainError(start.reason))));
     }
-    return await work(signal);
+    const isOwn = server.status === 'fulfilled' && server.value !== undefined;
+    return await work(signal, isOwn ? undefined : target.server?.readyUrl);
   } finally {
     await Promise.all([
       ...backends.map((backend) => backend.close()),
@@ -65,7 +67,8 @@ export async function withReplays<Result>(
     scenarios[0] ? targetFor(scenarios[0], target) : target,
   ]);
   const { bindings, masker } = secrets;
-  return whileStarted(target, [backend], secrets, (signal) =>
-    work({ target, backend, bindings, masker, signal }),
-  );
+  return whileStarted(target, [backend], secrets, (signal, reusedServer) => {
+    if (reusedServer) console.error(printable(masker.text(reuseNote(reusedServer))));
+    return work({ target, backend, bindings, masker, signal });
+  });
 }

@@ -8,7 +8,7 @@ import type { Manifest } from '../evidence/manifest.ts';
 import { allSteps } from '../scenario/scenario.ts';
 import { usesApi } from '../steps/screenless.ts';
 import { backendsFor } from '../driver/backend-for.ts';
-import { explainError } from '../element/errors.ts';
+import { explainError, UserError } from '../element/errors.ts';
 import { describeHealth, idHealth } from '../element/id-health.ts';
 import { SqliteHistory } from '../history/sqlite-history.ts';
 import { printableJson } from '../report/text.ts';
@@ -24,6 +24,8 @@ import { warner, withReporting } from './reporting.ts';
 import { findTarget, requireSuite } from './target-options.ts';
 
 export async function run(named: string[], flags: RunOptions): Promise<number> {
+  const stray = (['org', 'project'] as const).find((flag) => flags[flag] && !flags.server);
+  if (stray) throw new UserError(`--${stray} needs --server.`);
   const fetched = await fetchConfig(flags);
   const options = fetched ? { runsDir: 'runs', ...flags, ...fetched } : flags;
   const files = named.map((file) => (fetched ? path.resolve(fetched.config, '..', file) : file));
@@ -89,7 +91,7 @@ export async function runSuite(
     console.error(`Chaos from seed ${chaos.seed}. --chaos --seed ${chaos.seed} repeats it.`);
 
   const about = { target, secrets, sourceName, backend: backends[0].name, warn };
-  return whileStarted(target, backends, secrets, (signal) =>
+  return whileStarted(target, backends, secrets, (signal, reusedServer) =>
     withReporting(options, about, ({ runId, listeners }) =>
       runScenarios({
         ...options,
@@ -106,6 +108,7 @@ export async function runSuite(
         masker,
         keep: target.keep,
         signal,
+        reusedServer,
         onLaunched: score,
         listeners,
         onListenerError: (error) => warn(explainError(error)),

@@ -84,7 +84,12 @@ export async function runOnServer(files: string[], options: RunOptions): Promise
   await connection.api.jobs.submit({
     uuid,
     project: name,
-    files: await sendProject(connection, project, tell),
+    files: await sendProject(
+      connection,
+      project,
+      tell,
+      files.length > 0 ? files : [target.scenariosDirectory],
+    ),
     revision: await gitRevision(root),
     choices: runChoices.parse({ ...options, sources }),
   });

@@ -2,8 +2,11 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { displayPath, readUserFile } from '../config/files.ts';
 import { findConfig } from '../config/project.ts';
-import { UserError } from '../element/errors.ts';
+import { JOURNAL_NAME } from '../config/run-files.ts';
+import { explainError, UserError } from '../element/errors.ts';
+import { hasJournal } from '../evidence/journal.ts';
 import { listRuns, MANIFEST_NAME, readManifest, type StoredRun } from '../evidence/run-folder.ts';
+import { warn } from './output.ts';
 
 export interface RunsOptions {
   runs?: string;
@@ -31,8 +34,22 @@ export function folderOfRun(typed: string, { runsDirectory }: RunsPlace): string
   );
 }
 
-/** Newest first, and never none. */
-export async function requireRuns({ runsDirectory }: RunsPlace): Promise<[string, ...string[]]> {
+const recover = async (directory: string, { root }: RunsPlace): Promise<boolean> =>
+  (await import('./killed-runs.ts')).recover(directory, root);
+
+/** Newest first, and never none. A job that was killed must not get an older run for its own. */
+export async function requireRuns(
+  place: RunsPlace,
+  wanted: 'newest' | 'all' = 'newest',
+): Promise<[string, ...string[]]> {
+  const { runsDirectory } = place;
+  const [finished = ''] = await listRuns(runsDirectory);
+  for (const directory of await listRuns(runsDirectory, JOURNAL_NAME)) {
+    const isNewer = directory.localeCompare(finished, 'en', { numeric: true }) > 0;
+    if (isNewer) await recover(directory, place);
+    else if (wanted === 'all' && !folderOfRun(directory, place))
+      await recover(directory, place).catch((error: unknown) => warn(explainError(error)));
+  }
   const [newest, ...older] = await listRuns(runsDirectory);
   if (newest) return [newest, ...older];
   throw new UserError(
@@ -43,6 +60,13 @@ export async function requireRuns({ runsDirectory }: RunsPlace): Promise<[string
 
 /** The named run, else the newest. */
 export async function openRun(typed: string | undefined, place: RunsPlace): Promise<StoredRun> {
+  if (typed !== undefined && !folderOfRun(typed, place)) {
+    const unended = [path.resolve(place.runsDirectory, typed), path.resolve(typed)].find(
+      hasJournal,
+    );
+    if (unended && !(await recover(unended, place)))
+      throw new UserError(`${displayPath(unended)} is still being written.`);
+  }
   const directory = typed === undefined ? (await requireRuns(place))[0] : folderOfRun(typed, place);
   if (directory) return { directory, manifest: await readManifest(directory) };
   const [inside] = await listRuns(typed ?? '').catch(() => []);

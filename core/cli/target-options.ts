@@ -43,11 +43,15 @@ export async function findTarget(
       '--url http://localhost:3000, or `reins init` to write a config',
     );
   }
+  if (!found && options.target)
+    throw new UserError(
+      `--target ${options.target} needs a ${CONFIG_NAME}, and there is none here or above.`,
+    );
   const project = found ?? projectWithoutConfig(url, process.cwd());
   return {
     project,
     target: withBackend(
-      withDevices(withAddress(chooseTarget(project, found && options.target), url), options.udid),
+      withDevices(withAddress(chooseTarget(project, options.target), url), options.udid),
       backend,
     ),
   };

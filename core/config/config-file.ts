@@ -16,14 +16,8 @@ import {
   unknownName,
 } from '../steps/fields.ts';
 import { confined, displayPath, readUserFileSync } from './files.ts';
-import {
-  appliesTo,
-  type Layer,
-  mergeLayers,
-  readLayer,
-  refuseForeignKeys,
-  withAppId,
-} from './layer.ts';
+import { PLATFORM_SIGNS, refuseForeignKeys, refuseIdleDefaults } from './foreign-keys.ts';
+import { appliesTo, type Layer, mergeLayers, readLayer, withAppId } from './layer.ts';
 import { notifySchema } from './notify.ts';
 import { BACKENDS, type Platform, PLATFORMS, SETTINGS, type Settings } from './settings.ts';
 
@@ -72,13 +66,6 @@ const platformBlocks = fields(
   Object.fromEntries(PLATFORMS.map((name) => [name, z.unknown().optional()])),
 );
 
-/** What gives away the platform of a flat target that names none. */
-const PLATFORM_SIGNS = [
-  ['app.url', 'web'],
-  ['package', 'android'],
-  ['bundleId', 'ios'],
-] as const;
-
 export interface LayeredTarget {
   name: string;
   platform: Platform;
@@ -121,7 +108,7 @@ export class ConfigFile {
     const platformLayers = new Map(
       PLATFORMS.map((platform) => [platform, platformDefaults(platform)]),
     );
-    platformLayers.forEach(refuseForeignKeys);
+    for (const [platform, layer] of platformLayers) refuseForeignKeys(layer, platform);
     for (const [name, block] of Object.entries(config.templates ?? {})) {
       this.#templates.set(name, readLayer(source, block, ['templates', name]));
     }
@@ -140,7 +127,10 @@ export class ConfigFile {
       if (source.problems.length > known) continue;
       const platform = this.#platformOf(chain, defaults, ['targets', name]);
       if (!platform) continue;
-      for (const layer of chain) refuseForeignKeys(layer, platform);
+      const served = PLATFORM_SIGNS.filter(([sign]) => chain.some((layer) => layer.has(sign))).map(
+        ([, other]) => other,
+      );
+      for (const layer of chain) refuseForeignKeys(layer, platform, served);
       const layers = [defaults, platformLayers.get(platform) ?? defaults, ...chain];
       const merged: Layer = new Map(
         [...mergeLayers(layers.map((layer) => withAppId(layer, platform)))].filter(([key]) =>
@@ -150,6 +140,11 @@ export class ConfigFile {
       this.#check(merged, platform, ['targets', name]);
       this.targets.push({ name, platform, own, merged });
     }
+    if (source.problems.length === 0)
+      refuseIdleDefaults(
+        defaults,
+        this.targets.map(({ platform }) => platform),
+      );
     const problems = this.#sources.flatMap((one) => one.sortedProblems());
     if (problems.length > 0) throw new LoadError(problems);
   }

@@ -61,7 +61,7 @@ export function displayPath(file: string): string {
 }
 
 /** Where the file is once symbolic links are followed. It need not exist. */
-function realPlace(file: string): string {
+export function realPlace(file: string): string {
   const full = path.resolve(file);
   if (existsSync(full)) return realpathSync(full);
   return path.dirname(full) === full

@@ -11,12 +11,14 @@ import {
   SETTING_LIST,
 } from './settings.ts';
 
+const UNLISTED = [...IGNORED, 'deviceProvider'];
+
 /** By the settings that they hold. A part that two platforms share is then written once. */
 const parts = new Map<string, z.ZodType>();
 
 /** The setting or the group with a name such as `app.launch`, for one platform or for all. */
 function schemaUnder(name: string, platform?: Platform): z.ZodType | undefined {
-  if (IGNORED.includes(name)) return z.unknown().optional();
+  if (UNLISTED.includes(name)) return z.unknown().optional();
   const members = SETTING_LIST.filter(
     ([key]) => `${key}.`.startsWith(`${name}.`) && (!platform || appliesTo(key, platform)),
   );
@@ -32,11 +34,11 @@ function schemaUnder(name: string, platform?: Platform): z.ZodType | undefined {
 }
 
 function shapeUnder(prefix: string, platform?: Platform): Record<string, z.ZodType> {
-  const keys = [...SETTING_LIST.map(([name]) => name), ...IGNORED]
+  const keys = [...SETTING_LIST.map(([name]) => name), ...UNLISTED]
     .filter((name) => name.startsWith(prefix))
     .flatMap((name) => name.slice(prefix.length).split('.', 1));
   const entries = [...new Set(keys)].flatMap((key) => {
-    // A flat key of another platform is passed over, and so is no error.
+    // Whether a flat key of another platform is an error depends on the rest of the target.
     const isGroup = SETTING_LIST.some(([name]) => name.startsWith(`${key}.`));
     const schema = schemaUnder(prefix + key, prefix || isGroup ? platform : undefined);
     return schema ? [[key, schema] as const] : [];

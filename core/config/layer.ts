@@ -1,11 +1,21 @@
 // One block of settings, in any spelling: the defaults, a template or a target.
 import path from 'node:path';
 import type { YamlSource } from '../scenario/yaml-source.ts';
-import { camelCase, isMap, type Path, unknownName, wrongKind } from '../steps/fields.ts';
+import {
+  camelCase,
+  fields,
+  isMap,
+  oneOf,
+  type Path,
+  text,
+  unknownName,
+  wrongKind,
+} from '../steps/fields.ts';
 import {
   FLAT_NAMES,
   IGNORED,
   OTHER_SPELLINGS,
+  REFUSED,
   type Platform,
   type Setting,
   SETTING_LIST,
@@ -22,6 +32,8 @@ export interface Entry {
 }
 
 export type Layer = Map<SettingName, Entry>;
+
+const provider = fields({ kind: oneOf(['local', 'appium']).optional(), endpoint: text.optional() });
 
 /** `others` are keys that the caller reads itself. */
 export function readLayer(
@@ -48,6 +60,11 @@ export function readLayer(
         ? path.resolve(path.dirname(source.file), value)
         : value;
     if (placed !== undefined) layer.set(name, { value: placed, source, at, isFlat });
+  };
+
+  const readProvider = (written: unknown, at: Path): void => {
+    const { kind, endpoint } = (written !== null && source.parse(provider, written, at)) || {};
+    if (kind === 'appium') add('driver.appium.url', endpoint, [...at, 'endpoint'], true);
   };
 
   const readGroup = (group: string, written: unknown, at: Path, isFlat: boolean): void => {
@@ -81,7 +98,11 @@ export function readLayer(
           : undefined;
       const isBare = group === '' && (flat !== undefined || read === add);
       if (IGNORED.includes(name) || others.includes(name)) continue;
-      if (read && !key.includes('.'))
+      const refusal = value === null ? undefined : REFUSED.get(name);
+      if (name === 'deviceProvider') readProvider(value, [...at, key]);
+      else if (refusal) source.report([...at, key], refusal, 'key');
+      else if (REFUSED.has(name)) continue;
+      else if (read && !key.includes('.'))
         read(name as SettingName, value, [...at, key], isFlat || isBare);
       else source.report([...at, key], unknownName('key', key, keysUnder(group, others)), 'key');
     }
@@ -91,11 +112,11 @@ export function readLayer(
   return layer;
 }
 
-function membersOf(group: string): SettingName[] {
+export function membersOf(group: string): SettingName[] {
   return SETTING_LIST.map(([name]) => name).filter((name) => name.startsWith(`${group}.`));
 }
 
-function keysUnder(
+export function keysUnder(
   group: string,
   others: string[] = [],
   names = SETTING_LIST.map(([name]) => name),
@@ -110,24 +131,6 @@ function keysUnder(
 export function appliesTo(name: SettingName, platform: Platform): boolean {
   const { only }: Setting = SETTINGS[name];
   return !only || platform === 'fake' || only.includes(platform);
-}
-
-/** A flat key of another platform is passed over, and a grouped one is an error. */
-export function refuseForeignKeys(layer: Layer, platform: Platform): void {
-  for (const [name, { source, at, isFlat, value }] of layer) {
-    if (isFlat || value === null || appliesTo(name, platform)) continue;
-    const [group = ''] = name.split('.');
-    const valid = keysUnder(
-      group,
-      [],
-      membersOf(group).filter((one) => appliesTo(one, platform)),
-    );
-    source.report(
-      at,
-      `A ${platform} target has no ${name}. Its ${group} takes: ${valid.join(', ') || 'nothing'}.`,
-      'key',
-    );
-  }
 }
 
 /** `app.id` has a flat name on each platform, and one block may give both. */

@@ -1,6 +1,4 @@
-import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { parseEnv } from 'node:util';
 import { UserError } from '../element/errors.ts';
 import type { IdLimits } from '../element/id-health.ts';
 import { inlineYaml } from '../element/inline-yaml.ts';
@@ -12,8 +10,7 @@ import { CONFIG_NAME } from './find-config.ts';
 import { resolveTarget, type Target } from './target.ts';
 
 export { CONFIG_NAME, CONFIG_NAMES, configIn, findConfig } from './find-config.ts';
-
-export type Environment = Record<string, string | undefined>;
+export { type Environment, loadEnvironment } from './environment.ts';
 
 /** A folder of tests. Its runs and its history are kept in it. */
 export interface Project {
@@ -65,22 +62,4 @@ export function chooseTarget({ targets }: Project, name: string | undefined): Ta
     );
   }
   return match;
-}
-
-/** The process's variables, with those that are unset or empty filled from `.env` files. */
-export async function loadEnvironment(
-  directories: string[],
-  own: Environment = process.env,
-): Promise<Environment> {
-  const named = own.REINS_DOTENV;
-  const files = named
-    ? [named]
-    : directories.map((dir) => path.join(dir, '.env')).filter(existsSync);
-  const environment = { ...own };
-  for (const file of files) {
-    for (const [name, value] of Object.entries(parseEnv(await readUserFile(file)))) {
-      environment[name] ||= value;
-    }
-  }
-  return environment;
 }

@@ -13,5 +13,5 @@ export async function createFile(file: string, text: string): Promise<boolean> {
 }
 
 export function gitignoreOf(root: string): [file: string, text: string] {
-  return [path.join(root, '.gitignore'), 'runs/\n.reins/\n.env\n'];
+  return [path.join(root, '.gitignore'), '/runs/\n.reins/\n.env\n'];
 }

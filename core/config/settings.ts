@@ -115,7 +115,7 @@ export const SETTINGS = {
   'app.path': setting(filledText, 'build/shop.apk', 'What to install.', { ...device, flat: 'appPath', isPath: true }),
   'app.build': setting(filledText, 'make app', 'The command that makes it when it is missing.', { ...device, flat: 'build' }),
   'app.reinstall': setting(oneOf(['clean', 'overwrite']), 'overwrite', '`clean` (the default) starts each scenario with no data; `overwrite` keeps it. Needs `app.path`.', device),
-  'app.launch.env': setting(values, '{ SEED: small }', 'The environment on iOS; intent extras on Android. Unused on web.', { flat: 'launchEnv' }),
+  'app.launch.env': setting(values, '{ SEED: small }', 'The environment on iOS; intent extras on Android.', { ...device, flat: 'launchEnv' }),
   'app.launch.args': setting(list(text), '[-demo]', 'Arguments of the launch.', { ...ios, flat: 'launchArgs' }),
   'app.launch.deeplink': setting(filledText, 'shop://cart', 'Opened after the launch.', device),
   'app.grantPermissions': setting(names, '[android.permission.CAMERA]', 'Granted before the launch.', { ...android, flat: 'grantPermissions' }),
@@ -138,7 +138,7 @@ export const SETTINGS = {
   'driver.attach': setting(loopback, 'http://127.0.0.1:9222', 'The debugging address of your own Chrome or Edge. Reins opens a tab there, and erases nothing.', { ...web, flat: 'attach' }),
   'driver.nativeZ': setting(flag, 'true', 'Accepted, and unused.', { ...android, flat: 'nativeZ' }),
   'driver.uiautomator2': setting(flag, 'false', 'With false, nothing is installed on the device. Reins is then slower, and has no pinch, rotate, clipboard or text beyond ASCII.', android),
-  'driver.appium.url': setting(filledText, 'http://localhost:4723', 'An Appium server, which then drives the device. It may hold `${secrets.*}`.', device),
+  'driver.appium.url': setting(filledText, 'http://localhost:4723', 'An Appium server, which then drives the device. It may hold `${secrets.*}`. Flat: `deviceProvider: { kind: appium, endpoint }`.', device),
   'driver.appium.capabilities': setting(jsonObject, '{ "appium:deviceName": Pixel 9 }', 'Added to those of each session.', device),
   'driver.runner.url': setting(address, 'http://localhost:8100', 'A WebDriverAgent that is running already. `kind: device` needs it.', ios),
   'driver.runner.testRunner': setting(filledText, 'Runner.xctestrun', 'A WebDriverAgent that is built already. Flat: under `xcuitest`.', { ...ios, isPath: true }),
@@ -231,7 +231,15 @@ export const OTHER_SPELLINGS = new Map<string, string>([
 /** Other tools' configs have these. They load, and change nothing. */
 // prettier-ignore
 export const IGNORED = [
-  'deeplinkScheme', 'cloudBatch', 'cloudBatchBudget', 'deviceProvider', 'device',
-  'mockServer', 'services.mockServer', 'services.server.port', 'services.server.dockerImage',
-  'services.server.dockerfile',
+  'deeplinkScheme', 'cloudBatch', 'cloudBatchBudget', 'device', 'services.server.port',
+  'services.server.dockerImage', 'services.server.dockerfile',
 ];
+
+const NO_MOCK_SERVER =
+  "Reins starts no mock server, so the app would reach the real services. Use a scenario's `mocks`, or start it from services.server.cmd, and remove this key.";
+
+/** Other tools' configs have these too, but without them a test would mean something else. */
+export const REFUSED = new Map([
+  ['mockServer', NO_MOCK_SERVER],
+  ['services.mockServer', NO_MOCK_SERVER],
+]);

@@ -6,16 +6,15 @@ import { loadError } from '../scenario/fill.ts';
 import type { LoadedFile } from '../scenario/load.ts';
 import { errorsIn, LoadError, type Problem } from '../scenario/problem.ts';
 import { type Hooks, type LocatedStep, mapHooks, type Scenario } from '../scenario/scenario.ts';
-import { allSteps } from '../scenario/scenario.ts';
+import { allSteps, scenarioData } from '../scenario/scenario.ts';
 import { needsScreen } from '../steps/screenless.ts';
 import { stepTitle } from '../steps/step.ts';
 import { tokensOf } from '../steps/tokens.ts';
-import { confined, displayPath, isInside, readUserFile } from './files.ts';
+import { confined, displayPath, isInside, readUserFile, realPlace } from './files.ts';
 import { findScenarioFiles, loadScenarioFile } from './scenario-files.ts';
 import type { Target } from './target.ts';
 
 const MAX_SCENARIOS = 100_000;
-const NO_ROWS = 'This scenario has no rows, so it does not run.';
 
 export interface Suite {
   scenarios: Scenario[];
@@ -100,7 +99,14 @@ export async function expandScenario(
   return scenarios;
 }
 
-/** In a folder, components and preludes are passed over. */
+/** Of a prelude only the steps are taken, so one with any other key is a test too. */
+function isOnlySteps(scenario: Scenario): boolean {
+  return Object.keys(scenarioData(scenario)).every((key) =>
+    /^(name|description|from|steps)$/.test(key),
+  );
+}
+
+/** A component has no scenarios. In a folder, a prelude runs only within the scenarios that name it. */
 export async function loadSuite(
   sources: string[],
   target: Target,
@@ -113,24 +119,25 @@ export async function loadSuite(
   }
   const preludes = new Set(
     [...files].flatMap(([file, { scenarios }]) =>
-      scenarios.flatMap(({ preconditions }) => {
+      scenarios.flatMap(({ preconditions }, position) => {
         const name = preconditions?.setup ?? target.prelude;
-        return name === undefined ? [] : [path.resolve(path.dirname(file), name)];
+        const prelude =
+          name === undefined ? [] : [realPlace(path.resolve(path.dirname(file), name))];
+        return position === 0 && prelude[0] === realPlace(file) ? [] : prelude;
       }),
     ),
   );
-  for (const named of sources) preludes.delete(path.resolve(named));
+  for (const named of sources) preludes.delete(realPlace(named));
 
   const suite: Suite = { scenarios: [], problems: [] };
   for (const [file, loaded] of files) {
     suite.problems.push(...loaded.problems);
-    if (errorsIn(loaded.problems).length > 0 || preludes.has(file)) continue;
-    for (const written of loaded.scenarios) {
+    if (errorsIn(loaded.problems).length > 0) continue;
+    const [first, ...others] = loaded.scenarios;
+    const isPrelude = first && preludes.size > 0 && preludes.has(realPlace(file));
+    for (const written of isPrelude && isOnlySteps(first) ? others : loaded.scenarios) {
       try {
-        const scenarios = await expandScenario(written, loaded, target);
-        suite.scenarios.push(...scenarios);
-        if (scenarios.length === 0)
-          suite.problems.push({ ...written.at, severity: 'warning', message: NO_ROWS });
+        suite.scenarios.push(...(await expandScenario(written, loaded, target)));
       } catch (error) {
         if (!(error instanceof LoadError)) throw error;
         suite.problems.push(...error.problems);

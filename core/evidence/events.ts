@@ -1,4 +1,4 @@
-import type { Manifest, ScenarioRecord, StepRecord } from './manifest.ts';
+import type { Manifest, ScenarioRecord, StepRecord, Stub } from './manifest.ts';
 import type { Masked } from './masked.ts';
 
 export interface EvidenceFile {
@@ -12,8 +12,8 @@ export type Revision = (content: Uint8Array) => Promise<EvidenceFile['content'] 
 
 /** Everything that a run has to say. Terminal, run folder, history and Studio all listen to this. */
 export type RunEvent =
-  /** `blank` is the manifest before any result. */
-  | { type: 'runStarted'; scenarios: number; blank: Manifest }
+  /** `blank` is the manifest before any result. A team server names no `stubs`. */
+  | { type: 'runStarted'; scenarios: number; stubs?: Stub[]; blank: Manifest }
   | { type: 'scenarioStarted'; sid: string; name: Masked; file: string; steps: number }
   | { type: 'stepStarted'; sid: string; index: number; title: Masked; position?: number }
   | { type: 'stepFinished'; sid: string; step: StepRecord }

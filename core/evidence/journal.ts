@@ -5,14 +5,23 @@ import path from 'node:path';
 import { displayPath, fileError } from '../config/files.ts';
 import { UserError } from '../element/errors.ts';
 import { isAlive } from '../config/processes.ts';
-import { type Manifest, matrixOf, type ScenarioRecord } from './manifest.ts';
+import { JOURNAL_NAME } from '../config/run-files.ts';
+import {
+  type Manifest,
+  matrixOf,
+  recordOfFault,
+  type ScenarioRecord,
+  type Stub,
+} from './manifest.ts';
+import type { Masked } from './masked.ts';
 
-const JOURNAL_NAME = 'unfinished.jsonl';
+const UNFINISHED = 'The run was killed before this scenario finished.';
 
 /** The first line. Each later one is a finished scenario. */
 interface Head {
   pid: number;
   planned: number;
+  stubs?: Stub[];
   manifest: Manifest;
 }
 
@@ -32,24 +41,44 @@ export function dropJournal(directory: string): Promise<void> {
   return rm(path.join(directory, JOURNAL_NAME), { force: true });
 }
 
-/** The manifest of what finished. It never says that the run passed. */
-export async function readJournal(directory: string): Promise<Omit<Head, 'pid'>> {
+/** The run's manifest, in which what did not finish has failed. Undefined while the run goes on. */
+export async function readJournal(
+  directory: string,
+): Promise<{ manifest: Manifest; finished: number } | undefined> {
   const lines = (await readFile(path.join(directory, JOURNAL_NAME), 'utf8')).split('\n');
-  const [head, ...scenarios] = lines.flatMap(wholeEntry) as [Head?, ...ScenarioRecord[]];
-  const name = displayPath(directory);
-  if (!head?.manifest) throw new UserError(`${name} holds no results.`);
-  if (isAlive(head.pid))
-    throw new UserError(`${name} is still being written, by process ${head.pid}.`);
-  const { planned, manifest } = head;
-  const end = scenarios.reduce(
+  const [head, ...finished] = lines.flatMap(wholeEntry) as [Head?, ...ScenarioRecord[]];
+  if (!head?.manifest) throw new UserError(`${displayPath(directory)} holds no results.`);
+  if (isAlive(head.pid)) return undefined;
+  const { manifest, stubs = namelessStubs(head, finished) } = head;
+  const end = finished.reduce(
     (last, one) => Math.max(last, one.started_at + one.duration_s),
     manifest.started_at,
   );
+  // A retry has a folder of its own, and the first attempt that of the job.
+  const bySid = new Map(finished.map((one) => [(one.earlier_attempts?.[0] ?? one).sid, one]));
+  const scenarios = stubs.map(
+    (stub) => bySid.get(stub.sid) ?? recordOfFault(stub, UNFINISHED, end),
+  );
   const duration_s = Number((end - manifest.started_at).toFixed(3));
   return {
-    planned,
+    finished: finished.length,
     manifest: { ...manifest, ok: false, duration_s, matrix: matrixOf(scenarios), scenarios },
   };
+}
+
+/** For a journal that only counts its scenarios. */
+function namelessStubs({ planned, manifest }: Head, finished: ScenarioRecord[]): Stub[] {
+  const unfinished = Array.from({ length: Math.max(planned - finished.length, 0) }, (_, at) => {
+    const name = `Unfinished scenario ${at + 1}` as Masked;
+    return {
+      scenario: name,
+      key: name,
+      sid: `unfinished-${at + 1}`,
+      file: manifest.sourceName,
+      line: 1,
+    };
+  });
+  return [...finished.map((one) => one.earlier_attempts?.[0] ?? one), ...unfinished];
 }
 
 function wholeEntry(line: string): unknown[] {

@@ -270,12 +270,16 @@ export interface Manifest {
   usage?: Usage;
   /** It ran in the user's own browser. */
   isolated?: false;
+  /** The address at which the app's server answered already, so that Reins started none. */
+  reused_server?: Masked;
   /** Asks reports to draw each touch over the pictures and the video. */
   touch_markers?: boolean;
   started_at: number;
   duration_s: number;
   provenance: {
     scenarioHash: string;
+    /** In a shard: of the places of the scenarios that all shards were to share. */
+    suiteHash?: string;
     toolVersion: string;
     gitRevision?: string;
     configSource?: ConfigSource;
@@ -284,6 +288,30 @@ export interface Manifest {
   };
   matrix?: Matrix;
   scenarios: ScenarioRecord[];
+}
+
+/** What stands for a scenario that gets no result of its own. */
+export type Stub = Pick<ScenarioRecord, 'scenario' | 'key' | 'sid' | 'file' | 'line' | 'engine'>;
+
+/** It has no hash, so it says nothing about the scenario in the history. */
+export function recordOfFault(stub: Stub, fault: string, started_at: number): ScenarioRecord {
+  return {
+    ...stub,
+    scenarioHash: '',
+    status: 'failed',
+    ok: false,
+    failure: fault as Masked,
+    failure_line: stub.line,
+    skip_reason: null,
+    backend: '',
+    viewport: null,
+    started_at,
+    duration_s: 0,
+    steps: [],
+    unreached: [],
+    expect_results: [],
+    artifacts: [],
+  };
 }
 
 /** In the order in which they were made. */

@@ -3,12 +3,13 @@ import { chmod, mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
 import { displayPath, fileError, isInside, portablePath, writeWhole } from '../config/files.ts';
+import { MANIFEST_NAME } from '../config/run-files.ts';
 import { UserError } from '../element/errors.ts';
 import type { Revision, RunListener } from './events.ts';
 import { addToJournal, dropJournal } from './journal.ts';
 import { type Manifest, MANIFEST_VERSION, STATUSES } from './manifest.ts';
 
-export const MANIFEST_NAME = 'manifest.json';
+export { MANIFEST_NAME };
 export const SCENARIOS_NAME = 'scenario.yaml';
 export const OWNER_ONLY = { folder: 0o700, file: 0o600 };
 const RUN_ID = /^(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)(?:-\d+)?$/;
@@ -59,6 +60,7 @@ function writeInto(directory: string): RunListener {
       await addToJournal(directory, {
         pid: process.pid,
         planned: event.scenarios,
+        stubs: event.stubs,
         manifest: event.blank,
       });
     } else if (event.type === 'scenarioFinished') {

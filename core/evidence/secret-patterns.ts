@@ -57,8 +57,8 @@ function formsOf(character: string): string {
       .join(''),
     letter && BACKSLASHES + letter,
     character === ' ' && String.raw`\+`,
-    (/["'/\\]/.test(character) ? `${BACKSLASH}{0,7}` : '') +
-      `(?:${percent}|${escapeRegex(character)})`,
+    /[*?[]/.test(character) && escapeRegex(`[${character}]`),
+    `${BACKSLASH}{0,7}(?:${percent}|${escapeRegex(character)})`,
   ];
   return `(?:${forms.filter(Boolean).join('|')})`;
 }

@@ -61,6 +61,13 @@ export async function addFolders(
   }
 }
 
+/** A folder that is damaged, or a copy of a known run, is for `reins report` or `clean` to speak of. */
+export async function addIfNew(database: Database, root: string, directory: string): Promise<void> {
+  const manifest = await readManifest(directory).catch(() => undefined);
+  if (manifest && !database.prepare('SELECT 1 FROM runs WHERE uuid = ?').get(manifest.uuid))
+    await addFolders(database, root, [directory], () => undefined);
+}
+
 function packAttempts(manifest: Manifest): unknown[][] {
   const last = new Set(manifest.scenarios);
   return allAttempts(manifest).map((attempt, position) => {

@@ -5,6 +5,7 @@ import { messageOf, UserError } from '../element/errors.ts';
 import type { Notify } from './history.ts';
 import { migrate } from './migrations.ts';
 import { DamagedValue } from './packing.ts';
+import { hasUnindexed, indexLateRuns } from './unindexed.ts';
 
 export type Work<Answer> = (database: Database) => Answer | Promise<Answer>;
 
@@ -25,6 +26,7 @@ export class HistoryFile implements Storage {
   readonly #root: string;
   readonly #file: string;
   readonly #notify: Notify;
+  readonly #checked = new Set<string>();
   #database: Database | undefined;
   /** Of the file that was opened. Another process may have set that one aside since. */
   #identity: bigint | undefined;
@@ -38,7 +40,11 @@ export class HistoryFile implements Storage {
   async use<Answer>(access: 'read' | 'write', work: Work<Answer>): Promise<Answer> {
     try {
       if (access === 'read' && (await this.#hasNothing())) return await inEmptyDatabase(work);
-      return await this.#healing(work);
+      return await this.#healing(async (database) => {
+        // Only an answer can be wrong for the lack of a run.
+        if (access === 'read') await this.#catchUp(database);
+        return work(database);
+      });
     } catch (error) {
       this.close();
       if (error instanceof UserError) throw error;
@@ -49,6 +55,7 @@ export class HistoryFile implements Storage {
   close(): void {
     this.#database?.close();
     this.#database = undefined;
+    this.#checked.clear();
   }
 
   async #healing<Answer>(work: Work<Answer>): Promise<Answer> {
@@ -67,6 +74,15 @@ export class HistoryFile implements Storage {
       }
       return work(database);
     }
+  }
+
+  /** A lock passes, so it fails the call. A file that can never be written still answers. */
+  async #catchUp(database: Database): Promise<void> {
+    await indexLateRuns(database, this.#root, this.#checked).catch((error: unknown) => {
+      if (!(error instanceof Sqlite.SqliteError && error.code.startsWith('SQLITE_READONLY')))
+        throw error;
+      this.#notify('The history is read-only, so it lacks the newest runs.');
+    });
   }
 
   async #open(): Promise<Database> {
@@ -96,7 +112,8 @@ export class HistoryFile implements Storage {
 
   /** Reading such a project writes nothing to its folder. */
   async #hasNothing(): Promise<boolean> {
-    return !existsSync(this.#file) && (await this.#runFolders()).length === 0;
+    if (existsSync(this.#file) || hasUnindexed(this.#root)) return false;
+    return (await this.#runFolders()).length === 0;
   }
 
   async #runFolders(): Promise<string[]> {

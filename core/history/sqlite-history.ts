@@ -29,6 +29,7 @@ import {
   selectTotals,
 } from './queries.ts';
 import { selectAttempt, selectRanBefore, selectRun } from './stored-attempts.ts';
+import { noteUnindexed } from './unindexed.ts';
 
 /** A project's history. The code that adds runs is loaded on demand, so that reading starts fast. */
 export class SqliteHistory implements History {
@@ -54,7 +55,10 @@ export class SqliteHistory implements History {
   add(manifest: Manifest, directory: string): Promise<void> {
     return this.#write(async (database) =>
       (await import('./add-run.ts')).addRun(database, this.#root, manifest, directory),
-    );
+    ).catch(async (error: unknown) => {
+      await noteUnindexed(this.#root, directory).catch(() => undefined);
+      throw error;
+    });
   }
 
   list(limit: number): Promise<RunSummary[]> {

@@ -8,7 +8,7 @@ import type {
 } from '../evidence/manifest.ts';
 import { timeOfRunId } from '../evidence/run-folder.ts';
 import { checkLines } from './junit.ts';
-import { distinctArtifacts, reasonOf } from './outcome.ts';
+import { casesOf, distinctArtifacts, reasonOf } from './outcome.ts';
 
 /** CTRF calls a test flaky when it passed in the end. */
 const STATUS: Record<ScenarioStatus, TestStatus> = {
@@ -31,7 +31,7 @@ const milliseconds = (seconds: number): number => Math.round(seconds * 1000);
 
 export function ctrfJson(manifest: Manifest): string {
   const { runId, provenance, shard } = manifest;
-  const tests = manifest.scenarios.map(testOf);
+  const tests = casesOf(manifest).map(testOf);
   const count = (status: TestStatus): number => tests.filter((one) => one.status === status).length;
   const start = timeOfRunId(runId) ?? milliseconds(manifest.started_at);
   const stop = tests.reduce((sum, test) => sum + test.duration, start);

@@ -1,10 +1,10 @@
 import { attemptsOf, failureOf, type Manifest, type ScenarioRecord } from '../evidence/manifest.ts';
-import { reasonOf } from './outcome.ts';
+import { casesOf, reasonOf } from './outcome.ts';
 import { gist, withoutControls } from './text.ts';
 
 /** In the dialect of Jenkins' schema, where `<skipped>` holds its reason as text. */
 export function junitXml(manifest: Manifest): string {
-  const { scenarios, matrix } = manifest;
+  const [scenarios, { matrix }] = [casesOf(manifest), manifest];
   const suite = attributes({
     name: 'reins',
     tests: scenarios.length,
@@ -14,7 +14,9 @@ export function junitXml(manifest: Manifest): string {
     time: manifest.duration_s,
     timestamp: new Date(manifest.started_at * 1000).toISOString().slice(0, 19),
   });
-  const cases = scenarios.map((one) => testCase(one, matrix ? `reins.${one.engine}` : 'reins'));
+  const cases = scenarios.map((one) =>
+    testCase(one, matrix && one.engine ? `reins.${one.engine}` : 'reins'),
+  );
   return `<?xml version="1.0" encoding="UTF-8"?>\n<testsuite ${suite}>\n${cases.join('')}</testsuite>\n`;
 }
 

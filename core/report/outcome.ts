@@ -4,8 +4,10 @@ import {
   attemptsOf,
   countByStatus,
   type Manifest,
+  recordOfFault,
   type ScenarioRecord,
 } from '../evidence/manifest.ts';
+import type { Masked } from '../evidence/masked.ts';
 
 /** The attempt that explains a scenario's status: for a flaky one, the last that failed. */
 export function tellingAttempt(scenario: ScenarioRecord): ScenarioRecord {
@@ -43,9 +45,28 @@ export function verdictOf({ ok }: Manifest): 'PASS' | 'FAIL' {
 }
 
 /** Why a run failed though none of its scenarios did. */
-export function runFault({ ok, scenarios }: Manifest): string | undefined {
-  if (ok || scenarios.some((one) => !one.ok)) return undefined;
-  return 'Nothing ran, as no scenario applies to this browser or device.';
+export function runFault(manifest: Manifest): string | undefined {
+  if (manifest.ok || manifest.scenarios.some((one) => !one.ok)) return undefined;
+  return hasEnded(manifest)
+    ? 'Nothing ran, as no scenario applies to this browser or device.'
+    : 'The run was killed before its end.';
+}
+
+/** The hash is the last thing that a run works out. */
+export function hasEnded({ provenance }: Manifest): boolean {
+  return provenance.scenarioHash !== '';
+}
+
+/** For formats that know only tests: a run that failed has one that failed. */
+export function casesOf(manifest: Manifest): ScenarioRecord[] {
+  const { scenarios, sourceName: file, started_at } = manifest;
+  const [fault, name] = [runFault(manifest), 'The run as a whole' as Masked];
+  const stub = { scenario: name, key: name, sid: '', file, line: 1 };
+  return fault ? [...scenarios, recordOfFault(stub, fault, started_at)] : scenarios;
+}
+
+export function reuseNote(address: string): string {
+  return `The app's server was already answering at ${address}, so Reins used that one and started none.`;
 }
 
 export function assertionsOf({ steps, expect_results }: ScenarioRecord): AssertionRecord[] {

@@ -15,6 +15,7 @@ import {
 } from '../evidence/run-folder.ts';
 import { hashOf } from '../run/records.ts';
 import { HTML_DATA_FOLDER } from './names.ts';
+import { hasEnded } from './outcome.ts';
 import { writeReports } from './reports.ts';
 import { readYamlEntries } from './stored-evidence.ts';
 
@@ -39,10 +40,11 @@ export async function mergeShards(
       ? scenarios.every(({ ok }) => ok)
       : manifests.every(({ ok }) => ok),
     shard: undefined,
+    reused_server: manifests.find((one) => one.reused_server)?.reused_server,
     started_at: started,
     // Shards run side by side, on machines whose clocks may differ.
     duration_s: Math.max(...manifests.map((one) => one.duration_s)),
-    provenance: { ...first.provenance, scenarioHash: hashOf(yaml) },
+    provenance: { ...first.provenance, scenarioHash: hashOf(yaml), suiteHash: undefined },
     matrix: matrixOf(scenarios),
     scenarios,
   };
@@ -63,6 +65,7 @@ const SHARED_BY_SHARDS: Record<string, (manifest: Manifest) => string | number |
   target: ({ target }) => target,
   source: ({ sourceName }) => sourceName,
   'Git revision': ({ provenance }) => provenance.gitRevision,
+  'choice of scenarios': ({ provenance }) => provenance.suiteHash,
 };
 
 /** A run that lacks a shard could pass though the suite failed. */
@@ -75,6 +78,9 @@ function requireOneWholeSuite(shards: StoredRun[]): void {
       `${places([whole])} is not a shard.`,
       '`reins run --shard 1/2` to make one',
     );
+  const killed = shards.filter(({ manifest }) => !hasEnded(manifest));
+  if (killed.length > 0)
+    throw new UserError(`${places(killed)} did not run to its end.`, 'run that shard again');
   for (const [fact, read] of Object.entries(SHARED_BY_SHARDS)) {
     const values = new Set(shards.flatMap(({ manifest }) => read(manifest) ?? []));
     if (values.size > 1)

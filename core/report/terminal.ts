@@ -14,6 +14,7 @@ import { HTML_NAME } from './names.ts';
 import {
   artifactName,
   artifactsOf,
+  reuseNote,
   runFault,
   tellingAttempt,
   titleOf,
@@ -99,6 +100,8 @@ export function terminalReporter(options: TerminalOptions): RunListener {
       const fault = runFault(event.manifest);
       if (fault) print(paint('red', fault));
       print('');
+      const { reused_server } = event.manifest;
+      if (reused_server) print(paint('yellow', reuseNote(reused_server)));
       if (existsSync(report)) print(printable(`Report: ${displayPath(report)}`));
       if (event.manifest.scenarios.some(lostElement))
         print('If an element was renamed or moved, `reins repair` proposes its new selector.');

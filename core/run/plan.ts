@@ -49,6 +49,8 @@ export interface RunPlan {
   /** Whose pictures and trees are kept. With `none`, no evidence is. */
   keep: Target['keep'] | 'none';
   configSource?: ConfigSource;
+  /** Where the app's server answered before Reins would have started it. */
+  reusedServer?: string;
   /** Once it aborts, unfinished scenarios fail with its reason. */
   signal: AbortSignal;
   listeners: RunListener[];

@@ -20,12 +20,18 @@ export interface Fault {
 export function unsupported(scenario: Scenario, capabilities: ReadonlySet<Capability>): Fault[] {
   const { at, permissions, preconditions, mocks } = scenario;
   const isDevice = capabilities.has('device');
+  const launch = preconditions?.app?.launch;
   const keys: [name: string, value: unknown, need: Capability][] = [
     ['permissions', permissions && Object.keys(permissions).length, 'device'],
     ['session', preconditions?.session, 'navigation'],
     ['clock', preconditions?.clock, 'navigation'],
     ['The permission for notifications', isDevice && permissions?.notifications, 'android'],
     ['mocks', isDevice && mocks?.length, 'mocks'],
+    ['mocks', (!isDevice || capabilities.has('mocks')) && mocks?.length, 'network'],
+    ['launchEnv', Object.keys({ ...preconditions?.launchEnv, ...launch?.env }).length, 'device'],
+    ['launchArgs', preconditions?.launchArgs?.length || launch?.args?.length, 'ios'],
+    ['deeplink', preconditions?.deeplink ?? launch?.deeplink, 'device'],
+    ['locale, unlike runsOn.browser.locale,', preconditions?.locale, 'ios'],
     [
       'A mock that matches by query or body',
       capabilities.has('mocks') && mocks?.some(({ match }) => match.query ?? match.body),
@@ -92,7 +98,10 @@ export function preflight(
   const mailless = allSteps(scenario)
     .filter(({ value }) => value.email && !target.mailbox)
     .map(({ at }) => ({ at, reason: 'email needs services.mailbox in the config.' }));
+  // The steps of an api target send their own requests, which no mock answers.
+  const unmocked = target.platform === 'api' && scenario.mocks?.length;
   const faults = [
+    ...(unmocked ? [{ at: scenario.at, reason: `mocks needs ${CAPABILITIES.mocks}.` }] : []),
     ...unsupported(scenario, capabilities),
     ...unbound,
     ...mailless,

@@ -82,9 +82,10 @@ export function withFlags(target: Target, options: RunOptions): Target {
   const { systemAlertHandling: enabled, alertInstruction: instruction } = options;
   const folder = (kind: keyof Target['directories']): string | undefined =>
     options[kind] === undefined ? directories[kind] : path.resolve(options[kind]);
-  const webOnly = isDevice(target.platform)
-    ? (['browsers', 'browser', 'chaos'] as const)
-    : (['browsers'] as const);
+  const webOnly =
+    target.platform === 'fake'
+      ? (['browsers'] as const)
+      : (['browsers', 'browser', 'chaos'] as const);
   const misplaced = target.platform !== 'web' && webOnly.find((flag) => options[flag]);
   if (misplaced)
     throw new UserError(`--${misplaced} needs a web target, and ${target.name} is not one.`);

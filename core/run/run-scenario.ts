@@ -254,9 +254,6 @@ export class ScenarioRun {
     if (plan.keep !== 'none') await this.#spanning.begin(session);
     if (session.isLaunched) return session;
 
-    if (mocks?.length && !backend.capabilitiesFor(this.#target).has('network')) {
-      this.#files.warnings.add('Requests are not logged here, so the mocks answer none of them.');
-    }
     const stopWarning = session.listen(
       (event) => event.type === 'warning' && this.#files.warnings.add(event.text),
     );

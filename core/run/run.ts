@@ -1,13 +1,16 @@
 import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
+import path from 'node:path';
 import { promisify } from 'node:util';
 import { version } from '../../package.json';
+import { portablePath } from '../config/files.ts';
 import type { RunEvent } from '../evidence/events.ts';
 import {
   type Manifest,
   MANIFEST_VERSION,
   matrixOf,
   type ScenarioRecord,
+  type Stub,
 } from '../evidence/manifest.ts';
 import type { Masked } from '../evidence/masked.ts';
 import { SCENARIOS_NAME } from '../evidence/run-folder.ts';
@@ -15,7 +18,14 @@ import type { Scenario } from '../scenario/scenario.ts';
 import { learnSecrets } from './credentials.ts';
 import { jobsOf, pastes, schedule } from './jobs.ts';
 import type { Job, RunPlan, Worker } from './plan.ts';
-import { epochSeconds, executedYaml, hashOf, secondsSince } from './records.ts';
+import {
+  epochSeconds,
+  executedYaml,
+  hashOf,
+  maskedIfAny,
+  scenarioKey,
+  secondsSince,
+} from './records.ts';
 import { Remasking } from './remasking.ts';
 import { ScenarioRun } from './run-scenario.ts';
 
@@ -53,6 +63,7 @@ export async function runScenarios(given: RunPlan): Promise<Manifest> {
     advisory: plan.explorer && true,
     usage: plan.explorer?.usage,
     isolated: target.browser.attach ? false : undefined,
+    reused_server: maskedIfAny(plan.reusedServer, masker),
     touch_markers: plan.touchMarkers,
     started_at: epochSeconds(),
     duration_s: 0,
@@ -60,7 +71,18 @@ export async function runScenarios(given: RunPlan): Promise<Manifest> {
     matrix: undefined,
     scenarios: [],
   };
-  await emit({ type: 'runStarted', scenarios: jobs.length, blank });
+  const stubs = jobs.map(({ scenario, sid, backend }): Stub => {
+    const own = masker.with(scenario.redact);
+    return {
+      scenario: own.text(scenario.name),
+      key: scenarioKey(scenario, target, own),
+      sid,
+      file: portablePath(target.root, path.resolve(scenario.at.file)),
+      line: scenario.at.line,
+      engine: backend.variant ?? backend.engine,
+    };
+  });
+  await emit({ type: 'runStarted', scenarios: jobs.length, stubs, blank });
   const workers: (Worker & { previous: Masked | null })[] = [];
   const remasking = new Remasking(masker, emit);
   let isHeld = false;
@@ -105,6 +127,7 @@ export async function runScenarios(given: RunPlan): Promise<Manifest> {
     duration_s: secondsSince(blank.started_at),
     provenance: {
       scenarioHash: hashOf(yaml),
+      suiteHash: shard && hashOf(placesOf(plan)),
       toolVersion: version,
       gitRevision: await revision,
       configSource: plan.configSource,
@@ -114,6 +137,13 @@ export async function runScenarios(given: RunPlan): Promise<Manifest> {
   };
   await emit({ type: 'runFinished', manifest });
   return manifest;
+}
+
+function placesOf({ scenarios, target, masker }: RunPlan): Masked {
+  const places = scenarios.map(
+    ({ at }) => `${portablePath(target.root, path.resolve(at.file))}:${at.line}`,
+  );
+  return masker.text(places.join('\n'));
 }
 
 async function runWithRetries(job: Job, plan: RunPlan, worker: Worker): Promise<ScenarioRecord> {

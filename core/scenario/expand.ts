@@ -70,6 +70,11 @@ export class Expander {
     const rows =
       written.dataFile === undefined ? written.data : await this.#table(written.dataFile, scenario);
     if (!rows) return [await new Filler('row', undefined).scenario(scenario)];
+    if (rows.length === 0)
+      throw loadError(
+        at,
+        `${written.dataFile ?? '`data`'} has no rows, so this scenario would test nothing.`,
+      );
     const scenarios = [];
     for (const [index, row] of rows.entries()) {
       const filled = await new Filler('row', row).scenario(scenario);
@@ -89,6 +94,9 @@ export class Expander {
       components,
     } = await this.#load(name, 'prelude', at);
     if (!first) throw loadError(at, `The prelude ${name} has no scenario.`);
+    // The target's prelude may run as a test too, and then only once.
+    if (first.at.file === at.file && first.at.line === at.line && first.at.column === at.column)
+      return [];
     return this.#expand(
       first.steps.map((entry) => ({ ...entry, groups: [name] })),
       components,

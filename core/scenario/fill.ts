@@ -1,8 +1,10 @@
 // Puts the values of `${params.*}` and `${row.*}` into what was loaded.
 import type { z } from 'zod';
+import { UserError } from '../element/errors.ts';
 import { assertion } from '../steps/assertion.ts';
+import { fillTokens } from '../steps/embedding.ts';
 import { step, withNested } from '../steps/step.ts';
-import { mapStrings, type Namespace, substitute, tokensOf } from '../steps/tokens.ts';
+import { type Namespace, tokensOf } from '../steps/tokens.ts';
 import type { Row } from './csv.ts';
 import { LoadError, type Location } from './problem.ts';
 import { type Located, type LocatedStep, mapHooks, type Scenario, settingsOf } from './scenario.ts';
@@ -55,8 +57,8 @@ export class Filler {
       ...scenario,
       ...this.#fill(scenarioSettings, settingsOf(scenario), at),
       ...hooks,
-      name: this.#text(name, at),
-      tags: tags.map((tag) => this.#text(tag, at)),
+      name: this.#filled(name, at),
+      tags: this.#filled(tags, at),
       signIn: signIn && this.steps(signIn),
       steps: this.steps(steps),
       expect: expect.map((entry) => this.#located(assertion, entry)),
@@ -73,20 +75,24 @@ export class Filler {
 
   #fill<Value>(schema: z.ZodType<Value>, value: Value, at: Location): Value {
     if (!tokensOf(value).some(({ namespace }) => namespace === this.#namespace)) return value;
-    const result = schema.safeParse(mapStrings(value, (text) => this.#text(text, at)));
+    const result = schema.safeParse(this.#filled(value, at));
     if (result.success) return result.data;
     throw loadError(at, refusalOf(result.error));
   }
 
-  #text(text: string, at: Location): string {
+  #filled<Value>(value: Value, at: Location): Value {
     const values = this.#values;
-    return substitute(text, ({ namespace, name }) => {
-      if (namespace !== this.#namespace) return undefined;
-      if (values && Object.hasOwn(values, name)) return values[name];
-      const cause = values
-        ? `A row has only: ${Object.keys(values).join(', ')}`
-        : 'The scenario has no `data` or `dataFile`';
-      throw loadError(at, `Nothing binds \${${namespace}.${name}} here. ${cause}.`);
-    });
+    try {
+      return fillTokens(value, ({ namespace, name }) => {
+        if (namespace !== this.#namespace) return undefined;
+        if (values && Object.hasOwn(values, name)) return values[name];
+        const cause = values
+          ? `A row has only: ${Object.keys(values).join(', ')}`
+          : 'The scenario has no `data` or `dataFile`';
+        throw new UserError(`Nothing binds \${${namespace}.${name}} here. ${cause}.`);
+      });
+    } catch (error) {
+      throw error instanceof UserError ? loadError(at, error.message) : error;
+    }
   }
 }

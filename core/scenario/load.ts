@@ -24,7 +24,6 @@ export function loadScenarios(text: string, file: string): LoadedFile {
   const source = new YamlSource(text, file);
   const isReadable = source.value !== null || source.problems.length === 0;
   const content = isReadable ? readFile(source) : {};
-  if (isReadable) source.warnOfCutText();
   return { scenarios: [], ...content, problems: source.sortedProblems() };
 }
 
@@ -33,7 +32,6 @@ export function loadStep(text: string): { step?: Step; problems: Problem[] } {
   const source = new YamlSource(text, 'step');
   const value = source.problems.length === 0 ? source.parse(step, source.value, []) : undefined;
   checkTokens(source, source.value, [], []);
-  source.warnOfCutText();
   const problems = source.sortedProblems();
   return { step: errorsIn(problems).length === 0 ? value : undefined, problems };
 }

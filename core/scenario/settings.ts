@@ -211,7 +211,7 @@ export const scenarioSettings = z.object({
   preconditions: preconditions
     .optional()
     .describe(
-      '`setup` (a prelude file), `session`, `clock`, `inheritSetup` and `runsOn`. For devices, and ignored on web: `launchEnv`, `launchArgs`, `deeplink`, `reinstall`, `erase` and `locale`.',
+      '`setup` (a prelude file), `session`, `clock`, `inheritSetup` and `runsOn`. For devices: `reinstall` and `erase`; a web scenario always starts clean. Preflight refuses `launchEnv` and `deeplink` without a device, and `launchArgs` and `locale` without iOS.',
     ),
   mocks: list(mock)
     .optional()

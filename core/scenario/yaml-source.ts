@@ -18,6 +18,7 @@ import type { z } from 'zod';
 import { withCommas } from '../element/limits.ts';
 import { isMap, keyMeantBy, type Path } from '../steps/fields.ts';
 import { parseJson, UNQUOTED } from '../steps/json.ts';
+import { cutInBraces, cutTexts } from './cut-text.ts';
 import type { Location, Problem } from './problem.ts';
 
 const MAX_NESTING = 100;
@@ -31,8 +32,6 @@ interface Offsets {
 
 const TOO_DEEP = `Nesting is limited to ${MAX_NESTING} levels.`;
 const TOO_LARGE = `A file is limited to ${withCommas(MAX_NODES)} nodes.`;
-const CUT_TEXT =
-  'The text ends before this #, which starts a comment. Put quotes around the text, or a space after the #.';
 
 /** A limit that the text is sure to break. Parsing it all to find that out could take a minute. */
 function plainExcess(text: string): string | undefined {
@@ -102,6 +101,8 @@ export class YamlSource {
     } catch (error) {
       if (!(error instanceof LimitReached)) throw error;
     }
+    for (const { offset, message } of cutTexts(text, this.document))
+      this.#reportAt(offset, message);
   }
 
   /** Parses with the schema, adding a problem for each of its issues. */
@@ -129,19 +130,6 @@ export class YamlSource {
 
   warn(path: Path, message: string): void {
     this.problems.push({ ...this.locate(path), severity: 'warning', message });
-  }
-
-  /** People put a space after the `#` of a comment, and none in `Order #12`. */
-  warnOfCutText(): void {
-    const marks = new Set([...this.text.matchAll(/(?<=\S) #[^\s#]/g)].map(({ index }) => index));
-    if (marks.size === 0) return;
-    visit(this.document, {
-      Scalar: (_key, { type, value, range }) => {
-        const end = range?.[1] ?? -1;
-        if (type !== 'PLAIN' || typeof value !== 'string' || !marks.has(end)) return;
-        this.problems.push({ ...this.#location(end + 1), severity: 'warning', message: CUT_TEXT });
-      },
-    });
   }
 
   locate(path: Path): Location {
@@ -261,13 +249,8 @@ export class YamlSource {
     );
     // A comment swallows the closing brace, which the parser may miss only on the next line.
     const start = this.#lines.lineStarts[Math.max(line - 2, 0)] ?? 0;
-    const swallowed = /(?<=: )#[^\s].*\}/.exec(
-      this.text.slice(start, this.#lines.lineStarts[line]),
-    );
-    if (swallowed) {
-      const message = 'Put quotes around text that starts with #, which is otherwise a comment.';
-      return this.#reportAt(start + swallowed.index, message);
-    }
+    const swallowed = cutInBraces(this.text.slice(start, this.#lines.lineStarts[line]));
+    if (swallowed) return this.#reportAt(start + swallowed.offset, swallowed.message);
     const hint =
       LINE_HINTS.find(([sign]) => sign.test(lineText))?.[1] ??
       SYNTAX_HINTS[code] ??

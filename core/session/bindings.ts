@@ -1,7 +1,8 @@
 import type { Environment } from '../config/project.ts';
 import type { Target } from '../config/target.ts';
 import { UserError } from '../element/errors.ts';
-import { interpolate, mapStrings, type Token, tokensOf } from '../steps/tokens.ts';
+import { bindTokens } from '../steps/embedding.ts';
+import { type Token, tokensOf } from '../steps/tokens.ts';
 
 export type Vars = ReadonlyMap<string, string>;
 
@@ -76,6 +77,6 @@ export class Bindings {
 
   /** The data with its tokens replaced. */
   bind<Value>(value: Value, vars?: Vars): Value {
-    return mapStrings(value, (text) => interpolate(text, (token) => this.valueOf(token, vars)));
+    return bindTokens(value, (token) => this.valueOf(token, vars));
   }
 }

@@ -22,7 +22,7 @@ import {
   webAddress,
 } from './fields.ts';
 import { jsonObject, jsonValue } from './json.ts';
-import { requestMatcher, statusCode } from './requests.ts';
+import { statusCode, uncountedMatcher } from './requests.ts';
 
 const jsonPath = filledText.startsWith('$', 'must be a JSONPath, such as $.id or $.items[0].name');
 const bound = either(isMap, fields(boundShape).superRefine(oneBound), count);
@@ -121,7 +121,7 @@ export const negativeArgs = fields({
 
 export const replayArgs = fields({
   har: filledText,
-  match: requestMatcher.optional(),
+  match: uncountedMatcher.optional(),
   compare: oneOf(['status', 'shape', 'body']).optional(),
   ignore: list(jsonPath).optional(),
   carry: list(jsonPath).optional(),

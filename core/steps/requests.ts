@@ -100,9 +100,24 @@ export const requestMatcher = fields(
 
 export type RequestMatcher = z.output<typeof requestMatcher>;
 
+/** For where one request, or each, is meant. */
+export const uncountedMatcher = requestMatcher.superRefine(
+  without('count', 'has no meaning here; a `request` check counts requests'),
+);
+
+function without(key: keyof RequestMatcher, message: string) {
+  return (matcher: RequestMatcher, context: z.RefinementCtx): void => {
+    if (matcher[key] !== undefined) context.addIssue({ code: 'custom', path: [key], message });
+  };
+}
+
 export const mock = fields(
   {
-    match: requestMatcher,
+    match: requestMatcher
+      .superRefine(
+        without('status', 'cannot choose what a mock answers; it belongs under `respond`'),
+      )
+      .superRefine(without('count', 'does not limit a mock; end it with a `setMocks` step')),
     respond: fields({
       status: statusCode.optional(),
       headers: mapOf(text).optional(),
@@ -127,13 +142,9 @@ export function fitsExchange(matcher: Omit<RequestMatcher, 'count'>, exchange: E
   return exchange.status !== null && wasSent(matcher, exchange);
 }
 
-/** The first that answers the request. A mock that names only a status or a count answers none. */
+/** The first that answers the request. */
 export function mockFor(mocks: Mock[], request: Request): Mock | undefined {
-  return mocks.find(
-    ({ match }) =>
-      Object.keys(match).some((key) => key !== 'status' && key !== 'count') &&
-      fitsRequest(match, request),
-  );
+  return mocks.find(({ match }) => fitsRequest(match, request));
 }
 
 function fitsRequest(matcher: Omit<RequestMatcher, 'count'>, request: Request): boolean {

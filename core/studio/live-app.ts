@@ -22,6 +22,8 @@ export class LiveApp {
   readonly changingRequests = new Set<string>();
   /** Whether the browser has a window of its own. */
   isInWindow = false;
+  /** Where the app's server answers, if Reins did not start it. */
+  reusedServer: string | undefined;
   onSession: (session: Session) => void = () => {};
   /** Has a run take place in the mirror. */
   readonly sessions: SessionSource = {
@@ -81,6 +83,7 @@ export class LiveApp {
       await this.#stopServer();
       this.#server = { key: serverKey, server };
     }
+    this.reusedServer = this.#server ? undefined : target.server?.readyUrl;
 
     this.#starting(activity);
     this.isInWindow = inWindow;

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { portablePath, readUserFile, writeWhole, slug } from '../config/files.ts';
 import { CONFIG_NAME, configIn, parseProject, type Project } from '../config/project.ts';
 import { CONFIG_HEADER, createFile, gitignoreOf } from '../config/scaffold.ts';
-import { findScenarioFiles } from '../config/scenario-files.ts';
+import { findScenarioFiles, withoutComponents } from '../config/scenario-files.ts';
 import type { SettingName } from '../config/settings.ts';
 import type { Target } from '../config/target.ts';
 import { UserError } from '../element/errors.ts';
@@ -101,7 +101,7 @@ export class OpenProject {
     }
     const folder = this.scenariosDirectory;
     const files = existsSync(folder) ? await findScenarioFiles([folder]) : [];
-    this.#flows = files.map((file) => portablePath(this.root, file));
+    this.#flows = (await withoutComponents(files)).map((file) => portablePath(this.root, file));
   }
 
   /** Uses the target at that address, adding one if there is none. */

@@ -211,6 +211,7 @@ export class Playback {
         listeners: [...(stored?.listeners ?? []), (event) => this.#follow(event)],
         onListenerError: store.report,
         holdsOnFailure: true,
+        reusedServer: live.reusedServer,
         knownVars: from > 0 ? [...live.requireSession().vars.keys()] : [],
         manualSignIn: (name) => secrets.signIn(name),
         sessions: {

@@ -50,6 +50,7 @@ export const serverContract = {
               scenarios: z.array(attemptOutline),
               yaml: z.string(),
               backend: z.string(),
+              reusedServer: z.string().optional(),
               hasEvidence: z.boolean(),
             }),
             z.object({ fault: z.string() }),

@@ -54,8 +54,36 @@ export function containing(text: string) {
 }
 
 export function glob(pattern: string) {
-  const source = pattern.replace(/[\\^$.+(){}|]/g, '\\$&').replaceAll('[!', '[^');
-  return new RegExp(`^${source.replaceAll('?', '.').replaceAll('*', '.*')}$`);
+  const source = pattern.replace(/\[(!?)(\][^\]]*|[^\]]+)\]|[^]/gu, (one, not, members) => {
+    if (members) return `[${not && '^'}${members.replace(/[\\^[\]]/g, '\\$&')}]`;
+    return one === '*' ? '.*' : one === '?' ? '.' : containing(one).source;
+  });
+  return new RegExp(`^${source}$`, 'su');
+}
+
+export function inRegex(text: string) {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll('-', '\\x2d');
+}
+
+export function inGlob(text: string) {
+  return text.replace(/[*?[]/g, '[$&]');
+}
+
+export function inCssName(text: string) {
+  return text.replace(/[^\w\P{ASCII}-]/gu, '\\$&');
+}
+
+export function inCssString(text: string) {
+  return text.replace(/["'\\]/g, '\\$&').replaceAll('\n', '\\a ');
+}
+
+export function inJsonString(text: string) {
+  return JSON.stringify(text).slice(1, -1);
+}
+
+/** What is percent-encoded already stays so. */
+export function inQuery(text: string) {
+  return text.replace(/[&#+]|%(?![\da-f]{2})/gi, encodeURIComponent);
 }
 
 /** The whole of a name, whatever icon stands beside it. Capitals may come from a style sheet. */
@@ -548,7 +576,9 @@ export async function send(
       method: init.method?.toUpperCase(),
     });
     body = await response.text();
-    expect(response.status, `The status of ${url}`).toBe(status ?? response.status);
+    const seen = expect(response.status, `The status of ${url}`);
+    if (status === undefined) seen.toBeLessThan(400);
+    else seen.toBe(status);
   };
   await (timeout ? expect(attempt).toPass({ timeout }) : attempt());
   return body;

@@ -82,7 +82,7 @@ describe('http', () => {
     const { url } = await serveApi(() => answer);
     const { failure } = await runApi(
       { url, openapi: 'openapi.json' },
-      ['http: { url: /trays/1 }', 'assert: [{ contract: { path: /trays/1 } }]'],
+      ['http: { url: /trays/1, status: [2xx, 4xx] }', 'assert: [{ contract: { path: /trays/1 } }]'],
       { files, timeout: 0 },
     );
     expect(failure).toContain(

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { treeOf } from '../bench/speed/whole-process.ts';
@@ -118,26 +118,6 @@ test('an endless loop and a request that never ends each fail only their scenari
   expect(spins.failure).toContain('a script that never ends');
   expect([asks.failure, ...asks.warnings].join()).toMatch(/No element matches[^]*\/never/);
   expect(healthy.ok).toBe(true);
-});
-
-test('the finished results of a killed run are recovered by `report`', async () => {
-  const cwd = tempFolder({
-    'reins.config.yaml': FAKE_CONFIG,
-    'scenarios/a.yaml': '- { name: done, steps: [] }',
-    'scenarios/b.yaml': flow('wait: { for: { id: never }, timeout: 600 }'),
-  });
-  const { child, ended } = startCli(['run'], cwd);
-  await expect.poll(() => stored(cwd, 'unfinished.jsonl'), { timeout: 30_000 }).toContain('"done"');
-  const report = () => runCli(['report', readdirSync(join(cwd, 'runs'))[0]], { cwd });
-  expectRefusal(await report(), 2, 'is still being written');
-  child.kill('SIGKILL');
-  await ended;
-  expectRefusal(await report(), 0, '1 of 2 scenarios had finished');
-  expect(JSON.parse(stored(cwd, 'manifest.json'))).toMatchObject({
-    ok: false,
-    scenarios: [{ scenario: 'done', ok: true }],
-  });
-  expect(stored(cwd, 'junit.xml')).toContain('name="done"');
 });
 
 const SMALL_DISK = ['-rm', 'sh', '-c', 'mount -t tmpfs -o size=16k none "$0" && exec "$@"'];

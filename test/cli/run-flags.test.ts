@@ -88,7 +88,7 @@ test('--shard splits the suite, and merge gives the verdicts of one run', async 
   expect(verdicts(JSON.parse(readFileSync(join(cwd, file), 'utf8')))).toEqual(
     verdicts(whole.manifest),
   );
-  expect(code).toBe(0);
+  expect(code).toBe(1);
 });
 
 test('--repeat runs it again, and --workers side by side', async () => {

@@ -99,7 +99,34 @@ test.each([
   );
 });
 
+test('a flat key of another platform loads where it changes no result, or serves that platform', async () => {
+  const config = `defaults: { launchEnv: { A: 1 } }
+targets:
+  web: { baseUrl: a.test, systemAlertHandling: false, mockServer: null, deviceProvider: { kind: local } }
+  both: { backend: adb, package: a, bundleId: a, launchArgs: [-a], headless: true }`;
+  expect((await load(config)).target.platform).toBe('web');
+  await expect(load(config.replace(/\n {2}both.*/, ''))).rejects.toThrow(
+    '1:13: A web target has no app.launch.env.',
+  );
+});
+
+test('a deviceProvider of the kind appium is the Appium server', async () => {
+  const block = 'bundleId: a, deviceProvider: { kind: appium, endpoint: "http://grid.test/" }';
+  expect((await load(`targets: { app: { ${block} } }`)).target.device.appium.url).toBe(
+    'http://grid.test/',
+  );
+});
+
 test.each([
+  [`${WEB}, mockServer: { cmd: serve, port: 1 }`, 'Reins starts no mock server'],
+  [`${WEB}, services: { mock_server: { cmd: serve } }`, 'Reins starts no mock server'],
+  ['baseUrl: a.test, locale: ja_JP', 'Use runsOn.browser.locale.'],
+  ['baseUrl: a.test, launchEnv: { SEED: small }', 'A web target has no app.launch.env.'],
+  ['package: a, launchArgs: [-demo]', 'has no app.launch.args.'],
+  ['bundleId: a, deviceMode: Pixel 7', 'has no runsOn.browser.emulate.'],
+  ['bundleId: a, deviceProvider: { kind: farm }', 'must be one of local, appium'],
+  ['bundleId: a, deviceProvider: { kind: appium }', '"endpoint" is missing'],
+  [`${WEB}, run: { vars: { order: Order #12 } }`, 'Write "Order #12" with'],
   ['app: { url: a.test }', 'needs a `platform`'],
   [
     `${WEB}, driver: { nativeZ: true }`,

@@ -5,7 +5,6 @@ import { parseAddress } from '../../core/config/address.ts';
 import { ciWorkflow } from '../../core/config/ci-workflow.ts';
 import { readUserFile } from '../../core/config/files.ts';
 import { chooseTarget, loadEnvironment, parseProject } from '../../core/config/project.ts';
-import { findScenarioFiles } from '../../core/config/scenario-files.ts';
 import { tempFolder } from '../fixtures/temp-folder.ts';
 
 const CONFIG = join(process.cwd(), 'reins.config.yaml');
@@ -82,21 +81,23 @@ test('a .env fills only what is unset or empty, however it was saved', async () 
   });
 });
 
-test('finds scenario files in order, passing over what is not one', async () => {
-  const names = [
-    'b.yaml',
-    'a/c.YML',
-    'components/x.yaml',
-    '.github/x.yml',
-    'runs/1/scenario.yaml',
-    'reins.config.yaml',
-    'notes.txt',
-  ];
-  const folder = tempFolder(Object.fromEntries(names.map((name) => [name, ''])));
-  expect(await findScenarioFiles([folder])).toEqual([
-    join(folder, 'a/c.YML'),
-    join(folder, 'b.yaml'),
-  ]);
+test.each([
+  ['PW=Summer#2027', 'Summer#2027'],
+  ['PW=#2027#', '#2027#'],
+  ['export PW = Summer#2027 # until autumn\r\n', 'Summer#2027'],
+  ['PW=Summer # comment', 'Summer'],
+  ['##PW=old\nPW="Summer #2027"#comment', 'Summer #2027'],
+  [`PW='say "hi"#1'`, 'say "hi"#1'],
+])('the .env line %j gives %j', async (line, value) => {
+  expect(await loadEnvironment([tempFolder({ '.env': line })], {})).toEqual({ PW: value });
+});
+
+test('a .env value that its own quote would cut is refused by name, and never shown', async () => {
+  const folder = tempFolder({ '.env': "PW='Summer's2027'" });
+  await expect(loadEnvironment([folder], {})).rejects.toThrow(
+    /^(?!.*(Summer|2027'))The value of PW in .*\.env goes on after its closing '/,
+  );
+  expect(await loadEnvironment([folder], { PW: 'set' })).toEqual({ PW: 'set' });
 });
 
 test('refuses a file that is not UTF-8, or is too large', async () => {

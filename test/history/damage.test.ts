@@ -97,6 +97,7 @@ test('a newer or read-only history is left as it is', async () => {
   const history = historyIn(readOnly.root);
   await expect(history.store(runAt(2, []))).rejects.toThrow(/Cannot write the history .*readonly/);
   expect(await history.list(5)).toHaveLength(2);
+  expect(history.messages).toEqual([expect.stringContaining('lacks the newest runs')]);
   expect([...setAside(newer.root), ...setAside(readOnly.root)]).toEqual([]);
 });
 

@@ -48,17 +48,16 @@ test('runs the prelude, components and groups for each row, in files named in an
   });
 });
 
-test('a row fills the whole scenario, numbers too, and no rows make only a warning', async () => {
+test('a row fills the whole scenario, numbers too', async () => {
   const keys = `data: [{ n: 2, who: ada }]
 lock: \${row.who}
 tags: ["\${row.who}"]
 mocks: [{ match: { path: "/\${row.who}" } }]
 cleanup: [{ on: always, steps: [press: "\${row.who}"] }]
 expect: [count: { sel: { id: a }, equals: "\${row.n}" }]`;
-  const { scenarios, problems } = await loadFiles({
-    'scenarios/a.yaml': scenarioOf('- press: $${row.n}', keys) + scenarioOf([], 'data: []'),
+  const { scenarios } = await loadFiles({
+    'scenarios/a.yaml': scenarioOf('- press: $${row.n}', keys),
   });
-  expect(problems).toMatchObject([{ line: 10, message: expect.stringContaining('has no rows') }]);
   expect(scenarios).toMatchObject([
     {
       lock: 'ada',

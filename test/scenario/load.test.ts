@@ -125,15 +125,30 @@ test.each([
 });
 
 test.each([
-  ['label: Order #12', ['4:22: warning: The text ends before this #']],
+  [
+    'label: Order #12',
+    ['4:22: This # starts a comment, which cuts the text short. Write "Order #12"'],
+  ],
+  ['label: Order   #12 of 20  # the last', ['Write "Order   #12 of 20" with']],
+  ['label: Order\t#12\r', ['Write "Order\t#12" with']],
+  ['label: 221 #B', ['Write "221 #B" with']],
+  ['role: link\n    label: #12', ['Write "#12" with']],
+  ['labelMatches: Order\\d #12', ["Write 'Order\\d #12' with"]],
+  ['label: Order # a comment #12', []],
   ['label: "Order #12"', []],
   ['label: Order#12', []],
   ['label: Order # 12', []],
   ['label: "Order" #12', []],
   ['label: Order\n    index: 1 #second', []],
-])('warns where a # may cut text short: %j', (selector, warnings) => {
+])('refuses a # that cuts text short: %j', (selector, errors) => {
   expect(problemsOf(flow(`- tap:\n    ${selector}`))).toEqual(
-    warnings.map((warning) => expect.stringContaining(warning)),
+    errors.map((error) => expect.stringContaining(error)),
+  );
+});
+
+test('a # between braces is shown with its quotes too', () => {
+  expect(problemsOf(flow('- tap: { label: Order #12, role: link }'))[0]).toContain(
+    'Write "Order #12" with',
   );
 });
 

@@ -14,7 +14,6 @@ const PAGES = { '/': LOADER, '/api/teas': json('real') };
 
 test('mocks answer from the first load on, the first match wins, and setMocks replaces them', async () => {
   const mocks = `mocks:
-- { match: { status: 200 }, respond: { body: never } }
 - { match: { path: /api/teas, method: POST }, respond: { body: posted } }
 - { match: { pathMatches: teas }, respond: { status: 503, headers: { x-from: mock }, body: "\${vars.word}", delayMs: 300 } }
 - { match: { path: /api/teas }, respond: { body: second } }`;
@@ -52,13 +51,17 @@ test('a mock answers the page itself, and a request to another origin with its p
   expect((await runYaml(yaml, web.serve(PAGES))).failures).toEqual([null]);
 });
 
-test('with the log off, request checks are refused, and mocks answer nothing with a warning', async () => {
+test('with the log off, request checks and mocks are refused', async () => {
   const yaml =
     scenarioOf('- assert: [request: { path: /none, count: 0 }]') +
     scenarioOf(titled('200,,"real"'), 'mocks: [{ match: { path: /api/teas } }]');
-  const { manifest, failures } = await runYaml(yaml, web.serve(PAGES), { network: false });
-  expect(failures).toEqual([expect.stringMatching(/^request needs the request log/), null]);
-  expect(manifest.scenarios[1].warnings[0]).toContain('the mocks answer none');
+  const unmocked = scenarioOf(titled('200,,"real"'));
+  const { failures } = await runYaml(yaml + unmocked, web.serve(PAGES), { network: false });
+  expect(failures).toEqual([
+    expect.stringMatching(/^request needs the request log/),
+    expect.stringMatching(/^mocks needs the request log/),
+    null,
+  ]);
 });
 
 test('http is neither mocked nor logged, follows redirects, and feeds parseJson', async () => {
@@ -75,7 +78,7 @@ test('http is neither mocked nor logged, follows redirects, and feeds parseJson'
   const steps = `- http: { url: /old, saveBody: order }
 - parseJson: { from: "\${vars.order}", extract: [{ var: id, path: id }, { var: tags, path: "items[0].tags" }] }
 - http: { url: /echo, method: put, headers: { x-a: "\${vars.id}" }, body: "\${vars.tags}", status: 201, saveBody: echo }
-- http: { url: /missing }
+- http: { url: /missing, status: 404 }
 - assert: [request: { pathMatches: old|order|echo, count: 0 }]
 - manual: { label: "\${vars.echo}" }`;
   const yaml = scenarioOf(steps, 'mocks: [{ match: { path: /old } }]');

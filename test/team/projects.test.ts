@@ -169,6 +169,28 @@ describe.skipIf(NO_TEAM)('projects', () => {
     expect(await ran(true, undefined, { project: 'git' })).toEqual([true, true, head]);
   });
 
+  test('a run from Git names a server that was answering, and no linked scenario is left out', async () => {
+    const { connection, api } = await serveTeam(cluster);
+    const readyUrl = await serve((_request, response) => response.end());
+    const { folder, url, commit } = await serveRepository({
+      'reins.config.yaml': configWith({ services: { server: { cmd: 'node app.cjs', readyUrl } } }),
+      'scenarios/a.yaml': PASSES,
+      'shared/b.yaml': PASSES,
+    });
+    commit();
+    const bind = () => api.projects.put({ project: 'shop', from: { git: { url } } });
+    await bind();
+    startWorker(connection, { allowsCommands: true });
+    expect(await finished(api, await submit(connection))).toMatchObject({
+      ok: true,
+      reused_server: readyUrl,
+    });
+
+    symlinkSync('../shared', join(folder, 'scenarios', 'linked'));
+    commit();
+    await expect(bind()).rejects.toThrow('scenarios/linked');
+  });
+
   test('an edit is what runs next, and never replaces one that it has not seen', async () => {
     const { connection, api } = await serveTeam(cluster);
     await api.projects.put({

@@ -3,8 +3,15 @@ import type { Target } from '../../config/target.ts';
 import { UserError } from '../../element/errors.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import type { Assertion, AssertionKind } from '../../steps/assertion.ts';
+import { embeddedParts } from '../../steps/embedding.ts';
 import type { Action, Step } from '../../steps/step.ts';
-import { interpolate, type Token } from '../../steps/tokens.ts';
+import {
+  asLiteral,
+  type Escape,
+  mapFields,
+  partsOf as unmarkedParts,
+  type Token,
+} from '../../steps/tokens.ts';
 
 export type Lines = string[];
 
@@ -85,14 +92,35 @@ export interface Language {
   file(program: Program): string;
 }
 
+const ESCAPE_MARK = '\0';
+
+/** The step or assertion with each token's escape in its name, where `partsOf` finds it again. */
+export function withEscapes<Value>(value: Value): Value {
+  const spell = ({ namespace, name, escape }: Token): string =>
+    `\${${namespace}.${name}${escape ? ESCAPE_MARK + escape : ''}}`;
+  return mapFields(value, (text, keys) =>
+    embeddedParts(text, keys)
+      .map((part) => (typeof part === 'string' ? asLiteral(part) : spell(part)))
+      .join(''),
+  );
+}
+
 /** A scenario's text as its literal runs and its tokens. */
 export function partsOf(text: string): (string | Token)[] {
-  const tokens: Token[] = [];
-  const mark = crypto.randomUUID();
-  return interpolate(text, (token) => (tokens.push(token), mark))
-    .split(mark)
-    .flatMap((run, at) => [run, tokens[at] ?? ''])
-    .filter((part) => part !== '');
+  return unmarkedParts(text).map((part) => {
+    if (typeof part === 'string') return part;
+    const [name = '', escape] = part.name.split(ESCAPE_MARK);
+    return { ...part, name, escape: escape as Escape | undefined };
+  });
+}
+
+/** The expression of a token's value, inside the call that keeps it text. */
+export function escapedBy(
+  calls: Partial<Record<Escape, (value: string) => string>>,
+  { escape }: Token,
+  value: string,
+): string {
+  return escape ? (calls[escape] ?? refuse('A token inside such a text'))(value) : value;
 }
 
 /** The text, if it holds no token. */

@@ -4,12 +4,23 @@ import { compileGlob } from '../../element/patterns.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import type { Comparison } from '../../steps/assertions/compare.ts';
 import { asLiteral } from '../../steps/tokens.ts';
-import { indent, type Lines, partsOf, type Place, plain, refuse, type Test } from './language.ts';
+import {
+  escapedBy,
+  indent,
+  type Lines,
+  partsOf,
+  type Place,
+  plain,
+  refuse,
+  type Test,
+} from './language.ts';
 
 export interface Spelling {
   /** Escapes what is special between double quotes, other than the backslash and the quote. */
   escape(text: string): string;
   embed(expression: string): string;
+  /** The expression's text as a regex that finds it. */
+  inRegex: (expression: string) => string;
 }
 
 export function textIn(spelling: Spelling): (text: string) => string {
@@ -19,8 +30,11 @@ export function textIn(spelling: Spelling): (text: string) => string {
     const parts = partsOf(text).map((part) => {
       if (typeof part === 'string') return { inside: escape(part) };
       const name = `"${escape(part.name)}"`;
-      const whole =
-        part.namespace === 'secrets' ? `secret(${name})` : `lookUp(${part.namespace}, ${name})`;
+      const whole = escapedBy(
+        { regex: spelling.inRegex },
+        part,
+        part.namespace === 'secrets' ? `secret(${name})` : `lookUp(${part.namespace}, ${name})`,
+      );
       return { whole, inside: spelling.embed(whole) };
     });
     return (

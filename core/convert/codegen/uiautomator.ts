@@ -67,6 +67,7 @@ const text = textIn({
         .join(''),
     ),
   embed: (expression) => `\${${expression}}`,
+  inRegex: (expression) => `Pattern.quote(${expression})`,
 });
 const int = (value: number | string): string =>
   typeof value === 'number' ? String(Math.round(value)) : `${text(value)}.toInt()`;

@@ -8,8 +8,9 @@ import { type LoadedFile, loadScenarios } from '../../scenario/load.ts';
 import { errorsIn, LoadError, type Location } from '../../scenario/problem.ts';
 import { allSteps, type LocatedStep, type Scenario } from '../../scenario/scenario.ts';
 import { type Assertion, openAssertion } from '../../steps/assertion.ts';
+import { isPatternAt } from '../../steps/embedding.ts';
 import { openStep, type Step, stepTimeout, stepTitle } from '../../steps/step.ts';
-import { asLiteral, interpolate } from '../../steps/tokens.ts';
+import { asLiteral, interpolate, isWholeToken, mapFields, tokensIn } from '../../steps/tokens.ts';
 import { assertionsOfGolden } from './stored.ts';
 import {
   camelCase,
@@ -20,6 +21,7 @@ import {
   refuse,
   type Routine,
   type Test,
+  withEscapes,
 } from './language.ts';
 
 export interface Gap {
@@ -81,6 +83,9 @@ class Walk {
   readonly #routineAt = new Map<unknown, Routine>();
   readonly #names: Set<string>;
   readonly #titles = new Set<string>();
+  /** Of the test or component at hand, and of each component: the tokens that are a whole pattern. */
+  #patterns = new Set<string>();
+  readonly #patternsOf = new Map<Routine, Set<string>>();
 
   constructor(language: Language, target: Target, file: string, switchesTabs: boolean) {
     this.#language = language;
@@ -90,6 +95,7 @@ class Walk {
 
   test(scenario: Scenario, runs: Scenario[], scope: Scope): Test {
     const { target } = this.#shared;
+    this.#patterns = new Set();
     const {
       at,
       preconditions: { session, setup: prelude = target.prelude, inheritSetup, run } = {},
@@ -128,14 +134,14 @@ class Walk {
           'interrupts',
           () =>
             this.#language.interrupt?.(
-              condition.value,
+              this.#marked(condition.value),
               this.#steps(steps, home),
               this.#place(here({}), home, []),
             ) ?? refuse('An interrupt'),
         ),
       ),
     ];
-    return {
+    const test: Test = {
       scenario,
       title: unique(scenario.name, this.#titles, ' '),
       name: unique(
@@ -168,6 +174,33 @@ class Walk {
         lines: this.#steps(steps, home),
       })),
     };
+    const unfit = this.#attempt(at, scenario.name, () => {
+      for (const row of test.rows ?? []) this.#passOn(row, 'row', this.#patterns);
+      return [];
+    });
+    return { ...test, opening: [...unfit, ...opening] };
+  }
+
+  #marked<Value>(value: Value): Value {
+    mapFields(value, (text, keys) => {
+      if (isWholeToken(text) && isPatternAt(keys)) this.#notePattern(text);
+      return text;
+    });
+    return withEscapes(value);
+  }
+
+  #notePattern(text: string): void {
+    for (const { namespace, name } of tokensIn(text)) this.#patterns.add(`${namespace}.${name}`);
+  }
+
+  /** Code joins a value's parts before it meets the pattern, and then cannot tell which were tokens. */
+  #passOn(values: Record<string, string>, namespace: string, patterns?: Set<string>): void {
+    for (const [name, text] of Object.entries(values)) {
+      if (!patterns?.has(`${namespace}.${name}`)) continue;
+      if (!isWholeToken(text) && tokensIn(text).length > 0)
+        refuse('A pattern that is passed on with a token inside');
+      this.#notePattern(text);
+    }
   }
 
   #steps(entries: LocatedStep[], scope: Scope): Lines {
@@ -211,7 +244,7 @@ class Walk {
   #place({ value: step, nested }: LocatedStep, scope: Scope, next: Step[]): Place {
     const place: Place = {
       ...this.#shared,
-      step,
+      step: this.#marked(step),
       next,
       timeout: stepTimeout(step),
       nested: (key) => this.#steps(nested?.[key] ?? [], scope),
@@ -240,6 +273,7 @@ class Walk {
       const { params = [], steps = [] } = (file ? load(file).component : local) ?? {};
       return { params, body: this.#steps(steps, scope) };
     });
+    this.#passOn(given, 'params', this.#patternsOf.get(routine));
     return this.#language.call(
       routine.name,
       routine.params.map((param) => [param, given[param] ?? '']),
@@ -264,10 +298,15 @@ class Walk {
   #routine(key: unknown, name: string, write: () => Omit<Routine, 'name'>): Routine {
     let routine = this.#routineAt.get(key);
     if (!routine) {
+      const outer = this.#patterns;
+      this.#patterns = new Set();
       routine = {
         name: unique(camelCase(path.parse(name).name, 'steps'), this.#names),
         ...write(),
       };
+      this.#patternsOf.set(routine, this.#patterns);
+      const ofRows = [...this.#patterns].filter((token) => token.startsWith('row.'));
+      this.#patterns = new Set([...outer, ...ofRows]);
       this.#routineAt.set(key, routine);
       this.routines.push(routine);
     }

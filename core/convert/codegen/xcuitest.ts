@@ -60,6 +60,7 @@ const text = textIn({
       (one) => `\\u{${one.toWellFormed().codePointAt(0)?.toString(16)}}`,
     ),
   embed: (expression) => `\\(${expression})`,
+  inRegex: (expression) => `NSRegularExpression.escapedPattern(for: ${expression})`,
 });
 const number = (value: number | string, type = 'Double'): string =>
   typeof value === 'number' ? String(value) : `${type}(${text(value)})!`;

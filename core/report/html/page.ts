@@ -8,7 +8,7 @@ import {
   type ScenarioStatus,
 } from '../../evidence/manifest.ts';
 import { HTML_DATA_FOLDER, HTML_NAME } from '../names.ts';
-import { reasonOf, runFault, tellingAttempt, titleOf, verdictOf } from '../outcome.ts';
+import { reasonOf, reuseNote, runFault, tellingAttempt, titleOf, verdictOf } from '../outcome.ts';
 import { readYamlEntries } from '../stored-evidence.ts';
 import { gist } from '../text.ts';
 import evidenceStyle from './evidence.css?raw';
@@ -109,6 +109,7 @@ function header(manifest: Manifest): Markup {
     <h1>${manifest.sourceName}</h1>
     <p class="details">${details.map((one) => one && html`<span>${one}</span>`)}</p>
     ${description && html`<p class="whole-row">${description}</p>`}
+    ${manifest.reused_server && html`<p class="whole-row">${reuseNote(manifest.reused_server)}</p>`}
     ${fault && html`<p class="whole-row" data-status="failed">${fault}</p>`} ${matrixGrid(manifest)}
   </header>`;
 }

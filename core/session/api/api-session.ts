@@ -5,11 +5,12 @@ import { PluginHost } from '../../contract/plugin-context.ts';
 import { explainError, messageOf, UserError } from '../../element/errors.ts';
 import { requestTitle, type Request } from '../../steps/api-fields.ts';
 import type { StepContext } from '../../steps/definition.ts';
+import { fillTokens } from '../../steps/embedding.ts';
 import { isMap } from '../../steps/fields.ts';
 import { jsonText } from '../../steps/json.ts';
 import type { ApiServices } from '../../steps/services.ts';
 import type { Step } from '../../steps/step.ts';
-import { asLiteral, isWholeToken, mapStrings, substitute, tokensIn } from '../../steps/tokens.ts';
+import { asLiteral, isWholeToken, tokensIn } from '../../steps/tokens.ts';
 import type { ApiOwner, Call, Undone } from './call.ts';
 import { selectOne } from './checks.ts';
 import { runHttp } from './http.ts';
@@ -125,11 +126,9 @@ export class ApiSession {
     const { target, bindings, vars, masker, runId } = this.#owner;
     let request: Request;
     try {
-      request = mapStrings(written, (text) =>
-        substitute(text, (token) =>
-          token.namespace === 'vars' ? asLiteral(bindings.valueOf(token, vars)) : undefined,
-        ),
-      );
+      request = fillTokens({ undo: written }, (token) =>
+        token.namespace === 'vars' ? asLiteral(bindings.valueOf(token, vars)) : undefined,
+      ).undo;
     } catch (error) {
       return [`What it created cannot be undone, as ${messageOf(error).replace(/\.$/, '')}`];
     }

@@ -147,8 +147,8 @@ export async function objectionsTo(
   return objections.filter((one) => one !== undefined);
 }
 
+/** A 4xx or 5xx fits only where it is asked for. */
 export function fitsStatus(wanted: HttpArgs['status'], status: number): boolean {
-  return [wanted ?? status]
-    .flat()
-    .some((one) => one === status || one === `${String(status)[0]}xx`);
+  if (wanted === undefined) return status < 400;
+  return [wanted].flat().some((one) => one === status || one === `${String(status)[0]}xx`);
 }

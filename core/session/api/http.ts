@@ -48,9 +48,10 @@ async function faultsOf(
   const unsaved = isDone || (isWanted && !call.hasUndo) ? call.save(args.save, body) : [];
   if (args.saveBody !== undefined && (isWanted || isDone)) call.context.setVar(args.saveBody, body);
   const left = isDone ? await call.journalUndo() : [];
+  const wanted = [args.status ?? 'below 400'].flat().join(' or ');
   if (!isWanted)
     return [
-      `Expected status ${[args.status].flat().join(' or ')}, but it is ${status} ${shown(body, screen.conceal)}`,
+      `Expected status ${wanted}, but it is ${status} ${shown(body, screen.conceal)}`,
       ...left,
     ];
   const breaches = !(args.contract ?? operation)

@@ -13,7 +13,7 @@ import {
 } from '../../steps/json.ts';
 import type { Exchange } from '../../steps/requests.ts';
 import type { Call } from './call.ts';
-import { select } from './checks.ts';
+import { fitsStatus, select } from './checks.ts';
 import { defaultHeaders, requireApiUrl } from './requests.ts';
 import { concludeRows } from './rows.ts';
 
@@ -67,7 +67,15 @@ function compared(
 ): string[] {
   if (recorded.status !== fresh.status)
     return [`The status is ${fresh.status}, and was ${recorded.status}`];
-  if (compare === 'status' || recorded.responseBody === null) return [];
+  if (compare === 'status') return [];
+  if (recorded.responseBody === null) {
+    const isComparable =
+      compare === 'body' ? fresh.responseBody !== '' : parseJson(fresh.responseBody) !== undefined;
+    // Browsers keep no body of a redirect.
+    return isComparable && !fitsStatus('3xx', fresh.status)
+      ? ['The HAR holds no body to compare. Save it with its content, or set `compare: status`']
+      : [];
+  }
   const [then, now] = [parseJson(recorded.responseBody), parseJson(fresh.responseBody)];
   if (then === undefined)
     return compare === 'body' && recorded.responseBody !== fresh.responseBody

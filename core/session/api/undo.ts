@@ -11,7 +11,7 @@ export async function sendUndo(
   sender: Sender,
   onAnswer?: (exchange: Answered) => void,
 ): Promise<void> {
-  const { outgoing } = await prepare(sender.bindings.bind(request), sender);
+  const { outgoing } = await prepare(sender.bindings.bind({ undo: request }).undo, sender);
   const exchange = await send(
     outgoing,
     new HostPolicy(sender.target, author),

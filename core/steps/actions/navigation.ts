@@ -36,9 +36,11 @@ export const forward = defineStep({
 
 export const relaunch = defineStep({
   description:
-    "Starts the app again and keeps its data. On web it opens the app's address in the same tab, and ignores `env` and `args`.",
+    "Starts the app again and keeps its data. On web it opens the app's address in the same tab. `env` needs a device, and `args` iOS.",
   example: '{}',
   schema: fields({ env: mapOf(text).optional(), args: list(text).optional() }, { example: '{}' }),
+  needs: ({ env, args }) =>
+    args?.length ? ['ios'] : Object.keys(env ?? {}).length > 0 ? ['device'] : [],
   async run(more, { app, services }) {
     await app.relaunch(more);
     await services.awaitReadiness();

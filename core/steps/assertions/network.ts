@@ -10,6 +10,7 @@ import {
   type RequestMatcher,
   requestMatcher,
   requestShape,
+  uncountedMatcher,
   wasSent,
 } from '../requests.ts';
 import { mapStrings } from '../tokens.ts';
@@ -89,7 +90,7 @@ export const request = defineAssertion({
 export const requestSequence = defineAssertion({
   description: 'Requests match in this order, with any others between them.',
   example: '[{ path: /api/session }, { method: POST, path: /api/orders }]',
-  schema: list(requestMatcher).min(1, 'must not be empty'),
+  schema: list(uncountedMatcher).min(1, 'must not be empty'),
   needs: () => ['network'],
   async judge(matchers, { app, conceal }) {
     const log = await app.exchanges();
@@ -122,7 +123,7 @@ export const responseSchema = defineAssertion({
   description:
     'The first matching response is JSON that is valid under a schema file in the schemas directory. The draft is that of `$schema`, or else 2020-12; `format` is not checked, and `$ref` stays inside the file.',
   example: '{ request: { path: /api/teas }, schema: teas.json }',
-  schema: fields({ request: requestMatcher, schema: filledText }),
+  schema: fields({ request: uncountedMatcher, schema: filledText }),
   needs: () => ['network'],
   async judge({ request, schema }, { app, conceal, services }) {
     const log = await app.exchanges();

@@ -110,6 +110,7 @@ export interface JobResult {
   scenarios: ScenarioRecord[];
   yaml: string;
   backend?: string;
+  reusedServer?: string;
 }
 
 export interface RunProgress extends Submission {

@@ -5,9 +5,11 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import { isInside, portablePath, slug } from '../../config/files.ts';
 import type { Project } from '../../config/project.ts';
+import { findScenarioFiles } from '../../config/scenario-files.ts';
+import { UserError } from '../../element/errors.ts';
 import { listRunFiles } from '../../evidence/run-folder.ts';
 import type { Files } from '../../studio/contract/team.ts';
-import { describeFiles } from '../projects/files.ts';
+import { describeFiles, refuseLinkedScenarios } from '../projects/files.ts';
 import { MOST_SENT_BYTES, tooLarge } from '../storage/transfer.ts';
 import type { Connection } from './connection.ts';
 
@@ -49,7 +51,9 @@ export async function sendProject(
   connection: Connection,
   { root, targets }: Project,
   tell: (line: string) => void,
+  sources = targets.map((target) => target.scenariosDirectory),
 ): Promise<Files> {
+  await refuseLinkedScenarios(root, sources);
   const names = await namesIn(root);
   // Git ignores a build.
   for (const app of targets
@@ -59,6 +63,14 @@ export async function sendProject(
       ...(lstatSync(app).isDirectory() ? await listRunFiles(root, app) : [portablePath(root, app)]),
     );
   const files = await describeFiles(root, names);
+  const [unsent] = (await findScenarioFiles(sources.filter((source) => existsSync(source))))
+    .map((file) => portablePath(root, file))
+    .filter((name) => !Object.hasOwn(files, name) && !name.startsWith('../'));
+  if (unsent !== undefined)
+    throw new UserError(
+      `${unsent} would not run on the server: files that Git ignores or that lie in runs are not sent.`,
+      'add it to Git, or move it out of the scenarios',
+    );
   const links = await connection.api.uploads.files({
     hashes: Object.values(files).map(({ hash }) => hash),
   });

@@ -1,29 +1,11 @@
 // The manifest of a run, from the results of its jobs. The server and the client make the same.
-import { matrixOf, type Manifest, type ScenarioRecord } from '../../evidence/manifest.ts';
+import { matrixOf, type Manifest, recordOfFault, type Stub } from '../../evidence/manifest.ts';
 import type { Masked } from '../../evidence/masked.ts';
 import { hashOf } from '../../run/records.ts';
 import type { JobResult } from '../../studio/contract/team.ts';
-import type { Stub } from './planning.ts';
 
-/** It has no hash, so it says nothing about the scenario in the history. */
 export function resultOfFault(stub: Stub, fault: string): JobResult {
-  const record: ScenarioRecord = {
-    ...stub,
-    scenarioHash: '',
-    status: 'failed',
-    ok: false,
-    failure: fault as Masked,
-    failure_line: stub.line,
-    skip_reason: null,
-    backend: '',
-    viewport: null,
-    started_at: Date.now() / 1000,
-    duration_s: 0,
-    steps: [],
-    unreached: [],
-    expect_results: [],
-    artifacts: [],
-  };
+  const record = recordOfFault(stub, fault, Date.now() / 1000);
   return { scenarios: [record], yaml: `- name: ${JSON.stringify(stub.scenario)}\n` };
 }
 
@@ -49,6 +31,7 @@ export function assemble(
     ...blank,
     ok: scenarios.every(({ ok }) => ok) && !noneRan,
     backend: inOrder.find(({ backend }) => backend)?.backend ?? blank.backend,
+    reused_server: inOrder.find((one) => one.reusedServer)?.reusedServer as Masked | undefined,
     duration_s: Number(Math.max(Date.now() / 1000 - blank.started_at, 0).toFixed(3)),
     provenance: { ...blank.provenance, scenarioHash: hashOf(yaml) },
     matrix: matrixOf(scenarios),

@@ -13,7 +13,8 @@ import type { Stores } from '../stores.ts';
 import { resultOfFault } from './assembly.ts';
 import { inBatches } from './batches.ts';
 import { concludeRun, evidenceKey } from './conclusion.ts';
-import type { PlannedRun, StoredBriefing, Stub } from './planning.ts';
+import type { Stub } from '../../evidence/manifest.ts';
+import type { PlannedRun, StoredBriefing } from './planning.ts';
 import { LOG_LIMIT, settle, type Settlement } from './settlement.ts';
 
 const LOST = 'lost';

@@ -5,7 +5,7 @@ import { version } from '../../../package.json';
 import { portablePath } from '../../config/files.ts';
 import type { Target } from '../../config/target.ts';
 import { UserError } from '../../element/errors.ts';
-import { MANIFEST_VERSION, type Manifest, type ScenarioRecord } from '../../evidence/manifest.ts';
+import { MANIFEST_VERSION, type Manifest, type Stub } from '../../evidence/manifest.ts';
 import { Masker } from '../../evidence/masker.ts';
 import { runIdAt } from '../../evidence/run-folder.ts';
 import { learnSecrets } from '../../run/credentials.ts';
@@ -33,9 +33,6 @@ export interface Order {
   revision?: string;
   choices: RunChoices;
 }
-
-/** What stands for a scenario that gets no result of its own. */
-export type Stub = Pick<ScenarioRecord, 'scenario' | 'key' | 'sid' | 'file' | 'line'>;
 
 export type StoredBriefing = Omit<Briefing, 'downloads' | 'secrets'> & { secrets: string[] };
 

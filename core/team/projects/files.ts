@@ -1,7 +1,10 @@
 // A project as the server knows it: paths, each with the hash of its content.
 import { hash } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { chmod, mkdir, stat } from 'node:fs/promises';
 import path from 'node:path';
+import { isInside, portablePath, realPlace } from '../../config/files.ts';
+import { findScenarioFiles } from '../../config/scenario-files.ts';
 import { UserError } from '../../element/errors.ts';
 import { MOST_BUNDLED_FILES, MOST_UNPACKED_BYTES } from '../../evidence/unzip.ts';
 import type { Files } from '../../studio/contract/team.ts';
@@ -41,6 +44,21 @@ export async function describeFiles(folder: string, names: string[]): Promise<Fi
     ] as const);
   }
   return checkFiles(Object.fromEntries(entries));
+}
+
+/** Links are left out of a project, and no scenario may be lost with them. */
+export async function refuseLinkedScenarios(root: string, sources: string[]): Promise<void> {
+  const found = await findScenarioFiles(
+    sources.filter((source) => existsSync(source) && isInside(root, path.dirname(source))),
+  );
+  const linked = found
+    .map((file) => portablePath(root, file))
+    .find((name) => realPlace(path.join(root, name)) !== path.join(realPlace(root), name));
+  if (linked !== undefined)
+    throw new UserError(
+      `${linked} is reached by a symbolic link, and a server takes no links.`,
+      'put the files themselves there',
+    );
 }
 
 /** Each file must have its hash, so nothing that was put in its place later is ever used. */

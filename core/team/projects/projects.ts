@@ -12,7 +12,13 @@ import type { Files, GitSource, ProjectRow } from '../../studio/contract/team.ts
 import { json } from '../database.ts';
 import type { Stores } from '../stores.ts';
 import { unzipStream } from '../storage/transfer.ts';
-import { checkFiles, describeFiles, hashOfFiles, writeFiles } from './files.ts';
+import {
+  checkFiles,
+  describeFiles,
+  refuseLinkedScenarios,
+  hashOfFiles,
+  writeFiles,
+} from './files.ts';
 import { checkOut } from '../../config/git.ts';
 import { guestProject, inFolder } from './guest.ts';
 
@@ -186,6 +192,11 @@ export class Projects {
       );
       if (!existsSync(folder))
         throw new UserError(`The repository has no folder ${from.git.folder}.`);
+      const { targets } = await inFolder(folder, () => guestProject(folder));
+      await refuseLinkedScenarios(
+        folder,
+        targets.map((one) => one.scenariosDirectory),
+      );
     } else {
       const key = archiveKey(this.#org, from.archive);
       await unzipStream(await readUpload(this.#stores, key), scratch, 'bundle').finally(() =>

@@ -80,6 +80,7 @@ export class Premises {
       backends: this.#backends,
       masker: this.#masker,
       keep: target.keep,
+      reusedServer: this.#server ? undefined : target.server?.readyUrl,
       listeners: [listener],
       onListenerError: () => undefined,
     });

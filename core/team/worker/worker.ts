@@ -146,7 +146,7 @@ export class Worker {
         };
         await this.#open.premises.open(this.#connection, this.#settings.allowsCommands, signal);
       }
-      const { scenarios, backend } = await this.#open.premises.run(
+      const { scenarios, backend, reused_server } = await this.#open.premises.run(
         lease.position,
         listener,
         signal,
@@ -156,6 +156,7 @@ export class Worker {
       return {
         scenarios,
         backend,
+        reusedServer: reused_server,
         yaml: String(yaml),
         hasEvidence: files.size > 0,
       } as unknown as Outcome;

@@ -117,7 +117,6 @@ function testOf({ scenario, title, rows, opening, body, cleanup }: Test, target:
   const one =
     around.length > 0 ? block('test.describe(() => {', spaced([...around, own]), '});') : own;
   if (!rows) return one;
-  if (rows.length === 0) return [`// A scenario without rows: ${quote(title)}`];
   return [
     'for (const [index, row] of [',
     ...indent(

@@ -175,7 +175,8 @@ export const STEPS: StepWriters = {
   back: () => awaited('page.goBack'),
   forward: () => awaited('page.goForward'),
   reload: () => awaited('page.reload'),
-  relaunch: () => awaited('page.goto', ''),
+  relaunch: ({ env, args }) =>
+    (env ?? args) ? refuse('`env` or `args`') : awaited('page.goto', ''),
   switchTab: ({ urlMatches, titleMatches, index }, place) =>
     awaited('switchTab', PAGE, {
       url: maybe(urlMatches, regex),
@@ -225,14 +226,10 @@ export const STEPS: StepWriters = {
   setMocks: (mocks) =>
     block(
       'await setMocks(page, [',
-      mocks
-        .filter(({ match }) =>
-          Object.keys(match).some((name) => name !== 'status' && name !== 'count'),
-        )
-        .map(
-          ({ match, respond: { status, delayMs, ...rest } = {} }) =>
-            `${data({ match: matcher({ ...match, status: undefined }), status: maybe(status, number), ...rest, delayMs: maybe(delayMs, number) })},`,
-        ),
+      mocks.map(
+        ({ match, respond: { status, delayMs, ...rest } = {} }) =>
+          `${data({ match: matcher(match), status: maybe(status, number), ...rest, delayMs: maybe(delayMs, number) })},`,
+      ),
       ']);',
     ),
   email: ({ match, extract }, place) =>

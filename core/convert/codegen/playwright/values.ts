@@ -2,7 +2,7 @@
 import { compileGlob, compileRegex } from '../../../element/patterns.ts';
 import type { Comparison } from '../../../steps/assertions/compare.ts';
 import type { Token } from '../../../steps/tokens.ts';
-import { partsOf, plain } from '../language.ts';
+import { escapedBy, partsOf, plain } from '../language.ts';
 
 /** An expression that is written as it stands. */
 export class Code {
@@ -31,14 +31,29 @@ export const member = (owner: string, name: string): string =>
 export const key = (name: string): string =>
   isName(name) ? name : name === '__proto__' ? `['${name}']` : quote(name);
 
-function valueOf({ namespace, name }: Token): string {
+const ESCAPES: Parameters<typeof escapedBy>[0] = {
+  regex: (value) => `inRegex(${value})`,
+  regexClass: (value) => `inRegex(${value})`,
+  glob: (value) => `inGlob(${value})`,
+  cssName: (value) => `inCssName(${value})`,
+  cssString: (value) => `inCssString(${value})`,
+  jsonString: (value) => `inJsonString(${value})`,
+  query: (value) => `inQuery(${value})`,
+};
+
+const valueOf = (token: Token): string => escapedBy(ESCAPES, token, lookUp(token));
+
+function lookUp({ namespace, name }: Token): string {
   if (namespace === 'secrets') return `secret(${quote(name)})`;
   return namespace === 'vars' ? `variable(${quote(name)})` : member(namespace, name);
 }
 
 export function text(written: string): string {
-  const [literal, parts] = [plain(written), partsOf(written)];
-  if (literal !== undefined) return quote(literal);
+  const literal = plain(written);
+  return literal === undefined ? joined(partsOf(written)) : quote(literal);
+}
+
+function joined(parts: (string | Token)[]): string {
   if (parts.length === 1) return valueOf(parts[0] as Token);
   const inside = parts.map((part) =>
     typeof part === 'string'
@@ -66,15 +81,18 @@ export const maybe = <Value>(
 ): Code | undefined => (value === undefined ? undefined : write(value));
 
 export function regex(written: string): Code {
-  const literal = plain(written);
-  if (literal !== undefined)
-    return new Code(
-      String(compileRegex(literal)).replace(/u$/, (u) =>
-        /\\[pu]\{|[^\0-\uffff]/iu.test(literal) ? u : '',
-      ),
-    );
-  const [prefix = '', flags = ''] = /^\(\?([ims]+)\)/.exec(written) ?? [];
-  return new Code(`new RegExp(${text(written.slice(prefix.length))}${flags && `, '${flags}'`})`);
+  const parts = partsOf(written);
+  // Digits can stand in for a token anywhere, also in `{…}`, while the rest is compiled.
+  const gap = '7301958246';
+  const pattern = parts.map((part) => (typeof part === 'string' ? part : gap)).join('');
+  const compiled = compileRegex(pattern);
+  const flags = compiled.flags.replace('u', (u) =>
+    /\\[pu]\{|[^\0-\uffff]/iu.test(pattern) ? u : '',
+  );
+  const tokens = parts.filter((part) => typeof part !== 'string');
+  if (tokens.length === 0) return new Code(`/${compiled.source}/${flags}`);
+  const filled = compiled.source.split(gap).flatMap((run, at) => [run, tokens[at] ?? '']);
+  return new Code(`new RegExp(${joined(filled.filter(Boolean))}${flags && `, '${flags}'`})`);
 }
 
 export function glob(written: string): Code {

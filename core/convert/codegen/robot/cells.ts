@@ -2,7 +2,7 @@
 import { compileGlob, compileRegex } from '../../../element/patterns.ts';
 import type { Selector } from '../../../element/selector.ts';
 import type { Token } from '../../../steps/tokens.ts';
-import { fixed, partsOf, plain, refuse } from '../language.ts';
+import { escapedBy, fixed, partsOf, plain, refuse } from '../language.ts';
 import { cssOfTrait, FIELD_ROLES, NAMED_BY_CONTENT } from '../web.ts';
 
 const hex = (one: string): string => (one.codePointAt(0) ?? 0).toString(16);
@@ -43,11 +43,29 @@ function whole(cell: string): string {
   );
 }
 
+const pythonOf = (token: Token): string =>
+  token.namespace === 'secrets'
+    ? `os.environ["${token.name}"]`
+    : `$${variableOf(token).slice(2, -1)}`;
+
+const ESCAPES: Parameters<typeof escapedBy>[0] = {
+  regex: (value) => `re.escape(${value})`,
+  regexClass: (value) => `re.escape(${value})`,
+  cssName: (value) =>
+    `"".join(one if one.isalnum() or ord(one) > 127 else chr(92) + one for one in ${value})`,
+  cssString: (value) =>
+    `json.dumps(${value}, ensure_ascii=False)[1:-1].replace(chr(39), chr(92) + chr(39))`,
+  query: (value) =>
+    `re.sub("[&#+]|%(?![0-9a-fA-F][0-9a-fA-F])", lambda one: "%%%X" % ord(one[0]), ${value})`,
+};
+
 export function cell(text: string): string {
   const parts = partsOf(text).map((part, at) =>
     typeof part === 'string'
       ? escaped(part).replace(at > 0 ? /^\[/ : /(?!)/, '\\[')
-      : variableOf(part),
+      : part.escape
+        ? `\${{${escapedBy(ESCAPES, part, pythonOf(part))}}}`
+        : variableOf(part),
   );
   // A cell that starts like `name=` could be taken for a named argument.
   return whole(parts.join('').replace(/^([\w ]*)=/, '$1\\='));
@@ -62,10 +80,7 @@ export const amount = (value: number | string, unit = ''): string =>
 function python(text: string): string {
   const spell = (one: string): string => `chr(${one.codePointAt(0)})`;
   const parts = partsOf(text).flatMap((part) => {
-    if (typeof part !== 'string')
-      return part.namespace === 'secrets'
-        ? `os.environ["${part.name}"]`
-        : `$${variableOf(part).slice(2, -1)}`;
+    if (typeof part !== 'string') return pythonOf(part);
     return (
       part
         .match(/[\w.,:/-]+|[^]/gu)

@@ -1,5 +1,6 @@
 // Robot Framework 7 with its Browser library.
 import type { Target } from '../../../config/target.ts';
+import { escapeRegex } from '../../../element/patterns.ts';
 import type { Selector } from '../../../element/selector.ts';
 import { DIRECTIONS } from '../../../steps/actions/scroll.ts';
 import type { Comparison } from '../../../steps/assertions/compare.ts';
@@ -201,7 +202,7 @@ const CHECKS: CheckWriters = {
   label: ({ sel, equals, contains, matches }, place) => {
     const named =
       equals === undefined
-        ? { labelMatches: matches ?? contains?.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&') }
+        ? { labelMatches: matches ?? escapeRegex(plain(contains ?? '') ?? refuse('A token here')) }
         : { label: equals };
     return row('Get Element Count', of({ ...sel, ...named }, place), '==', '1');
   },
