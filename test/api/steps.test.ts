@@ -304,6 +304,23 @@ describe('messages', () => {
     );
   });
 
+  test('a count of none waits for a message that is on its way', async () => {
+    const { broker, url } = await startBroker();
+    const failureAfter = async (topic) => {
+      const api = await serveApi(() => {
+        setTimeout(() => broker.publish({ topic, payload: '{}' }, () => {}), 100);
+        return [200, {}];
+      });
+      const steps = [
+        'http: { url: / }',
+        '{ assert: [{ message: { topic: alarms, count: 0 } }], timeout: 1 }',
+      ];
+      return (await runApi({ url: api.url, broker: url }, steps)).failure;
+    };
+    expect(await failureAfter('alarms')).toContain('Expected 0 matches, but found 1');
+    expect(await failureAfter('news')).toBeNull();
+  });
+
   test('says so when the broker is not there', async () => {
     const { url } = await serveApi(() => [200, {}]);
     const { failure } = await runApi({ url, broker: url.replace('http', 'mqtt') }, [

@@ -46,11 +46,12 @@ test.skipIf(process.env.REINS_TEST_NO_OKHTTP)(
       join(import.meta.dirname, 'KitCalls.java'),
     ];
     await run('javac', ['--release', '8', '-cp', path, '-d', classes, ...sources]);
-    // Once it is set, an answer waits until the kit has said that its request was sent.
-    let kit;
+    const { own, env, exchanges } = await collector();
+    let isReported = false;
     const url = await serve(async (request, response) => {
+      // The answer waits until the kit has said that its request was sent.
       await expect
-        .poll(() => !kit || kit.waiting.some(({ path }) => request.url.startsWith(path)))
+        .poll(() => !isReported || own.waiting.some(({ path }) => request.url.startsWith(path)))
         .toBe(true);
       if (request.url === '/cut') return response.destroy();
       if (request.url === '/events')
@@ -65,7 +66,6 @@ test.skipIf(process.env.REINS_TEST_NO_OKHTTP)(
       (await run('java', ['-cp', path, 'KitCalls', url], { env: { ...process.env, ...env } }))
         .stdout;
 
-    const { own, env, exchanges } = await collector();
     const body = '{"tea":"煎茶 \\"1\\""}\n';
     const answers = `201 ${body.length}\ndata: 1\nfailed\n`;
     const elsewhere = {
@@ -75,7 +75,7 @@ test.skipIf(process.env.REINS_TEST_NO_OKHTTP)(
     expect(await Promise.all([calls({}), calls(elsewhere)])).toEqual([answers, answers]);
     expect(exchanges).toEqual([]);
     expect(own.hasHeard).toBe(false);
-    kit = own;
+    isReported = true;
     expect(await calls(env)).toBe(answers);
     expect([own.hasHeard, own.waiting]).toEqual([true, []]);
     expect(exchanges).toMatchObject([

@@ -101,8 +101,10 @@ test("a second account's password gets a name of its own, after a restart too", 
   await studio.save('First');
 
   await studio.launch([project]);
-  await studio.openFlow('first.yaml');
-  await studio.button('New recording').click();
+  await studio
+    .button(/^New recording/)
+    .first()
+    .click();
   await studio.isRecording();
   await studio.mirror.type('id: signin.password', 'another-Account-9');
   await expect(studio.steps).toHaveText([/secrets\.PASSWORD_2/]);

@@ -2,7 +2,7 @@ import { appendFile, copyFile, readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { expect, runCli } from '../e2e/fixtures/index.ts';
 
-const REPLAYS = Number(process.env.REPLAYS ?? 20);
+export const REPLAYS = Number(process.env.REPLAYS ?? 20);
 
 /** With PIN=1, what was recorded becomes what is expected. */
 export async function expectAsRecordedBefore(project, file) {

@@ -6,7 +6,7 @@ import type { PluginHost } from '../../contract/plugin-context.ts';
 import { pluginsOf } from '../../contract/plugins.ts';
 import { messageOf, UserError } from '../../element/errors.ts';
 import type { MessageArgs, PublishArgs } from '../../steps/api-fields.ts';
-import { compareCount } from '../../steps/assertions/compare.ts';
+import { compareCount, hasUpperBound } from '../../steps/assertions/compare.ts';
 import { unknownName } from '../../steps/fields.ts';
 import { Progress } from '../../steps/progress.ts';
 import { interpolate } from '../../steps/tokens.ts';
@@ -15,6 +15,7 @@ import { boundOf, objectionsTo, shown } from './checks.ts';
 import { mqtt } from './mqtt.ts';
 import type { Sender } from './requests.ts';
 
+const SILENCE_S = 0.5;
 const OTHERS_LISTED = 5;
 const BROKER_LIMIT_S = 15;
 const UNBOUND = '\0';
@@ -141,6 +142,12 @@ export class Messages {
   ): Promise<string | undefined> {
     const { progress, screen, services } = call.context;
     const { received } = await this.#subscriptionFor(topic, progress.signal);
+    // A broker never says that no more will come, so the topic has to stay silent for a while.
+    for (let heard = -1; hasUpperBound(boundOf(count)) && heard < received.length;) {
+      heard = received.length;
+      await progress.sleep(Math.min(SILENCE_S, progress.timeout));
+      if (progress.expired) break;
+    }
     const [matches, others] = [[] as Received[], [] as string[]];
     for (const one of [...received]) {
       const [objection] = covers(topic, one.topic)

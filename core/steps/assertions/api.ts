@@ -2,6 +2,7 @@ import { messageArgs } from '../api-fields.ts';
 import { defineAssertion } from '../definition.ts';
 import { fields, glob, list } from '../fields.ts';
 import { fitsExchange, requestMatcher, wasSent } from '../requests.ts';
+import { hasUpperBound } from './compare.ts';
 import { countRequests } from './network.ts';
 
 export const message = defineAssertion({
@@ -9,6 +10,7 @@ export const message = defineAssertion({
     "A message that passes each `check` has come on the topic since the scenario began, or as many as `count` says. `save` reads the newest. Retained messages and the scenario's own do not count.",
   example: '{ topic: "trays/${vars.tray}/reserved", check: [{ at: $.cells, equals: 24 }] }',
   schema: messageArgs,
+  needsQuiet: ({ count = {} }) => typeof count === 'number' || hasUpperBound(count),
   judge: async (args, { services }) => (await services.api()).message(args),
 });
 
