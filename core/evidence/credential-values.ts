@@ -28,7 +28,7 @@ export function isCredential(suspicion: Suspicion, value: string): boolean {
 
 /** Masking any other value everywhere would blot out ordinary words and numbers. */
 export function isTelling(name: string, value: string): boolean {
-  if (value.length > LONGEST || /\s/.test(value) || ORDINARY.test(value) || WORD.test(value))
+  if (value.length > LONGEST || /\s|\\\\/.test(value) || ORDINARY.test(value) || WORD.test(value))
     return false;
   if (/^[a-z]+([A-Z][a-z]+)+$/.test(value) && suspicionOf(value)) return false;
   const isTypedCode = /pin|otp|pass|pw|code/i.test(name);

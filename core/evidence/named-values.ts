@@ -13,7 +13,7 @@ const JSON_DEPTH = 6;
 const NAMES_JUDGED = 20_000;
 
 /** Plain, escaped for JSON any number of times, for HTML, or for an address. */
-const QUOTE = String.raw`\\*["']|&quot;|&#3[49];|&#x2[27];|%22`;
+const QUOTE = String.raw`\\{0,7}["']|&quot;|&#3[49];|&#x2[27];|%22`;
 const NAME_START = /(?:[a-z\d]+ )?(?:[\w.-]|\[(?=\w)|%5B)*$/i;
 const NAME_END = /(?:[\w.-]|\]|%5D)*(?: (?:id|key|code|token)\b)?/iy;
 const AFTER_NAME = new RegExp(
@@ -25,9 +25,10 @@ const CONTAINER = new RegExp(jsonContainer(JSON_DEPTH), 'y');
 const LOOSE = /(?: is | |\/)(?<value>[\w+=.~:|-][\w+/=.~:|-]*[\w=])/dy;
 const IN_PATH = /\/(?<value>[\w.~-]+)/dy;
 const ENCLOSED = /(?<attributes>["'][^<>]{0,200})?>\s{0,40}(?<value>[^<>\s]+)\s{0,40}<\//dy;
-const PAIRED = /\\*"(?:(?:\\r\\n|\r\n){2}|,\s{0,40}\\*"value\\*":\s?\\*")(?<value>[^"\\\r\n]+)/dy;
+const PAIRED =
+  /\\{0,7}"(?:(?:\\r\\n|\r\n){2}|,\s{0,40}\\{0,7}"value\\{0,7}":\s?\\{0,7}")(?<value>[^"\\\r\n]+)/dy;
 const ATTRIBUTE =
-  /\s(?:value|content)=(?:\\*"(?<value>[^"]*?)\\*"|'(?<single>[^']*)'|(?<bare>[^\s>]+))/di;
+  /\s(?:value|content)=(?:\\{0,7}"(?<value>[^"]*?)\\{0,7}"|'(?<single>[^']*)'|(?<bare>[^\s>]+))/di;
 
 export interface Found {
   /** Where a value stands that is to be masked. */
@@ -187,7 +188,7 @@ function takeUnsigned(site: Site): number {
   if (
     tagStart >= 0 &&
     tag &&
-    /\s(name|id|type)=\\*["']?[^\s"'>]*$/i.test(opening.slice(tagStart))
+    /\s(name|id|type)=\\{0,7}["']?[^\s"'>]*$/i.test(opening.slice(tagStart))
   ) {
     const span = spanOf(ATTRIBUTE.exec(tag), around + tagStart);
     const isBox = /type=\W*(checkbox|radio|submit|button)/i.test(tag);

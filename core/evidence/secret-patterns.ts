@@ -115,9 +115,9 @@ export function unescaped(written: string): string {
   const characters = Object.entries(ENTITIES).map(([one, name]) => [`&${name};`, one] as const);
   const named = new Map([...characters, ['&#39;', "'"], ['&#x27;', "'"]]);
   return unescape(written)
-    .replace(/\\+u([\da-f]{4})/gi, (_escape, code: string) =>
+    .replace(/\\{1,7}u([\da-f]{4})/gi, (_escape, code: string) =>
       String.fromCharCode(parseInt(code, 16)),
     )
-    .replace(/\\+(["'/])/g, '$1')
+    .replace(/\\{1,7}(["'/])/g, '$1')
     .replace(/&#?\w+;/g, (entity) => named.get(entity) ?? entity);
 }

@@ -166,7 +166,8 @@ export function credentialsIn({ headers, query, params, form, json }: Partial<Re
     if (isMap(value)) return Object.entries(value).flatMap(([key, item]) => under(key, item));
     return typeof value === 'string' && suspicionOf(name) === 'sure' ? [value] : [];
   };
-  // A body may hold a deliberately bad one, such as "x", which is masked only where it stands.
-  const inBody = under('', [query, params, form, json]).filter(({ length }) => length >= 8);
-  return [...under('', headers), ...inBody];
+  // A stand-in such as "wrong" is an ordinary word, which is masked only where it stands.
+  return under('', [headers, query, params, form, json]).filter(
+    (value) => value.length >= (/\d/.test(value) ? 4 : 8),
+  );
 }
