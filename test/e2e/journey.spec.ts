@@ -101,10 +101,7 @@ test("a second account's password gets a name of its own, after a restart too", 
   await studio.save('First');
 
   await studio.launch([project]);
-  await studio
-    .button(/^New recording/)
-    .first()
-    .click();
+  await studio.button('Record').click();
   await studio.isRecording();
   await studio.mirror.type('id: signin.password', 'another-Account-9');
   await expect(studio.steps).toHaveText([/secrets\.PASSWORD_2/]);
