@@ -41,6 +41,8 @@ export type DriverEvent =
   | { type: 'request'; method: string; url: string; status: number | null; durationMs: number }
   /** Follows `request`, once the bodies are known. */
   | { type: 'exchanged'; exchange: Exchange }
+  /** The address of a WebSocket, or one of its first messages, where a sign-in takes place. */
+  | { type: 'socketText'; text: string }
   | { type: 'requestSent'; method: string; url: string }
   /** Something that the user should know of, and that fails no step. */
   | { type: 'warning'; text: string }

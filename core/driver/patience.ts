@@ -2,6 +2,9 @@ import type { Activity } from '../steps/app.ts';
 
 export const SPINNER = 'A progress indicator';
 
+/** A sign is first seen a moment into the wait, and must be overdue by the end of that same wait. */
+const SHARE = 0.9;
+
 /** Waits for each sign of work only so long. One that outlasts that is part of how the app is. */
 export class Patience {
   readonly #since = new Map<string, number>();
@@ -14,7 +17,7 @@ export class Patience {
     const activity: Activity = { open: [], overdue: [] };
     for (const sign of new Set(signs).difference(this.#excused)) {
       const since = this.#since.get(sign) ?? now;
-      const isOverdue = now - since >= seconds * 1000;
+      const isOverdue = now - since >= seconds * 1000 * SHARE;
       this.#since.set(sign, since);
       activity[isOverdue ? 'overdue' : 'open'].push(sign);
       if (isOverdue) this.#excused.add(sign);

@@ -120,7 +120,7 @@ export class Session {
     this.listen((event) => {
       if (event.type !== 'launched') this.crashes.note(event);
       if (event.type === 'exchanged') this.masker.noticeExchange(event.exchange);
-      if (event.type === 'console') this.masker.notice(event.text);
+      if (event.type === 'console' || event.type === 'socketText') this.masker.notice(event.text);
       if (event.type === 'pageAnswered') this.#notePage(event);
       if (event.type === 'lost') this.#ended.abort(event.error);
       if (event.type === 'dialog') this.#answer(event.dialog);

@@ -1,5 +1,5 @@
 import { type Conceal, describeElement } from '../element/describe.ts';
-import { isEnabled, type UiElement } from '../element/element.ts';
+import { isCheckable, isEnabled, type UiElement } from '../element/element.ts';
 import { UserError } from '../element/errors.ts';
 import { findAll, resolveOne } from '../element/match.ts';
 import { cssOf, isSameSelector, type Selector } from '../element/selector.ts';
@@ -185,7 +185,10 @@ export class Screen {
       const selector = this.#finders.get(element.ref)?.at(-1) ?? {};
       const coveredWillDo = force || needs.coveredWillDo === true;
       const target = { element, selector, point: reach.point, coveredWillDo };
-      return (await onAimed?.(target)) ? this.aimAt(element, needs) : target;
+      if (!(await onAimed?.(target))) return target;
+      // By now the node may stand for another row, which must not be scrolled to.
+      const again = await this.findOne(selector, isCheckable(element));
+      return again instanceof Unmet ? again : this.aimAt(again, needs);
     }
     const cover = reach.state === 'covered' ? reach.cover : undefined;
     const remedy = cover && 'close the cover first, or force: true';

@@ -40,6 +40,8 @@ const PLACES = {
     `await fetch('/ok', { headers: { authorization: 'Bearer ${value}' } })`,
   'a cookie': (name, value) => `document.cookie = '${name}=${encodeURIComponent(value)}'`,
   'the console': (name, value) => `console.log({ ${quoted(name)}: '${value}' })`,
+  'a socket': (name, value) =>
+    `await new Promise((done) => (new WebSocket('/ok?' + new URLSearchParams([${quoted([name, value])}])).onerror = done))`,
   storage: (name, value) => `localStorage.setItem(...${quoted([name, value])})`,
   'a field': (name, value) =>
     `document.body.append(Object.assign(document.createElement('input'), { ariaLabel: '${name}', value: '${value}' }))`,

@@ -265,6 +265,11 @@ describe('a page that never goes quiet', () => {
       `(function tick() { document.title = Date.now(); setTimeout(tick, 100 - Date.now() % 100) })()`,
       never,
     ],
+    [
+      'an animation that starts again',
+      `(function pulse() { b.animate({ opacity: [0.5, 1] }, 300).onfinish = pulse })()`,
+      never,
+    ],
     ['a shared worker', `new SharedWorker('/feed')`, worker],
   ])('costs no timeout with %s', async (_name, script, feed) => {
     expect(await waitsGivenUp(script, feed)).toEqual([]);

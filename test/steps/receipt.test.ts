@@ -67,7 +67,8 @@ describe('a press reaches only an element that still fits', () => {
       '- tap: { label: Order 9 }',
       `${titled('Order 9')}\n  timeout: 0`,
     ]);
-    expect(await web.run(page, steps.join('\n'))).toBeNull();
+    for (const keep of ['none', 'all'])
+      expect(await web.run(page, steps.join('\n'), { keep })).toBeNull();
   });
 
   test('what keeps turning into another row is never pressed', async () => {

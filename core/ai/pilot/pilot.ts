@@ -124,6 +124,16 @@ export class Pilot {
   }
 
   #withoutCredential(step: Step, field: UiElement | undefined): Step {
+    const { session, secrets } = this;
+    if (
+      step.navigate &&
+      secrets.holdsUnnamed(step.navigate) &&
+      tokensIn(step.navigate).length === 0
+    ) {
+      const navigate = secrets.phraseGiven(step.navigate);
+      session.bindings = session.bindings.with(secrets.held);
+      return { ...step, navigate };
+    }
     const action = step.fill ? 'fill' : 'type';
     const args = step[action];
     if (!args?.text || !field || !this.session.masker.hides(field)) return step;

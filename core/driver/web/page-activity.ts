@@ -20,6 +20,7 @@ const LIMITS: Record<QuietPurpose, { timerMs: number; loadSeconds: number }> = {
 export class PageActivity {
   readonly #requests: OpenRequests;
   readonly #patience = new Patience();
+  readonly #motion = new Patience();
 
   constructor(requests: OpenRequests) {
     this.#requests = requests;
@@ -27,6 +28,7 @@ export class PageActivity {
 
   noteInput(): void {
     this.#patience.restart();
+    this.#motion.restart();
   }
 
   async of({ reader }: Tab, purpose: QuietPurpose, patience: number): Promise<Activity> {
@@ -47,8 +49,11 @@ export class PageActivity {
     ];
     if (work?.every(({ showsSpinner }) => !showsSpinner)) this.#patience.expectAgain(SPINNER);
     const own = this.#patience.sift(signs, patience);
+    // One that starts again and again is decoration.
+    const isMoving = purpose === 'judge' && work?.some(({ isAnimating }) => isAnimating);
+    const motion = this.#motion.sift(isMoving ? ['An animation'] : [], LONGEST_PAUSE_MS / 1000);
     return {
-      open: [...second.open, ...own.open],
+      open: [...second.open, ...own.open, ...motion.open],
       overdue: [...first.overdue, ...second.overdue, ...own.overdue],
       raised: second.open.length > 0 ? undefined : work?.flatMap(({ raised }) => raised),
     };
@@ -63,7 +68,6 @@ export class PageActivity {
       [work.loadingMs !== null && work.loadingMs < loadPatience * 1000, 'The load of the page'],
       [timer !== null && timer <= longestTimer, 'A timer of the page'],
       [isJudged && work.showsSpinner, SPINNER],
-      [isJudged && work.isAnimating, 'An animation'],
     ];
     // The page knows of a request a moment before the browser reports it, and until it has the answer.
     const unreported = work.requests.filter(

@@ -1,6 +1,8 @@
 import type { Page, Request } from 'playwright';
 import type { Dialog, DriverEvent } from '../driver.ts';
 
+const FIRST_MESSAGES = 50;
+
 /** Passes on what the page does by itself. */
 export function watchPage(
   page: Page,
@@ -21,6 +23,15 @@ export function watchPage(
     const type = message.type();
     const level = type === 'error' || type === 'warning' ? type : 'info';
     emit({ type: 'console', level, text: message.text() });
+  });
+  page.on('websocket', (socket) => {
+    let heard = 0;
+    const hear = ({ payload }: { payload: string | Buffer }): void => {
+      if (typeof payload === 'string' && heard++ < FIRST_MESSAGES)
+        emit({ type: 'socketText', text: payload });
+    };
+    hear({ payload: socket.url() });
+    socket.on('framesent', hear).on('framereceived', hear);
   });
   page.on('pageerror', (error) => {
     emit({
