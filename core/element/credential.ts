@@ -13,8 +13,10 @@ const SURE = anyOf(`
   [a-z]*(passw(or)?d|secret|token|apikey|sess(ion)?id) pwd pw pass(phrase|key) credentials? t?otp
   pin [cx]srf jwt bearer authori[sz]ation cookie cv[cv]2? (${KEY_KINDS})key (${CODE_KINDS})codes?`);
 /** These also name ordinary things, so the value decides. */
-const LIKELY = anyOf('session sess sid auth pass sig signature tokens secrets passwords');
-const VAGUE = anyOf('key code');
+const LIKELY = anyOf(
+  `session sess sid auth pass sig signature tokens secrets passwords (${KEY_KINDS})keys`,
+);
+const VAGUE = anyOf('key code access refresh');
 /** What may follow the word and leave it the thing itself. */
 const SAME = anyOf(String.raw`v?\d+ value string hash again confirm(ation)? repeat new old raw`);
 /** What makes the name one of a fact about a credential, as in `token_type`. */
@@ -24,7 +26,10 @@ const ABOUT = anyOf(`
 
 /** Some part of every name that the judge takes, for finding names in a long text. */
 export const CREDENTIAL_STEMS =
-  'pass|pw|secret|token|key|sess|sid|auth|[cx]srf|pin|otp|jwt|bearer|cookie|cred|sig|code|cv[cv]';
+  'pass|pw|secret|token|key|sess|sid|auth|[cx]srf|pin|otp|jwt|bearer|cookie|cred|sig|code|cv[cv]|access|refresh';
+
+/** What an address is called when its path holds the proof of who follows it. */
+export const PROVING_LINKS = 'reset|recover|magic|confirm|verif|activat|invit';
 
 /** `sure` of any value, `likely` of one that looks random, `vague` of one that looks like a key. */
 export type Suspicion = 'sure' | 'likely' | 'vague';
@@ -34,7 +39,7 @@ function splitAt(pattern: RegExp, name: string): { word: string; rest: string[] 
   const words = wordsOf(name.replace(/(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})|(?<=\p{L}{2})(?=\d)/gu, ' '));
   for (let end = words.length; end > 0; end--) {
     const [before = '', last = ''] = [words[end - 2], words[end - 1]];
-    const isPair = /^(key|codes?|id|word|phrase)$/.test(last) && pattern.test(before + last);
+    const isPair = /^(keys?|codes?|id|word|phrase)$/.test(last) && pattern.test(before + last);
     const rest = words.slice(end);
     if ((isPair || pattern.test(last)) && !ABOUT.test(rest[0] ?? ''))
       return { word: isPair ? `${before} ${last}`.trim() : last, rest };

@@ -17,6 +17,20 @@ export function looksRandom(value: string): boolean {
   return value.length >= 12 && isMixed && TOKEN.test(value) && !ORDINARY.test(value);
 }
 
+/** Such as a recovery code, which is made to be typed. */
+export function looksLikeCode(value: string): boolean {
+  return (
+    /^(?=.*\d)(?=.{8})[a-z\d]{4,}([- ][a-z\d]{4,})*$/i.test(value) && !/[a-z]{2} /i.test(value)
+  );
+}
+
+/** In a link such as `/reset/<value>`. An order's page may be `/confirm/<its id>`. */
+export function isLinkToken(word: string, value: string): boolean {
+  const isId = UUID.test(value) && !/reset|recover|magic/i.test(word);
+  const isSlug = /\.[a-z]{2,5}\d?$|^([a-z]+-){2}/.test(value);
+  return looksRandom(value) && !isId && !isSlug;
+}
+
 export function isCredential(suspicion: Suspicion, value: string): boolean {
   if (value === '' || value.startsWith('${') || value === '[REDACTED]') return false;
   if (suspicion === 'sure') return !/^(true|false|null|undefined)$/i.test(value);

@@ -4,11 +4,12 @@ import { heldText, namesOf, type Snapshot, type UiElement } from '../element/ele
 import type { Redact } from '../scenario/settings.ts';
 import type { Exchange } from '../steps/requests.ts';
 import { mapStrings } from '../steps/tokens.ts';
-import { isCredential, isSecretCookie, isTelling, looksRandom } from './credential-values.ts';
+import { isCredential, isSecretCookie, isTelling } from './credential-values.ts';
 import { Headers } from './headers.ts';
 import type { Masked } from './masked.ts';
 import { NamedValues } from './named-values.ts';
 import { CREDENTIAL_SHAPES, SHORTEST_SAFE_SECRET, unescaped } from './secret-patterns.ts';
+import { shownCredentials } from './shown-values.ts';
 import { type Search, type Span, Vault } from './vault.ts';
 
 const KEPT = /\[REDACTED\]|\$\{\s*secrets\.[^{}]*\}/g;
@@ -193,9 +194,7 @@ export class Masker {
   } {
     const maskAll = (): Masked<UiElement>[] => elements.map((element) => this.element(element));
     const { known } = this;
-    // A key is often shown just after the words that say what it is.
-    for (const [at, { text }] of elements.entries())
-      if (looksRandom(text)) this.#noticeShown(text, [elements[at - 1]?.text]);
+    this.#noticeShown(elements);
     let masked = maskAll();
     if (this.known !== known) masked = maskAll();
     const differs = (field: 'value' | 'text' | 'innerText'): UiElement[] =>
@@ -233,19 +232,17 @@ export class Masker {
   }
 
   #noticeElement(element: UiElement): void {
-    const { identifier, label, text, attributes, accepts, focused } = element;
+    const { attributes, accepts, focused } = element;
     for (const name in attributes)
       if (name.startsWith('data-')) this.notice(attributes[name], name);
-    if (looksRandom(text)) this.#noticeShown(text, [identifier, attributes.id, label]);
+    this.#noticeShown([element]);
     // What is still being typed is only the start of a secret.
     const held = accepts && !focused ? heldText(element) : '';
     if (isTelling('', held) && this.hides(element)) this.#note([held]);
   }
 
-  #noticeShown(text: string, names: (string | null | undefined)[]): void {
-    const isNamed = names.some(
-      (name) => name && name.length < 40 && this.#names.suspicionOf(name) === 'sure',
-    );
-    if (isNamed && !this.#rules.unmaskCredentialNames) this.#note([text]);
+  #noticeShown(elements: UiElement[]): void {
+    if (!this.#rules.unmaskCredentialNames)
+      this.#note(shownCredentials(elements, (name) => this.#names.suspicionOf(name)));
   }
 }

@@ -1,9 +1,14 @@
 // Finds the values that stand under a credential's name, in any text: JSON, an address, a form,
 // markup, a script or a log line.
 import { unescape } from 'node:querystring';
-import { CREDENTIAL_STEMS, type Suspicion, suspicionOf } from '../element/credential.ts';
+import {
+  CREDENTIAL_STEMS,
+  PROVING_LINKS,
+  type Suspicion,
+  suspicionOf,
+} from '../element/credential.ts';
 import { escapeRegex } from '../element/patterns.ts';
-import { isCredential, isTelling, looksRandom } from './credential-values.ts';
+import { isCredential, isLinkToken, isTelling, looksRandom } from './credential-values.ts';
 import { unescaped } from './secret-patterns.ts';
 import type { Span } from './vault.ts';
 
@@ -24,6 +29,10 @@ const CONTAINER = new RegExp(jsonContainer(JSON_DEPTH), 'y');
 /** In a sentence, a path, an element, a form's part, or a pair of a name and a value. */
 const LOOSE = /(?: is | |\/)(?<value>[\w+=.~:|-][\w+/=.~:|-]*[\w=])/dy;
 const IN_PATH = /\/(?<value>[\w.~-]+)/dy;
+const IN_LINK = new RegExp(
+  String.raw`(?<word>${PROVING_LINKS})[\w-]{0,20}(?:\\?/[\w-]{1,12}){0,2}\\?/(?<value>[\w.~-]{20,})`,
+  'gi',
+);
 const ENCLOSED = /(?<attributes>["'][^<>]{0,200})?>\s{0,40}(?<value>[^<>\s]+)\s{0,40}<\//dy;
 const PAIRED =
   /\\{0,7}"(?:(?:\\r\\n|\r\n){2}|,\s{0,40}\\{0,7}"value\\{0,7}":\s?\\{0,7}")(?<value>[^"\\\r\n]+)/dy;
@@ -93,6 +102,8 @@ export class NamedValues {
       const suspicion = this.suspicionOf(name);
       if (suspicion) at = Math.max(at, this.#takeValue({ text, at, name, suspicion, found }));
     }
+    for (const { groups: { word = '', value = '' } = {} } of text.matchAll(IN_LINK))
+      if (isLinkToken(word, value)) found.values.push(value);
     return found;
   }
 
