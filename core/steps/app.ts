@@ -94,7 +94,9 @@ export interface Activity {
   open: string[];
   /** Open for too long, such as a long poll. Each is named once, and no longer waited for. */
   overdue: string[];
-  /** The refs of what is in the alerts that the last input raised. Unknown while an answer is awaited. */
+  /** An address that keeps giving a server error, and that the app is going to ask for again. */
+  retried?: string;
+  /** The refs of what is in the alerts and toasts that the last input raised. Unknown while an answer is awaited. */
   raised?: string[];
 }
 

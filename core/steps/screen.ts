@@ -104,7 +104,12 @@ export class Screen {
     isLast: boolean,
   ): Promise<{ busy?: Unmet; raised?: string[] }> {
     const { patience, onWarning } = this.#options;
-    const { open, overdue, raised } = await this.#app.activity(purpose, patience);
+    const { open, overdue, raised, retried } = await this.#app.activity(purpose, patience);
+    // Unlike a long poll, this will end, and what the app shows then is not known yet.
+    if (retried && purpose === 'judge') {
+      const fault = `${retried} keeps giving a server error, and the app is still trying again${this.waited}.`;
+      return { busy: new Unmet('the app to stop retrying', () => new UserError(fault)), raised };
+    }
     const givenUp = new Set(isLast ? [...overdue, ...open] : overdue);
     for (const name of purpose === 'draw' ? [] : givenUp)
       onWarning(`${name} had not ended, and the wait for it was given up.`);

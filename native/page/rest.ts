@@ -1,5 +1,5 @@
 // What one document is still busy with.
-import { raisedAlerts } from './alerts.ts';
+import { firstInputAt, raisedAlerts, raisedNotices } from './alerts.ts';
 import { frameOf, nextPaint } from './dom.ts';
 import { ASK, LONGEST_PAUSE_MS, TELL, type Work } from './work-channel.ts';
 
@@ -16,7 +16,8 @@ export interface DocumentWork extends Work {
   showsSpinner: boolean;
   /** A short animation is under way, such as that of a dialog that closes. */
   isAnimating: boolean;
-  raised: string[];
+  alerts: string[];
+  notices: string[];
 }
 
 /** Resolves once the page has drawn what it was given. A framework may take several tasks for that. */
@@ -31,19 +32,29 @@ export async function drawn(): Promise<void> {
 export function workOfDocument(): DocumentWork {
   const [timing] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
   const isLoaded = document.readyState === 'complete' || Boolean(timing?.loadEventEnd);
+  const animations = document.getAnimations();
   return {
     ...askPage(),
     loadingMs: isLoaded ? null : performance.now(),
     isBare: !showsAny('a[href], button, input, select, textarea, [role=button], canvas, iframe'),
-    showsSpinner: showsAny(SPINNERS),
-    isAnimating: document.getAnimations().some(isBrief),
-    raised: raisedAlerts(),
+    showsSpinner: showsAny(SPINNERS) || animations.some(isSpinning),
+    isAnimating: animations.some(isBrief),
+    alerts: raisedAlerts(),
+    notices: raisedNotices(),
   };
 }
 
 function askPage(): Work {
   // A document that was there before Reins attached gives no answer.
-  let work: Work = { requests: [], bodies: [], timer: null, timerSinceInput: null, hadInput: true };
+  let work: Work = {
+    requests: [],
+    bodies: [],
+    timer: null,
+    timerSinceInput: null,
+    retried: null,
+    isDrawing: false,
+    hadInput: true,
+  };
   const hear = (event: Event): void =>
     void (work = JSON.parse((event as CustomEvent<string>).detail) as Work);
   visualViewport?.addEventListener(TELL, hear);
@@ -52,15 +63,32 @@ function askPage(): Work {
   return work;
 }
 
+function isSeen(node: Element): boolean {
+  const [, , width, height] = frameOf(node);
+  return (
+    width > 0 &&
+    height > 0 &&
+    node.checkVisibility({ opacityProperty: true, visibilityProperty: true })
+  );
+}
+
 function showsAny(css: string): boolean {
-  return document
-    .querySelectorAll(css)
-    .values()
-    .some((node) => {
-      const [, , width, height] = frameOf(node);
-      const isSeen = node.checkVisibility({ opacityProperty: true, visibilityProperty: true });
-      return isSeen && width > 0 && height > 0;
-    });
+  return document.querySelectorAll(css).values().some(isSeen);
+}
+
+/** Most spinners have no role. One that turned before any input is an ornament. */
+function isSpinning({ playState, effect, startTime }: Animation): boolean {
+  return (
+    playState === 'running' &&
+    Number(startTime ?? Infinity) > firstInputAt() &&
+    effect instanceof KeyframeEffect &&
+    effect.getTiming().iterations === Infinity &&
+    effect
+      .getKeyframes()
+      .some(({ rotate, transform }) => rotate ?? /rotate/.test(String(transform))) &&
+    effect.target !== null &&
+    isSeen(effect.target)
+  );
 }
 
 function isBrief({ playState, effect, timeline }: Animation): boolean {

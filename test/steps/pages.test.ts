@@ -15,7 +15,7 @@ test('goes forward, resizes, and relaunches with its storage kept', async () => 
     ['- navigate: b', titled('b'), '- back:', '- assert: [url: { matches: /$ }]'],
     ['- forward:', titled('b')],
     ['- setViewport: { width: 390, height: 500 }', titled('390,500')],
-    ['- relaunch: { env: { A: b } }', titled('start again'), '- forward:'],
+    ['- relaunch: {}', titled('start again'), '- forward:'],
   ];
   expect(await run(pages, steps)).toBe('step 10 (forward): There is no page to go forward to.');
 });

@@ -60,8 +60,55 @@ describe('what is not there is judged once the app is quiet', () => {
       'an alert that dismisses itself',
       `if ((await ${POST}).ok) return; ${ALERT}; setTimeout(() => document.querySelector('p').remove(), 700)`,
     ],
+    [
+      'a message that takes frames to come in',
+      `if ((await ${POST}).ok) return; for (let n = 0; n < 12; n++) await new Promise((go) => requestAnimationFrame(go)); ${ALERT}`,
+    ],
+    [
+      'a job that is polled behind a spinner with no role',
+      `const spin = b.animate({ rotate: ['0deg', '360deg'] }, { duration: 9000, iterations: Infinity }); let n = 0;
+      const poll = setInterval(async () => { fetch('/'); if (++n !== 6) return; if (!(await ${POST}).ok) ${ALERT}; clearInterval(poll); spin.cancel() }, 150)`,
+    ],
   ])('with %s', async (_name, script) => {
     expect(await onBoth(saving(script), [SAVE, NO_ALERT])).toContain('"Not saved" is there');
+  });
+
+  test.each([
+    ['that floats', '<div style="position: fixed; top: 0; right: 0"><p>Failed</p></div>'],
+    ['in a live region', '<div aria-live=polite><p>Failed</p></div>'],
+  ])('with a toast %s, which dismisses itself', async (_name, toast) => {
+    const script = `if ((await ${POST}).ok) return; document.body.insertAdjacentHTML('beforeend', '${toast}');
+      setTimeout(() => document.querySelector('div').remove(), 2000)`;
+    const steps = [SAVE, '- assert: [{ exists: { label: Failed, negate: true } }]'];
+    const failure = async (status) =>
+      (await run({ '/': saving(script), '/save': late(json({}, status)) }, steps)).failure;
+    expect(await failure(500)).toContain('"Failed" is there');
+    expect(await failure(200)).toBeNull();
+  });
+
+  test('a toast that says that the app is busy may go', async () => {
+    const script = `document.body.insertAdjacentHTML('beforeend', '<p role=status>Saving</p>');
+      await ${POST}; setTimeout(() => document.querySelector('p').remove(), 300)`;
+    const steps = [SAVE, '- assert: [{ exists: { label: Saving, negate: true } }]'];
+    expect((await run({ '/': saving(script), '/save': json({}) }, steps)).failure).toBeNull();
+  });
+
+  test('with a long pause between the last key and the save', async () => {
+    const page = `<input id=i aria-label=Note><script>let timer; i.oninput = () => { clearTimeout(timer);
+      timer = setTimeout(async () => { if (!(await ${POST}).ok) ${ALERT} }, 2000) }</script>`;
+    const steps = ['- type: { into: { label: Note }, text: hi }', NO_ALERT];
+    const failure = async (status) =>
+      (await run({ '/': page, '/save': json({}, status) }, steps)).failure;
+    expect(await failure(500)).toContain('"Not saved" is there');
+    expect(await failure(200)).toBeNull();
+  });
+
+  test('an app that is still retrying at the timeout has no outcome yet', async () => {
+    const script = `for (let n = 0; n < 6; n++) { if ((await ${POST}).ok) return;
+      await new Promise((go) => setTimeout(go, 900 * 2 ** n)) } ${ALERT}`;
+    expect(await onBoth(saving(script), [SAVE, NO_ALERT], (status) => json({}, status))).toContain(
+      `${web.url}save keeps giving a server error, and the app is still trying again`,
+    );
   });
 
   test('with a body that comes long after its headers, and one that is never read', async () => {
@@ -270,6 +317,12 @@ describe('a page that never goes quiet', () => {
       `(function pulse() { b.animate({ opacity: [0.5, 1] }, 300).onfinish = pulse })()`,
       never,
     ],
+    ['a drawing loop', `(function draw() { requestAnimationFrame(draw) })()`, never],
+    [
+      'an ornament that turns',
+      `document.body.appendChild(document.createElement('hr')).animate({ rotate: ['0deg', '1deg'] }, { duration: 900, iterations: Infinity })`,
+      never,
+    ],
     ['a shared worker', `new SharedWorker('/feed')`, worker],
   ])('costs no timeout with %s', async (_name, script, feed) => {
     expect(await waitsGivenUp(script, feed)).toEqual([]);
@@ -342,4 +395,11 @@ describe('an error page is not the app', () => {
     ]);
     expect(failure).toBeNull();
   });
+});
+
+test('`scroll` finds a list that stands beside the middle of the page', async () => {
+  const page = `<div id=l style="width: 200px; height: 400px; overflow: auto"><div id=rows style="height: 6000px; position: relative"></div></div>
+    <script>(l.onscroll = () => { const first = Math.floor(l.scrollTop / 30); rows.innerHTML = Array.from({ length: 15 },
+      (_, n) => '<p style="position: absolute; margin: 0; top: ' + (first + n) * 30 + 'px">Row ' + (first + n)).join('') })()</script>`;
+  expect(await web.run(page, '- scroll: { to: { label: Row 60 } }')).toBeNull();
 });

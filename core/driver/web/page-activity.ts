@@ -1,7 +1,7 @@
 // Whether a page is quiet: what its requests, its scripts and its screen are still busy with.
 import { setTimeout as delay } from 'node:timers/promises';
 import type { DocumentWork } from '../../../native/page/rest.ts';
-import { LONGEST_PAUSE_MS } from '../../../native/page/work-channel.ts';
+import { DEBOUNCE_MS, LONGEST_PAUSE_MS } from '../../../native/page/work-channel.ts';
 import type { Activity, QuietPurpose } from '../../steps/app.ts';
 import { Patience, SPINNER } from '../patience.ts';
 import type { OpenRequests } from './open-requests.ts';
@@ -13,7 +13,7 @@ const ANSWER_MS = 3000;
 /** The longest timer that is waited for, and the seconds for what only a page's load set off. */
 const LIMITS: Record<QuietPurpose, { timerMs: number; loadSeconds: number }> = {
   judge: { timerMs: LONGEST_PAUSE_MS, loadSeconds: Infinity },
-  finish: { timerMs: 1000, loadSeconds: 1 },
+  finish: { timerMs: DEBOUNCE_MS, loadSeconds: 1 },
   draw: { timerMs: 100, loadSeconds: 3 },
 };
 
@@ -50,12 +50,24 @@ export class PageActivity {
     if (work?.every(({ showsSpinner }) => !showsSpinner)) this.#patience.expectAgain(SPINNER);
     const own = this.#patience.sift(signs, patience);
     // One that starts again and again is decoration.
-    const isMoving = purpose === 'judge' && work?.some(({ isAnimating }) => isAnimating);
-    const motion = this.#motion.sift(isMoving ? ['An animation'] : [], LONGEST_PAUSE_MS / 1000);
+    const motions = (purpose === 'judge' && work ? work : []).flatMap(
+      ({ isAnimating, isDrawing }) => [
+        ...(isAnimating ? ['An animation'] : []),
+        ...(isDrawing ? ['A drawing script'] : []),
+      ],
+    );
+    const motion = this.#motion.sift(motions, LONGEST_PAUSE_MS / 1000);
+    const open = [...second.open, ...own.open, ...motion.open];
+    // While the page is busy, a toast may only say so.
+    const raised = work?.flatMap(({ alerts, notices }) => [
+      ...alerts,
+      ...(open.length > 0 ? [] : notices),
+    ]);
     return {
-      open: [...second.open, ...own.open, ...motion.open],
+      open,
       overdue: [...first.overdue, ...second.overdue, ...own.overdue],
-      raised: second.open.length > 0 ? undefined : work?.flatMap(({ raised }) => raised),
+      raised: second.open.length > 0 ? undefined : raised,
+      retried: work?.find(({ retried }) => retried)?.retried ?? undefined,
     };
   }
 

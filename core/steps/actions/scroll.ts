@@ -1,4 +1,4 @@
-import type { Frame, UiElement } from '../../element/element.ts';
+import type { Frame, Point, UiElement } from '../../element/element.ts';
 import { UserError } from '../../element/errors.ts';
 import { centreOf, holdsPoint, overlapOf } from '../../element/geometry.ts';
 import { resolveOne } from '../../element/match.ts';
@@ -23,6 +23,8 @@ interface View {
   area: Frame;
   /** Where each thing in the area stands, by what it shows. */
   places: Map<string, string>;
+  /** A point on the thing in the middle of the area's contents. */
+  amidContent: Point;
 }
 
 export const scroll = defineStep({
@@ -48,11 +50,14 @@ export const scroll = defineStep({
       await screen.awaitQuiet('draw', progress.renewed());
       return look(to, within, context);
     };
-    const move = async ({ tree, area }: View, stride: number): Promise<View> => {
+    // The list may stand beside the middle of the area, so its contents are tried until something moves.
+    let [hasMoved, aimsAtContent] = [false, false];
+    const move = async ({ tree, area, amidContent }: View, stride: number): Promise<View> => {
+      const point = aimsAtContent ? amidContent : centreOf(area);
       const [across, down] = DIRECTIONS[direction];
       const { width, height } = tree.snapshot.viewport;
-      report.actuations.push({ gesture: 'scroll', points: [centreOf(area)], target: null });
-      await app.scroll(centreOf(area), { x: across * stride * width, y: down * stride * height });
+      report.actuations.push({ gesture: 'scroll', points: [point], target: null });
+      await app.scroll(point, { x: across * stride * width, y: down * stride * height });
       return drawnView();
     };
     const failure = async (cause: string): Promise<UserError> => {
@@ -72,8 +77,10 @@ export const scroll = defineStep({
       view = await screen.poll(async () => {
         const after = await move(before, stride);
         if (!samePlaces(before, after)) return after;
+        if (!hasMoved) aimsAtContent = !aimsAtContent;
         return new Unmet('more content', () => failure('Reached the end of the content.'));
       }, progress.renewed());
+      hasMoved = true;
       const skipped = !view.places.keys().some((thing) => before.places.has(thing));
       if (skipped && before.places.size > 0 && stride > LEAST_STRIDE) {
         if (await hasArrived(to, view, context)) return;
@@ -122,7 +129,9 @@ function viewOf(tree: ElementTree, area: Frame, elements: UiElement[]): View {
   const places = (leaves.length > 0 ? leaves : elements).map(
     ({ identifier, label, frame }) => [`${identifier} ${label}`, frame.join()] as const,
   );
-  return { tree, area, places: new Map(places) };
+  const middle = leaves[Math.floor(leaves.length / 2)];
+  const amidContent = centreOf((middle && overlapOf(middle.frame, area)) ?? area);
+  return { tree, area, places: new Map(places), amidContent };
 }
 
 function samePlaces(a: View, b: View): boolean {
