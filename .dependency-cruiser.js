@@ -1,34 +1,71 @@
 // Top to bottom. A folder imports only from the rows below its own.
 const layers = [
-  ['core/cli', 'electron'],
-  ['core/team'],
-  ['core/studio'],
-  ['core/agent'],
-  ['core/ai'],
-  ['core/record', 'core/analysis', 'core/convert', 'core/api'],
-  ['core/report', 'core/history'],
-  ['core/run'],
-  ['core/session'],
-  ['core/evidence', 'core/driver', 'core/contract'],
-  ['core/config'],
-  ['core/scenario'],
-  ['core/steps'],
-  ['core/element'],
+  ['electron'],
+  ['core/hosts'],
+  ['core/features'],
+  ['core/services'],
+  ['core/drivers', 'core/results'],
+  ['core/engine'],
+  ['core/project'],
+  ['core/language'],
+  ['core/base'],
 ];
-const pure = '^core/(element|steps|scenario)/';
-const anyOf = (folders) => `^(${folders.join('|')})/`;
+// The same within `core/language`.
+const languageLayers = [
+  ['core/language/scenario'],
+  ['core/language/steps'],
+  ['core/language/element'],
+];
 
-const layerRules = layers.flatMap((row, depth) =>
-  row.map((folder) => ({
-    name: `layer-${folder.replace('core/', '')}`,
-    from: { path: anyOf([folder]) },
-    to: { path: anyOf(layers.slice(0, depth + 1).flat()), pathNot: anyOf([folder]) },
+// The features that another feature may import, each through its `index.ts`.
+const featureImports = {
+  ai: ['record'],
+  agent: ['record'],
+};
+
+const anyOf = (folders) => `^(${folders.join('|')})/`;
+// What also runs in the page and in the renderer.
+const pure = ['^core/language/', '^core/base/(errors|limits|wording)\\.ts$'];
+const studioCalls = [
+  '^core/services/studio/calls/',
+  '^core/features/[^/]+/studio/calls\\.ts$',
+  '^core/hosts/studio/calls\\.ts$',
+  '^core/hosts/team/page-calls\\.ts$',
+];
+
+const layerRules = (rows) =>
+  rows.flatMap((row, depth) =>
+    row.map((folder) => ({
+      name: `layer-${folder.replace('core/', '').replaceAll('/', '-')}`,
+      from: { path: anyOf([folder]) },
+      to: { path: anyOf(rows.slice(0, depth + 1).flat()), pathNot: anyOf([folder]) },
+    })),
+  );
+
+const featureRules = [
+  {
+    name: 'features-stand-alone',
+    from: {
+      path: '^core/features/([^/]+)/',
+      pathNot: `^core/features/(${Object.keys(featureImports).join('|')})/`,
+    },
+    to: { path: '^core/features/', pathNot: '^core/features/$1/' },
+  },
+  ...Object.entries(featureImports).map(([feature, others]) => ({
+    name: `${feature}-imports-only-${others.join('-and-')}`,
+    from: { path: `^core/features/${feature}/` },
+    to: {
+      path: '^core/features/',
+      pathNot: [`^core/features/${feature}/`, `^core/features/(${others.join('|')})/index\\.ts$`],
+    },
   })),
-);
+];
 
 export default {
   forbidden: [
-    ...layerRules,
+    ...layerRules(layers),
+    ...layerRules(languageLayers),
+    ...featureRules,
     { name: 'no-cycles', from: {}, to: { circular: true } },
     {
       name: 'core-is-plain-node',
@@ -37,36 +74,37 @@ export default {
     },
     {
       name: 'pure-code-needs-no-node',
-      from: { path: [pure, '^core/studio/contract/', '^renderer/', '^native/'] },
+      from: { path: [...pure, ...studioCalls, '^renderer/', '^native/'] },
       to: { dependencyTypes: ['core'] },
     },
     {
-      name: 'renderer-sees-contract-and-pure-folders',
-      from: { path: '^renderer/' },
-      to: { path: '^(core|electron|native)/', pathNot: [pure, '^core/studio/contract/'] },
+      name: 'pure-code-loads-only-pure-code',
+      from: { path: pure },
+      to: { path: '^core/', pathNot: pure },
     },
     {
-      name: 'contract-loads-only-pure-code',
-      from: { path: '^core/studio/contract/' },
-      to: {
-        path: '^core/',
-        pathNot: [pure, '^core/studio/contract/'],
-        dependencyTypesNot: ['type-only'],
-      },
+      name: 'renderer-sees-calls-and-pure-code',
+      from: { path: '^renderer/' },
+      to: { path: '^(core|electron|native)/', pathNot: [...pure, ...studioCalls] },
+    },
+    {
+      name: 'calls-load-only-pure-code',
+      from: { path: studioCalls },
+      to: { path: '^core/', pathNot: [...pure, ...studioCalls], dependencyTypesNot: ['type-only'] },
     },
     {
       name: 'native-sees-only-element',
       from: { path: '^native/' },
-      to: { path: '^(core|electron|renderer)/', pathNot: '^core/element/' },
+      to: { path: '^(core|electron|renderer)/', pathNot: ['^core/language/element/', pure[1]] },
     },
     {
       name: 'web-tools-stay-in-the-web-driver',
-      from: { path: '^(core|electron|renderer)/', pathNot: '^core/driver/web/' },
+      from: { path: '^(core|electron|renderer)/', pathNot: '^core/drivers/web/' },
       to: { path: ['^native/page/', '^node_modules/playwright(-core)?/'] },
     },
     {
       name: 'adb-stays-in-the-android-driver',
-      from: { path: '^(core|electron|renderer)/', pathNot: '^core/driver/android/' },
+      from: { path: '^(core|electron|renderer)/', pathNot: '^core/drivers/android/' },
       to: { path: '^node_modules/(@yume-chan|appium-uiautomator2-server)/' },
     },
   ].map((rule) => ({ severity: 'error', ...rule })),

@@ -15,9 +15,9 @@ export default defineConfig({
       rollupOptions: {
         input: {
           electron: 'electron/main.ts',
-          cli: 'core/cli/main.ts',
-          library: 'core/cli/library.ts',
-          'find-browser': 'core/driver/web/find-browser.ts',
+          cli: 'core/hosts/cli/main.ts',
+          library: 'core/hosts/cli/library.ts',
+          'find-browser': 'core/drivers/web/find-browser.ts',
         },
         output: { chunkFileNames: '[name]-[hash].js' },
       },

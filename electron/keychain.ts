@@ -1,7 +1,7 @@
 import { safeStorage } from 'electron';
 import { z } from 'zod';
-import type { Keychain } from '../core/studio/secrets.ts';
-import { readUserData, writeUserData } from '../core/studio/user-data.ts';
+import type { Keychain } from '../core/services/studio/secrets.ts';
+import { readUserData, writeUserData } from '../core/services/studio/user-data.ts';
 
 const FILE = 'keychain.json';
 

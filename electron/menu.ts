@@ -1,5 +1,5 @@
 import { Menu, type MenuItemConstructorOptions } from 'electron';
-import { type Command, COMMANDS } from '../core/studio/contract/commands.ts';
+import { type Command, COMMANDS } from '../core/services/studio/calls/commands.ts';
 
 type Item = MenuItemConstructorOptions;
 

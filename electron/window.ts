@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { BrowserWindow, nativeTheme, screen } from 'electron';
 import { z } from 'zod';
-import { PACKAGE_ROOT } from '../core/studio/locations.ts';
-import { readUserData, writeUserData } from '../core/studio/user-data.ts';
+import { PACKAGE_ROOT } from '../core/base/package-root.ts';
+import { readUserData, writeUserData } from '../core/services/studio/user-data.ts';
 
 const STATE_FILE = 'window.json';
 const windowState = z.object({

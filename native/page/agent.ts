@@ -1,6 +1,6 @@
 // What the web driver can ask of one document. It runs in an isolated world, where the page can
 // neither see it nor replace the built-ins that it uses.
-import type { Point } from '../../core/element/element.ts';
+import type { Point } from '../../core/language/element/element.ts';
 import { EVERY_CHANGE, focusedNode, nextPaint } from './dom.ts';
 import { dropAt, grabAt } from './drag.ts';
 import { noteFind } from './finds.ts';

@@ -1,5 +1,5 @@
-import { isNamingClass, PLAIN_NAME } from '../../core/element/css-candidates.ts';
-import { looksGenerated } from '../../core/element/volatility.ts';
+import { isNamingClass, PLAIN_NAME } from '../../core/language/element/ranking/css-candidates.ts';
+import { looksGenerated } from '../../core/language/element/ranking/volatility.ts';
 
 const ANCHORS_TRIED = 8;
 

@@ -1,5 +1,5 @@
 // The tree as it is drawn: shadow roots stand in for their hosts' children, and slots are filled.
-import type { Frame, Point } from '../../core/element/element.ts';
+import type { Frame, Point } from '../../core/language/element/element.ts';
 
 export const EVERY_CHANGE: MutationObserverInit = {
   subtree: true,

@@ -1,6 +1,6 @@
 // What a drag picks up and where it lands. By the drop, the page has often moved things about.
-import type { Frame, Point } from '../../core/element/element.ts';
-import { holdsPoint } from '../../core/element/geometry.ts';
+import type { Frame, Point } from '../../core/language/element/element.ts';
+import { holdsPoint } from '../../core/language/element/geometry.ts';
 import { frameOf, lineageOf, nodesAt } from './dom.ts';
 import { pickAt } from './pick.ts';
 import { scanDocument } from './scan.ts';

@@ -1,9 +1,9 @@
 // What selectors last found here, so that input can be held back from a node that no longer fits.
-import { ownFieldsTest } from '../../core/element/fits.ts';
-import type { UiElement } from '../../core/element/element.ts';
-import { findAll } from '../../core/element/match.ts';
-import { type Selector, selectorParts } from '../../core/element/selector.ts';
-import { ElementTree } from '../../core/element/tree.ts';
+import { ownFieldsTest } from '../../core/language/element/fits.ts';
+import type { UiElement } from '../../core/language/element/element.ts';
+import { findAll } from '../../core/language/element/match.ts';
+import { type Selector, selectorParts } from '../../core/language/element/selector.ts';
+import { ElementTree } from '../../core/language/element/tree.ts';
 import { EVERY_CHANGE } from './dom.ts';
 import { nodeOf } from './refs.ts';
 import { type FrameQuery, type FrameSnapshot, snapshotDocument } from './snapshot.ts';

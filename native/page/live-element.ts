@@ -1,5 +1,5 @@
-import { collapseSpace, type Frame, type UiElement } from '../../core/element/element.ts';
-import type { Matchable } from '../../core/element/fits.ts';
+import { collapseSpace, type Frame, type UiElement } from '../../core/language/element/element.ts';
+import type { Matchable } from '../../core/language/element/fits.ts';
 import { cssPathOf } from './css-path.ts';
 import { frameOf, lineageOf } from './dom.ts';
 import type { Namer } from './naming.ts';

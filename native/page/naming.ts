@@ -1,4 +1,4 @@
-import { LABEL_LENGTH } from '../../core/element/element.ts';
+import { LABEL_LENGTH } from '../../core/language/element/element.ts';
 import { drawnChildren, isShown } from './dom.ts';
 
 /** Icon fonts draw their pictures at private-use code points. */

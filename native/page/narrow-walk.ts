@@ -1,7 +1,7 @@
 // On a large page, most queries are answered without walking all of it.
-import type { Frame } from '../../core/element/element.ts';
-import { overlapOf } from '../../core/element/geometry.ts';
-import { type Selector, selectorParts } from '../../core/element/selector.ts';
+import type { Frame } from '../../core/language/element/element.ts';
+import { overlapOf } from '../../core/language/element/geometry.ts';
+import { type Selector, selectorParts } from '../../core/language/element/selector.ts';
 import { focusedNode, frameOf, lineageOf } from './dom.ts';
 import { nodeOf } from './refs.ts';
 

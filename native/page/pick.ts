@@ -1,5 +1,5 @@
-import type { Point } from '../../core/element/element.ts';
-import { centreOf } from '../../core/element/geometry.ts';
+import type { Point } from '../../core/language/element/element.ts';
+import { centreOf } from '../../core/language/element/geometry.ts';
 import { drawnChildren, frameOf, lineageOf, nodesAt } from './dom.ts';
 import { inputKindOf, isEditableRegion } from './roles.ts';
 import { refOf } from './refs.ts';

@@ -1,5 +1,5 @@
 // Sees a press arrive, and keeps it from the page unless it is on the element that was aimed at.
-import type { Selector } from '../../core/element/selector.ts';
+import type { Selector } from '../../core/language/element/selector.ts';
 import { EVERY_CHANGE } from './dom.ts';
 import { fitOf } from './finds.ts';
 import { coverAt } from './reach.ts';

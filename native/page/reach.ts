@@ -1,5 +1,5 @@
-import type { Frame, Point } from '../../core/element/element.ts';
-import { centreOf, overlapOf } from '../../core/element/geometry.ts';
+import type { Frame, Point } from '../../core/language/element/element.ts';
+import { centreOf, overlapOf } from '../../core/language/element/geometry.ts';
 import { drawnParent, frameOf, frameOfRect, hasNoBox, isShown, lineageOf, nodesAt } from './dom.ts';
 import { refOf } from './refs.ts';
 import { isStill } from './stillness.ts';

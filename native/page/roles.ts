@@ -1,4 +1,4 @@
-import type { InputKind } from '../../core/element/element.ts';
+import type { InputKind } from '../../core/language/element/element.ts';
 
 // prettier-ignore
 const TAG_ROLES: Record<string, string> = {

@@ -1,4 +1,4 @@
-import { collapseSpace } from '../../core/element/element.ts';
+import { collapseSpace } from '../../core/language/element/element.ts';
 import { drawnChildren, frameOf, hasNoBox, isShown, lineageOf } from './dom.ts';
 import { Namer } from './naming.ts';
 import { inputKindOf, isEditableRegion, roleOf } from './roles.ts';

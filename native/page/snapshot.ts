@@ -5,11 +5,11 @@ import {
   LABEL_LENGTH,
   type Snapshot,
   type UiElement,
-} from '../../core/element/element.ts';
-import { SURROUNDINGS } from '../../core/element/fingerprint.ts';
-import { ownFieldsTest } from '../../core/element/fits.ts';
-import { overlapOf } from '../../core/element/geometry.ts';
-import { selectorParts } from '../../core/element/selector.ts';
+} from '../../core/language/element/element.ts';
+import { SURROUNDINGS } from '../../core/language/element/fingerprint.ts';
+import { ownFieldsTest } from '../../core/language/element/fits.ts';
+import { overlapOf } from '../../core/language/element/geometry.ts';
+import { selectorParts } from '../../core/language/element/selector.ts';
 import { focusedNode, frameOf } from './dom.ts';
 import { LiveElement, roundedFrame } from './live-element.ts';
 import { type FrameQuery, narrowWalk } from './narrow-walk.ts';

@@ -1,7 +1,7 @@
 import { Sparkles } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
-import type { Advice } from '../../core/studio/contract/ai.ts';
-import type { AttemptName } from '../../core/studio/contract/runs.ts';
+import type { Advice } from '../../core/features/ai/studio/calls.ts';
+import type { AttemptName } from '../../core/services/studio/calls/runs.ts';
 import { api } from '../host/host.ts';
 import { useAnswer, useAttempt } from '../state/calls.ts';
 import { Button } from '../ui/Button.tsx';

@@ -1,9 +1,9 @@
 import { Waypoints } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
-import { CARD, layOut } from '../../core/element/map-layout.ts';
-import { counted } from '../../core/element/wording.ts';
-import { stepTitle } from '../../core/steps/step.ts';
-import type { ScreenMap } from '../../core/studio/contract/ai.ts';
+import { CARD, layOut } from '../../core/language/element/map-layout.ts';
+import { counted } from '../../core/base/wording.ts';
+import { stepTitle } from '../../core/language/steps/step.ts';
+import type { ScreenMap } from '../../core/features/ai/studio/calls.ts';
 import { api } from '../host/host.ts';
 import { Replaying } from '../lab/Replaying.tsx';
 import { useAddressOf } from '../runs/artifacts.ts';

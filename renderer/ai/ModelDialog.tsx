@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { type ModelView, PROVIDERS } from '../../core/studio/contract/ai.ts';
+import { type ModelView, PROVIDERS } from '../../core/features/ai/studio/calls.ts';
 import { api } from '../host/host.ts';
 import { useAnswer } from '../state/calls.ts';
 import { useStudio } from '../state/studio.ts';

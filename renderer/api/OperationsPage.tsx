@@ -1,7 +1,7 @@
 import { Network, RefreshCw, WandSparkles } from 'lucide-react';
 import { useCallback, useState, type ReactNode } from 'react';
-import { counted } from '../../core/element/wording.ts';
-import type { OperationRow } from '../../core/studio/contract/api.ts';
+import { counted } from '../../core/base/wording.ts';
+import type { OperationRow } from '../../core/features/api/studio/calls.ts';
 import { api } from '../host/host.ts';
 import { act, useAnswer, useAttempt } from '../state/calls.ts';
 import { notify } from '../state/notices.ts';

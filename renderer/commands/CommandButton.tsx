@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { CommandId } from '../../core/studio/contract/commands.ts';
+import type { CommandId } from '../../core/services/studio/calls/commands.ts';
 import { isTeam } from '../host/host.ts';
 import { Button, type ButtonProps } from '../ui/Button.tsx';
 import { MenuItem } from '../ui/Menu.tsx';

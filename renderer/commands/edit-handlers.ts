@@ -1,5 +1,5 @@
-import { literalOf } from '../../core/scenario/refactor.ts';
-import { type Step, stepSelectors } from '../../core/steps/step.ts';
+import { literalOf } from '../../core/language/scenario/editing/refactor.ts';
+import { type Step, stepSelectors } from '../../core/language/steps/step.ts';
 import { api } from '../host/host.ts';
 import { setMode } from '../inspector/store.ts';
 import { act } from '../state/calls.ts';

@@ -1,4 +1,4 @@
-import type { StudioState } from '../../core/studio/contract/state.ts';
+import type { StudioState } from '../../core/services/studio/calls/state.ts';
 import { parsedFlow } from '../flow/parsed.ts';
 import { isBusy } from '../state/studio.ts';
 import { useView } from '../state/view.ts';

@@ -1,5 +1,9 @@
-import { chordKey } from '../../core/element/key-events.ts';
-import { type Command, COMMANDS, type CommandId } from '../../core/studio/contract/commands.ts';
+import { chordKey } from '../../core/language/element/key-events.ts';
+import {
+  type Command,
+  COMMANDS,
+  type CommandId,
+} from '../../core/services/studio/calls/commands.ts';
 import { isMac, isReservedShortcut } from '../host/host.ts';
 
 export type KnownCommand = Command & { id: CommandId };

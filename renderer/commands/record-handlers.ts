@@ -1,4 +1,4 @@
-import type { StudioState } from '../../core/studio/contract/state.ts';
+import type { StudioState } from '../../core/services/studio/calls/state.ts';
 import { api } from '../host/host.ts';
 import { type Mode, setMode, useInspector } from '../inspector/store.ts';
 import { devicePlatform } from '../start/target.ts';

@@ -1,5 +1,5 @@
 import { useSyncExternalStore } from 'react';
-import type { CommandId } from '../../core/studio/contract/commands.ts';
+import type { CommandId } from '../../core/services/studio/calls/commands.ts';
 import { useStudio } from '../state/studio.ts';
 import { useView } from '../state/view.ts';
 import { useTyped } from '../yaml/typed.ts';

@@ -1,4 +1,4 @@
-import type { StudioState } from '../../core/studio/contract/state.ts';
+import type { StudioState } from '../../core/services/studio/calls/state.ts';
 import { api } from '../host/host.ts';
 import { act } from '../state/calls.ts';
 import { notifyError } from '../state/notices.ts';

@@ -10,8 +10,8 @@ import {
   Volume2,
 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { MirrorInput } from '../../core/studio/contract/contract.ts';
-import type { DeviceInfo } from '../../core/studio/contract/devices.ts';
+import type { MirrorInput } from '../../core/hosts/studio/calls.ts';
+import type { DeviceInfo } from '../../core/services/studio/calls/devices.ts';
 import { api } from '../host/host.ts';
 import { send } from '../mirror/input-queue.ts';
 import { act } from '../state/calls.ts';

@@ -1,6 +1,6 @@
 import { Smartphone, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
-import type { DeviceInfo } from '../../core/studio/contract/devices.ts';
+import type { DeviceInfo } from '../../core/services/studio/calls/devices.ts';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { api } from '../host/host.ts';
 import { RecordForm } from '../start/RecordForm.tsx';

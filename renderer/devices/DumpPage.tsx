@@ -1,10 +1,10 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo } from 'react';
 import { Panel } from 'react-resizable-panels';
-import { overlapOf } from '../../core/element/geometry.ts';
-import { ElementTree } from '../../core/element/tree.ts';
-import { counted } from '../../core/element/wording.ts';
-import type { StudioState } from '../../core/studio/contract/state.ts';
+import { overlapOf } from '../../core/language/element/geometry.ts';
+import { ElementTree } from '../../core/language/element/tree.ts';
+import { counted } from '../../core/base/wording.ts';
+import type { StudioState } from '../../core/services/studio/calls/state.ts';
 import { api } from '../host/host.ts';
 import { InspectorPane } from '../inspector/InspectorPane.tsx';
 import { StillScreen } from '../inspector/StillScreen.tsx';

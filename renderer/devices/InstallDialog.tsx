@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { DeviceInfo } from '../../core/studio/contract/devices.ts';
+import type { DeviceInfo } from '../../core/services/studio/calls/devices.ts';
 import { api } from '../host/host.ts';
 import { notify } from '../state/notices.ts';
 import { Field } from '../ui/Field.tsx';

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import type { DeviceInfo, DeviceList } from '../../core/studio/contract/devices.ts';
+import type { DeviceInfo, DeviceList } from '../../core/services/studio/calls/devices.ts';
 import { api } from '../host/host.ts';
 
 const POLL_MS = 1500;

@@ -1,7 +1,7 @@
 import { FilePlus, KeyRound } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
-import { FRAMEWORKS } from '../../core/studio/contract/conversions.ts';
-import type { FlowView } from '../../core/studio/contract/state.ts';
+import { FRAMEWORKS } from '../../core/features/convert/studio/calls.ts';
+import type { FlowView } from '../../core/services/studio/calls/state.ts';
 import { api } from '../host/host.ts';
 import { useAnswer, useAttempt } from '../state/calls.ts';
 import { useStudio } from '../state/studio.ts';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { counted } from '../../core/element/wording.ts';
-import type { Ranking } from '../../core/studio/contract/runs.ts';
+import { counted } from '../../core/base/wording.ts';
+import type { Ranking } from '../../core/services/studio/calls/runs.ts';
 import { showRun } from '../state/view.ts';
 import { percent } from '../ui/format.ts';
 import { Bars } from './Bars.tsx';

@@ -1,7 +1,7 @@
 import { ChartColumn } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { counted } from '../../core/element/wording.ts';
-import type { RankedSeries, Ranking } from '../../core/studio/contract/runs.ts';
+import { counted } from '../../core/base/wording.ts';
+import type { RankedSeries, Ranking } from '../../core/services/studio/calls/runs.ts';
 import { useView } from '../state/view.ts';
 import { includesText, moment, percent } from '../ui/format.ts';
 import { walkRows } from '../ui/list-keys.ts';

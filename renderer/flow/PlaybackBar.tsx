@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { duration } from '../../core/element/wording.ts';
-import type { PlaybackView } from '../../core/studio/contract/state.ts';
+import { duration } from '../../core/base/wording.ts';
+import type { PlaybackView } from '../../core/services/studio/calls/state.ts';
 import { Replaying } from '../lab/Replaying.tsx';
 import { useStudio } from '../state/studio.ts';
 import { showRun } from '../state/view.ts';

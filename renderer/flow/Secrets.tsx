@@ -1,6 +1,6 @@
 import { KeyRound } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { SecretView } from '../../core/studio/contract/state.ts';
+import type { SecretView } from '../../core/services/studio/calls/state.ts';
 import { api } from '../host/host.ts';
 import { act } from '../state/calls.ts';
 import { useStudio } from '../state/studio.ts';

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { literalOf, nameForValueOf } from '../../core/scenario/refactor.ts';
+import { literalOf, nameForValueOf } from '../../core/language/scenario/editing/refactor.ts';
 import { api } from '../host/host.ts';
 import { act, useAnswer } from '../state/calls.ts';
 import { isLive, useStudio } from '../state/studio.ts';

@@ -1,8 +1,8 @@
-import type { LoadedFile } from '../../core/scenario/load.ts';
-import { loadChanged } from '../../core/scenario/long-flow.ts';
-import { errorsIn, type Problem } from '../../core/scenario/problem.ts';
-import type { Scenario } from '../../core/scenario/scenario.ts';
-import type { FlowView, StudioState } from '../../core/studio/contract/state.ts';
+import type { LoadedFile } from '../../core/language/scenario/load.ts';
+import { loadChanged } from '../../core/language/scenario/editing/long-flow.ts';
+import { errorsIn, type Problem } from '../../core/language/scenario/problem.ts';
+import type { Scenario } from '../../core/language/scenario/scenario.ts';
+import type { FlowView, StudioState } from '../../core/services/studio/calls/state.ts';
 
 export interface ParsedFlow extends LoadedFile {
   scenario: Scenario | undefined;

@@ -4,10 +4,10 @@ import { RPCLink as FetchLink } from '@orpc/client/fetch';
 import { RPCLink as PortLink } from '@orpc/client/message-port';
 import { RPCLink as SocketLink } from '@orpc/client/websocket';
 import type { ContractRouterClient } from '@orpc/contract';
-import { UserError } from '../../core/element/errors.ts';
-import type { contract } from '../../core/studio/contract/contract.ts';
-import { ORG_HEADER, type teamContract } from '../../core/studio/contract/team.ts';
-import type { Fault } from '../../core/studio/contract/state.ts';
+import { UserError } from '../../core/base/errors.ts';
+import type { contract } from '../../core/hosts/studio/calls.ts';
+import { ORG_HEADER, type teamContract } from '../../core/hosts/team/page-calls.ts';
+import type { Fault } from '../../core/services/studio/calls/state.ts';
 
 const isElectron = location.protocol === 'file:';
 export const isTeam = !isElectron && location.pathname.startsWith('/team/');

@@ -1,8 +1,8 @@
 import { Plus, SquareDashedMousePointer, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { kindOf } from '../../core/element/describe.ts';
-import { inlineYaml } from '../../core/element/inline-yaml.ts';
-import type { ElementDetails } from '../../core/studio/contract/inspection.ts';
+import { kindOf } from '../../core/language/element/describe.ts';
+import { inlineYaml } from '../../core/language/element/inline-yaml.ts';
+import type { ElementDetails } from '../../core/features/record/studio/inspection.ts';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { isRecording, useStudio } from '../state/studio.ts';
 import { Button } from '../ui/Button.tsx';

@@ -1,6 +1,6 @@
 import { ShieldAlert, ShieldCheck, ShieldHalf } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { RankedSelector } from '../../core/element/rank.ts';
+import type { RankedSelector } from '../../core/language/element/ranking/rank.ts';
 
 const LOOKS = {
   stable: { tone: 'good', Icon: ShieldCheck },

@@ -1,7 +1,7 @@
 import { Crosshair, Hash, ScanSearch } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Panel } from 'react-resizable-panels';
-import { counted } from '../../core/element/wording.ts';
+import { counted } from '../../core/base/wording.ts';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { isRunning, useStudio } from '../state/studio.ts';
 import { Empty } from '../ui/Empty.tsx';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Offer } from '../../core/studio/contract/inspection.ts';
-import { stepLines } from '../../core/scenario/format.ts';
+import type { Offer } from '../../core/features/record/studio/inspection.ts';
+import { stepLines } from '../../core/language/scenario/editing/format.ts';
 import { addStep } from '../steps/actions.ts';
 import { MenuGroup, MenuItem } from '../ui/Menu.tsx';
 import { setMode } from './store.ts';

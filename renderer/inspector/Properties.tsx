@@ -1,6 +1,6 @@
 import { Fragment, type ReactNode } from 'react';
-import type { UiElement } from '../../core/element/element.ts';
-import type { ElementDetails } from '../../core/studio/contract/inspection.ts';
+import type { UiElement } from '../../core/language/element/element.ts';
+import type { ElementDetails } from '../../core/features/record/studio/inspection.ts';
 import { StatusIcon } from '../ui/StatusIcon.tsx';
 
 type Fact = [name: string, value: string | null | undefined];

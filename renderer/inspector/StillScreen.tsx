@@ -1,7 +1,7 @@
 import type { MouseEvent, ReactNode } from 'react';
-import type { UiElement } from '../../core/element/element.ts';
-import { stackAt } from '../../core/element/geometry.ts';
-import type { ElementTree } from '../../core/element/tree.ts';
+import type { UiElement } from '../../core/language/element/element.ts';
+import { stackAt } from '../../core/language/element/geometry.ts';
+import type { ElementTree } from '../../core/language/element/tree.ts';
 import { Outlines } from '../mirror/Outlines.tsx';
 import { fitted, pointIn } from '../ui/placement.ts';
 import { hover, select } from './store.ts';

@@ -1,8 +1,8 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
-import { kindOf } from '../../core/element/describe.ts';
-import type { ElementTree } from '../../core/element/tree.ts';
+import { kindOf } from '../../core/language/element/describe.ts';
+import type { ElementTree } from '../../core/language/element/tree.ts';
 import { Empty } from '../ui/Empty.tsx';
 import { hover, select, useInspector } from './store.ts';
 import { captionOf, type TreeRow, treeRows } from './tree-rows.ts';

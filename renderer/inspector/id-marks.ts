@@ -1,5 +1,5 @@
-import type { UiElement } from '../../core/element/element.ts';
-import type { ElementTree } from '../../core/element/tree.ts';
+import type { UiElement } from '../../core/language/element/element.ts';
+import type { ElementTree } from '../../core/language/element/tree.ts';
 
 export function idMarks({ elements }: ElementTree): Record<'missing' | 'duplicate', UiElement[]> {
   const byId = Map.groupBy(elements, ({ identifier }) => identifier);

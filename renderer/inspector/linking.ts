@@ -1,11 +1,11 @@
 // One selection: a step, a node of the tree and a region of the screen light each other up.
-import type { Point, UiElement } from '../../core/element/element.ts';
-import { ownFieldsTest } from '../../core/element/fits.ts';
-import { holdsPoint } from '../../core/element/geometry.ts';
-import { inlineYaml } from '../../core/element/inline-yaml.ts';
-import { findAll } from '../../core/element/match.ts';
-import { cssOf, type Selector } from '../../core/element/selector.ts';
-import { tokensIn } from '../../core/steps/tokens.ts';
+import type { Point, UiElement } from '../../core/language/element/element.ts';
+import { ownFieldsTest } from '../../core/language/element/fits.ts';
+import { holdsPoint } from '../../core/language/element/geometry.ts';
+import { inlineYaml } from '../../core/language/element/inline-yaml.ts';
+import { findAll } from '../../core/language/element/match.ts';
+import { cssOf, type Selector } from '../../core/language/element/selector.ts';
+import { tokensIn } from '../../core/language/steps/schema/tokens.ts';
 import { api } from '../host/host.ts';
 import { hover, select, useInspector } from './store.ts';
 

@@ -1,13 +1,13 @@
 // The inspector's answers for a stored screen, which needs no app.
-import type { UiElement } from '../../core/element/element.ts';
-import { UserError } from '../../core/element/errors.ts';
-import { findAll } from '../../core/element/match.ts';
-import { rankSelectors, suggestIdentifier } from '../../core/element/rank.ts';
-import { cssOf } from '../../core/element/selector.ts';
-import type { ElementTree } from '../../core/element/tree.ts';
-import { parseSelector } from '../../core/scenario/typed-selector.ts';
-import { tokensOf } from '../../core/steps/tokens.ts';
-import type { ElementDetails } from '../../core/studio/contract/inspection.ts';
+import type { UiElement } from '../../core/language/element/element.ts';
+import { UserError } from '../../core/base/errors.ts';
+import { findAll } from '../../core/language/element/match.ts';
+import { rankSelectors, suggestIdentifier } from '../../core/language/element/ranking/rank.ts';
+import { cssOf } from '../../core/language/element/selector.ts';
+import type { ElementTree } from '../../core/language/element/tree.ts';
+import { parseSelector } from '../../core/language/scenario/editing/typed-selector.ts';
+import { tokensOf } from '../../core/language/steps/schema/tokens.ts';
+import type { ElementDetails } from '../../core/features/record/studio/inspection.ts';
 
 export function detailsIn(tree: ElementTree, element: UiElement): ElementDetails {
   const selectors = rankSelectors(tree, element);

@@ -1,7 +1,7 @@
 // Keeps the tree, the selected element's details and a typed selector's matches true to the screen.
-import type { Snapshot } from '../../core/element/element.ts';
-import { ElementTree } from '../../core/element/tree.ts';
-import type { StudioState } from '../../core/studio/contract/state.ts';
+import type { Snapshot } from '../../core/language/element/element.ts';
+import { ElementTree } from '../../core/language/element/tree.ts';
+import type { StudioState } from '../../core/services/studio/calls/state.ts';
 import { api } from '../host/host.ts';
 import { faultOf } from '../state/notices.ts';
 import { oneAtATime } from '../state/one-at-a-time.ts';

@@ -1,8 +1,8 @@
 import { create } from 'zustand';
-import type { UiElement } from '../../core/element/element.ts';
-import type { ElementTree } from '../../core/element/tree.ts';
-import type { ElementDetails } from '../../core/studio/contract/inspection.ts';
-import type { Fault } from '../../core/studio/contract/state.ts';
+import type { UiElement } from '../../core/language/element/element.ts';
+import type { ElementTree } from '../../core/language/element/tree.ts';
+import type { ElementDetails } from '../../core/features/record/studio/inspection.ts';
+import type { Fault } from '../../core/services/studio/calls/state.ts';
 
 /** What the pointer does on the mirror. `repick` gives the selected step another target. */
 export type Mode = 'interact' | 'pick' | 'assert' | 'repick';

@@ -1,7 +1,7 @@
-import { labelIsContent } from '../../core/element/candidates.ts';
-import { kindOf } from '../../core/element/describe.ts';
-import type { UiElement } from '../../core/element/element.ts';
-import type { ElementTree } from '../../core/element/tree.ts';
+import { labelIsContent } from '../../core/language/element/ranking/candidates.ts';
+import { kindOf } from '../../core/language/element/describe.ts';
+import type { UiElement } from '../../core/language/element/element.ts';
+import type { ElementTree } from '../../core/language/element/tree.ts';
 import { includesText } from '../ui/format.ts';
 
 export interface TreeRow {

@@ -1,10 +1,10 @@
 import { ArrowRightLeft, Check } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { inlineYaml } from '../../core/element/inline-yaml.ts';
-import { isSameSelector } from '../../core/element/selector.ts';
-import { counted } from '../../core/element/wording.ts';
-import { sitesInFile } from '../../core/scenario/selector-sites.ts';
-import type { StabilityCheck } from '../../core/studio/contract/runs.ts';
+import { inlineYaml } from '../../core/language/element/inline-yaml.ts';
+import { isSameSelector } from '../../core/language/element/selector.ts';
+import { counted } from '../../core/base/wording.ts';
+import { sitesInFile } from '../../core/language/scenario/editing/selector-sites.ts';
+import type { StabilityCheck } from '../../core/services/studio/calls/runs.ts';
 import { parsedFlow } from '../flow/parsed.ts';
 import { api } from '../host/host.ts';
 import { Grade } from '../inspector/Grade.tsx';

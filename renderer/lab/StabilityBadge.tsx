@@ -1,8 +1,8 @@
 import { Shield, ShieldAlert, ShieldCheck, ShieldHalf, ShieldX } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { gradeSelector } from '../../core/element/grade.ts';
-import { isSameSelector, type Selector } from '../../core/element/selector.ts';
-import type { StabilityCheck } from '../../core/studio/contract/runs.ts';
+import { gradeSelector } from '../../core/language/element/ranking/grade.ts';
+import { isSameSelector, type Selector } from '../../core/language/element/selector.ts';
+import type { StabilityCheck } from '../../core/services/studio/calls/runs.ts';
 import './lab.css';
 import { rowOf, useLastCheck } from './last-check.ts';
 

@@ -1,8 +1,8 @@
 // The open flow's newest stability check.
 import { create } from 'zustand';
-import { isSameSelector, type Selector } from '../../core/element/selector.ts';
-import type { StabilityCheck } from '../../core/studio/contract/runs.ts';
-import type { StudioState } from '../../core/studio/contract/state.ts';
+import { isSameSelector, type Selector } from '../../core/language/element/selector.ts';
+import type { StabilityCheck } from '../../core/services/studio/calls/runs.ts';
+import type { StudioState } from '../../core/services/studio/calls/state.ts';
 import { parsedFlow } from '../flow/parsed.ts';
 import { api } from '../host/host.ts';
 import { oneAtATime } from '../state/one-at-a-time.ts';

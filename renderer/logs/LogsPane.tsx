@@ -1,7 +1,7 @@
 import { Ban } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { type ReactNode, useDeferredValue, useLayoutEffect, useRef, useState } from 'react';
-import { counted } from '../../core/element/wording.ts';
+import { counted } from '../../core/base/wording.ts';
 import { Button } from '../ui/Button.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { includesText } from '../ui/format.ts';

@@ -1,6 +1,6 @@
 import { CircleAlert, Info, TriangleAlert } from 'lucide-react';
 import { memo, type ComponentType, type ReactNode } from 'react';
-import { duration } from '../../core/element/wording.ts';
+import { duration } from '../../core/base/wording.ts';
 import type { ConsoleEntry, RequestEntry } from './store.ts';
 
 const LEVEL_ICONS = { error: CircleAlert, warning: TriangleAlert, info: Info };

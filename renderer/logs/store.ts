@@ -1,6 +1,6 @@
 import { create } from 'zustand';
-import type { RequestName } from '../../core/studio/contract/api.ts';
-import type { LogEntry } from '../../core/studio/contract/state.ts';
+import type { RequestName } from '../../core/features/api/studio/calls.ts';
+import type { LogEntry } from '../../core/services/studio/calls/state.ts';
 
 const ENTRIES_KEPT = 1000;
 

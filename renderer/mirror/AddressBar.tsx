@@ -1,6 +1,6 @@
 import { ArrowLeft, ArrowRight, ChevronDown, Monitor, RotateCw, Smartphone } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { SCREEN_PRESETS } from '../../core/studio/contract/screens.ts';
+import { SCREEN_PRESETS } from '../../core/services/studio/calls/screens.ts';
 import { api } from '../host/host.ts';
 import { targetInUse } from '../start/target.ts';
 import { act } from '../state/calls.ts';

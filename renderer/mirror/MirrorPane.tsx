@@ -1,7 +1,7 @@
 import { AppWindow, Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { Size } from '../../core/element/element.ts';
-import type { AppView } from '../../core/studio/contract/state.ts';
+import type { Size } from '../../core/language/element/element.ts';
+import type { AppView } from '../../core/services/studio/calls/state.ts';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { DeviceBar } from '../devices/DeviceBar.tsx';
 import { devicePlatform } from '../start/target.ts';

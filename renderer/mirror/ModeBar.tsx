@@ -1,8 +1,8 @@
 import { CheckCheck, Snowflake, SquareDashedMousePointer } from 'lucide-react';
 import { type ReactNode, useCallback } from 'react';
-import { describeHealth } from '../../core/element/id-health.ts';
-import type { ElementTree } from '../../core/element/tree.ts';
-import type { StudioState } from '../../core/studio/contract/state.ts';
+import { describeHealth } from '../../core/language/element/ranking/id-health.ts';
+import type { ElementTree } from '../../core/language/element/tree.ts';
+import type { StudioState } from '../../core/services/studio/calls/state.ts';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { keysOf } from '../commands/keys.ts';
 import { api } from '../host/host.ts';

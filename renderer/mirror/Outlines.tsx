@@ -1,6 +1,6 @@
 import { type CSSProperties, type ReactNode, useMemo } from 'react';
-import { kindOf } from '../../core/element/describe.ts';
-import type { Size, UiElement } from '../../core/element/element.ts';
+import { kindOf } from '../../core/language/element/describe.ts';
+import type { Size, UiElement } from '../../core/language/element/element.ts';
 import { idMarks } from '../inspector/id-marks.ts';
 import { useInspector } from '../inspector/store.ts';
 import { placed } from '../ui/placement.ts';

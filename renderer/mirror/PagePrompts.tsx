@@ -1,6 +1,6 @@
 // What the app asks of its user, and a headless page cannot show.
 import type { ReactNode } from 'react';
-import type { Prompt } from '../../core/studio/contract/state.ts';
+import type { Prompt } from '../../core/services/studio/calls/state.ts';
 import { api } from '../host/host.ts';
 import { notifyError } from '../state/notices.ts';
 import { isRecording, useStudio } from '../state/studio.ts';

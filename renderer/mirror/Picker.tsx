@@ -1,7 +1,7 @@
 import { Popover } from 'radix-ui';
 import type { ReactNode } from 'react';
-import type { Size } from '../../core/element/element.ts';
-import type { OpenPicker } from '../../core/studio/contract/inspection.ts';
+import type { Size } from '../../core/language/element/element.ts';
+import type { OpenPicker } from '../../core/features/record/studio/inspection.ts';
 import { Button } from '../ui/Button.tsx';
 import { anchoredAt } from '../ui/placement.ts';
 import { send, useResponse } from './input-queue.ts';

@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useRef } from 'react';
-import type { Size } from '../../core/element/element.ts';
-import { describeElement } from '../../core/element/describe.ts';
+import type { Size } from '../../core/language/element/element.ts';
+import { describeElement } from '../../core/language/element/describe.ts';
 import { keysOf } from '../commands/keys.ts';
 import { Offers } from '../inspector/Offers.tsx';
 import { useInspector } from '../inspector/store.ts';

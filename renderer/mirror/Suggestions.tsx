@@ -1,6 +1,6 @@
 import { Plus } from 'lucide-react';
 import { type ReactNode, useCallback } from 'react';
-import { stepLines } from '../../core/scenario/format.ts';
+import { stepLines } from '../../core/language/scenario/editing/format.ts';
 import { api } from '../host/host.ts';
 import { useInspector } from '../inspector/store.ts';
 import { useAnswer } from '../state/calls.ts';

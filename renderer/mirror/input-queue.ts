@@ -1,8 +1,8 @@
 // The user's input on its way to the app: in order, one batch at a time.
 import { create } from 'zustand';
-import type { MirrorInput } from '../../core/studio/contract/contract.ts';
-import type { OpenPicker } from '../../core/studio/contract/inspection.ts';
-import type { Fault } from '../../core/studio/contract/state.ts';
+import type { MirrorInput } from '../../core/hosts/studio/calls.ts';
+import type { OpenPicker } from '../../core/features/record/studio/inspection.ts';
+import type { Fault } from '../../core/services/studio/calls/state.ts';
 import { api } from '../host/host.ts';
 import { devicePlatform } from '../start/target.ts';
 import { faultOf } from '../state/notices.ts';

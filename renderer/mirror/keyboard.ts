@@ -1,5 +1,5 @@
 import type { ComponentProps } from 'react';
-import { meaningOfKey } from '../../core/element/key-events.ts';
+import { meaningOfKey } from '../../core/language/element/key-events.ts';
 import { isMac } from '../host/host.ts';
 import { hover } from '../inspector/store.ts';
 import { send } from './input-queue.ts';

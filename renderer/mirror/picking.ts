@@ -1,9 +1,9 @@
 // The pointer and the keys while they choose an element. Nothing here reaches the app.
 import type { KeyboardEvent } from 'react';
 import { create } from 'zustand';
-import { describeElement } from '../../core/element/describe.ts';
-import type { Point, UiElement } from '../../core/element/element.ts';
-import type { Offer } from '../../core/studio/contract/inspection.ts';
+import { describeElement } from '../../core/language/element/describe.ts';
+import type { Point, UiElement } from '../../core/language/element/element.ts';
+import type { Offer } from '../../core/features/record/studio/inspection.ts';
 import { api } from '../host/host.ts';
 import { pointerMoved } from '../inspector/refresh.ts';
 import { hover, select, setMode, useInspector } from '../inspector/store.ts';

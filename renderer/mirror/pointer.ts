@@ -1,6 +1,6 @@
 import type { ComponentProps, MouseEvent } from 'react';
-import type { Point, Size } from '../../core/element/element.ts';
-import { modifiersOf } from '../../core/element/key-events.ts';
+import type { Point, Size } from '../../core/language/element/element.ts';
+import { modifiersOf } from '../../core/language/element/key-events.ts';
 import { isMac } from '../host/host.ts';
 import { hoverQuietly } from '../inspector/linking.ts';
 import { hover, useInspector } from '../inspector/store.ts';

@@ -1,7 +1,7 @@
 import { ChevronsUpDown, Columns2 } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
-import { duration } from '../../core/element/wording.ts';
-import type { AttemptName, Result } from '../../core/studio/contract/runs.ts';
+import { duration } from '../../core/base/wording.ts';
+import type { AttemptName, Result } from '../../core/services/studio/calls/runs.ts';
 import { api } from '../host/host.ts';
 import { useAnswer } from '../state/calls.ts';
 import { setRunMode } from '../state/view.ts';

@@ -1,6 +1,6 @@
 import { ImageOff } from 'lucide-react';
 import type { MouseEvent, ReactNode } from 'react';
-import type { Frame, Point, Size } from '../../core/element/element.ts';
+import type { Frame, Point, Size } from '../../core/language/element/element.ts';
 import { Empty } from '../ui/Empty.tsx';
 import { fitted, placed, pointIn } from '../ui/placement.ts';
 import { usePicture } from './artifacts.ts';

@@ -1,7 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ImageOff } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
-import type { Size } from '../../core/element/element.ts';
+import type { Size } from '../../core/language/element/element.ts';
 import { StatusIcon } from '../ui/StatusIcon.tsx';
 import { usePicture } from './artifacts.ts';
 import type { Moment } from './moments.ts';

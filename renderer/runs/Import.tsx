@@ -1,6 +1,6 @@
 import { FolderDown } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
-import { counted } from '../../core/element/wording.ts';
+import { counted } from '../../core/base/wording.ts';
 import { api, droppedRun, pathOf } from '../host/host.ts';
 import { notify, notifyError } from '../state/notices.ts';
 import { closeDialog, showRun, useView } from '../state/view.ts';

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useRef } from 'react';
-import { duration } from '../../core/element/wording.ts';
+import { duration } from '../../core/base/wording.ts';
 import { Words } from '../steps/Words.tsx';
 import { walkRows } from '../ui/list-keys.ts';
 import { StatusIcon } from '../ui/StatusIcon.tsx';

@@ -1,7 +1,7 @@
 import { Tabs } from 'radix-ui';
 import { Fragment, type ReactNode } from 'react';
-import { duration } from '../../core/element/wording.ts';
-import type { LogEntry } from '../../core/studio/contract/state.ts';
+import { duration } from '../../core/base/wording.ts';
+import type { LogEntry } from '../../core/services/studio/calls/state.ts';
 import { Message, Request } from '../logs/rows.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import type { Moment } from './moments.ts';

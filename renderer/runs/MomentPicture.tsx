@@ -1,6 +1,6 @@
 import { ImageOff } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { Size } from '../../core/element/element.ts';
+import type { Size } from '../../core/language/element/element.ts';
 import { Choice } from '../ui/Choice.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { fitted, placed } from '../ui/placement.ts';

@@ -1,6 +1,6 @@
 import { FolderDown } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { duration } from '../../core/element/wording.ts';
+import { duration } from '../../core/base/wording.ts';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { showRun } from '../state/view.ts';
 import { Choice } from '../ui/Choice.tsx';

@@ -1,6 +1,6 @@
 import { ChevronsUpDown } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
-import { duration } from '../../core/element/wording.ts';
+import { duration } from '../../core/base/wording.ts';
 import { AdviceView } from '../ai/AdviceView.tsx';
 import { api, isTeam } from '../host/host.ts';
 import { RepairView } from '../lab/RepairView.tsx';

@@ -1,6 +1,6 @@
 import type { CSSProperties, ReactNode } from 'react';
-import { duration } from '../../core/element/wording.ts';
-import type { LogEntry } from '../../core/studio/contract/state.ts';
+import { duration } from '../../core/base/wording.ts';
+import type { LogEntry } from '../../core/services/studio/calls/state.ts';
 import { hasFailed } from '../logs/rows.tsx';
 import type { Moment } from './moments.ts';
 import type { ScenarioRecord } from './types.ts';

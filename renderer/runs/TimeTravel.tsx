@@ -1,7 +1,7 @@
 import { ScanSearch, Wrench } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { Panel } from 'react-resizable-panels';
-import type { ElementTree } from '../../core/element/tree.ts';
+import type { ElementTree } from '../../core/language/element/tree.ts';
 import { InspectorPane } from '../inspector/InspectorPane.tsx';
 import { StillScreen } from '../inspector/StillScreen.tsx';
 import { inspectPast, useInspector } from '../inspector/store.ts';

@@ -1,6 +1,6 @@
 import { Check } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { AttemptName } from '../../core/studio/contract/runs.ts';
+import type { AttemptName } from '../../core/services/studio/calls/runs.ts';
 import { api } from '../host/host.ts';
 import { useAttempt } from '../state/calls.ts';
 import { Button } from '../ui/Button.tsx';

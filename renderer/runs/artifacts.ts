@@ -1,6 +1,6 @@
 import { useCallback, useEffect } from 'react';
-import type { Snapshot } from '../../core/element/element.ts';
-import { ElementTree } from '../../core/element/tree.ts';
+import type { Snapshot } from '../../core/language/element/element.ts';
+import { ElementTree } from '../../core/language/element/tree.ts';
 import { api } from '../host/host.ts';
 import { type Answer, useAnswer } from '../state/calls.ts';
 

@@ -1,4 +1,4 @@
-import type { Frame, Point } from '../../core/element/element.ts';
+import type { Frame, Point } from '../../core/language/element/element.ts';
 import type { Status } from '../ui/StatusIcon.tsx';
 import type { Artifact, AssertionRecord, Manifest, ScenarioRecord, StepRecord } from './types.ts';
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Fault } from '../../core/studio/contract/state.ts';
+import type { Fault } from '../../core/services/studio/calls/state.ts';
 import { Button } from '../ui/Button.tsx';
 import { FaultNote } from '../ui/FaultNote.tsx';
 

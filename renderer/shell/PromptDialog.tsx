@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Prompt } from '../../core/studio/contract/state.ts';
+import type { Prompt } from '../../core/services/studio/calls/state.ts';
 import { api } from '../host/host.ts';
 import { FileChooser, PageDialog } from '../mirror/PagePrompts.tsx';
 import { act } from '../state/calls.ts';

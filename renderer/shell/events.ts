@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { Fault, StudioEvent, StudioState } from '../../core/studio/contract/state.ts';
+import type { Fault, StudioEvent, StudioState } from '../../core/services/studio/calls/state.ts';
 import { runMenuCommand } from '../commands/shortcuts.ts';
 import { api, connectionFault } from '../host/host.ts';
 import { setMode } from '../inspector/store.ts';

@@ -1,7 +1,7 @@
 import { Circle, Folder } from 'lucide-react';
 import { type ReactNode, useCallback, useMemo, useState } from 'react';
-import type { AppName } from '../../core/studio/contract/contract.ts';
-import type { DeviceName } from '../../core/studio/contract/devices.ts';
+import type { AppName } from '../../core/hosts/studio/calls.ts';
+import type { DeviceName } from '../../core/services/studio/calls/devices.ts';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { api, hasFolderDialog } from '../host/host.ts';
 import { act, useAnswer, useAttempt } from '../state/calls.ts';

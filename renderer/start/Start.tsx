@@ -1,6 +1,6 @@
 import { FileClock, Folder, FolderOpen, Store, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { counted } from '../../core/element/wording.ts';
+import { counted } from '../../core/base/wording.ts';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { DeviceForm } from '../devices/DeviceForm.tsx';
 import { openProject } from '../flow/actions.ts';

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { SCREEN_PRESETS } from '../../core/studio/contract/screens.ts';
-import { BLANK_FORM, type TargetForm } from '../../core/studio/contract/state.ts';
+import { SCREEN_PRESETS } from '../../core/services/studio/calls/screens.ts';
+import { BLANK_FORM, type TargetForm } from '../../core/services/studio/calls/state.ts';
 import { api } from '../host/host.ts';
 import { useStudio } from '../state/studio.ts';
 import { closeDialog } from '../state/view.ts';

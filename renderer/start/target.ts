@@ -1,4 +1,4 @@
-import type { StudioState, TargetForm } from '../../core/studio/contract/state.ts';
+import type { StudioState, TargetForm } from '../../core/services/studio/calls/state.ts';
 
 export function targetInUse({ project }: StudioState): TargetForm | undefined {
   return project?.targets.find(({ name }) => name === project.target);

@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useState } from 'react';
-import type { Fault } from '../../core/studio/contract/state.ts';
+import type { Fault } from '../../core/services/studio/calls/state.ts';
 import { inputSent } from '../mirror/input-queue.ts';
 import { sendTyped } from '../yaml/typed.ts';
 import { faultOf, notifyError } from './notices.ts';

@@ -1,7 +1,7 @@
 import { ORPCError } from '@orpc/client';
 import { create } from 'zustand';
-import { messageOf, UserError } from '../../core/element/errors.ts';
-import type { Fault } from '../../core/studio/contract/state.ts';
+import { messageOf, UserError } from '../../core/base/errors.ts';
+import type { Fault } from '../../core/services/studio/calls/state.ts';
 
 export interface Notice {
   id: number;

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import { initialState, type StudioState } from '../../core/studio/contract/state.ts';
+import { initialState, type StudioState } from '../../core/services/studio/calls/state.ts';
 
 /** The back end's state, as its events tell it. Nothing is drawn before the first one. */
 export const useStudio = create<StudioState>(() =>

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { AttemptName } from '../../core/studio/contract/runs.ts';
+import type { AttemptName } from '../../core/services/studio/calls/runs.ts';
 
 export type DialogName =
   | 'palette'

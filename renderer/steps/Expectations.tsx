@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { Scenario } from '../../core/scenario/scenario.ts';
-import { assertionSelectors } from '../../core/steps/assertion.ts';
-import type { PlaybackView } from '../../core/studio/contract/state.ts';
+import type { Scenario } from '../../core/language/scenario/scenario.ts';
+import { assertionSelectors } from '../../core/language/steps/assertion.ts';
+import type { PlaybackView } from '../../core/services/studio/calls/state.ts';
 import { lightUp } from '../inspector/linking.ts';
 import { StabilityBadge } from '../lab/StabilityBadge.tsx';
 import { useStudio } from '../state/studio.ts';

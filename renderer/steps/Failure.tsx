@@ -1,7 +1,7 @@
 import { Play, Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { inlineYaml } from '../../core/element/inline-yaml.ts';
-import type { PlaybackView } from '../../core/studio/contract/state.ts';
+import { inlineYaml } from '../../core/language/element/inline-yaml.ts';
+import type { PlaybackView } from '../../core/services/studio/calls/state.ts';
 import { runCommand } from '../commands/run-command.ts';
 import { Grade } from '../inspector/Grade.tsx';
 import { lightUp } from '../inspector/linking.ts';

@@ -1,7 +1,7 @@
 import { ListStart, LogIn, Table } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { counted } from '../../core/element/wording.ts';
-import type { Scenario } from '../../core/scenario/scenario.ts';
+import { counted } from '../../core/base/wording.ts';
+import type { Scenario } from '../../core/language/scenario/scenario.ts';
 import { showLine } from '../state/view.ts';
 
 /** What shapes a run and is no step. The YAML is where it is edited. */

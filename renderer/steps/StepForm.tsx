@@ -1,7 +1,7 @@
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
-import { stepLines } from '../../core/scenario/format.ts';
-import { loadStep } from '../../core/scenario/load.ts';
-import { type Action, type Step, STEPS } from '../../core/steps/step.ts';
+import { stepLines } from '../../core/language/scenario/editing/format.ts';
+import { loadStep } from '../../core/language/scenario/load.ts';
+import { type Action, type Step, STEPS } from '../../core/language/steps/step.ts';
 import { api } from '../host/host.ts';
 import { useAttempt } from '../state/calls.ts';
 import { useView } from '../state/view.ts';

@@ -1,7 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { Circle, ListChecks, MousePointerClick, Plus } from 'lucide-react';
 import { Fragment, type ReactNode, useEffect, useRef } from 'react';
-import type { LocatedStep, Scenario } from '../../core/scenario/scenario.ts';
+import type { LocatedStep, Scenario } from '../../core/language/scenario/scenario.ts';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { hasSoundFlow } from '../commands/handler.ts';
 import { parsedFlow } from '../flow/parsed.ts';

@@ -1,10 +1,10 @@
 import { Dices, Ellipsis, Pencil } from 'lucide-react';
 import { memo, type ReactNode, useEffect, useRef, useState } from 'react';
-import { duration } from '../../core/element/wording.ts';
-import { stepLines } from '../../core/scenario/format.ts';
-import { literalOf } from '../../core/scenario/refactor.ts';
-import { type Step, stepSelectors } from '../../core/steps/step.ts';
-import type { StepOutcome } from '../../core/studio/contract/state.ts';
+import { duration } from '../../core/base/wording.ts';
+import { stepLines } from '../../core/language/scenario/editing/format.ts';
+import { literalOf } from '../../core/language/scenario/editing/refactor.ts';
+import { type Step, stepSelectors } from '../../core/language/steps/step.ts';
+import type { StepOutcome } from '../../core/services/studio/calls/state.ts';
 import { CommandButton, CommandItem } from '../commands/CommandButton.tsx';
 import { runCommand } from '../commands/run-command.ts';
 import { lightUp, selectMatch, useNamesHovered } from '../inspector/linking.ts';

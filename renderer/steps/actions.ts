@@ -1,5 +1,5 @@
-import type { Selector } from '../../core/element/selector.ts';
-import { type Step, withMainSelector } from '../../core/steps/step.ts';
+import type { Selector } from '../../core/language/element/selector.ts';
+import { type Step, withMainSelector } from '../../core/language/steps/step.ts';
 import { parsedFlow } from '../flow/parsed.ts';
 import { api } from '../host/host.ts';
 import { act } from '../state/calls.ts';

@@ -1,9 +1,13 @@
 // Steps in few words, for a narrow list. The YAML is one click away.
-import { inlineYaml } from '../../core/element/inline-yaml.ts';
-import type { Selector } from '../../core/element/selector.ts';
-import { type Assertion, assertionSelectors, openAssertion } from '../../core/steps/assertion.ts';
-import { isMap } from '../../core/steps/fields.ts';
-import { openStep, type Step, stepSelectors, stepSubject } from '../../core/steps/step.ts';
+import { inlineYaml } from '../../core/language/element/inline-yaml.ts';
+import type { Selector } from '../../core/language/element/selector.ts';
+import {
+  type Assertion,
+  assertionSelectors,
+  openAssertion,
+} from '../../core/language/steps/assertion.ts';
+import { isMap } from '../../core/language/steps/schema/fields.ts';
+import { openStep, type Step, stepSelectors, stepSubject } from '../../core/language/steps/step.ts';
 
 export interface Readable {
   verb: string;

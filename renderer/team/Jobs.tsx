@@ -1,5 +1,5 @@
 import { useCallback, useState, type ReactNode } from 'react';
-import type { Submission } from '../../core/studio/contract/team.ts';
+import type { Submission } from '../../core/hosts/team/page-calls.ts';
 import { team } from '../host/host.ts';
 import { showRun } from '../state/view.ts';
 import { Button } from '../ui/Button.tsx';

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import type { Me, Org } from '../../core/studio/contract/team.ts';
+import type { Me, Org } from '../../core/hosts/team/page-calls.ts';
 import { team } from '../host/host.ts';
 import { act, useHistory } from '../state/calls.ts';
 import { notify } from '../state/notices.ts';

@@ -2,7 +2,7 @@ import CodeMirror from '@uiw/react-codemirror';
 import { FileText, Play } from 'lucide-react';
 import { useCallback, useEffect, useState, type ReactNode } from 'react';
 import { Panel } from 'react-resizable-panels';
-import type { ProjectRow } from '../../core/studio/contract/team.ts';
+import type { ProjectRow } from '../../core/hosts/team/page-calls.ts';
 import { team } from '../host/host.ts';
 import { act, useAnswer, useAttempt, useHistory } from '../state/calls.ts';
 import { Awaited } from '../ui/Awaited.tsx';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Me } from '../../core/studio/contract/team.ts';
+import type { Me } from '../../core/hosts/team/page-calls.ts';
 import logo from '../../resources/icon.svg';
 import { team } from '../host/host.ts';
 import { Field } from '../ui/Field.tsx';

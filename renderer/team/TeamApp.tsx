@@ -1,5 +1,5 @@
 import { useEffect, type ReactNode } from 'react';
-import type { Me } from '../../core/studio/contract/team.ts';
+import type { Me } from '../../core/hosts/team/page-calls.ts';
 import logo from '../../resources/icon.svg';
 import { FlakyPage } from '../flaky/FlakyPage.tsx';
 import { chosenOrg, team } from '../host/host.ts';

@@ -1,6 +1,6 @@
 // What the team's pages are made of.
 import type { ReactNode } from 'react';
-import type { Fault } from '../../core/studio/contract/state.ts';
+import type { Fault } from '../../core/services/studio/calls/state.ts';
 import { useAttempt } from '../state/calls.ts';
 import { Awaited } from '../ui/Awaited.tsx';
 import { Button } from '../ui/Button.tsx';

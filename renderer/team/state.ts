@@ -1,6 +1,6 @@
 import { useCallback, useEffect, useState } from 'react';
 import { create } from 'zustand';
-import type { Role } from '../../core/studio/contract/team.ts';
+import type { Role } from '../../core/hosts/team/page-calls.ts';
 import { act, useHistory, type Answer } from '../state/calls.ts';
 import { useStudio } from '../state/studio.ts';
 

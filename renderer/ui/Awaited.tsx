@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Fault } from '../../core/studio/contract/state.ts';
+import type { Fault } from '../../core/services/studio/calls/state.ts';
 import { FaultNote } from './FaultNote.tsx';
 
 /** Stands where an answer will be: until it comes, or to say why it did not. */

@@ -1,6 +1,6 @@
 import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Fault } from '../../core/studio/contract/state.ts';
+import type { Fault } from '../../core/services/studio/calls/state.ts';
 
 /** Messages put commands and keys between backticks. */
 export function Prose({ text }: { text: string }): ReactNode {

@@ -1,6 +1,6 @@
 import type { CSSProperties, MouseEvent } from 'react';
-import type { Frame, Point, Size } from '../../core/element/element.ts';
-import { overlapOf } from '../../core/element/geometry.ts';
+import type { Frame, Point, Size } from '../../core/language/element/element.ts';
+import { overlapOf } from '../../core/language/element/geometry.ts';
 
 /** A frame as shares of its picture, so that it stays true at any scale. */
 export function placed([x, y, width, height]: Frame, viewport: Size): CSSProperties {

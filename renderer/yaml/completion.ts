@@ -1,11 +1,11 @@
 import type { Completion, CompletionContext, CompletionResult } from '@codemirror/autocomplete';
-import { kindOf } from '../../core/element/describe.ts';
-import { inlineYaml } from '../../core/element/inline-yaml.ts';
-import { scenarioShape } from '../../core/scenario/file-schema.ts';
-import { ASSERTIONS } from '../../core/steps/assertion.ts';
-import { SELECTOR_KEYS } from '../../core/steps/selector-schema.ts';
-import { stepOptions } from '../../core/steps/step-options.ts';
-import { STEPS } from '../../core/steps/step.ts';
+import { kindOf } from '../../core/language/element/describe.ts';
+import { inlineYaml } from '../../core/language/element/inline-yaml.ts';
+import { scenarioShape } from '../../core/language/scenario/file-schema.ts';
+import { ASSERTIONS } from '../../core/language/steps/assertion.ts';
+import { SELECTOR_KEYS } from '../../core/language/steps/schema/selector-schema.ts';
+import { stepOptions } from '../../core/language/steps/schema/step-options.ts';
+import { STEPS } from '../../core/language/steps/step.ts';
 import { useInspector } from '../inspector/store.ts';
 
 type Definitions = Record<string, { description: string; example: string }>;

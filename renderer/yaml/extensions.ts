@@ -4,7 +4,7 @@ import { syntaxHighlighting } from '@codemirror/language';
 import { type Diagnostic, linter } from '@codemirror/lint';
 import { classHighlighter } from '@lezer/highlight';
 import { type BasicSetupOptions, EditorView } from '@uiw/react-codemirror';
-import { loadScenarios } from '../../core/scenario/load.ts';
+import { loadScenarios } from '../../core/language/scenario/load.ts';
 import { complete } from './completion.ts';
 
 /** Undo belongs to the flow, so that the list and the editor share one history. */

@@ -114,7 +114,7 @@ export async function test(names) {
 /** The tests that need no build, browser or other program. */
 export function testQuick() {
   // prettier-ignore
-  const paths = ['element/', 'scenario/', 'config/', 'analysis/audit', 'api/steps', 'evidence/masker', 'history/history', 'run/flow', 'docs/docs'];
+  const paths = ['language/element/', 'language/scenario/', 'project/', 'features/health/audit', 'features/api/steps', 'engine/evidence/masker', 'results/history/history', 'engine/run/flow', 'docs/docs'];
   return runTool('vitest', ['run', '--no-isolate', ...paths.map((path) => `test/${path}`)]);
 }
 
@@ -134,5 +134,7 @@ export async function testDevice([platform = '', id]) {
       'Name the platform: npm run test:device -- android|ios [id of the device]',
     );
   const env = { ...process.env, REINS_DEVICE_PLATFORM: platform, REINS_DEVICE_ID: id };
-  return runTool('vitest', ['run', '--config', 'test/devices/real/vitest.config.ts'], { env });
+  return runTool('vitest', ['run', '--config', 'test/drivers/devices/real/vitest.config.ts'], {
+    env,
+  });
 }

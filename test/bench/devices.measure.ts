@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { androidScreen } from '../../core/driver/android/elements.ts';
-import { iosScreenOfJson } from '../../core/driver/ios/elements.ts';
-import { DUMPS, HAS_DUMPS, rankedIn, screenOf, textOf } from '../devices/saved-dumps.ts';
+import { androidScreen } from '../../core/drivers/android/elements.ts';
+import { iosScreenOfJson } from '../../core/drivers/ios/elements.ts';
+import { DUMPS, HAS_DUMPS, rankedIn, screenOf, textOf } from '../drivers/devices/saved-dumps.ts';
 
 const NODES = 5000;
 const LIMIT_MS = 50;

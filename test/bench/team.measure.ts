@@ -1,13 +1,13 @@
 // The server is a process of its own. The 50 workers share this one, as 50 processes would not fit the machine.
 import { randomUUID } from 'node:crypto';
 import { expect, onTestFinished, test } from 'vitest';
-import { Connection } from '../../core/team/client/connection.ts';
-import { Database } from '../../core/team/database.ts';
-import { PostgresHistory } from '../../core/team/history/postgres-history.ts';
+import { Connection } from '../../core/hosts/team/client/connection.ts';
+import { Database } from '../../core/hosts/team/database.ts';
+import { PostgresHistory } from '../../core/hosts/team/history/postgres-history.ts';
 import { CLI, end, startServer } from '../e2e/fixtures/processes.ts';
-import { failing, passing, runAt } from '../history/manifests.ts';
-import { sendFiles, startWorker, submit, TOKEN } from '../team/in-process.ts';
-import { usePostgres, useSeaweed } from '../team/services.ts';
+import { failing, passing, runAt } from '../results/history/manifests.ts';
+import { sendFiles, startWorker, submit, TOKEN } from '../hosts/team/in-process.ts';
+import { usePostgres, useSeaweed } from '../hosts/team/services.ts';
 import { cpuSecondsOf, median, treeOf } from './speed/whole-process.ts';
 
 const [cluster, aws] = [usePostgres(), useSeaweed()];

@@ -2,8 +2,8 @@ import { existsSync, globSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { split } from 'shlex';
 import { expect, onTestFinished, test } from 'vitest';
-import { program } from '../../core/cli/program.ts';
-import { runCli } from '../cli/cli.ts';
+import { program } from '../../core/hosts/cli/program.ts';
+import { runCli } from '../hosts/cli/cli.ts';
 import { end, REPOSITORY, startServer } from '../e2e/fixtures/processes.ts';
 import { tempFolder } from '../fixtures/temp-folder.ts';
 

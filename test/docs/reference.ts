@@ -1,12 +1,12 @@
 // The pages under docs/reference, written from the definitions. `npx vitest run test/docs -u` updates them.
 import { format } from 'prettier';
-import { FLAT_NAMES, IGNORED, SETTING_LIST } from '../../core/config/settings.ts';
-import { scenarioShape } from '../../core/scenario/file-schema.ts';
-import { loadStep } from '../../core/scenario/load.ts';
-import { ASSERTIONS } from '../../core/steps/assertion.ts';
-import { CAPABILITIES } from '../../core/steps/capabilities.ts';
-import { stepOptions } from '../../core/steps/step-options.ts';
-import { STEPS, stepNeeds } from '../../core/steps/step.ts';
+import { FLAT_NAMES, IGNORED, SETTING_LIST } from '../../core/project/config/settings.ts';
+import { scenarioShape } from '../../core/language/scenario/file-schema.ts';
+import { loadStep } from '../../core/language/scenario/load.ts';
+import { ASSERTIONS } from '../../core/language/steps/assertion.ts';
+import { CAPABILITIES } from '../../core/language/steps/capabilities.ts';
+import { stepOptions } from '../../core/language/steps/schema/step-options.ts';
+import { STEPS, stepNeeds } from '../../core/language/steps/step.ts';
 
 const code = (text) => `\`${text}\``;
 const row = (cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;

@@ -1,6 +1,6 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { act, check, DONE, KEY } from '../ai/stand-ins.ts';
+import { act, check, DONE, KEY } from '../features/ai/stand-ins.ts';
 import { expectAccessible } from './fixtures/accessibility.ts';
 import { expect, runCli, test } from './fixtures/index.ts';
 import { serveModel, THINKS } from './fixtures/model.ts';

@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { FORM, RECORDING } from '../convert/recording.ts';
+import { FORM, RECORDING } from '../features/convert/recording.ts';
 import { expectAccessible } from './fixtures/accessibility.ts';
 import { expect, test } from './fixtures/index.ts';
 

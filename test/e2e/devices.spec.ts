@@ -1,10 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { hierarchyOf } from '../devices/stand-ins/android-server.ts';
-import { startAdb } from '../devices/stand-ins/android.ts';
-import { startMac } from '../devices/stand-ins/ios.ts';
-import { APP_ID } from '../devices/stand-ins/phone.ts';
-import { shop } from '../devices/stand-ins/shop.ts';
+import { hierarchyOf } from '../drivers/devices/stand-ins/android-server.ts';
+import { startAdb } from '../drivers/devices/stand-ins/android.ts';
+import { startMac } from '../drivers/devices/stand-ins/ios.ts';
+import { APP_ID } from '../drivers/devices/stand-ins/phone.ts';
+import { shop } from '../drivers/devices/stand-ins/shop.ts';
 import { expectAccessible } from './fixtures/accessibility.ts';
 import { expect, runCli, test as base } from './fixtures/index.ts';
 

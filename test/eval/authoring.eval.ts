@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { APPS, SHOP_PASSWORD } from '../bench/speed/apps.ts';
-import { startShop } from '../ai/projects.ts';
+import { startShop } from '../features/ai/projects.ts';
 import { runCli } from '../e2e/fixtures/processes.ts';
 import { tempFolder } from '../fixtures/temp-folder.ts';
 import {

@@ -2,16 +2,16 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { TOOLS } from '../../core/agent/mcp-tools.ts';
-import { resultJsonSchema } from '../../core/api/results.ts';
-import * as library from '../../core/cli/library.ts';
-import { program } from '../../core/cli/program.ts';
-import { FLAT_NAMES, SETTING_LIST } from '../../core/config/settings.ts';
-import { ASSERTIONS } from '../../core/steps/assertion.ts';
-import { STEPS } from '../../core/steps/step.ts';
-import { serverContract } from '../../core/team/contract.ts';
-import { ROUTES } from '../../core/team/http.ts';
-import { runCli } from '../cli/cli.ts';
+import { TOOLS } from '../../core/features/agent/mcp-tools.ts';
+import { resultJsonSchema } from '../../core/features/api/results.ts';
+import * as library from '../../core/hosts/cli/library.ts';
+import { program } from '../../core/hosts/cli/program.ts';
+import { FLAT_NAMES, SETTING_LIST } from '../../core/project/config/settings.ts';
+import { ASSERTIONS } from '../../core/language/steps/assertion.ts';
+import { STEPS } from '../../core/language/steps/step.ts';
+import { serverContract } from '../../core/hosts/team/worker-calls.ts';
+import { ROUTES } from '../../core/hosts/team/http.ts';
+import { runCli } from '../hosts/cli/cli.ts';
 import { REPOSITORY } from '../e2e/fixtures/processes.ts';
 import { storedProject } from './stored-project.ts';
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { unzip } from '../../core/evidence/unzip.ts';
+import { unzip } from '../../core/base/unzip.ts';
 import { tempFolder } from '../fixtures/temp-folder.ts';
 
 /** A project as that release left it. As a zip, it is safe from formatters and from `.gitignore`. */

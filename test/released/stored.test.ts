@@ -2,9 +2,9 @@
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { SqliteHistory } from '../../core/history/sqlite-history.ts';
-import { listPending } from '../../core/session/api/pending.ts';
-import { runCli } from '../cli/cli.ts';
+import { SqliteHistory } from '../../core/results/history/sqlite-history.ts';
+import { listPending } from '../../core/features/api/run/pending.ts';
+import { runCli } from '../hosts/cli/cli.ts';
 import { storedProject } from './stored-project.ts';
 
 test('the config, the scenarios and the run folders of v1 open', async () => {

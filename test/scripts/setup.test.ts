@@ -42,13 +42,13 @@ describe('an install', () => {
 });
 
 describe('a build', () => {
-  const sources = { 'core/cli/main.ts': 'a', 'renderer/app.css': 'b' };
+  const sources = { 'core/hosts/cli/main.ts': 'a', 'renderer/app.css': 'b' };
   const digest = (files) => digestSources(tempFolder(files));
 
   test.each([
-    ['an edit', { ...sources, 'core/cli/main.ts': 'c' }],
-    ['a rename', { 'core/cli/other.ts': 'a', 'renderer/app.css': 'b' }],
-    ['a deletion', { 'core/cli/main.ts': 'a' }],
+    ['an edit', { ...sources, 'core/hosts/cli/main.ts': 'c' }],
+    ['a rename', { 'core/hosts/cli/other.ts': 'a', 'renderer/app.css': 'b' }],
+    ['a deletion', { 'core/hosts/cli/main.ts': 'a' }],
     ['a new lockfile', { ...sources, 'package-lock.json': '{}' }],
   ])('is stale after %s', (_, changed) => {
     expect(digest(changed)).not.toBe(digest(sources));

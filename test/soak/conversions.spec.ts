@@ -3,8 +3,8 @@ import { writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { FORM, RECORDING } from '../convert/recording.ts';
-import { underPlaywright } from '../convert/under-playwright.ts';
+import { FORM, RECORDING } from '../features/convert/recording.ts';
+import { underPlaywright } from '../features/convert/under-playwright.ts';
 import { APPS } from '../bench/speed/apps.ts';
 import { expect, runCli, test } from '../e2e/fixtures/index.ts';
 import { browserPath, REPOSITORY } from '../e2e/fixtures/processes.ts';
@@ -95,7 +95,10 @@ for (const [extension, grammar] of [
       return faults(parser.parse(text).rootNode);
     };
     const generated = (name) =>
-      readFileSync(join(REPOSITORY, `test/convert/generated/${name}.${extension}`), 'utf8');
+      readFileSync(
+        join(REPOSITORY, `test/features/convert/generated/${name}.${extension}`),
+        'utf8',
+      );
     expect(faultsIn(generated('Everything'))).toEqual([]);
     // Robot's grammar knows no escapes in names, and Kotlin's only Latin ones. The languages know both.
     if (extension !== 'robot')

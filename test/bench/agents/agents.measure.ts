@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { connect } from '../../agent/mcp-client.ts';
+import { connect } from '../../features/agent/mcp-client.ts';
 import { browserPath, CLI, REPOSITORY, runCli } from '../../e2e/fixtures/processes.ts';
 import { tempFolder } from '../../fixtures/temp-folder.ts';
 import { APPS, servePage } from '../speed/apps.ts';

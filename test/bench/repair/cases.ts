@@ -2,10 +2,10 @@
 import { createHash } from 'node:crypto';
 import { existsSync, globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Snapshot } from '../../../core/element/element.ts';
-import { type Fingerprint, fingerprintOf } from '../../../core/element/fingerprint.ts';
-import type { Selector } from '../../../core/element/selector.ts';
-import { ElementTree } from '../../../core/element/tree.ts';
+import type { Snapshot } from '../../../core/language/element/element.ts';
+import { type Fingerprint, fingerprintOf } from '../../../core/language/element/fingerprint.ts';
+import type { Selector } from '../../../core/language/element/selector.ts';
+import { ElementTree } from '../../../core/language/element/tree.ts';
 import { labelsFile } from './labels.ts';
 import { HALVES, PAGES } from './pages.ts';
 
@@ -32,8 +32,8 @@ const ROOT = join(import.meta.dirname, '..', '..', '..');
 const INPUTS = [
   'test/bench/repair/{apps,host-pages,random,sampling,stage,trials}.ts',
   'test/bench/repair/{hosts/*.ts,in-page/*.ts,apps/package.json}',
-  '{core/element,native/page}/*.ts',
-  'core/record/locate.ts',
+  '{core/language/element,native/page}/*.ts',
+  'core/features/record/locate.ts',
   'node_modules/playwright-core/package.json',
 ];
 
@@ -55,7 +55,7 @@ export function keyOf({ page, source }) {
   const files = globSync(INPUTS, { cwd: ROOT })
     .sort()
     .map((file) => join(ROOT, file));
-  if (source === 'release') files.push(labelsFile(page.name));
+  if (source === 'release') files.push(labelsFile(page));
   const hash = createHash('sha256').update(JSON.stringify(page));
   for (const file of files) hash.update(readFileSync(file));
   return hash.digest('hex');

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-export const labelsFile = (name) => join(import.meta.dirname, 'labels', `${name}.json`);
+export const labelsFile = ({ half, name }) =>
+  join(import.meta.dirname, 'labels', half, `${name}.json`);
 
 /**
  * Model-labelled pairs: a CSS path in the old release, and the same element's in the new, or null.
@@ -9,6 +10,6 @@ export const labelsFile = (name) => join(import.meta.dirname, 'labels', `${name}
  * drawer, those whose fate the two pages leave in doubt, and captions that the new release binds
  * to their field, which a snapshot no longer lists.
  */
-export function readLabels(name) {
-  return Object.entries(JSON.parse(readFileSync(labelsFile(name), 'utf8')));
+export function readLabels(page) {
+  return Object.entries(JSON.parse(readFileSync(labelsFile(page), 'utf8')));
 }

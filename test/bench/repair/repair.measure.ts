@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { resolveOne } from '../../../core/element/match.ts';
+import { resolveOne } from '../../../core/language/element/match.ts';
 import { buildCorpus } from './build.ts';
 import { loadCases, loadTrials, SOURCES } from './cases.ts';
 import { HALVES } from './pages.ts';

@@ -1,5 +1,5 @@
-import { judgeCandidates } from '../../../core/analysis/repair/candidates.ts';
-import { valueThatDiffers } from '../../../core/analysis/repair/objections.ts';
+import { judgeCandidates } from '../../../core/features/lab/repair/candidates.ts';
+import { valueThatDiffers } from '../../../core/features/lab/repair/objections.ts';
 
 const answers = new WeakMap();
 

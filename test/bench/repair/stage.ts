@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { chromium } from 'playwright';
-import { findBrowser } from '../../../core/driver/web/find-browser.ts';
-import { WebBackend } from '../../../core/driver/web/web-backend.ts';
-import { WebDriver } from '../../../core/driver/web/web-driver.ts';
+import { findBrowser } from '../../../core/drivers/web/find-browser.ts';
+import { WebBackend } from '../../../core/drivers/web/browser-backend.ts';
+import { WebDriver } from '../../../core/drivers/web/browser-driver.ts';
 import { testTarget } from '../../fixtures/run-steps.ts';
 
 /** One Chromium page that Reins's driver and Playwright's locators both read. */

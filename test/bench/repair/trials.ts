@@ -1,8 +1,8 @@
 // A trial follows one target from the old page to the new, whether or not its selectors break.
-import { resolveOne } from '../../../core/element/match.ts';
-import { cssOf } from '../../../core/element/selector.ts';
-import { ElementTree } from '../../../core/element/tree.ts';
-import { Locator } from '../../../core/record/locate.ts';
+import { resolveOne } from '../../../core/language/element/match.ts';
+import { cssOf } from '../../../core/language/element/selector.ts';
+import { ElementTree } from '../../../core/language/element/tree.ts';
+import { Locator } from '../../../core/features/record/locate.ts';
 import { NUMBER, TRUTH } from './in-page/marks.ts';
 import { readLabels } from './labels.ts';
 import { randomFrom } from './random.ts';
@@ -124,8 +124,8 @@ export async function seededTrials(stage, { name, next, ready, testIds, roundSha
   return { before, rounds };
 }
 
-export async function releaseTrials(stage, { name, old, next, ready }) {
-  const labels = readLabels(name);
+export async function releaseTrials(stage, { name, half, old, next, ready }) {
+  const labels = readLabels({ name, half });
   await stage.load(old, ready);
   const before = await stage.driver.snapshot();
   const refs = [];

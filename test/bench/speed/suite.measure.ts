@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { CHROMIUM_FLAGS } from '../../../core/driver/web/chromium-flags.ts';
+import { CHROMIUM_FLAGS } from '../../../core/drivers/web/chromium-flags.ts';
 import { browserPath, CLI, REPOSITORY } from '../../e2e/fixtures/processes.ts';
 import { tempFolder } from '../../fixtures/temp-folder.ts';
 import { APPS, SHOP_PASSWORD } from './apps.ts';

@@ -1,7 +1,7 @@
 // The states of the Studio with a model, which is scripted, and with a coding agent.
 import { appendFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { FILLS_THE_CART, KEY } from '../../ai/stand-ins.ts';
+import { FILLS_THE_CART, KEY } from '../../features/ai/stand-ins.ts';
 import { expect, runCli, test } from '../fixtures/index.ts';
 import { serveModel, THINKS } from '../fixtures/model.ts';
 import { writeProject } from '../fixtures/projects.ts';

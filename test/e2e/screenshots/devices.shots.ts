@@ -1,8 +1,8 @@
 // The states of the Studio with devices, on the stand-ins.
 import { join } from 'node:path';
-import { startAdb } from '../../devices/stand-ins/android.ts';
-import { startMac } from '../../devices/stand-ins/ios.ts';
-import { shop } from '../../devices/stand-ins/shop.ts';
+import { startAdb } from '../../drivers/devices/stand-ins/android.ts';
+import { startMac } from '../../drivers/devices/stand-ins/ios.ts';
+import { shop } from '../../drivers/devices/stand-ins/shop.ts';
 import { expect, test } from '../fixtures/index.ts';
 import { REPOSITORY } from '../fixtures/processes.ts';
 import { shoot } from './shoot.ts';

@@ -1,0 +1,54 @@
+import { readFile } from 'node:fs/promises';
+import type { FileChooser, Page } from 'playwright';
+import { UserError } from '../../base/errors.ts';
+import type { Download } from '../../language/steps/app.ts';
+import type { DriverEvent } from '../../engine/driver.ts';
+
+/** Names the chooser that opened last. Its input may be in no document, and so have no ref. */
+export const CHOOSER_REF = 'chooser';
+
+/** The files that pages ask for and hand out. */
+export class PageFiles {
+  readonly #finished: { name: string; path: string }[] = [];
+  #chooser: FileChooser | undefined;
+  #isNew = false;
+
+  watch(page: Page, emit: (event: DriverEvent) => void): void {
+    page.on('filechooser', (chooser) => {
+      [this.#chooser, this.#isNew] = [chooser, true];
+      emit({ type: 'fileChooser', ref: CHOOSER_REF, multiple: chooser.isMultiple() });
+    });
+    page.on('download', (download) => {
+      const name = download.suggestedFilename();
+      download.path().then(
+        (path) => {
+          this.#finished.push({ name, path });
+          emit({ type: 'downloaded', name });
+        },
+        () => emit({ type: 'warning', text: `The download of ${name} did not finish.` }),
+      );
+    });
+  }
+
+  takeChooser(): string | undefined {
+    const wasNew = this.#isNew;
+    this.#isNew = false;
+    return wasNew ? CHOOSER_REF : undefined;
+  }
+
+  async choose(paths: string[]): Promise<void> {
+    if (!this.#chooser?.isMultiple()) refuseSeveral(paths);
+    await this.#chooser?.setFiles(paths);
+  }
+
+  downloads(): Promise<Download[]> {
+    return Promise.all(
+      this.#finished.map(async ({ name, path }) => ({ name, content: await readFile(path) })),
+    );
+  }
+}
+
+export function refuseSeveral(paths: string[]): void {
+  if (paths.length > 1)
+    throw new UserError(`The field takes one file, and ${paths.length} were given.`);
+}

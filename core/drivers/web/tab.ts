@@ -1,0 +1,202 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import type { CDPSession, Page, Response } from 'playwright';
+import type { Point, UiElement } from '../../language/element/element.ts';
+import { UserError } from '../../base/errors.ts';
+import type { KeyAction, PointerAction } from '../../language/steps/app.ts';
+import type { Picture } from '../../engine/driver.ts';
+import { isolatedLink, portableLink } from './agent/agent-link.ts';
+import { keyFailure, lostBrowser, navigationFailure } from './failures.ts';
+import { FrameAgents, unlessGone } from './agent/frame-agents.ts';
+import { PageReader } from './agent/page-reader.ts';
+import { Receipts } from './agent/receipts.ts';
+import { capture } from './screencast.ts';
+
+const ANSWER_TIMEOUT_MS = 30_000;
+const SETTLE_TIMEOUT_MS = 500;
+const CORNER: Point = { x: 0, y: 0 };
+
+type Go = (options: { waitUntil: 'commit'; timeout: number }) => Promise<Response | null>;
+
+/** One page, and the input that it can be sent. */
+export class Tab {
+  readonly id: number;
+  readonly page: Page;
+  /** Only Chromium has one. */
+  readonly session: CDPSession | undefined;
+  readonly agents: FrameAgents;
+  readonly reader: PageReader;
+  readonly receipts: Receipts = new Receipts(this);
+  isPressed = false;
+  #pointerAt: Point | undefined;
+  /** Where the last two gestures ended. */
+  #rests: [earlier: Point, last: Point] = [CORNER, CORNER];
+
+  constructor(
+    id: number,
+    page: Page,
+    session: CDPSession | undefined,
+    idAttribute: string,
+    isAwaited: (url: string) => boolean,
+  ) {
+    this.id = id;
+    this.page = page;
+    this.session = session;
+    this.agents = new FrameAgents(async () => {
+      if (page.isClosed()) throw lostBrowser('closed');
+      return session ? isolatedLink(page, session) : portableLink(page.mainFrame());
+    });
+    this.reader = new PageReader(this.agents, idAttribute, isAwaited);
+  }
+
+  async pointer(actions: PointerAction[]): Promise<void> {
+    const { mouse, keyboard } = this.page;
+    const held = [...new Set(actions.flatMap(({ modifiers }) => modifiers ?? []))];
+    for (const key of held) await keyboard.down(key);
+    const click = clickIn(actions);
+    if (click) this.#pointerAt = undefined;
+    // Sent together, the move does not wait for a frame of its own.
+    if (click) await mouse.click(click.point.x, click.point.y, { button: click.button });
+    for (const [at, { phase, point, button, clicks = 1 }] of click ? [] : actions.entries()) {
+      // A move waits for a frame, so a press where the pointer is goes without.
+      if (phase === 'move' || (at === 0 && !isDeepStrictEqual(point, this.#pointerAt)))
+        await mouse.move(point.x, point.y);
+      this.#pointerAt = phase === 'move' ? point : undefined;
+      if (phase !== 'move') await mouse[phase]({ button, clickCount: clicks });
+    }
+    for (const key of held) await keyboard.up(key);
+    const last = actions.at(-1);
+    if (last) this.#rests = [this.#rests[1], last.point];
+    const button = actions.findLast(({ phase }) => phase !== 'move');
+    if (button) this.isPressed = button.phase === 'down';
+    if (last?.phase === 'up') await this.settle();
+  }
+
+  release(): Promise<void> {
+    return this.pointer([{ phase: 'up', point: this.#rests[1] }]);
+  }
+
+  /** Takes the pointer back to where it was before the last gesture. */
+  withdraw(): Promise<void> {
+    return this.pointer([{ phase: 'move', point: this.#rests[0] }]);
+  }
+
+  async touch(moments: Point[][]): Promise<void> {
+    for (const [at, fingers] of moments.entries()) {
+      const touchPoints = fingers.map((point, id) => ({ ...point, id }));
+      await this.session?.send('Input.dispatchTouchEvent', {
+        type: at === 0 ? 'touchStart' : 'touchMove',
+        touchPoints,
+      });
+    }
+    // A finger that rests before it lifts flings nothing, so the same gesture ends in the same place.
+    await delay(SETTLE_TIMEOUT_MS / 4);
+    await this.session?.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
+    await this.settle();
+  }
+
+  async scroll(from: Point, by: Point): Promise<void> {
+    await this.pointer([{ phase: 'move', point: from }]);
+    await this.page.mouse.wheel(by.x, by.y);
+    // The compositor scrolls first; the page hears of it, and redraws its rows, a frame later.
+    await this.settle();
+    await this.settle();
+  }
+
+  async keys(action: KeyAction): Promise<void> {
+    const { keyboard } = this.page;
+    if (action.kind === 'type') return keyboard.type(action.text);
+    if (action.kind === 'insert') return keyboard.insertText(action.text);
+    if (action.kind === 'press') {
+      await keyboard.press(action.keys).catch((error: unknown) => {
+        throw keyFailure(error);
+      });
+      return this.settle();
+    }
+    const { text } = action;
+    await this.session?.send('Input.imeSetComposition', {
+      text,
+      selectionStart: text.length,
+      selectionEnd: text.length,
+    });
+  }
+
+  async focus(ref: string, selection?: 'all' | 'end'): Promise<void> {
+    const isFocused = await unlessGone(() => this.agents.of(ref).call('focus', ref, selection));
+    if (!isFocused)
+      throw new UserError('The element would not take the focus, so no key was sent.');
+  }
+
+  async replaceText({ ref, accepts }: UiElement, text: string): Promise<void> {
+    await this.focus(ref, accepts === 'value' ? undefined : 'all');
+    if (accepts === 'value')
+      await unlessGone(() => this.agents.of(ref).call('setValue', ref, text));
+    else if (text === '') await this.page.keyboard.press('Delete');
+    else await this.page.keyboard.insertText(text);
+    await this.settle();
+  }
+
+  async chooseOptions(ref: string, positions: number[]): Promise<void> {
+    const chosen = await unlessGone(() => this.agents.of(ref).call('choose', ref, positions));
+    if (!chosen) throw new UserError('The list left the page before the option was chosen.');
+    await this.settle();
+  }
+
+  load(url: string, go: Go): Promise<Response | null> {
+    return go({ waitUntil: 'commit', timeout: ANSWER_TIMEOUT_MS }).catch((error: unknown) => {
+      throw navigationFailure(url, error);
+    });
+  }
+
+  async travel(way: 'back' | 'forward'): Promise<void> {
+    const { page, session } = this;
+    // For a moment after a navigation, the history cannot be read.
+    await this.settle();
+    const history = await session?.send('Page.getNavigationHistory');
+    const from = page.url();
+    const url = history
+      ? history.entries[history.currentIndex + (way === 'back' ? -1 : 1)]?.url
+      : from;
+    const nowhere = new UserError(`There is no page to go ${way} to.`);
+    if (!url || url === 'about:blank') throw nowhere;
+    const response = await this.load(url, (options) =>
+      way === 'back' ? page.goBack(options) : page.goForward(options),
+    );
+    if (!history && (page.url() === 'about:blank' || (!response && page.url() === from)))
+      throw nowhere;
+  }
+
+  async screenshot(blackOut: string[], format: Picture['format']): Promise<Picture> {
+    const byDocument = Map.groupBy(blackOut, (ref) => this.agents.of(ref));
+    // Only a lossless picture is compared with another.
+    const hideCaret = async (isHidden: boolean): Promise<void> =>
+      format === 'png'
+        ? this.agents.forEach((agent) => agent.call('hideCaret', isHidden))
+        : undefined;
+    try {
+      await hideCaret(true);
+      for (const [agent, refs] of byDocument) await agent.call('blackOut', refs);
+      // Another process paints a cross-site iframe, in its own time.
+      for (const agent of byDocument.keys()) if (agent.host) await agent.call('settle');
+      return await capture(this, format);
+    } finally {
+      await hideCaret(false);
+      for (const agent of byDocument.keys()) await unlessGone(() => agent.call('blackOut', []));
+    }
+  }
+
+  async settle(): Promise<void> {
+    const settled = unlessGone(async () => (await this.agents.top()).call('settle'));
+    // While another page is on its way this one answers nothing. That wait is the next step's.
+    await Promise.race([settled, delay(SETTLE_TIMEOUT_MS, undefined, { ref: false })]);
+  }
+}
+
+/** The press, if the actions are one plain click. */
+function clickIn(actions: PointerAction[]): PointerAction | undefined {
+  const [, press] = actions;
+  const isClick =
+    actions.map(({ phase }) => phase).join() === 'move,down,up' &&
+    actions.every(({ point, clicks = 1 }) => point === press?.point && clicks === 1);
+  return isClick ? press : undefined;
+}

@@ -1,0 +1,111 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Page } from 'playwright';
+import type { Target } from '../../project/target.ts';
+import type { DriverEvent } from '../../engine/driver.ts';
+import { lostBrowser } from './failures.ts';
+import type { OpenRequests } from './traffic/open-requests.ts';
+import type { PageGroup } from './page-group.ts';
+import { Tab } from './tab.ts';
+
+/** A tab's calls fail a moment before the news comes that it has closed. */
+const CLOSING_MS = 500;
+
+interface Entry {
+  tab: Promise<Tab>;
+  opener?: Page | null;
+  closed: Promise<unknown>;
+}
+
+/** The open tabs of one context, and which of them is current. */
+export class Tabs {
+  onSwitch: () => void = () => {};
+  readonly #entries = new Map<Page, Entry>();
+  readonly #emit: (event: DriverEvent) => void;
+  #current: Page | undefined;
+  #opened = 0;
+
+  constructor(
+    context: PageGroup,
+    target: Target,
+    isChromium: boolean,
+    requests: OpenRequests,
+    emit: (event: DriverEvent) => void,
+  ) {
+    this.#emit = emit;
+    context.on('page', (page) => {
+      const id = this.#opened++;
+      const entry: Entry = {
+        tab: prepare(id, page, target, isChromium, requests),
+        closed: new Promise((resolve) => page.once('close', resolve)),
+      };
+      this.#entries.set(page, entry);
+      this.#current ??= page;
+      void page.opener().then((opener) => (entry.opener = opener));
+      page.on('close', () => this.#remove(page, entry));
+      page.on('crash', () => emit({ type: 'lost', error: lostBrowser('crashed') }));
+      if (id > 0) emit({ type: 'tabOpened', id });
+    });
+  }
+
+  async current(): Promise<Tab> {
+    const entry = this.#current && this.#entries.get(this.#current);
+    if (!entry) throw lostBrowser('closed');
+    return entry.tab;
+  }
+
+  isCurrent(page: Page): boolean {
+    return page === this.#current;
+  }
+
+  all(): Promise<Tab[]> {
+    return Promise.all(this.#entries.values().map(({ tab }) => tab));
+  }
+
+  switchTo({ page }: Tab): void {
+    if (!this.#entries.has(page) || page === this.#current) return;
+    this.#current = page;
+    this.onSwitch();
+  }
+
+  /** Whether a call on the tab failed only because it closed, leaving another to go on in. */
+  async hasGivenWay({ page }: Tab): Promise<boolean> {
+    const entry = this.#entries.get(page);
+    if (entry && this.#entries.size > 1) await Promise.race([entry.closed, delay(CLOSING_MS)]);
+    return page.isClosed() && this.#entries.size > 0;
+  }
+
+  #remove(page: Page, { opener }: Entry): void {
+    this.#entries.delete(page);
+    const next = opener && this.#entries.has(opener) ? opener : [...this.#entries.keys()].at(-1);
+    if (!next) return this.#emit({ type: 'lost', error: lostBrowser('closed') });
+    if (page === this.#current) {
+      this.#current = next;
+      this.onSwitch();
+    }
+    this.#emit({ type: 'tabClosed' });
+  }
+}
+
+async function prepare(
+  id: number,
+  page: Page,
+  target: Target,
+  isChromium: boolean,
+  requests: OpenRequests,
+): Promise<Tab> {
+  // These fail only for a tab that has closed already, which then never takes a call.
+  const session = isChromium
+    ? await page
+        .context()
+        .newCDPSession(page)
+        .catch(() => undefined)
+    : undefined;
+  const rate = target.browser.cpuSlowdown;
+  if (rate > 1)
+    await session?.send('Emulation.setCPUThrottlingRate', { rate }).catch(() => undefined);
+  session?.on('Target.targetCreated', ({ targetInfo }) => requests.noteWorker(targetInfo.url));
+  void session
+    ?.send('Target.setDiscoverTargets', { discover: true, filter: [{ type: 'shared_worker' }] })
+    .catch(() => undefined);
+  return new Tab(id, page, session, target.idAttribute, (url) => requests.isAwaited(url));
+}

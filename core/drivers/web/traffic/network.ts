@@ -1,0 +1,127 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Request, Response, Route } from 'playwright';
+import { type Exchange, type Mock, mockFor, UNANSWERED } from '../../../language/steps/requests.ts';
+import type { DriverEvent, Opening } from '../../../engine/driver.ts';
+import type { PageGroup } from '../page-group.ts';
+
+/** Whose bodies and full headers are read. Scripts, styles and pictures say nothing about a failure. */
+const DATA_REQUESTS = ['document', 'xhr', 'fetch', 'ping', 'other'];
+const BINARY_TYPE = /^(image|audio|video|font)\/|^application\/(octet-stream|pdf|zip|wasm)/;
+const READING_MS = 1000;
+
+/** The requests of one context: their log, and the mocks that answer them. */
+export class Network {
+  readonly #context: PageGroup;
+  readonly #log: Exchange[] = [];
+  readonly #open = new Map<Request, Exchange>();
+  readonly #mocked = new WeakSet<Request>();
+  readonly #reading = new Set<Promise<unknown>>();
+  readonly #delay: Opening['delay'];
+  #mocks: Mock[] | undefined;
+
+  constructor(
+    context: PageGroup,
+    keepsLog: boolean,
+    emit: (event: DriverEvent) => void,
+    delayOf: Opening['delay'],
+  ) {
+    this.#context = context;
+    this.#delay = delayOf;
+    // A response is logged as it arrives, since a stream or an unread body may never finish.
+    const answered = (request: Request, response?: Response): void => {
+      const exchange = this.#open.get(request);
+      if (!exchange || exchange.status !== null) return;
+      exchange.status = response?.status() ?? null;
+      exchange.responseHeaders = response?.headers() ?? {};
+      exchange.durationMs = millisecondsSince(exchange);
+      exchange.mocked = this.#mocked.has(request);
+      if (!response) exchange.failure = request.failure()?.errorText;
+      if (keepsLog) this.#log.push(exchange);
+      const { method, url, status, durationMs } = exchange;
+      emit({ type: 'request', method, url, status, durationMs });
+    };
+    const ended = (request: Request): void => {
+      answered(request);
+      const exchange = this.#open.get(request);
+      this.#open.delete(request);
+      if (!keepsLog || !exchange?.status || !DATA_REQUESTS.includes(request.resourceType())) return;
+      // A redirect has no body, and a page that was left has lost its own.
+      const reading = readDetails(request, exchange).catch(() => undefined);
+      this.#reading.add(reading);
+      void reading.then(() => {
+        this.#reading.delete(reading);
+        emit({ type: 'exchanged', exchange });
+      });
+    };
+
+    context.on('request', (request) => {
+      if (!/^https?:/.test(request.url())) return;
+      this.#open.set(request, exchangeOf(request));
+      emit({ type: 'requestSent', method: request.method(), url: request.url() });
+    });
+    context.on('response', (response) => answered(response.request(), response));
+    context.on('requestfinished', ended);
+    context.on('requestfailed', ended);
+  }
+
+  async exchanges(unansweredToo: boolean): Promise<Exchange[]> {
+    await Promise.race([Promise.all(this.#reading), delay(READING_MS, undefined, { ref: false })]);
+    const waiting = [...this.#open.values()]
+      .filter(({ status }) => unansweredToo && status === null)
+      .map((one) => ({ ...one, failure: UNANSWERED, durationMs: millisecondsSince(one) }));
+    return [...this.#log, ...waiting];
+  }
+
+  async setMocks(mocks: Mock[]): Promise<void> {
+    // Intercepting costs time and the cache, so it starts only with the first mock or with delays.
+    if (!this.#mocks && mocks.length === 0 && !this.#delay) return;
+    const isFirst = !this.#mocks;
+    this.#mocks = mocks;
+    // Answering fails only when the page is gone.
+    if (isFirst)
+      await this.#context.route(/^https?:/, (route) => this.#answer(route).catch(() => undefined));
+  }
+
+  async #answer(route: Route): Promise<void> {
+    const request = exchangeOf(route.request());
+    const mock = mockFor(this.#mocks ?? [], request);
+    const held = this.#delay?.(request);
+    if (held) await delay(held, undefined, { ref: false });
+    if (!mock) return route.continue();
+    const { status = 200, headers, body = '', delayMs = 0 } = mock.respond ?? {};
+    this.#mocked.add(route.request());
+    await delay(delayMs, undefined, { ref: false });
+    await route.fulfill({ status, headers, body });
+  }
+}
+
+function millisecondsSince({ startedAt }: Exchange): number {
+  return Math.round(Date.now() - startedAt * 1000);
+}
+
+function exchangeOf(request: Request): Exchange {
+  return {
+    method: request.method(),
+    url: request.url(),
+    path: new URL(request.url()).pathname,
+    status: null,
+    requestHeaders: request.headers(),
+    responseHeaders: {},
+    requestBody: request.postData(),
+    responseBody: null,
+    startedAt: Date.now() / 1000,
+    durationMs: 0,
+    mocked: false,
+  };
+}
+
+async function readDetails(request: Request, exchange: Exchange): Promise<void> {
+  const response = await request.response();
+  if (!response) return;
+  const isText = !BINARY_TYPE.test(exchange.responseHeaders['content-type'] ?? '');
+  await Promise.allSettled([
+    request.allHeaders().then((headers) => (exchange.requestHeaders = headers)),
+    response.allHeaders().then((headers) => (exchange.responseHeaders = headers)),
+    isText && response.text().then((body) => (exchange.responseBody = body)),
+  ]);
+}

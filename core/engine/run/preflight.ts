@@ -1,0 +1,122 @@
+import type { Target } from '../../project/target.ts';
+import { explainError } from '../../base/errors.ts';
+import type { Location } from '../../language/scenario/problem.ts';
+import { allSteps, type Scenario } from '../../language/scenario/scenario.ts';
+import { assertionNeeds, openAssertion } from '../../language/steps/assertion.ts';
+import { CAPABILITIES, type Capability } from '../../language/steps/capabilities.ts';
+import {
+  openStep,
+  type Step,
+  stepNeeds,
+  stepVariables,
+  withNested,
+} from '../../language/steps/step.ts';
+import { type Token, tokensOf } from '../../language/steps/schema/tokens.ts';
+import type { RunPlan } from './plan.ts';
+
+/** What needs these is a part of the step, and not its action. */
+const USERS: Partial<Record<Capability, string>> = { css: 'A css selector', dialogs: 'dialog' };
+
+export interface Fault {
+  at: Location;
+  reason: string;
+}
+
+/** What the scenario uses and the backend lacks, even in a branch that would not be taken. */
+export function unsupported(scenario: Scenario, capabilities: ReadonlySet<Capability>): Fault[] {
+  const { at, permissions, preconditions, mocks } = scenario;
+  const isDevice = capabilities.has('device');
+  const launch = preconditions?.app?.launch;
+  const keys: [name: string, value: unknown, need: Capability][] = [
+    ['permissions', permissions && Object.keys(permissions).length, 'device'],
+    ['session', preconditions?.session, 'navigation'],
+    ['clock', preconditions?.clock, 'navigation'],
+    ['The permission for notifications', isDevice && permissions?.notifications, 'android'],
+    ['mocks', isDevice && mocks?.length, 'mocks'],
+    ['mocks', (!isDevice || capabilities.has('mocks')) && mocks?.length, 'network'],
+    ['launchEnv', Object.keys({ ...preconditions?.launchEnv, ...launch?.env }).length, 'device'],
+    ['launchArgs', preconditions?.launchArgs?.length || launch?.args?.length, 'ios'],
+    ['deeplink', preconditions?.deeplink ?? launch?.deeplink, 'device'],
+    ['locale, unlike runsOn.browser.locale,', preconditions?.locale, 'ios'],
+    [
+      'A mock that matches by query or body',
+      capabilities.has('mocks') && mocks?.some(({ match }) => match.query ?? match.body),
+      'navigation',
+    ],
+  ];
+  // A kit reads its mocks once, as the app starts.
+  const needsOf = (step: Step): Capability[] =>
+    isDevice && step.setMocks ? ['navigation'] : stepNeeds(step);
+  const uses = [
+    ...keys.flatMap(([name, value, need]) => (value ? [{ at, name, need }] : [])),
+    ...allSteps(scenario).flatMap((step) =>
+      [...new Set(needsOf(step.value))].map((need) => ({
+        at: step.at,
+        name: USERS[need] ?? nameOf(step.value, need),
+        need,
+      })),
+    ),
+  ];
+  return uses
+    .filter(({ need }) => !capabilities.has(need))
+    .map((use) => ({ at: use.at, reason: `${use.name} needs ${CAPABILITIES[use.need]}.` }));
+}
+
+/** The steps that only a model can carry out. */
+export function unpinned(scenario: Scenario): Fault[] {
+  const reason =
+    'An `explore` step needs a model, and a run has none. `reins explore --pin` replaces it by steps.';
+  return allSteps(scenario).flatMap(({ value, at }) => (value.explore ? [{ at, reason }] : []));
+}
+
+/** The tokens that must have a value before the scenario starts: all but the variables that it sets. */
+export function outsideTokens(
+  scenario: Scenario,
+  knownVars: string[] = [],
+): { at: Location; token: Token }[] {
+  const steps = allSteps(scenario);
+  const set = new Set([...knownVars, ...steps.flatMap(({ value }) => stepVariables(value))]);
+  return [
+    ...tokensOf(scenario.mocks).map((token) => ({ at: scenario.at, token })),
+    ...steps.flatMap(({ value, at }) =>
+      tokensOf(withNested(value, () => []))
+        .filter(({ namespace, name }) => namespace !== 'vars' || !set.has(name))
+        .map((token) => ({ at, token })),
+    ),
+  ];
+}
+
+/** Everything that is sure to fail, found before the app starts. */
+export function preflight(
+  scenario: Scenario,
+  target: Target,
+  capabilities: ReadonlySet<Capability>,
+  { bindings, knownVars, explorer }: Pick<RunPlan, 'bindings' | 'knownVars' | 'explorer'>,
+): Fault[] {
+  const unbound = outsideTokens(scenario, knownVars).flatMap(({ at, token }) => {
+    try {
+      bindings.valueOf(token);
+      return [];
+    } catch (error) {
+      return [{ at, reason: explainError(error) }];
+    }
+  });
+  const mailless = allSteps(scenario)
+    .filter(({ value }) => value.email && !target.mailbox)
+    .map(({ at }) => ({ at, reason: 'email needs services.mailbox in the config.' }));
+  // The steps of an api target send their own requests, which no mock answers.
+  const unmocked = target.platform === 'api' && scenario.mocks?.length;
+  const faults = [
+    ...(unmocked ? [{ at: scenario.at, reason: `mocks needs ${CAPABILITIES.mocks}.` }] : []),
+    ...unsupported(scenario, capabilities),
+    ...unbound,
+    ...mailless,
+    ...(explorer ? [] : unpinned(scenario)),
+  ];
+  return [...new Map(faults.map((fault) => [JSON.stringify(fault), fault])).values()];
+}
+
+function nameOf(step: Step, need: Capability): string {
+  const check = step.assert?.find((entry) => assertionNeeds(entry).includes(need));
+  return check ? openAssertion(check).kind : openStep(step).action;
+}

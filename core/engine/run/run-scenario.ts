@@ -1,0 +1,389 @@
+import path from 'node:path';
+import satisfies from 'semver/functions/satisfies.js';
+import { versionName } from '../../project/config/device-settings.ts';
+import { portablePath } from '../../base/files.ts';
+import type { Target } from '../../project/target.ts';
+import { explainError, UserError } from '../../base/errors.ts';
+import type { ScenarioRecord } from '../evidence/manifest.ts';
+import type { Masker } from '../evidence/masking/masker.ts';
+import { allSteps, type Scenario } from '../../language/scenario/scenario.ts';
+import { Session } from '../session/session.ts';
+import { assertionsOf, usesApi } from '../../language/steps/screenless.ts';
+import { stepNeeds } from '../../language/steps/step.ts';
+import { CapturePolicy } from './capture/capture-policy.ts';
+import { Clues, lateness } from './clues.ts';
+import { EvidenceFiles } from './capture/evidence-files.ts';
+import { pastes, targetFor } from './jobs.ts';
+import type { Job, RunPlan, SessionSource, Worker } from './plan.ts';
+import { preflight } from './preflight.ts';
+import {
+  epochSeconds,
+  executedYaml,
+  hashOf,
+  maskedIfAny,
+  maskedTitle,
+  scenarioKey,
+  secondsSince,
+} from './records.ts';
+import { ScenarioEvidence } from './capture/scenario-evidence.ts';
+import { Sightings } from './capture/found-elements.ts';
+import { launchSignedIn } from './sign-in.ts';
+import { StepEvidence } from './capture/step-evidence.ts';
+import { Failure, type Stage, StepRunner } from './step-runner.ts';
+
+/** How long cleanup may go on once the scenario has been cancelled or has run out of time. */
+const LAST_CLEANUP_MS = 30_000;
+
+const NEW_SESSIONS: SessionSource = {
+  acquire: (options) => Session.open(options),
+  release: (session) => session.close(),
+};
+
+/** One attempt at a scenario, from preflight to its record. */
+export class ScenarioRun {
+  /** Preflight failed it, so another attempt would fail alike. */
+  wasRefused = false;
+  readonly #job: Job;
+  readonly #plan: RunPlan;
+  readonly #worker: Worker;
+  readonly #target: Target;
+  readonly #masker: Masker;
+  readonly #record: ScenarioRecord;
+  readonly #files: EvidenceFiles;
+  readonly #pictures: StepEvidence;
+  readonly #spanning: ScenarioEvidence;
+  readonly #sightings: Sightings;
+  readonly #steps: StepRunner;
+  readonly #clues = new Clues();
+  #open: { session: Session; stopListening: () => void } | undefined;
+
+  constructor(job: Job, plan: RunPlan, worker: Worker) {
+    const { scenario, backend, sid } = job;
+    this.#job = job;
+    this.#plan = plan;
+    this.#worker = worker;
+    const target = targetFor(scenario, plan.target);
+    this.#target = plan.chaos?.slowed(target, backend.engine) ?? target;
+    this.#masker = plan.masker.with(scenario.redact);
+    this.#record = blankRecord(job, this.#target, this.#masker, worker);
+    this.#files = new EvidenceFiles(sid, backend.name, this.#masker, worker);
+    const policy = new CapturePolicy(scenario, this.#target);
+    this.#pictures = new StepEvidence(
+      this.#files,
+      policy,
+      target.platform === 'api' ? { ...plan, keep: 'none' } : plan,
+    );
+    this.#spanning = new ScenarioEvidence(this.#files, policy, worker.remasking.texts);
+    this.#sightings = new Sightings(plan);
+    this.#steps = new StepRunner({
+      scenario,
+      record: this.#record,
+      files: this.#files,
+      evidence: this.#pictures,
+      sightings: this.#sightings,
+      worker,
+      explorer: plan.explorer,
+    });
+  }
+
+  async run(): Promise<ScenarioRecord> {
+    const [{ scenario }, record, masker] = [this.#job, this.#record, this.#masker];
+    const { sid, file, scenario: name } = record;
+    await this.#worker.emit({
+      type: 'scenarioStarted',
+      sid,
+      name,
+      file,
+      steps: scenario.steps.length,
+    });
+    const skipReason = scenario.skip ?? this.#inapplicability();
+    if (skipReason !== undefined)
+      Object.assign(record, { status: 'skipped', skip_reason: masker.text(skipReason) });
+    else if (this.#passesPreflight()) await this.#runInSession();
+
+    const unjudged = record.expect_results.length > 0 ? [] : scenario.expect;
+    record.unreached = [
+      ...scenario.setup,
+      ...scenario.steps,
+      ...unjudged.map((one) => ({ ...one, value: { assert: [one.value] } })),
+    ]
+      .filter((step) => !this.#steps.reached.has(step))
+      .map(({ value, at }) => ({ title: maskedTitle(value, masker), line: at.line }));
+    record.warnings = [...this.#files.warnings].map(masker.text);
+    // Quarantine does not make it another version, so its record of flakes goes on.
+    record.scenarioHash = hashOf(executedYaml([{ ...scenario, quarantine: undefined }], masker));
+    record.duration_s = secondsSince(record.started_at);
+    return record;
+  }
+
+  #inapplicability(): string | undefined {
+    const [{ engine, version, unmet }, range] = [this.#job.backend, this.#target.browser.version];
+    if (unmet?.isExcused) return `not applicable: ${unmet.reason.split(/\.(\s|$)/)[0]}`;
+    if (!range || !version) return undefined;
+    const threeParts = `${version}.0.0`
+      .split('.', 3)
+      .map((part) => parseInt(part) || 0)
+      .join('.');
+    return satisfies(threeParts, range)
+      ? undefined
+      : `not applicable: ${engine} ${version} is not ${range}`;
+  }
+
+  #passesPreflight(): boolean {
+    const { scenario, backend } = this.#job;
+    const faults = preflight(
+      scenario,
+      this.#target,
+      backend.capabilitiesFor(this.#target),
+      this.#plan,
+    );
+    const [first, second] = faults;
+    const listed = faults.map(({ at, reason }) => {
+      const place = at.file === scenario.at.file ? `Line ${at.line}` : `${at.file}:${at.line}`;
+      return second ? `${place}: ${reason}` : reason;
+    });
+    if (first) this.#fail(new Failure(first.at, listed.join('\n')));
+    this.wasRefused = first !== undefined;
+    return !first;
+  }
+
+  async #runInSession(): Promise<void> {
+    const [{ scenario, backend }, plan, { scenarioTimeout }] = [
+      this.#job,
+      this.#plan,
+      this.#target,
+    ];
+    const overtime = new AbortController();
+    const timer = setTimeout(() => {
+      overtime.abort(
+        new UserError(
+          `The scenario took more than ${scenarioTimeout} s.`,
+          'raise run.scenarioTimeout in the config',
+        ),
+      );
+    }, scenarioTimeout * 1000);
+    const signal = AbortSignal.any([plan.signal, overtime.signal]);
+
+    let stage: Stage | undefined;
+    try {
+      signal.throwIfAborted();
+      const session = await launchSignedIn(scenario, {
+        launch: (signedIn) => this.#launch(signedIn, signal),
+        run: (steps, during) =>
+          this.#steps.run(steps, { session: during, phase: 'signIn', signal }),
+        signIns: this.#worker.signIns,
+        engine: backend.engine,
+        manualSignIn: (name) => plan.manualSignIn?.(name),
+        signal,
+      });
+      stage = { session, signal, phase: 'steps' };
+      await listenForMessages(scenario, session, signal);
+      await this.#steps.run(scenario.setup, { ...stage, phase: 'setup' });
+      await this.#steps.run(scenario.steps, stage);
+      await this.#steps.expect(scenario.expect, stage);
+      await this.#letFinish(stage);
+      this.#steps.leavePage(stage);
+    } catch (error) {
+      this.#fail(error);
+    }
+    clearTimeout(timer);
+    if (stage && !this.#record.ok && !signal.aborted) await this.#addClues(stage);
+    if (stage && (this.#record.ok || !plan.holdsOnFailure)) await this.#cleanUp(stage);
+
+    const { session, stopListening } = this.#open ?? {};
+    stopListening?.();
+    if (!session) return;
+    const record = this.#record;
+    if (
+      session.app().device &&
+      (await session.requestLog())?.length === 0 &&
+      checksRequests(scenario)
+    )
+      this.#files.warnings.add(
+        'The app reported no request at all. It does so only with the kit in its debug build.',
+      );
+    record.viewport = this.#pictures.viewport;
+    if (!plan.signal.aborted) await session.noticeStored();
+    if (plan.keep !== 'none') {
+      const kept = await this.#spanning.finish(
+        session,
+        record.viewport ?? this.#target.browser.viewport,
+        !record.ok,
+      );
+      const artifacts = [...kept.artifacts, ...(await this.#sightings.keep(this.#files))];
+      Object.assign(record, { ...kept, artifacts: [...record.artifacts, ...artifacts] });
+    }
+    await (plan.sessions ?? NEW_SESSIONS).release(session);
+  }
+
+  /** It takes the place of the session before it, which only served to sign in. */
+  async #launch(signedIn: string | undefined, signal: AbortSignal): Promise<Session> {
+    const [{ scenario, backend }, plan] = [this.#job, this.#plan];
+    const { mocks, preconditions } = scenario;
+    this.#open?.stopListening();
+    await this.#open?.session.close();
+    const options = {
+      backend,
+      target: this.#target,
+      bindings: plan.bindings,
+      masker: this.#masker,
+      mocks,
+      clock: preconditions?.clock,
+      signedIn,
+      delay: plan.chaos?.delays(),
+      pastes: pastes(scenario),
+    };
+    const session = await (plan.sessions ?? NEW_SESSIONS).acquire(options);
+    session.runId = plan.runId;
+    session.scenarioFile = path.resolve(scenario.at.file);
+    this.#open = {
+      session,
+      stopListening: session.listen((event) =>
+        [this.#spanning, this.#clues].forEach(({ note }) => note(event)),
+      ),
+    };
+    const info = session.app().device?.info;
+    if (info) {
+      const runtime = info.version && versionName(info.platform, info.version);
+      Object.assign(this.#record, {
+        device: info.id,
+        device_name: info.name,
+        device_runtime: runtime || undefined,
+      });
+    }
+    if (plan.keep !== 'none') await this.#spanning.begin(session);
+    if (session.isLaunched) return session;
+
+    const stopWarning = session.listen(
+      (event) => event.type === 'warning' && this.#files.warnings.add(event.text),
+    );
+    try {
+      await session.launch(signal).finally(stopWarning);
+    } catch (error) {
+      if (session.wasReady === false)
+        this.#record.artifacts.push(...(await this.#pictures.keepScreen(session, 'launch')));
+      throw error;
+    }
+    if (usesGolden(scenario)) await session.measureLaunch(signal);
+    await plan.onLaunched?.(session);
+    return session;
+  }
+
+  async #addClues({ session, signal }: Stage): Promise<void> {
+    const { failed } = this.#steps;
+    const looksOn =
+      failed && this.#plan.keep !== 'none' && !this.#plan.holdsOnFailure && !usesApi(failed.step);
+    const late = looksOn ? await lateness(failed, session, signal) : undefined;
+    this.#record.came_after_s = late;
+    if (late !== undefined)
+      this.#files.warnings.add(`What the step waited for came ${late} s after its timeout.`);
+    const passed = this.#record.steps.filter(({ ok, phase }) => ok && phase !== 'signIn').length;
+    for (const clue of await this.#clues.about(this.#job.scenario, session, passed))
+      this.#files.warnings.add(clue);
+  }
+
+  async #cleanUp(stage: Stage): Promise<void> {
+    const outcome = this.#record.ok ? 'success' : 'failure';
+    const undo = (): Promise<void> =>
+      this.#steps.undo(stage.session).catch((error: unknown) => this.#fail(error));
+    await undo();
+    const lastCall = new AbortController();
+    let timer: NodeJS.Timeout | undefined;
+    const countDown = (): void =>
+      void (timer = setTimeout(() => lastCall.abort(stage.signal.reason), LAST_CLEANUP_MS));
+    if (stage.signal.aborted) countDown();
+    stage.signal.addEventListener('abort', countDown);
+    const before = this.#record.steps.length;
+    for (const { on, steps } of this.#job.scenario.cleanup) {
+      if (on !== 'always' && on !== outcome) continue;
+      await this.#steps
+        .run(steps, { ...stage, phase: 'cleanup', signal: lastCall.signal })
+        .catch((error: unknown) => this.#fail(error));
+    }
+    if (this.#record.steps.length > before)
+      await this.#letFinish({ ...stage, signal: lastCall.signal }).catch((error: unknown) =>
+        this.#fail(error),
+      );
+    await undo();
+    stage.signal.removeEventListener('abort', countDown);
+    clearTimeout(timer);
+  }
+
+  /** Closing the app would cut off what the last step set off. It may also have crashed the app. */
+  async #letFinish({ session, signal }: Stage): Promise<void> {
+    for (const warning of await session.awaitQuiet('finish', signal))
+      this.#files.warnings.add(warning);
+  }
+
+  /** The first failure is the scenario's. */
+  #fail(error: unknown): void {
+    if (!this.#record.ok) return;
+    const { file, line } = error instanceof Failure ? error.at : this.#job.scenario.at;
+    Object.assign(this.#record, {
+      status: 'failed',
+      ok: false,
+      failure: this.#masker.text(explainError(error)),
+      failure_file: portablePath(this.#target.root, path.resolve(file)),
+      failure_line: line,
+    });
+  }
+}
+
+async function listenForMessages(
+  scenario: Scenario,
+  session: Session,
+  signal: AbortSignal,
+): Promise<void> {
+  const topics = allSteps(scenario).flatMap(({ value }) =>
+    assertionsOf(value).flatMap(({ message }) => message?.topic ?? []),
+  );
+  if (topics.length > 0) await (await session.api()).messages.listen(topics, signal);
+}
+
+function checksRequests(scenario: Scenario): boolean {
+  return allSteps(scenario).some(({ value }) => stepNeeds(value).includes('network'));
+}
+
+function usesGolden(scenario: Scenario): boolean {
+  return allSteps(scenario).some(({ value }) => JSON.stringify(value).includes('"golden":{'));
+}
+
+function blankRecord(
+  { scenario, backend, sid, yamlIndex }: Job,
+  target: Target,
+  masker: Masker,
+  worker: Worker,
+): ScenarioRecord {
+  const { name, at, description, tags, preconditions, network } = scenario;
+  const { root, browser } = target;
+  const file = portablePath(root, path.resolve(at.file));
+  return {
+    scenario: masker.text(name),
+    key: scenarioKey(scenario, target, masker),
+    sid,
+    file,
+    line: at.line,
+    description: maskedIfAny(description, masker),
+    tags: tags.map(masker.text),
+    preconditions: preconditions && masker.data(preconditions),
+    yaml_index: yamlIndex,
+    scenarioHash: '',
+    status: 'passed',
+    ok: true,
+    failure: null,
+    failure_line: null,
+    skip_reason: null,
+    worker: worker.index,
+    backend: backend.name,
+    engine: backend.variant ?? backend.engine,
+    device: browser.emulate === 'desktop' ? undefined : browser.emulate,
+    started_at: epochSeconds(),
+    duration_s: 0,
+    viewport: null,
+    network_domains: network?.filter?.domains,
+    steps: [],
+    unreached: [],
+    expect_results: [],
+    artifacts: [],
+  };
+}

@@ -1,0 +1,341 @@
+import path from 'node:path';
+import { portablePath } from '../../base/files.ts';
+import type { UiElement } from '../../language/element/element.ts';
+import { explainError, UserError } from '../../base/errors.ts';
+import type {
+  Artifact,
+  AssertionRecord,
+  ScenarioRecord,
+  StepPhase,
+  StepRecord,
+} from '../evidence/manifest.ts';
+import type { Location } from '../../language/scenario/problem.ts';
+import type { Hooks, Located, LocatedStep, Scenario } from '../../language/scenario/scenario.ts';
+import type { Session, StepResult } from '../session/session.ts';
+import { goalOf } from '../../language/steps/actions/control.ts';
+import { deviceOf } from '../../language/steps/app.ts';
+import type { Assertion } from '../../language/steps/assertion.ts';
+import { openStep, type Step } from '../../language/steps/step.ts';
+import type { FailedStep } from './clues.ts';
+import type { EvidenceFiles } from './capture/evidence-files.ts';
+import type { Explorer, Worker } from './plan.ts';
+import {
+  assertionRecord,
+  epochSeconds,
+  maskedIfAny,
+  maskedTitle,
+  resultFields,
+  secondsSince,
+  undoRecord,
+} from './records.ts';
+import type { Sightings } from './capture/found-elements.ts';
+import type { StepEvidence } from './capture/step-evidence.ts';
+
+const MOST_FIRINGS = 3;
+
+/** Where and why a scenario failed. */
+export class Failure extends Error {
+  readonly at: Location;
+
+  constructor(at: Location, message: string) {
+    super(message);
+    this.at = at;
+  }
+}
+
+/** Where a list of steps runs. */
+export interface Stage {
+  session: Session;
+  phase: StepPhase;
+  signal: AbortSignal;
+  /** The branches and rounds that it stands in. */
+  within?: string[];
+}
+
+export interface StepRunnerParts {
+  scenario: Scenario;
+  record: ScenarioRecord;
+  files: EvidenceFiles;
+  evidence: StepEvidence;
+  sightings: Sightings;
+  worker: Worker;
+  explorer: Explorer | undefined;
+}
+
+/** Runs lists of steps, with their branches and interrupts, into a scenario's record. */
+export class StepRunner {
+  /** The steps that have started. */
+  readonly reached = new Set<LocatedStep>();
+  failed: FailedStep | undefined;
+  readonly #parts: StepRunnerParts;
+  #started = 0;
+
+  constructor(parts: StepRunnerParts) {
+    this.#parts = parts;
+  }
+
+  /** Throws a `Failure` at the first step that fails. */
+  async run(steps: LocatedStep[], stage: Stage): Promise<void> {
+    const { session, signal } = stage;
+    for (const [at, step] of steps.entries()) {
+      signal.throwIfAborted();
+      // Mail can beat the step that waits for it. If the mailbox cannot be read, that step says so.
+      if (maySendMail(step) && awaitsMail(steps, at + 1))
+        await session.mailbox.markSeen(signal).catch(() => undefined);
+      if (step.value.navigate !== undefined && stage.phase !== 'cleanup' && this.#started > 0)
+        this.leavePage(stage);
+      if (step.value.explore) {
+        await this.#explore(step, goalOf(step.value.explore), stage);
+        continue;
+      }
+      const {
+        result: { branches = [] },
+        failure,
+      } = await this.#runStep(step, stage);
+      if (failure) throw failure;
+      for (const { key, title, vars = {}, webView } of branches) {
+        for (const [name, value] of Object.entries(vars)) session.vars.set(name, value);
+        const inner = { ...stage, within: [...(stage.within ?? []), title] };
+        const work = (): Promise<void> => this.run(step.nested?.[key] ?? [], inner);
+        await (webView ? inWebView(webView, step.at, stage, work) : work());
+      }
+    }
+  }
+
+  /** Throws a `Failure` unless all hold. */
+  async expect(entries: Located<Assertion>[], { session, signal }: Stage): Promise<void> {
+    const [first] = entries;
+    if (!first) return;
+    const { record, evidence, files, sightings } = this.#parts;
+    const step = { assert: entries.map(({ value }) => value) };
+    const watch = await evidence.watch(
+      session,
+      step,
+      files.folderFor(0, 'expect'),
+      this.#originOf(first.at, session),
+    );
+    const visit = sightings.visit(
+      step,
+      session,
+      'steps',
+      (path) => entries[Number(path[1])]?.at ?? first.at,
+    );
+    const result = await visit.execute({ signal });
+    if (result.reason !== null) this.failed ??= { step, result, endedAt: epochSeconds() };
+    const artifacts = await watch.finish(result);
+    record.expect_culprit = visit.finish(result, artifacts);
+    record.expect_alerts = result.alerts.map((text) => ({ label: session.masker.text(text) }));
+    const results = await this.#assertionRecords(result, artifacts);
+    record.expect_results = results.map((one, at) => ({
+      ...one,
+      line: (entries[at] ?? first).at.line,
+    }));
+    record.artifacts.push(...artifacts);
+    for (const warning of result.warnings) files.warnings.add(warning);
+    const failed = entries[results.findIndex(({ ok }) => !ok)] ?? first;
+    if (result.reason !== null) throw new Failure(failed.at, `expect: ${result.reason}`);
+  }
+
+  /** Sends what the steps left to undo. Throws a `Failure` if one was not undone. */
+  async undo(session: Session): Promise<void> {
+    const { record, scenario } = this.#parts;
+    const undone = (await (await session.apiIfUsed)?.undoAll()) ?? [];
+    const origin = this.#originOf(scenario.at, session);
+    record.steps.push(
+      ...undone.map((one) => ({
+        index: this.#started++,
+        ...origin,
+        ...undoRecord(one, session.masker),
+      })),
+    );
+    const faults = undone.flatMap(({ title, fault }) =>
+      fault === null ? [] : `cleanup: ${title}: ${fault}`,
+    );
+    if (faults.length === 0) return;
+    const advice = session.target.guest
+      ? 'A worker keeps no undo, so do it by hand.'
+      : '`reins clean --pending` sends what is left again.';
+    if (!record.ok) this.#parts.files.warnings.add(`Not all was undone. ${advice}`);
+    throw new Failure(scenario.at, [...faults, advice].join('\n'));
+  }
+
+  /** Throws a `Failure`, at the step that led there, if the page is an error that no step has looked at. */
+  leavePage({ session }: Stage): void {
+    try {
+      session.errorPage.refuseLeaving();
+    } catch (error) {
+      throw new Failure(
+        [...this.reached].at(-1)?.at ?? this.#parts.scenario.at,
+        explainError(error),
+      );
+    }
+  }
+
+  async #explore(step: LocatedStep, goal: string, stage: Stage): Promise<void> {
+    const { scenario, record, explorer } = this.#parts;
+    const { session, signal, within = [] } = stage;
+    const [inner, { failed }] = [{ ...stage, within: [...within, `explore ${goal}`] }, this];
+    const attempt = async (value: Step): Promise<StepResult> =>
+      (await this.#runStep({ ...step, value }, inner)).result;
+    this.reached.add(step);
+    const ending = await explorer?.pursue({ scenario, step, session, signal, attempt });
+    this.failed = failed;
+    const { outcome = 'inconclusive', reason = '', checked = false } = ending ?? {};
+    const mask = session.masker.text;
+    (record.goals ??= []).push({
+      goal: mask(goal),
+      line: step.at.line,
+      outcome,
+      reason: mask(reason),
+      checked,
+    });
+    if (outcome !== 'met') throw new Failure(step.at, `The goal is ${outcome}. ${reason}`);
+  }
+
+  async #runStep(
+    located: LocatedStep,
+    stage: Stage,
+  ): Promise<{ result: StepResult; failure?: Failure }> {
+    const { value: step, at, groups = [], position } = located;
+    const { session, phase, signal, within = [] } = stage;
+    const { record, files, evidence, sightings, worker } = this.#parts;
+    const { masker } = session;
+    const { action, definition } = openStep(step);
+    const interrupt = this.#interrupter(stage);
+    if (!step.wait && !definition.nested) await interrupt();
+
+    const index = this.#started++;
+    const origin = this.#originOf(at, session);
+    const watch = await evidence.watch(session, step, files.folderFor(index, step.name), origin);
+    const title = maskedTitle(step, masker);
+    await worker.emit({ type: 'stepStarted', sid: record.sid, index, title, position });
+    // A listener may pause the run here, between two steps.
+    signal.throwIfAborted();
+    this.reached.add(located);
+    let handlerFailure: Failure | undefined;
+    const onUnmet = (): Promise<void> =>
+      interrupt().catch((error: unknown) => {
+        if (error instanceof Failure) handlerFailure = error;
+        throw handlerFailure ? new UserError("An interrupt's steps failed.") : error;
+      });
+    const started = epochSeconds();
+    const visit = sightings.visit(step, session, phase, () => at);
+    const result = await visit.execute({
+      signal,
+      onAimed: watch.onAimed,
+      onUnmet: isInterruptible(step) ? onUnmet : undefined,
+    });
+    const duration = secondsSince(started);
+    if (result.reason !== null) this.failed ??= { step, result, endedAt: epochSeconds() };
+
+    const artifacts = await watch.finish(result);
+    const finished: StepRecord = {
+      index,
+      ...origin,
+      action,
+      title,
+      name: maskedIfAny(step.name, masker),
+      from: maskedIfAny(step.from, masker),
+      phase,
+      groups: [...groups, ...within].map(masker.text),
+      position,
+      started_at: started,
+      duration_s: duration,
+      ...resultFields(step, result, masker, record.backend),
+      culprit: visit.finish(result, artifacts),
+      assertion_results: await this.#assertionRecords(result, artifacts),
+      artifacts,
+    };
+    // An interrupt's steps start later than the step that they interrupt, and end sooner.
+    record.steps.splice(record.steps.findLastIndex((one) => one.index < index) + 1, 0, finished);
+    await worker.emit({ type: 'stepFinished', sid: record.sid, step: finished });
+    if (result.reason === null) return { result };
+    return {
+      result,
+      failure: handlerFailure ?? new Failure(at, `step ${index} (${action}): ${result.reason}`),
+    };
+  }
+
+  /** For one step: runs the interrupts whose conditions hold, until none does. */
+  #interrupter(stage: Stage): () => Promise<void> {
+    const { session, signal, phase } = stage;
+    const entries = phase === 'interrupt' ? [] : this.#parts.scenario.interrupts;
+    const firings = new Map<Hooks['interrupts'][number], number>();
+    const interrupt = async (): Promise<void> => {
+      for (const entry of entries) {
+        const holds = await session.holds(entry.condition.value, signal);
+        const count = holds ? (firings.get(entry) ?? 0) + 1 : 0;
+        firings.set(entry, count);
+        if (count === 0 || count > MOST_FIRINGS) continue;
+        await this.run(entry.steps, { session, signal, phase: 'interrupt' });
+        return interrupt();
+      }
+    };
+    return interrupt;
+  }
+
+  /** Their files are added to `artifacts`. */
+  async #assertionRecords(
+    { assertions }: StepResult,
+    artifacts: Artifact[],
+  ): Promise<AssertionRecord[]> {
+    const { files } = this.#parts;
+    const records = [];
+    for (const assertion of assertions) {
+      records.push(
+        await assertionRecord(assertion, files.masker, async (file) => {
+          const artifact = await files.attach(file);
+          if (artifact) artifacts.push(artifact);
+          return artifact;
+        }),
+      );
+    }
+    return records;
+  }
+
+  #originOf({ file, line }: Location, { target }: Session): { file: string; line: number } {
+    return { file: portablePath(target.root, path.resolve(file)), line };
+  }
+}
+
+async function inWebView(
+  host: UiElement,
+  at: Location,
+  { session, signal }: Stage,
+  work: () => Promise<void>,
+): Promise<void> {
+  await deviceOf(session.app(signal))
+    .enterWebView(host)
+    .catch((error: unknown) => {
+      throw new Failure(at, explainError(error));
+    });
+  try {
+    await work();
+  } finally {
+    // The steps that clean up are back on the native screen, even after a stop.
+    if (!session.ended) await deviceOf(session.app()).enterWebView(undefined);
+  }
+}
+
+/** A check is never interrupted, as it may be about the very thing that a handler would clear away. */
+function isInterruptible(step: Step): boolean {
+  const { wait } = step;
+  return wait
+    ? wait.for !== undefined || typeof wait.until === 'string'
+    : !(step.assert ?? step.if ?? step.forEach);
+}
+
+function maySendMail({ value }: LocatedStep): boolean {
+  const staysInRunner = value.sleep ?? value.generate ?? value.totp ?? value.parseJson;
+  return !staysInRunner && !openStep(value).definition.isCheck;
+}
+
+/** Whether an `email` step may come before any further action does. */
+function awaitsMail(steps: LocatedStep[], from: number): boolean {
+  for (let at = from, step; (step = steps[at]); at++) {
+    if (step.value.email) return true;
+    if (maySendMail(step))
+      return Object.values(step.nested ?? {}).some((inner) => awaitsMail(inner, 0));
+  }
+  return false;
+}

@@ -1,0 +1,468 @@
+import path from 'node:path';
+import { openingValues, type Target } from '../../project/target.ts';
+import type { Backend, Dialog, Driver, DriverEvent, Opening } from '../driver.ts';
+import { quote } from '../../language/element/describe.ts';
+import { credentialWord } from '../../language/element/credential.ts';
+import type { Size, UiElement } from '../../language/element/element.ts';
+import { explainError, UserError } from '../../base/errors.ts';
+import { extentOf } from '../../language/element/geometry.ts';
+import { inlineYaml } from '../../language/element/inline-yaml.ts';
+import { isSameSelector, type Selector } from '../../language/element/selector.ts';
+import type { Masker } from '../evidence/masking/masker.ts';
+import { stepLines } from '../../language/scenario/editing/format.ts';
+import type { App, QuietPurpose } from '../../language/steps/app.ts';
+import type { Assertion } from '../../language/steps/assertion.ts';
+import type {
+  SelectorSite,
+  StepContext,
+  StepDefinition,
+  StepReport,
+} from '../../language/steps/definition.ts';
+import { holdsNow } from '../../language/steps/waiting/judge.ts';
+import { Progress } from '../../language/steps/waiting/progress.ts';
+import type { Exchange } from '../../language/steps/requests.ts';
+import { Screen, type ScreenOptions } from '../../language/steps/waiting/screen.ts';
+import {
+  openStep,
+  type Step,
+  stepSelectors,
+  stepTimeout,
+  withMainSelector,
+  withNested,
+} from '../../language/steps/step.ts';
+import { tokensOf } from '../../language/steps/schema/tokens.ts';
+import type { ApiSession } from '../../features/api/run/api-session.ts';
+import { bindStep, withoutUndo } from './bind-step.ts';
+import type { Bindings } from './bindings.ts';
+import { captureScreen } from './capture.ts';
+import { Crashes } from './crashes.ts';
+import { ErrorPage } from './error-page.ts';
+import { guarded } from './guarded.ts';
+import { Mailbox } from './mailbox.ts';
+import { Obstacles } from './obstacles.ts';
+import { projectFiles } from './project-files.ts';
+import { ExpectedDialog, extractVars } from './step-extras.ts';
+
+const READY_TIMEOUT = 10;
+
+export type SessionEvent = DriverEvent | { type: 'launched' };
+type SessionListener = (event: SessionEvent) => void;
+
+/** The target's `access` and the mocks may still hold tokens. */
+export interface SessionOptions extends Opening {
+  backend: Backend;
+  bindings: Bindings;
+  masker: Masker;
+}
+
+export interface StepOptions extends Pick<ScreenOptions, 'onAimed' | 'onUnmet'> {
+  signal?: AbortSignal;
+  /** Called before any input goes to the element. The site's selector has its variables filled in. */
+  onFound?: (site: SelectorSite, element: UiElement) => Promise<void>;
+}
+
+export interface StepResult extends StepReport {
+  /** Why it failed, not yet masked. */
+  reason: string | null;
+  awaited: string[];
+  /** How often it looked in vain. */
+  polls: number;
+  /** Input was sent, and nobody knows whether it arrived. */
+  isUncertain?: boolean;
+  /** The messages of the dialogs that opened. */
+  alerts: string[];
+}
+
+interface Running {
+  step: Step;
+  result: StepResult;
+  dialog?: ExpectedDialog;
+}
+
+/** One live app, with its variables. It is the only way to act on the app. */
+export class Session {
+  readonly target: Target;
+  readonly masker: Masker;
+  readonly crashes = new Crashes();
+  readonly errorPage = new ErrorPage();
+  readonly vars = new Map<string, string>();
+  readonly mailbox = new Mailbox(() => ({
+    ...this.target,
+    mailbox: this.bindings.bind(this.target.mailbox),
+  }));
+  /** What the next step's tokens stand for. */
+  bindings: Bindings;
+  /** Paths in steps start from its folder. */
+  scenarioFile: string;
+  /** The run whose folder is kept while an undo is pending. */
+  runId: string | undefined;
+  isLaunched = false;
+  /** Whether the sign that the app is ready came in time. Undefined where there is no such sign. */
+  wasReady: boolean | undefined;
+  /** The extent of the first screen. `golden` needs it. */
+  launchExtent: Size | undefined;
+  /** Lets a person answer a dialog that no step caused. The page waits until the promise settles. */
+  askAbout: ((dialog: Dialog) => Promise<void> | undefined) | undefined;
+  readonly #driver: Driver;
+  readonly #obstacles: Obstacles | undefined;
+  readonly #listeners: Set<SessionListener>;
+  readonly #ended = new AbortController();
+  /** Innermost last, as a step may run an interrupt's steps while it waits. */
+  readonly #running: Running[] = [];
+  #api: Promise<ApiSession> | undefined;
+  #heldDialogs = 0;
+  #previousAction: string | undefined;
+  #hasChecked = false;
+
+  private constructor(options: SessionOptions, driver: Driver, listeners: Set<SessionListener>) {
+    this.target = options.target;
+    this.masker = options.masker;
+    this.bindings = options.bindings;
+    this.scenarioFile = path.join(options.target.scenariosDirectory, 'flow.yaml');
+    this.#driver = driver;
+    if (driver.capabilities.has('ios')) this.#obstacles = new Obstacles(options.target.device);
+    this.#listeners = listeners;
+    this.listen((event) => {
+      if (event.type !== 'launched') this.crashes.note(event);
+      if (event.type === 'exchanged') this.masker.noticeExchange(event.exchange);
+      if (event.type === 'console' || event.type === 'socketText') this.masker.notice(event.text);
+      if (event.type === 'pageAnswered') this.#notePage(event);
+      if (event.type === 'lost') this.#ended.abort(event.error);
+      if (event.type === 'dialog') this.#answer(event.dialog);
+      if (event.type === 'warning') this.#running.at(-1)?.result.warnings.push(event.text);
+    });
+  }
+
+  /** A session whose app has not started yet, so that listeners miss nothing. */
+  static async open(options: SessionOptions): Promise<Session> {
+    const { backend, bindings, masker, target, clock, signedIn, delay, pastes } = options;
+    bindings
+      .secretValues([openingValues(target), target.mailbox, target.api, options.mocks])
+      .forEach((value) => masker.learn(value));
+    const { access, ...ofDevice } = bindings.bind(openingValues(target));
+    for (const password of [access.basicAuth?.password, access.proxy?.password])
+      masker.learn(password ?? '');
+    masker.notice([target.vars, access.headers, ofDevice.launch, target.url]);
+    const mocks = bindStep({ setMocks: options.mocks ?? [] }, bindings).setMocks;
+    const listeners = new Set<SessionListener>();
+    const driver = await backend.open(
+      {
+        target: { ...target, access, device: { ...target.device, ...ofDevice } },
+        mocks,
+        clock,
+        signedIn,
+        delay,
+        pastes,
+      },
+      (event) => listeners.forEach((listener) => listener(event)),
+    );
+    return new Session(options, driver, listeners);
+  }
+
+  /** Why the app is gone, if it is. */
+  get ended(): UserError | undefined {
+    return this.#ended.signal.reason as UserError | undefined;
+  }
+
+  listen(listener: SessionListener): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  async launch(signal?: AbortSignal): Promise<void> {
+    const { startWhen, idNamespaces } = this.target;
+    await this.app(signal).launch(!startWhen && idNamespaces.length === 0);
+    this.isLaunched = true;
+    this.#emit({ type: 'launched' });
+    await this.#awaitReadiness(signal);
+  }
+
+  /** The driver, for reading the screen and for a person's own input. No call on it hangs. */
+  app(signal?: AbortSignal): Driver {
+    return this.#guarded(this.#progress(0, signal));
+  }
+
+  /** The steps inside it are the caller's to run: its result says which. */
+  execute(written: Step, options: StepOptions = {}): Promise<StepResult> {
+    return this.#perform(written, options);
+  }
+
+  /** One look with no waiting, for a condition that is asked again and again. */
+  async holds(condition: Assertion, signal: AbortSignal): Promise<boolean> {
+    let holds = false;
+    await this.#perform({ assert: [condition] }, { signal }, async (args, context) => {
+      holds = await holdsNow((args as Assertion[])[0] ?? condition, context);
+    });
+    return holds;
+  }
+
+  /** Waits until the app is quiet, or the time is up. Gives warnings about what was still open. */
+  async awaitQuiet(
+    purpose: QuietPurpose,
+    signal?: AbortSignal,
+    timeout?: number,
+  ): Promise<string[]> {
+    const { warnings, reason } = await this.#perform(
+      { wait: { until: 'settled', timeout } },
+      { signal },
+      (_args, { screen }) => screen.awaitQuiet(purpose),
+    );
+    signal?.throwIfAborted();
+    if (reason !== null && purpose === 'finish') throw new UserError(reason);
+    return warnings;
+  }
+
+  /** With `instead`, that runs in place of the step's own behaviour. */
+  async #perform(
+    written: Step,
+    options: StepOptions,
+    instead?: StepDefinition['run'],
+  ): Promise<StepResult> {
+    const result: StepResult = {
+      actuations: [],
+      assertions: [],
+      warnings: [],
+      alerts: [],
+      awaited: [],
+      polls: 0,
+      reason: null,
+    };
+    const running: Running = { step: written, result };
+    this.#running.push(running);
+    let progress: Progress | undefined;
+    try {
+      this.bindings.secretValues(written).forEach((value) => this.masker.learn(value));
+      const step = bindStep(withoutUndo(withNested(written, () => [])), this.bindings, this.vars);
+      const { action, args, definition } = openStep(step);
+      for (const credential of definition.credentials?.(args) ?? []) this.masker.learn(credential);
+      const run = instead ?? definition.run;
+      if (!run) throw new UserError(`${action} cannot run here.`);
+      progress = this.#progress(
+        Math.max(stepTimeout(step) ?? this.target.timeout, timeoutFloor()),
+        options.signal,
+      );
+      const context = this.#context(written, step, progress, result, options);
+      running.dialog = step.dialog && new ExpectedDialog(step.dialog);
+
+      await run(args, context).catch(async (error: unknown) => {
+        // A prompt may have been the cause. Input is never sent twice, so a step that sent some stays failed.
+        const mayRetry = result.actuations.length === 0 && context.progress.log.polls > 0;
+        if (
+          !mayRetry ||
+          !(await this.#clearWay(step, context.app, result, true).catch(() => false))
+        )
+          throw error;
+        result.culprit = undefined;
+        await run(args, this.#context(written, step, context.progress.renewed(), result, options));
+      });
+      if (result.assertions.length > 0) this.errorPage.noteSeen();
+      await running.dialog?.check(context);
+      await extractVars(step.extract ?? {}, context);
+      if (!definition.isCheck && !definition.nested) this.#previousAction = action;
+      // A wait for a request says nothing of what the screen showed.
+      if (!instead && (!definition.isCheck || stepSelectors(step).length > 0))
+        this.#hasChecked = Boolean(definition.isCheck ?? definition.nested);
+    } catch (error) {
+      result.reason = explainError(error) + this.#varsBehind(written);
+    }
+    this.#running.splice(this.#running.indexOf(running), 1);
+    return { ...result, awaited: progress?.log.awaited ?? [], polls: progress?.log.polls ?? 0 };
+  }
+
+  /** Takes a whole snapshot, so it is left to the scenarios that need it. */
+  async measureLaunch(signal: AbortSignal): Promise<void> {
+    this.launchExtent = extentOf((await this.app(signal).snapshot()).elements);
+  }
+
+  /** With those that still wait. Undefined where requests are not logged. It answers even once the app is gone. */
+  async requestLog(): Promise<Exchange[] | undefined> {
+    return this.#driver.capabilities.has('network') ? this.#driver.exchanges(true) : undefined;
+  }
+
+  /** Has the masker learn the credentials in cookies and storage, which no request need have shown. */
+  async noticeStored(): Promise<void> {
+    // An app that is gone or hangs keeps them to itself.
+    for (const { name, value, cookie } of await this.app()
+      .storedValues()
+      .catch(() => [])) {
+      if (cookie) this.masker.noticeCookie(name, value, cookie.isHttpOnly);
+      else this.masker.notice(value, name);
+    }
+  }
+
+  /** Its code is loaded only for a scenario that needs it. */
+  api(): Promise<ApiSession> {
+    return (this.#api ??= import('../../features/api/run/api-session.ts').then(
+      ({ ApiSession }) =>
+        new ApiSession(this, (exchange) => {
+          this.masker.noticeExchange(exchange);
+          this.#driver.logExchange?.(exchange);
+        }),
+    ));
+  }
+
+  get apiIfUsed(): Promise<ApiSession> | undefined {
+    return this.#api;
+  }
+
+  async close(): Promise<void> {
+    this.#ended.abort(new UserError('The app was closed.'));
+    await Promise.all([this.#driver.close(), this.#api?.then((api) => api.close())]);
+  }
+
+  /** The ids of `idNamespaces` are only a hint: the first screen need not have one. */
+  async #awaitReadiness(signal: AbortSignal | undefined): Promise<void> {
+    const { startWhen, idNamespaces, timeout } = this.target;
+    const sign =
+      startWhen ??
+      (idNamespaces.length > 0 && { idMatches: idNamespaces.map((name) => `${name}.*`) });
+    if (!sign) return;
+    const { reason } = await this.execute(
+      { wait: { for: sign, timeout: Math.max(READY_TIMEOUT, startWhen ? timeout : 0) } },
+      { signal },
+    );
+    signal?.throwIfAborted();
+    this.wasReady = reason === null;
+    this.#hasChecked = false;
+    if (startWhen && reason !== null)
+      throw new UserError(
+        `The app never got ready: startWhen is ${inlineYaml(startWhen)}.\n${reason.replace(/\nTry: .*$/, '')}`,
+        'an app.startWhen that every first screen has, signed in or not',
+      );
+  }
+
+  /** Whether something was in the way, and is no longer. */
+  async #clearWay(step: Step, app: App, result: StepResult, isUrgent: boolean): Promise<boolean> {
+    const cleared = step.handleSystemAlert
+      ? undefined
+      : await this.#obstacles?.clear(app, isUrgent);
+    if (cleared) result.alerts.push(cleared);
+    return cleared !== undefined;
+  }
+
+  #notePage(event: Extract<DriverEvent, { type: 'pageAnswered' }>): void {
+    const isNavigating = this.#running.at(-1)?.step.navigate !== undefined;
+    const askedBy = !this.isLaunched ? 'launch' : isNavigating ? 'navigate' : undefined;
+    this.errorPage.note(event, askedBy);
+    if (askedBy && (event.status ?? 0) >= 400)
+      this.#emit({ type: 'warning', text: `${event.url} answered with status ${event.status}.` });
+  }
+
+  #answer(dialog: Dialog): void {
+    const running = this.#running.at(-1);
+    running?.result.alerts.push(dialog.message);
+    if (running?.dialog?.takes(dialog)) return;
+    const asking = running ? undefined : this.askAbout?.(dialog);
+    if (asking) {
+      this.#heldDialogs++;
+      return void asking.finally(() => this.#heldDialogs--);
+    }
+    dialog.answer(false);
+    this.#emit({
+      type: 'warning',
+      text: `The page's ${dialog.kind} dialog was dismissed: ${dialog.message}`,
+    });
+  }
+
+  /** A report shows the step as written, which does not say what its selectors stood for. */
+  #varsBehind(written: Step): string {
+    const names = tokensOf(stepSelectors(written)).flatMap(({ namespace, name }) =>
+      namespace === 'vars' ? [name] : [],
+    );
+    const values = new Map([...Object.entries(this.target.vars), ...this.vars]);
+    return [...new Set(names)]
+      .filter((name) => values.has(name))
+      .map((name) => `\n\${vars.${name}} is ${quote(values.get(name) ?? '', this.masker.text)}.`)
+      .join('');
+  }
+
+  #emit(event: SessionEvent): void {
+    this.#listeners.forEach((listener) => listener(event));
+  }
+
+  #context(
+    written: Step,
+    bound: Step,
+    progress: Progress,
+    report: StepResult,
+    options: StepOptions,
+  ): StepContext {
+    const { masker, target } = this;
+    const app = this.#guarded(progress, () => (report.isUncertain = true));
+    const { action, definition } = openStep(written);
+    const sitesOf = (selector: Selector): SelectorSite[] =>
+      stepSelectors(bound).filter((site) => isSameSelector(site.selector, selector));
+    const screen = new Screen(app, progress, {
+      action,
+      ...options,
+      force: bound.force ?? false,
+      patience: Math.max(progress.timeout, target.timeout),
+      onWarning: (text) => report.warnings.push(text),
+      onUnmet: async () => {
+        await this.#clearWay(bound, app, report, false);
+        await options.onUnmet?.();
+      },
+      onFound: async (selector, element) => {
+        for (const site of sitesOf(selector)) await options.onFound?.(site, element);
+      },
+      onBlame: (selector, blame) => {
+        const [site] = sitesOf(selector);
+        report.culprit ??= site && { ...site, ...blame };
+      },
+      conceal: masker.text,
+      onTarget: (element) => {
+        report.target = element;
+        this.errorPage.noteSeen();
+      },
+      // Quoting a step that types would show its text, which may be a password.
+      rewrite: (selector) =>
+        'typed' in definition || definition.nested || stepSelectors(written).length > 1
+          ? inlineYaml(selector)
+          : (stepLines(withMainSelector(written, selector))[0] ?? ''),
+    });
+    const context: StepContext = {
+      app,
+      screen,
+      progress,
+      report,
+      previous: this.#previousAction,
+      followsAction: !this.#hasChecked,
+      services: {
+        ...projectFiles(target, this.scenarioFile, () => captureScreen(app, masker, 'png')),
+        appUrl: target.url,
+        api: async () => (await this.api()).forStep(written, context),
+        crashOn: (shown) => this.crashes.on(shown),
+        refuseErrorPage: () => this.errorPage.refuseAbsence(),
+        launchExtent: this.launchExtent,
+        awaitReadiness: () => this.#awaitReadiness(progress.signal),
+        newMail: () => this.mailbox.newMail(progress.signal),
+        takeMail: (mail) => this.mailbox.take(mail),
+      },
+      setVar: (name, value) => {
+        if (credentialWord(name)) masker.learn(value);
+        this.vars.set(name, value);
+      },
+      willType: (field, text) => {
+        if (masker.hides(field)) masker.learn(text);
+      },
+    };
+    return context;
+  }
+
+  #progress(timeout: number, signal: AbortSignal | undefined): Progress {
+    return new Progress(
+      timeout,
+      AbortSignal.any([this.#ended.signal, ...(signal ? [signal] : [])]),
+    );
+  }
+
+  #guarded(progress: Progress, onUnacknowledged?: () => void): Driver {
+    const [ended, isExcused] = [() => this.ended, () => this.#heldDialogs > 0];
+    return guarded(this.#driver, { progress, ended, isExcused, onUnacknowledged });
+  }
+}
+
+function timeoutFloor(): number {
+  const { REINS_MIN_WAIT_TIMEOUT, BAJUTSU_MIN_WAIT_TIMEOUT } = process.env;
+  return Number(REINS_MIN_WAIT_TIMEOUT ?? BAJUTSU_MIN_WAIT_TIMEOUT) || 0;
+}

@@ -1,0 +1,75 @@
+import { type Command, Option } from 'commander';
+import {
+  addCommand,
+  commaList,
+  wholeNumber,
+  withAppOptions,
+} from '../../../services/terminal/command.ts';
+import type { CrawlFlags } from './crawl.ts';
+import type { ExploreOptions } from './explore.ts';
+import type { RecordOptions } from './record.ts';
+import { seconds, variable } from '../../../services/terminal/run-flags.ts';
+
+export const NO_SCREENSHOT = ['--no-screenshot', 'send the model no picture'] as const;
+
+export function addModelCommands(program: Command): void {
+  const command = (usage: string, description: string, example: string): Command =>
+    withAppOptions(addCommand(program, usage, 'Have tests written:', description, example))
+      .option('--headed', 'show the browser')
+      .option('--timeout <seconds>', 'how long an action or an assertion may wait', seconds)
+      .option('--var <name=value>', 'a value for ${vars.name}; repeatable', variable)
+      .option('--json', 'print the result as JSON');
+  const SECRET = [
+    '--secret <name>',
+    'a secret that the model may have typed, unseen; repeatable',
+    commaList,
+  ] as const;
+
+  command(
+    'record',
+    'Have a model write a scenario for a goal, or add assertions to one',
+    'reins record --goal "Buy a tea and check the total"',
+  )
+    .option('--goal <text>', 'what the scenario is to do and prove')
+    .option(
+      '--output, --out <file>',
+      'the new file (default: named after the goal, among the scenarios)',
+    )
+    .option(...SECRET)
+    .addOption(
+      new Option('--enrich <file>', 'propose assertions for this file').conflicts([
+        'goal',
+        'out',
+        'secret',
+      ]),
+    )
+    .addOption(new Option('--write', 'with --enrich: save them').conflicts('goal'))
+    .option(...NO_SCREENSHOT)
+    .action(async (options: RecordOptions) => {
+      process.exitCode = await (await import('./record.ts')).record(options);
+    });
+
+  command(
+    'explore <file>',
+    'Run a file whose `explore` steps a model carries out. It gives no verdict',
+    'reins explore scenarios/cart.yaml --pin',
+  )
+    .option('--pin', 'replace each goal that was met by its steps')
+    .option('--output, --out <file>', 'with --pin: write a new file, and leave this one')
+    .option(...SECRET)
+    .option(...NO_SCREENSHOT)
+    .action(async (file: string, options: ExploreOptions) => {
+      process.exitCode = await (await import('./explore.ts')).explore(file, options);
+    });
+
+  command(
+    'crawl',
+    'Map the app, find its crashes, and write a flow to each screen',
+    'reins crawl --max-screens 20',
+  )
+    .option('--max-screens <count>', 'stop at this many screens', wholeNumber(1), 50)
+    .option('--max-steps <count>', 'stop after this many moves', wholeNumber(1), 200)
+    .option('--continue', 'go on with the newest map')
+    .option('--ai', 'let a model suggest form values, and what to try first')
+    .action(async (options: CrawlFlags) => (await import('./crawl.ts')).crawl(options));
+}

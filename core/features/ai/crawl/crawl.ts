@@ -1,0 +1,212 @@
+import path from 'node:path';
+import { OWNER_ONLY, writeWhole } from '../../../base/files.ts';
+import { collapseSpace, type UiElement } from '../../../language/element/element.ts';
+import { explainError, UserError } from '../../../base/errors.ts';
+import { rankSelectors } from '../../../language/element/ranking/rank.ts';
+import { screenId } from '../../health/coverage.ts';
+import { findAll } from '../../../language/element/match.ts';
+import type { Selector } from '../../../language/element/selector.ts';
+import type { ElementTree } from '../../../language/element/tree.ts';
+import { holdsFigures } from '../../../language/element/ranking/volatility.ts';
+import { cut } from '../../../results/reports/text.ts';
+import type { Replays } from '../../../engine/run/replay.ts';
+import { captureScreen } from '../../../engine/session/capture.ts';
+import type { Step } from '../../../language/steps/step.ts';
+import type { Model } from '../model/model.ts';
+import { ModelStop } from '../model/provider.ts';
+import { Bounds } from '../pilot/bounds.ts';
+import { openAfter } from '../pilot/drafts.ts';
+import { Pilot } from '../pilot/pilot.ts';
+import { writeFlows } from './flows.ts';
+import { MAP_PAGE, mapPage } from './map-page.ts';
+import { MAP_NAME, type MappedScreen, type Move, type ScreenMap } from './screen-map.ts';
+import { askForHints, movesOn } from './screen-moves.ts';
+
+/** A control that is covered will not come free by waiting. */
+const MOVE_SECONDS = 1;
+const LANDMARKS_TRIED = 20;
+
+export interface CrawlOptions {
+  directory: string;
+  maxScreens: number;
+  maxSteps: number;
+  replays: Replays;
+  model?: Model;
+  /** After each move, once the map's file is up to date. */
+  onProgress: (map: ScreenMap) => void;
+  warn: (message: string) => void;
+}
+
+/** Walks an app breadth first, and adds what it finds to the map. */
+export class Crawl {
+  readonly #map: ScreenMap;
+  readonly #options: CrawlOptions;
+  #model: Model | undefined;
+  #visit: { pilot: Pilot; bounds: Bounds } | undefined;
+
+  constructor(map: ScreenMap, options: CrawlOptions) {
+    this.#map = map;
+    this.#options = options;
+    this.#model = options.model;
+  }
+
+  /** What it has found is kept even when it is cancelled. */
+  async run(): Promise<void> {
+    const { directory, replays } = this.#options;
+    try {
+      await this.#walk().finally(() => this.#leave());
+      await writeFlows(this.#map, directory, replays);
+    } catch (error) {
+      if (!replays.signal.aborted) throw error;
+    } finally {
+      await this.#save();
+      await writeWhole(path.join(directory, MAP_PAGE), mapPage(replays.masker.data(this.#map)));
+    }
+  }
+
+  async #walk(): Promise<void> {
+    const [map, { maxScreens, maxSteps }] = [this.#map, this.#options];
+    if (map.screens.length === 0) {
+      const { pilot } = await this.#open([]);
+      const tree = await pilot.settle(true);
+      const cause = await pilot.crashOn(tree);
+      const start = await this.#add(tree, [], undefined);
+      if (cause) map.crashes.push({ cause, screen: start.id, move: 'the start', steps: [] });
+    }
+    for (let tried = 0; tried < maxSteps && map.screens.length < maxScreens; tried++) {
+      const screen = map.screens.find(({ untried }) => untried.length > 0);
+      if (!screen) return;
+      await this.#try(screen.untried[0] as Move, screen);
+      screen.untried.shift();
+      map.tried++;
+      await this.#save();
+    }
+  }
+
+  async #try(move: Move, screen: MappedScreen): Promise<void> {
+    const [map, { replays, warn }] = [this.#map, this.#options];
+    const visit = await this.#open(screen.steps).catch((error: unknown) => {
+      replays.signal.throwIfAborted();
+      warn(`The way to "${screen.name}" no longer works, so it is left. ${explainError(error)}`);
+      screen.untried.length = 0;
+    });
+    if (!visit) return;
+    const { pilot, bounds } = visit;
+    const before = await pilot.settle(true);
+    pilot.session.crashes.forgive();
+    const execute = (step: Step): ReturnType<typeof pilot.session.execute> =>
+      pilot.session.execute({ ...step, timeout: MOVE_SECONDS }, { signal: replays.signal });
+    const steps = [...screen.steps, ...move.steps];
+    for (const step of move.steps)
+      if ((await pilot.perform(step, execute)).status === 'failed') return;
+    const tree = await pilot.settle(true).catch((error: unknown) => {
+      replays.signal.throwIfAborted();
+      if (error instanceof UserError) return error;
+      throw error;
+    });
+    const cause = tree instanceof UserError ? tree.message : await pilot.crashOn(tree);
+    if (cause && !map.crashes.some((one) => one.cause === cause && one.move === move.title))
+      map.crashes.push({ cause, screen: screen.id, move: move.title, steps });
+    if (cause || tree instanceof UserError || (await bounds.breach(tree))) return;
+
+    const id = screenId(tree.snapshot);
+    if (!map.screens.some((one) => one.id === id))
+      await this.#add(tree, steps, { screen, tree: before });
+    if (id !== screen.id) map.edges.push({ from: screen.id, to: id, title: move.title });
+  }
+
+  async #add(
+    tree: ElementTree,
+    steps: Step[],
+    from: { screen: MappedScreen; tree: ElementTree } | undefined,
+  ): Promise<MappedScreen> {
+    const [map, { directory, replays }] = [this.#map, this.#options];
+    const { pilot } = this.#visit as { pilot: Pilot };
+    const { session } = pilot;
+    const id = screenId(tree.snapshot);
+    const capture = await captureScreen(session.app(replays.signal), session.masker).catch(
+      () => undefined,
+    );
+    const picture = capture ? `screens/${id}.${capture.picture.format}` : null;
+    if (capture)
+      await writeWhole(path.join(directory, picture ?? ''), capture.picture.data, OWNER_ONLY.file);
+    const dialog = tree.elements.findLast(({ role }) => role === 'dialog');
+    const heading = (dialog ? tree.descendantsOf(dialog) : tree.elements).find(
+      ({ role }) => role === 'heading',
+    );
+    const title = heading?.label ?? tree.snapshot.title;
+    const screen: MappedScreen = {
+      id,
+      name: cut(collapseSpace(session.masker.text(title || 'Screen')), 60),
+      url: tree.snapshot.url ?? null,
+      picture,
+      depth: from ? from.screen.depth + 1 : 0,
+      steps,
+      landmark: landmarkOf(tree, from?.tree, pilot),
+      untried: await this.#movesOn(pilot),
+    };
+    map.screens.push(screen);
+    return screen;
+  }
+
+  async #movesOn(pilot: Pilot): Promise<Move[]> {
+    const [model, { replays, warn }] = [this.#model, this.#options];
+    const hints = model && (() => askForHints(pilot, model, replays.signal));
+    return movesOn(pilot, this.#map.navigation, hints).catch((error: unknown) => {
+      if (!(error instanceof ModelStop)) throw error;
+      warn(`The crawl goes on without the model. ${error.message}`);
+      this.#model = undefined;
+      return this.#movesOn(pilot);
+    });
+  }
+
+  async #open(steps: Step[]): Promise<{ pilot: Pilot; bounds: Bounds }> {
+    const { replays } = this.#options;
+    await this.#leave();
+    const session = await openAfter(steps, replays);
+    const pilot = new Pilot(session, replays.signal);
+    return (this.#visit = { pilot, bounds: await Bounds.around(session) });
+  }
+
+  async #leave(): Promise<void> {
+    await this.#visit?.pilot.session.close();
+    this.#visit = undefined;
+  }
+
+  async #save(): Promise<void> {
+    const { directory, replays, onProgress } = this.#options;
+    await writeWhole(
+      path.join(directory, MAP_NAME),
+      JSON.stringify(replays.masker.data(this.#map)),
+      OWNER_ONLY.file,
+    );
+    onProgress(this.#map);
+  }
+}
+
+/** A sturdy selector that finds something here, and nothing on the screen before. */
+function landmarkOf(
+  tree: ElementTree,
+  before: ElementTree | undefined,
+  pilot: Pilot,
+): Selector | null {
+  const weight = ({ identifier, role }: UiElement): number =>
+    Number(identifier !== null) + Number(role === 'heading');
+  const known = new Set(before?.elements.map(({ identifier, label }) => identifier ?? label));
+  const found = tree.elements
+    .filter(
+      ({ identifier, label }) =>
+        (identifier ?? label) &&
+        !known.has(identifier ?? label) &&
+        (identifier || !holdsFigures(label ?? '')),
+    )
+    .sort((a, b) => weight(b) - weight(a))
+    .values()
+    .take(LANDMARKS_TRIED)
+    .flatMap((element) => rankSelectors(tree, element, { conceal: pilot.secrets.conceal }))
+    .find(
+      ({ selector, grade }) =>
+        grade !== 'fragile' && !selector.css && !(before && findAll(before, selector)[0]),
+    );
+  return found ? pilot.secrets.phraseSelector(found.selector) : null;
+}

@@ -1,0 +1,75 @@
+import { statSync } from 'node:fs';
+import { bundle, dereference, type FileInfo } from '@apidevtools/json-schema-ref-parser';
+import { displayPath, fileError, isInside } from '../../../base/files.ts';
+import { HostPolicy } from '../../../project/host-policy.ts';
+import type { Target } from '../../../project/target.ts';
+import { messageOf, UserError } from '../../../base/errors.ts';
+import { isMap } from '../../../language/steps/schema/fields.ts';
+import { send } from '../../../engine/session/send-request.ts';
+
+const ADDRESS = /^https?:\/\//i;
+
+export function placeName(place: string): string {
+  return ADDRESS.test(place) ? place : displayPath(place);
+}
+
+/** A contract with each `$ref` replaced by what it names, so it may hold cycles. A `bundle` keeps those inside it. */
+export async function readDocument(
+  place: string,
+  target: Target,
+  form: 'whole' | 'bundle' = 'whole',
+): Promise<Record<string, unknown>> {
+  let refusal: unknown;
+  const http = {
+    canRead: ADDRESS,
+    async read({ url }: FileInfo): Promise<string> {
+      const request = { method: 'GET', url: new URL(url), headers: {} };
+      const { status, responseBody } = await send(
+        request,
+        new HostPolicy(target, 'program'),
+        new AbortController().signal,
+      ).catch((error: unknown) => Promise.reject((refusal = error as Error)));
+      if (status === 200) return responseBody;
+      throw (refusal = new UserError(`${url} answered with status ${status}.`));
+    },
+  };
+  const file = {
+    canRead: ({ url }: FileInfo): boolean =>
+      !ADDRESS.test(url) &&
+      (!target.guest || isInside(target.root, decodeURIComponent(url).replace(/^file:\/*/i, '/'))),
+  };
+  const document: unknown = await (form === 'whole' ? dereference : bundle)(place, {
+    resolve: { http, file },
+  }).catch((error: unknown) => {
+    if (refusal instanceof UserError) throw refusal;
+    const [fault = ''] = messageOf(error).split(/\n\n/);
+    throw new UserError(
+      `${placeName(place)} does not load: ${fault.replace(/\s+/g, ' ').replace(/\.$/, '')}.`,
+    );
+  });
+  return isMap(document) ? document : {};
+}
+
+/** Reads each document once, and again when its main file has changed. */
+export function cached<Value>(
+  load: (place: string, target: Target) => Promise<Value>,
+): typeof load {
+  const known = new Map<string, { stamp: number; value: Promise<Value> }>();
+  return async (place, target) => {
+    const stamp = ADDRESS.test(place) ? 0 : stampOf(place);
+    const entry = known.get(place);
+    if (entry?.stamp === stamp) return entry.value;
+    const value = load(place, target);
+    known.set(place, { stamp, value });
+    value.catch(() => known.delete(place));
+    return value;
+  };
+}
+
+function stampOf(file: string): number {
+  try {
+    return statSync(file).mtimeMs;
+  } catch (error) {
+    throw fileError('read', file, error);
+  }
+}

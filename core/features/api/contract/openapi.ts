@@ -1,0 +1,233 @@
+import { apiUrlOf } from '../steps/settings.ts';
+import type { Target } from '../../../project/target.ts';
+import { UserError } from '../../../base/errors.ts';
+import { escapeRegex } from '../../../language/element/patterns.ts';
+import { isMap, unknownName } from '../../../language/steps/schema/fields.ts';
+import { parseJson } from '../../../language/steps/schema/json.ts';
+import type { Exchange } from '../../../language/steps/requests.ts';
+import { cached, placeName, readDocument } from './document.ts';
+import { breachesOf, type Schema } from './schemas.ts';
+
+export const METHODS = ['get', 'put', 'post', 'delete', 'patch', 'head', 'options', 'trace'];
+export const JSON_TYPE = /^[^;]*[/+]json\s*(;|$)/i;
+export const FORM_TYPE = 'application/x-www-form-urlencoded';
+
+interface Examples {
+  schema?: Schema;
+  example?: unknown;
+  examples?: Record<string, { value?: unknown }>;
+}
+
+export interface Parameter extends Examples {
+  name: string;
+  in: string;
+  required?: boolean;
+  style?: string;
+  explode?: boolean;
+}
+
+interface Content {
+  required?: boolean;
+  content?: Record<string, Examples | null>;
+}
+
+interface Written {
+  operationId?: string;
+  tags?: string[];
+  parameters?: Parameter[];
+  requestBody?: Content;
+  responses?: Record<string, Content | null>;
+  'x-emits'?: string | string[];
+}
+
+export interface ContractOperation {
+  /** Its `operationId`, or else its method and path. */
+  id: string;
+  method: string;
+  path: string;
+  tags: string[];
+  parameters: Parameter[];
+  /** JSON if it takes that, else a form, else whatever comes first. */
+  body?: Examples & { type: string; required: boolean };
+  responses: Record<string, Content | null>;
+  emits: string[];
+}
+
+export function exampleOf({ example, examples, schema }: Examples): unknown {
+  const [ofSchema] = Array.isArray(schema?.examples) ? (schema.examples as unknown[]) : [];
+  return (
+    example ?? Object.values(examples ?? {})[0]?.value ?? schema?.example ?? ofSchema ?? undefined
+  );
+}
+
+/** Equal for templates that differ only in the names of their parameters. */
+export function routeKey({ method, path }: { method: string; path: string }): string {
+  return `${method.toUpperCase()} ${path.replace(/\{[^}]*\}/g, '{}').replace(/(?<=.)\/$/, '')}`;
+}
+
+/** The one whose template fits the path. A literal part outranks a parameter. */
+export function routeFor<Route extends { path: string }>(
+  routes: Route[],
+  path: string,
+): Route | undefined {
+  const patternOf = (template: string): RegExp =>
+    new RegExp(
+      `^${template
+        .replace(/\/$/, '')
+        .split(/\{[^}]*\}/)
+        .map(escapeRegex)
+        .join('[^/]+')}/?$`,
+    );
+  const shape = (route: Route): string =>
+    route.path
+      .split('/')
+      .map((part) => (part.includes('{') ? 1 : 0))
+      .join('');
+  return routes
+    .filter((route) => patternOf(route.path).test(path))
+    .sort((a, b) => (shape(a) < shape(b) ? -1 : 1))[0];
+}
+
+function operationOf(
+  method: string,
+  path: string,
+  written: Written,
+  shared: Parameter[] = [],
+): ContractOperation {
+  const { operationId, tags = [], parameters = [], requestBody, responses = {} } = written;
+  const types = Object.keys(requestBody?.content ?? {});
+  const type =
+    types.find((one) => JSON_TYPE.test(one)) ?? types.find((one) => one === FORM_TYPE) ?? types[0];
+  const all = [shared, parameters]
+    .flat()
+    .filter((one) => isMap(one) && typeof one.name === 'string');
+  return {
+    id: operationId === undefined ? `${method} ${path}` : String(operationId),
+    method,
+    path,
+    tags: [tags].flat().map(String),
+    parameters: [...new Map(all.map((one) => [`${one.in} ${one.name}`, one])).values()],
+    body:
+      type === undefined
+        ? undefined
+        : { ...requestBody?.content?.[type], type, required: requestBody?.required === true },
+    responses: isMap(responses) ? responses : {},
+    emits: [written['x-emits'] ?? []].flat().map(String),
+  };
+}
+
+export class OpenApi {
+  readonly place: string;
+  readonly operations: ContractOperation[];
+
+  constructor(place: string, document: Record<string, unknown>) {
+    if (!/^3\.[01](\.|$)/.test(String(document.openapi)) && document.openapi !== 3)
+      throw new UserError(
+        `${placeName(place)} is ${document.swagger ? 'Swagger 2' : 'no OpenAPI document of a known version'}. Reins reads OpenAPI 3.0 and 3.1.`,
+      );
+    this.place = place;
+    const paths = Object.entries(isMap(document.paths) ? document.paths : {});
+    this.operations = paths.flatMap(([path, item]) =>
+      Object.entries(isMap(item) && path.startsWith('/') ? item : {}).flatMap(
+        ([method, written]) =>
+          METHODS.includes(method) && isMap(written)
+            ? [operationOf(method.toUpperCase(), path, written, (item as Written).parameters)]
+            : [],
+      ),
+    );
+  }
+
+  /** By its id, or by `METHOD /template`. */
+  named(op: string): ContractOperation {
+    const [, method, path] = /^(\w+)\s+(\/.*)$/.exec(op) ?? [];
+    const key = method && path && routeKey({ method, path });
+    const [match, another] = this.operations.filter(
+      (one) => one.id === op || (key && routeKey(one) === key),
+    );
+    if (match && !another) return match;
+    if (match)
+      throw new UserError(
+        `${placeName(this.place)} has several operations ${op}.`,
+        `op: ${match.method} ${match.path}`,
+      );
+    const ids = this.operations.map(({ id }) => id);
+    throw new UserError(
+      unknownName('operation', op, ids).replace(
+        /Use one of: .{200,}/,
+        '`reins discover` lists them.',
+      ),
+    );
+  }
+
+  /** `base` is the API's address. */
+  serving(
+    { method, path }: Pick<Exchange, 'method' | 'path'>,
+    base = '',
+  ): ContractOperation | undefined {
+    const prefix = URL.parse(base)?.pathname.replace(/\/$/, '') ?? '';
+    if (!`${path}/`.startsWith(`${prefix}/`)) return undefined;
+    return routeFor(
+      this.operations.filter((one) => one.method === method),
+      path.slice(prefix.length),
+    );
+  }
+}
+
+const load = cached(async (place, target) => new OpenApi(place, await readDocument(place, target)));
+
+export async function openApiOf(target: Target): Promise<OpenApi> {
+  if (target.api.openapi) return load(target.api.openapi, target);
+  throw new UserError('The target has no OpenAPI document.', 'api.openapi in the config');
+}
+
+/** How the answer breaks what the operation promises: its status, its media type or its body. */
+export function answerBreaches(
+  { responses, method }: ContractOperation,
+  exchange: Exchange,
+): string[] {
+  const { status, responseHeaders, responseBody } = exchange;
+  const key = [String(status), `${String(status)[0]}XX`, `${String(status)[0]}xx`, 'default'].find(
+    (one) => one in responses,
+  );
+  if (key === undefined)
+    return [`status ${status} is not among ${Object.keys(responses).join(', ')}`];
+  const content = responses[key]?.content ?? {};
+  const offered = Object.keys(content);
+  if (offered.length === 0 || method === 'HEAD' || status === 204 || status === 304) return [];
+  const bare = (type: string): string => type.replace(/;.*/, '').trim().toLowerCase();
+  const seen = bare(responseHeaders['content-type'] ?? '');
+  const type = [seen, seen.replace(/\/.*/, '/*'), '*/*'].flatMap((wanted) =>
+    offered.filter((one) => bare(one) === wanted),
+  )[0];
+  if (type === undefined)
+    return [`the media type ${seen || '(none)'} is not ${offered.join(' or ')}`];
+  const schema = content[type]?.schema;
+  // A browser drops the bodies of a page that it has left.
+  if (!isMap(schema) || !JSON_TYPE.test(seen) || responseBody === null) return [];
+  const body = parseJson(responseBody);
+  return body === undefined ? ['the body is not JSON'] : breachesOf(body, schema, 'response');
+}
+
+/** Where the API shares its address with the pages, only what looks like a call counts. */
+export function isForApi(
+  { url, method, status, responseHeaders }: Exchange,
+  target: Target,
+): boolean {
+  const base = apiUrlOf(target);
+  if (!base || status === null || method === 'OPTIONS' || !url.startsWith(`${base}/`)) return false;
+  return (
+    base !== URL.parse(target.url)?.origin ||
+    method !== 'GET' ||
+    JSON_TYPE.test(responseHeaders['content-type'] ?? '')
+  );
+}
+
+/** Each line names the operation. */
+export async function breachesIn(exchanges: Exchange[], target: Target): Promise<string[]> {
+  const contract = await openApiOf(target);
+  return exchanges.flatMap((exchange) => {
+    const operation = contract.serving(exchange, apiUrlOf(target));
+    if (!operation) return [`${exchange.method} ${exchange.path} is not in the contract`];
+    return answerBreaches(operation, exchange).map((breach) => `${operation.id}: ${breach}`);
+  });
+}

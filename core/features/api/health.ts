@@ -1,0 +1,61 @@
+import { apiUrlOf } from './steps/settings.ts';
+import { HostPolicy } from '../../project/host-policy.ts';
+import { loadSuite } from '../../project/suite.ts';
+import { send } from '../../engine/session/send-request.ts';
+import { PluginHost } from '../../services/plugins/plugin-context.ts';
+import { contractProblems } from './contract/validate.ts';
+import { messageOf, UserError } from '../../base/errors.ts';
+import { formatProblem } from '../../language/scenario/problem.ts';
+import { allSteps } from '../../language/scenario/scenario.ts';
+import { connectBroker } from './run/messages.ts';
+import type { Sender } from './run/requests.ts';
+import { requireTool } from './run/tool.ts';
+
+/** Gives what is right, or throws what is wrong. */
+type Check = () => Promise<string>;
+
+/** For `doctor`. Those that need the app's server to be up stand apart. */
+export async function apiChecks(
+  sender: Sender,
+  signal: AbortSignal,
+): Promise<{ atRest: Check[]; live: Check[] }> {
+  const { target } = sender;
+  const { openapi, asyncapi, broker } = target.api;
+  const url = target.api.url === undefined ? undefined : apiUrlOf(target);
+  const suite = await loadSuite([target.scenariosDirectory], target).catch(() => undefined);
+  const tools = new Set(
+    suite?.scenarios.flatMap(allSteps).flatMap(({ value }) => value.tool?.name ?? []),
+  );
+  const contracts: Check = async () => {
+    const problems = await contractProblems(target);
+    if (problems.length > 0)
+      throw new UserError(problems.map(formatProblem).join('\n'), 'mend the contract');
+    return `The ${openapi && asyncapi ? 'contracts are' : 'contract is'} valid`;
+  };
+  const reachable: Check = async () => {
+    await send(
+      { method: 'HEAD', url: new URL(url ?? ''), headers: {} },
+      new HostPolicy(target, 'person'),
+      signal,
+      false,
+    ).catch((error: unknown) => {
+      throw new UserError(messageOf(error), 'start it, or check api.url in the config');
+    });
+    return `The API answers at ${url}`;
+  };
+  const connectable: Check = async () => {
+    const host = new PluginHost(target);
+    await connectBroker(sender, host, signal).finally(() => host.close());
+    return 'The broker takes a connection';
+  };
+  return {
+    atRest: [
+      ...((openapi ?? asyncapi) ? [contracts] : []),
+      ...[...tools].map(
+        (name): Check =>
+          async () => (await requireTool(name, target), `${name} is installed`),
+      ),
+    ],
+    live: [...(url ? [reachable] : []), ...(broker ? [connectable] : [])],
+  };
+}

@@ -1,0 +1,288 @@
+// From intent and the graph to steps. Equal inputs give equal steps.
+import { isDeepStrictEqual } from 'node:util';
+import { wordsOf } from '../../../base/wording.ts';
+import type { Check, HttpArgs } from '../steps/fields.ts';
+import { unknownName } from '../../../language/steps/schema/fields.ts';
+import type { Step } from '../../../language/steps/step.ts';
+import { asLiteral } from '../../../language/steps/schema/tokens.ts';
+import { Binder, member, type Rules, type Thing } from './binder.ts';
+import type { Graph, Input, Operation } from '../discover/graph.ts';
+import type { Intent, Wish } from './intent.ts';
+import { resourceName, verbName } from './naming.ts';
+import { needsEvidence, theOne, Unplanned, unsupported, type Outcome } from './outcomes.ts';
+
+const STATUSES = {
+  success: /^2/,
+  invalid: /^(400|415|422|4xx)$/,
+  denied: /^40[134]$/,
+  missing: /^4(04|10)$/,
+};
+const PAGING = /cursor|page|offset|after$|^(skip|start|marker|next.*)$/i;
+const SAFE_NAME = /^[A-Za-z_]\w*$/;
+
+export interface PlanRules extends Rules {
+  actors: string[];
+  hasBroker: boolean;
+  hasScreen: boolean;
+  /** A plugin's steps in place of one that is proposed. */
+  lower?: (operation: Operation, proposed: Step) => Step[] | undefined;
+}
+
+export function compile({ name, steps: wishes }: Intent, graph: Graph, rules: PlanRules): Outcome {
+  try {
+    const scenario = new ScenarioCompiler(graph, rules);
+    for (const wish of wishes) scenario.add(wish);
+    return { name, outcome: 'compiled', steps: scenario.steps.map((step) => ({ ...step })) };
+  } catch (error) {
+    if (error instanceof Unplanned) return { name, ...error.about };
+    throw error;
+  }
+}
+
+class ScenarioCompiler {
+  readonly #graph: Graph;
+  readonly #rules: PlanRules;
+  readonly #binder: Binder;
+  readonly #operationOf = new Map<Step, Operation>();
+  readonly #deleted = new Set<Thing | undefined>();
+  /** The steps on the screen so far. */
+  #walked: object[] = [];
+
+  constructor(graph: Graph, rules: PlanRules) {
+    this.#graph = graph;
+    this.#rules = rules;
+    this.#binder = new Binder(graph, rules, (operation) => this.#call(operation, operation));
+  }
+
+  get steps(): Step[] {
+    return this.#binder.steps.flatMap((step) => {
+      const operation = this.#operationOf.get(step);
+      return (operation && this.#rules.lower?.(operation, step)) ?? step;
+    });
+  }
+
+  add(wish: Wish): void {
+    const { operations, elements } = this.#graph;
+    const { chosen, actors } = this.#rules;
+    const [verb, resource] = [verbName(wish.verb), resourceName(wish.resource)];
+    const what = `${wish.verb} ${wish.resource}`;
+    if (wish.actor !== undefined && !actors.includes(wish.actor))
+      needsEvidence(unknownName('actor', wish.actor, actors), 'api.actors in the config');
+    const ofResource = operations.filter((one) => one.resource === resource);
+    const byVerb = ofResource.filter((one) => one.verb === verb);
+    // `reserveTray` answers to "reserve tray" as well as to "create tray".
+    const byId = operations.filter(
+      ({ id }) => resourceName(id) === `${wordsOf(wish.verb).join('-')}-${resource}`,
+    );
+    const candidates =
+      wish.operation === undefined
+        ? byVerb.length > 0
+          ? byVerb
+          : byId
+        : operations.filter(({ id }) => id === wish.operation);
+    const operation = theOne(candidates, chosen, what);
+    if (operation) return this.#request(operation, wish);
+    const element = theOne(
+      elements.filter((one) => one.verb === verb && one.resource === resource),
+      chosen,
+      what,
+    );
+    if (element) return this.#act(element, wish);
+    const known = [...ofResource, ...elements.filter((one) => one.resource === resource)].map(
+      (one) => one.verb,
+    );
+    needsEvidence(
+      `No evidence shows how to ${what}.${known.length > 0 ? ` The verbs of ${resource} are: ${[...new Set(known)].join(', ')}.` : ` ${unknownName('resource', resource, [...new Set([...operations, ...elements].map((one) => one.resource))]).slice(0, 300)}`}`,
+      '`reins discover` for what is known; --har, --crawl or api.operations to add to it',
+    );
+  }
+
+  #act(
+    { id, steps, landmark, authority }: Graph['elements'][number],
+    { expect = 'success', values, actor, fields }: Wish,
+  ): void {
+    if (!this.#rules.hasScreen) unsupported(`${id} is on a screen, and this target has none.`);
+    if (expect !== 'success' || (values ?? actor ?? fields))
+      unsupported(`${id} is an element, so its step takes no actor, values, fields or failure.`);
+    if (!isDeepStrictEqual(steps.slice(0, this.#walked.length), this.#walked))
+      needsEvidence(
+        `No recorded way leads from the step before to ${id}.`,
+        'a crawl that goes further, or two scenarios',
+      );
+    const shown: Step[] = landmark ? [{ assert: [{ exists: landmark }] }] : [];
+    this.#binder.steps.push(
+      ...[...(steps.slice(this.#walked.length) as Step[]), ...shown].map((step) => ({
+        ...step,
+        from: asLiteral(`${authority}:${id}`),
+      })),
+    );
+    this.#walked = steps;
+  }
+
+  #request(operation: Operation, wish: Wish): void {
+    const { resource, items } = operation;
+    const { things } = this.#binder;
+    const namesOne = operation.inputs.some(
+      (one) => one.resource === resource && one.name in (wish.values ?? {}),
+    );
+    if (wish.expect !== 'missing' || items || namesOne || this.#deleted.has(things.get(resource)))
+      return this.#call(operation, wish);
+    // Only what was there and has been deleted is sure to be missing.
+    this.add({ verb: 'create', resource });
+    this.add({ verb: 'delete', resource });
+    this.#call(operation, wish);
+  }
+
+  #call(operation: Operation, { actor, values: given, expect = 'success', fields }: Wish): void {
+    const { id, effect, resource, items, blocked, authority, breakable } = operation;
+    const binder = this.#binder;
+    if (blocked) needsEvidence(`${id} is blocked. ${blocked}`, 'declare it in api.operations');
+    if (effect !== 'read' && authority === 'source')
+      needsEvidence(
+        `${id} changes data, and only the source speaks of it.`,
+        'add it to the contract, or to api.operations',
+      );
+    const values = binder.valuesFor(operation, given, expect === 'invalid' ? fields : []);
+    const isNegative = expect === 'invalid' && !given && !fields;
+    if (isNegative && !breakable)
+      needsEvidence(
+        `No rule of ${id} is known that a request could break.`,
+        '`values` that are wrong, or `fields` to leave out',
+      );
+    const isAbsence = expect === 'missing' && items !== undefined;
+    const args: HttpArgs = {
+      ...binder.requestOf(operation, values),
+      as: actor,
+      status: isNegative ? undefined : statusFor(operation, isAbsence ? 'success' : expect),
+      save: undefined,
+      check: this.#checks(operation, values, expect === 'success' ? fields : [], isAbsence),
+    };
+    const [thing, earlier] = [{ operation, args }, binder.things.get(resource)];
+    const step: Step = {
+      [isNegative ? 'negative' : 'http']: args,
+      from: asLiteral(`${authority}:${id}`),
+    };
+    if (effect === 'create' || (items && !earlier)) binder.things.set(resource, thing);
+    args.undo = this.#undoOf(operation, actor, given);
+    binder.steps.push(step);
+    this.#operationOf.set(step, operation);
+    if (expect === 'success') {
+      if (effect === 'delete') this.#deleted.add(earlier);
+      return this.#awaitEvents(thing, values);
+    }
+    if (earlier) binder.things.set(resource, earlier);
+    else binder.things.delete(resource);
+  }
+
+  #undoOf(
+    operation: Operation,
+    actor: string | undefined,
+    given: Wish['values'] = {},
+  ): HttpArgs['undo'] {
+    const { id, effect, inputs, undo: undoId } = operation;
+    const binder = this.#binder;
+    const undo = this.#graph.operations.find((one) => one.id === undoId);
+    if (undoId !== undefined && !undo)
+      needsEvidence(`The undo of ${id}, ${undoId}, is no known operation.`, 'check api.operations');
+    const subject = (undo ?? operation).inputs.findLast((one) => one.in === 'path');
+    const maker = binder.things.get(subject?.resource ?? '')?.operation;
+    const isOnOwn =
+      subject &&
+      maker?.effect === 'create' &&
+      binder.keyOf(maker, subject) &&
+      !(inputs.includes(subject) && subject.name in given);
+    if (undo && (isOnOwn || effect !== 'create' || !subject))
+      return { ...binder.requestOf(undo, binder.valuesFor(undo)), as: actor };
+    // What is done to a thing of the scenario's own goes away with it.
+    if (effect === 'read' || this.#rules.disposable || (effect !== 'create' && isOnOwn))
+      return undefined;
+    return needsEvidence(
+      `${id} changes data, and nothing is known to undo it.`,
+      'its `undo` in api.operations, or api.disposable: true',
+    );
+  }
+
+  #checks(
+    operation: Operation,
+    values: Map<Input, unknown>,
+    fields: string[] = [],
+    isAbsence: boolean,
+  ): Check[] | undefined {
+    const { id, items, outputs, resource, inputs } = operation;
+    const names = outputs.map(({ name }) => name);
+    const own = items && (isAbsence || fields.length > 0) ? this.#ownItem(operation) : undefined;
+    const checks = fields.map((name): Check => {
+      if (!names.includes(name))
+        needsEvidence(
+          `${id}: ${unknownName('field', name, names)}`,
+          'add it to the contract, or to api.operations',
+        );
+      const given = [...values].find(([input]) => input.name === name && input.in === 'body')?.[1];
+      const sent = given ?? (items && !own ? undefined : this.#sentFor(resource, name));
+      const at = `${own ?? (items ? `${items}[0]` : '$')}${member(name)}`;
+      return sent === undefined ? { at, exists: true } : { at, equals: sent };
+    });
+    if (!isAbsence) return checks.length > 0 ? checks : undefined;
+    if (!own)
+      needsEvidence(
+        `Nothing says which ${resource} ${id} is to lack.`,
+        `a step before it that creates a ${resource} with an id`,
+      );
+    if (
+      inputs.some(({ name }) => PAGING.test(name)) &&
+      ![...values.keys()].some(({ required }) => !required)
+    )
+      needsEvidence(
+        `${id} answers in pages, and one page cannot show that a ${resource} is absent.`,
+        `\`values\` that narrow it to one page, or "read ${resource}" with expect: missing`,
+      );
+    return [{ at: own, exists: false }];
+  }
+
+  /** The JSONPath, in a list, of what an earlier step created. */
+  #ownItem({ items, outputs, resource }: Operation): string | undefined {
+    const thing = this.#binder.things.get(resource);
+    const key =
+      thing?.operation.effect === 'create' && this.#binder.keyOf(thing.operation, { name: 'id' });
+    if (!key || !SAFE_NAME.test(key.name) || !outputs.some(({ name }) => name === key.name))
+      return undefined;
+    const token = this.#binder.saved(thing, key.name);
+    return `${items}[?@.${key.name} == ${key.type === 'string' ? `'${token}'` : token}]`;
+  }
+
+  /** What the newest step that set this field of the resource sent for it. */
+  #sentFor(resource: string, field: string): unknown {
+    for (const step of this.#binder.steps.toReversed()) {
+      const operation = this.#operationOf.get(step);
+      if (operation?.resource !== resource || !/^2/.test(String(step.http?.status))) continue;
+      const sent = (step.http?.json as Record<string, unknown> | undefined)?.[field];
+      if (sent !== undefined || operation.effect === 'create') return sent;
+    }
+    return undefined;
+  }
+
+  #awaitEvents(thing: Thing, values: Map<Input, unknown>): void {
+    const { emits, authority, id, outputs } = thing.operation;
+    for (const template of this.#rules.hasBroker ? emits : []) {
+      const topic = asLiteral(template).replace(/\{([^}]*)\}/g, (_match, name: string) => {
+        const given = [...values].find(([input]) => input.name === name)?.[1];
+        if (typeof given === 'string' || typeof given === 'number') return String(given);
+        return outputs.some((one) => one.name === name) ? this.#binder.saved(thing, name) : '+';
+      });
+      this.#binder.steps.push({
+        wait: { until: { message: { topic } } },
+        from: asLiteral(`${authority}:${id}`),
+      });
+    }
+  }
+}
+
+function statusFor({ id, statuses }: Operation, expect: keyof typeof STATUSES): HttpArgs['status'] {
+  const fitting = statuses.filter((status) => STATUSES[expect].test(String(status)));
+  if (fitting.length === 0)
+    needsEvidence(
+      `No status of ${id} is known for "${expect}".`,
+      'add it to the contract, to `statuses` in api.operations, or record it for --har',
+    );
+  return fitting.length === 1 ? fitting[0] : fitting;
+}

@@ -1,0 +1,122 @@
+// The API behind the screen: its operations, and the app's requests as parts of a flow.
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { discoverGraph } from '../discover/discover.ts';
+import { assertionOf, mockOf, setUpStepOf } from './from-request.ts';
+import { intentForAll } from '../plan/intent.ts';
+import { DRIFT_SCENARIO, planOf } from '../plan/plan.ts';
+import { operationsIn } from './tested.ts';
+import { portablePath, writeWhole } from '../../../base/files.ts';
+import { loadSuite } from '../../../project/suite.ts';
+import { routeKey } from '../contract/openapi.ts';
+import { REDACTED } from '../../../language/element/describe.ts';
+import { UserError } from '../../../base/errors.ts';
+import { setScenarioValue } from '../../../language/scenario/editing/refactor.ts';
+import type { OperationRow, RequestName, RequestUse } from './calls.ts';
+import type { Studio } from '../../../hosts/studio/studio.ts';
+
+const PLANS_NAME = 'api.yaml';
+const FAULTS_LISTED = 5;
+
+export async function useRequest(
+  { live, secrets, workspace, recording, store }: Studio,
+  { method, url, durationMs }: RequestName,
+  use: RequestUse,
+): Promise<void> {
+  const session = live.requireSession();
+  const found = (await session.app().exchanges()).findLast(
+    (one) =>
+      one.method === method &&
+      one.durationMs === durationMs &&
+      secrets.masker.text(one.url) === url,
+  );
+  const [exchange] = found ? session.masker.exchanges([found]) : [];
+  if (!exchange) throw new UserError('That request is no longer in the log.');
+  if (use === 'assertion') return recording.add(assertionOf(exchange), undefined);
+  const flow = workspace.requireFlow();
+  const { mocks = [], setup } = flow.requireScenario();
+  const entry = use === 'mock' ? mockOf(exchange) : setUpStepOf(exchange, session.target);
+  // The first mock that fits answers, so a new one goes first.
+  const [key, list] =
+    use === 'mock'
+      ? ['mocks', [entry, ...mocks]]
+      : ['setup', [...setup.map(({ value }) => value), entry]];
+  await recording.change(() =>
+    flow.replaceText(
+      setScenarioValue(flow.text, flow.position, [key], JSON.parse(JSON.stringify(list))),
+    ),
+  );
+  const advice = JSON.stringify(entry).includes(REDACTED)
+    ? ` Put a secret's token in place of ${REDACTED} there.`
+    : '';
+  store.inform(`Added to \`${key}\` in the YAML. It applies from the next run.${advice}`);
+}
+
+export async function operationRows({ workspace }: Studio): Promise<OperationRow[]> {
+  const target = workspace.requireProject().requireTarget();
+  const { operations, drift } = await discoverGraph(target);
+  const { scenarios } = existsSync(target.scenariosDirectory)
+    ? await loadSuite([target.scenariosDirectory], target)
+    : { scenarios: [] };
+  const uses = scenarios.map((scenario) => ({
+    scenario,
+    used: operationsIn(scenario, operations, target),
+  }));
+  const states = new Map(
+    drift.map(({ status, file, line, ...route }) => [
+      routeKey(route),
+      { status, place: `${file}:${line}` },
+    ]),
+  );
+  return operations.map((operation) => ({
+    id: operation.id,
+    method: operation.method,
+    path: operation.path,
+    testedBy: uses
+      .filter(({ used }) => used.has(operation))
+      .map(({ scenario: { name, at } }) => ({
+        name,
+        file: portablePath(target.root, path.resolve(at.file)),
+      })),
+    drift: states.get(routeKey(operation)),
+  }));
+}
+
+export async function planAll({ workspace }: Studio): Promise<{ file: string; scenarios: number }> {
+  const target = workspace.requireProject().requireTarget();
+  const place = path.join(target.scenariosDirectory, PLANS_NAME);
+  const file = portablePath(target.root, place);
+  if (existsSync(place))
+    throw new UserError(
+      `${file} exists already.`,
+      `\`reins plan --all --out ${file} --force\` replaces it`,
+    );
+  const graph = await discoverGraph(target);
+  const intent = intentForAll(graph, target.api.skip);
+  if (intent.length === 0)
+    throw new UserError(
+      'There is no operation of a contract to plan.',
+      'check `api.openapi` and `api.skip` in the config',
+    );
+  const { scenarios, yaml } = await planOf(
+    intent,
+    graph,
+    target,
+    [],
+    graph.drift.length > 0 ? [DRIFT_SCENARIO] : [],
+  );
+  const failed = scenarios.filter(({ reason }) => reason);
+  if (yaml === undefined)
+    throw new UserError(
+      [
+        `${failed.length} of ${scenarios.length} scenarios did not compile.`,
+        ...new Set(failed.map(({ reason }) => reason)),
+      ]
+        .slice(0, FAULTS_LISTED + 1)
+        .join('\n'),
+      '`reins plan --all` gives the remedy for each, and `api.skip` leaves operations out',
+    );
+  await writeWhole(place, yaml);
+  await workspace.sync();
+  return { file, scenarios: scenarios.length };
+}

@@ -1,0 +1,35 @@
+import path from 'node:path';
+import type { Target } from '../../../project/target.ts';
+import { UserError } from '../../../base/errors.ts';
+import { camelCase, capitalised, type Language } from './language.ts';
+import { playwright } from './playwright/playwright.ts';
+import { robot } from './robot/robot.ts';
+import { uiautomator } from './uiautomator.ts';
+import { generate, type Generated } from './walk.ts';
+import { xcuitest } from './xcuitest.ts';
+
+const EMITTERS = { playwright, robot, xcuitest, uiautomator } satisfies Record<string, Language>;
+export type Emitter = keyof typeof EMITTERS;
+
+export function emitterFor({ platform, name }: Target): Emitter {
+  const [found] =
+    Object.entries(EMITTERS).find(([, language]) => language.platform === platform) ?? [];
+  if (!found) throw new UserError(`No framework drives the target ${name}.`, '--emit playwright');
+  return found as Emitter;
+}
+
+/** The class takes its name from `out`, or else from the scenario file. */
+export async function codeOf(
+  source: { text: string; file: string },
+  emitter: Emitter,
+  target: Target,
+  out?: string,
+): Promise<Generated & { fileName: string }> {
+  const language = EMITTERS[emitter];
+  const stem = path.parse(source.file).name;
+  const fileName = out
+    ? path.basename(out)
+    : (language.platform === 'web' ? stem : capitalised(camelCase(stem, 'flow'))) + language.suffix;
+  const name = camelCase(path.parse(fileName).name, 'flow');
+  return { ...(await generate(source.text, source.file, name, language, target)), fileName };
+}

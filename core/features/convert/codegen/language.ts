@@ -1,0 +1,178 @@
+// What an emitter gives the walk, and what it gets from it.
+import type { Target } from '../../../project/target.ts';
+import { UserError } from '../../../base/errors.ts';
+import type { Scenario } from '../../../language/scenario/scenario.ts';
+import type { Assertion, AssertionKind } from '../../../language/steps/assertion.ts';
+import { embeddedParts } from '../../../language/steps/schema/embedding.ts';
+import type { Action, Step } from '../../../language/steps/step.ts';
+import {
+  asLiteral,
+  type Escape,
+  mapFields,
+  partsOf as unmarkedParts,
+  type Token,
+} from '../../../language/steps/schema/tokens.ts';
+
+export type Lines = string[];
+
+/** Thrown by an emitter for what its framework cannot say. */
+export class Inexpressible extends UserError {}
+
+export function refuse(what: string): never {
+  throw new Inexpressible(`${what} has no equivalent`);
+}
+
+export interface Place {
+  target: Target;
+  /** The scenario file, from whose folder the paths in its steps start. */
+  file: string;
+  step: Step;
+  /** What the step asks for, in seconds. Like any number, it may be a token. */
+  timeout: number | undefined;
+  /** Whether any step of the file goes to another tab. */
+  switchesTabs: boolean;
+  /** The steps that follow in the same list. */
+  next: Step[];
+  nested(key: string): Lines;
+  check(assertion: Assertion, timeout?: number): Lines;
+}
+
+export type StepWriters = {
+  [Name in Action]?: (args: NonNullable<Step[Name]>, place: Place) => string | Lines;
+};
+export type CheckWriters = {
+  [Kind in AssertionKind]?: (args: NonNullable<Assertion[Kind]>, place: Place) => string | Lines;
+};
+
+export interface Routine {
+  name: string;
+  params: string[];
+  body: Lines;
+}
+
+export interface Test {
+  scenario: Scenario;
+  /** Both are unique in the file. The title may hold tokens. */
+  title: string;
+  name: string;
+  rows: Record<string, string>[] | undefined;
+  /** What must be in place before the app opens. */
+  opening: Lines;
+  body: Lines;
+  cleanup: { on: 'always' | 'success' | 'failure'; lines: Lines }[];
+}
+
+export interface Program {
+  name: string;
+  target: Target;
+  routines: Routine[];
+  tests: Test[];
+}
+
+export interface Language {
+  title: string;
+  platform: 'web' | 'android' | 'ios';
+  /** What ends a file's name. */
+  suffix: string;
+  /** Names that a function or a parameter may not have. */
+  reserved: string[];
+  steps: StepWriters;
+  checks: CheckWriters;
+  /** The step's own lines, with what its options add. */
+  withOptions(lines: Lines, place: Place): Lines;
+  interrupt?(condition: Assertion, lines: Lines, place: Place): Lines;
+  /** These lines, and a wait for the requests that they start. */
+  untilAnswered?(lines: Lines): Lines;
+  /** Throws for a setting that it cannot honour. */
+  opening(scenario: Scenario, target: Target): Lines;
+  call(name: string, values: [param: string, text: string][]): Lines;
+  comment(line: string): string;
+  /** A statement that fails the test. */
+  fail(text: string): string;
+  file(program: Program): string;
+}
+
+const ESCAPE_MARK = '\0';
+
+/** The step or assertion with each token's escape in its name, where `partsOf` finds it again. */
+export function withEscapes<Value>(value: Value): Value {
+  const spell = ({ namespace, name, escape }: Token): string =>
+    `\${${namespace}.${name}${escape ? ESCAPE_MARK + escape : ''}}`;
+  return mapFields(value, (text, keys) =>
+    embeddedParts(text, keys)
+      .map((part) => (typeof part === 'string' ? asLiteral(part) : spell(part)))
+      .join(''),
+  );
+}
+
+/** A scenario's text as its literal runs and its tokens. */
+export function partsOf(text: string): (string | Token)[] {
+  return unmarkedParts(text).map((part) => {
+    if (typeof part === 'string') return part;
+    const [name = '', escape] = part.name.split(ESCAPE_MARK);
+    return { ...part, name, escape: escape as Escape | undefined };
+  });
+}
+
+/** The expression of a token's value, inside the call that keeps it text. */
+export function escapedBy(
+  calls: Partial<Record<Escape, (value: string) => string>>,
+  { escape }: Token,
+  value: string,
+): string {
+  return escape ? (calls[escape] ?? refuse('A token inside such a text'))(value) : value;
+}
+
+/** The text, if it holds no token. */
+export function plain(text: string): string | undefined {
+  const parts = partsOf(text);
+  return parts.every((part) => typeof part === 'string') ? parts.join('') : undefined;
+}
+
+/** A number or a flag that the code's shape depends on, and so cannot be a token. */
+export function fixed<Value extends number | boolean | undefined>(value: Value): Value {
+  return typeof (value as unknown) === 'string'
+    ? refuse('A token in place of this number or flag')
+    : value;
+}
+
+export function indent(lines: Lines, width: number): Lines {
+  return lines.map((line) => line && ' '.repeat(width) + line);
+}
+
+/** Sections with a blank line between them. */
+export function spaced(sections: Lines[]): Lines {
+  return sections
+    .filter((lines) => lines.length > 0)
+    .flatMap((lines, at) => (at > 0 ? ['', ...lines] : lines));
+}
+
+export function camelCase(text: string, fallback: string): string {
+  const words = text.normalize().match(/[\p{L}\d]+/gu) ?? [];
+  const name = words
+    .map((word, at) =>
+      word.replace(/^./u, (first) => (at > 0 ? first.toUpperCase() : first.toLowerCase())),
+    )
+    .join('');
+  return /^\p{L}/u.test(name) ? name : fallback + name;
+}
+
+export const capitalised = (name: string): string =>
+  name.replace(/^./u, (first) => first.toUpperCase());
+
+/** Those blocks of a helper file that the code names, or that those do. A blank line ends a block. */
+export function helpersFor(code: Lines, source: string, nameIn: RegExp): Lines {
+  const blocks = source
+    .trim()
+    .split(/\n\n/)
+    .map((text) => ({ text, name: nameIn.exec(text)?.[1] }));
+  const wanted = new Set<string>([code.join('\n')]);
+  for (const user of wanted)
+    for (const { text, name } of blocks)
+      if (
+        name &&
+        new RegExp(`(?<![\\w.])${name}\\b(?!:)`).test(user.replace(/^\s*(\/[/*]|\[Doc).*/gm, ''))
+      )
+        wanted.add(text);
+  return spaced(blocks.filter(({ text }) => wanted.has(text)).map(({ text }) => text.split('\n')));
+}

@@ -1,0 +1,90 @@
+// The open flow as another framework's code, and other tools' tests as flows.
+import path from 'node:path';
+import { portablePath, readUserFileSync } from '../../../base/files.ts';
+import type { Emitter } from '../codegen/emitters.ts';
+import { UserError } from '../../../base/errors.ts';
+import type { Code, Imported } from './calls.ts';
+import type { Studio } from '../../../hosts/studio/studio.ts';
+import type { Workspace } from '../../../services/studio/workspace.ts';
+
+export async function codeOfFlow(workspace: Workspace, emitter: Emitter): Promise<Code> {
+  const [project, flow] = [workspace.requireProject(), workspace.requireFlow()];
+  const { codeOf } = await import('../codegen/emitters.ts');
+  const { code, gaps, fileName } = await codeOf(
+    { text: flow.text, file: path.resolve(project.root, flow.file) },
+    emitter,
+    project.requireTarget(),
+  );
+  return {
+    file: fileName,
+    text: code,
+    gaps: gaps.map(
+      ({ at, message }) =>
+        `${portablePath(project.root, path.resolve(at.file))}:${at.line}: ${message}`,
+    ),
+  };
+}
+
+/** Null for one JSON file that holds no test, which may be a saved hierarchy. */
+export async function importTests(
+  studio: Studio,
+  dropped: { content: File; path?: string }[],
+): Promise<Imported[] | null> {
+  const { convert, ForeignFile, saveConversion } = await import('../import/convert.ts');
+  const sources = await Promise.all(
+    dropped.map(async ({ content, path: file }) => ({
+      file: file ?? content.name,
+      text: file ? readUserFileSync(file) : await content.text(),
+    })),
+  );
+  // A browser hides where files lie, so a sub-flow must be among those that were dropped.
+  const read = (file: string): string => {
+    if (dropped[0]?.path) return readUserFileSync(file);
+    const found = sources.find((one) => one.file === path.basename(file));
+    if (!found)
+      throw new UserError(`Drop ${path.basename(file)} together with the flow that runs it.`);
+    return found.text;
+  };
+  const { workspace } = studio;
+  let conversions;
+  try {
+    conversions = sources.map((source) =>
+      convert(source, { target: workspace.project?.target, read }),
+    );
+  } catch (error) {
+    if (
+      error instanceof ForeignFile &&
+      sources.length === 1 &&
+      /\.json$/i.test(sources[0]?.file ?? '')
+    )
+      return null;
+    throw error;
+  }
+  await studio.leaveFlow();
+  if (!workspace.project?.target) {
+    const url = URL.parse(conversions[0]?.url ?? '')?.origin;
+    if (!url)
+      throw new UserError(
+        'These tests need a project that names their app.',
+        'open one, or record a first flow',
+      );
+    const created = await workspace.load(studio.folderFor({ url }));
+    created.useAddress(url);
+    await created.writeConfig();
+    workspace.show(created);
+    return importTests(studio, dropped);
+  }
+  const { root, target } = workspace.project;
+  const imported = [];
+  for (const conversion of conversions) {
+    const file = portablePath(root, await saveConversion(conversion, target.scenariosDirectory));
+    imported.push({
+      file,
+      commands: conversion.commands,
+      unconverted: conversion.unconverted.length,
+    });
+  }
+  await workspace.sync();
+  await workspace.openFlow(imported[0]?.file ?? '');
+  return imported;
+}

@@ -1,0 +1,92 @@
+import { type Command, Option } from 'commander';
+import type { CheckOptions } from './check.ts';
+import {
+  addCommand,
+  commaList,
+  wholeNumber,
+  withAppOptions,
+} from '../../../services/terminal/command.ts';
+import { NO_SCREENSHOT } from '../../ai/commands/list.ts';
+import type { RepairOptions } from './repair.ts';
+import { seconds, variable } from '../../../services/terminal/run-flags.ts';
+import type { TriageOptions } from './triage.ts';
+
+export function addLabCommands(program: Command): void {
+  const command = (usage: string, description: string, example: string): Command =>
+    withAppOptions(addCommand(program, usage, 'Find and mend flakes:', description, example))
+      .option('--timeout <seconds>', 'how long an action or an assertion may wait', seconds)
+      .option('--var <name=value>', 'a value for ${vars.name}; repeatable', variable)
+      .option('--json', 'print the result as JSON');
+  const RUNS = [
+    '--runs <folder>',
+    'where the run folders are (default: runs in the project)',
+  ] as const;
+
+  command(
+    'check [files...]',
+    'Replay flows under varied conditions, and try every selector',
+    'reins check scenarios/cart.yaml --write',
+  )
+    .option(
+      '--vary <conditions>',
+      'some of fresh, viewport, locale, slow (default: all)',
+      commaList,
+    )
+    .option('--write', 'replace each selector that broke with the best one that held')
+    .action(async (files: string[], options: CheckOptions) => {
+      process.exitCode = await (await import('./check.ts')).check(files, options);
+    });
+
+  command('repair [run]', "Propose new selectors for a run's failures", 'reins repair --write')
+    .option(...RUNS)
+    .option(
+      '--passed <run>',
+      'first import this passing run, a folder or a zip, for its fingerprints',
+    )
+    .option(
+      '--write',
+      'make each edit, run the scenario again, and keep the edit if its step passes',
+    )
+    .action(async (run: string | undefined, options: RepairOptions) => {
+      process.exitCode = await (await import('./repair.ts')).repair(run, options);
+    });
+
+  command(
+    'triage [run]',
+    'Explain a failure, or why a scenario flakes',
+    'reins triage --flaky --scenario cart',
+  )
+    .option(...RUNS)
+    .option('--scenario <text>', 'the scenario whose name holds this')
+    .option('--flaky', "contrast the scenario's passing and failing runs")
+    .addOption(
+      new Option('--hunt', 'search for a delay that breaks it, and the wait that cures it').implies(
+        { flaky: true },
+      ),
+    )
+    .addOption(
+      new Option('--ai', "add a model's reading of the evidence, and take its fix").conflicts([
+        'flaky',
+        'hunt',
+      ]),
+    )
+    .option(...NO_SCREENSHOT)
+    .option('--seeds <count>', 'how many seeds --hunt tries (default: 20)', wholeNumber(1))
+    .addOption(
+      new Option('--apply <file>', 'show the fix as a diff of this file').conflicts([
+        'flaky',
+        'hunt',
+      ]),
+    )
+    .option('--write', 'save the fix')
+    .addOption(
+      new Option('--rerun', 'after --write, run the scenario again').conflicts(['flaky', 'hunt']),
+    )
+    .action(async (run: string | undefined, options: TriageOptions) => {
+      process.exitCode = await (options.hunt
+        ? (await import('./triage-hunt.ts')).triageHunt(options)
+        : options.flaky
+          ? (await import('./triage-flaky.ts')).triageFlaky(run, options)
+          : (await import('./triage.ts')).triage(run, options));
+    });
+}

@@ -1,0 +1,78 @@
+import { cureEdit } from '../flakes/cure.ts';
+import { type Hunt, hunt } from '../flakes/hunt.ts';
+import { diffOf, ProjectSelectors } from '../../../project/project-selectors.ts';
+import { saveEdit } from '../repair/mend.ts';
+import { explainError } from '../../../base/errors.ts';
+import { counted } from '../../../base/wording.ts';
+import { printable, printableJson } from '../../../results/reports/text.ts';
+import { stepLines } from '../../../language/scenario/editing/format.ts';
+import { chooseScenario } from '../../../services/terminal/choose-scenario.ts';
+import { withReplays } from '../../../services/runtime/runtime.ts';
+import { withFlags } from '../../../engine/run/run-options.ts';
+import { say, warn } from '../../../services/terminal/output.ts';
+import { findTarget, requireSuite } from '../../../services/terminal/target-options.ts';
+import type { TriageOptions } from './triage.ts';
+
+const SEEDS_TRIED = 20;
+
+export async function triageHunt(options: TriageOptions): Promise<number> {
+  const { scenario: typed, ...flags } = options;
+  const target = withFlags((await findTarget([], flags)).target, { ...flags, network: true });
+  const { scenarios } = await requireSuite([target.scenariosDirectory], target);
+  const [scenario] = chooseScenario(scenarios, ({ name }) => name, typed, 'of the target');
+  console.error('The flow runs many times. What it changes on the server, it changes each time.');
+  const found = await withReplays(target, [scenario], async (replays) =>
+    replays.masker.data(
+      await hunt(scenario, replays, options.seeds ?? SEEDS_TRIED, (activity) =>
+        console.error(printable(`${activity}…`)),
+      ),
+    ),
+  );
+  const edit =
+    found.cure &&
+    (await cureEdit(found.cure, new ProjectSelectors(target)).catch((error: unknown) =>
+      warn(explainError(error)),
+    ));
+  if (edit && options.write) await saveEdit(target.root, edit);
+  const [diff, written] = [edit ? diffOf(edit) : null, Boolean(edit && options.write)];
+  if (options.json)
+    console.log(
+      printableJson({ schema: 'reins.hunt.v1', ok: found.seed === null, ...found, diff, written }),
+    );
+  else
+    say(
+      [
+        ...describeHunt(found),
+        ...(diff ? ['', diff, written ? `Saved ${edit?.file}.` : '--write adds it.'] : []),
+      ].join('\n'),
+    );
+  return 0;
+}
+
+function describeHunt({
+  scenario,
+  seedsTried,
+  seed,
+  failure,
+  delays,
+  cpuSlowdown,
+  cure,
+}: Hunt): string[] {
+  if (seed === null)
+    return [`None of ${counted(seedsTried, 'seed')} breaks "${scenario}". --seeds tries more.`];
+  return [
+    `Seed ${seed} breaks "${scenario}". \`reins run --chaos --seed ${seed}\` repeats that.`,
+    failure ?? '',
+    delays.length === 0 && cpuSlowdown === 1
+      ? 'It went on failing without any delay, so the hunt itself may have changed its data.'
+      : 'This alone breaks it:',
+    ...delays.map(
+      ({ method, path, occurrence, milliseconds }) =>
+        `  ${method} ${path}${occurrence > 0 ? ` (no. ${occurrence + 1})` : ''} answered ${milliseconds} ms late`,
+    ),
+    ...(cpuSlowdown > 1 ? [`  A CPU ${cpuSlowdown} times slower`] : []),
+    cure
+      ? `With this step ${cure.place} ${cure.file}:${cure.line}, it passes under that seed: ${stepLines(cure.step).join(' ')}`
+      : 'No wait for a request cures it. The app may mishandle a late answer, or the step may need a longer timeout.',
+  ];
+}

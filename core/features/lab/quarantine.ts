@@ -1,0 +1,25 @@
+import { UserError } from '../../base/errors.ts';
+import { loadScenarios, scenariosPath } from '../../language/scenario/load.ts';
+import { isNameOf } from '../../language/scenario/names.ts';
+import type { Scenario } from '../../language/scenario/scenario.ts';
+import { setValue } from '../../language/scenario/editing/set-value.ts';
+import { YamlSource } from '../../language/scenario/yaml-source.ts';
+
+/** A run's name for a scenario may end with its row. */
+export function findWritten(
+  text: string,
+  name: string,
+): { scenario: Scenario; position: number } | undefined {
+  const { scenarios } = loadScenarios(text, 'flow');
+  const position = scenarios.findIndex((one) => isNameOf(name, one.name));
+  const scenario = scenarios[position];
+  return scenario && { scenario, position };
+}
+
+/** The file's text with the scenario in quarantine for that reason, or with none, out of it. */
+export function withQuarantine(text: string, name: string, reason: string | undefined): string {
+  const written = findWritten(text, name);
+  if (!written) throw new UserError(`Its file no longer has the scenario "${name}".`);
+  const under = [...scenariosPath(new YamlSource(text, 'flow').value), written.position];
+  return setValue(text, ['quarantine'], reason && { reason }, { under, above: 'steps' });
+}

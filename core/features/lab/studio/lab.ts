@@ -1,0 +1,139 @@
+import type { Attempt } from '../../../results/history/attempt.ts';
+import { type FileEdit, ProjectSelectors } from '../../../project/project-selectors.ts';
+import { withQuarantine } from '../quarantine.ts';
+import { mend, saveEdit } from '../repair/mend.ts';
+import { type Diagnosis, diagnose } from '../repair/repair.ts';
+import { reload, rerun } from '../repair/rerun.ts';
+import { checkStability, type StabilityCheck, swapEdit } from '../stability/check.ts';
+import { conditionsFor, type Variation } from '../stability/conditions.ts';
+import { UserError } from '../../../base/errors.ts';
+import { failureOf } from '../../../engine/evidence/manifest.ts';
+import { scenarioKey } from '../../../engine/run/records.ts';
+import type { AttemptName } from '../../../services/studio/calls/runs.ts';
+import { requireSeries } from './flaky.ts';
+import type { Playback, StudioParts } from '../../../services/studio/playback.ts';
+import { expandFlow } from '../../../services/studio/runnable.ts';
+import { storedAttempt } from '../../../services/studio/stored-runs.ts';
+
+type RepairRequest = AttemptName & { picked?: string };
+
+/** Stability checks, repairs and quarantine, for the open project. */
+export class Lab {
+  readonly #parts: StudioParts;
+  readonly #playback: Playback;
+
+  constructor(parts: StudioParts, playback: Playback) {
+    this.#parts = parts;
+    this.#playback = playback;
+  }
+
+  /** The open flow is read as the editor has it. */
+  get files(): ProjectSelectors {
+    const { workspace } = this.#parts;
+    const { flow } = workspace;
+    return new ProjectSelectors(
+      workspace.requireProject().requireTarget(),
+      new Map(flow ? [[flow.file, flow.text]] : []),
+    );
+  }
+
+  async check(vary: Variation[]): Promise<StabilityCheck | null> {
+    const { workspace } = this.#parts;
+    const [project, flow] = [workspace.requireProject(), workspace.requireFlow()];
+    flow.requireScenario();
+    const [scenario] = await expandFlow(project, flow);
+    return this.#playback.replay(scenario, (replays, tell) => {
+      // Here a condition is chosen by default, which does not make it count.
+      const conditions = conditionsFor(scenario, replays.target, replays.backend, vary, false);
+      return checkStability(scenario, conditions, {
+        replays,
+        history: project.history,
+        selectors: this.files,
+        onCondition: ({ name }, at) =>
+          tell(`Checking stability: ${name} (${at + 1} of ${conditions.length})`),
+      });
+    });
+  }
+
+  async lastCheck(): Promise<StabilityCheck | null> {
+    const { project, flow } = this.#parts.workspace;
+    const [scenario] = project && flow ? await expandFlow(project, flow).catch(() => []) : [];
+    if (!project?.target || !scenario) return null;
+    const { target, history } = project;
+    const masker = this.#parts.secrets.masker.with(target.redact).with(scenario.redact);
+    const stored = await history.lastCheck(target.name, scenarioKey(scenario, target, masker));
+    return stored === undefined ? null : (JSON.parse(stored) as StabilityCheck);
+  }
+
+  async swap(position: number): Promise<void> {
+    this.#playback.requireIdle();
+    const row = (await this.lastCheck())?.selectors[position];
+    if (!row) throw new UserError('That check is no longer the newest.');
+    const edit = await swapEdit(row, this.files);
+    const { flow } = this.#parts.workspace;
+    if (flow?.file === edit.file) return flow.replaceText(edit.after);
+    await this.apply(edit);
+    this.#parts.store.inform(`Saved ${edit.file}.`);
+  }
+
+  async diagnose({ picked, ...name }: RepairRequest): Promise<Diagnosis & { failed: Attempt }> {
+    const { history } = this.#parts.workspace.requireProject();
+    const failed = await storedAttempt(history, name);
+    const means = { history, target: failed.target, selectors: this.files };
+    return { ...(await diagnose(failed, means, picked)), failed };
+  }
+
+  async accept(
+    request: RepairRequest,
+  ): Promise<{ isKept: boolean; rerun: AttemptName; failure: string | null } | null> {
+    const { workspace, secrets, store } = this.#parts;
+    const project = workspace.requireProject();
+    this.#playback.requireIdle();
+    const { repair, edit, failed } = await this.diagnose(request);
+    if (!edit) throw new UserError(repair.reason);
+    const { flow } = workspace;
+    // A rerun reads the files, which lack what is unsaved.
+    if (flow?.isDirty && [edit.file, failed.record.file].includes(flow.file)) {
+      await this.apply(edit);
+      this.#playback.play({}).catch(store.report);
+      return null;
+    }
+
+    const scenario = await reload(failed.record, project.requireTarget(), secrets.masker);
+    return this.#playback
+      .replay(scenario, async (replays, tell) => {
+        tell(`Running "${scenario.name}" again`);
+        const tried = await mend(project.root, edit, failed, () =>
+          rerun(failed.record, replays, project.history),
+        );
+        const { runUuid: uuid, record } = tried.rerun;
+        const failure = record.failure === null ? null : failureOf(record).reason;
+        return { isKept: tried.isKept, rerun: { uuid, sid: record.sid }, failure };
+      })
+      .finally(() => workspace.sync());
+  }
+
+  async quarantine(id: number, on: boolean): Promise<void> {
+    this.#playback.requireIdle();
+    const { file, scenario, failed, runs } = await requireSeries(
+      this.#parts.workspace.requireProject().history,
+      id,
+    );
+    const before = await this.files.read(file);
+    const after = withQuarantine(
+      before,
+      scenario,
+      on ? `Failed ${failed} of ${runs} runs` : undefined,
+    );
+    await this.apply({ file, before, after });
+  }
+
+  /** On disk, unless the file is open with unsaved edits, which it then joins. */
+  async apply(edit: FileEdit): Promise<void> {
+    const { workspace } = this.#parts;
+    const { flow } = workspace;
+    if (flow?.file === edit.file && flow.isDirty) return flow.replaceText(edit.after);
+    await saveEdit(workspace.requireProject().root, edit);
+    await workspace.sync();
+  }
+}

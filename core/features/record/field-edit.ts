@@ -1,0 +1,159 @@
+import {
+  collapseSpace,
+  heldText,
+  isRichText,
+  takesText,
+  type UiElement,
+} from '../../language/element/element.ts';
+import type { KeyAction, ListOption } from '../../language/steps/app.ts';
+import type { Selector } from '../../language/element/selector.ts';
+import type { Step } from '../../language/steps/step.ts';
+import { secretToken } from '../../language/steps/schema/tokens.ts';
+import { type RecordingContext, type Subject, writeFor } from './recording-context.ts';
+import type { SecretStore } from '../../services/studio/secret-store.ts';
+
+interface FieldTraits {
+  listensToKeys: boolean;
+  /** The caret was there before the last step, which may have set a style for what follows. */
+  isResumed: boolean;
+}
+
+/** One stay of the caret in a field. However the text got there, it becomes one step. */
+export class FieldEdit {
+  readonly ref: string;
+  readonly #subject: Subject;
+  readonly #context: RecordingContext;
+  readonly #tag: string;
+  readonly #reactsToKeys: boolean;
+  /** Only the same keys make the same rich text again. */
+  readonly isRich: boolean;
+  readonly #isResumed: boolean;
+  /** A device's password field shows only bullets, so nothing but the keys is known. */
+  readonly #isHidden: boolean;
+  /** What was typed, for as long as it was typed from left to right into an empty or a rich field. */
+  #keys: string | undefined;
+  #value: string;
+  #secret: { name: string; isNew: boolean; value: string } | undefined;
+  static #started = 0;
+
+  constructor(
+    subject: Subject,
+    context: RecordingContext,
+    { listensToKeys, isResumed }: FieldTraits,
+  ) {
+    const { ref, role, attributes, entered, traits } = subject.element;
+    this.ref = ref;
+    this.#subject = subject;
+    this.#context = context;
+    this.#tag = `edit ${++FieldEdit.#started}`;
+    this.#value = heldText(subject.element);
+    this.#isHidden = entered !== undefined && traits.includes('secureTextField');
+    this.isRich = isRichText(subject.element);
+    this.#isResumed = isResumed;
+    this.#keys =
+      (this.#value === '' && takesText(subject.element)) || this.#followsEveryKey ? '' : undefined;
+    this.#reactsToKeys = listensToKeys || role === 'combobox' || 'aria-autocomplete' in attributes;
+  }
+
+  /** Whether Backspace would take back the last key. */
+  get canErase(): boolean {
+    return this.#followsEveryKey ? /.$/.test(this.#keys ?? '') : this.#keys === this.#value;
+  }
+
+  noteCaretMoved(): void {
+    if (!this.#isHidden) this.#keys = undefined;
+  }
+
+  get #followsEveryKey(): boolean {
+    return this.isRich || this.#isHidden;
+  }
+
+  /** Brings the step up to date. `field` is undefined when the key made it leave the screen. */
+  async update(key: KeyAction, field: UiElement | undefined): Promise<void> {
+    const { element, selector } = this.#subject;
+    const { app, steps, secrets } = this.#context;
+    this.#followKeys(key);
+    if (key.kind === 'compose') return;
+    this.#value = field ? heldText(field) : this.#value + ('text' in key ? key.text : '');
+    if (this.#isHidden && this.#keys === undefined && this.#value !== '') {
+      steps.retract(this.#tag);
+      return steps.warn(
+        'A device hides what a password field holds, so that edit is not recorded. Empty the field and type it again.',
+      );
+    }
+    if (this.#isHidden && this.#value === '' && key.kind === 'press') this.#keys = '';
+    if (this.#value === heldText(element) && !this.#keys) {
+      if (steps.retract(this.#tag)) this.#dropSecret();
+      return;
+    }
+
+    let step: Step;
+    if (element.accepts === 'options') {
+      step = selectionStep(selector, (await app.optionsOf(this.ref)).options, secrets);
+    } else if (this.#isHidden) {
+      const keys = this.#keys ?? '';
+      const isAll = element.entered === '' || this.#value.length <= keys.length;
+      step = { [isAll ? 'fill' : 'type']: { into: selector, text: this.#phrase(keys) } };
+    } else if (this.isRich && this.#keys && (this.#isResumed || element.value)) {
+      step = this.#stepInRichText(this.#keys);
+    } else {
+      // A mask or a tag field turns the keys into something else, and only keys can do that again.
+      const wasRewritten = this.#keys !== undefined && this.#keys !== this.#value;
+      const byKeys = wasRewritten || (this.#reactsToKeys && !element.value && takesText(element));
+      const text = this.#phrase(byKeys ? (this.#keys ?? this.#value) : this.#value);
+      step = byKeys ? { type: { into: selector, text } } : { fill: { into: selector, text } };
+    }
+    writeFor(this.#subject, step, this.#context, this.#tag);
+  }
+
+  /** The masker learns a password only when it is whole, as its first letters are no secret. */
+  end(): void {
+    if (this.#secret) this.#context.masker.learn(this.#secret.value);
+  }
+
+  #stepInRichText(keys: string): Step {
+    const { selector: into } = this.#subject;
+    if (this.#isResumed) return { type: { text: this.#phrase(keys) } };
+    const wentToEnd = collapseSpace(this.#value).endsWith(collapseSpace(keys));
+    return wentToEnd
+      ? { type: { into, text: this.#phrase(keys) } }
+      : { fill: { into, text: this.#phrase(this.#value) } };
+  }
+
+  #followKeys(key: KeyAction): void {
+    if (this.#keys === undefined || (this.#followsEveryKey && key.kind === 'compose')) return;
+    const pressed = key.kind === 'press' && key.keys;
+    if (key.kind === 'type' || (this.#followsEveryKey && key.kind === 'insert'))
+      this.#keys += key.text;
+    else if (this.isRich && pressed === 'Enter') this.#keys += '\n';
+    else if (pressed === 'Backspace' && this.canErase) {
+      this.#keys = [...this.#keys].slice(0, -1).join('');
+    } else this.#keys = undefined;
+  }
+
+  #phrase(text: string): string {
+    const { secrets } = this.#context;
+    const { element } = this.#subject;
+    this.#dropSecret();
+    const isSecret = secrets.hides(element) || secrets.holdsUnnamed(text);
+    if (!isSecret || text === '') return secrets.phrase(text);
+    this.#secret = { ...secrets.nameFor(text, element), value: text };
+    return secretToken(this.#secret.name);
+  }
+
+  #dropSecret(): void {
+    if (this.#secret?.isNew) this.#context.secrets.held.delete(this.#secret.name);
+    this.#secret = undefined;
+  }
+}
+
+/** Options are named by what they show, unless two show the same. */
+export function selectionStep(sel: Selector, options: ListOption[], secrets: SecretStore): Step {
+  const chosen = options.filter(({ selected }) => selected);
+  const hasTwin = chosen.some((one) =>
+    options.some((other) => other !== one && other.label === one.label),
+  );
+  const names = chosen.map(({ label, value }) => secrets.phrase(hasTwin ? value : label));
+  const named = names.length === 1 ? names[0] : names;
+  return { selectOption: hasTwin ? { sel, option: named } : { sel, label: named } };
+}

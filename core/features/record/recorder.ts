@@ -1,0 +1,266 @@
+import type { Dialog, Driver } from '../../engine/driver.ts';
+import type { PointerInput, UserInput } from '../../engine/user-input.ts';
+import { credentialWord } from '../../language/element/credential.ts';
+import { blankElement } from '../../language/element/element.ts';
+import { resolveOne } from '../../language/element/match.ts';
+import { ElementTree } from '../../language/element/tree.ts';
+import type { Session } from '../../engine/session/session.ts';
+import { focusedElement } from '../../language/steps/app.ts';
+import { SYSTEM_ALERT } from '../../language/steps/device-control.ts';
+import { selectorIn } from '../../language/steps/schema/selector-schema.ts';
+import { type Step, stepSelectors } from '../../language/steps/step.ts';
+import { asLiteral, secretToken } from '../../language/steps/schema/tokens.ts';
+import { Approach } from './approach.ts';
+import { selectionStep } from './field-edit.ts';
+import { answerSystemAlert, sendInput } from './input.ts';
+import { KeyRecorder } from './key-recorder.ts';
+import { Locator } from './locate.ts';
+import type { Offer } from './offers.ts';
+import { PointerRecorder } from './pointer-recorder.ts';
+import { inputSubject, type RecordingContext, subjectOf, writeFor } from './recording-context.ts';
+import type { SecretStore } from '../../services/studio/secret-store.ts';
+import { type RecordingSink, StepWriter } from './step-writer.ts';
+import { Suggestions } from './suggestions.ts';
+import { switchTo } from './tab-steps.ts';
+
+/** An alert that comes later than this came by itself, and a replay need not wait for it. */
+const ALERT_FOLLOWS_MS = 2000;
+const PROMPT_SECONDS = 10;
+
+/**
+ * Passes a person's input on to the app, and writes the steps that would do the same. It looks at
+ * the screen before each input is sent, so a page can neither outrun it nor forge a step.
+ */
+export class Recorder {
+  readonly #session: Session;
+  readonly #context: RecordingContext;
+  readonly #pointer: PointerRecorder;
+  readonly #keys: KeyRecorder;
+  readonly #stopListening: () => void;
+  /** The tab that a replay of the steps so far would be in. */
+  #replayTab: Promise<number | undefined>;
+  #lastInput = -Infinity;
+  #lastDialog = { at: -Infinity, message: '' };
+
+  /** `app` stands in for the session's own where the input comes from a real window. */
+  constructor(
+    session: Session,
+    secrets: SecretStore,
+    sink: RecordingSink,
+    app: Driver = session.app(),
+  ) {
+    const locator = new Locator(app, secrets.conceal);
+    const approach = new Approach(app, locator);
+    const suggestions = new Suggestions(
+      session.app(),
+      new Locator(session.app(), secrets.conceal),
+      secrets,
+    );
+    this.#session = session;
+    this.#context = {
+      app,
+      masker: session.masker,
+      secrets,
+      steps: new StepWriter(sink),
+      approach,
+      locator,
+      suggestions,
+    };
+    this.#pointer = new PointerRecorder(this.#context);
+    this.#keys = new KeyRecorder(this.#context);
+    // An app that is lost says so itself.
+    this.#replayTab = this.#currentTab().catch(() => undefined);
+    this.#stopListening = session.listen((event) => {
+      if (event.type === 'dialog')
+        this.#lastDialog = { at: performance.now(), message: event.dialog.message };
+      if (event.type === 'downloaded') suggestions.noteDownload(event.name);
+      if (event.type !== 'request') return;
+      approach.noteResponse();
+      suggestions.noteRequest(event);
+    });
+  }
+
+  /** One input at a time: the caller awaits each before it sends the next. */
+  async handle(input: UserInput): Promise<void> {
+    const { app, approach, steps, suggestions } = this.#context;
+    if (input.kind === 'wheel') return approach.wheel(input.point, input.by);
+    if (input.kind !== 'pointer' || input.phase !== 'move') this.#lastInput = performance.now();
+    if (input.kind === 'pointer') return this.#handlePointer(input);
+    approach.noteOtherInput();
+    if (input.kind === 'switchTab') {
+      this.seal();
+      approach.reset();
+      return sendInput(app, input);
+    }
+    await this.#followTab();
+    if ('text' in input || input.kind === 'press') return this.#keys.key(input);
+
+    this.#keys.endEdit();
+    if (input.kind === 'choose') return this.#choose(input.ref, input.positions);
+    if (input.kind === 'setValue') {
+      const subject = await inputSubject(input.ref, this.#context);
+      await sendInput(app, input);
+      return (
+        subject &&
+        writeFor(
+          subject,
+          { fill: { into: subject.selector, text: input.value } },
+          this.#context,
+          `set ${input.ref}`,
+        )
+      );
+    }
+    suggestions.startFrom(new ElementTree(await app.snapshot()));
+    await sendInput(app, input);
+    approach.reset();
+    if (input.kind === 'closeTab') this.#replayTab = Promise.resolve(await this.#currentTab());
+    steps.append(this.#stepFor(input));
+  }
+
+  /** The page's dialog has been answered. It belongs to the step that was written last. */
+  noteDialog(kind: Dialog['kind'], accept: boolean, text: string): void {
+    const { steps } = this.#context;
+    if (kind === 'alert' && this.#lastDialog.at - this.#lastInput > ALERT_FOLLOWS_MS) return;
+    this.#pointer.writeUnnoticedTap();
+    const { last } = steps;
+    if (!last || last.dialog) {
+      const outcome = 'A replay will dismiss it, as a step answers only one.';
+      return accept && kind !== 'alert'
+        ? steps.warn(`That ${kind} dialog has no step of its own. ${outcome}`)
+        : undefined;
+    }
+    this.#keys.endEdit();
+    const typed = kind === 'prompt' && accept ? { text: this.#phraseAnswer(text) } : {};
+    steps.amend({ ...last, dialog: { accept: accept || kind === 'alert', ...typed } });
+  }
+
+  /** Files were chosen in the page's chooser. `names` are their paths as a scenario gives them. */
+  async noteUpload(names: string[]): Promise<void> {
+    const { app, steps } = this.#context;
+    const files = asLiteral(names);
+    this.#pointer.writeUnnoticedTap();
+    const tap = steps.last?.tap;
+    if (tap) return steps.amend({ upload: { sel: selectorIn(tap), files } });
+    const subject = await inputSubject((await focusedElement(app))?.ref, this.#context);
+    if (!subject)
+      return steps.warn('No tap opened that file chooser, so the upload was not recorded.');
+    const step = { upload: { sel: subject.selector, files } };
+    if (steps.last?.press) steps.amend(step);
+    else writeFor(subject, step, this.#context);
+  }
+
+  /** Assertions on what the last step changed. */
+  suggest(): Promise<Offer[]> {
+    return this.#context.suggestions.offers();
+  }
+
+  /** Writes a step that the user chose from a menu, after whatever brings its element on screen. */
+  async add(step: Step): Promise<void> {
+    const { app, steps, locator, suggestions } = this.#context;
+    this.seal();
+    await this.#followTab();
+    suggestions.noteTaken(step);
+    const selector = stepSelectors(step)[0]?.selector;
+    const found =
+      selector && resolveOne(new ElementTree(await app.snapshot({ only: [selector] })), selector);
+    const located =
+      found?.outcome === 'found' ? await locator.locate(found.element.ref) : undefined;
+    const mustBeInView = step.assert?.some((entry) => 'visible' in entry);
+    const subject = await subjectOf(located, this.#context, mustBeInView);
+    if (subject) writeFor(subject, step, this.#context);
+    else steps.append(step);
+  }
+
+  /** Makes the steps so far final, for when someone else is about to change them. */
+  seal(): void {
+    this.#keys.endEdit();
+    this.#context.steps.close();
+  }
+
+  stop(): void {
+    this.seal();
+    this.#stopListening();
+  }
+
+  #stepFor(input: UserInput): Step {
+    const { secrets } = this.#context;
+    if (input.kind === 'navigate')
+      return {
+        navigate: secrets.phraseGiven(relativeToApp(input.address, this.#session.target.url)),
+      };
+    if (input.kind === 'openUrl') return { openUrl: secrets.phraseGiven(input.address) };
+    if (input.kind === 'setOrientation') return { setOrientation: input.orientation };
+    return input.kind === 'pressButton' ? { pressButton: input.button } : { [input.kind]: {} };
+  }
+
+  #phraseAnswer(text: string): string {
+    const { secrets, masker } = this.#context;
+    const label = credentialWord(this.#lastDialog.message);
+    if (!label || text === '') return secrets.phrase(text);
+    masker.learn(text);
+    return secretToken(secrets.nameFor(text, { ...blankElement('', null), label }).name);
+  }
+
+  async #currentTab(): Promise<number | undefined> {
+    const { app } = this.#context;
+    return app.capabilities.has('tabs')
+      ? (await app.tabs()).find(({ isCurrent }) => isCurrent)?.id
+      : undefined;
+  }
+
+  /** A tab that the user only looks at needs no step, so the switch is written with the first input there. */
+  async #followTab(): Promise<void> {
+    const { app, steps, secrets } = this.#context;
+    const replayTab = await this.#replayTab;
+    const tabs = replayTab === undefined ? [] : await app.tabs();
+    const current = tabs.find(({ isCurrent }) => isCurrent);
+    if (!current || current.id === replayTab) return;
+    this.#keys.endEdit();
+    this.#pointer.writeUnnoticedTap();
+    steps.append(switchTo(current, tabs, secrets));
+    this.#replayTab = Promise.resolve(current.id);
+  }
+
+  async #handlePointer(input: PointerInput): Promise<void> {
+    const { app, approach } = this.#context;
+    if (input.phase === 'up') return this.#pointer.up(input);
+    if (input.phase === 'move')
+      return input.button ? this.#pointer.move(input) : approach.move(input);
+    await this.#followTab();
+    // A press may come with no move before it, and its place may reveal what is pressed.
+    await approach.move({ kind: 'pointer', phase: 'move', point: input.point });
+    const [ref] = await app.pick(input.point, 'grab');
+    if (this.#keys.takesClickOn(ref) && input.button !== 'right') return app.pointer([input]);
+    this.#keys.endEdit();
+    await this.#pointer.down(input, ref);
+  }
+
+  async #choose(ref: string, positions: number[]): Promise<void> {
+    const { app, secrets, steps } = this.#context;
+    if (ref === SYSTEM_ALERT) {
+      const label = await answerSystemAlert(app, positions);
+      return steps.append({
+        handleSystemAlert: { sel: { label: asLiteral(label) }, timeout: PROMPT_SECONDS },
+      });
+    }
+    const subject = await inputSubject(ref, this.#context);
+    // Read first, as choosing may take the list off the screen.
+    const { options } = await app.optionsOf(ref);
+    await app.chooseOptions(ref, positions);
+    const chosen = options.map((option, at) => ({ ...option, selected: positions.includes(at) }));
+    if (subject)
+      writeFor(
+        subject,
+        selectionStep(subject.selector, chosen, secrets),
+        this.#context,
+        `choose ${ref}`,
+      );
+  }
+}
+
+/** An address inside the app is written without its host, so that the flow runs on any deployment. */
+export function relativeToApp(address: string, appUrl: string): string {
+  const url = new URL(address, appUrl);
+  const isInside = url.origin === new URL(appUrl).origin && !url.pathname.startsWith('//');
+  return isInside ? url.pathname + url.search + url.hash : url.href;
+}

@@ -1,0 +1,256 @@
+import path from 'node:path';
+import { isDevice } from '../../../project/config/device-settings.ts';
+import type { UserInput } from '../../../engine/user-input.ts';
+import { UserError } from '../../../base/errors.ts';
+import { sendInput } from '../input.ts';
+import { ObservedApp } from '../observed-app.ts';
+import type { Offer } from '../offers.ts';
+import { Recorder } from '../recorder.ts';
+import type { RecordingSink } from '../step-writer.ts';
+import type { ScenarioEdit } from '../../../language/scenario/editing/edit.ts';
+import type { Session } from '../../../engine/session/session.ts';
+import type { Step } from '../../../language/steps/step.ts';
+import type { OpenPicker } from './inspection.ts';
+import { asTouches, pickerOpenedBy, withTypedAddress } from './mirror-input.ts';
+import type { OpenFlow } from '../../../services/studio/open-flow.ts';
+import { followPageRequests } from './page-requests.ts';
+import type { Playback, StudioParts } from '../../../services/studio/playback.ts';
+
+/** The user's own input to the app, and the steps that it becomes while recording. */
+export class Recording {
+  readonly #parts: StudioParts;
+  readonly #playback: Playback;
+  #recorder: Recorder | undefined;
+  /** How many of the flow's steps come after the recorder's place. */
+  #stepsAfter = 0;
+  #queue: Promise<unknown> = Promise.resolve();
+  #swallowsRelease = false;
+  #isInWindow = false;
+  /** A step is being carried out, whose input a window would report as the user's. */
+  #isExecuting = false;
+
+  constructor(parts: StudioParts, playback: Playback) {
+    this.#parts = parts;
+    this.#playback = playback;
+    parts.live.onSession = (session) =>
+      followPageRequests(session, parts, {
+        isRunning: () => playback.isBusy,
+        isInWindow: () => this.#isInWindow,
+        inTurn: (work) => this.#inTurn(async () => work(this.#recorder)),
+      });
+  }
+
+  get isOn(): boolean {
+    return this.#parts.store.state.recording !== null;
+  }
+
+  /** Brings the app to where the step at that index would find it, and records from there. */
+  async start({ at, inWindow = false }: { at?: number; inWindow?: boolean }): Promise<void> {
+    const { workspace, live, secrets, store } = this.#parts;
+    const [project, flow] = [workspace.requireProject(), workspace.requireFlow()];
+    flow.requireScenario();
+    this.#playback.requireIdle();
+    if (inWindow && isDevice(project.requireTarget().platform))
+      throw new UserError('Only a web app is recorded in a window of its own.');
+    // A recording that moves to a window goes on from where it stands once its input is dealt with.
+    const place = inWindow
+      ? await this.#inTurn(async () => store.state.recording?.next)
+      : undefined;
+    await this.end();
+    const before = flow.steps.slice(0, at ?? place);
+    const isThere = !inWindow && !live.isInWindow && live.standsAfter(flow.pathTo(before.length));
+    if (!isThere && !(await this.#playback.play({ to: before.length, inWindow }))) return;
+    if (live.frozen) await live.freeze(false);
+
+    const [session, phrases] = [live.requireSession(), secrets.of(project)];
+    session.scenarioFile = path.resolve(project.root, flow.file);
+    for (const name of before.flatMap(({ generate }) => generate?.into.var ?? [])) {
+      phrases.standIn(session.vars.get(name) ?? '', `\${vars.${name}}`);
+    }
+    const observed = inWindow ? new ObservedApp(session.app()) : undefined;
+    const recorder = new Recorder(session, phrases, this.#sinkFor(flow), observed?.app);
+    if (observed) await this.#observe(session, observed, recorder);
+    [this.#recorder, this.#isInWindow, this.#stepsAfter] = [
+      recorder,
+      inWindow,
+      flow.steps.length - before.length,
+    ];
+    store.set({ playback: null });
+    this.#publishPlace();
+  }
+
+  /** Stops without a replay. */
+  end(): Promise<void> {
+    const { workspace, live, secrets, store } = this.#parts;
+    // An open dialog holds up all input behind it.
+    if (store.state.prompt?.kind === 'dialog') store.answer({ answer: 'cancel' });
+    return this.#inTurn(async () => {
+      if (!this.#recorder) return;
+      this.#recorder.stop();
+      [this.#recorder, this.#isInWindow] = [undefined, false];
+      secrets.of(workspace.requireProject()).forgetStandIns();
+      live.notePath(workspace.flow?.pathTo(store.state.recording?.next));
+      store.set({ recording: null });
+    });
+  }
+
+  async suggestions(): Promise<Offer[]> {
+    return (await this.#recorder?.suggest()) ?? [];
+  }
+
+  async stopAndVerify(): Promise<void> {
+    const { workspace, live, store } = this.#parts;
+    if (!this.isOn) return;
+    await this.end();
+    if (!workspace.flow?.steps.length) return;
+    const requests = [...live.changingRequests];
+    const verify = async (): Promise<void> => {
+      if (
+        requests.length > 0 &&
+        (await store.ask({ kind: 'replay', requests })).answer !== 'replay'
+      )
+        return;
+      await this.#playback.play({ verifies: true });
+    };
+    verify().catch(store.report);
+  }
+
+  input(inputs: UserInput[]): Promise<{ cursor?: string; picker?: OpenPicker }> {
+    return this.#inTurn(async () => {
+      const { live } = this.#parts;
+      const app = live.session?.app();
+      if (!app || live.frozen || this.#playback.isBusy || this.#isInWindow) return {};
+      let picker: OpenPicker | undefined;
+      for (const input of app.device ? asTouches(inputs) : inputs.map(withTypedAddress)) {
+        const phase = input.kind === 'pointer' ? input.phase : undefined;
+        const isSwallowed = this.#swallowsRelease && phase === 'up';
+        const opened = await pickerOpenedBy(input, app);
+        if (phase === 'down' || phase === 'up') this.#swallowsRelease = opened !== undefined;
+        picker = opened ?? picker;
+        if (opened || isSwallowed) continue;
+        if (phase !== 'move' && input.kind !== 'wheel') live.notePath(undefined);
+        await (this.#recorder ? this.#recorder.handle(input) : sendInput(app, input));
+      }
+      const last = inputs.at(-1);
+      const isMove = !app.device && last?.kind === 'pointer' && last.phase === 'move';
+      return { picker, cursor: isMove ? (await app.pointedAt(last.point))?.cursor : undefined };
+    }).catch((error: unknown) => {
+      // A lost app has a state of its own, which says more than this input's failure would.
+      if (this.#parts.live.session) throw error;
+      return {};
+    });
+  }
+
+  /** Adds a step from a menu. While recording it is carried out too, unless it only checks or waits. */
+  add(step: Step, after: number | undefined): Promise<void> {
+    return this.#inTurn(async () => {
+      const { workspace, live } = this.#parts;
+      const flow = workspace.requireFlow();
+      this.#playback.requireIdle();
+      if (!this.#recorder || !live.session) {
+        const index =
+          this.#parts.store.state.recording?.next ??
+          (after === undefined ? flow.steps.length : after + 1);
+        return this.#changeFlow(() => flow.edit({ op: 'insert', index, step }));
+      }
+      await this.#recorder.add(step);
+      if ((step.assert ?? step.wait) && !step.extract) return;
+      if (live.frozen) await live.freeze(false);
+      this.#isExecuting = true;
+      const { reason } = await live.session.execute(step);
+      this.#isExecuting = false;
+      if (reason !== null)
+        throw new UserError(`The step was added, but did not work here. ${reason}`);
+    });
+  }
+
+  edit(edit: ScenarioEdit): Promise<void> {
+    return this.change(() => {
+      const flow = this.#parts.workspace.requireFlow();
+      const [count, next] = [
+        flow.steps.length,
+        this.#parts.store.state.recording?.next ?? Infinity,
+      ];
+      flow.edit(edit);
+      const isAhead = 'index' in edit && edit.index >= next + (edit.op === 'insert' ? 1 : 0);
+      if (isAhead) this.#stepsAfter += flow.steps.length - count;
+    });
+  }
+
+  /** For any change to the flow that the recorder does not make. */
+  change(work: () => void): Promise<void> {
+    return this.#inTurn(async () => {
+      this.#playback.requireIdle();
+      this.#changeFlow(work);
+    });
+  }
+
+  #observe(session: Session, observed: ObservedApp, recorder: Recorder): Promise<void> {
+    return session.app().observe((observation) => {
+      if (recorder !== this.#recorder || this.#isExecuting)
+        return void observation.catch(() => undefined);
+      observed.add(observation);
+      this.#inTurn(() => observed.replay((input) => recorder.handle(input))).catch(
+        (error: unknown) => {
+          if (!session.ended) this.#parts.store.report(error);
+        },
+      );
+    });
+  }
+
+  #changeFlow(work: () => void): void {
+    const { workspace, store } = this.#parts;
+    const before = workspace.requireFlow().steps;
+    this.#recorder?.seal();
+    work();
+    this.#publishPlace();
+    // Results stand only for the steps before the first that changed.
+    const { playback } = store.state;
+    const after = workspace.requireFlow().steps;
+    const changed = [...before, undefined].findIndex(
+      (step, at) => JSON.stringify(step) !== JSON.stringify(after[at]),
+    );
+    if (!playback || changed < 0) return;
+    const steps = Object.fromEntries(
+      Object.entries(playback.steps).filter(([index]) => Number(index) < changed),
+    );
+    const stillFails = (playback.failure?.index ?? Infinity) < changed;
+    const outdated = {
+      status: 'stopped',
+      failure: null,
+      next: Math.min(playback.next, changed),
+    } as const;
+    store.set({ playback: { ...playback, steps, ...(!stillFails && outdated) } });
+  }
+
+  #publishPlace(): void {
+    if (this.#recorder)
+      this.#parts.store.set({ recording: { next: this.#next, inWindow: this.#isInWindow } });
+  }
+
+  get #next(): number {
+    return Math.max(this.#parts.workspace.requireFlow().steps.length - this.#stepsAfter, 0);
+  }
+
+  #sinkFor(flow: OpenFlow): RecordingSink {
+    const apply = (edit: ScenarioEdit, amends: boolean): void => {
+      flow.edit(edit, amends);
+      this.#publishPlace();
+    };
+    return {
+      append: (step, selectors) => {
+        this.#playback.noteAlternatives(selectors);
+        apply({ op: 'insert', index: this.#next, step }, false);
+      },
+      replaceLast: (step) => apply({ op: 'replace', index: this.#next - 1, step }, true),
+      removeLast: () => apply({ op: 'remove', index: this.#next - 1 }, true),
+      warn: (message) => this.#parts.store.inform(message),
+    };
+  }
+
+  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.#queue.then(work);
+    this.#queue = result.catch(() => undefined);
+    return result;
+  }
+}

@@ -1,0 +1,145 @@
+import type { Assertion } from '../steps/assertion.ts';
+import type { Path } from '../steps/schema/fields.ts';
+import type { Step } from '../steps/step.ts';
+import type { Location } from './problem.ts';
+import { type ScenarioSettings, scenarioSettings } from './settings.ts';
+
+export const MAX_STEPS = 10_000;
+
+export interface Located<Value> {
+  value: Value;
+  at: Location;
+  lastLine: number;
+  /** Where it stands in its file's data. */
+  path?: Path;
+}
+
+export interface LocatedStep extends Located<Step> {
+  /** The steps inside it, by their key in its arguments. */
+  nested?: Record<string, LocatedStep[]>;
+  /** After expansion: the groups and components that it came out of, outermost first. */
+  groups?: string[];
+  /** After expansion: the index of the entry of the scenario's own `steps` that it came from. */
+  position?: number;
+}
+
+export interface Hooks {
+  setup: LocatedStep[];
+  cleanup: { on: 'always' | 'success' | 'failure'; steps: LocatedStep[] }[];
+  interrupts: { condition: Located<Assertion>; steps: LocatedStep[] }[];
+}
+
+export interface Component {
+  params: string[];
+  steps: LocatedStep[];
+}
+
+export interface Scenario extends ScenarioSettings, Hooks {
+  name: string;
+  tags: string[];
+  steps: LocatedStep[];
+  /** Checked once all steps pass. */
+  expect: Located<Assertion>[];
+  at: Location;
+  /** After expansion: the steps of `preconditions.session`. */
+  signIn?: LocatedStep[];
+  /** After expansion: the row that it was made from. */
+  row?: Record<string, string>;
+}
+
+export const NO_HOOKS: Hooks = { setup: [], cleanup: [], interrupts: [] };
+
+/** The hooks with each of their lists of steps replaced. */
+export async function mapHooks(
+  { setup, cleanup, interrupts }: Hooks,
+  change: (steps: LocatedStep[]) => LocatedStep[] | Promise<LocatedStep[]>,
+): Promise<Hooks> {
+  const each = async <Entry extends { steps: LocatedStep[] }>(
+    entries: Entry[],
+  ): Promise<Entry[]> => {
+    const changed = [];
+    for (const entry of entries) changed.push({ ...entry, steps: await change(entry.steps) });
+    return changed;
+  };
+  return {
+    setup: await change(setup),
+    cleanup: await each(cleanup),
+    interrupts: await each(interrupts),
+  };
+}
+
+/** Every step that the scenario may run, nested ones too, and each assertion as a step of its own. */
+export function allSteps(scenario: Scenario): LocatedStep[] {
+  const { signIn = [], setup, steps, expect, cleanup, interrupts } = scenario;
+  const asStep = (entry: Located<Assertion>): LocatedStep => ({
+    ...entry,
+    value: { assert: [entry.value] },
+  });
+  const session = scenario.preconditions?.session;
+  const validWhen = session && 'validWhen' in session ? session.validWhen : undefined;
+  const flatten = (step: LocatedStep): LocatedStep[] => [
+    step,
+    ...Object.values(step.nested ?? {})
+      .flat()
+      .flatMap(flatten),
+  ];
+  return [
+    ...signIn,
+    ...(validWhen
+      ? [asStep({ value: validWhen, at: scenario.at, lastLine: scenario.at.line })]
+      : []),
+    ...setup,
+    ...steps,
+    ...expect.map(asStep),
+    ...interrupts.flatMap((entry) => [asStep(entry.condition), ...entry.steps]),
+    ...cleanup.flatMap((entry) => entry.steps),
+  ].flatMap(flatten);
+}
+
+export function settingsOf(scenario: Scenario): ScenarioSettings {
+  const entries = Object.entries(scenario).filter(
+    ([key, value]) => key in scenarioSettings.shape && value !== undefined,
+  );
+  return Object.fromEntries(entries);
+}
+
+/** The scenario as plain data, in the shape that a file gives it. */
+export function scenarioData(scenario: Scenario): object {
+  const { name, tags, setup, steps, expect, cleanup, interrupts } = scenario;
+  const values = <Value>(entries: Located<Value>[]): Value[] => entries.map(({ value }) => value);
+  const unlessEmpty = (key: string, entries: unknown[]): object =>
+    entries.length > 0 ? { [key]: entries } : {};
+  return {
+    name,
+    ...unlessEmpty('tags', tags),
+    ...settingsOf(scenario),
+    ...unlessEmpty(
+      'interrupts',
+      interrupts.map((one) => ({ condition: one.condition.value, steps: values(one.steps) })),
+    ),
+    ...unlessEmpty('setup', values(setup)),
+    steps: values(steps),
+    ...unlessEmpty('expect', values(expect)),
+    ...unlessEmpty(
+      'cleanup',
+      cleanup.map((one) => ({ on: one.on, steps: values(one.steps) })),
+    ),
+  };
+}
+
+/** What comes before the steps goes with the first of them, and what comes after with the last. */
+export function partOf(scenario: Scenario, from: number, to: number | undefined): Scenario {
+  const steps = scenario.steps.filter(({ position }) =>
+    position === undefined ? from === 0 : position >= from && position < (to ?? Infinity),
+  );
+  return {
+    ...scenario,
+    steps,
+    ...(from > 0 && {
+      setup: [],
+      signIn: undefined,
+      preconditions: { ...scenario.preconditions, session: undefined },
+    }),
+    ...(to !== undefined && { expect: [], cleanup: [] }),
+  };
+}

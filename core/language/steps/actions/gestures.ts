@@ -1,0 +1,233 @@
+import type { Point, Size } from '../../element/element.ts';
+import { extentOf } from '../../element/geometry.ts';
+import { inlineYaml } from '../../element/inline-yaml.ts';
+import { resolveOne } from '../../element/match.ts';
+import type { Selector } from '../../element/selector.ts';
+import type { PointerAction } from '../app.ts';
+import { atKeys, atRoot, defineStep, type StepContext, under } from '../definition.ts';
+import { either, fields, isMap, number, oneOf, pair, positive } from '../schema/fields.ts';
+import { actOn } from '../waiting/receipt.ts';
+import { type Target, Unmet } from '../waiting/screen.ts';
+import { pointerTarget, selector, selectorIn } from '../schema/selector-schema.ts';
+import { type Direction, DIRECTIONS } from './scroll.ts';
+
+/** Apps tell a drag from a tap, and follow it, by the moves on the way. */
+const MOVES = 8;
+/** Further than any common drag threshold. */
+const LIFT = 12;
+const EDGE_MARGIN = 4;
+const DEFAULT_AMOUNT = 0.125;
+
+function between(from: Point, to: Point): Point[] {
+  return Array.from({ length: MOVES }, (_, at) => ({
+    x: from.x + ((to.x - from.x) * (at + 1)) / MOVES,
+    y: from.y + ((to.y - from.y) * (at + 1)) / MOVES,
+  }));
+}
+
+async function dragAlong(from: Point, to: Point, { app }: StepContext): Promise<void> {
+  const path = between(from, to);
+  if (app.capabilities.has('touchScreen'))
+    return app.touch([from, ...path].map((point) => [point]));
+  await app.pointer([
+    { phase: 'down', point: from },
+    ...path.map((point): PointerAction => ({ phase: 'move', point })),
+    { phase: 'up', point: to },
+  ]);
+}
+
+export const dragTo = defineStep({
+  description:
+    'Drags one element onto another, for pointer-driven and HTML5 drag and drop. `to` may appear only once the drag has begun.',
+  example: '{ from: { label: Sencha }, to: { id: basket } }',
+  schema: fields({ from: pointerTarget, to: pointerTarget }),
+  selectors: ({ from, to }) => [...under(['from'], atRoot(from)), ...under(['to'], atRoot(to))],
+  async run({ from, to }, context) {
+    const { screen, app, report } = context;
+    const goal = selectorIn(to);
+    await screen.poll(async () => {
+      const { outcome } = resolveOne(await screen.read({ only: [goal] }), goal);
+      if (outcome !== 'ambiguous') return undefined;
+      return new Unmet('only one match of `to`', () => screen.explainUnresolved(goal));
+    });
+    const grab = ({ element, point }: Target): Promise<void> => {
+      report.actuations.push({ gesture: 'dragTo', points: [point], target: element.identifier });
+      return app.pointer([{ phase: 'down', point, modifiers: from.modifiers }]);
+    };
+    const { element, point } = await actOn(
+      selectorIn(from),
+      { at: from.at, input: 'hold' },
+      context,
+      grab,
+    );
+    const moves = (start: Point, end: Point, modifiers = from.modifiers): PointerAction[] =>
+      between(start, end).map((next) => ({ phase: 'move', point: next, modifiers }));
+    const lifted = { x: point.x + LIFT, y: point.y };
+    await app.pointer(moves(point, lifted));
+
+    const needs = { at: to.at, disabledWillDo: true, coveredWillDo: true };
+    const drop = await actOn(goal, { ...needs, input: 'direct' }, context).catch(
+      async (error: unknown) => {
+        // The button must not stay down for the steps that clean up.
+        await app.pointer([...moves(lifted, point), { phase: 'up', point }]);
+        throw error;
+      },
+    );
+    report.target = element;
+    report.actuations.at(-1)?.points.push(drop.point);
+    const { modifiers = from.modifiers } = to;
+    await app.pointer(moves(lifted, drop.point, modifiers));
+    // A list that sorts itself on a timer needs to see the pointer rest before it lets go.
+    await app.changed();
+    await app.pointer([{ phase: 'up', point: drop.point, modifiers }]);
+  },
+});
+
+const directed = fields(
+  {
+    on: selector.optional(),
+    direction: oneOf(['up', 'down', 'left', 'right']),
+    amount: number((n) => n.gt(0, 'must be more than 0').max(1, 'must be at most 1')).optional(),
+  },
+  { example: '{ on: { id: list }, direction: up }' },
+);
+
+interface Stroke {
+  on?: Selector;
+  direction: Direction;
+  amount?: number;
+}
+
+async function stroke(
+  gesture: 'swipe' | 'drag',
+  args: Stroke,
+  context: StepContext,
+): Promise<void> {
+  const isWheel = gesture === 'swipe' && !context.app.capabilities.has('touchScreen');
+  const send = async (target?: Target): Promise<void> => {
+    const [from, to] = await endsOf(args, target, isWheel, context);
+    context.report.actuations.push({
+      gesture,
+      points: isWheel ? [from] : [from, to],
+      target: target?.element.identifier ?? null,
+    });
+    if (!isWheel) return dragAlong(from, to, context);
+    await context.app.scroll(from, { x: from.x - to.x, y: from.y - to.y });
+  };
+  if (!args.on) return send();
+  await actOn(
+    args.on,
+    { disabledWillDo: true, input: isWheel ? 'direct' : 'stroke' },
+    context,
+    send,
+  );
+}
+
+/** Where the finger starts and ends. */
+async function endsOf(
+  { direction, amount = DEFAULT_AMOUNT }: Stroke,
+  target: Target | undefined,
+  isWheel: boolean,
+  { app }: StepContext,
+): Promise<[Point, Point]> {
+  const { elements, viewport } = await app.snapshot();
+  const extent = target ? extentOf(elements) : viewport;
+  const point = target?.point ?? { x: viewport.width / 2, y: viewport.height / 2 };
+  const along = (axis: keyof Point, side: keyof Size, sign: number): [number, number] => {
+    const travel = sign * Math.min(amount * extent[side], extent[side] - 2 * EDGE_MARGIN);
+    if (sign === 0) return [point[axis], point[axis]];
+    const end = Math.min(Math.max(point[axis] + travel, EDGE_MARGIN), extent[side] - EDGE_MARGIN);
+    return [end - travel, end];
+  };
+  const [across, down] = DIRECTIONS[direction];
+  const [[x1, x2], [y1, y2]] = [along('x', 'width', across), along('y', 'height', down)];
+  // A wheel scrolls what is under it and goes nowhere, so it has no edge to keep away from.
+  const start = isWheel ? point : { x: x1, y: y1 };
+  return [start, { x: start.x + x2 - x1, y: start.y + y2 - y1 }];
+}
+
+export const swipe = defineStep({
+  description:
+    "Scrolls from the centre of `on` by `amount` (0.125) of the extent, or else from the screen's by that much of the screen; `direction` is the finger's. `{ from: [x, y], to: [x, y] }` drags between two points. A browser scrolls by the wheel, or by touch when it emulates a phone.",
+  example: '{ on: { id: results }, direction: up, amount: 0.5 }',
+  schema: either(
+    (value) => isMap(value) && ('from' in value || 'to' in value),
+    fields({ from: pair, to: pair }),
+    directed,
+  ),
+  selectors: (args) => ('on' in args ? atKeys('on')(args) : []),
+  subject: (args) => ('on' in args && args.on ? undefined : inlineYaml(args)),
+  async run(args, context) {
+    if ('from' in args) {
+      const [from, to] = [args.from, args.to].map(([x, y]) => ({ x, y })) as [Point, Point];
+      context.report.actuations.push({ gesture: 'swipe', points: [from, to], target: null });
+      return dragAlong(from, to, context);
+    }
+    await stroke('swipe', args, context);
+  },
+});
+
+export const drag = defineStep({
+  description: 'Follows the same path as `swipe`, with the pointer held down.',
+  example: '{ on: { id: divider }, direction: right, amount: 0.2 }',
+  schema: directed,
+  selectors: atKeys('on'),
+  run: (args, context) => stroke('drag', args, context),
+});
+
+async function twoFingers(
+  gesture: string,
+  args: { sel: Selector; scale?: number; radians?: number },
+  context: StepContext,
+): Promise<void> {
+  await actOn(args.sel, { input: 'stroke' }, context, (target) =>
+    moveFingers(gesture, args, target, context),
+  );
+}
+
+async function moveFingers(
+  gesture: string,
+  { scale = 1, radians = 0 }: { scale?: number; radians?: number },
+  { element, point }: Target,
+  { app, report }: StepContext,
+): Promise<void> {
+  // The fingers stay on the element at their widest.
+  const radius = (0.4 * Math.min(element.frame[2], element.frame[3])) / Math.max(scale, 1);
+  const moves = Math.max(MOVES, Math.ceil(Math.abs(radians) * 4));
+  const moments = Array.from({ length: moves + 1 }, (_, at) => {
+    const [reach, angle] = [radius * (1 + ((scale - 1) * at) / moves), (radians * at) / moves];
+    return [-reach, reach].map((side) => ({
+      x: point.x + side * Math.cos(angle),
+      y: point.y + side * Math.sin(angle),
+    }));
+  });
+  const measure = gesture === 'pinch' ? { scale } : { radians };
+  report.actuations.push({
+    gesture,
+    points: moments[0] ?? [],
+    target: element.identifier,
+    ...measure,
+  });
+  await app.touch(moments);
+}
+
+export const pinch = defineStep({
+  description: 'Moves two fingers apart on an element, or with a `scale` under 1, together.',
+  example: '{ sel: { id: map }, scale: 2 }',
+  schema: fields({ sel: selector, scale: positive }),
+  needs: () => ['touch'],
+  selectors: atKeys('sel'),
+  run: (args, context) => twoFingers('pinch', args, context),
+});
+
+export const rotate = defineStep({
+  description: 'Turns two fingers on an element, clockwise for positive `radians`.',
+  example: '{ sel: { id: photo }, radians: 1.57 }',
+  schema: fields({
+    sel: selector,
+    radians: number((n) => n.min(-100).max(100, 'must be at most 100')),
+  }),
+  needs: () => ['touch'],
+  selectors: atKeys('sel'),
+  run: (args, context) => twoFingers('rotate', args, context),
+});

@@ -1,0 +1,57 @@
+import { defineStep } from '../definition.ts';
+import { fields, list, mapOf, nothing, positiveCount, text, webAddress } from '../schema/fields.ts';
+
+export const navigate = defineStep({
+  description: "Opens an http(s) address, or one relative to the app's.",
+  example: '/cart',
+  schema: webAddress,
+  needs: () => ['navigation'],
+  subject: (address) => address,
+  run: (address, { app }) => app.navigate(address),
+});
+
+export const back = defineStep({
+  description:
+    "Goes back one page. On Android it presses Back, and on iOS it taps the navigation bar's back button.",
+  example: '{}',
+  schema: nothing,
+  run: (_args, { app }) => app.back(),
+});
+
+export const reload = defineStep({
+  description: 'Loads the page again.',
+  example: '{}',
+  schema: nothing,
+  needs: () => ['navigation'],
+  run: (_args, { app }) => app.reload(),
+});
+
+export const forward = defineStep({
+  description: 'Goes forward one page.',
+  example: '{}',
+  schema: nothing,
+  needs: () => ['navigation'],
+  run: (_args, { app }) => app.forward(),
+});
+
+export const relaunch = defineStep({
+  description:
+    "Starts the app again and keeps its data. On web it opens the app's address in the same tab. `env` needs a device, and `args` iOS.",
+  example: '{}',
+  schema: fields({ env: mapOf(text).optional(), args: list(text).optional() }, { example: '{}' }),
+  needs: ({ env, args }) =>
+    args?.length ? ['ios'] : Object.keys(env ?? {}).length > 0 ? ['device'] : [],
+  async run(more, { app, services }) {
+    await app.relaunch(more);
+    await services.awaitReadiness();
+  },
+});
+
+export const setViewport = defineStep({
+  description: 'Resizes the page.',
+  example: '{ width: 390, height: 844 }',
+  schema: fields({ width: positiveCount, height: positiveCount }),
+  needs: () => ['tabs'],
+  subject: ({ width, height }) => `${width}×${height}`,
+  run: (size, { app }) => app.resize(size),
+});

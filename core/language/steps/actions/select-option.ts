@@ -1,0 +1,59 @@
+import { quote } from '../../element/describe.ts';
+import { collapseSpace, type UiElement } from '../../element/element.ts';
+import type { ListOption } from '../app.ts';
+import { atKeys, defineStep } from '../definition.ts';
+import { exactlyOne, fields, oneOrMore, text } from '../schema/fields.ts';
+import { deliver } from '../waiting/receipt.ts';
+import { Unmet } from '../waiting/screen.ts';
+import { selector } from '../schema/selector-schema.ts';
+
+const OPTIONS_LISTED = 12;
+
+function objection(element: UiElement): string | undefined {
+  return element.accepts === 'options' ? undefined : 'is not a <select>';
+}
+
+export const selectOption = defineStep({
+  description:
+    'Picks in a `<select>` by visible `label` or by value (`option`). A list picks several.',
+  example: '{ sel: { label: Sort by }, label: Name }',
+  schema: fields({
+    sel: selector,
+    option: oneOrMore(text).optional(),
+    label: oneOrMore(text).optional(),
+  }).superRefine(exactlyOne('option', 'label')),
+  needs: () => ['options'],
+  selectors: atKeys('sel'),
+  async run({ sel, option, label }, context) {
+    const { screen, app, report } = context;
+    const wanted = [label ?? option ?? []].flat();
+    const nameOf = (entry: ListOption): string =>
+      label === undefined ? entry.value : collapseSpace(entry.label);
+    const show = (name: string): string => quote(name, screen.conceal);
+
+    // Options often arrive after the list does, so they are waited for with it.
+    const { list, positions } = await screen.poll(async () => {
+      const list = await screen.findOne(sel);
+      if (list instanceof Unmet) return list;
+      const target = await screen.aimAt(list, { objection });
+      if (target instanceof Unmet) return target;
+      const { multiple, options } = await app.optionsOf(list.ref);
+      if (wanted.length > 1 && !multiple) return screen.unfit(list, 'takes only one option');
+
+      const positions: number[] = [];
+      for (const name of wanted) {
+        const key = label === undefined ? name : collapseSpace(name);
+        const [match, twin] = options.filter((entry) => nameOf(entry) === key);
+        const offered = options.slice(0, OPTIONS_LISTED).map(nameOf).map(show).join(', ');
+        if (!match) return screen.unfit(list, `has no option ${show(name)}`, `one of ${offered}`);
+        if (twin) return screen.unfit(list, `has several options ${show(name)}`);
+        if (match.disabled) return screen.unfit(list, `has the option ${show(name)} disabled`);
+        positions.push(options.indexOf(match));
+      }
+      const aimed = await deliver(target, 'direct', context);
+      return aimed instanceof Unmet ? aimed : { list, positions };
+    });
+    report.actuations.push({ gesture: 'selectOption', points: [], target: list.identifier });
+    await app.chooseOptions(list.ref, positions);
+  },
+});

@@ -1,0 +1,82 @@
+import { type Conceal, describeInPlace } from '../../element/describe.ts';
+import type { UiElement } from '../../element/element.ts';
+import { UserError } from '../../../base/errors.ts';
+import { inlineYaml } from '../../element/inline-yaml.ts';
+import { findAll } from '../../element/match.ts';
+import { nearestElements } from '../../element/nearest.ts';
+import { rankSelectors } from '../../element/ranking/rank.ts';
+import type { Selector } from '../../element/selector.ts';
+import type { ElementTree } from '../../element/tree.ts';
+import { asLiteral, mapStrings } from '../schema/tokens.ts';
+
+const CANDIDATES_LISTED = 20;
+
+export interface FailureScene {
+  /** A whole snapshot, so that neighbours and containers can be named. */
+  tree: ElementTree;
+  conceal: Conceal;
+  /** For example ` after 5 s`. */
+  waited: string;
+}
+
+export function missingFailure(selector: Selector, scene: FailureScene): UserError {
+  const { tree, waited } = scene;
+  const { within, near, index, ...own } = selector;
+  const lostScope = [within, near].find((scope) => scope && findAll(tree, scope).length === 0);
+  if (lostScope) {
+    const scope = `Nothing matches its scope ${inlineYaml(lostScope)}${waited}.`;
+    return withNearest(scope, nearestElements(tree, lostScope), scene);
+  }
+  const unpicked = findAll(tree, { ...own, within, near });
+  if (index !== undefined && unpicked.length > 0) {
+    const lines = [
+      `Index ${index} is out of range${waited}: there are ${unpicked.length} matches.`,
+    ];
+    return new UserError([...lines, ...listed(unpicked, scene)].join('\n'));
+  }
+  const isHtmlId =
+    own.id !== undefined && tree.elements.some(({ attributes }) => attributes.id === own.id);
+  const note = isHtmlId ? ' `id` reads the test id, not the HTML id; see app.idAttribute.' : '';
+  return withNearest(`No element matches${waited}.${note}`, nearestElements(tree, own), scene);
+}
+
+export function ambiguousFailure(
+  candidates: UiElement[],
+  scene: FailureScene,
+  { asker, rewrite }: { asker: string; rewrite: (selector: Selector) => string },
+): UserError {
+  const { tree, conceal, waited } = scene;
+  const [first] = candidates;
+  const [better] = first ? rankSelectors(tree, first, { conceal }) : [];
+  const headline = `${candidates.length} elements match${waited}; ${asker} needs one.`;
+  return new UserError(
+    [headline, ...listed(candidates, scene)].join('\n'),
+    better && rewrite(mapStrings(asLiteral(better.selector), conceal)),
+  );
+}
+
+function withNearest(headline: string, nearest: UiElement[], scene: FailureScene): UserError {
+  const [first] = nearest;
+  if (!first) return new UserError(`${headline} The screen is empty.`);
+  const [closest] = rankSelectors(scene.tree, first, { conceal: scene.conceal });
+  const suggestion = closest && inlineYaml(mapStrings(asLiteral(closest.selector), scene.conceal));
+  const scrolls = scene.tree.elements.some(
+    ({ attributes }) => attributes.package && attributes.scrollable,
+  );
+  const below = scrolls
+    ? '. Android lists only what is in view, so a row further down needs a `scroll` step'
+    : '';
+  return new UserError(
+    [`${headline} Nearest:`, ...listed(nearest, scene)].join('\n'),
+    suggestion &&
+      `${suggestion} if you meant the first, or a longer timeout if it is still to come${below}`,
+  );
+}
+
+function listed(elements: UiElement[], { tree, conceal }: FailureScene): string[] {
+  const lines = elements
+    .slice(0, CANDIDATES_LISTED)
+    .map((element) => `  ${describeInPlace(tree, element, conceal)}`);
+  const unlisted = elements.length - lines.length;
+  return unlisted > 0 ? [...lines, `  and ${unlisted} more`] : lines;
+}

@@ -1,0 +1,55 @@
+import { UserError } from '../base/errors.ts';
+import { apiUrlOf } from '../features/api/steps/settings.ts';
+import type { Target } from './target.ts';
+
+const PORTS: Record<string, string> = {
+  http: '80',
+  https: '443',
+  mqtt: '1883',
+  mqtts: '8883',
+  ws: '80',
+  wss: '443',
+};
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+
+/** Who chose the address: a person, or a program such as a planner, a plugin or a recording. */
+export type Author = 'person' | 'program';
+
+function placeOf({ hostname, port, protocol }: URL): string {
+  return `${hostname.toLowerCase()}:${port || PORTS[protocol.slice(0, -1)]}`;
+}
+
+/** Where Reins may connect for a scenario. */
+export class HostPolicy {
+  readonly #entries: Set<string>;
+
+  constructor(target: Target, author: Author) {
+    const { hosts, url, api, mailbox } = target;
+    const listed = hosts.map((host) => host.toLowerCase());
+    const own = [url, apiUrlOf(target), api.openapi, api.asyncapi, api.broker, mailbox?.url]
+      // A password that is still a token would spoil the address.
+      .flatMap((address) => URL.parse(address?.replace(/\/\/[^/]*@/, '//') ?? '') ?? [])
+      .map(placeOf);
+    const usual = author === 'person' ? 'any' : 'local';
+    this.#entries = new Set(
+      listed.join() === 'local' ? listed : [...own, ...(listed.length > 0 ? listed : [usual])],
+    );
+  }
+
+  /** `ifLoopback`: only once its name proves to stand for this machine. */
+  verdictOn(url: URL): 'allowed' | 'ifLoopback' | 'refused' {
+    const names = ['any', placeOf(url), url.hostname.toLowerCase()];
+    if (names.some((name) => this.#entries.has(name))) return 'allowed';
+    if (!this.#entries.has('local')) return 'refused';
+    if (/^[\d.]+$|^\[/.test(url.hostname))
+      return LOOPBACK.test(url.hostname) ? 'allowed' : 'refused';
+    return 'ifLoopback';
+  }
+}
+
+export function outsidePolicy(url: URL): UserError {
+  return new UserError(
+    `${url.host} is outside the target's host policy, so nothing was sent there.`,
+    `add ${url.host} to \`hosts\` in the config`,
+  );
+}

@@ -1,0 +1,172 @@
+// The scenarios that a run takes: found, loaded, expanded, and given the target's hooks.
+import path from 'node:path';
+import { explainError } from '../base/errors.ts';
+import { Expander, type FileReader } from '../language/scenario/expand.ts';
+import { loadError } from '../language/scenario/fill.ts';
+import type { LoadedFile } from '../language/scenario/load.ts';
+import { errorsIn, LoadError, type Problem } from '../language/scenario/problem.ts';
+import {
+  type Hooks,
+  type LocatedStep,
+  mapHooks,
+  type Scenario,
+} from '../language/scenario/scenario.ts';
+import { allSteps, scenarioData } from '../language/scenario/scenario.ts';
+import { needsScreen } from '../language/steps/screenless.ts';
+import { stepTitle } from '../language/steps/step.ts';
+import { tokensOf } from '../language/steps/schema/tokens.ts';
+import { confined, displayPath, isInside, readUserFile, realPlace } from '../base/files.ts';
+import { findScenarioFiles, loadScenarioFile } from './scenario-files.ts';
+import type { Target } from './target.ts';
+
+const MAX_SCENARIOS = 100_000;
+
+export interface Suite {
+  scenarios: Scenario[];
+  /** With an error among them, nothing may run. */
+  problems: Problem[];
+  /** Of the file, when there is only one. */
+  description?: string;
+}
+
+/** The project, or for a scenario that lies outside it, that scenario's own directory. */
+export function projectFile(root: string, scenarioFile: string, reference: string): string {
+  const directory = path.dirname(path.resolve(scenarioFile));
+  return confined(
+    isInside(root, directory) ? root : directory,
+    path.resolve(directory, reference),
+    'the project',
+  );
+}
+
+function readerBeside(file: string, { root, guest }: Target): FileReader {
+  return async (reference, kind) => {
+    const found =
+      kind === 'prelude' && !guest
+        ? path.resolve(path.dirname(file), reference)
+        : projectFile(root, file, reference);
+    return { file: displayPath(found), text: await readUserFile(found) };
+  };
+}
+
+function targetHooks(target: Target): Promise<Hooks> {
+  const { hooks, root } = target;
+  const refuse = ({ value, at, nested }: LocatedStep): void => {
+    if (value.group ?? value.setMocks)
+      throw loadError(at, "A target's hooks take no `group` or `setMocks`.");
+    Object.values(nested ?? {})
+      .flat()
+      .forEach(refuse);
+  };
+  return mapHooks(hooks, async (steps) => {
+    steps.forEach(refuse);
+    const expander = new Expander(readerBeside(steps[0]?.at.file ?? root, target));
+    const { setup } = await expander.hooks({ setup: steps, cleanup: [], interrupts: [] });
+    for (const { value, at } of setup) {
+      const token = tokensOf(value).find(({ namespace }) => /^(row|params)$/.test(namespace));
+      if (!token) continue;
+      const advice = "A target's hooks have only secrets and vars.";
+      throw loadError(at, `Nothing binds \${${token.namespace}.${token.name}} here. ${advice}`);
+    }
+    return setup;
+  });
+}
+
+function withHooks(scenario: Scenario, hooks: Hooks): Scenario {
+  const { inheritSetup, run } = scenario.preconditions ?? {};
+  const inherits = run?.inheritSetup ?? inheritSetup ?? true;
+  return {
+    ...scenario,
+    setup: [...(inherits ? hooks.setup : []), ...scenario.setup],
+    cleanup: [...scenario.cleanup, ...hooks.cleanup],
+    interrupts: [...hooks.interrupts, ...scenario.interrupts],
+  };
+}
+
+/** One written scenario as it runs, a scenario for each row. Throws a `LoadError`. */
+export async function expandScenario(
+  written: Scenario,
+  { components }: LoadedFile,
+  target: Target,
+): Promise<Scenario[]> {
+  const expander = new Expander(readerBeside(written.at.file, target), components);
+  const hooks = await targetHooks(target);
+  const scenarios = (await expander.scenarios(written, target.prelude)).map((one) =>
+    withHooks(one, hooks),
+  );
+  const [first] = target.platform === 'api' ? scenarios : [];
+  const onScreen = first && allSteps(first).find(({ value }) => needsScreen(value));
+  if (onScreen)
+    throw loadError(
+      onScreen.at,
+      `${stepTitle(onScreen.value)} needs a screen, and ${target.name} is an api target.`,
+    );
+  return scenarios;
+}
+
+/** Of a prelude only the steps are taken, so one with any other key is a test too. */
+function isOnlySteps(scenario: Scenario): boolean {
+  return Object.keys(scenarioData(scenario)).every((key) =>
+    /^(name|description|from|steps)$/.test(key),
+  );
+}
+
+/** A component has no scenarios. In a folder, a prelude runs only within the scenarios that name it. */
+export async function loadSuite(
+  sources: string[],
+  target: Target,
+  passedOver: string[] = [],
+): Promise<Suite> {
+  const files = new Map<string, LoadedFile>();
+  for (const file of await findScenarioFiles(sources)) {
+    if (!passedOver.includes(file))
+      files.set(file, await loadScenarioFile(file).catch(unreadable(file)));
+  }
+  const preludes = new Set(
+    [...files].flatMap(([file, { scenarios }]) =>
+      scenarios.flatMap(({ preconditions }, position) => {
+        const name = preconditions?.setup ?? target.prelude;
+        const prelude =
+          name === undefined ? [] : [realPlace(path.resolve(path.dirname(file), name))];
+        return position === 0 && prelude[0] === realPlace(file) ? [] : prelude;
+      }),
+    ),
+  );
+  for (const named of sources) preludes.delete(realPlace(named));
+
+  const suite: Suite = { scenarios: [], problems: [] };
+  for (const [file, loaded] of files) {
+    suite.problems.push(...loaded.problems);
+    if (errorsIn(loaded.problems).length > 0) continue;
+    const [first, ...others] = loaded.scenarios;
+    const isPrelude = first && preludes.size > 0 && preludes.has(realPlace(file));
+    for (const written of isPrelude && isOnlySteps(first) ? others : loaded.scenarios) {
+      try {
+        suite.scenarios.push(...(await expandScenario(written, loaded, target)));
+      } catch (error) {
+        if (!(error instanceof LoadError)) throw error;
+        suite.problems.push(...error.problems);
+      }
+      if (suite.scenarios.length > MAX_SCENARIOS) {
+        throw loadError(
+          written.at,
+          `A run is limited to ${MAX_SCENARIOS.toLocaleString('en')} scenarios.`,
+        );
+      }
+    }
+  }
+  return {
+    ...suite,
+    description: files.size === 1 ? [...files.values()][0]?.description : undefined,
+  };
+}
+
+function unreadable(file: string): (error: unknown) => LoadedFile {
+  return (error) => {
+    const at = { file: displayPath(file), line: 1, column: 1 };
+    return {
+      scenarios: [],
+      problems: loadError(at, explainError(error).replace('\n', ' ')).problems,
+    };
+  };
+}

@@ -1,0 +1,106 @@
+import { parse, stringify } from 'yaml';
+import { z } from 'zod';
+import type { Snapshot } from '../../language/element/element.ts';
+import type { ExchangeRecord, ScenarioRecord } from '../../engine/evidence/manifest.ts';
+import { readRunFile, SCENARIOS_NAME } from '../../engine/evidence/run-folder.ts';
+import { artifactName } from './outcome.ts';
+
+// A file that is absent, damaged or outside the run gives undefined, which shows as "not captured".
+
+const exchangesOutline = z.array(
+  z.looseObject({ method: z.string(), url: z.string(), startedAt: z.number() }),
+);
+
+const snapshotOutline = z.looseObject({
+  viewport: z.object({ width: z.number(), height: z.number() }),
+  elements: z.array(
+    z.looseObject({
+      traits: z.array(z.string()),
+      frame: z.array(z.number()),
+      attributes: z.looseObject({}),
+    }),
+  ),
+});
+
+async function readAs<Value>(
+  directory: string,
+  name: string | undefined,
+  interpret: (text: string) => Value,
+): Promise<Value | undefined> {
+  if (name === undefined) return undefined;
+  return readRunFile(directory, name)
+    .then((bytes) => interpret(bytes.toString()))
+    .catch(() => undefined);
+}
+
+export function readLog(directory: string, scenario: ScenarioRecord): Promise<string | undefined> {
+  return readAs(directory, artifactName(scenario.artifacts, 'deviceLog'), String);
+}
+
+export interface Message {
+  /** Epoch seconds. */
+  at: number;
+  level: 'error' | 'warning' | 'info';
+  text: string;
+}
+
+export async function readMessages(
+  directory: string,
+  scenario: ScenarioRecord,
+): Promise<Message[] | undefined> {
+  return (await readLog(directory, scenario))
+    ?.split(/^(?=\d{4}-\S+Z \[\w+\] )/m)
+    .flatMap((entry) => {
+      const [, time, level, text = ''] = /^(\S+) \[(\w+)\] (.*)$/s.exec(entry.trimEnd()) ?? [];
+      return time
+        ? {
+            at: Date.parse(time) / 1000,
+            level: level === 'error' || level === 'warning' ? level : 'info',
+            text,
+          }
+        : [];
+    });
+}
+
+/** In the order in which they started. */
+export function readExchanges(
+  directory: string,
+  scenario: ScenarioRecord,
+): Promise<ExchangeRecord[] | undefined> {
+  return readAs(directory, artifactName(scenario.artifacts, 'network'), (text) =>
+    (exchangesOutline.parse(JSON.parse(text)) as unknown as ExchangeRecord[]).sort(
+      (a, b) => a.startedAt - b.startedAt,
+    ),
+  );
+}
+
+const traceOutline = z.array(
+  z.object({ name: z.string(), begin: z.string(), durationMs: z.number() }),
+);
+
+export function readAppTrace(
+  directory: string,
+  scenario: ScenarioRecord,
+): Promise<z.output<typeof traceOutline> | undefined> {
+  return readAs(directory, artifactName(scenario.artifacts, 'appTrace'), (text) =>
+    traceOutline.parse(JSON.parse(text)),
+  );
+}
+
+export function readTree(directory: string, name: string): Promise<Snapshot | undefined> {
+  return readAs(
+    directory,
+    name,
+    (text) => snapshotOutline.parse(JSON.parse(text)) as unknown as Snapshot,
+  );
+}
+
+/** Each entry of `scenario.yaml` as a list of one, so that entries can be joined as text. */
+export function readYamlEntries(directory: string): Promise<string[] | undefined> {
+  return readAs(directory, SCENARIOS_NAME, (text) =>
+    z
+      .array(z.unknown())
+      .parse(parse(text))
+      .map((entry) => stringify([entry], { lineWidth: 0 })),
+  );
+}

@@ -1,0 +1,206 @@
+import type { DeviceInfo } from '../../../engine/driver.ts';
+import type { Size, Snapshot } from '../../../language/element/element.ts';
+import type { RankedSelector } from '../../../language/element/ranking/rank.ts';
+import { DEFAULT_ID_ATTRIBUTE, DEFAULT_VIEWPORT } from '../../../language/scenario/settings.ts';
+import type { Tab } from '../../../language/steps/app.ts';
+import type { RequestName } from '../../../features/api/studio/calls.ts';
+
+/** A fault with its remedy, ready to show in place. */
+export interface Fault {
+  message: string;
+  remedy?: string;
+}
+
+export interface TargetForm {
+  name: string;
+  platform: 'web' | 'android' | 'ios' | 'api' | 'fake';
+  /** A device's app, and the build to install. */
+  appId: string;
+  appPath: string;
+  url: string;
+  /** The command that starts the app; empty when it is already running. */
+  serverCommand: string;
+  idAttribute: string;
+  /** A size such as `1280x720`, or the name of a device preset. */
+  screen: string;
+}
+
+export const BLANK_FORM: TargetForm = {
+  name: '',
+  platform: 'web',
+  appId: '',
+  appPath: '',
+  url: '',
+  serverCommand: '',
+  idAttribute: DEFAULT_ID_ATTRIBUTE,
+  screen: `${DEFAULT_VIEWPORT.width}x${DEFAULT_VIEWPORT.height}`,
+};
+
+export interface ProjectView {
+  directory: string;
+  name: string;
+  targets: TargetForm[];
+  /** The name of the one in use. */
+  target: string | null;
+  /** Why the config does not load. */
+  fault: Fault | null;
+  /** Paths from the project's folder. */
+  flows: string[];
+}
+
+export interface FlowView {
+  /** The path from the project's folder. A flow that was never saved takes it from its name. */
+  file: string;
+  /** The only source of the steps: the list and the editor both read it. */
+  text: string;
+  /** Grows with each change of the text. */
+  revision: number;
+  /** The position of the scenario in use, for a file with several. */
+  scenario: number;
+  isNew: boolean;
+  dirty: boolean;
+  canUndo: boolean;
+  canRedo: boolean;
+  /** This very text passed a replay from clean state. */
+  verified: boolean;
+}
+
+export type AppView =
+  | { status: 'closed' }
+  | { status: 'starting'; activity: string }
+  /** `failed` never started, and `lost` was live. `app.connect` tries again. */
+  | { status: 'failed' | 'lost'; fault: Fault }
+  | {
+      status: 'live';
+      url: string;
+      title: string;
+      viewport: Size;
+      tabs: Tab[];
+      device?: DeviceInfo;
+      frozen: boolean;
+    };
+
+export interface StepOutcome {
+  status: 'running' | 'passed' | 'failed';
+  seconds?: number;
+}
+
+export interface PlaybackView {
+  purpose: 'run' | 'verify' | 'partial';
+  status: 'running' | 'passed' | 'failed' | 'stopped';
+  /** By step index. Steps that were not run have no entry. */
+  steps: Record<number, StepOutcome>;
+  /** The step that would run next. */
+  next: number;
+  failure: {
+    /** Null when no step is at fault, as with `expect` or a launch. */
+    index: number | null;
+    line: number;
+    /** Several lines, to be shown with their spacing. */
+    reason: string;
+    /** A selector found nothing, or several elements. */
+    isSelector: boolean;
+    /** Other selectors for the recorded element that find one element now. */
+    alternatives: RankedSelector[];
+  } | null;
+  /** The stored run, once there is one. */
+  runUuid: string | null;
+}
+
+/** A question that waits for `prompt.answer`. */
+export type Prompt =
+  /** Replaying would send these again. Answers: `replay`, `cancel`. */
+  | { kind: 'replay'; requests: string[] }
+  /** Answers: `provide` with `values`, `cancel`. */
+  | { kind: 'secrets'; names: string[] }
+  /** A model needs a value. Answers: `provide` with `values.text`, `cancel`. */
+  | { kind: 'value'; question: string }
+  /** The page's own. Answers: `provide` with `values.text`, `cancel`. */
+  | { kind: 'dialog'; dialog: 'alert' | 'confirm' | 'prompt'; message: string; defaultText: string }
+  /** The page's file chooser. Answers: `provide` with `files`, `cancel`. */
+  | { kind: 'files'; multiple: boolean }
+  /** The file changed on disk under unsaved edits. Answers: `mine`, `theirs`; the other is kept as a copy. */
+  | { kind: 'conflict'; file: string; theirs: string };
+
+export interface SecretView {
+  name: string;
+  held: 'memory' | 'keychain' | 'environment' | 'nowhere';
+}
+
+export interface StudioState {
+  host: {
+    kind: 'electron' | 'browser';
+    version: string;
+    hasKeychain: boolean;
+  };
+  recents: { directory: string; name: string }[];
+  /** Unsaved flows of any project, kept through a quit or a crash. */
+  drafts: { id: string; name: string; project: string; steps: number }[];
+  project: ProjectView | null;
+  flow: FlowView | null;
+  app: AppView;
+  /** While recording, the index at which the next step will go. */
+  recording: { next: number; inWindow: boolean } | null;
+  playback: PlaybackView | null;
+  /** What the lab is replaying in the mirror, in words. */
+  replaying: string | null;
+  /** A model is at work on the open flow, and can be relieved. */
+  isAuthoring: boolean;
+  /** A coding agent's session in this project, which a process of its own holds. */
+  agent: { target: string; steps: string[] } | null;
+  prompt: Prompt | null;
+  /** Those that the open flow uses. */
+  secrets: SecretView[];
+  /** Grows when the history has changed. */
+  runsRevision: number;
+  /** A run that the Studio was asked to open at start. */
+  startRun: string | null;
+  /** A saved hierarchy, which the window shows in place of all else. */
+  dump: { name: string; snapshot: Snapshot } | null;
+}
+
+export function initialState(host: StudioState['host']): StudioState {
+  return {
+    host,
+    recents: [],
+    drafts: [],
+    project: null,
+    flow: null,
+    app: { status: 'closed' },
+    recording: null,
+    playback: null,
+    replaying: null,
+    isAuthoring: false,
+    agent: null,
+    prompt: null,
+    secrets: [],
+    runsRevision: 0,
+    startRun: null,
+    dump: null,
+  };
+}
+
+export type LogEntry =
+  | { kind: 'console'; at: number; level: 'error' | 'warning' | 'info'; text: string }
+  | {
+      kind: 'request';
+      at: number;
+      method: string;
+      url: string;
+      /** Null when it failed in transport. */
+      status: number | null;
+      durationMs: number;
+      /** How its answer breaks the contract. */
+      breaches?: string[];
+    };
+
+export type StudioEvent =
+  /** The first one holds the whole state; later ones, the keys that changed. */
+  | { type: 'state'; state: Partial<StudioState> }
+  | { type: 'log'; entry: LogEntry }
+  | { type: 'breaches'; request: RequestName; breaches: string[] }
+  /** A new browser session began, so the log starts afresh. */
+  | { type: 'logCleared' }
+  | { type: 'notice'; tone: 'info' | 'error'; fault: Fault }
+  /** Chosen in a native menu. */
+  | { type: 'command'; id: string };

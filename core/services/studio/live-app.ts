@@ -1,0 +1,262 @@
+import { isDevice } from '../../project/config/device-settings.ts';
+import type { Environment } from '../../project/project.ts';
+import type { Target } from '../../project/target.ts';
+import { backendsFor } from '../../drivers/backend-for.ts';
+import type { Backend } from '../../engine/driver.ts';
+import { UserError } from '../../base/errors.ts';
+import { ElementTree } from '../../language/element/tree.ts';
+import type { Masker } from '../../engine/evidence/masking/masker.ts';
+import { type AppServer, ensureAppServer } from '../../engine/run/app-server.ts';
+import type { SessionSource } from '../../engine/run/plan.ts';
+import { Session, type SessionEvent, type SessionOptions } from '../../engine/session/session.ts';
+import type { Exchange } from '../../language/steps/requests.ts';
+import { Frames } from './frames.ts';
+import { faultOf, type Store } from './store.ts';
+
+/** The app in the mirror: its server, its browser and the session that is shown. */
+export class LiveApp {
+  readonly frames = new Frames();
+  /** The tree of the frozen picture. */
+  frozen: ElementTree | undefined;
+  /** Requests of this session that may have changed data. */
+  readonly changingRequests = new Set<string>();
+  /** Whether the browser has a window of its own. */
+  isInWindow = false;
+  /** Where the app's server answers, if Reins did not start it. */
+  reusedServer: string | undefined;
+  onSession: (session: Session) => void = () => {};
+  /** Has a run take place in the mirror. */
+  readonly sessions: SessionSource = {
+    acquire: (options) => this.openSession(options),
+    release: async () => {},
+  };
+  readonly #store: Store;
+  readonly #masker: Masker;
+  #session: Session | undefined;
+  #backend: { key: string; backend: Backend } | undefined;
+  #server: { key: string; server: AppServer } | undefined;
+  /** The steps that took the app from its start to where it stands, if only steps did. */
+  #path: string | undefined;
+  #readings = 0;
+  #shownReading = 0;
+
+  constructor(store: Store, masker: Masker) {
+    this.#store = store;
+    this.#masker = masker;
+  }
+
+  get session(): Session | undefined {
+    return this.#session?.isLaunched && !this.#session.ended ? this.#session : undefined;
+  }
+
+  requireSession(): Session {
+    if (this.session) return this.session;
+    throw (
+      this.#session?.ended ?? new UserError('The app is not open.', 'open it in the mirror first')
+    );
+  }
+
+  standsAfter(steps: unknown[]): boolean {
+    return this.session !== undefined && this.#path === JSON.stringify(steps);
+  }
+
+  notePath(steps: unknown[] | undefined): void {
+    this.#path = steps && JSON.stringify(steps);
+  }
+
+  /** Starts the target's server and browser, unless they are running with the same settings. */
+  async prepare(
+    target: Target,
+    environment: Environment,
+    signal: AbortSignal,
+    inWindow = false,
+  ): Promise<Backend> {
+    await this.closeSession();
+    const activity = isDevice(target.platform)
+      ? 'Connecting to the device. The first time can take minutes'
+      : 'Starting the browser';
+    this.#starting(target.server ? `Starting the app: ${target.server.cmd}` : activity);
+    const serverKey = JSON.stringify(target.server ?? null);
+    if (this.#server?.key !== serverKey) await this.#stopServer();
+    const server = await ensureAppServer(target.server, environment, signal);
+    if (server) {
+      await this.#stopServer();
+      this.#server = { key: serverKey, server };
+    }
+    this.reusedServer = this.#server ? undefined : target.server?.readyUrl;
+
+    this.#starting(activity);
+    this.isInWindow = inWindow;
+    // The config's own choice is for the CLI.
+    const mirrored = { ...target, browser: { ...target.browser, headless: !inWindow } };
+    const key = JSON.stringify([
+      mirrored.platform,
+      mirrored.url,
+      mirrored.idAttribute,
+      mirrored.startWhen,
+      mirrored.access,
+      mirrored.browser,
+      { ...mirrored.device, launch: null, permissions: null, alerts: null },
+    ]);
+    if (this.#backend?.key !== key) {
+      await this.#backend?.backend.close();
+      this.#backend = { key, backend: (await backendsFor(mirrored))[0] };
+    }
+    const { backend } = this.#backend;
+    await backend.start();
+    signal.throwIfAborted();
+    return backend;
+  }
+
+  get backend(): Backend | undefined {
+    return this.#backend?.backend;
+  }
+
+  /** A fresh session in the mirror, not yet launched. */
+  async openSession(options: SessionOptions): Promise<Session> {
+    await this.closeSession();
+    this.#starting(`Opening ${options.target.url || options.target.device.appId}`);
+    this.#store.emit({ type: 'logCleared' });
+    const session = await Session.open(options);
+    this.#session = session;
+    session.listen((event) => {
+      if (session === this.#session) this.#follow(session, event);
+    });
+    this.onSession(session);
+    return session;
+  }
+
+  async freeze(isFrozen: boolean): Promise<void> {
+    const app = isFrozen ? this.requireSession().app() : undefined;
+    const [snapshot, picture] = await Promise.all([app?.snapshot(), app?.screenshot([])]);
+    this.frozen = snapshot && new ElementTree(snapshot);
+    this.frames.hold(picture);
+    const view = this.#store.state.app;
+    if (view.status === 'live') this.#store.set({ app: { ...view, frozen: isFrozen } });
+  }
+
+  async fail(error: unknown): Promise<void> {
+    await this.closeSession();
+    this.#store.set({ app: { status: 'failed', fault: faultOf(error) } });
+  }
+
+  async closeSession(): Promise<void> {
+    const session = this.#session;
+    [this.#session, this.#path, this.frozen] = [undefined, undefined, undefined];
+    this.changingRequests.clear();
+    this.frames.push(undefined);
+    this.frames.hold(undefined);
+    this.#store.set({ app: { status: 'closed' } });
+    await session?.close();
+  }
+
+  async close(): Promise<void> {
+    await this.closeSession();
+    await Promise.all([this.#backend?.backend.close(), this.#stopServer()]);
+  }
+
+  async #stopServer(): Promise<void> {
+    const running = this.#server;
+    this.#server = undefined;
+    await running?.server.stop();
+  }
+
+  #starting(activity: string): void {
+    this.#store.set({ app: { status: 'starting', activity } });
+  }
+
+  #follow(session: Session, event: SessionEvent): void {
+    const [store, mask, at] = [this.#store, this.#masker.text, Date.now()];
+    switch (event.type) {
+      case 'launched':
+        return void this.#startMirror(session);
+      case 'navigated':
+      case 'tabOpened':
+      case 'tabClosed':
+        return void this.#readAddress(session);
+      case 'lost':
+        this.frozen = undefined;
+        return store.set({ app: { status: 'lost', fault: faultOf(event.error) } });
+      case 'warning':
+        store.inform(mask(event.text));
+        return store.emit({
+          type: 'log',
+          entry: { kind: 'console', at, level: 'warning', text: mask(event.text) },
+        });
+      case 'console':
+        return store.emit({
+          type: 'log',
+          entry: { kind: 'console', at, level: event.level, text: mask(event.text) },
+        });
+      case 'request': {
+        const { method, url, status, durationMs } = event;
+        return store.emit({
+          type: 'log',
+          entry: { kind: 'request', at, method, url: mask(url), status, durationMs },
+        });
+      }
+      case 'exchanged':
+        // A contract that does not load says so on the API page, and not at each request.
+        return void this.#checkContract(session, event.exchange).catch(() => undefined);
+      case 'requestSent':
+        if (['GET', 'HEAD', 'OPTIONS'].includes(event.method)) return;
+        this.changingRequests.add(mask(`${event.method} ${event.url.replace(/[?#].*/, '')}`));
+    }
+  }
+
+  async #checkContract({ target }: Session, exchange: Exchange): Promise<void> {
+    if (!target.api.openapi) return;
+    const { breachesIn, isForApi } = await import('../../features/api/contract/openapi.ts');
+    const breaches = isForApi(exchange, target) ? await breachesIn([exchange], target) : [];
+    const { method, url, durationMs } = exchange;
+    if (breaches.length > 0)
+      this.#store.emit({
+        type: 'breaches',
+        ...this.#masker.data({ request: { method, url, durationMs }, breaches }),
+      });
+  }
+
+  async #startMirror(session: Session): Promise<void> {
+    const streaming = session.app().frames((picture) => {
+      if (session !== this.#session) return;
+      this.frames.push(picture);
+      // A sharp picture comes once the page is still, by when it has set its title.
+      if (picture.format === 'png' && !session.app().device) void this.#readAddress(session);
+    });
+    const logging = session.app().device?.followLog('app');
+    await Promise.all([streaming, logging, this.#readAddress(session)]).catch((error: unknown) => {
+      if (!session.ended) this.#store.report(error);
+    });
+  }
+
+  async #readAddress(session: Session): Promise<void> {
+    if (session !== this.session) return;
+    // A page that does not answer now is read again when it next moves.
+    const [app, reading] = [session.app(), ++this.#readings];
+    const [page, tabs = []] = await Promise.all([
+      // The screen of an app that has crashed is still there to be shown.
+      app.snapshot(app.device ? undefined : { only: [] }),
+      app.capabilities.has('tabs') ? app.tabs() : [],
+    ]).catch(() => []);
+    const isOutdated = reading < this.#shownReading;
+    if (!page || isOutdated || session !== this.session) return;
+    this.#shownReading = reading;
+    const { url = '', title = '', viewport } = page;
+    this.#store.set({
+      app: {
+        status: 'live',
+        url,
+        title,
+        viewport,
+        tabs,
+        device: app.device?.info,
+        frozen: this.frozen !== undefined,
+      },
+    });
+  }
+
+  /** Resolves once the state shows the launched app. */
+  async shown(): Promise<void> {
+    await this.#readAddress(this.requireSession());
+  }
+}

@@ -1,0 +1,74 @@
+import { expect, test } from 'vitest';
+import { Masker } from '../../../core/engine/evidence/masking/masker.ts';
+import { text, treeOf } from '../../fixtures/trees.ts';
+
+const SECRET = 'p&ss /w"rd<é>';
+
+function knowing(...secrets) {
+  const masker = new Masker();
+  for (const secret of secrets) masker.learn(secret);
+  return masker;
+}
+
+test.each([
+  SECRET,
+  encodeURIComponent(SECRET),
+  encodeURIComponent(SECRET).replace('%2F', '/'),
+  new URLSearchParams({ a: SECRET }).toString().slice(2),
+  'p&amp;ss /w&quot;rd&lt;é&gt;',
+  JSON.stringify(SECRET).slice(1, -1),
+])('masks a secret spelled %s', (spelling) => {
+  expect(knowing(SECRET).text(`a${spelling}z`)).toBe('a[REDACTED]z');
+});
+
+test.each([
+  ['a Basic token that holds it', `Basic ${btoa('qa:hunter22')}`, 'Basic [REDACTED]'],
+  ['the longest secret first', 'hunter22-extra', '[REDACTED]'],
+  ['a short one only as a word', 'cat catalogue', '[REDACTED] catalogue'],
+  ['no reference to one', '${secrets.cat}', '${secrets.cat}'],
+  [
+    'a named field',
+    '{"Password": "a\\"b"} ?access_token=xyz&q=1',
+    '{"Password": "[REDACTED]"} ?access_token=[REDACTED]&q=1',
+  ],
+  [
+    'a named list or object',
+    '{"password": ["a]", {"b": 1}], "id_token": {"c": "d"}, "e": [1]}',
+    '{"password": [REDACTED], "id_token": [REDACTED], "e": [1]}',
+  ],
+  ['a token by its shape', `key ghp_${'a'.repeat(36)}`, 'key [REDACTED]'],
+])('masks %s', (_what, raw, masked) => {
+  const masker = knowing('hunter22', 'hunter22-extra', 'cat', 'RED');
+  expect(masker.text(raw)).toBe(masked);
+  expect(masker.text(masked)).toBe(masked);
+});
+
+test('masks credential fields, and blacks out only what shows a secret', () => {
+  const field = (more) => ({ role: 'textbox', accepts: 'text', value: '1234', ...more });
+  const { snapshot } = treeOf([
+    field({ traits: ['secureTextField'] }),
+    field({ identifier: 'card.pin' }),
+    field({ identifier: 'chat.pinned' }),
+    {
+      role: 'row',
+      innerText: 'Key hunter22',
+      children: [text('hunter22', { innerText: 'hunter22' })],
+    },
+  ]);
+  const { tree, blackOut } = knowing('hunter22').screen(snapshot);
+  expect(tree.elements.map(({ value }) => value).slice(0, 3)).toEqual([
+    '[REDACTED]',
+    '[REDACTED]',
+    '1234',
+  ]);
+  expect(JSON.stringify(tree)).not.toContain('hunter22');
+  expect(blackOut).toEqual(['e0', 'e1', 'e4']);
+});
+
+test('masks a secret that the cut of a label splits', () => {
+  const innerText = `${'x'.repeat(195)}hunter22`;
+  const [element] = treeOf([
+    text(innerText.slice(0, 200), { innerText, text: innerText }),
+  ]).elements;
+  expect(knowing('hunter22').element(element).label).not.toContain('hunte');
+});

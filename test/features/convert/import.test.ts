@@ -1,0 +1,228 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { convert } from '../../../core/features/convert/import/convert.ts';
+import { fromXpath } from '../../../core/features/convert/import/web-selectors.ts';
+import { expectRefusal, runCli } from '../../hosts/cli/cli.ts';
+import { runYaml } from '../../fixtures/run-steps.ts';
+import { tempFolder } from '../../fixtures/temp-folder.ts';
+import { useWeb } from '../../fixtures/web.ts';
+import { FORM, RECORDING } from './recording.ts';
+
+const web = useWeb();
+const converted = (text, files = {}) =>
+  convert({ file: 'a', text }, { read: (file) => files[file.split(/[/\\]/).at(-1)] });
+const titled = (title) => `  expect: [{ title: { equals: ${JSON.stringify(title)} } }]\n`;
+const side = (tests, url = 'http://app.test/') =>
+  JSON.stringify(
+    {
+      url,
+      tests: Object.entries(tests).map(([name, rows]) => ({
+        id: name,
+        name,
+        commands: rows.map(([command, target, value, targets]) => ({
+          command,
+          target,
+          value,
+          targets,
+        })),
+      })),
+    },
+    null,
+    1,
+  );
+
+test('a Chrome recording does to the page what it did there', async () => {
+  const { text, unconverted } = converted(JSON.stringify(RECORDING(web.url, 'Total 9')));
+  expect([text.replace(web.url, 'URL'), unconverted]).toMatchInlineSnapshot(`
+    [
+      "- name: Order a tea
+      steps:
+        - setViewport: { width: 900, height: 700 }
+        - navigate: URL
+        - tap: { label: Name }
+        - fill: { into: { label: Name }, text: 'Mina $\${HOME} "茶"', orSelect: true }
+        - press: Tab
+        - fill: { into: { css: html > body > form > input:nth-of-type(1) }, text: "007" }
+        - tap: { css: "#kind" }
+        - fill: { into: { css: "#kind" }, text: g, orSelect: true }
+        - tap: { id: gift }
+        - tap: { text: Mark, modifiers: [Shift] }
+        - doubleTap: { text: Mark }
+        - hover: { css: i, within: { css: "#host" } }
+        - tap: { role: button, label: Order }
+        - assert:
+            - exists: { css: "#total" }
+            - text: { sel: { css: "#total" }, equals: Total 9 }
+          timeout: 1
+    ",
+      [],
+    ]
+  `);
+  const end = titled('["Mina $${HOME} \\"茶\\"","007","g","on",[true,false,false,"twice",1]]');
+  expect((await runYaml(text + end, web.serve(FORM))).failures).toEqual([null]);
+});
+
+test('a Selenium IDE project runs, with its variables, loops, dialogs and shared tests', async () => {
+  const { text, unconverted } = converted(
+    side(
+      {
+        Order: [
+          ['open', '/'],
+          ['store', 'Mina', 'who'],
+          ['run', 'Fill in'],
+          ['times', '2'],
+          [
+            'click',
+            'css=span',
+            '',
+            [
+              ['css=span', 'css:finder'],
+              ["xpath=//button[contains(.,'Mark')]", 'xpath:innerText'],
+            ],
+          ],
+          ['end'],
+          ['if', "${who} === 'Omar'"],
+          ['click', 'id=never'],
+          ['elseIf', '${who} != "Li"'],
+          ['assert', 'who', 'Mina'],
+          ['else'],
+          ['click', 'id=never'],
+          ['end'],
+          ['//click', 'id=never'],
+          ['click', 'id=ask'],
+          ['assertConfirmation', 'Sure?'],
+          ['webdriverChooseCancelOnVisibleConfirmation'],
+          ['assertText', 'id=ask', 'false'],
+          ['sendKeys', 'name=code', '7${KEY_ENTER}'],
+          ['verifyTitle', '["Mina","7","g",[false,false]]'],
+        ],
+        'Fill in': [
+          ['type', 'id=name', '${who}'],
+          ['select', "xpath=(//select[@name='kind'])[1]", 'label=Green'],
+          ['assertNotChecked', 'name=gift'],
+        ],
+      },
+      web.url,
+    ),
+  );
+  expect(unconverted).toEqual([]);
+  const page = `${FORM}<button id="ask" onclick="this.textContent = confirm('Sure?')">Ask</button>`;
+  expect((await runYaml(text, web.serve(page))).failures).toEqual([null]);
+});
+
+test('a Maestro flow runs, with its sub-flows, variables and whole-text regexes', async () => {
+  const { text, unconverted } = converted(
+    `url: ${web.url}
+env: { TEA: Sencha }
+---
+- launchApp
+- runFlow: { file: parts/add.yaml, env: { WHAT: "\${TEA}" } }
+- tapOn: { text: Cookies, optional: true }
+- assertVisible: "total: $8.50 (net)"
+- assertVisible: Total.*
+- assertNotVisible: Total
+- runFlow: { when: { notVisible: Nothing }, commands: [tapOn: { id: "fi.*" }, inputText: "\${WHO || 'Mina'}"] }
+- copyTextFrom: { id: total }
+- pasteText
+- assertTrue: \${TEA == 'Sencha'}
+`,
+    { 'add.yaml': 'url: a\n---\n- tapOn: add ${WHAT}' },
+  );
+  expect([text, unconverted]).toMatchInlineSnapshot(`
+    [
+      "components:
+      add:
+        params: [WHAT]
+        steps:
+          - tap: { labelMatches: "(?i)^add \${params.WHAT}$" }
+    scenarios:
+      - name: a
+        data: [{ TEA: Sencha }]
+        steps:
+          # launchApp: a scenario starts its app, as its preconditions say.
+          - use: { component: add, with: { WHAT: "\${row.TEA}" } }
+          - if:
+              condition: { exists: { labelMatches: (?i)^Cookies$ } }
+              then:
+                - tap: { labelMatches: (?i)^Cookies$ }
+          - assert:
+              - exists: { labelMatches: "(?i)^(?:total: $8.50 (net)|total: \\\\$8\\\\.50 \\\\(net\\\\))$" }
+          - assert:
+              - exists: { labelMatches: (?i)^Total.*$ }
+          - assert:
+              - exists: { labelMatches: (?i)^Total$, negate: true }
+          - if:
+              condition: { exists: { labelMatches: (?i)^Nothing$, negate: true } }
+              then:
+                - tap: { idMatches: fi* }
+                - type: { text: Mina }
+          - wait: { for: { id: total } }
+            extract: { copiedText: { sel: { id: total }, prop: text } }
+          - type: { text: "\${vars.copiedText}" }
+          - assert:
+              - compare: { text: "\${row.TEA}", equals: Sencha }
+    ",
+      [],
+    ]
+  `);
+  const page = `<button onclick="total.hidden = false">Add Sencha</button><button>Add Sencha twice</button><p id="total" data-testid="total" hidden>Total: $8.50 (net)</p><input data-testid="field" oninput="document.title = value">`;
+  expect(
+    (await runYaml(`${text}  ${titled('MinaTotal: $8.50 (net)')}`, web.serve(page))).failures,
+  ).toEqual([null]);
+});
+
+test.each([
+  ['//*[@id="a"]/div[2]//a', { css: '#a > div:nth-of-type(2) a' }],
+  [
+    `(//input[@type='text' and contains(@class, "b")])[3]`,
+    { css: 'input[type="text"][class*="b"]', index: 2 },
+  ],
+  ["//*[text()='A / [b]']", { label: 'A / [b]' }],
+  ["//b[@data-testid='x']", { id: 'x' }],
+  ["//a[@b='c'][2]", undefined],
+  ["//a[.='b']/..", undefined],
+  ['//a/following-sibling::b', undefined],
+])('the XPath %s', (xpath, selector) => expect(fromXpath(xpath, 'data-testid')).toEqual(selector));
+
+test('what has no equivalent is listed with its line, and stands as a step that fails', async () => {
+  const cwd = tempFolder({
+    'a.side': side({
+      A: [['open', '/'], ['if', '${a} > 1'], ['click', 'id=b'], ['end'], ['click', 'id=c']],
+    }),
+    'a.yaml':
+      'appId: a\n---\n- back\n- evalScript: ${output.a = 1}\n- runFlow: gone.yaml\n- runFlow: a.yaml\n',
+  });
+  const listed = [
+    '2 of 5 commands',
+    'a.side:12: if | ${a} > 1',
+    'a.yaml:4: { evalScript',
+    'Cannot read gone.yaml',
+    'in a circle',
+  ];
+  expectRefusal(await runCli(['import', 'a.side', 'a.yaml', '-o', 'out'], { cwd }), 1, ...listed);
+  expect(readFileSync(join(cwd, 'out/a.yaml'), 'utf8').match(/- \w+/g)).toEqual([
+    '- name',
+    '- navigate',
+    '- manual',
+    '- manual',
+    '- manual',
+    '- tap',
+  ]);
+  expectRefusal(await runCli(['lint', 'out'], { cwd }), 0, 'ok');
+});
+
+test.each([
+  [JSON.stringify(RECORDING('http://a.test/', '')).slice(0, -40), 'cut short or damaged'],
+  ['appId: a\n---\n- tapOn: "Pa', 'b:3: it is cut short'],
+  ['appId: a\n', 'no commands follow'],
+  ['{ "name": "a package" }', 'neither `steps` nor `tests`'],
+  ['{ "tests": [{ "name": "a" }] }', 'tests.0.commands is missing'],
+  ['- name: A\n  steps: [back: {}]', 'of Reins already'],
+  ['<html></html>', 'in no format'],
+  ['', 'is empty'],
+])('%j is refused, and no file of the batch is written', async (text, cause) => {
+  const cwd = tempFolder({ a: 'appId: a\n---\n- back', b: text });
+  expectRefusal(await runCli(['import', 'a', 'b'], { cwd }), 2, cause);
+  expect(readdirSync(cwd)).toEqual(['a', 'b']);
+});

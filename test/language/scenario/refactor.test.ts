@@ -1,0 +1,97 @@
+import { expect, test } from 'vitest';
+import {
+  extractComponent,
+  makeUnique,
+  toDataColumn,
+} from '../../../core/language/scenario/editing/refactor.ts';
+
+const FLOW = `# Orders
+- name: Order
+  steps:
+    - fill: { into: { id: Sencha }, text: Sencha } # the tea
+    # Then send it
+    - tap: { label: Add Sencha }
+    - fill: { into: { label: Note }, text: "\${vars.Sencha} ok" }
+  expect:
+    - text: { sel: { id: cart }, contains: Sencha }
+`;
+const NAME = 'components/add.yaml';
+
+test('a data column takes the text from its step and from all that looks for it, and from no id or token', () => {
+  expect(toDataColumn(FLOW, 0, 0, 'tea')).toBe(`# Orders
+- name: Order
+  data:
+    - tea: Sencha
+  steps:
+    - fill: { into: { id: Sencha }, text: "\${row.tea}" } # the tea
+    # Then send it
+    - tap: { label: "Add \${row.tea}" }
+    - fill: { into: { label: Note }, text: "\${vars.Sencha} ok" }
+  expect:
+    - text: { sel: { id: cart }, contains: "\${row.tea}" }
+`);
+});
+
+test.each([
+  ['senc', 'sencha or senc.', 'sencha or ${row.v}.'],
+  ['team', 'steam, team', 'steam, ${row.v}'],
+  ['緑茶の葉', '上等緑茶の葉です', '上等${row.v}です'],
+])('the column %s is not cut out of a longer word', (typed, shown, followed) => {
+  const flow = `- name: t\n  steps:\n    - fill: { into: { id: a }, text: ${typed} }\n    - tap: { label: "${shown}" }\n`;
+  expect(toDataColumn(flow, 0, 0, 'v')).toContain(`label: "${followed}"`);
+});
+
+test('a second column goes into every row, as it was typed', () => {
+  const flow =
+    '- name: t\n  data:\n    - { a: x }\n    - a: y\n  steps:\n    - fill: { into: { id: zip }, text: 00005 }\n';
+  expect(toDataColumn(flow, 0, 0, 'zip')).toContain(
+    '    - { a: x, zip: "00005" }\n    - a: y\n      zip: "00005"\n',
+  );
+  expect(() => toDataColumn(flow, 0, 0, 'a')).toThrow('have a column a already');
+  expect(() => toDataColumn(flow, 0, 0, 'a}b')).toThrow('one word');
+  expect(() => toDataColumn(FLOW, 0, 1, 'tea')).toThrow('enters no text');
+});
+
+test.each([
+  ['qa@example.com', 'qa${vars.unique}@example.com', 'hex'],
+  ['555 0100', '555 0100${vars.unique}', 'numeric'],
+])('%s becomes unique', (typed, spelled, charset) => {
+  const edit = makeUnique(
+    `- name: t\n  steps:\n    - fill: { into: { id: a }, text: ${typed} }\n`,
+    0,
+    0,
+  );
+  expect(edit.spelled).toBe(spelled);
+  expect(edit.text).toContain(`charset: ${charset} } }, into: { var: unique } }\n    - fill`);
+});
+
+test.each(['\n', '\r\n'])(
+  'a component takes its steps with their comments, with %j',
+  (lineBreak) => {
+    const spell = (text) => text.replaceAll('\n', lineBreak);
+    const { text, component } = extractComponent(spell(FLOW), 0, [0, 1], NAME);
+    expect(component).toBe(
+      spell(
+        'steps:\n  - fill: { into: { id: Sencha }, text: Sencha } # the tea\n  # Then send it\n  - tap: { label: Add Sencha }\n',
+      ),
+    );
+    expect(text).toContain(
+      spell(
+        '  steps:\n    - use: { component: components/add.yaml }\n    - fill: { into: { label: Note }',
+      ),
+    );
+  },
+);
+
+test.each([
+  '- name: t\n  steps:\n    - tap: &save { label: Save }\n    - hover: *save\n',
+  '- name: t\n  steps: [{ press: A }, { press: B }]\n',
+])('steps that share text are not extracted from %j', (flow) => {
+  expect(() => extractComponent(flow, 0, [0, 0], NAME)).toThrow('share text with others');
+});
+
+test("a component takes the row's values as params, so that any flow can use it", () => {
+  const { text, component } = extractComponent(toDataColumn(FLOW, 0, 0, 'tea'), 0, [1, 1], NAME);
+  expect(component).toBe('params: [tea]\nsteps:\n  - tap: { label: "Add ${params.tea}" }\n');
+  expect(text).toContain('- use: { component: components/add.yaml, with: { tea: "${row.tea}" } }');
+});

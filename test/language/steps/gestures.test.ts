@@ -1,0 +1,125 @@
+import { expect, test } from 'vitest';
+import { BRIEFLY, runYaml, scenarioOf, titled } from '../../fixtures/run-steps.ts';
+import { useWeb } from '../../fixtures/web.ts';
+
+const web = useWeb();
+const PHONE = 'preconditions: { runsOn: { browser: { emulate: Pixel 7 } } }';
+const VIEWPORT = '<meta name=viewport content="width=device-width">';
+const onPhone = async (html, steps) =>
+  (await runYaml(scenarioOf(steps, PHONE), web.serve(VIEWPORT + html))).failures[0];
+
+test('hovers, right-taps, holds and taps a point', async () => {
+  const html = `<body style="margin: 0"><div data-testid=pad style="width: 400px; height: 200px"
+    onmouseenter="document.title = 'hover'" oncontextmenu="document.title = 'menu'; return false"
+    onpointerdown="window.down = event.timeStamp"
+    onclick="document.title = event.clientX < 200 ? [event.clientX, event.clientY] : 'held ' + (event.timeStamp - down >= 600)"></div>`;
+  const steps = [
+    ['- hover: { id: pad }', titled('hover')],
+    ['- rightTap: { id: pad }', titled('menu')],
+    ['- longPress: { sel: { id: pad }, duration: 0.7 }', titled('held true')],
+    ['- tapPoint: { x: 0.25, y: 0.5 }', titled('100,100')],
+  ];
+  expect(await web.run(html, steps.flat().join('\n'))).toBeNull();
+});
+
+test('drags onto another element, with HTML5 drag and drop and with pointer events', async () => {
+  const html = `<p draggable=true ondragstart="event.dataTransfer.setData('text', 'tea')">Tea</p>
+    <p style="user-select: none" onpointerdown="window.held = true; bin.hidden = false">Mug</p>
+    <p style="height: 90px" ondragover="return false" ondrop="document.title = event.dataTransfer.getData('text')">Basket</p>
+    <p id=bin hidden style="height: 90px" onpointerup="document.title = 'binned ' + held">Bin</p>`;
+  const steps = [
+    '- dragTo: { from: { label: Tea }, to: { label: Basket } }',
+    titled('tea'),
+    '- dragTo: { from: { label: Mug }, to: { label: Bin } }',
+    titled('binned true'),
+    '- { dragTo: { from: { label: Tea }, to: { label: Shelf } }, timeout: 1 }',
+  ];
+  expect(await web.run(html, steps.join('\n'))).toMatch(/^step 4 \(dragTo\): No element matches/);
+});
+
+const SCROLLER = `<body style="margin: 0"><div data-testid=list style="width: 400px; height: 400px; overflow: auto; user-select: none"
+  onscroll="document.title = 'scrolled ' + Math.round(scrollTop)" onpointerdown="window.from = event"
+  onpointerup="document.title = [event.pointerType, event.clientX - from.clientX, event.clientY - from.clientY]"><div style="height: 2000px"></div></div>`;
+
+test('swipe scrolls by a share of the extent, and drag holds the pointer down', async () => {
+  const steps = [
+    ['- swipe: { on: { id: list }, direction: up, amount: 0.5 }', titled('scrolled 200')],
+    ['- swipe: { on: { id: list }, direction: down }', titled('scrolled 150')],
+    ['- drag: { on: { id: list }, direction: left, amount: 0.25 }', titled('mouse,-100,0')],
+    ['- swipe: { from: [10, 20], to: [40, 90] }', titled('mouse,30,70')],
+  ];
+  expect(await web.run(SCROLLER, steps.flat().join('\n'))).toBeNull();
+});
+
+test('on an emulated phone, a swipe is a touch', async () => {
+  const steps = [
+    '- drag: { on: { id: list }, direction: left, amount: 0.02 }',
+    titled('touch,-8,0'),
+    '- swipe: { on: { id: list }, direction: up, amount: 0.4 }',
+    '- assert: [{ title: { matches: "^scrolled 1\\\\d\\\\d$" } }]',
+  ];
+  expect(await onPhone(SCROLLER, steps)).toBeNull();
+});
+
+test('pinch and rotate move two fingers by what was asked', async () => {
+  const html = `<div id=map data-testid=map style="width: 300px; height: 300px; touch-action: none"></div><script>
+    const span = ({ touches: [a, b] }) => [b.clientX - a.clientX, b.clientY - a.clientY];
+    let first;
+    map.addEventListener('touchstart', (event) => { if (event.touches.length === 2) first = span(event) });
+    map.addEventListener('touchmove', (event) => {
+      const [x, y] = span(event);
+      document.title = (Math.hypot(x, y) / Math.hypot(...first)).toFixed(1) + ' ' + Math.atan2(y, x).toFixed(1);
+    });</script>`;
+  const steps = [
+    ['- pinch: { sel: { id: map }, scale: 2 }', titled('2.0 0.0')],
+    ['- pinch: { sel: { id: map }, scale: 0.5 }', titled('0.5 0.0')],
+    ['- rotate: { sel: { id: map }, radians: -1.2 }', titled('1.0 -1.2')],
+  ];
+  expect(await web.run(html, steps.flat().join('\n'))).toBeNull();
+});
+
+test('clears, deletes, selects, copies and pastes', async () => {
+  const html = '<input aria-label=From value="tea 🍵 pot"><input aria-label=To value="a ">';
+  const holds = (label, text) =>
+    `- assert: [value: { sel: { label: ${label} }, equals: "${text}" }]`;
+  const steps = [
+    ['- delete: { into: { label: From }, count: 4 }', holds('From', 'tea 🍵')],
+    ['- select: { into: { label: From } }', holds('To', 'a '), '- copy: {}'],
+    ['- paste: { into: { label: To } }', holds('To', 'a tea 🍵')],
+    ['- clear: { into: { label: To } }', holds('To', ''), '- copy: {}'],
+  ];
+  expect(await web.run(html, steps.flat().join('\n'))).toMatch(
+    /^step 9 \(copy\): Nothing is selected/,
+  );
+});
+
+test('no pointer step reaches a disabled or covered control', async () => {
+  const html = `<body onpointerdown="document.title = 'pressed'"><title>untouched</title>
+    <fieldset disabled><button>Off</button></fieldset><button aria-disabled=true>Aria</button>
+    <div style="position: relative"><button>Under</button><div role=dialog style="position: absolute; inset: 0"></div></div>`;
+  const gestures = (label) => [
+    ...['tap', 'doubleTap', 'rightTap'].map((name) => `${name}: { label: ${label} }`),
+    `longPress: { sel: { label: ${label} }, duration: 0 }`,
+    `dragTo: { from: { label: ${label} }, to: { role: dialog } }`,
+    `type: { into: { label: ${label} }, text: a }`,
+  ];
+  const attempts = ['Off', 'Aria', 'Under'].flatMap(gestures);
+  const cleanup = [...attempts, titled('untouched').slice(2)].map(
+    (step) => `- { on: always, steps: [{ ${step} }] }`,
+  );
+  const yaml = scenarioOf([], `cleanup:\n${cleanup.join('\n')}`);
+  const { manifest } = await runYaml(yaml, web.serve(html), { timeout: 0 });
+  expect(manifest.scenarios[0].steps.map(({ reason }) => reason)).toEqual([
+    ...attempts.map((step) =>
+      expect.stringContaining(step.includes('Under') ? 'is covered by dialog' : 'is disabled'),
+    ),
+    null,
+  ]);
+});
+
+test('a point outside the viewport is not tapped', async () => {
+  const html = '<p>Top</p><p style="margin-top: 3000px">End</p>';
+  expect(await web.run(html, '- tapPoint: { x: 0.5, y: 1 }', BRIEFLY)).toContain(
+    'outside the viewport',
+  );
+});

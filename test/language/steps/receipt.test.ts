@@ -1,0 +1,204 @@
+import { describe, expect, test } from 'vitest';
+import { BRIEFLY, runYaml, scenarioOf, titled } from '../../fixtures/run-steps.ts';
+import { useWeb } from '../../fixtures/web.ts';
+
+const web = useWeb();
+
+describe('a press reaches only an element that still fits', () => {
+  /** Two rows that swap what they stand for, once, at that event. The title lists the rows that were pressed. */
+  const rows = (swapsOn, inner = (name) => `<button>${name}</button>`) => `<title></title>
+    <ul id=list>${['Tea', 'Mug'].map((name) => `<li>${inner(name)}</li>`).join('')}</ul>
+    <script>
+      const names = [...list.children].map((row) => row.firstChild.firstChild);
+      const swap = () => ([names[0].data, names[1].data] = [names[1].data, names[0].data]);
+      list.addEventListener('${swapsOn}', swap, { once: true });
+      for (const type of ['pointerdown', 'click', 'contextmenu'])
+        list.addEventListener(type, (event) => {
+          const name = event.target.closest('li').firstChild.textContent;
+          if (!document.title.includes(name)) document.title += name;
+        });
+    </script>`;
+
+  test.each([
+    '- tap: { label: Tea }',
+    '- doubleTap: { label: Tea }',
+    '- rightTap: { label: Tea }',
+    '- longPress: { sel: { label: Tea }, duration: 0.1 }',
+    '- drag: { on: { label: Tea }, direction: right, amount: 0.01 }',
+    '- dragTo: { from: { label: Tea }, to: { label: Tea } }',
+  ])('%s', async (step) => {
+    for (const swapsOn of ['pointerover', 'never'])
+      expect(await web.run(rows(swapsOn), `${step}\n${titled('Tea')}`)).toBeNull();
+  });
+
+  test.each(['within: { role: listitem, text: Tea }', 'near: { label: Tea }'])(
+    '%s',
+    async (scope) => {
+      const page = rows('pointerover', (name) => `<b>${name}</b> <button>Remove</button>`);
+      expect(
+        await web.run(page, `- tap: { label: Remove, ${scope} }\n${titled('Tea')}`),
+      ).toBeNull();
+    },
+  );
+
+  test('in an iframe', async () => {
+    const inner = `${rows('pointerover')}<script>list.onclick = () => (out.textContent = 'Got ' + document.title)</script><p id=out>`;
+    const pages = { '/': `<iframe src="${web.otherSite}inner"></iframe>`, '/inner': inner };
+    expect(
+      await web.run(pages, '- tap: { label: Tea }\n- wait: { for: { label: Got Tea } }'),
+    ).toBeNull();
+  });
+
+  test('a list that reuses its rows as it scrolls', async () => {
+    const page = `<div id=pane style="height: 100px; overflow: auto"><div id=all style="height: 6000px; position: relative"></div></div>
+      <script>
+        const pool = Array.from({ length: 10 }, () => all.appendChild(document.createElement('button')));
+        const draw = () => pool.forEach((row, at) => {
+          const number = Math.max(Math.floor(pane.scrollTop / 25) - 1, 0) + at;
+          row.textContent = 'Order ' + number;
+          row.style = 'position: absolute; height: 25px; top: ' + number * 25 + 'px';
+        });
+        draw();
+        pane.onscroll = () => setTimeout(draw, Number(location.hash.slice(1)));
+        onclick = (event) => (document.title += event.target.textContent);
+      </script>`;
+    const steps = [0, 10, 20, 25, 30, 35, 40, 50].flatMap((lag) => [
+      `- navigate: /?${lag}#${lag}`,
+      '- tap: { label: Order 9 }',
+      `${titled('Order 9')}\n  timeout: 0`,
+    ]);
+    for (const keep of ['none', 'all'])
+      expect(await web.run(page, steps.join('\n'), { keep })).toBeNull();
+  });
+
+  test('what keeps turning into another row is never pressed', async () => {
+    const page = rows('pointerover').replace('{ once: true }', '{}');
+    const keys = `cleanup: [{ on: always, steps: [{ assert: [{ title: { equals: '' } }] }] }]`;
+    const { manifest } = await runYaml(scenarioOf('- tap: { label: Tea }', keys), web.serve(page), {
+      timeout: 1,
+    });
+    const [tap, check] = manifest.scenarios[0].steps;
+    expect(tap.reason).toContain('button "Tea" keeps changing under the pointer');
+    expect(check.ok).toBe(true);
+  });
+
+  test('a cover that comes with the pointer takes no press', async () => {
+    const page = `<title>None</title><button onclick="document.title = 'Save'">Save</button>
+      <div id=veil hidden style="position: fixed; inset: 0" onclick="document.title = 'Veil'"></div>
+      <script>addEventListener('pointerover', () => { veil.hidden = false; setTimeout(() => veil.remove(), 200) }, { once: true })</script>`;
+    expect(await web.run(page, `- tap: { label: Save }\n${titled('Save')}`)).toBeNull();
+  });
+
+  test.each([
+    [
+      'reads otherwise under the pointer',
+      `onmouseenter="this.textContent = 'Unfollow'" onmouseleave="this.textContent = 'Following'" onclick="document.title += 'x'"`,
+    ],
+    [
+      'renames itself as it is pressed',
+      `onpointerdown="this.textContent = 'Wait'" onclick="document.title += 'x'"`,
+    ],
+    ['leaves as it is pressed', `onmousedown="document.title += 'x'; this.remove()"`],
+    [
+      'opens a cover as it is pressed',
+      `onmousedown="document.title += 'x'; this.outerHTML += '<div style=position:fixed;inset:0></div>'"`,
+    ],
+  ])('a button that %s is pressed once', async (_name, handlers) => {
+    const page = `<p>Tea club</p><button ${handlers}>Following</button>`;
+    expect(await web.run(page, `- tap: { label: Following }\n${titled('x')}`)).toBeNull();
+  });
+});
+
+describe('keys that change nothing fail', () => {
+  const TYPE = '- type: { into: { label: Note }, text: hello }';
+
+  test.each([
+    '<div contenteditable aria-label=Note onbeforeinput="return false">&nbsp;</div>',
+    '<input aria-label=Note readonly>',
+    '<input aria-label=Note maxlength=2 value=ab>',
+    '<input aria-label=Note onkeydown="return false">',
+    `<input aria-label=Note oninput="this.value = ''; this.className += ' bad'">`,
+    '<button>Note</button>',
+    '<p>Note</p>',
+  ])('%s', async (field) => {
+    const ticking = `${field}<i id=clock></i><script>setInterval(() => (clock.textContent = Date.now()), 5)</script>`;
+    expect(await web.run(ticking, TYPE)).toMatch(/did not take the keys|the keys changed nothing/);
+  });
+
+  test.each([
+    '<input aria-label=Note>',
+    '<input aria-label=Note type=password>',
+    '<div contenteditable aria-label=Note>&nbsp;</div>',
+    '<select aria-label=Note onmousedown="this.focus(); return false"><option>bye<option>hello</select>',
+    `<input aria-label=Note oninput="this.value = this.value.toUpperCase()">`,
+    `<input aria-label=Note maxlength=1 oninput="this.nextSibling.focus()"><input>`,
+    `<div contenteditable aria-label=Note onbeforeinput="setTimeout(() => this.append(event.data), 200); return false">&nbsp;</div>`,
+    `<p onclick="keys.focus()">Note</p><textarea id=keys style="opacity: 0" onkeydown="return false"></textarea>`,
+    `<p id=p>Note</p><script>onkeydown = ({ key }) => p.append(key)</script>`,
+    `<iframe srcdoc="<input aria-label=Note>"></iframe>`,
+  ])('but not in %s', async (field) => {
+    expect(await web.run(field.replace('event.data', "'x'"), TYPE)).toBeNull();
+  });
+
+  test('with no focus, and nothing is submitted', async () => {
+    const page = '<form action=/sent><input aria-label=Note readonly></form>';
+    expect(await web.run(page, '- type: { text: hello }')).toContain('No field has the focus');
+    const failure = await web.run(page, '- type: { into: { label: Note }, text: a, submit: true }');
+    expect(failure).toContain('textbox "Note" did not take the keys');
+  });
+
+  test.each(['clear: { into: { label: Note } }', 'delete: { into: { label: Note }, count: 1 }'])(
+    '%s',
+    async (step) => {
+      expect(
+        await web.run('<input aria-label=Note value=ab readonly>', `- ${step}`, BRIEFLY),
+      ).toContain('did not take the keys');
+      for (const value of ['ab', ''])
+        expect(await web.run(`<input aria-label=Note value="${value}">`, `- ${step}`)).toBeNull();
+    },
+  );
+});
+
+describe('the clipboard', () => {
+  const page = `<input aria-label=From><input aria-label=To>`;
+  const copying = (text) => [
+    `- fill: { into: { label: From }, text: ${text} }`,
+    '- select: { into: { label: From } }',
+    '- copy: {}',
+  ];
+  const holds = (text) => `- assert: [{ value: { sel: { label: To }, equals: ${text} } }]`;
+
+  test("two workers never paste each other's text", async () => {
+    const yaml = [
+      scenarioOf(
+        [...copying('sencha'), '- paste: { into: { label: To } }', holds('sencha')],
+        '',
+        'a',
+      ),
+      scenarioOf(
+        [...copying('assam'), '- press: { keys: ctrl+v, on: { label: To } }', holds('assam')],
+        '',
+        'b',
+      ),
+      scenarioOf([...copying('rooibos'), '- wait: { for: { label: To } }'], '', 'c'),
+    ].join('');
+    // All three have copied before any goes on.
+    const allCopied = Promise.withResolvers();
+    let copies = 0;
+    const listener = async ({ type, step }) => {
+      if (type !== 'stepFinished' || step.action !== 'copy') return;
+      if (++copies === 3) allCopied.resolve();
+      await allCopied.promise;
+    };
+    const { failures } = await runYaml(yaml, web.serve(page), { listener, plan: { workers: 3 } });
+    expect(failures).toEqual([null, null, null]);
+  });
+
+  test('holds nothing from an earlier scenario', async () => {
+    const yaml =
+      scenarioOf(copying('sencha'), '', 'a') +
+      scenarioOf('- paste: { into: { label: To } }', '', 'b');
+    const { failures } = await runYaml(yaml, web.serve(page));
+    expect(failures).toEqual([null, expect.stringContaining('did not take the keys')]);
+  });
+});
