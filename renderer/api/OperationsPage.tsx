@@ -29,11 +29,13 @@ function openFlow(file: string): void {
 export function OperationsPage(): ReactNode {
   const [readings, setReadings] = useState(0);
   // eslint-disable-next-line react-hooks/exhaustive-deps -- A new reading is the reason to ask again.
-  const { value: rows, fault } = useAnswer(useCallback(() => api.behind.operations(), [readings]));
+  const { value: rows, fault } = useAnswer(
+    useCallback(() => api.apiTests.operations(), [readings]),
+  );
   const [filter, setFilter] = useState('');
   const planning = useAttempt();
   const plan = async (): Promise<void> => {
-    const { file, scenarios } = await api.behind.planAll();
+    const { file, scenarios } = await api.apiTests.planAll();
     notify('info', { message: `Wrote ${counted(scenarios, 'scenario')} to ${file}.` });
     setReadings(readings + 1);
   };

@@ -5,8 +5,8 @@ import { RPCLink as PortLink } from '@orpc/client/message-port';
 import { RPCLink as SocketLink } from '@orpc/client/websocket';
 import type { ContractRouterClient } from '@orpc/contract';
 import { UserError } from '../../core/base/errors.ts';
-import type { contract } from '../../core/hosts/studio/calls.ts';
-import { ORG_HEADER, type teamContract } from '../../core/hosts/team/page-calls.ts';
+import type { studioCalls } from '../../core/hosts/studio/calls.ts';
+import { ORG_HEADER, type pageCalls } from '../../core/hosts/team/page-calls.ts';
 import type { Fault } from '../../core/services/studio/calls/state.ts';
 
 const isElectron = location.protocol === 'file:';
@@ -52,8 +52,8 @@ const link = isTeam
     : socketLink();
 
 /** A team server answers only its calls on runs and flakes. */
-export const api: ContractRouterClient<typeof contract> = createORPCClient(link);
-export const team: ContractRouterClient<typeof teamContract> = createORPCClient(link);
+export const api: ContractRouterClient<typeof studioCalls> = createORPCClient(link);
+export const team: ContractRouterClient<typeof pageCalls> = createORPCClient(link);
 
 export async function openTeamServer(address: string): Promise<void> {
   const { url } = await api.team.open({ address });

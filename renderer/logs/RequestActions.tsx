@@ -23,7 +23,7 @@ export function RequestActions({
           key={as}
           icon={icon}
           label={label}
-          onClick={() => act(() => api.behind.useRequest({ method, url, durationMs, as }))}
+          onClick={() => act(() => api.apiTests.useRequest({ method, url, durationMs, as }))}
         />
       ))}
     </span>

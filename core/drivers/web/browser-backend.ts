@@ -22,7 +22,7 @@ import { findBrowser } from './find-browser.ts';
 import { sendHeadersTo } from './traffic/origin-headers.ts';
 import { ownTabsIn } from './page-group.ts';
 import type { SignedIn } from './signed-in.ts';
-import { WebDriver } from './browser-driver.ts';
+import { BrowserDriver } from './browser-driver.ts';
 
 const ALWAYS: Capability[] = [
   'hover',
@@ -117,7 +117,7 @@ export class WebBackend implements Backend {
         });
     const context = own ?? ownTabsIn(shared as BrowserContext, target.browser.viewport);
     const capabilities = this.capabilitiesFor(target);
-    const driver = new WebDriver(
+    const driver = new BrowserDriver(
       { context, target, capabilities, isChromium: this.#isChromium, signedIn, delay, onClosed },
       onEvent,
     );

@@ -54,7 +54,7 @@ export interface WebSetting {
 }
 
 /** One browser context. Each call goes to its current tab. */
-export class WebDriver implements Driver {
+export class BrowserDriver implements Driver {
   readonly capabilities: ReadonlySet<Capability>;
   readonly #setting: WebSetting;
   readonly #emit: (event: DriverEvent) => void;

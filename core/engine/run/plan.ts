@@ -19,7 +19,7 @@ export interface SessionSource {
 }
 
 /** An `explore` step whose turn has come. */
-export interface Errand {
+export interface GoalStep {
   scenario: Scenario;
   step: LocatedStep;
   session: Session;
@@ -30,7 +30,7 @@ export interface Errand {
 
 export interface Explorer {
   usage?: Usage;
-  pursue(errand: Errand): Promise<{ outcome: GoalOutcome; reason: string; checked: boolean }>;
+  pursue(goalStep: GoalStep): Promise<{ outcome: GoalOutcome; reason: string; checked: boolean }>;
 }
 
 export interface RunPlan {

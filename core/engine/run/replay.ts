@@ -10,7 +10,7 @@ import type { RunPlan } from './plan.ts';
 import { runScenarios } from './run.ts';
 
 /** An app that is ready to be run against, as often as an analysis needs. */
-export interface Replays extends Pick<RunPlan, 'sessions' | 'manualSignIn'> {
+export interface Runtime extends Pick<RunPlan, 'sessions' | 'manualSignIn'> {
   target: Target;
   backend: Backend;
   bindings: Bindings;
@@ -22,7 +22,7 @@ export interface Replays extends Pick<RunPlan, 'sessions' | 'manualSignIn'> {
 /** Runs one scenario, and unless `more` has listeners, stores nothing. It throws when cancelled. */
 export async function replay(
   scenario: Scenario,
-  { backend, listeners = [], ...means }: Replays,
+  { backend, listeners = [], ...means }: Runtime,
   more: Partial<RunPlan> = {},
 ): Promise<ScenarioRecord> {
   const { scenarios } = await runScenarios({

@@ -26,7 +26,7 @@ import {
   secondsSince,
 } from './records.ts';
 import { ScenarioEvidence } from './capture/scenario-evidence.ts';
-import { Sightings } from './capture/found-elements.ts';
+import { FoundElements } from './capture/found-elements.ts';
 import { launchSignedIn } from './sign-in.ts';
 import { StepEvidence } from './capture/step-evidence.ts';
 import { Failure, type Stage, StepRunner } from './step-runner.ts';
@@ -52,7 +52,7 @@ export class ScenarioRun {
   readonly #files: EvidenceFiles;
   readonly #pictures: StepEvidence;
   readonly #spanning: ScenarioEvidence;
-  readonly #sightings: Sightings;
+  readonly #foundElements: FoundElements;
   readonly #steps: StepRunner;
   readonly #clues = new Clues();
   #open: { session: Session; stopListening: () => void } | undefined;
@@ -74,13 +74,13 @@ export class ScenarioRun {
       target.platform === 'api' ? { ...plan, keep: 'none' } : plan,
     );
     this.#spanning = new ScenarioEvidence(this.#files, policy, worker.remasking.texts);
-    this.#sightings = new Sightings(plan);
+    this.#foundElements = new FoundElements(plan);
     this.#steps = new StepRunner({
       scenario,
       record: this.#record,
       files: this.#files,
       evidence: this.#pictures,
-      sightings: this.#sightings,
+      foundElements: this.#foundElements,
       worker,
       explorer: plan.explorer,
     });
@@ -210,7 +210,7 @@ export class ScenarioRun {
         record.viewport ?? this.#target.browser.viewport,
         !record.ok,
       );
-      const artifacts = [...kept.artifacts, ...(await this.#sightings.keep(this.#files))];
+      const artifacts = [...kept.artifacts, ...(await this.#foundElements.keep(this.#files))];
       Object.assign(record, { ...kept, artifacts: [...record.artifacts, ...artifacts] });
     }
     await (plan.sessions ?? NEW_SESSIONS).release(session);

@@ -28,7 +28,7 @@ import {
   secondsSince,
   undoRecord,
 } from './records.ts';
-import type { Sightings } from './capture/found-elements.ts';
+import type { FoundElements } from './capture/found-elements.ts';
 import type { StepEvidence } from './capture/step-evidence.ts';
 
 const MOST_FIRINGS = 3;
@@ -57,7 +57,7 @@ export interface StepRunnerParts {
   record: ScenarioRecord;
   files: EvidenceFiles;
   evidence: StepEvidence;
-  sightings: Sightings;
+  foundElements: FoundElements;
   worker: Worker;
   explorer: Explorer | undefined;
 }
@@ -106,7 +106,7 @@ export class StepRunner {
   async expect(entries: Located<Assertion>[], { session, signal }: Stage): Promise<void> {
     const [first] = entries;
     if (!first) return;
-    const { record, evidence, files, sightings } = this.#parts;
+    const { record, evidence, files, foundElements } = this.#parts;
     const step = { assert: entries.map(({ value }) => value) };
     const watch = await evidence.watch(
       session,
@@ -114,7 +114,7 @@ export class StepRunner {
       files.folderFor(0, 'expect'),
       this.#originOf(first.at, session),
     );
-    const visit = sightings.visit(
+    const visit = foundElements.visit(
       step,
       session,
       'steps',
@@ -198,7 +198,7 @@ export class StepRunner {
   ): Promise<{ result: StepResult; failure?: Failure }> {
     const { value: step, at, groups = [], position } = located;
     const { session, phase, signal, within = [] } = stage;
-    const { record, files, evidence, sightings, worker } = this.#parts;
+    const { record, files, evidence, foundElements, worker } = this.#parts;
     const { masker } = session;
     const { action, definition } = openStep(step);
     const interrupt = this.#interrupter(stage);
@@ -219,7 +219,7 @@ export class StepRunner {
         throw handlerFailure ? new UserError("An interrupt's steps failed.") : error;
       });
     const started = epochSeconds();
-    const visit = sightings.visit(step, session, phase, () => at);
+    const visit = foundElements.visit(step, session, phase, () => at);
     const result = await visit.execute({
       signal,
       onAimed: watch.onAimed,

@@ -9,13 +9,13 @@ import { findAll } from '../../language/element/match.ts';
 import { cssOf } from '../../language/element/selector.ts';
 import { ElementTree } from '../../language/element/tree.ts';
 import { counted } from '../../base/wording.ts';
-import type { Replays } from '../../engine/run/replay.ts';
+import type { Runtime } from '../../engine/run/replay.ts';
 import { captureScreen } from '../../engine/session/capture.ts';
 import { unknownName } from '../../language/steps/schema/fields.ts';
 import { installApp, listApps, listDevices } from './device-verbs.ts';
-import { type Answer, type Order, secondsOf } from './request.ts';
+import { type Answer, type AgentCommand, secondsOf } from './request.ts';
 import { FLOW_SECONDS, performFlow, performOne } from './perform.ts';
-import type { Premises } from './app-owner.ts';
+import type { AppOwner } from './app-owner.ts';
 import { saveSteps } from './save.ts';
 import { intentOf, selectorOf, STEP_VERBS } from './verbs.ts';
 import { wordsOf } from './words.ts';
@@ -30,8 +30,8 @@ const CHECKS = ['assert', 'wait'];
 const ok = (text: string, details?: object): Answer => ({ status: 'ok', text, details });
 
 /** One agent's session with one app. Its caller gives it one order at a time. */
-export class Desk {
-  readonly premises: Premises;
+export class AgentSession {
+  readonly appOwner: AppOwner;
   /** From the first use of the app until `stop`. */
   isOpen = false;
   #pilot: Pilot | undefined;
@@ -39,8 +39,8 @@ export class Desk {
   #isUncertain = false;
   #lastRef = 0;
 
-  constructor(premises: Premises) {
-    this.premises = premises;
+  constructor(appOwner: AppOwner) {
+    this.appOwner = appOwner;
   }
 
   get pilot(): Pilot | undefined {
@@ -48,8 +48,8 @@ export class Desk {
   }
 
   /** Throws at unusable input. Nothing that it says holds a secret. */
-  async handle(order: Order, signal: AbortSignal): Promise<Answer> {
-    const masker = (): Premises['masker'] => this.#pilot?.session.masker ?? this.premises.masker;
+  async handle(order: AgentCommand, signal: AbortSignal): Promise<Answer> {
+    const masker = (): AppOwner['masker'] => this.#pilot?.session.masker ?? this.appOwner.masker;
     try {
       const answer = await (order.command === 'flow'
         ? this.#flow(order, signal)
@@ -72,12 +72,12 @@ export class Desk {
 
   async close(): Promise<void> {
     this.isOpen = false;
-    await this.#endApp().finally(() => this.premises.close());
+    await this.#endApp().finally(() => this.appOwner.close());
   }
 
-  async #verb(order: Order, signal: AbortSignal): Promise<Answer> {
+  async #verb(order: AgentCommand, signal: AbortSignal): Promise<Answer> {
     const [verb = '', ...words] = order.words;
-    const { premises } = this;
+    const { appOwner } = this;
     const argument = (name: string): string => {
       if (words.length === 0) throw new UserError(`It is written: ${verb} ${name}`);
       return words.join(' ');
@@ -97,9 +97,9 @@ export class Desk {
       case 'list':
         return ok(await listDevices());
       case 'apps':
-        return ok(await listApps(premises.target));
+        return ok(await listApps(appOwner.target));
       case 'install':
-        return ok(await installApp(premises.target, path.resolve(order.cwd, argument('FILE'))));
+        return ok(await installApp(appOwner.target, path.resolve(order.cwd, argument('FILE'))));
       case 'status':
         return ok(this.#status(), {
           running: this.pilot !== undefined,
@@ -107,8 +107,8 @@ export class Desk {
         });
       case 'stop':
       case 'terminate':
-        if (premises.session)
-          throw new UserError(`The session is ${premises.owner}'s, and is ended there.`);
+        if (appOwner.session)
+          throw new UserError(`The session is ${appOwner.startedBy}'s, and is ended there.`);
         await (verb === 'stop' ? this.close() : this.#endApp());
         return ok('ok');
       case 'save':
@@ -128,7 +128,7 @@ export class Desk {
     if (verb === 'screenshot') {
       const { picture } = await captureScreen(session.app(signal), session.masker);
       const file = path.join(
-        premises.target.root,
+        appOwner.target.root,
         '.reins',
         'screenshots',
         `${Date.now()}.${picture.format}`,
@@ -153,7 +153,7 @@ export class Desk {
   }
 
   async #find(word: string, pilot: Pilot): Promise<UiElement[]> {
-    if (isRef(word)) return [pilot.sightingOf(word).element];
+    if (isRef(word)) return [pilot.seenAs(word).element];
     const selector = pilot.session.bindings.bind(selectorOf(word), pilot.session.vars);
     const tree = new ElementTree(
       await pilot.session.app(pilot.signal).snapshot({ css: cssOf([selector]) }),
@@ -162,12 +162,12 @@ export class Desk {
     return findAll(tree, selector);
   }
 
-  async #step({ words, flags }: Order, signal: AbortSignal): Promise<Answer> {
+  async #step({ words, flags }: AgentCommand, signal: AbortSignal): Promise<Answer> {
     const intent = intentOf(words, this.#isDevice, secondsOf(flags));
     const isRead = CHECKS.includes(words[0] ?? '');
     if (this.#isUncertain && !isRead) return UNREAD;
-    const [pilot, replays] = await this.#ready(signal);
-    const { status, reason, alerts = [] } = await performOne(intent, pilot, replays);
+    const [pilot, runtime] = await this.#ready(signal);
+    const { status, reason, alerts = [] } = await performOne(intent, pilot, runtime);
     this.#isUncertain = status === 'uncertain';
     const said = alerts.map((message) => `\ndialog ${JSON.stringify(message)}`).join('');
     return this.#withScreen(
@@ -180,7 +180,7 @@ export class Desk {
     );
   }
 
-  async #flow(order: Order, signal: AbortSignal): Promise<Answer> {
+  async #flow(order: AgentCommand, signal: AbortSignal): Promise<Answer> {
     const { words: lines, flags, cwd } = order;
     if (lines.length === 0)
       throw new UserError('A flow needs steps.', "reins flow 'tap label=Pay' 'wait label=Paid'");
@@ -200,14 +200,14 @@ export class Desk {
     if (flags.save) requireUnused(path.resolve(cwd, flags.save));
     const seconds = secondsOf(flags) ?? FLOW_SECONDS;
     if (this.#isUncertain) return UNREAD;
-    const [pilot, replays] = await this.#ready(signal);
+    const [pilot, runtime] = await this.#ready(signal);
     const flow = {
       intents,
       seconds,
       video: flags.video ?? false,
       shown: (file: string) => path.relative(cwd, file),
     };
-    const ran = await performFlow(flow, pilot, replays, this.premises.history);
+    const ran = await performFlow(flow, pilot, runtime, this.appOwner.history);
     this.#isUncertain = ran.status === 'uncertain';
     const answer = await this.#withScreen(ran, ran.status !== 'ok');
     if (!flags.save || answer.status !== 'ok') return answer;
@@ -233,43 +233,43 @@ export class Desk {
     return { ...answer, text: [answer.text, screen].filter(Boolean).join('\n') };
   }
 
-  async #save(typed: string, { flags, cwd }: Order, signal: AbortSignal): Promise<Answer> {
+  async #save(typed: string, { flags, cwd }: AgentCommand, signal: AbortSignal): Promise<Answer> {
     const [pilot, file] = [this.#pilot, path.resolve(cwd, typed)];
     requireUnused(file);
     if (!pilot?.steps.length)
       throw new UserError('No step has passed in this session, so there is nothing to save.');
-    const replays = await this.premises.replays(signal);
+    const runtime = await this.appOwner.runtime(signal);
     // A device runs one app at a time, and the Studio shows one.
-    const endsApp = this.#isDevice || this.premises.session !== undefined;
+    const endsApp = this.#isDevice || this.appOwner.session !== undefined;
     if (endsApp) await this.#endApp();
     const shown = (one: string): string => path.relative(cwd, one);
     const answer = await saveSteps(
       { file, name: flags.name, shown },
       pilot,
-      replays,
-      this.premises.history,
+      runtime,
+      this.appOwner.history,
     );
     return endsApp
       ? { ...answer, text: `${answer.text}\nThe replay has ended this session's steps and refs.` }
       : answer;
   }
 
-  async #ready(signal: AbortSignal): Promise<[Pilot, Replays]> {
-    const { session } = this.premises;
+  async #ready(signal: AbortSignal): Promise<[Pilot, Runtime]> {
+    const { session } = this.appOwner;
     if (session && session !== this.#pilot?.session)
       await this.#board(new Pilot(session, signal, this.#forgetPilot()));
     const pilot = this.#pilot ?? (await this.#launch(signal));
     if (pilot.session.ended) throw pilot.session.ended;
-    const replays = await this.premises.replays(signal);
+    const runtime = await this.appOwner.runtime(signal);
     pilot.signal = signal;
-    pilot.session.bindings = replays.bindings.with(pilot.secrets.held);
-    return [pilot, replays];
+    pilot.session.bindings = runtime.bindings.with(pilot.secrets.held);
+    return [pilot, runtime];
   }
 
   async #launch(signal: AbortSignal): Promise<Pilot> {
     await this.#endApp();
     this.isOpen = true;
-    const session = await openAfter([], await this.premises.replays(signal, true));
+    const session = await openAfter([], await this.appOwner.runtime(signal, true));
     return this.#board(new Pilot(session, signal, this.#lastRef));
   }
 
@@ -288,21 +288,21 @@ export class Desk {
   }
 
   async #endApp(): Promise<void> {
-    const own = this.premises.session ? undefined : this.#pilot?.session;
+    const own = this.appOwner.session ? undefined : this.#pilot?.session;
     this.#forgetPilot();
     await own?.close();
   }
 
   get #isDevice(): boolean {
-    return isDevice(this.premises.target.platform);
+    return isDevice(this.appOwner.target.platform);
   }
 
   #status(): string {
-    const { target, owner, session = this.pilot?.session } = this.premises;
+    const { target, startedBy, session = this.pilot?.session } = this.appOwner;
     if (!session) return this.isOpen ? 'The app is not running.' : 'No session is open.';
     const info = session.app().device?.info;
     const place = info ? `${target.device.appId} on ${info.name} (${info.id})` : target.url;
-    return `${target.name}: ${place}, started by ${owner}, ${counted(this.pilot?.steps.length ?? 0, 'step')}`;
+    return `${target.name}: ${place}, started by ${startedBy}, ${counted(this.pilot?.steps.length ?? 0, 'step')}`;
   }
 }
 

@@ -7,7 +7,7 @@ import { addressOf, ask, type Printout, type Request } from './socket.ts';
 
 const UNANSWERED = 'uncertain: the session ended before it answered. The command is not repeated.';
 
-/** A resident of another build would run old code, or miss its files. */
+/** A daemon of another build would run old code, or miss its files. */
 export const BUILD = `${version} ${statSync(import.meta.filename).mtimeMs}`;
 
 function rootFor(args: string[]): string {
@@ -27,10 +27,10 @@ export async function send(
 ): Promise<Printout> {
   const root = rootFor(args);
   const request = { build: BUILD, command, args, cwd: process.cwd(), env: process.env };
-  for (const owner of ['resident', 'studio', 'new', 'new'] as const) {
-    if (owner === 'new') await startResident(root);
+  for (const owner of ['daemon', 'studio', 'new', 'new'] as const) {
+    if (owner === 'new') await startDaemon(root);
     const reply = await ask(
-      addressOf(root, owner === 'studio' ? owner : 'resident'),
+      addressOf(root, owner === 'studio' ? owner : 'daemon'),
       request,
       signal,
     );
@@ -50,9 +50,9 @@ function unansweredJson(command: string): string {
   });
 }
 
-async function startResident(root: string): Promise<void> {
+async function startDaemon(root: string): Promise<void> {
   const { spawn } = await import('node:child_process');
-  const child = spawn(process.execPath, [process.argv[1] ?? '', 'device', '--resident', root], {
+  const child = spawn(process.execPath, [process.argv[1] ?? '', 'device', '--daemon', root], {
     detached: true,
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     windowsHide: true,

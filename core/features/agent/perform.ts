@@ -9,7 +9,7 @@ import type { History } from '../../results/history/history.ts';
 import { HTML_NAME } from '../../results/reports/names.ts';
 import { artifactName } from '../../results/reports/outcome.ts';
 import type { RunPlan } from '../../engine/run/plan.ts';
-import { replay, type Replays } from '../../engine/run/replay.ts';
+import { replay, type Runtime } from '../../engine/run/replay.ts';
 import type { StepOptions, StepResult } from '../../engine/session/session.ts';
 import { openStep, type Step } from '../../language/steps/step.ts';
 import type { Answer } from './request.ts';
@@ -23,7 +23,7 @@ function heldTo({ refs }: Intent, step: Step, pilot: Pilot): StepOptions['onFoun
   const [ref] = refs;
   if (ref === undefined || openStep(step).definition.isCheck || step.scroll || refs.length > 1)
     return undefined;
-  const meant = pilot.sightingOf(ref).element.ref;
+  const meant = pilot.seenAs(ref).element.ref;
   let isFirst = true;
   return async (_site, { ref: found }) => {
     if (isFirst && found !== meant) throw new StaleRef(ref);
@@ -31,14 +31,14 @@ function heldTo({ refs }: Intent, step: Step, pilot: Pilot): StepOptions['onFoun
   };
 }
 
-export async function performOne(intent: Intent, pilot: Pilot, replays: Replays): Promise<Outcome> {
+export async function performOne(intent: Intent, pilot: Pilot, runtime: Runtime): Promise<Outcome> {
   const { session } = pilot;
   if (intent.refs.length > 0) await pilot.read();
   const step = await intent.stepFor(pilot);
   const needsRunner =
     step.use ?? openStep(step).definition.nested ?? session.target.hooks.interrupts[0];
-  if (needsRunner) return runIntents([intent], pilot, replays);
-  const options = { signal: replays.signal, onFound: heldTo(intent, step, pilot) };
+  if (needsRunner) return runIntents([intent], pilot, runtime);
+  const options = { signal: runtime.signal, onFound: heldTo(intent, step, pilot) };
   return pilot.perform(step, (one) => session.execute(one, options));
 }
 
@@ -46,14 +46,14 @@ export async function performOne(intent: Intent, pilot: Pilot, replays: Replays)
 async function runIntents(
   intents: Intent[],
   pilot: Pilot,
-  replays: Replays,
+  runtime: Runtime,
   more: Partial<RunPlan> = {},
 ): Promise<Outcome & { passed: number; record: ScenarioRecord }> {
   const { session } = pilot;
   const steps: Step[] = [];
   for (const intent of intents) steps.push(await intent.stepFor(pilot));
   // The app has had its set-up, and stays open afterwards.
-  const { target } = replays;
+  const { target } = runtime;
   const bare = {
     ...target,
     prelude: undefined,
@@ -79,10 +79,10 @@ async function runIntents(
   const signal = new AbortController().signal;
   const record = await replay(
     scenario,
-    { ...replays, bindings: session.bindings, signal },
+    { ...runtime, bindings: session.bindings, signal },
     {
       ...more,
-      signal: replays.signal,
+      signal: runtime.signal,
       holdsOnFailure: true,
       knownVars: [...session.vars.keys()],
       sessions: { acquire: async () => session, release: async () => {} },
@@ -111,7 +111,7 @@ export interface FlowOrder {
 export async function performFlow(
   flow: FlowOrder,
   pilot: Pilot,
-  replays: Replays,
+  runtime: Runtime,
   history: History,
 ): Promise<Answer> {
   const { video, seconds, shown } = flow;
@@ -127,13 +127,13 @@ export async function performFlow(
       overtime.abort(new UserError(`The flow took more than ${seconds} s.`, 'a longer --timeout')),
     seconds * 1000,
   );
-  const signal = AbortSignal.any([replays.signal, overtime.signal]);
-  const { directory, ...kept } = await keptRun(replays.target.root, history);
+  const signal = AbortSignal.any([runtime.signal, overtime.signal]);
+  const { directory, ...kept } = await keptRun(runtime.target.root, history);
   const { status, reason, record, ...ran } = await runIntents(
     intents,
     pilot,
-    { ...replays, signal },
-    { ...kept, sourceName: 'flow', keep: replays.target.keep },
+    { ...runtime, signal },
+    { ...kept, sourceName: 'flow', keep: runtime.target.keep },
   ).finally(() => clearTimeout(timer));
   if (video) pilot.screen.forgetAll();
 

@@ -7,7 +7,7 @@ import { type Flag, FLAGS, FLAGS_OF } from './usage.ts';
 export type Flags = { [Name in Flag]?: (typeof FLAGS)[Name][0] extends '' ? boolean : string };
 
 /** One command for a session. */
-export interface Order {
+export interface AgentCommand {
   command: 'device' | 'flow';
   /** A verb and its arguments, or the steps of a flow. */
   words: string[];
@@ -23,7 +23,11 @@ export interface Answer {
   details?: object;
 }
 
-export function parseOrder(command: Order['command'], args: string[], cwd: string): Order {
+export function parseOrder(
+  command: AgentCommand['command'],
+  args: string[],
+  cwd: string,
+): AgentCommand {
   const options = Object.fromEntries(
     FLAGS_OF[command].map((name) => [
       name,
@@ -49,10 +53,10 @@ export function secondsOf({ timeout }: Flags): number | undefined {
 
 /** What is thrown is unusable input. */
 export async function printoutOf(
-  command: Order['command'],
+  command: AgentCommand['command'],
   args: string[],
   cwd: string,
-  work: (order: Order) => Promise<Answer>,
+  work: (order: AgentCommand) => Promise<Answer>,
 ): Promise<Printout> {
   try {
     const order = parseOrder(command, args, cwd);

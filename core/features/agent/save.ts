@@ -6,7 +6,7 @@ import { createFile } from '../../project/scaffold.ts';
 import { UserError } from '../../base/errors.ts';
 import { counted } from '../../base/wording.ts';
 import type { History } from '../../results/history/history.ts';
-import type { Replays } from '../../engine/run/replay.ts';
+import type { Runtime } from '../../engine/run/replay.ts';
 import { scenarioText } from '../../language/scenario/editing/format.ts';
 import { openStep } from '../../language/steps/step.ts';
 import { asLiteral } from '../../language/steps/schema/tokens.ts';
@@ -20,10 +20,10 @@ export async function saveSteps(
     shown,
   }: { file: string; name: string | undefined; shown: (file: string) => string },
   { steps, secrets, session }: Pilot,
-  replays: Replays,
+  runtime: Runtime,
   history: History,
 ): Promise<Answer> {
-  const { target } = replays;
+  const { target } = runtime;
   const title =
     name ??
     path
@@ -31,7 +31,7 @@ export async function saveSteps(
       .name.replace(/[-_]+/g, ' ')
       .replace(/^./, (first) => first.toUpperCase());
   const text = session.masker.text(scenarioText(asLiteral(title), steps));
-  const means = { ...replays, bindings: replays.bindings.with(secrets.held) };
+  const means = { ...runtime, bindings: runtime.bindings.with(secrets.held) };
   const objection = await objectionTo(await scenariosIn(text, file, target), means, history);
   if (objection) {
     const draft = path.join(objection.directory, 'draft.yaml');

@@ -7,7 +7,7 @@ import { homedir, tmpdir } from 'node:os';
 import path from 'node:path';
 import { UserError } from '../../base/errors.ts';
 
-export type Owner = 'resident' | 'studio';
+export type Owner = 'daemon' | 'studio';
 
 export interface Request {
   build: string;

@@ -157,16 +157,16 @@ export function intentOf(
     async stepFor(pilot) {
       const selectors = new Map<string, Selector>();
       for (const ref of refs) {
-        const sighting = pilot.sightingOf(ref, isCheck && condition === 'gone');
+        const seen = pilot.seenAs(ref, isCheck && condition === 'gone');
         const selector = await pilot.selectorFor(
-          sighting,
+          seen,
           isCheck && ['text', 'contains'].includes(condition),
         );
         selectors.set(ref, selector);
         // A box is then as it was meant to be, whatever a replay finds.
-        if (name === 'tap' && sighting.element.accepts === 'toggle')
+        if (name === 'tap' && seen.element.accepts === 'toggle')
           return {
-            setChecked: { sel: selector, checked: !isSelected(sighting.element) },
+            setChecked: { sel: selector, checked: !isSelected(seen.element) },
             ...(timeout !== undefined && { timeout }),
           };
       }

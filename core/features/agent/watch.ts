@@ -1,7 +1,7 @@
 import type { Picture } from '../../engine/driver.ts';
 import type { Session } from '../../engine/session/session.ts';
 import { stepTitle } from '../../language/steps/step.ts';
-import type { Desk } from './agent-session.ts';
+import type { AgentSession } from './agent-session.ts';
 
 /** An agent's session as an onlooker sees it. */
 export interface Glimpse {
@@ -15,7 +15,10 @@ const latest = new WeakMap<Session, { sequence: number; picture?: Picture }>();
 let frames = 0;
 
 /** The screen is streamed only once somebody has asked for a frame after `sequence`. */
-export async function glimpseOf({ pilot }: Desk, sequence?: number): Promise<Glimpse | null> {
+export async function glimpseOf(
+  { pilot }: AgentSession,
+  sequence?: number,
+): Promise<Glimpse | null> {
   if (!pilot) return null;
   const { session, steps } = pilot;
   if (sequence !== undefined && !latest.has(session)) {

@@ -92,7 +92,7 @@ export async function explainFailure(
   const wanted = reply.blame === 'test' ? reply.fix : null;
   const fix =
     wanted?.kind === 'retarget'
-      ? await retarget(attempt, means, screen.sightingOf(wanted.ref)?.element.ref)
+      ? await retarget(attempt, means, screen.seenAs(wanted.ref)?.element.ref)
       : wanted && (await raiseTimeout(attempt, means, Math.ceil(wanted.seconds)));
   const advice = masker.data<Advice>({
     blame: reply.blame,

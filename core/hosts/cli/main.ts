@@ -11,7 +11,7 @@ process.stdout.on('error', () => undefined);
 
 async function main([command, ...args]: string[]): Promise<void> {
   const wantsHelp = args.length === 0 || args.includes('--help') || args.includes('-h');
-  if (command === 'device' && args[0] === '--resident')
+  if (command === 'device' && args[0] === '--daemon')
     return (await import('../../features/agent/commands/daemon.ts')).reside(args[1] ?? '');
   // An agent calls these all the time, so they go straight to the process that parses them.
   if ((command === 'device' || command === 'flow') && !wantsHelp) {

@@ -8,7 +8,7 @@ import { MODIFIERS } from '../../language/steps/app.ts';
 import { BUTTONS, ORIENTATIONS } from '../../language/steps/device-control.ts';
 import { step } from '../../language/steps/step.ts';
 import { ai } from '../../features/ai/studio/calls.ts';
-import { behind } from '../../features/api/studio/calls.ts';
+import { apiTests } from '../../features/api/studio/calls.ts';
 import { conversions } from '../../features/convert/studio/calls.ts';
 import { deviceName, devices } from '../../services/studio/calls/devices.ts';
 import type { ElementDetails, Offer, OpenPicker } from '../../features/record/studio/inspection.ts';
@@ -78,7 +78,7 @@ const signIn = z.union([
   z.object({ manual: name }),
 ]);
 
-export const contract = {
+export const studioCalls = {
   events: oc.output(eventIterator(type<StudioEvent>())),
 
   project: {
@@ -224,7 +224,7 @@ export const contract = {
     open: oc.input(z.object({ address: z.string() })).output(type<{ url: string }>()),
   },
 
-  behind,
+  apiTests,
   conversions,
   devices,
   runs,

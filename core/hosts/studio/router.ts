@@ -5,7 +5,7 @@ import { requireAddress } from '../../project/config/address.ts';
 import { portablePath } from '../../base/files.ts';
 import { UserError } from '../../base/errors.ts';
 import type { History } from '../../results/history/history.ts';
-import { contract } from './calls.ts';
+import { studioCalls } from './calls.ts';
 import { codeOfFlow, importTests } from '../../features/convert/studio/handlers.ts';
 import { appsOn, dumpFrom, installOn, listDevices } from './devices.ts';
 import { workflowOf, writeWorkflow } from './export.ts';
@@ -25,14 +25,14 @@ import type { Studio } from './studio.ts';
 const RUNS_LISTED = 500;
 
 /** Its validators would slow the start. */
-const behind = (): Promise<typeof import('../../features/api/studio/handlers.ts')> =>
+const apiTests = (): Promise<typeof import('../../features/api/studio/handlers.ts')> =>
   import('../../features/api/studio/handlers.ts');
 
-/** The contract, answered by one Studio. */
-export function createRouter(studio: Studio): Router<typeof contract, Record<never, never>> {
+/** The Studio's calls, answered by one Studio. */
+export function createRouter(studio: Studio): Router<typeof studioCalls, Record<never, never>> {
   const { store, workspace, secrets, live, playback, recording, tools, inspector, lab } = studio;
   const { models, authoring, explanations, appMap, agents } = studio;
-  const os = implement(contract).use(async ({ next }) => {
+  const os = implement(studioCalls).use(async ({ next }) => {
     try {
       return await next();
     } catch (error) {
@@ -194,12 +194,14 @@ export function createRouter(studio: Studio): Router<typeof contract, Record<nev
       }),
     },
 
-    behind: {
-      useRequest: os.behind.useRequest.handler(async ({ input }) =>
-        (await behind()).useRequest(studio, input, input.as),
+    apiTests: {
+      useRequest: os.apiTests.useRequest.handler(async ({ input }) =>
+        (await apiTests()).useRequest(studio, input, input.as),
       ),
-      operations: os.behind.operations.handler(async () => (await behind()).operationRows(studio)),
-      planAll: os.behind.planAll.handler(async () => (await behind()).planAll(studio)),
+      operations: os.apiTests.operations.handler(async () =>
+        (await apiTests()).operationRows(studio),
+      ),
+      planAll: os.apiTests.planAll.handler(async () => (await apiTests()).planAll(studio)),
     },
 
     conversions: {

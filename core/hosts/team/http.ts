@@ -18,7 +18,7 @@ const [SESSION_COOKIE, STATE_COOKIE] = ['reins_session', 'reins_state'];
 const STATE_SECONDS = 600;
 const LARGEST_CALL = 64 * 1024 ** 2;
 
-/** Besides the calls of the contract, under /rpc. */
+/** Besides the calls under /rpc. */
 export const ROUTES = [
   '/',
   PAGES,

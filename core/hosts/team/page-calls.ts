@@ -119,7 +119,7 @@ export interface RunProgress extends Submission {
   results: (JobResult & { position: number; evidence: string | null })[];
 }
 
-export const teamContract = {
+export const pageCalls = {
   runs: {
     list: runs.list,
     get: runs.get,

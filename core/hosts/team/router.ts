@@ -19,7 +19,7 @@ import {
 import type { Accounts, Caller } from './access/accounts.ts';
 import { admit, type Admission } from './access/rules.ts';
 import { removeSecret, secretNames, setSecret } from './access/secrets.ts';
-import { serverContract } from './worker-calls.ts';
+import { serverCalls } from './worker-calls.ts';
 import { noSuchRun, SharedRuns } from './history/shared-runs.ts';
 import type { Board } from './jobs/board.ts';
 import type { Dispatcher, Report } from './jobs/dispatcher.ts';
@@ -49,9 +49,9 @@ export function createTeamRouter({
   accounts,
   dispatcher,
   board,
-}: Services): Router<typeof serverContract, CallContext> {
+}: Services): Router<typeof serverCalls, CallContext> {
   const { sql, storage } = stores;
-  const os = implement(serverContract)
+  const os = implement(serverCalls)
     .$context<CallContext>()
     .use(async ({ context, path, next }) => {
       try {

@@ -1,7 +1,7 @@
 import { oc, type } from '@orpc/contract';
 import { z } from 'zod';
 import { attemptOutline } from '../../engine/evidence/run-folder.ts';
-import { teamContract, type Files, type RunChoices } from './page-calls.ts';
+import { pageCalls, type Files, type RunChoices } from './page-calls.ts';
 
 /** One attempt at a job. A later attempt ends its holder's claim. */
 const claim = z.object({ id: z.uuid(), attempt: z.int().min(0) });
@@ -31,8 +31,8 @@ export interface Briefing {
 const offer = z.object({ worker: z.string().min(1).max(200), capabilities: z.array(z.string()) });
 export type Offer = z.infer<typeof offer>;
 
-export const serverContract = {
-  ...teamContract,
+export const serverCalls = {
+  ...pageCalls,
   work: {
     lease: oc.input(offer).output(type<Lease | null>()),
     brief: oc.input(claim).output(type<Briefing>()),

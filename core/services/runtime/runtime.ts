@@ -10,7 +10,7 @@ import { printable } from '../../results/reports/text.ts';
 import { ensureAppServer } from '../../engine/run/app-server.ts';
 import { learnSecrets } from '../../engine/run/credentials.ts';
 import { targetFor } from '../../engine/run/jobs.ts';
-import type { Replays } from '../../engine/run/replay.ts';
+import type { Runtime } from '../../engine/run/replay.ts';
 import type { Scenario } from '../../language/scenario/scenario.ts';
 import { Bindings } from '../../engine/session/bindings.ts';
 import { cancelOnSignals } from '../terminal/signals.ts';
@@ -56,10 +56,10 @@ export async function whileStarted<Result>(
 }
 
 /** On one browser or kind of device: the first that the first scenario names. */
-export async function withReplays<Result>(
+export async function withRuntime<Result>(
   target: Target,
   scenarios: Scenario[],
-  work: (replays: Replays) => Promise<Result>,
+  work: (runtime: Runtime) => Promise<Result>,
   loaded?: Secrets,
 ): Promise<Result> {
   const secrets = loaded ?? (await loadSecrets(target, scenarios));

@@ -8,7 +8,7 @@ import type { RunEvent } from '../../engine/evidence/events.ts';
 import { failureOf, type ScenarioRecord } from '../../engine/evidence/manifest.ts';
 import { runScenarios } from '../../engine/run/run.ts';
 import { targetFor } from '../../engine/run/jobs.ts';
-import type { Replays } from '../../engine/run/replay.ts';
+import type { Runtime } from '../../engine/run/replay.ts';
 import { partOf, type Scenario } from '../../language/scenario/scenario.ts';
 import type { Bindings } from '../../engine/session/bindings.ts';
 import { type Step, stepSelectors } from '../../language/steps/step.ts';
@@ -116,7 +116,7 @@ export class Playback {
   /** Gives the work the app, to run the scenario in the mirror as often as it needs. Null when it is stopped. */
   replay<Result>(
     scenario: Scenario,
-    work: (replays: Replays, tell: (activity: string) => void) => Promise<Result>,
+    work: (runtime: Runtime, tell: (activity: string) => void) => Promise<Result>,
     keepsApp?: (result: Result | null) => boolean,
   ): Promise<Result | null> {
     const { store, workspace, secrets, live } = this.#parts;

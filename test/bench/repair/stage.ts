@@ -3,7 +3,7 @@ import { build } from 'esbuild';
 import { chromium } from 'playwright';
 import { findBrowser } from '../../../core/drivers/web/find-browser.ts';
 import { WebBackend } from '../../../core/drivers/web/browser-backend.ts';
-import { WebDriver } from '../../../core/drivers/web/browser-driver.ts';
+import { BrowserDriver } from '../../../core/drivers/web/browser-driver.ts';
 import { testTarget } from '../../fixtures/run-steps.ts';
 
 /** One Chromium page that Reins's driver and Playwright's locators both read. */
@@ -24,7 +24,7 @@ export async function openStage(url) {
     reducedMotion: 'reduce',
   });
   const capabilities = new WebBackend(target).capabilitiesFor(target);
-  const driver = new WebDriver({ context, target, capabilities, isChromium: true }, () => {});
+  const driver = new BrowserDriver({ context, target, capabilities, isChromium: true }, () => {});
   await context.route(
     (address) => address.origin !== new URL(url).origin,
     (route) => route.abort(),

@@ -39,7 +39,7 @@ test('drives an app by refs, acts on no stale one, and saves a scenario that pas
     e6 text "Total 0" @order.total
     "
   `);
-  if (process.getuid) expect(statSync(join(addressOf(cwd, 'resident'), '..')).mode & 0o077).toBe(0);
+  if (process.getuid) expect(statSync(join(addressOf(cwd, 'daemon'), '..')).mode & 0o077).toBe(0);
   const ref = (part) => new RegExp(`(e\\d+) ${part}`).exec(screen)[1];
   expect((await device('tap', ref('checkbox'))).stdout).toBe(
     `ok\n~ ${ref('checkbox')} checkbox "Gift wrap" off @order.gift\n`,
@@ -121,7 +121,7 @@ test('does not send a command again when its owner dies, and gives way to anothe
   expectRefusal(await tap, 1, 'uncertain');
   expectRefusal(await device('look'), 0, 'button "Pay"');
   expect(
-    await ask(addressOf(cwd, 'resident'), {
+    await ask(addressOf(cwd, 'daemon'), {
       build: 'other',
       command: 'device',
       args: ['tap', 'label=Pay'],

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Desk } from '../../../core/features/agent/agent-session.ts';
+import { AgentSession } from '../../../core/features/agent/agent-session.ts';
 import { Masker } from '../../../core/engine/evidence/masking/masker.ts';
 import { Bindings } from '../../../core/engine/session/bindings.ts';
 import { testTarget } from '../../fixtures/run-steps.ts';
@@ -14,16 +14,16 @@ test('an input that the page never acknowledges is uncertain, is sent once, and 
     '/pay': (_request, response) => arrived.resolve(payments.push(response)),
   });
   const [target, masker] = [testTarget(web.url), new Masker()];
-  const replays = async (signal) => ({
+  const runtime = async (signal) => ({
     target,
     backend,
     masker,
     signal,
     bindings: new Bindings(target, {}),
   });
-  const desk = new Desk({ target, masker, replays, close: async () => {} });
+  const agent = new AgentSession({ target, masker, runtime, close: async () => {} });
   const order = (words, flags = {}) =>
-    desk.handle({ command: 'device', words, flags, cwd: '.' }, new AbortController().signal);
+    agent.handle({ command: 'device', words, flags, cwd: '.' }, new AbortController().signal);
 
   expect(await order(['tap', 'label=Pay'], { timeout: '1' })).toMatchObject({
     status: 'uncertain',
@@ -36,6 +36,6 @@ test('an input that the page never acknowledges is uncertain, is sent once, and 
   });
   await order(['look']);
   expect(await order(['tap', 'label=Other'])).toMatchObject({ status: 'ok' });
-  expect([payments.length, desk.pilot.steps.length]).toEqual([1, 1]);
-  await desk.close();
+  expect([payments.length, agent.pilot.steps.length]).toEqual([1, 1]);
+  await agent.close();
 });

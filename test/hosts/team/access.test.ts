@@ -5,7 +5,7 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import pg from 'pg';
 import { describe, expect, test } from 'vitest';
-import { serverContract } from '../../../core/hosts/team/worker-calls.ts';
+import { serverCalls } from '../../../core/hosts/team/worker-calls.ts';
 import { ROUTES } from '../../../core/hosts/team/http.ts';
 import { checkExposure } from '../../../core/hosts/team/server.ts';
 import { apiConfig, scenarioOf, serveApi } from '../../features/api/fixtures.ts';
@@ -92,7 +92,7 @@ describe.skipIf(NO_TEAM)('access', () => {
       worker: ['worker'],
     };
     expect(Object.keys(calls).sort()).toEqual(
-      Object.entries(serverContract)
+      Object.entries(serverCalls)
         .flatMap(([group, own]) => Object.keys(own).map((name) => `${group}.${name}`))
         .sort(),
     );

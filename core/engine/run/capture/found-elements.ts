@@ -23,7 +23,7 @@ export interface StepVisit {
 }
 
 /** What a scenario's selectors find. */
-export class Sightings {
+export class FoundElements {
   readonly #plan: { keep: string; probe?: SelectorProbe };
   readonly #counts = new Map<string, number>();
   readonly #records: FingerprintRecord[] = [];

@@ -1,13 +1,13 @@
 // The process that keeps a project's apps open between an agent's commands.
 import { BUILD } from '../client.ts';
-import { Desk } from '../agent-session.ts';
+import { AgentSession } from '../agent-session.ts';
 import { listDevices } from '../device-verbs.ts';
 import { addressOf, answerAt, type Printout, type Request } from '../socket.ts';
-import { type Answer, type Flags, type Order, printoutOf } from '../request.ts';
+import { type Answer, type Flags, type AgentCommand, printoutOf } from '../request.ts';
 import { glimpseOf } from '../watch.ts';
 import type { Target } from '../../../project/target.ts';
 import { UserError } from '../../../base/errors.ts';
-import { OwnPremises } from './own-app.ts';
+import { OwnApp } from './own-app.ts';
 import { withFlags } from '../../../engine/run/run-options.ts';
 import { cancelOnSignals } from '../../../services/terminal/signals.ts';
 import { findTarget } from '../../../services/terminal/target-options.ts';
@@ -15,8 +15,8 @@ import { findTarget } from '../../../services/terminal/target-options.ts';
 const IDLE_MS = Number(process.env.REINS_IDLE_SECONDS ?? 900) * 1000;
 
 interface Place {
-  desk: Desk;
-  premises: OwnPremises;
+  agent: AgentSession;
+  appOwner: OwnApp;
   /** Those that it was started with. */
   flags: Flags;
 }
@@ -30,16 +30,16 @@ async function targetOf({ config, target, url, device, headed }: Flags): Promise
 class Sessions {
   places: Place[] = [];
 
-  async handle(order: Order, { env }: Request, signal: AbortSignal): Promise<Answer> {
+  async handle(order: AgentCommand, { env }: Request, signal: AbortSignal): Promise<Answer> {
     const { target: name, device, url, headed } = order.flags;
     const verb = order.command === 'device' ? order.words[0] : undefined;
-    const fitting = this.places.filter(({ premises, desk, flags }) => {
-      const id = desk.pilot?.session.app().device?.info.id ?? flags.device;
-      return (name ?? premises.target.name) === premises.target.name && (device ?? id) === id;
+    const fitting = this.places.filter(({ appOwner, agent, flags }) => {
+      const id = agent.pilot?.session.app().device?.info.id ?? flags.device;
+      return (name ?? appOwner.target.name) === appOwner.target.name && (device ?? id) === id;
     });
     if (verb === 'list') return { status: 'ok', text: await listDevices() };
     if (fitting.length !== 1 && (verb === 'status' || verb === 'stop')) {
-      const answers = await Promise.all(fitting.map(({ desk }) => desk.handle(order, signal)));
+      const answers = await Promise.all(fitting.map(({ agent }) => agent.handle(order, signal)));
       const text = answers.map((one) => one.text).join('\n') || 'No session is open.';
       return { status: 'ok', text, details: { running: verb === 'status' && answers.length > 0 } };
     }
@@ -57,30 +57,30 @@ class Sessions {
     const target = await targetOf(flags);
     const place = known ?? this.#add(target, flags);
     const isElsewhere =
-      target.url !== place.premises.target.url || flags.headed !== place.flags.headed;
+      target.url !== place.appOwner.target.url || flags.headed !== place.flags.headed;
     Object.assign(place, { flags });
-    Object.assign(place.premises, { target, environment: env });
+    Object.assign(place.appOwner, { target, environment: env });
     if (isElsewhere)
-      await place.desk.handle({ ...order, command: 'device', words: ['terminate'] }, signal);
-    return place.desk.handle(order, signal).catch(async (error: unknown) => {
+      await place.agent.handle({ ...order, command: 'device', words: ['terminate'] }, signal);
+    return place.agent.handle(order, signal).catch(async (error: unknown) => {
       // An app that would not start leaves no session behind.
-      if (!known && !place.desk.pilot) await place.desk.close();
+      if (!known && !place.agent.pilot) await place.agent.close();
       throw error;
     });
   }
 
-  async keepOnly(isWanted: (desk: Desk) => boolean): Promise<void> {
-    const leaving = this.places.filter(({ desk }) => !isWanted(desk));
+  async keepOnly(isWanted: (agent: AgentSession) => boolean): Promise<void> {
+    const leaving = this.places.filter(({ agent }) => !isWanted(agent));
     this.places = this.places.filter((place) => !leaving.includes(place));
-    await Promise.allSettled(leaving.map(({ desk }) => desk.close()));
+    await Promise.allSettled(leaving.map(({ agent }) => agent.close()));
   }
 
   #add(target: Target, flags: Flags): Place {
-    const premises = new OwnPremises(
+    const appOwner = new OwnApp(
       `\`reins device\` at ${new Date().toTimeString().slice(0, 5)} (process ${process.pid})`,
       target,
     );
-    const place = { desk: new Desk(premises), premises, flags };
+    const place = { agent: new AgentSession(appOwner), appOwner, flags };
     this.places.push(place);
     return place;
   }
@@ -114,11 +114,11 @@ export async function reside(root: string): Promise<void> {
     return printout;
   };
 
-  const server = await answerAt(addressOf(root, 'resident'), async (request, hungUp) => {
+  const server = await answerAt(addressOf(root, 'daemon'), async (request, hungUp) => {
     if (request.command !== 'watch')
       return inTurn(async () => (hungUp.aborted ? null : serve(request, hungUp)));
     const [shown, [after]] = [sessions.places.at(-1), request.args];
-    return shown ? glimpseOf(shown.desk, after === undefined ? undefined : Number(after)) : null;
+    return shown ? glimpseOf(shown.agent, after === undefined ? undefined : Number(after)) : null;
   });
   const idle = setTimeout(() => void inTurn(leave), server ? IDLE_MS : 0);
   ending.addEventListener('abort', () => void inTurn(leave));

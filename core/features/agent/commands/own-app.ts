@@ -1,4 +1,4 @@
-import type { Premises } from '../app-owner.ts';
+import type { AppOwner } from '../app-owner.ts';
 import { type Environment, loadEnvironment } from '../../../project/project.ts';
 import type { Target } from '../../../project/target.ts';
 import { backendsFor } from '../../../drivers/backend-for.ts';
@@ -8,13 +8,13 @@ import { Masker } from '../../../engine/evidence/masking/masker.ts';
 import { SqliteHistory } from '../../../results/history/sqlite-history.ts';
 import { type AppServer, ensureAppServer } from '../../../engine/run/app-server.ts';
 import { learnSecrets } from '../../../engine/run/credentials.ts';
-import type { Replays } from '../../../engine/run/replay.ts';
+import type { Runtime } from '../../../engine/run/replay.ts';
 import { Bindings } from '../../../engine/session/bindings.ts';
 import { warn } from '../../../services/terminal/output.ts';
 
 /** A browser or a device, and the app's server, that this process starts and ends. */
-export class OwnPremises implements Premises {
-  readonly owner: string;
+export class OwnApp implements AppOwner {
+  readonly startedBy: string;
   readonly masker = new Masker();
   readonly history: SqliteHistory;
   /** As the config has it now. The app's own settings take effect when it next starts. */
@@ -30,7 +30,7 @@ export class OwnPremises implements Premises {
     this.history = new SqliteHistory(target.root, warn);
   }
 
-  async replays(signal: AbortSignal, isAfresh = false): Promise<Replays> {
+  async runtime(signal: AbortSignal, isAfresh = false): Promise<Runtime> {
     const { target, masker } = this;
     const environment = await loadEnvironment([process.cwd(), target.root], this.environment);
     const bindings = new Bindings(target, environment);

@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline';
-import { Desk } from '../agent-session.ts';
+import { AgentSession } from '../agent-session.ts';
 import type { Printout } from '../socket.ts';
 import { printoutOf } from '../request.ts';
 import { VERB_HELP } from '../usage.ts';
@@ -7,7 +7,7 @@ import { wordsOf } from '../words.ts';
 import { isDevice } from '../../../project/config/device-settings.ts';
 import { explainError, UserError } from '../../../base/errors.ts';
 import { say } from '../../../services/terminal/output.ts';
-import { OwnPremises } from './own-app.ts';
+import { OwnApp } from './own-app.ts';
 import { type RunOptions, withFlags } from '../../../engine/run/run-options.ts';
 import { cancelOnSignals } from '../../../services/terminal/signals.ts';
 import { findTarget } from '../../../services/terminal/target-options.ts';
@@ -30,27 +30,27 @@ export async function repl(options: ReplOptions): Promise<number> {
   // Without its build, an app that was wiped could not be installed again.
   const erase = options.erase ?? (!options.attach && configured.device.path !== undefined);
   const { device, ...target } = withFlags(configured, { ...options, erase });
-  const premises = new OwnPremises('`reins repl`', {
+  const appOwner = new OwnApp('`reins repl`', {
     ...target,
     device: { ...device, staysRunning: true, joins: options.attach },
   });
-  const [desk, signal] = [new Desk(premises), cancelOnSignals()];
+  const [agent, signal] = [new AgentSession(appOwner), cancelOnSignals()];
   const carryOut = async (line: string): Promise<Printout> => {
     const [verb = '', ...words] = wordsOf(line);
     if (verb === 'help') return { code: 0, out: HELP };
-    const session = verb === 'tree' ? desk.pilot?.session : undefined;
+    const session = verb === 'tree' ? agent.pilot?.session : undefined;
     if (session)
       return {
         code: 0,
         out: treeText(session.masker.screen(await session.app(signal).snapshot()).tree.elements),
       };
     const args = ['look', 'save'].includes(verb) ? [verb, ...words] : ['--', verb, ...words];
-    return printoutOf('device', args, process.cwd(), (order) => desk.handle(order, signal));
+    return printoutOf('device', args, process.cwd(), (order) => agent.handle(order, signal));
   };
   try {
     say(
       (
-        await desk.handle(
+        await agent.handle(
           { command: 'device', words: ['start'], flags: {}, cwd: process.cwd() },
           signal,
         )
@@ -85,6 +85,6 @@ export async function repl(options: ReplOptions): Promise<number> {
     lines.close();
     return 0;
   } finally {
-    await desk.close();
+    await agent.close();
   }
 }

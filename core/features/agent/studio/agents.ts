@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import type { Server } from 'node:net';
 import { BUILD } from '../client.ts';
-import { Desk } from '../agent-session.ts';
+import { AgentSession } from '../agent-session.ts';
 import { addressOf, answerAt, ask, type Printout, type Request } from '../socket.ts';
 import { parseOrder, printoutOf } from '../request.ts';
-import type { Premises } from '../app-owner.ts';
+import type { AppOwner } from '../app-owner.ts';
 import type { Glimpse } from '../watch.ts';
 import { UserError } from '../../../base/errors.ts';
 import { Bindings } from '../../../engine/session/bindings.ts';
@@ -54,22 +54,22 @@ export class Agents {
     const { root } = this.#open?.project ?? {};
     if (root === undefined) return null;
     const request = { build: BUILD, command: 'watch', args, cwd: root, env: {} } as const;
-    return ask<Glimpse>(addressOf(root, 'resident'), request, AbortSignal.timeout(2000));
+    return ask<Glimpse>(addressOf(root, 'daemon'), request, AbortSignal.timeout(2000));
   }
 
   async #listen(project: OpenProject): Promise<Server | undefined> {
-    const desk = new Desk(this.#premisesOf(project));
+    const agent = new AgentSession(this.#appOwnerOf(project));
     const server = await answerAt(addressOf(project.root, 'studio'), (request, hungUp) => {
-      const answer = this.#queue.then(() => this.#serve(desk, request, hungUp));
+      const answer = this.#queue.then(() => this.#serve(agent, request, hungUp));
       this.#queue = answer.catch(() => undefined);
       return answer;
     });
     return server?.unref();
   }
 
-  /** Null leaves the command to a resident process. */
+  /** Null leaves the command to a daemon. */
   async #serve(
-    desk: Desk,
+    agent: AgentSession,
     { command, args, cwd }: Request,
     hungUp: AbortSignal,
   ): Promise<Printout | null> {
@@ -93,17 +93,17 @@ export class Agents {
       return playback.exclusively((stop) => {
         store.set({ replaying: 'A coding agent has the app' });
         live.notePath(undefined);
-        return desk
+        return agent
           .handle(order, AbortSignal.any([hungUp, stop]))
           .finally(() => store.set({ replaying: null }));
       });
     });
   }
 
-  #premisesOf(project: OpenProject): Premises {
+  #appOwnerOf(project: OpenProject): AppOwner {
     const { live, secrets } = this.#parts;
     return {
-      owner: 'the Studio',
+      startedBy: 'the Studio',
       masker: secrets.masker,
       history: project.history,
       get target() {
@@ -112,7 +112,7 @@ export class Agents {
       get session() {
         return live.session;
       },
-      async replays(signal) {
+      async runtime(signal) {
         const [target, { backend, sessions }] = [project.requireTarget(), live];
         if (!backend) throw new UserError('The Studio has closed the app.');
         const bindings = new Bindings(target, await secrets.environmentOf(project)).with(

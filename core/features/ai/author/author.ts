@@ -2,7 +2,7 @@ import { isSelected } from '../../../language/element/element.ts';
 import { explainError, UserError } from '../../../base/errors.ts';
 import type { ElementTree } from '../../../language/element/tree.ts';
 import type { GoalOutcome } from '../../../engine/evidence/manifest.ts';
-import type { Errand } from '../../../engine/run/plan.ts';
+import type { GoalStep } from '../../../engine/run/plan.ts';
 import { captureScreen } from '../../../engine/session/capture.ts';
 import { type Step, stepSelectors } from '../../../language/steps/step.ts';
 import { asLiteral, secretToken } from '../../../language/steps/schema/tokens.ts';
@@ -10,7 +10,7 @@ import type { Model } from '../model/model.ts';
 import { type Message, ModelStop } from '../model/provider.ts';
 import { Bounds } from '../pilot/bounds.ts';
 import { Pilot } from '../pilot/pilot.ts';
-import type { Sighting } from '../pilot/screen-text.ts';
+import type { SeenElement } from '../pilot/screen-text.ts';
 import { planCheck } from './checks.ts';
 import { type Act, type Check, KEYS, type Move, stepFor, turn } from './moves.ts';
 import { AUTHOR } from './prompts.ts';
@@ -51,7 +51,7 @@ export class Author {
   readonly transcript: Message[] = [];
   /** A kept check was false on an earlier screen, and no action has come since. */
   checked = false;
-  readonly #errand: Errand;
+  readonly #goalStep: GoalStep;
   readonly #brief: Brief;
   readonly #model: Model;
   readonly #screens: ElementTree[] = [];
@@ -60,16 +60,16 @@ export class Author {
   #picture: Message['picture'];
   #hasProgressed = false;
 
-  constructor(errand: Errand, brief: Brief, model: Model) {
-    this.#errand = errand;
+  constructor(goalStep: GoalStep, brief: Brief, model: Model) {
+    this.#goalStep = goalStep;
     this.#brief = brief;
     this.#model = model;
     this.#signal = this.#timed();
-    this.pilot = new Pilot(errand.session, errand.signal);
+    this.pilot = new Pilot(goalStep.session, goalStep.signal);
   }
 
   async pursue(): Promise<Ending> {
-    const bounds = await Bounds.around(this.#errand.session);
+    const bounds = await Bounds.around(this.#goalStep.session);
     try {
       return await this.#takeTurns(bounds);
     } catch (error) {
@@ -84,7 +84,7 @@ export class Author {
 
   #timed(): AbortSignal {
     const { recall } = this.#brief;
-    return this.#model.timed(AbortSignal.any([this.#errand.signal, ...(recall ? [recall] : [])]));
+    return this.#model.timed(AbortSignal.any([this.#goalStep.signal, ...(recall ? [recall] : [])]));
   }
 
   async #takeTurns(bounds: Bounds): Promise<Ending> {
@@ -177,23 +177,23 @@ export class Author {
     if (verb === 'press' && ref === null)
       return this.#perform({ press: text ?? '' }, undefined, bounds);
     if (ref === null) return `failed: ${verb} needs a ref.`;
-    const sighting = pilot.sightingOf(ref);
+    const seen = pilot.seenAs(ref);
     if (verb === 'fillSecret') {
       if (!this.#brief.secrets.includes(text ?? '')) return 'failed: That secret is not granted.';
-      bounds.requireSafeFor(text ?? '', sighting);
+      bounds.requireSafeFor(text ?? '', seen);
     }
-    const [sel, { element }] = [await pilot.selectorFor(sighting), sighting];
+    const [sel, { element }] = [await pilot.selectorFor(seen), seen];
     const spelled = verb === 'fillSecret' ? secretToken(text ?? '') : asLiteral(text ?? '');
     const step =
       verb === 'tap' && element.accepts === 'toggle'
         ? { setChecked: { sel, checked: !isSelected(element) } }
         : stepFor(verb, sel, spelled);
-    return this.#perform(step, sighting, bounds);
+    return this.#perform(step, seen, bounds);
   }
 
   async #perform(
     step: Step,
-    subject: Sighting | undefined,
+    subject: SeenElement | undefined,
     bounds: Bounds,
   ): Promise<string | Ending> {
     const { pilot } = this;
@@ -239,7 +239,7 @@ export class Author {
   ): Promise<string | Ending> {
     const { pilot } = this;
     const { person, onStep } = this.#brief;
-    const field = ref === null ? undefined : pilot.sightingOf(ref);
+    const field = ref === null ? undefined : pilot.seenAs(ref);
     if (!field) await bounds.lift();
     const answer = await (field ? person?.valueFor(question) : person?.takeOver(question, pilot));
     if (!field) await bounds.raise();
@@ -268,7 +268,7 @@ export class Author {
   }
 
   async #keep(step: Step): ReturnType<Pilot['perform']> {
-    const outcome = await this.pilot.perform(step, this.#errand.attempt);
+    const outcome = await this.pilot.perform(step, this.#goalStep.attempt);
     if (outcome.status === 'ok') this.#brief.onStep?.(this.pilot.steps.at(-1) as Step);
     return outcome;
   }

@@ -24,9 +24,9 @@ export async function reportBug(
   const [folder, name] = [path.join(root, 'bugs'), slug(masker.text(goal)) || 'bug'];
   let file = path.join(folder, `${name}.md`);
   for (let count = 2; existsSync(file); count++) file = path.join(folder, `${name}-${count}.md`);
-  const earlier = pursuit?.errand.scenario.steps.slice(
+  const earlier = pursuit?.goalStep.scenario.steps.slice(
     0,
-    pursuit.errand.scenario.steps.indexOf(pursuit.errand.step),
+    pursuit.goalStep.scenario.steps.indexOf(pursuit.goalStep.step),
   );
   const steps = [
     ...(earlier ?? []).map(({ value }) => value),

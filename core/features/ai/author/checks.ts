@@ -22,8 +22,8 @@ export async function planCheck({ kind, ref, text }: Check, pilot: Pilot): Promi
   const isOfText = kind === 'text' || kind === 'contains';
   if ((isOfText && !text?.trim()) || (kind === 'value' && text === null))
     throw new UserError(`A ${kind} check needs its text.`);
-  const sighting = pilot.sightingOf(ref, kind === 'absent');
-  const sel = await pilot.selectorFor(sighting, isOfText);
+  const seen = pilot.seenAs(ref, kind === 'absent');
+  const sel = await pilot.selectorFor(seen, isOfText);
   const literal = isOfText ? collapseSpace(text ?? '') : (text ?? '');
   const bound: Selector = pilot.session.bindings.bind(sel);
   return {
@@ -31,7 +31,7 @@ export async function planCheck({ kind, ref, text }: Check, pilot: Pilot): Promi
     heldOn(tree) {
       // A stored screen cannot be asked for CSS.
       const [found] =
-        cssOf([bound]).length > 0 ? [tree.get(sighting.element.ref)] : findAll(tree, bound);
+        cssOf([bound]).length > 0 ? [tree.get(seen.element.ref)] : findAll(tree, bound);
       if (!found) return kind === 'absent';
       return {
         exists: true,

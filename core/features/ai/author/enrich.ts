@@ -3,8 +3,8 @@ import { expandScenario } from '../../../project/suite.ts';
 import { UserError } from '../../../base/errors.ts';
 import type { ElementTree } from '../../../language/element/tree.ts';
 import { failureOf } from '../../../engine/evidence/manifest.ts';
-import type { Errand } from '../../../engine/run/plan.ts';
-import { replay, type Replays } from '../../../engine/run/replay.ts';
+import type { GoalStep } from '../../../engine/run/plan.ts';
+import { replay, type Runtime } from '../../../engine/run/replay.ts';
 import { editScenario } from '../../../language/scenario/editing/edit.ts';
 import { loadScenarios } from '../../../language/scenario/load.ts';
 import type { Scenario } from '../../../language/scenario/scenario.ts';
@@ -23,18 +23,18 @@ const proposals = z.strictObject({ checks: z.array(check).max(3) });
 export async function enrich(
   text: string,
   file: string,
-  replays: Replays,
+  runtime: Runtime,
   model: Model,
 ): Promise<string> {
   const loaded = loadScenarios(text, file);
   let enriched = text;
   for (const [position, written] of loaded.scenarios.entries()) {
-    const rows = written.skip ? [] : await expandScenario(written, loaded, replays.target);
+    const rows = written.skip ? [] : await expandScenario(written, loaded, runtime.target);
     const own = written.steps.map(({ value }) => value);
     if (!rows[0]) continue;
-    const checks = await propose(rows[0], own, replays, model);
+    const checks = await propose(rows[0], own, runtime, model);
     for (const row of Array.from({ length: REPLAYS }, () => rows).flat()) {
-      await replayPausing(row, [...checks.keys()], replays, async (index, { attempt }) => {
+      await replayPausing(row, [...checks.keys()], runtime, async (index, { attempt }) => {
         const held = [];
         for (const step of checks.get(index) ?? [])
           if ((await attempt(step)).reason === null) held.push(step);
@@ -58,7 +58,7 @@ export async function enrich(
 async function propose(
   scenario: Scenario,
   own: Step[],
-  replays: Replays,
+  runtime: Runtime,
   model: Model,
 ): Promise<Map<number, Step[]>> {
   const checks = new Map<number, Step[]>();
@@ -69,12 +69,12 @@ async function propose(
     const [step, next] = [own[index], own[index + 1]];
     return isAction(step) && !step?.fill && (next ? isAction(next) : scenario.expect.length === 0);
   });
-  const signal = model.timed(replays.signal);
+  const signal = model.timed(runtime.signal);
   let [pilot, before]: [Pilot?, ElementTree?] = [];
   await replayPausing(
     scenario,
     [BEFORE_ALL, ...own.keys()],
-    replays,
+    runtime,
     async (index, { session }) => {
       pilot ??= new Pilot(session, signal);
       const earlier = before;
@@ -112,8 +112,8 @@ async function propose(
 async function replayPausing(
   scenario: Scenario,
   indexes: number[],
-  replays: Replays,
-  onPause: (index: number, errand: Errand) => Promise<void>,
+  runtime: Runtime,
+  onPause: (index: number, goalStep: GoalStep) => Promise<void>,
 ): Promise<void> {
   if (indexes.length === 0) return;
   const pause = (index: number): Scenario['steps'] =>
@@ -129,12 +129,12 @@ async function replayPausing(
       : []),
   ]);
   const pursue = async (
-    errand: Errand,
+    goalStep: GoalStep,
   ): Promise<{ outcome: 'met'; reason: string; checked: boolean }> => {
-    await onPause(Number(errand.step.value.explore), errand);
+    await onPause(Number(goalStep.step.value.explore), goalStep);
     return { outcome: 'met', reason: '', checked: false };
   };
-  const record = await replay({ ...scenario, steps }, replays, { explorer: { pursue } });
+  const record = await replay({ ...scenario, steps }, runtime, { explorer: { pursue } });
   const { line, reason } = failureOf(record);
   if (!record.ok)
     throw new Unenriched(

@@ -4,8 +4,8 @@ import { keptRun } from '../../../services/runtime/kept-run.ts';
 import { OWNER_ONLY, writeWhole } from '../../../base/files.ts';
 import type { Manifest } from '../../../engine/evidence/manifest.ts';
 import type { History } from '../../../results/history/history.ts';
-import type { Errand, RunPlan } from '../../../engine/run/plan.ts';
-import type { Replays } from '../../../engine/run/replay.ts';
+import type { GoalStep, RunPlan } from '../../../engine/run/plan.ts';
+import type { Runtime } from '../../../engine/run/replay.ts';
 import { runScenarios } from '../../../engine/run/run.ts';
 import type { Scenario } from '../../../language/scenario/scenario.ts';
 import { secretNamesIn } from '../../../engine/session/bindings.ts';
@@ -18,14 +18,14 @@ const EXPLORE_TURNS = 12;
 /** The model's budget limits it, and a person may take their time. */
 const SCENARIO_SECONDS = 86_400;
 
-export interface Workshop {
-  replays: Replays;
+export interface ModelRuntime {
+  runtime: Runtime;
   history: History;
   model: Model;
 }
 
 export interface Pursuit extends Ending {
-  errand: Errand;
+  goalStep: GoalStep;
   author: Author;
 }
 
@@ -37,15 +37,15 @@ export interface GoalRun {
 
 export async function runGoals(
   scenarios: Scenario[],
-  { replays: { backend, listeners = [], ...replays }, history, model }: Workshop,
+  { runtime: { backend, listeners = [], ...runtime }, history, model }: ModelRuntime,
   brief: Partial<Brief> & Pick<Brief, 'secrets'>,
   more: Partial<RunPlan> = {},
 ): Promise<GoalRun> {
-  const { target, masker } = replays;
+  const { target, masker } = runtime;
   const { directory, ...kept } = await keptRun(target.root, history);
   const pursuits: Pursuit[] = [];
-  const pursue = async (errand: Errand): Promise<Pursuit & { checked: boolean }> => {
-    const { step, session } = errand;
+  const pursue = async (goalStep: GoalStep): Promise<Pursuit & { checked: boolean }> => {
+    const { step, session } = goalStep;
     const written = step.value.explore ?? '';
     // A secret stays a name, and naming it in the goal grants it.
     const goal = substitute(goalOf(written), (token) =>
@@ -60,13 +60,17 @@ export async function runGoals(
       model.budget.turns ??
       brief.turns ??
       EXPLORE_TURNS;
-    const author = new Author(errand, { needsCheck: false, ...brief, goal, secrets, turns }, model);
-    const pursuit = { errand, author, outcome: 'inconclusive', reason: '' } as Pursuit;
+    const author = new Author(
+      goalStep,
+      { needsCheck: false, ...brief, goal, secrets, turns },
+      model,
+    );
+    const pursuit = { goalStep, author, outcome: 'inconclusive', reason: '' } as Pursuit;
     pursuits.push(pursuit);
     return { ...Object.assign(pursuit, await author.pursue()), checked: author.checked };
   };
   const manifest = await runScenarios({
-    ...replays,
+    ...runtime,
     ...kept,
     kind: 'explore',
     sourceName: path.basename(scenarios[0]?.at.file ?? ''),

@@ -21,7 +21,7 @@ export function pinGoals(text: string, file: string, pursuits: Pursuit[]): Pinni
   const result: Pinning = { text, pinned: 0, fluid: [] };
   const byPlace = Map.groupBy(
     pursuits,
-    ({ errand: { step } }) => `${step.at.file}:${step.at.line}:${step.at.column}`,
+    ({ goalStep: { step } }) => `${step.at.file}:${step.at.line}:${step.at.column}`,
   );
   for (const [position, { steps }] of loadScenarios(text, file).scenarios.entries()) {
     // From the end, so that the places of the others hold.
@@ -57,7 +57,7 @@ export function pinGoals(text: string, file: string, pursuits: Pursuit[]): Pinni
 }
 
 /** The model saw the values of the goal's tokens, and so its steps hold those. */
-function withTokens({ errand: { scenario, session }, author }: Pursuit, goal: string): Step[] {
+function withTokens({ goalStep: { scenario, session }, author }: Pursuit, goal: string): Step[] {
   const values = new Map<string, string>();
   for (const token of tokensIn(goal)) {
     const { namespace, name } = token;

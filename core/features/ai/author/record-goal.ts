@@ -8,7 +8,7 @@ import { asLiteral } from '../../../language/steps/schema/tokens.ts';
 import { adviceOn, objectionTo, scenarioOf, scenariosIn } from '../pilot/drafts.ts';
 import type { Brief } from './author.ts';
 import { reportBug } from './bug-report.ts';
-import { runGoals, type Workshop } from './goals.ts';
+import { runGoals, type ModelRuntime } from './goals.ts';
 
 const RECORD_TURNS = 30;
 
@@ -32,16 +32,16 @@ export interface Recorded {
 export async function recordGoal(
   file: string,
   brief: Pick<Brief, 'goal' | 'secrets' | 'person' | 'onStep' | 'recall'> & { onReplay?(): void },
-  workshop: Workshop,
+  modelRuntime: ModelRuntime,
 ): Promise<Recorded> {
-  const { replays, history } = workshop;
-  const { target, masker, signal } = replays;
+  const { runtime, history } = modelRuntime;
+  const { target, masker, signal } = runtime;
   const goal = masker.text(brief.goal);
   const [name, from] = [nameOfGoal(goal), asLiteral(goal)];
   const scenario = await scenarioOf(name, [{ explore: from }], target);
   const { manifest, directory, pursuits } = await runGoals(
     [scenario],
-    workshop,
+    modelRuntime,
     { ...brief, turns: RECORD_TURNS, needsCheck: true },
     { sourceName: name, holdsOnFailure: brief.recall !== undefined },
   );
@@ -74,7 +74,7 @@ export async function recordGoal(
 
   brief.onReplay?.();
   const { held } = pilot.secrets;
-  const means = { ...replays, bindings: replays.bindings.with(held) };
+  const means = { ...runtime, bindings: runtime.bindings.with(held) };
   const objection = await objectionTo(await scenariosIn(text, file, target), means, history);
   if (!objection && (await createFile(file, text)))
     return { ...result, file: displayPath(file), advice: adviceOn(held, target) };

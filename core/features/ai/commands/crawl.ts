@@ -6,7 +6,7 @@ import type { Model } from '../model/model.ts';
 import { displayPath } from '../../../base/files.ts';
 import { counted } from '../../../base/wording.ts';
 import { conclude, tell, warn } from '../../../services/terminal/output.ts';
-import { loadSecrets, withReplays } from '../../../services/runtime/runtime.ts';
+import { loadSecrets, withRuntime } from '../../../services/runtime/runtime.ts';
 import { withFlags } from '../../../engine/run/run-options.ts';
 import { findTarget } from '../../../services/terminal/target-options.ts';
 import { type ModelFlags, withModel } from './with-model.ts';
@@ -24,16 +24,16 @@ export async function crawl(flags: CrawlFlags): Promise<void> {
   secrets.bindings.secretValues(target.crawl).forEach((value) => secrets.masker.learn(value));
   secrets.bindings.bind(target.crawl);
   const walk = (model?: Model): Promise<void> =>
-    withReplays(
+    withRuntime(
       target,
       [],
-      async (replays) => {
+      async (runtime) => {
         const { directory, map } = await mapToGrow(target, flags.continue ?? false);
         const shown = (name: string): string => displayPath(path.join(directory, name));
         let told = map.screens.length;
         const onProgress = (): void =>
           map.screens.slice(told).forEach(({ name }) => tell(`  ${++told}  ${name}`));
-        await new Crawl(map, { ...flags, directory, replays, model, onProgress, warn }).run();
+        await new Crawl(map, { ...flags, directory, runtime, model, onProgress, warn }).run();
 
         const { screens, crashes } = secrets.masker.data(map);
         const flows = screens.flatMap(({ flow }) => (flow ? shown(flow) : []));

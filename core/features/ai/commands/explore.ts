@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { reportBug } from '../author/bug-report.ts';
-import { type GoalRun, runGoals, type Workshop } from '../author/goals.ts';
+import { type GoalRun, runGoals, type ModelRuntime } from '../author/goals.ts';
 import { pinGoals } from '../author/pin.ts';
 import { explainFailure } from '../explain.ts';
 import { adviceOn, objectionTo, requireUnused, scenariosIn } from '../pilot/drafts.ts';
@@ -18,7 +18,7 @@ import { conclude } from '../../../services/terminal/output.ts';
 import { personAtTerminal } from './person.ts';
 import { withFlags } from '../../../engine/run/run-options.ts';
 import { findTarget, requireSuite } from '../../../services/terminal/target-options.ts';
-import { inWorkshop, type ModelFlags } from './with-model.ts';
+import { withModelRuntime, type ModelFlags } from './with-model.ts';
 
 export interface ExploreOptions extends ModelFlags {
   pin?: boolean;
@@ -37,11 +37,11 @@ export async function explore(file: string, options: ExploreOptions): Promise<nu
       `${displayPath(file)} has no \`explore\` step.`,
       `reins run ${displayPath(file)}`,
     );
-  return inWorkshop(target, scenarios, options, async (workshop) => {
+  return withModelRuntime(target, scenarios, options, async (modelRuntime) => {
     const person = process.stdin.isTTY ? personAtTerminal : undefined;
-    const run = await runGoals(scenarios, workshop, { secrets: options.secret ?? [], person });
-    const lines = await accountOf(run, workshop);
-    const pinning = options.pin ? await pin(text, file, options.out, run, workshop) : undefined;
+    const run = await runGoals(scenarios, modelRuntime, { secrets: options.secret ?? [], person });
+    const lines = await accountOf(run, modelRuntime);
+    const pinning = options.pin ? await pin(text, file, options.out, run, modelRuntime) : undefined;
     const ok = run.manifest.ok && (pinning?.ok ?? true);
     conclude('explore', options, { ...run.manifest, ok, pinned: pinning?.file }, [
       ...lines,
@@ -55,9 +55,9 @@ export async function explore(file: string, options: ExploreOptions): Promise<nu
 /** How each goal ended, with a bug report where the app is at fault, and advice where an ordinary step failed. */
 async function accountOf(
   { manifest, directory, pursuits }: GoalRun,
-  { replays, history, model }: Workshop,
+  { runtime, history, model }: ModelRuntime,
 ): Promise<string[]> {
-  const { target, masker, signal } = replays;
+  const { target, masker, signal } = runtime;
   const [lines, left] = [[] as string[], [...pursuits]];
   for (const record of manifest.scenarios) {
     const { goals = [], ok, scenario, file } = record;
@@ -97,9 +97,9 @@ async function pin(
   file: string,
   out: string | undefined,
   { pursuits }: GoalRun,
-  { replays, history }: Workshop,
+  { runtime, history }: ModelRuntime,
 ): Promise<{ ok: boolean; file?: string; lines: string[] }> {
-  const { target, masker } = replays;
+  const { target, masker } = runtime;
   const { text: after, pinned, fluid } = pinGoals(before, displayPath(file), pursuits);
   const destination = path.resolve(out ?? file);
   const scenarios = pinned > 0 ? await scenariosIn(after, destination, target) : [];
@@ -109,7 +109,7 @@ async function pin(
   const held = new Map(pursuits.flatMap(({ author }) => [...author.pilot.secrets.held]));
   const objection = await objectionTo(
     scenarios,
-    { ...replays, bindings: replays.bindings.with(held) },
+    { ...runtime, bindings: runtime.bindings.with(held) },
     history,
   );
   if (objection) {

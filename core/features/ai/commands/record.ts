@@ -14,7 +14,7 @@ import { conclude, tell } from '../../../services/terminal/output.ts';
 import { personAtTerminal } from './person.ts';
 import { withFlags } from '../../../engine/run/run-options.ts';
 import { findTarget, requireSuite } from '../../../services/terminal/target-options.ts';
-import { inWorkshop, type ModelFlags } from './with-model.ts';
+import { withModelRuntime, type ModelFlags } from './with-model.ts';
 
 const NEEDS_PERSON = 3;
 
@@ -53,22 +53,31 @@ function unusedFile({ scenariosDirectory }: Target, goal: string): string {
 
 function fromGoal(goal: string, target: Target, options: RecordOptions): Promise<number> {
   if (options.out) requireUnused(options.out);
-  return inWorkshop(target, [], options, async (workshop) => {
-    const { masker } = workshop.replays;
+  return withModelRuntime(target, [], options, async (modelRuntime) => {
+    const { masker } = modelRuntime.runtime;
     const file = path.resolve(options.out ?? unusedFile(target, masker.text(goal)));
     const person = process.stdin.isTTY ? personAtTerminal : undefined;
     const brief = { goal, secrets: options.secret ?? [], person };
     const recorded = await recordGoal(
       file,
       { ...brief, onStep: (step) => tell(`  ${masker.text(stepTitle(step))}`) },
-      workshop,
+      modelRuntime,
     );
     const { outcome, reason, draft, bug, run, advice } = recorded;
     const ok = recorded.file !== undefined;
     conclude(
       'record',
       options,
-      { ok, outcome, reason, file: recorded.file, draft, bug, run, usage: workshop.model.usage },
+      {
+        ok,
+        outcome,
+        reason,
+        file: recorded.file,
+        draft,
+        bug,
+        run,
+        usage: modelRuntime.model.usage,
+      },
       [
         ok
           ? `Saved ${recorded.file}. It passed a replay without the model.`
@@ -90,12 +99,12 @@ async function withAssertions(
 ): Promise<number> {
   const before = await readUserFile(named);
   const { scenarios } = await requireSuite([named], target);
-  return inWorkshop(target, scenarios, options, async ({ replays, model }) => {
+  return withModelRuntime(target, scenarios, options, async ({ runtime, model }) => {
     try {
       const edit = {
         file: portablePath(target.root, path.resolve(named)),
         before,
-        after: await enrich(before, displayPath(named), replays, model),
+        after: await enrich(before, displayPath(named), runtime, model),
       };
       const diff = edit.after === before ? null : diffOf(edit);
       const written = diff !== null && options.write === true;
@@ -110,7 +119,7 @@ async function withAssertions(
       return 0;
     } catch (error) {
       if (!(error instanceof Unenriched || error instanceof ModelStop)) throw error;
-      const reason = replays.masker.text(explainError(error));
+      const reason = runtime.masker.text(explainError(error));
       conclude('enrich', options, { ok: false, reason, usage: model.usage }, [reason]);
       return 1;
     }

@@ -9,7 +9,7 @@ import type { Selector } from '../../../language/element/selector.ts';
 import type { ElementTree } from '../../../language/element/tree.ts';
 import { holdsFigures } from '../../../language/element/ranking/volatility.ts';
 import { cut } from '../../../results/reports/text.ts';
-import type { Replays } from '../../../engine/run/replay.ts';
+import type { Runtime } from '../../../engine/run/replay.ts';
 import { captureScreen } from '../../../engine/session/capture.ts';
 import type { Step } from '../../../language/steps/step.ts';
 import type { Model } from '../model/model.ts';
@@ -30,7 +30,7 @@ export interface CrawlOptions {
   directory: string;
   maxScreens: number;
   maxSteps: number;
-  replays: Replays;
+  runtime: Runtime;
   model?: Model;
   /** After each move, once the map's file is up to date. */
   onProgress: (map: ScreenMap) => void;
@@ -52,15 +52,15 @@ export class Crawl {
 
   /** What it has found is kept even when it is cancelled. */
   async run(): Promise<void> {
-    const { directory, replays } = this.#options;
+    const { directory, runtime } = this.#options;
     try {
       await this.#walk().finally(() => this.#leave());
-      await writeFlows(this.#map, directory, replays);
+      await writeFlows(this.#map, directory, runtime);
     } catch (error) {
-      if (!replays.signal.aborted) throw error;
+      if (!runtime.signal.aborted) throw error;
     } finally {
       await this.#save();
-      await writeWhole(path.join(directory, MAP_PAGE), mapPage(replays.masker.data(this.#map)));
+      await writeWhole(path.join(directory, MAP_PAGE), mapPage(runtime.masker.data(this.#map)));
     }
   }
 
@@ -84,9 +84,9 @@ export class Crawl {
   }
 
   async #try(move: Move, screen: MappedScreen): Promise<void> {
-    const [map, { replays, warn }] = [this.#map, this.#options];
+    const [map, { runtime, warn }] = [this.#map, this.#options];
     const visit = await this.#open(screen.steps).catch((error: unknown) => {
-      replays.signal.throwIfAborted();
+      runtime.signal.throwIfAborted();
       warn(`The way to "${screen.name}" no longer works, so it is left. ${explainError(error)}`);
       screen.untried.length = 0;
     });
@@ -95,12 +95,12 @@ export class Crawl {
     const before = await pilot.settle(true);
     pilot.session.crashes.forgive();
     const execute = (step: Step): ReturnType<typeof pilot.session.execute> =>
-      pilot.session.execute({ ...step, timeout: MOVE_SECONDS }, { signal: replays.signal });
+      pilot.session.execute({ ...step, timeout: MOVE_SECONDS }, { signal: runtime.signal });
     const steps = [...screen.steps, ...move.steps];
     for (const step of move.steps)
       if ((await pilot.perform(step, execute)).status === 'failed') return;
     const tree = await pilot.settle(true).catch((error: unknown) => {
-      replays.signal.throwIfAborted();
+      runtime.signal.throwIfAborted();
       if (error instanceof UserError) return error;
       throw error;
     });
@@ -120,11 +120,11 @@ export class Crawl {
     steps: Step[],
     from: { screen: MappedScreen; tree: ElementTree } | undefined,
   ): Promise<MappedScreen> {
-    const [map, { directory, replays }] = [this.#map, this.#options];
+    const [map, { directory, runtime }] = [this.#map, this.#options];
     const { pilot } = this.#visit as { pilot: Pilot };
     const { session } = pilot;
     const id = screenId(tree.snapshot);
-    const capture = await captureScreen(session.app(replays.signal), session.masker).catch(
+    const capture = await captureScreen(session.app(runtime.signal), session.masker).catch(
       () => undefined,
     );
     const picture = capture ? `screens/${id}.${capture.picture.format}` : null;
@@ -150,8 +150,8 @@ export class Crawl {
   }
 
   async #movesOn(pilot: Pilot): Promise<Move[]> {
-    const [model, { replays, warn }] = [this.#model, this.#options];
-    const hints = model && (() => askForHints(pilot, model, replays.signal));
+    const [model, { runtime, warn }] = [this.#model, this.#options];
+    const hints = model && (() => askForHints(pilot, model, runtime.signal));
     return movesOn(pilot, this.#map.navigation, hints).catch((error: unknown) => {
       if (!(error instanceof ModelStop)) throw error;
       warn(`The crawl goes on without the model. ${error.message}`);
@@ -161,10 +161,10 @@ export class Crawl {
   }
 
   async #open(steps: Step[]): Promise<{ pilot: Pilot; bounds: Bounds }> {
-    const { replays } = this.#options;
+    const { runtime } = this.#options;
     await this.#leave();
-    const session = await openAfter(steps, replays);
-    const pilot = new Pilot(session, replays.signal);
+    const session = await openAfter(steps, runtime);
+    const pilot = new Pilot(session, runtime.signal);
     return (this.#visit = { pilot, bounds: await Bounds.around(session) });
   }
 
@@ -174,10 +174,10 @@ export class Crawl {
   }
 
   async #save(): Promise<void> {
-    const { directory, replays, onProgress } = this.#options;
+    const { directory, runtime, onProgress } = this.#options;
     await writeWhole(
       path.join(directory, MAP_NAME),
-      JSON.stringify(replays.masker.data(this.#map)),
+      JSON.stringify(runtime.masker.data(this.#map)),
       OWNER_ONLY.file,
     );
     onProgress(this.#map);

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { slug, writeWhole } from '../../../base/files.ts';
 import type { ScenarioRecord } from '../../../engine/evidence/manifest.ts';
-import { replay, type Replays } from '../../../engine/run/replay.ts';
+import { replay, type Runtime } from '../../../engine/run/replay.ts';
 import { scenarioText } from '../../../language/scenario/editing/format.ts';
 import type { Step } from '../../../language/steps/step.ts';
 import { asLiteral } from '../../../language/steps/schema/tokens.ts';
@@ -26,14 +26,14 @@ export function reproOf({ move, steps }: Crash): { name: string; steps: Step[] }
 export async function writeFlows(
   map: ScreenMap,
   directory: string,
-  replays: Replays,
+  runtime: Runtime,
 ): Promise<void> {
   const run = async (name: string, steps: Step[]): Promise<ScenarioRecord> =>
-    replay(await scenarioOf(asLiteral(name), steps, replays.target), replays);
+    replay(await scenarioOf(asLiteral(name), steps, runtime.target), runtime);
   const write = async (file: string, name: string, steps: Step[]): Promise<string> => {
     await writeWhole(
       path.join(directory, file),
-      replays.masker.text(scenarioText(asLiteral(name), steps)),
+      runtime.masker.text(scenarioText(asLiteral(name), steps)),
     );
     return file;
   };

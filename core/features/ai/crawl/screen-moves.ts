@@ -162,7 +162,7 @@ export async function askForHints(pilot: Pilot, model: Model, signal: AbortSigna
     { system: SYSTEM, messages: [{ role: 'user', text }], schema: suggestion },
     model.timed(signal),
   );
-  const elementOf = (name: string): UiElement | undefined => pilot.screen.sightingOf(name)?.element;
+  const elementOf = (name: string): UiElement | undefined => pilot.screen.seenAs(name)?.element;
   return {
     values: new Map(reply.values.map((one) => [elementOf(one.ref), one.text])),
     order: reply.order.map(elementOf),

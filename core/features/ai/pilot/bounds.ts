@@ -3,7 +3,7 @@ import { credentialWord } from '../../../language/element/credential.ts';
 import { UserError } from '../../../base/errors.ts';
 import type { ElementTree } from '../../../language/element/tree.ts';
 import type { Session } from '../../../engine/session/session.ts';
-import type { Sighting } from './screen-text.ts';
+import type { SeenElement } from './screen-text.ts';
 
 /** Android's own prompts lie over an app without taking the user out of it. */
 const SYSTEM_PROMPT = /^android$|\.permissioncontroller$|\.packageinstaller$/;
@@ -57,7 +57,7 @@ export class Bounds {
   }
 
   /** Throws unless that secret may be typed into that field. */
-  requireSafeFor(name: string, { tree, element }: Sighting): void {
+  requireSafeFor(name: string, { tree, element }: SeenElement): void {
     const { target, masker } = this.#session;
     const isAway =
       target.url && URL.parse(tree.snapshot.url ?? '')?.origin !== new URL(target.url).origin;

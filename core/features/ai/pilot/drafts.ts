@@ -9,7 +9,7 @@ import { UserError } from '../../../base/errors.ts';
 import { failureOf } from '../../../engine/evidence/manifest.ts';
 import type { History } from '../../../results/history/history.ts';
 import { HTML_NAME } from '../../../results/reports/names.ts';
-import { replay, type Replays } from '../../../engine/run/replay.ts';
+import { replay, type Runtime } from '../../../engine/run/replay.ts';
 import { scenarioText } from '../../../language/scenario/editing/format.ts';
 import { loadScenarios } from '../../../language/scenario/load.ts';
 import { errorsIn, LoadError } from '../../../language/scenario/problem.ts';
@@ -32,15 +32,15 @@ export async function scenarioOf(name: string, steps: Step[], target: Target): P
 }
 
 /** Opens the app as a scenario would, runs the steps, and leaves it open. The caller closes it. */
-export async function openAfter(steps: Step[], replays: Replays): Promise<Session> {
+export async function openAfter(steps: Step[], runtime: Runtime): Promise<Session> {
   let session: Session | undefined;
-  const scenario = partOf(await scenarioOf('Start', steps, replays.target), 0, steps.length);
+  const scenario = partOf(await scenarioOf('Start', steps, runtime.target), 0, steps.length);
   try {
-    const record = await replay(scenario, replays, {
+    const record = await replay(scenario, runtime, {
       holdsOnFailure: true,
       sessions: {
         acquire: async (options) =>
-          (session = await (replays.sessions?.acquire(options) ?? Session.open(options))),
+          (session = await (runtime.sessions?.acquire(options) ?? Session.open(options))),
         release: async () => {},
       },
     });
@@ -64,12 +64,12 @@ export function requireUnused(file: string): void {
 /** Why the scenarios fail from a clean state, if one does. */
 export async function objectionTo(
   scenarios: Scenario[],
-  replays: Replays,
+  runtime: Runtime,
   history: History,
 ): Promise<{ reason: string; directory: string } | undefined> {
   for (const scenario of scenarios) {
-    const { directory, ...kept } = await keptRun(replays.target.root, history);
-    const record = await replay(scenario, replays, { ...kept, keep: 'failures' });
+    const { directory, ...kept } = await keptRun(runtime.target.root, history);
+    const record = await replay(scenario, runtime, { ...kept, keep: 'failures' });
     if (record.ok) continue;
     const { title, reason } = failureOf(record);
     const report = displayPath(path.join(directory, HTML_NAME));

@@ -9,7 +9,7 @@ import { declaredSecrets } from '../../../engine/session/bindings.ts';
 import type { Session, StepResult } from '../../../engine/session/session.ts';
 import { openStep, type Step } from '../../../language/steps/step.ts';
 import { secretToken, tokensIn } from '../../../language/steps/schema/tokens.ts';
-import { ScreenText, type Sighting } from './screen-text.ts';
+import { ScreenText, type SeenElement } from './screen-text.ts';
 
 /** An agent is told of a slow answer when it next looks. */
 const SETTLING_SECONDS = 3;
@@ -78,14 +78,14 @@ export class Pilot {
   }
 
   /** As of the last reading. */
-  sightingOf(ref: string, mayBeGone = false): Sighting {
-    const sighting = this.screen.sightingOf(ref);
-    if (!sighting || (sighting.isGone && !mayBeGone)) throw new StaleRef(ref);
-    return sighting;
+  seenAs(ref: string, mayBeGone = false): SeenElement {
+    const seen = this.screen.seenAs(ref);
+    if (!seen || (seen.isGone && !mayBeGone)) throw new StaleRef(ref);
+    return seen;
   }
 
   /** With `checksText`, one that finds the element even when its text is wrong, if a sturdy one does. */
-  async selectorFor({ tree, element }: Sighting, checksText = false): Promise<Selector> {
+  async selectorFor({ tree, element }: SeenElement, checksText = false): Promise<Selector> {
     const locator = new Locator(this.session.app(this.signal), this.secrets.conceal);
     const textless = checksText ? await locator.rank(tree, element, { ignoreOwnText: true }) : [];
     const best =

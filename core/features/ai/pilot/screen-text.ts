@@ -8,7 +8,7 @@ const MOST_LINES = 150;
 /** For checks that something is gone. Each holds a whole tree. */
 const GONE_KEPT = 2000;
 
-export interface Sighting {
+export interface SeenElement {
   element: UiElement;
   tree: ElementTree;
   isGone?: boolean;
@@ -25,8 +25,8 @@ export class ScreenText {
   /** The number of the last ref. */
   issued: number;
   readonly #masker: Masker;
-  readonly #sightings = new Map<string, Sighting>();
-  readonly #gone = new Map<string, Sighting>();
+  readonly #seenElements = new Map<string, SeenElement>();
+  readonly #gone = new Map<string, SeenElement>();
   readonly #refOfKey = new Map<string, string>();
   #keys = new Map<UiElement, string>();
   #tree: ElementTree | undefined;
@@ -44,7 +44,7 @@ export class ScreenText {
     const elements = new Map(this.#keys.entries().map(([element, key]) => [key, element]));
     for (const [key, ref] of this.#refOfKey) {
       const element = elements.get(key);
-      if (element) this.#sightings.set(ref, { element, tree });
+      if (element) this.#seenElements.set(ref, { element, tree });
       else this.#bury(key, ref);
     }
   }
@@ -55,8 +55,8 @@ export class ScreenText {
     this.#told = undefined;
   }
 
-  sightingOf(ref: string): Sighting | undefined {
-    return this.#sightings.get(ref) ?? this.#gone.get(ref);
+  seenAs(ref: string): SeenElement | undefined {
+    return this.#seenElements.get(ref) ?? this.#gone.get(ref);
   }
 
   look({ interactive, within, full }: LookOptions = {}): string {
@@ -142,14 +142,14 @@ export class ScreenText {
     const key = this.#keys.get(element) ?? element.ref;
     const ref = this.#refOfKey.get(key) ?? `e${++this.issued}`;
     this.#refOfKey.set(key, ref);
-    this.#sightings.set(ref, { element, tree: this.#screen });
+    this.#seenElements.set(ref, { element, tree: this.#screen });
     return `${' '.repeat(depth)}${ref} ${words}`;
   }
 
   #bury(key: string, ref: string): void {
-    const last = this.#sightings.get(ref);
+    const last = this.#seenElements.get(ref);
     this.#refOfKey.delete(key);
-    this.#sightings.delete(ref);
+    this.#seenElements.delete(ref);
     if (last) this.#gone.set(ref, { ...last, isGone: true });
     if (this.#gone.size > GONE_KEPT) this.#gone.delete(this.#gone.keys().next().value ?? '');
   }

@@ -39,22 +39,22 @@ export class AppMap {
     const { workspace, playback, store } = this.#parts;
     const target = workspace.requireProject().requireTarget();
     // It stands for the crawl in asking for the secrets that are not set.
-    const errand = await scenarioOf(
+    const goalStep = await scenarioOf(
       'Crawl',
       [{ explore: ['crawl', ...secretNamesIn(target.crawl).map(secretToken)].join(' ') }],
       target,
     );
-    await playback.replay(errand, async (replays, tell) => {
+    await playback.replay(goalStep, async (runtime, tell) => {
       const { directory, map } = await mapToGrow(target, continues);
       const onProgress = (): void => {
         tell(totalsOfMap(map));
         store.set({ runsRevision: store.state.runsRevision + 1 });
       };
-      const warn = (message: string): void => store.inform(replays.masker.text(message));
+      const warn = (message: string): void => store.inform(runtime.masker.text(message));
       await new Crawl(map, {
         ...LIMITS,
         directory,
-        replays: { ...replays, sessions: undefined },
+        runtime: { ...runtime, sessions: undefined },
         onProgress,
         warn,
       }).run();

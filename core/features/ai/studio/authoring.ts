@@ -37,7 +37,7 @@ export class Authoring {
     await recording.end();
     const name = nameOfGoal(secrets.masker.text(goal));
     // It stands for the flow in asking for the secrets that are not set.
-    const errand = await scenarioOf(
+    const goalStep = await scenarioOf(
       name,
       [{ explore: ['goal', ...granted.map(secretToken)].join(' ') }],
       project.requireTarget(),
@@ -52,8 +52,8 @@ export class Authoring {
     const work = async (): Promise<void> => {
       const recorded = await playback
         .replay(
-          errand,
-          (replays, tell) => {
+          goalStep,
+          (runtime, tell) => {
             tell('The model is at work');
             store.set({ isAuthoring: true });
             const onStep = (step: Step): void =>
@@ -70,7 +70,7 @@ export class Authoring {
               onReplay,
               person: this.#person,
             };
-            return recordGoal(file, brief, { replays, history: project.history, model });
+            return recordGoal(file, brief, { runtime, history: project.history, model });
           },
           wantsPerson,
         )

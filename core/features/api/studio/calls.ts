@@ -18,7 +18,7 @@ export interface OperationRow {
   drift?: { status: 'matched' | 'undocumented' | 'unimplemented'; place: string };
 }
 
-export const behind = {
+export const apiTests = {
   /** Writes it into the open flow. */
   useRequest: oc.input(request.extend({ as: z.enum(['mock', 'assertion', 'setup']) })),
   operations: oc.output(type<OperationRow[]>()),

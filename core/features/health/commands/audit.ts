@@ -9,7 +9,7 @@ import type { Scenario } from '../../../language/scenario/scenario.ts';
 import { flakiness } from './flakiness.ts';
 import { loadMaskedSuite } from '../../../services/terminal/masked-suite.ts';
 import { type OutputOptions, present } from '../../../services/terminal/output.ts';
-import { withReplays } from '../../../services/runtime/runtime.ts';
+import { withRuntime } from '../../../services/runtime/runtime.ts';
 import { findTarget, type TargetOptions } from '../../../services/terminal/target-options.ts';
 
 export interface AuditOptions extends TargetOptions, OutputOptions {
@@ -40,11 +40,11 @@ function runRepeatedly(scenarios: Scenario[], target: Target, times: number): Pr
   console.error(
     `Running ${counted(scenarios.length, 'scenario')} ${times} times. What a flow changes on the server, it changes each time.`,
   );
-  return withReplays(target, scenarios, async (replays) => {
+  return withRuntime(target, scenarios, async (runtime) => {
     const repeats = [];
     for (const scenario of scenarios) {
       const records = [];
-      while (records.length < times) records.push(await replay(scenario, replays));
+      while (records.length < times) records.push(await replay(scenario, runtime));
       repeats.push(compareRepeats(records));
     }
     return repeats;

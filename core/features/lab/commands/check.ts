@@ -17,7 +17,7 @@ import { Masker } from '../../../engine/evidence/masking/masker.ts';
 import { SqliteHistory } from '../../../results/history/sqlite-history.ts';
 import { oneLine, printable, printableJson } from '../../../results/reports/text.ts';
 import { unknownName } from '../../../language/steps/schema/fields.ts';
-import { withReplays } from '../../../services/runtime/runtime.ts';
+import { withRuntime } from '../../../services/runtime/runtime.ts';
 import { type RunOptions, select, withFlags } from '../../../engine/run/run-options.ts';
 import { warn } from '../../../services/terminal/output.ts';
 import { findTarget, requireSuite } from '../../../services/terminal/target-options.ts';
@@ -54,9 +54,9 @@ export async function check(files: string[], options: CheckOptions): Promise<num
   const print = (text: string): void => (options.json ? console.error : console.log)(text);
 
   const checks: StabilityCheck[] = [];
-  await withReplays(target, scenarios, async (replays) => {
+  await withRuntime(target, scenarios, async (runtime) => {
     for (const scenario of scenarios) {
-      const conditions = conditionsFor(scenario, target, replays.backend, named);
+      const conditions = conditionsFor(scenario, target, runtime.backend, named);
       if (checks.length === 0)
         console.error(
           `Each flow runs ${counted(conditions.length, 'time')}. What it changes on the server, it changes each time.`,
@@ -65,11 +65,11 @@ export async function check(files: string[], options: CheckOptions): Promise<num
         void (
           process.stderr.isTTY &&
           process.stderr.write(
-            `\r\x1b[K${oneLine(printable(replays.masker.text(scenario.name))).slice(0, 50)}: ${name}…`,
+            `\r\x1b[K${oneLine(printable(runtime.masker.text(scenario.name))).slice(0, 50)}: ${name}…`,
           )
         );
       const result = await checkStability(scenario, conditions, {
-        replays,
+        runtime,
         history,
         selectors,
         onCondition,

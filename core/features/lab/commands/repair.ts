@@ -17,7 +17,7 @@ import {
   openFailedRun,
 } from './failed-run.ts';
 import { readHistory } from '../../../services/terminal/read-history.ts';
-import { withReplays } from '../../../services/runtime/runtime.ts';
+import { withRuntime } from '../../../services/runtime/runtime.ts';
 import { say } from '../../../services/terminal/output.ts';
 
 export interface RepairOptions extends FailedRunOptions {
@@ -77,10 +77,10 @@ async function repairAll(
   const scenarios = await Promise.all(
     failures.map(({ record }) => reload(record, target, new Masker()).catch(() => [])),
   );
-  return withReplays(target, scenarios.flat(), async (replays) => {
+  return withRuntime(target, scenarios.flat(), async (runtime) => {
     let [stillFailing, hasWritten] = [0, false];
     for (const failure of failures) {
-      const again = async (): Promise<Attempt> => rerun(failure.record, replays, means.history);
+      const again = async (): Promise<Attempt> => rerun(failure.record, runtime, means.history);
       // An edit of a shared component may have mended this one already.
       let attempt = hasWritten ? await again() : failure;
       while (attempt.record.failure !== null) {

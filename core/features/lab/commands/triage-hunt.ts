@@ -7,7 +7,7 @@ import { counted } from '../../../base/wording.ts';
 import { printable, printableJson } from '../../../results/reports/text.ts';
 import { stepLines } from '../../../language/scenario/editing/format.ts';
 import { chooseScenario } from '../../../services/terminal/choose-scenario.ts';
-import { withReplays } from '../../../services/runtime/runtime.ts';
+import { withRuntime } from '../../../services/runtime/runtime.ts';
 import { withFlags } from '../../../engine/run/run-options.ts';
 import { say, warn } from '../../../services/terminal/output.ts';
 import { findTarget, requireSuite } from '../../../services/terminal/target-options.ts';
@@ -21,9 +21,9 @@ export async function triageHunt(options: TriageOptions): Promise<number> {
   const { scenarios } = await requireSuite([target.scenariosDirectory], target);
   const [scenario] = chooseScenario(scenarios, ({ name }) => name, typed, 'of the target');
   console.error('The flow runs many times. What it changes on the server, it changes each time.');
-  const found = await withReplays(target, [scenario], async (replays) =>
-    replays.masker.data(
-      await hunt(scenario, replays, options.seeds ?? SEEDS_TRIED, (activity) =>
+  const found = await withRuntime(target, [scenario], async (runtime) =>
+    runtime.masker.data(
+      await hunt(scenario, runtime, options.seeds ?? SEEDS_TRIED, (activity) =>
         console.error(printable(`${activity}…`)),
       ),
     ),

@@ -14,7 +14,7 @@ import {
   openFailedRun,
 } from './failed-run.ts';
 import { readHistory } from '../../../services/terminal/read-history.ts';
-import { withReplays } from '../../../services/runtime/runtime.ts';
+import { withRuntime } from '../../../services/runtime/runtime.ts';
 import { say, warn } from '../../../services/terminal/output.ts';
 
 export interface TriageOptions extends FailedRunOptions {
@@ -69,7 +69,7 @@ export function triage(typed: string | undefined, options: TriageOptions): Promi
       edit && options.rerun ? [await reload(attempt.record, target, new Masker())] : [];
     const again =
       scenarios.length > 0
-        ? await withReplays(target, scenarios, (replays) => rerun(attempt.record, replays, history))
+        ? await withRuntime(target, scenarios, (runtime) => rerun(attempt.record, runtime, history))
         : undefined;
     const failure = again?.record.failure;
 

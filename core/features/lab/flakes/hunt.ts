@@ -6,7 +6,7 @@ import { fixedPathRegex } from '../../../language/element/ranking/volatility.ts'
 import { failureOf, type ScenarioRecord } from '../../../engine/evidence/manifest.ts';
 import { gist } from '../../../results/reports/text.ts';
 import { Chaos, type Delay } from '../../../engine/run/chaos.ts';
-import { replay, type Replays } from '../../../engine/run/replay.ts';
+import { replay, type Runtime } from '../../../engine/run/replay.ts';
 import type { LocatedStep, Scenario } from '../../../language/scenario/scenario.ts';
 import { openStep, type Step } from '../../../language/steps/step.ts';
 import { asLiteral } from '../../../language/steps/schema/tokens.ts';
@@ -29,14 +29,14 @@ export interface Hunt {
 
 export async function hunt(
   scenario: Scenario,
-  replays: Replays,
+  runtime: Runtime,
   seeds: number,
   onProgress: (activity: string) => void,
 ): Promise<Hunt> {
-  const { target } = replays;
+  const { target } = runtime;
   // Keeping evidence takes time, so a seed only repeats in `run` if the hunt spends that time too.
   const run = (chaos?: Chaos, flow = scenario): Promise<ScenarioRecord> =>
-    replay(flow, replays, { chaos, keep: target.keep });
+    replay(flow, runtime, { chaos, keep: target.keep });
   const always = async (
     times: number,
     ok: boolean,

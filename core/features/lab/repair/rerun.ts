@@ -8,7 +8,7 @@ import type { ScenarioRecord } from '../../../engine/evidence/manifest.ts';
 import type { Masker } from '../../../engine/evidence/masking/masker.ts';
 import type { History } from '../../../results/history/history.ts';
 import { scenarioKey } from '../../../engine/run/records.ts';
-import { replay, type Replays } from '../../../engine/run/replay.ts';
+import { replay, type Runtime } from '../../../engine/run/replay.ts';
 import { errorsIn, LoadError } from '../../../language/scenario/problem.ts';
 import type { Scenario } from '../../../language/scenario/scenario.ts';
 import type { Attempt } from '../../../results/history/attempt.ts';
@@ -32,14 +32,14 @@ export async function reload(
 /** Runs it as it is written now, and stores that run. It feeds no statistics. */
 export async function rerun(
   failed: ScenarioRecord,
-  replays: Replays,
+  runtime: Runtime,
   history: History,
 ): Promise<Attempt & { runUuid: string }> {
-  const { target, masker } = replays;
+  const { target, masker } = runtime;
   const scenario = await reload(failed, await withCurrentHooks(target), masker);
   const { runId, directory, listeners } = await keptRun(target.root, history);
   let runUuid = '';
-  const record = await replay(scenario, replays, {
+  const record = await replay(scenario, runtime, {
     runId,
     sourceName: failed.file,
     keep: target.keep,

@@ -10,7 +10,7 @@ import { Masker } from '../../../engine/evidence/masking/masker.ts';
 import type { History } from '../../../results/history/history.ts';
 import { gist } from '../../../results/reports/text.ts';
 import { epochSeconds, scenarioKey } from '../../../engine/run/records.ts';
-import { replay, type Replays } from '../../../engine/run/replay.ts';
+import { replay, type Runtime } from '../../../engine/run/replay.ts';
 import type { Scenario } from '../../../language/scenario/scenario.ts';
 import { tokenValues, withTokens } from '../../../language/scenario/editing/selector-sites.ts';
 import type { FileEdit, ProjectSelectors } from '../../../project/project-selectors.ts';
@@ -50,7 +50,7 @@ export interface StabilityCheck {
 }
 
 export interface CheckMeans {
-  replays: Replays;
+  runtime: Runtime;
   history: History;
   selectors: ProjectSelectors;
   onCondition?: (condition: Condition, at: number) => void;
@@ -60,10 +60,10 @@ export interface CheckMeans {
 export async function checkStability(
   scenario: Scenario,
   conditions: Condition[],
-  { replays, history, selectors, onCondition }: CheckMeans,
+  { runtime, history, selectors, onCondition }: CheckMeans,
 ): Promise<Masked<StabilityCheck>> {
-  const { target } = replays;
-  const masker = replays.masker.with(target.redact).with(scenario.redact);
+  const { target } = runtime;
+  const masker = runtime.masker.with(target.redact).with(scenario.redact);
   const key = scenarioKey(scenario, target, masker);
   const subjects = new Map<string, Subject>();
   const columns: { condition: Condition; probe: Probe; failure: string | null }[] = [];
@@ -73,7 +73,7 @@ export async function checkStability(
       return (await history.fingerprint({ target: target.name, key, selector, occurrence }))
         ?.fingerprint;
     });
-    const record = await replay(condition.scenario, replays, { probe, chaos: condition.chaos });
+    const record = await replay(condition.scenario, runtime, { probe, chaos: condition.chaos });
     columns.push({ condition, probe, failure: unexplained(record, probe) });
     // A flow that fails as it is would fail alike under every condition.
     if (at === 0 && (!record.ok || probe.failedChecks.length > 0)) break;

@@ -42,11 +42,11 @@ export class Lab {
     const [project, flow] = [workspace.requireProject(), workspace.requireFlow()];
     flow.requireScenario();
     const [scenario] = await expandFlow(project, flow);
-    return this.#playback.replay(scenario, (replays, tell) => {
+    return this.#playback.replay(scenario, (runtime, tell) => {
       // Here a condition is chosen by default, which does not make it count.
-      const conditions = conditionsFor(scenario, replays.target, replays.backend, vary, false);
+      const conditions = conditionsFor(scenario, runtime.target, runtime.backend, vary, false);
       return checkStability(scenario, conditions, {
-        replays,
+        runtime,
         history: project.history,
         selectors: this.files,
         onCondition: ({ name }, at) =>
@@ -101,10 +101,10 @@ export class Lab {
 
     const scenario = await reload(failed.record, project.requireTarget(), secrets.masker);
     return this.#playback
-      .replay(scenario, async (replays, tell) => {
+      .replay(scenario, async (runtime, tell) => {
         tell(`Running "${scenario.name}" again`);
         const tried = await mend(project.root, edit, failed, () =>
-          rerun(failed.record, replays, project.history),
+          rerun(failed.record, runtime, project.history),
         );
         const { runUuid: uuid, record } = tried.rerun;
         const failure = record.failure === null ? null : failureOf(record).reason;

@@ -1,14 +1,14 @@
 import { ORPCError } from '@orpc/server';
 import type { Role } from '../page-calls.ts';
-import type { serverContract } from '../worker-calls.ts';
+import type { serverCalls } from '../worker-calls.ts';
 import type { Accounts, Caller } from './accounts.ts';
 
 /** A role is held in the call's org. `server` is an admin, with no org in question. */
 type Need = Role | 'anyone' | 'session' | 'server' | 'worker';
-type Contract = typeof serverContract;
+type Calls = typeof serverCalls;
 
 /** The type makes a call without a rule an error. */
-const NEEDS: { [Group in keyof Contract]: Record<keyof Contract[Group], Need> } = {
+const NEEDS: { [Group in keyof Calls]: Record<keyof Calls[Group], Need> } = {
   runs: {
     list: 'viewer',
     get: 'viewer',

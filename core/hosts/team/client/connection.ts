@@ -5,7 +5,7 @@ import type { ContractRouterClient } from '@orpc/contract';
 import { requireAddress } from '../../../project/config/address.ts';
 import { messageOf, UserError } from '../../../base/errors.ts';
 import { ORG_HEADER } from '../page-calls.ts';
-import type { serverContract } from '../worker-calls.ts';
+import type { serverCalls } from '../worker-calls.ts';
 
 const RETRY_MS = 1000;
 const PASSING = [500, 502, 503, 504];
@@ -34,7 +34,7 @@ export class Refusal extends UserError {
 
 /** Each call may be sent twice, as the server makes nothing of the second. */
 export class Connection {
-  readonly api: ContractRouterClient<typeof serverContract>;
+  readonly api: ContractRouterClient<typeof serverCalls>;
   readonly #settings: ConnectionSettings;
   readonly #urls: string[];
   #current = 0;

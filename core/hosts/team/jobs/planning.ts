@@ -26,7 +26,7 @@ import { Projects } from '../projects/projects.ts';
 import { copyPrefix } from '../storage/transfer.ts';
 import { audit, type Stores } from '../stores.ts';
 
-export interface Order {
+export interface AgentCommand {
   uuid: string;
   project: string;
   files?: Files;
@@ -47,7 +47,7 @@ export interface PlannedRun {
 /** An editor may bring scenarios and an app, but not a config of their own. */
 async function requireBoundConfig(
   projects: Projects,
-  { project, choices }: Order,
+  { project, choices }: AgentCommand,
   files: Files,
   target: Target,
 ): Promise<void> {
@@ -66,7 +66,7 @@ async function requireBoundConfig(
 export async function planRun(
   stores: Stores,
   { org, caller }: Admission,
-  order: Order,
+  order: AgentCommand,
 ): Promise<PlannedRun> {
   const { uuid, project, choices } = order;
   const projects = new Projects(stores, org);

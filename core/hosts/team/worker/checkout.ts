@@ -22,7 +22,7 @@ import type { Briefing } from '../worker-calls.ts';
 import { writeFiles } from '../projects/files.ts';
 import { guestSuite, withoutFolder } from '../projects/guest.ts';
 
-export class Premises {
+export class Checkout {
   readonly #briefing: Briefing;
   readonly #masker = new Masker();
   readonly #signIns = new Map<string, string>();

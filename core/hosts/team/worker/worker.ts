@@ -6,7 +6,7 @@ import { type EvidenceFile, keepFile, type RunListener } from '../../../engine/e
 import { SCENARIOS_NAME } from '../../../engine/evidence/run-folder.ts';
 import { Refusal, type Connection } from '../client/connection.ts';
 import type { Lease, Offer } from '../worker-calls.ts';
-import { Premises } from './checkout.ts';
+import { Checkout } from './checkout.ts';
 
 type Files = Map<string, EvidenceFile['content']>;
 
@@ -39,7 +39,7 @@ async function zipOf(files: EvidenceFile[]): Promise<Blob> {
 export class Worker {
   readonly #connection: Connection;
   readonly #settings: WorkerSettings;
-  #open: { run: string; premises: Premises } | undefined;
+  #open: { run: string; checkout: Checkout } | undefined;
 
   constructor(connection: Connection, settings: WorkerSettings) {
     this.#connection = connection;
@@ -142,11 +142,11 @@ export class Worker {
         await this.#leave();
         this.#open = {
           run: lease.run,
-          premises: new Premises(await this.#connection.api.work.brief(lease)),
+          checkout: new Checkout(await this.#connection.api.work.brief(lease)),
         };
-        await this.#open.premises.open(this.#connection, this.#settings.allowsCommands, signal);
+        await this.#open.checkout.open(this.#connection, this.#settings.allowsCommands, signal);
       }
-      const { scenarios, backend, reused_server } = await this.#open.premises.run(
+      const { scenarios, backend, reused_server } = await this.#open.checkout.run(
         lease.position,
         listener,
         signal,
@@ -162,7 +162,7 @@ export class Worker {
       } as unknown as Outcome;
     } catch (error) {
       if (error instanceof Refusal && error.status === 404) throw error;
-      const fault = this.#open?.premises.explain(error) ?? explainError(error);
+      const fault = this.#open?.checkout.explain(error) ?? explainError(error);
       await this.#leave();
       return {
         fault: signal.aborted
@@ -175,6 +175,6 @@ export class Worker {
   async #leave(): Promise<void> {
     const open = this.#open;
     this.#open = undefined;
-    await open?.premises.close();
+    await open?.checkout.close();
   }
 }

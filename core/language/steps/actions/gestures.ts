@@ -7,7 +7,7 @@ import type { PointerAction } from '../app.ts';
 import { atKeys, atRoot, defineStep, type StepContext, under } from '../definition.ts';
 import { either, fields, isMap, number, oneOf, pair, positive } from '../schema/fields.ts';
 import { actOn } from '../waiting/receipt.ts';
-import { type Target, Unmet } from '../waiting/screen.ts';
+import { type Aim, Unmet } from '../waiting/screen.ts';
 import { pointerTarget, selector, selectorIn } from '../schema/selector-schema.ts';
 import { type Direction, DIRECTIONS } from './scroll.ts';
 
@@ -50,7 +50,7 @@ export const dragTo = defineStep({
       if (outcome !== 'ambiguous') return undefined;
       return new Unmet('only one match of `to`', () => screen.explainUnresolved(goal));
     });
-    const grab = ({ element, point }: Target): Promise<void> => {
+    const grab = ({ element, point }: Aim): Promise<void> => {
       report.actuations.push({ gesture: 'dragTo', points: [point], target: element.identifier });
       return app.pointer([{ phase: 'down', point, modifiers: from.modifiers }]);
     };
@@ -104,7 +104,7 @@ async function stroke(
   context: StepContext,
 ): Promise<void> {
   const isWheel = gesture === 'swipe' && !context.app.capabilities.has('touchScreen');
-  const send = async (target?: Target): Promise<void> => {
+  const send = async (target?: Aim): Promise<void> => {
     const [from, to] = await endsOf(args, target, isWheel, context);
     context.report.actuations.push({
       gesture,
@@ -126,7 +126,7 @@ async function stroke(
 /** Where the finger starts and ends. */
 async function endsOf(
   { direction, amount = DEFAULT_AMOUNT }: Stroke,
-  target: Target | undefined,
+  target: Aim | undefined,
   isWheel: boolean,
   { app }: StepContext,
 ): Promise<[Point, Point]> {
@@ -188,7 +188,7 @@ async function twoFingers(
 async function moveFingers(
   gesture: string,
   { scale = 1, radians = 0 }: { scale?: number; radians?: number },
-  { element, point }: Target,
+  { element, point }: Aim,
   { app, report }: StepContext,
 ): Promise<void> {
   // The fingers stay on the element at their widest.

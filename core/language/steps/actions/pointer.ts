@@ -13,7 +13,7 @@ import {
 } from '../definition.ts';
 import { fields, flag, fraction, seconds } from '../schema/fields.ts';
 import { actOn, deliver } from '../waiting/receipt.ts';
-import { type Target, Unmet } from '../waiting/screen.ts';
+import { type Aim, Unmet } from '../waiting/screen.ts';
 import {
   type PointerTarget,
   pointerTarget,
@@ -39,7 +39,7 @@ async function sendGesture(
   await app.pointer([{ phase: 'move', point, modifiers }, ...presses.flat()]);
 }
 
-export function deliverTap(target: Target, context: StepContext): Promise<Target | Unmet> {
+export function deliverTap(target: Aim, context: StepContext): Promise<Aim | Unmet> {
   return deliver(target, 'tap', context, () => sendGesture('tap', target, context));
 }
 
@@ -93,7 +93,7 @@ export const longPress = defineStep({
   async run({ sel, duration }, context) {
     const { app, progress, report } = context;
     const { at, modifiers } = sel;
-    const press = ({ element, point }: Target): Promise<void> => {
+    const press = ({ element, point }: Aim): Promise<void> => {
       const target = element.identifier;
       report.actuations.push({
         gesture: 'longPress',

@@ -5,17 +5,17 @@ import { UserError } from '../../../base/errors.ts';
 import type { Selector } from '../../element/selector.ts';
 import type { InputAim } from '../app.ts';
 import type { StepContext } from '../definition.ts';
-import { type Target, type TargetNeeds, Unmet } from './screen.ts';
+import { type Aim, type AimNeeds, Unmet } from './screen.ts';
 
-type Send = (target: Target) => Promise<void>;
+type Send = (target: Aim) => Promise<void>;
 
 /** One try. What is unmet never reached the app, so it can be aimed again. */
 export async function deliver(
-  target: Target,
+  target: Aim,
   input: InputAim['input'],
   { app, screen, report }: StepContext,
   send?: Send,
-): Promise<Target | Unmet> {
+): Promise<Aim | Unmet> {
   const { element } = target;
   const { length } = report.actuations;
   if (await app.expectInput({ ...target, input })) {
@@ -35,10 +35,10 @@ export async function deliver(
 /** Waits for the selector's element, and tries until the input has arrived there. */
 export function actOn(
   selector: Selector,
-  needs: TargetNeeds & Pick<InputAim, 'input'>,
+  needs: AimNeeds & Pick<InputAim, 'input'>,
   context: StepContext,
   send?: Send,
-): Promise<Target> {
+): Promise<Aim> {
   const { screen } = context;
   return screen.poll(async () => {
     const element = await screen.findOne(selector);

@@ -19,9 +19,9 @@ export class Unmet {
   }
 }
 
-export type Target = Omit<InputAim, 'input'>;
+export type Aim = Omit<InputAim, 'input'>;
 
-export interface TargetNeeds {
+export interface AimNeeds {
   at?: [number, number];
   /** Hovering does not need the element to be enabled. */
   disabledWillDo?: boolean;
@@ -52,7 +52,7 @@ export interface ScreenOptions {
   onFound: (selector: Selector, element: UiElement) => Promise<void>;
   onBlame: (selector: Selector, blame: Blame) => void;
   /** Called when input is about to go there. True if it took its time, so the aim is taken again. */
-  onAimed?: (target: Target) => Promise<boolean>;
+  onAimed?: (target: Aim) => Promise<boolean>;
   /** Deals with whatever is in the way of a wait, such as a cookie banner. */
   onUnmet?: () => Promise<void>;
 }
@@ -175,7 +175,7 @@ export class Screen {
   }
 
   /** Whether the element is still, enabled and uncovered. `findOne` has just given it. */
-  async aimAt(element: UiElement, needs: TargetNeeds = {}): Promise<Target | Unmet> {
+  async aimAt(element: UiElement, needs: AimNeeds = {}): Promise<Aim | Unmet> {
     const { force, onAimed } = this.#options;
     const objection = needs.objection?.(element);
     if (objection) {
