@@ -24,8 +24,8 @@ export class OwnApp implements AppOwner {
   #started: { key: string; backend: Backend } | undefined;
   #server: AppServer | undefined;
 
-  constructor(owner: string, target: Target) {
-    this.owner = owner;
+  constructor(startedBy: string, target: Target) {
+    this.startedBy = startedBy;
     this.target = target;
     this.history = new SqliteHistory(target.root, warn);
   }
