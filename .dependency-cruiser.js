@@ -19,16 +19,20 @@ const languageLayers = [
 
 // The features that another feature may import, each through its `index.ts`.
 const featureImports = {
-  ai: ['record'],
+  ai: ['record', 'lab'],
   agent: ['record'],
 };
 
 const anyOf = (folders) => `^(${folders.join('|')})/`;
 // What also runs in the page and in the renderer.
-const pure = ['^core/language/', '^core/base/(errors|limits|wording)\\.ts$'];
+const pure = [
+  '^core/language/',
+  '^core/base/(errors|limits|wording)\\.ts$',
+  '^core/features/[^/]+/steps/',
+];
 const studioCalls = [
   '^core/services/studio/calls/',
-  '^core/features/[^/]+/studio/calls\\.ts$',
+  '^core/features/[^/]+/studio/(calls|inspection)\\.ts$',
   '^core/hosts/studio/calls\\.ts$',
   '^core/hosts/team/page-calls\\.ts$',
 ];

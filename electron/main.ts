@@ -11,6 +11,7 @@ import { Studio } from '../core/hosts/studio/studio.ts';
 import { systemKeychain } from './keychain.ts';
 import { buildMenu } from './menu.ts';
 import { openServerWindow, openWindow } from './window.ts';
+import { loadFeatures } from '../core/hosts/features.ts';
 
 interface Invocation {
   argument: string | undefined;
@@ -27,7 +28,7 @@ function invocation(): Invocation {
 }
 
 async function start(): Promise<void> {
-  await app.whenReady();
+  await Promise.all([app.whenReady(), loadFeatures()]);
   const studio = new Studio({
     kind: 'electron',
     keychain: systemKeychain(),

@@ -1,6 +1,6 @@
 import { UserError } from '../base/errors.ts';
-import { apiUrlOf } from '../features/api/steps/settings.ts';
 import type { Target } from './target.ts';
+import { SETTINGS_GROUPS } from './added-settings.ts';
 
 const PORTS: Record<string, string> = {
   http: '80',
@@ -24,9 +24,9 @@ export class HostPolicy {
   readonly #entries: Set<string>;
 
   constructor(target: Target, author: Author) {
-    const { hosts, url, api, mailbox } = target;
+    const { hosts, url, mailbox } = target;
     const listed = hosts.map((host) => host.toLowerCase());
-    const own = [url, apiUrlOf(target), api.openapi, api.asyncapi, api.broker, mailbox?.url]
+    const own = [url, mailbox?.url, ...SETTINGS_GROUPS.flatMap((group) => group.addresses(target))]
       // A password that is still a token would spoil the address.
       .flatMap((address) => URL.parse(address?.replace(/\/\/[^/]*@/, '//') ?? '') ?? [])
       .map(placeOf);

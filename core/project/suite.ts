@@ -73,8 +73,7 @@ function targetHooks(target: Target): Promise<Hooks> {
 }
 
 function withHooks(scenario: Scenario, hooks: Hooks): Scenario {
-  const { inheritSetup, run } = scenario.preconditions ?? {};
-  const inherits = run?.inheritSetup ?? inheritSetup ?? true;
+  const inherits = scenario.preconditions?.inheritSetup ?? true;
   return {
     ...scenario,
     setup: [...(inherits ? hooks.setup : []), ...scenario.setup],

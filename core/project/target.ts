@@ -12,9 +12,9 @@ import {
 } from '../language/scenario/settings.ts';
 import { requireAddress } from './config/address.ts';
 import { type DeviceSettings, deviceSettingsOf, isDevice } from './config/device-settings.ts';
-import { apiSettingsOf, type ApiSettings } from '../features/api/steps/settings.ts';
 import type { Layer } from './config/layer.ts';
 import type { Platform, SettingName, Settings } from './config/settings.ts';
+import { SETTINGS_GROUPS } from './added-settings.ts';
 
 export interface BrowserSettings {
   /** With several, each scenario runs on each. */
@@ -94,7 +94,6 @@ export interface Target {
   /** Without one, it is the folder of that name beside the scenario. */
   directories: { baselines?: string; schemas?: string; goldens?: string };
   notify: NonNullable<Settings['notify']>;
-  api: ApiSettings;
   /** Modules, as written. */
   plugins: string[];
   hosts: string[];
@@ -142,7 +141,9 @@ export function resolveTarget(
   const redact = Object.entries(given).flatMap(([key, value]) =>
     key.startsWith('evidence.redact.') ? [[key.split('.')[2], value]] : [],
   );
+  const added = SETTINGS_GROUPS.map((group) => [group.name, group.resolve(given, url, root)]);
   return {
+    ...(Object.fromEntries(added) as Target),
     name,
     platform,
     root,
@@ -210,7 +211,6 @@ export function resolveTarget(
       goldens: given['paths.goldens'],
     },
     notify: given.notify ?? [],
-    api: apiSettingsOf(given, url, root),
     plugins: [given.plugins ?? []].flat(),
     requires: [given.requires ?? []].flat(),
     hosts: [given.hosts ?? []].flat(),

@@ -10,7 +10,7 @@ const PAUSE_MS = 100;
 
 async function watch(canvas: HTMLCanvasElement, signal: AbortSignal): Promise<void> {
   for (let after = -1; !signal.aborted;) {
-    const frame = await api.ai.agentFrame({ after }, { signal });
+    const frame = await api.agent.frame({ after }, { signal });
     if (frame) await paint(canvas, frame.picture);
     after = frame?.sequence ?? after;
     await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));

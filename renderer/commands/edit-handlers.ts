@@ -30,11 +30,11 @@ function onTypedStep(
 export const EDIT_HANDLERS = {
   'edit.undo': {
     enabled: (state) => !isRunning(state) && (!!state.flow?.canUndo || isTyping()),
-    run: () => act(() => api.flow.undo()),
+    run: () => act(() => api.editing.undo()),
   },
   'edit.redo': {
     enabled: (state) => !isRunning(state) && !!state.flow?.canRedo,
-    run: () => act(() => api.flow.redo()),
+    run: () => act(() => api.editing.redo()),
   },
   'flow.rename': { enabled: hasSoundFlow, run: () => openDialog('rename') },
   'step.add': {
@@ -59,7 +59,7 @@ export const EDIT_HANDLERS = {
     (index) => index < stepCount() - 1,
   ),
   'step.makeUnique': onTypedStep(
-    (index) => act(() => api.flow.makeUnique({ index })),
+    (index) => act(() => api.editing.makeUnique({ index })),
     (step) => !step.selectOption,
   ),
   'step.toColumn': onTypedStep(() => openDialog('column')),

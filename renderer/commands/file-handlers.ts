@@ -30,7 +30,7 @@ export const FILE_HANDLERS = {
       hasIdleFlow(state) && !state.flow?.isNew && (!!state.flow?.dirty || isTyping()),
     run() {
       forgetTyped();
-      act(() => api.flow.revert());
+      act(() => api.editing.revert());
     },
   },
   'flow.export': { enabled: ({ project }) => !!project, run: () => openDialog('export') },

@@ -1,5 +1,6 @@
 import { openDialog, useView } from '../state/view.ts';
 import type { Handler } from './handler.ts';
+import { PANES } from '../features.ts';
 
 function focusNextPane(): void {
   const panes = [...document.querySelectorAll<HTMLElement>('[data-pane]')];
@@ -32,7 +33,7 @@ export const VIEW_HANDLERS = {
     run: () => useView.setState({ page: 'map' }),
   },
   'view.operations': {
-    enabled: ({ project }) => !!project,
+    enabled: ({ project }) => !!project && !!PANES.ApiPage,
     run: () => useView.setState({ page: 'api' }),
   },
   'view.nextPane': { run: focusNextPane },

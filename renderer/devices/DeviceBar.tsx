@@ -10,7 +10,7 @@ import {
   Volume2,
 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { MirrorInput } from '../../core/hosts/studio/calls.ts';
+import type { MirrorInput } from '../../core/features/record/studio/calls.ts';
 import type { DeviceInfo } from '../../core/services/studio/calls/devices.ts';
 import { api } from '../host/host.ts';
 import { send } from '../mirror/input-queue.ts';

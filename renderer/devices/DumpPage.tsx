@@ -24,7 +24,7 @@ export function DumpDialog(): ReactNode {
       title="Inspect a saved hierarchy"
       description="From uiautomator dump, Appium's page source, WebDriverAgent, or a run's elements.json. You can also drop it on the window."
       submit="Inspect"
-      onSubmit={({ path = '' }) => api.inspector.openDump({ path: path.trim() }).then(closeDialog)}
+      onSubmit={({ path = '' }) => api.dump.open({ path: path.trim() }).then(closeDialog)}
     >
       <Field label="Path of the file" name="path" required />
     </FormModal>
@@ -49,7 +49,7 @@ export function DumpPage({ dump }: { dump: NonNullable<StudioState['dump']> }): 
             <span className="muted grow">
               {counted(tree.elements.length, 'element')}, drawn from their frames
             </span>
-            <Button icon={X} onClick={() => act(() => api.inspector.closeDump())}>
+            <Button icon={X} onClick={() => act(() => api.dump.close())}>
               Close
             </Button>
           </div>

@@ -1,6 +1,5 @@
 import { FilePlus, KeyRound } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
-import { FRAMEWORKS } from '../../core/features/convert/studio/calls.ts';
 import type { FlowView } from '../../core/services/studio/calls/state.ts';
 import { api } from '../host/host.ts';
 import { useAnswer, useAttempt } from '../state/calls.ts';
@@ -11,12 +10,12 @@ import { CopyButton } from '../ui/CopyButton.tsx';
 import { FaultNote, Prose } from '../ui/FaultNote.tsx';
 import { Modal } from '../ui/Modal.tsx';
 import './export.css';
+import { Listing } from './Listing.tsx';
+import { PANES } from '../features.ts';
 
 type Provider = 'github' | 'gitlab';
 
 const PROVIDERS = { github: 'GitHub Actions', gitlab: 'GitLab CI' };
-
-type Framework = keyof typeof FRAMEWORKS;
 
 export function ExportDialog(): ReactNode {
   const flow = useStudio((state) => state.flow);
@@ -31,7 +30,7 @@ export function ExportDialog(): ReactNode {
         <Choice
           label="Format"
           value={format}
-          options={flow ? { yaml: 'YAML', ...FRAMEWORKS, ...PROVIDERS } : PROVIDERS}
+          options={flow ? { yaml: 'YAML', ...PANES.code?.formats, ...PROVIDERS } : PROVIDERS}
           onChange={setFormat}
         />
       </div>
@@ -42,48 +41,10 @@ export function ExportDialog(): ReactNode {
         (format === 'yaml' ? (
           <Yaml flow={flow} />
         ) : (
-          <Generated key={format + flow.text} emitter={format as Framework} />
+          PANES.code && <PANES.code.View key={format + flow.text} format={format} />
         ))
       )}
     </Modal>
-  );
-}
-
-function Generated({ emitter }: { emitter: Framework }): ReactNode {
-  const { value: code, fault } = useAnswer(
-    useCallback(() => api.conversions.code({ emitter }), [emitter]),
-  );
-  if (!code) return <FaultNote fault={fault} />;
-  return (
-    <>
-      <Listing file={code.file} text={code.text} />
-      {code.gaps.length > 0 && (
-        <ul className="export-notes" aria-label="Steps that fail in this code">
-          {code.gaps.map((gap) => (
-            <li key={gap}>{gap}</li>
-          ))}
-        </ul>
-      )}
-      <div className="dialog-actions">
-        {code.gaps.length > 0 && (
-          <small className="grow">Each of these is a statement that fails.</small>
-        )}
-        <CopyButton look="primary" text={code.text}>
-          Copy
-        </CopyButton>
-      </div>
-    </>
-  );
-}
-
-function Listing({ file, text }: { file: string; text: string }): ReactNode {
-  return (
-    <figure className="listing">
-      <figcaption className="mono clip">{file}</figcaption>
-      <pre className="code-block" tabIndex={0}>
-        {text}
-      </pre>
-    </figure>
   );
 }
 

@@ -1,7 +1,7 @@
 import { Activity } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Panel } from 'react-resizable-panels';
-import type { Ranking } from '../../core/services/studio/calls/runs.ts';
+import type { Ranking } from '../../core/features/lab/studio/calls.ts';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { api } from '../host/host.ts';
 import { useHistory } from '../state/calls.ts';

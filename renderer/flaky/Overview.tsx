@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { counted } from '../../core/base/wording.ts';
-import type { Ranking } from '../../core/services/studio/calls/runs.ts';
+import type { Ranking } from '../../core/features/lab/studio/calls.ts';
 import { showRun } from '../state/view.ts';
 import { percent } from '../ui/format.ts';
 import { Bars } from './Bars.tsx';

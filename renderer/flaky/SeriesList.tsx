@@ -1,7 +1,7 @@
 import { ChartColumn } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { counted } from '../../core/base/wording.ts';
-import type { RankedSeries, Ranking } from '../../core/services/studio/calls/runs.ts';
+import type { RankedSeries, Ranking } from '../../core/features/lab/studio/calls.ts';
 import { useView } from '../state/view.ts';
 import { includesText, moment, percent } from '../ui/format.ts';
 import { walkRows } from '../ui/list-keys.ts';

@@ -1,7 +1,7 @@
 import { CirclePause, CirclePlay, Columns2 } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
 import { counted, duration } from '../../core/base/wording.ts';
-import type { RankedSeries } from '../../core/services/studio/calls/runs.ts';
+import type { RankedSeries } from '../../core/features/lab/studio/calls.ts';
 import { api } from '../host/host.ts';
 import { SourceLink } from '../runs/SourceLink.tsx';
 import { act, useHistory } from '../state/calls.ts';

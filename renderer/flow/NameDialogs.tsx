@@ -31,7 +31,7 @@ export function RenameDialog(): ReactNode {
       title="Rename the scenario"
       description="Reports and the history use this name."
       submit="Rename"
-      onSubmit={({ name = '' }) => api.flow.edit({ op: 'rename', name }).then(closeDialog)}
+      onSubmit={({ name = '' }) => api.editing.edit({ op: 'rename', name }).then(closeDialog)}
     >
       <NameField />
     </FormModal>

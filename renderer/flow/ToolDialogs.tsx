@@ -16,7 +16,7 @@ export function ColumnDialog(): ReactNode {
       title="Turn the value into a data column"
       description={`“${literalOf(step)}” moves to the scenario's data. Each row that you add there is one more run.`}
       submit="Add the column"
-      onSubmit={({ column = '' }) => api.flow.toDataColumn({ index, column }).then(closeDialog)}
+      onSubmit={({ column = '' }) => api.editing.toDataColumn({ index, column }).then(closeDialog)}
     >
       <Field label="Column" name="column" defaultValue={step && nameForValueOf(step)} required />
     </FormModal>
@@ -33,7 +33,7 @@ export function ComponentDialog(): ReactNode {
       description="The steps move to a file in components/, which any flow can use."
       submit="Extract"
       onSubmit={async ({ name = '', last, signsIn }) => {
-        await api.flow.extractComponent({
+        await api.editing.extractComponent({
           name,
           first: Number(first) - 1,
           last: Number(last) - 1,
@@ -66,7 +66,7 @@ export function ComponentDialog(): ReactNode {
   );
 }
 
-const listComponents = (): ReturnType<typeof api.flow.components> => api.flow.components();
+const listComponents = (): ReturnType<typeof api.editing.components> => api.editing.components();
 
 export function SignInDialog(): ReactNode {
   const components = useAnswer(listComponents).value;

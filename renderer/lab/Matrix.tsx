@@ -4,7 +4,7 @@ import { inlineYaml } from '../../core/language/element/inline-yaml.ts';
 import { isSameSelector } from '../../core/language/element/selector.ts';
 import { counted } from '../../core/base/wording.ts';
 import { sitesInFile } from '../../core/language/scenario/editing/selector-sites.ts';
-import type { StabilityCheck } from '../../core/services/studio/calls/runs.ts';
+import type { StabilityCheck } from '../../core/features/lab/studio/calls.ts';
 import { parsedFlow } from '../flow/parsed.ts';
 import { api } from '../host/host.ts';
 import { Grade } from '../inspector/Grade.tsx';

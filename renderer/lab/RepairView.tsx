@@ -1,7 +1,8 @@
 import { Check } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
 import { stackAt } from '../../core/language/element/geometry.ts';
-import type { AttemptName, Repair } from '../../core/services/studio/calls/runs.ts';
+import type { AttemptName } from '../../core/services/studio/calls/runs.ts';
+import type { Repair } from '../../core/features/lab/studio/calls.ts';
 import { api } from '../host/host.ts';
 import { useTree } from '../runs/artifacts.ts';
 import { Figure } from '../runs/Figure.tsx';

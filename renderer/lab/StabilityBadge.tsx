@@ -2,7 +2,7 @@ import { Shield, ShieldAlert, ShieldCheck, ShieldHalf, ShieldX } from 'lucide-re
 import type { ReactNode } from 'react';
 import { gradeSelector } from '../../core/language/element/ranking/grade.ts';
 import { isSameSelector, type Selector } from '../../core/language/element/selector.ts';
-import type { StabilityCheck } from '../../core/services/studio/calls/runs.ts';
+import type { StabilityCheck } from '../../core/features/lab/studio/calls.ts';
 import './lab.css';
 import { rowOf, useLastCheck } from './last-check.ts';
 

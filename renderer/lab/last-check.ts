@@ -1,7 +1,7 @@
 // The open flow's newest stability check.
 import { create } from 'zustand';
 import { isSameSelector, type Selector } from '../../core/language/element/selector.ts';
-import type { StabilityCheck } from '../../core/services/studio/calls/runs.ts';
+import type { StabilityCheck } from '../../core/features/lab/studio/calls.ts';
 import type { StudioState } from '../../core/services/studio/calls/state.ts';
 import { parsedFlow } from '../flow/parsed.ts';
 import { api } from '../host/host.ts';

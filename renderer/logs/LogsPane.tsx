@@ -7,9 +7,9 @@ import { Empty } from '../ui/Empty.tsx';
 import { includesText } from '../ui/format.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import './logs.css';
-import { RequestActions } from './RequestActions.tsx';
 import { hasFailed, Message, Request } from './rows.tsx';
 import { clearLog, useLogs } from './store.ts';
+import { PANES } from '../features.ts';
 
 export function LogsPane(): ReactNode {
   const { messages, requests } = useDeferredValue(useLogs());
@@ -45,7 +45,7 @@ export function LogsPane(): ReactNode {
             hint="What the app asks of its servers appears here."
           >
             {shownRequests.map((entry) => (
-              <Request key={entry.id} entry={entry} Actions={RequestActions} />
+              <Request key={entry.id} entry={entry} Actions={PANES.RequestActions} />
             ))}
           </Stream>
         </Tabs.Content>

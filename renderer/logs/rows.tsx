@@ -2,6 +2,7 @@ import { CircleAlert, Info, TriangleAlert } from 'lucide-react';
 import { memo, type ComponentType, type ReactNode } from 'react';
 import { duration } from '../../core/base/wording.ts';
 import type { ConsoleEntry, RequestEntry } from './store.ts';
+import type { RequestName } from '../../core/services/studio/calls/state.ts';
 
 const LEVEL_ICONS = { error: CircleAlert, warning: TriangleAlert, info: Info };
 
@@ -30,7 +31,7 @@ export const Request = memo(function Request({
   Actions,
 }: {
   entry: Omit<RequestEntry, 'id'>;
-  Actions?: ComponentType<{ entry: Omit<RequestEntry, 'id'> }>;
+  Actions?: ComponentType<{ entry: RequestName }>;
 }): ReactNode {
   const url = URL.parse(entry.url);
   return (

@@ -1,6 +1,5 @@
 import { create } from 'zustand';
-import type { RequestName } from '../../core/features/api/studio/calls.ts';
-import type { LogEntry } from '../../core/services/studio/calls/state.ts';
+import type { LogEntry, RequestName } from '../../core/services/studio/calls/state.ts';
 
 const ENTRIES_KEPT = 1000;
 

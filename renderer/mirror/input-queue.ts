@@ -1,6 +1,6 @@
 // The user's input on its way to the app: in order, one batch at a time.
 import { create } from 'zustand';
-import type { MirrorInput } from '../../core/hosts/studio/calls.ts';
+import type { MirrorInput } from '../../core/features/record/studio/calls.ts';
 import type { OpenPicker } from '../../core/features/record/studio/inspection.ts';
 import type { Fault } from '../../core/services/studio/calls/state.ts';
 import { api } from '../host/host.ts';

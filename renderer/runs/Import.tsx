@@ -1,33 +1,18 @@
 import { FolderDown } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { counted } from '../../core/base/wording.ts';
-import { api, droppedRun, pathOf } from '../host/host.ts';
+import { api, droppedRun } from '../host/host.ts';
 import { notify, notifyError } from '../state/notices.ts';
-import { closeDialog, showRun, useView } from '../state/view.ts';
+import { closeDialog, showRun } from '../state/view.ts';
 import { Empty } from '../ui/Empty.tsx';
 import { Field } from '../ui/Field.tsx';
 import { FormModal } from '../ui/Modal.tsx';
+import { PANES } from '../features.ts';
 
 async function importRun(source: Parameters<typeof api.runs.import>[0]): Promise<void> {
   const { uuid, count } = await api.runs.import(source);
   notify('info', { message: `Imported ${counted(count, 'run')}.` });
   showRun(uuid);
-}
-
-async function importTests(files: File[]): Promise<void> {
-  const imported = await api.conversions.import({
-    files: files.map((content) => ({ content, path: pathOf(content) })),
-  });
-  if (!imported) return void (await api.inspector.openDump({ file: files[0]! }));
-  useView.setState({ page: 'flow', editor: 'steps' });
-  const lines = imported.map(
-    ({ file, commands, unconverted }) =>
-      `Imported ${commands - unconverted} of ${counted(commands, 'command')} as ${file}.`,
-  );
-  const rest = imported.some(({ unconverted }) => unconverted > 0)
-    ? ['The others are marked among the steps.']
-    : [];
-  notify('info', { message: [...lines, ...rest].join('\n') });
 }
 
 export function ImportDialog(): ReactNode {
@@ -70,13 +55,13 @@ export function DropZone(): ReactNode {
     on('drop', ({ dataTransfer }) => {
       const files = [...(dataTransfer?.files ?? [])];
       const [file] = files;
-      if (file && /\.(json|side|ya?ml)$/i.test(file.name)) {
+      if (PANES.importTests && file && /\.(json|side|ya?ml)$/i.test(file.name)) {
         setPhase(undefined);
-        return void importTests(files).catch(notifyError);
+        return void PANES.importTests(files).catch(notifyError);
       }
       if (file && /\.(xml|uix|txt)$/i.test(file.name)) {
         setPhase(undefined);
-        return void api.inspector.openDump({ file }).catch(notifyError);
+        return void api.dump.open({ file }).catch(notifyError);
       }
       const dropped = [...(dataTransfer?.items ?? [])]
         .filter(({ kind }) => kind === 'file')

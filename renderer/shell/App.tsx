@@ -1,7 +1,6 @@
 import { lazy, type ReactNode, Suspense, useEffect } from 'react';
 import { Panel } from 'react-resizable-panels';
 import { AgentPage } from '../ai/AgentPage.tsx';
-import { OperationsPage } from '../api/OperationsPage.tsx';
 import { MapPage } from '../ai/MapPage.tsx';
 import { DumpPage } from '../devices/DumpPage.tsx';
 import { FlowList } from '../flow/FlowList.tsx';
@@ -23,6 +22,7 @@ import { Halted } from './Halted.tsx';
 import { Notices } from './Notices.tsx';
 import './shell.css';
 import { TopBar } from './TopBar.tsx';
+import { PANES } from '../features.ts';
 
 // Its charts are large, and would slow the start.
 const FlakyPage = lazy(async () => ({
@@ -60,7 +60,8 @@ function Page(): ReactNode {
   if (dump) return <DumpPage dump={dump} />;
   if (project && page === 'runs') return <RunsPage key={project} />;
   if (project && page === 'map') return <MapPage key={`${project} ${target}`} />;
-  if (project && page === 'api') return <OperationsPage key={`${project} ${target}`} />;
+  if (project && page === 'api' && PANES.ApiPage)
+    return <PANES.ApiPage key={`${project} ${target}`} />;
   if (page === 'agent') return <AgentPage />;
   if (project && page === 'flaky')
     return (

@@ -50,7 +50,7 @@ function handle(event: StudioEvent): void {
 export async function followEvents(): Promise<void> {
   useStudio.subscribe(follow);
   useView.subscribe((now, before) => {
-    if (now.page !== before.page && useStudio.getState().dump) void api.inspector.closeDump();
+    if (now.page !== before.page && useStudio.getState().dump) void api.dump.close();
   });
   try {
     for await (const event of await api.events()) handle(event);

@@ -34,7 +34,7 @@ export function StepForm({ op, index, step }: Props): ReactNode {
     attempt.start(async () => {
       const loaded = loadStep(text);
       if (!loaded.step) throw new Error(loaded.problems.map(({ message }) => message).join('\n'));
-      await api.flow.edit({ op, index, step: loaded.step });
+      await api.editing.edit({ op, index, step: loaded.step });
       selectStep(index);
     });
 

@@ -22,12 +22,12 @@ export function selectStep(selectedStep: number | null): void {
 // The selection moves at once, so that a key pressed before the answer acts on the same step.
 export function moveStep(index: number, to: number): void {
   selectStep(to);
-  act(() => api.flow.edit({ op: 'move', index, to }));
+  act(() => api.editing.edit({ op: 'move', index, to }));
 }
 
 export function duplicateStep(index: number): void {
   act(async () => {
-    await api.flow.edit({ op: 'duplicate', index });
+    await api.editing.edit({ op: 'duplicate', index });
     selectStep(index + 1);
   });
 }
@@ -35,13 +35,13 @@ export function duplicateStep(index: number): void {
 export function removeStep(index: number): void {
   const remaining = stepCount() - 1;
   selectStep(remaining > 0 ? Math.min(index, remaining - 1) : null);
-  act(() => api.flow.edit({ op: 'remove', index }));
+  act(() => api.editing.edit({ op: 'remove', index }));
 }
 
 export function retarget(index: number, selector: Selector): void {
   const step = stepAt(index);
   if (!step) return;
-  act(() => api.flow.edit({ op: 'replace', index, step: withMainSelector(step, selector) }));
+  act(() => api.editing.edit({ op: 'replace', index, step: withMainSelector(step, selector) }));
 }
 
 /** Adds it where the recorder stands, else after the selected step, else at the end. */
@@ -49,7 +49,7 @@ export function addStep(step: Step): void {
   const { selectedStep } = useView.getState();
   const after = stepAt(selectedStep) ? (selectedStep ?? undefined) : undefined;
   act(async () => {
-    await api.flow.add({ step, after });
+    await api.editing.add({ step, after });
     if (after !== undefined && !useStudio.getState().recording) selectStep(after + 1);
   });
 }

@@ -12,8 +12,6 @@ type Definitions = Record<string, { description: string; example: string }>;
 
 const SCENARIO_KEYS = Object.keys(scenarioShape);
 const STEP_OPTIONS = Object.keys(stepOptions.shape);
-const DEFINITIONS: Definitions = { ...STEPS, ...ASSERTIONS };
-
 const asKey = (label: string): Completion => ({ label, apply: `${label}: ` });
 
 function entryKeys(definitions: Definitions): Completion[] {
@@ -25,7 +23,7 @@ function entryKeys(definitions: Definitions): Completion[] {
 
 /** The keys that the entry's own example and description name, then those of a selector. */
 function argumentKeys(line: string): Completion[] {
-  const definition = DEFINITIONS[/(\w+):/.exec(line)?.[1] ?? ''];
+  const definition = ({ ...STEPS, ...ASSERTIONS } as Definitions)[/(\w+):/.exec(line)?.[1] ?? ''];
   const told = `${definition?.example} ${definition?.description}`;
   const own = told.match(/\w+(?=:)|(?<=`)[a-z]\w+(?=`)/g) ?? [];
   const comparisons = own.some((key) => /equals|contains|matches/.test(key))

@@ -25,7 +25,7 @@ export function noteTyped(text: string): void {
 export const sendTyped = oneAtATime(async () => {
   const { text, sentAs } = useTyped.getState();
   if (text === null || sentAs !== null) return;
-  const { revision } = await api.flow.setText({ text });
+  const { revision } = await api.editing.setText({ text });
   if (useTyped.getState().text === text) useTyped.setState({ sentAs: revision });
   forgetOnceEchoed();
 });

@@ -26,7 +26,6 @@ export interface Fault {
 export function unsupported(scenario: Scenario, capabilities: ReadonlySet<Capability>): Fault[] {
   const { at, permissions, preconditions, mocks } = scenario;
   const isDevice = capabilities.has('device');
-  const launch = preconditions?.app?.launch;
   const keys: [name: string, value: unknown, need: Capability][] = [
     ['permissions', permissions && Object.keys(permissions).length, 'device'],
     ['session', preconditions?.session, 'navigation'],
@@ -34,9 +33,9 @@ export function unsupported(scenario: Scenario, capabilities: ReadonlySet<Capabi
     ['The permission for notifications', isDevice && permissions?.notifications, 'android'],
     ['mocks', isDevice && mocks?.length, 'mocks'],
     ['mocks', (!isDevice || capabilities.has('mocks')) && mocks?.length, 'network'],
-    ['launchEnv', Object.keys({ ...preconditions?.launchEnv, ...launch?.env }).length, 'device'],
-    ['launchArgs', preconditions?.launchArgs?.length || launch?.args?.length, 'ios'],
-    ['deeplink', preconditions?.deeplink ?? launch?.deeplink, 'device'],
+    ['launchEnv', Object.keys(preconditions?.launchEnv ?? {}).length, 'device'],
+    ['launchArgs', preconditions?.launchArgs?.length, 'ios'],
+    ['deeplink', preconditions?.deeplink, 'device'],
     ['locale, unlike runsOn.browser.locale,', preconditions?.locale, 'ios'],
     [
       'A mock that matches by query or body',

@@ -7,7 +7,7 @@ import type { Artifact, AssertionRecord, StepRecord, TargetRecord } from '../evi
 import type { Masked } from '../evidence/masking/masked.ts';
 import { Masker } from '../evidence/masking/masker.ts';
 import { type Scenario, scenarioData } from '../../language/scenario/scenario.ts';
-import type { Undone } from '../../features/api/run/call.ts';
+import type { Undone } from '../session/add-ons.ts';
 import type { StepResult } from '../session/session.ts';
 import type { AssertionResult } from '../../language/steps/definition.ts';
 import { isMap } from '../../language/steps/schema/fields.ts';

@@ -8,7 +8,7 @@ import type { ScenarioRecord } from '../evidence/manifest.ts';
 import type { Masker } from '../evidence/masking/masker.ts';
 import { allSteps, type Scenario } from '../../language/scenario/scenario.ts';
 import { Session } from '../session/session.ts';
-import { assertionsOf, usesApi } from '../../language/steps/screenless.ts';
+import { addOnsOf } from '../../language/steps/screenless.ts';
 import { stepNeeds } from '../../language/steps/step.ts';
 import { CapturePolicy } from './capture/capture-policy.ts';
 import { Clues, lateness } from './clues.ts';
@@ -30,6 +30,7 @@ import { FoundElements } from './capture/found-elements.ts';
 import { launchSignedIn } from './sign-in.ts';
 import { StepEvidence } from './capture/step-evidence.ts';
 import { Failure, type Stage, StepRunner } from './step-runner.ts';
+import { addOnsUsedBy } from '../session/add-ons.ts';
 
 /** How long cleanup may go on once the scenario has been cancelled or has run out of time. */
 const LAST_CLEANUP_MS = 30_000;
@@ -177,7 +178,8 @@ export class ScenarioRun {
         signal,
       });
       stage = { session, signal, phase: 'steps' };
-      await listenForMessages(scenario, session, signal);
+      for (const name of addOnsUsedBy([scenario]))
+        await (await session.addOn(name)).prepare(scenario, signal);
       await this.#steps.run(scenario.setup, { ...stage, phase: 'setup' });
       await this.#steps.run(scenario.steps, stage);
       await this.#steps.expect(scenario.expect, stage);
@@ -272,7 +274,10 @@ export class ScenarioRun {
   async #addClues({ session, signal }: Stage): Promise<void> {
     const { failed } = this.#steps;
     const looksOn =
-      failed && this.#plan.keep !== 'none' && !this.#plan.holdsOnFailure && !usesApi(failed.step);
+      failed &&
+      this.#plan.keep !== 'none' &&
+      !this.#plan.holdsOnFailure &&
+      addOnsOf(failed.step).length === 0;
     const late = looksOn ? await lateness(failed, session, signal) : undefined;
     this.#record.came_after_s = late;
     if (late !== undefined)
@@ -327,17 +332,6 @@ export class ScenarioRun {
       failure_line: line,
     });
   }
-}
-
-async function listenForMessages(
-  scenario: Scenario,
-  session: Session,
-  signal: AbortSignal,
-): Promise<void> {
-  const topics = allSteps(scenario).flatMap(({ value }) =>
-    assertionsOf(value).flatMap(({ message }) => message?.topic ?? []),
-  );
-  if (topics.length > 0) await (await session.api()).messages.listen(topics, signal);
 }
 
 function checksRequests(scenario: Scenario): boolean {

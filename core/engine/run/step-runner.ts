@@ -139,7 +139,8 @@ export class StepRunner {
   /** Sends what the steps left to undo. Throws a `Failure` if one was not undone. */
   async undo(session: Session): Promise<void> {
     const { record, scenario } = this.#parts;
-    const undone = (await (await session.apiIfUsed)?.undoAll()) ?? [];
+    const undone = [];
+    for (const addOn of await session.usedAddOns()) undone.push(...(await addOn.undoAll()));
     const origin = this.#originOf(scenario.at, session);
     record.steps.push(
       ...undone.map((one) => ({

@@ -1,6 +1,6 @@
 import { UserError } from '../../base/errors.ts';
 import { refusalOf } from '../../language/scenario/fill.ts';
-import { step as stepSchema, type Step } from '../../language/steps/step.ts';
+import { openStep, step as stepSchema, type Step } from '../../language/steps/step.ts';
 import type { Bindings, Vars } from './bindings.ts';
 
 /** The step with its tokens replaced, and its values checked again. */
@@ -10,8 +10,10 @@ export function bindStep(written: Step, bindings: Bindings, vars?: Vars): Step {
   throw new UserError(refusalOf(result.error));
 }
 
-/** An undo is bound only once its step has saved its variables. */
-export function withoutUndo(step: Step): Step {
-  if (step.http) return { ...step, http: { ...step.http, undo: undefined } };
-  return step.negative ? { ...step, negative: { ...step.negative, undo: undefined } } : step;
+/** Such as an undo, which is bound only once its step has saved its variables. */
+export function withoutLateKeys(step: Step): Step {
+  const { action, args, definition } = openStep(step);
+  if (!definition.boundLater) return step;
+  const blanks = Object.fromEntries(definition.boundLater.map((key) => [key, undefined]));
+  return { ...step, [action]: { ...(args as object), ...blanks } };
 }

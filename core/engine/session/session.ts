@@ -31,8 +31,8 @@ import {
   withNested,
 } from '../../language/steps/step.ts';
 import { tokensOf } from '../../language/steps/schema/tokens.ts';
-import type { ApiSession } from '../../features/api/run/api-session.ts';
-import { bindStep, withoutUndo } from './bind-step.ts';
+import { ADD_ONS, type SessionAddOn } from './add-ons.ts';
+import { bindStep, withoutLateKeys } from './bind-step.ts';
 import type { Bindings } from './bindings.ts';
 import { captureScreen } from './capture.ts';
 import { Crashes } from './crashes.ts';
@@ -42,6 +42,7 @@ import { Mailbox } from './mailbox.ts';
 import { Obstacles } from './obstacles.ts';
 import { projectFiles } from './project-files.ts';
 import { ExpectedDialog, extractVars } from './step-extras.ts';
+import { addedSettingsOf } from '../../project/added-settings.ts';
 
 const READY_TIMEOUT = 10;
 
@@ -109,7 +110,7 @@ export class Session {
   readonly #ended = new AbortController();
   /** Innermost last, as a step may run an interrupt's steps while it waits. */
   readonly #running: Running[] = [];
-  #api: Promise<ApiSession> | undefined;
+  readonly #addOns = new Map<string, Promise<SessionAddOn>>();
   #heldDialogs = 0;
   #previousAction: string | undefined;
   #hasChecked = false;
@@ -137,7 +138,7 @@ export class Session {
   static async open(options: SessionOptions): Promise<Session> {
     const { backend, bindings, masker, target, clock, signedIn, delay, pastes } = options;
     bindings
-      .secretValues([openingValues(target), target.mailbox, target.api, options.mocks])
+      .secretValues([openingValues(target), target.mailbox, addedSettingsOf(target), options.mocks])
       .forEach((value) => masker.learn(value));
     const { access, ...ofDevice } = bindings.bind(openingValues(target));
     for (const password of [access.basicAuth?.password, access.proxy?.password])
@@ -232,7 +233,11 @@ export class Session {
     let progress: Progress | undefined;
     try {
       this.bindings.secretValues(written).forEach((value) => this.masker.learn(value));
-      const step = bindStep(withoutUndo(withNested(written, () => [])), this.bindings, this.vars);
+      const step = bindStep(
+        withoutLateKeys(withNested(written, () => [])),
+        this.bindings,
+        this.vars,
+      );
       const { action, args, definition } = openStep(step);
       for (const credential of definition.credentials?.(args) ?? []) this.masker.learn(credential);
       const run = instead ?? definition.run;
@@ -290,24 +295,28 @@ export class Session {
     }
   }
 
-  /** Its code is loaded only for a scenario that needs it. */
-  api(): Promise<ApiSession> {
-    return (this.#api ??= import('../../features/api/run/api-session.ts').then(
-      ({ ApiSession }) =>
-        new ApiSession(this, (exchange) => {
-          this.masker.noticeExchange(exchange);
-          this.#driver.logExchange?.(exchange);
-        }),
-    ));
+  addOn(name: string): Promise<SessionAddOn> {
+    const opened =
+      this.#addOns.get(name) ??
+      ADD_ONS.get(name)?.open(this, (exchange) => {
+        this.masker.noticeExchange(exchange);
+        this.#driver.logExchange?.(exchange);
+      });
+    if (!opened) throw new Error(`No feature has added ${name}.`);
+    this.#addOns.set(name, opened);
+    return opened;
   }
 
-  get apiIfUsed(): Promise<ApiSession> | undefined {
-    return this.#api;
+  usedAddOns(): Promise<SessionAddOn[]> {
+    return Promise.all(this.#addOns.values());
   }
 
   async close(): Promise<void> {
     this.#ended.abort(new UserError('The app was closed.'));
-    await Promise.all([this.#driver.close(), this.#api?.then((api) => api.close())]);
+    await Promise.all([
+      this.#driver.close(),
+      ...this.#addOns.values().map(async (addOn) => (await addOn).close()),
+    ]);
   }
 
   /** The ids of `idNamespaces` are only a hint: the first screen need not have one. */
@@ -430,7 +439,7 @@ export class Session {
       services: {
         ...projectFiles(target, this.scenarioFile, () => captureScreen(app, masker, 'png')),
         appUrl: target.url,
-        api: async () => (await this.api()).forStep(written, context),
+        addOn: async (name) => (await this.addOn(name)).forStep(written, context) as never,
         crashOn: (shown) => this.crashes.on(shown),
         refuseErrorPage: () => this.errorPage.refuseAbsence(),
         launchExtent: this.launchExtent,

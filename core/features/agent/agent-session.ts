@@ -1,6 +1,5 @@
 import path from 'node:path';
-import { openAfter, requireUnused } from '../ai/pilot/drafts.ts';
-import { isRef, Pilot, StaleRef } from '../ai/pilot/pilot.ts';
+import { isRef, openAfter, Pilot, requireUnused, StaleRef } from '../record/index.ts';
 import { isDevice } from '../../project/config/device-settings.ts';
 import { OWNER_ONLY, writeWhole } from '../../base/files.ts';
 import type { UiElement } from '../../language/element/element.ts';

@@ -1,7 +1,6 @@
 // Carrying out what an agent asks for, as one step or as a flow.
 import path from 'node:path';
-import { scenarioOf } from '../ai/pilot/drafts.ts';
-import { type Outcome, type Pilot, StaleRef } from '../ai/pilot/pilot.ts';
+import { scenarioOf, StaleRef, type Outcome, type Pilot } from '../record/index.ts';
 import { keptRun } from '../../services/runtime/kept-run.ts';
 import { UserError } from '../../base/errors.ts';
 import { failureOf, type ScenarioRecord } from '../../engine/evidence/manifest.ts';

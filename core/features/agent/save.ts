@@ -1,6 +1,5 @@
 import path from 'node:path';
-import { adviceOn, objectionTo, scenariosIn } from '../ai/pilot/drafts.ts';
-import type { Pilot } from '../ai/pilot/pilot.ts';
+import { adviceOn, objectionTo, scenariosIn, type Pilot } from '../record/index.ts';
 import { displayPath, writeWhole } from '../../base/files.ts';
 import { createFile } from '../../project/scaffold.ts';
 import { UserError } from '../../base/errors.ts';

@@ -23,7 +23,7 @@ export const FLAGS_OF: Record<'device' | 'flow', Flag[]> = {
   flow: [...SHARED, 'video', 'save'],
 };
 
-export const STEP_HELP = `  tap SEL | doubleTap SEL | hover SEL | type SEL TEXT | select SEL OPTION | press KEYS
+export const STEP_HELP = `  tap SEL | doubleTap SEL | longPress SEL | hover SEL | type SEL TEXT | select SEL OPTION | press KEYS
   swipe up|down|left|right [SEL] | scroll SEL [DIRECTION] | back | home | open URL
   wait SEL [CONDITION] | assert SEL [CONDITION] | assert url|title PART
   do YAML    any scenario step; { ref: e7 } stands for that element's selector

@@ -1,5 +1,5 @@
 // The terse verbs, as the steps that they stand for.
-import { isRef, type Pilot } from '../ai/pilot/pilot.ts';
+import { isRef, type Pilot } from '../record/index.ts';
 import { isSelected } from '../../language/element/element.ts';
 import { UserError } from '../../base/errors.ts';
 import type { Selector } from '../../language/element/selector.ts';
@@ -9,19 +9,13 @@ import { YamlSource } from '../../language/scenario/yaml-source.ts';
 import { isMap, unknownName } from '../../language/steps/schema/fields.ts';
 import type { Step } from '../../language/steps/step.ts';
 import { unquoted } from './words.ts';
-
-const CONDITIONS = [
-  'exists',
-  'gone',
-  'visible',
-  'enabled',
-  'disabled',
-  'selected',
-  'text',
-  'contains',
-  'value',
-  'count',
-];
+import {
+  assertionFor,
+  CONDITIONS,
+  TEXT_CONDITIONS,
+  type Verb,
+  VERBS,
+} from '../../language/steps/short-forms.ts';
 
 /** A step as it was asked for. What its refs stand for is known only when its turn comes. */
 export interface Intent {
@@ -40,7 +34,8 @@ export function selectorOf(word: string): Selector {
   );
 }
 
-const sel = (word: string): object => (isRef(word) ? { ref: word } : selectorOf(word));
+const sel = (word: string): Selector =>
+  isRef(word) ? ({ ref: word } as Selector) : selectorOf(word);
 
 function assertionOf(words: string[]): object {
   const [subject = '', condition = 'exists', ...rest] = words;
@@ -54,60 +49,40 @@ function assertionOf(words: string[]): object {
       unknownName('condition', condition, CONDITIONS),
       'quotes around a label with spaces: label="Add to cart"',
     );
-  const takesText = ['text', 'contains', 'value', 'count'].includes(condition);
+  const takesText = TEXT_CONDITIONS.includes(condition);
   if (takesText !== rest.length > 0)
     throw new UserError(
       takesText
         ? `Say which ${condition === 'count' ? 'count' : 'text'} is expected.`
         : `Nothing may follow "${condition}".`,
     );
-  if (condition === 'gone') return { exists: { ...named, negate: true } };
-  if (condition === 'contains') return { text: { sel: named, contains: text } };
-  return { [condition]: takesText ? { sel: named, equals: text } : named };
+  return assertionFor(condition, named, text);
 }
 
-interface Verb {
+interface WordedVerb {
   /** In brackets if it may be left out. The last takes the words that are left. */
   takes: string;
   data(words: string[], isDevice: boolean): unknown;
 }
 
-const pointing = (action: string): Verb => ({
-  takes: 'SEL',
-  data: (words) => ({ [action]: sel(words.join(' ')) }),
-});
+function worded(verb: Verb): WordedVerb {
+  const parts = verb.takes.split(' ');
+  return {
+    takes: verb.takes,
+    data(words, isDevice) {
+      const given = parts.map((_, at) =>
+        words.slice(at, at === parts.length - 1 ? undefined : at + 1).join(' '),
+      );
+      const [named] = given.filter((_, at) => parts[at]?.includes('SEL'));
+      const [text = ''] = given.filter((_, at) => !parts[at]?.includes('SEL'));
+      const step = verb.step(named ? sel(named) : undefined, text);
+      return isDevice && step.navigate ? { openUrl: step.navigate } : step;
+    },
+  };
+}
 
-const VERBS: Record<string, Verb> = {
-  tap: pointing('tap'),
-  doubleTap: pointing('doubleTap'),
-  hover: pointing('hover'),
-  type: {
-    takes: 'SEL TEXT',
-    data: ([into = '', ...text]) => ({ fill: { into: sel(into), text: text.join(' ') } }),
-  },
-  select: {
-    takes: 'SEL OPTION',
-    data: ([list = '', ...label]) => ({ selectOption: { sel: sel(list), label: label.join(' ') } }),
-  },
-  press: { takes: 'KEYS', data: (keys) => ({ press: keys.join(' ') }) },
-  swipe: {
-    takes: 'DIRECTION [SEL]',
-    data: ([direction, ...on]) => ({
-      swipe: { direction, amount: 0.5, on: on.length > 0 ? sel(on.join(' ')) : undefined },
-    }),
-  },
-  scroll: {
-    takes: 'SEL [DIRECTION]',
-    data: ([to = '', ...direction]) => ({
-      scroll: { to: sel(to), direction: direction.join(' ') || undefined },
-    }),
-  },
-  back: { takes: '', data: () => ({ back: {} }) },
-  home: { takes: '', data: () => ({ pressButton: 'home' }) },
-  open: {
-    takes: 'URL',
-    data: (address, isDevice) => ({ [isDevice ? 'openUrl' : 'navigate']: address.join(' ') }),
-  },
+const WORDED: Record<string, WordedVerb> = {
+  ...Object.fromEntries(VERBS.map((verb) => [verb.verb, worded(verb)])),
   wait: {
     takes: 'SEL [CONDITION]',
     data: (words) => ({
@@ -125,7 +100,7 @@ const VERBS: Record<string, Verb> = {
   },
 };
 
-export const STEP_VERBS = Object.keys(VERBS);
+export const STEP_VERBS = Object.keys(WORDED);
 
 /** Throws unless it is a sound step. */
 export function intentOf(
@@ -133,7 +108,7 @@ export function intentOf(
   isDevice: boolean,
   timeout?: number,
 ): Intent {
-  const verb = Object.hasOwn(VERBS, name) ? VERBS[name] : undefined;
+  const verb = Object.hasOwn(WORDED, name) ? WORDED[name] : undefined;
   if (!verb) throw new UserError(unknownName('step', name, STEP_VERBS));
   const needed = verb.takes.split(' ').filter((part) => /^\w/.test(part));
   if (words.length < needed.length || (verb.takes === '' && words.length > 0))

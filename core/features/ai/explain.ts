@@ -10,7 +10,7 @@ import {
   treeOf,
 } from '../../results/history/attempt.ts';
 import { diffOf, type FileEdit } from '../../project/project-selectors.ts';
-import { diagnose, type RepairMeans } from '../lab/repair/repair.ts';
+import { diagnose, type RepairMeans } from '../lab/index.ts';
 import { confined, OWNER_ONLY, writeWhole } from '../../base/files.ts';
 import { inlineYaml } from '../../language/element/inline-yaml.ts';
 import { ElementTree } from '../../language/element/tree.ts';
@@ -27,9 +27,9 @@ import { setValue } from '../../language/scenario/editing/set-value.ts';
 import { openStep, stepTimeout } from '../../language/steps/step.ts';
 import { ref } from './author/moves.ts';
 import { SCREEN_FORMAT } from './author/prompts.ts';
-import type { Model } from './model/model.ts';
-import type { Message } from './model/provider.ts';
-import { ScreenText } from './pilot/screen-text.ts';
+import type { Model } from '../../services/model/model.ts';
+import type { Message } from '../../services/model/provider.ts';
+import { ScreenText } from '../record/index.ts';
 
 const LATEST = 20;
 const LONGEST_BODY = 500;

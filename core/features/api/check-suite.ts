@@ -1,5 +1,5 @@
 // The faults of steps on the API that show before anything is sent.
-import { addressOf } from './steps/settings.ts';
+import { addressOf } from './settings.ts';
 import { HostPolicy } from '../../project/host-policy.ts';
 import { projectFile } from '../../project/suite.ts';
 import type { Target } from '../../project/target.ts';
@@ -13,7 +13,7 @@ import { allSteps, type Scenario } from '../../language/scenario/scenario.ts';
 import { select } from './run/checks.ts';
 import { actorHeaders, placeParams, requireApiUrl } from './run/requests.ts';
 import type { Request } from './steps/fields.ts';
-import { assertionsOf, usesApi } from '../../language/steps/screenless.ts';
+import { addOnsOf, assertionsOf } from '../../language/steps/screenless.ts';
 import type { Step } from '../../language/steps/step.ts';
 import { tokensOf } from '../../language/steps/schema/tokens.ts';
 
@@ -71,7 +71,7 @@ export async function apiProblems(
   for (const scenario of scenarios)
     for (const { value, at } of allSteps(scenario)) {
       const key = JSON.stringify([value, at]);
-      if (!usesApi(value) || seen.has(key)) continue;
+      if (!addOnsOf(value).includes('api') || seen.has(key)) continue;
       seen.add(key);
       await checkStep(value, scenario.at.file, target, probes).catch((error: unknown) =>
         problems.push({

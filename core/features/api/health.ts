@@ -1,4 +1,4 @@
-import { apiUrlOf } from './steps/settings.ts';
+import { apiUrlOf } from './settings.ts';
 import { HostPolicy } from '../../project/host-policy.ts';
 import { loadSuite } from '../../project/suite.ts';
 import { send } from '../../engine/session/send-request.ts';
@@ -10,15 +10,13 @@ import { allSteps } from '../../language/scenario/scenario.ts';
 import { connectBroker } from './run/messages.ts';
 import type { Sender } from './run/requests.ts';
 import { requireTool } from './run/tool.ts';
-
-/** Gives what is right, or throws what is wrong. */
-type Check = () => Promise<string>;
+import type { DoctorCheck } from '../../services/feature.ts';
 
 /** For `doctor`. Those that need the app's server to be up stand apart. */
 export async function apiChecks(
   sender: Sender,
   signal: AbortSignal,
-): Promise<{ atRest: Check[]; live: Check[] }> {
+): Promise<{ atRest: DoctorCheck[]; live: DoctorCheck[] }> {
   const { target } = sender;
   const { openapi, asyncapi, broker } = target.api;
   const url = target.api.url === undefined ? undefined : apiUrlOf(target);
@@ -26,13 +24,13 @@ export async function apiChecks(
   const tools = new Set(
     suite?.scenarios.flatMap(allSteps).flatMap(({ value }) => value.tool?.name ?? []),
   );
-  const contracts: Check = async () => {
+  const contracts: DoctorCheck = async () => {
     const problems = await contractProblems(target);
     if (problems.length > 0)
       throw new UserError(problems.map(formatProblem).join('\n'), 'mend the contract');
     return `The ${openapi && asyncapi ? 'contracts are' : 'contract is'} valid`;
   };
-  const reachable: Check = async () => {
+  const reachable: DoctorCheck = async () => {
     await send(
       { method: 'HEAD', url: new URL(url ?? ''), headers: {} },
       new HostPolicy(target, 'person'),
@@ -43,7 +41,7 @@ export async function apiChecks(
     });
     return `The API answers at ${url}`;
   };
-  const connectable: Check = async () => {
+  const connectable: DoctorCheck = async () => {
     const host = new PluginHost(target);
     await connectBroker(sender, host, signal).finally(() => host.close());
     return 'The broker takes a connection';
@@ -52,7 +50,7 @@ export async function apiChecks(
     atRest: [
       ...((openapi ?? asyncapi) ? [contracts] : []),
       ...[...tools].map(
-        (name): Check =>
+        (name): DoctorCheck =>
           async () => (await requireTool(name, target), `${name} is installed`),
       ),
     ],

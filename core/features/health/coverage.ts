@@ -1,8 +1,5 @@
-import { hash } from 'node:crypto';
 import { inlineYaml } from '../../language/element/inline-yaml.ts';
 import { escapeRegex } from '../../language/element/patterns.ts';
-import { screenIdentity } from '../../language/element/screen-identity.ts';
-import type { Snapshot } from '../../language/element/element.ts';
 import { looksGenerated } from '../../language/element/ranking/volatility.ts';
 import { attemptsOf, type ExchangeRecord } from '../../engine/evidence/manifest.ts';
 import type { StoredRun } from '../../engine/evidence/run-folder.ts';
@@ -12,6 +9,7 @@ import { allSteps, type Scenario } from '../../language/scenario/scenario.ts';
 import { fitsExchange } from '../../language/steps/requests.ts';
 import { interpolate, tokensIn } from '../../language/steps/schema/tokens.ts';
 import { checkedRequestsOf, type Endpoint, idsOf } from './references.ts';
+import { screenId } from '../../results/screen-map.ts';
 
 export interface NamespaceCoverage {
   /** Null when the target declares no namespace. */
@@ -104,11 +102,6 @@ export async function runCoverage(
     rendered: byNamespace([...ids], declared),
     screens: crawled && screenCoverage(crawled, shown),
   };
-}
-
-/** What a crawl's map calls that screen. */
-export function screenId(snapshot: Snapshot): string {
-  return hash('sha256', screenIdentity(snapshot)).slice(0, 10);
 }
 
 function screenCoverage(crawled: CrawledScreen[], shown: Set<string>): ScreenCoverage {

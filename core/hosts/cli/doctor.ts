@@ -1,10 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { Model } from '../../features/ai/model/model.ts';
+import { Model } from '../../services/model/model.ts';
 import { isDevice } from '../../project/config/device-settings.ts';
-import { apiChecks } from '../../features/api/health.ts';
 import { loadEnvironment, type Project } from '../../project/project.ts';
 import type { Target } from '../../project/target.ts';
-import { backendsFor } from '../../drivers/backend-for.ts';
 import type { Backend } from '../../engine/driver.ts';
 import { toolchainFor } from '../../drivers/toolchain-for.ts';
 import { quote } from '../../language/element/describe.ts';
@@ -17,7 +15,6 @@ import {
 import { inlineYaml } from '../../language/element/inline-yaml.ts';
 import { Masker } from '../../engine/evidence/masking/masker.ts';
 import { printable } from '../../results/reports/text.ts';
-import { type AppServer, ensureAppServer } from '../../engine/run/app-server.ts';
 import { targetFor } from '../../engine/run/jobs.ts';
 import { unsupported } from '../../engine/run/preflight.ts';
 import { Bindings } from '../../engine/session/bindings.ts';
@@ -28,6 +25,8 @@ import {
   requireSuite,
   type TargetOptions,
 } from '../../services/terminal/target-options.ts';
+import { FEATURES } from '../features.ts';
+import { AppRuntime } from '../../services/runtime/app-runtime.ts';
 
 export interface DoctorOptions extends TargetOptions {
   scenario?: string;
@@ -64,7 +63,8 @@ export async function doctor(options: DoctorOptions): Promise<number> {
   const bindings = new Bindings(target, environment);
   const list = new Checklist();
   bindings.secretValues([]).forEach((value) => list.masker.learn(value));
-  const backends = await backendsFor(target).catch((error: unknown) => {
+  const app = new AppRuntime();
+  const backends = await app.choose(target).catch((error: unknown) => {
     list.fail(explainError(error));
     return [];
   });
@@ -77,7 +77,6 @@ export async function doctor(options: DoctorOptions): Promise<number> {
       list.fail(fault);
   }
   const signal = cancelOnSignals();
-  let server: AppServer | undefined;
   try {
     list.say(`✓ Node ${process.versions.node}`);
     const tools = isDevice(target.platform)
@@ -116,14 +115,18 @@ export async function doctor(options: DoctorOptions): Promise<number> {
       ),
     );
 
-    const api = await apiChecks({ target, bindings, masker: list.masker }, signal);
-    for (const check of api.atRest) await list.check(check);
+    const added = await Promise.all(
+      FEATURES.flatMap(
+        (one) => one.doctor?.({ target, bindings, masker: list.masker }, signal) ?? [],
+      ),
+    );
+    for (const check of added.flatMap(({ atRest }) => atRest)) await list.check(check);
     const [backend] = usable;
     if (backend && !options.environmentOnly) {
       let health: IdHealth | undefined;
       await list.check(async () => {
-        server = await ensureAppServer(target.server, environment, signal);
-        for (const check of api.live) await list.check(check);
+        await app.startServer(target, environment, signal);
+        for (const check of added.flatMap(({ live }) => live)) await list.check(check);
         if (target.platform === 'api') return 'It has no screen to grade';
         const session = await Session.open({ backend, target, bindings, masker: list.masker });
         session.listen(
@@ -141,7 +144,7 @@ export async function doctor(options: DoctorOptions): Promise<number> {
       if (health) printHealth(health, list);
     }
   } finally {
-    await Promise.all([...backends.map((backend) => backend.close()), server?.stop()]);
+    await app.close();
   }
   return list.isOk ? 0 : 1;
 }

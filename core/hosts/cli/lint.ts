@@ -18,8 +18,9 @@ import {
 } from '../../language/scenario/problem.ts';
 import { allSteps, type Scenario } from '../../language/scenario/scenario.ts';
 import { Bindings } from '../../engine/session/bindings.ts';
-import { assertionsOf, usesApi } from '../../language/steps/screenless.ts';
+import { schemaFilesOf } from '../../language/steps/screenless.ts';
 import { findProject, type TargetOptions } from '../../services/terminal/target-options.ts';
+import { FEATURES } from '../features.ts';
 
 const LITERAL_CREDENTIAL =
   'A credential is written out here. Use ${secrets.NAME} to keep it out of the file.';
@@ -60,17 +61,8 @@ export async function lint(named: string[], options: TargetOptions): Promise<num
     );
     for (const scenario of suite.scenarios)
       problems.push(...(await schemaFaults(scenario, target)));
-    // Named files are checked quickly, as an editor asks for that on each save.
-    const hasContracts = named.length === 0 && Boolean(target.api.openapi ?? target.api.asyncapi);
-    const hasSteps = suite.scenarios.some((one) =>
-      allSteps(one).some(({ value }) => usesApi(value)),
-    );
-    if (hasContracts || hasSteps || target.plugins.length > 0)
-      problems.push(
-        ...(await (
-          await import('../../features/api/lint.ts')
-        ).lintApi(suite.scenarios, target, hasContracts)),
-      );
+    for (const feature of FEATURES)
+      problems.push(...((await feature.lint?.(suite.scenarios, target, named.length === 0)) ?? []));
   }
   for (const line of new Set(problems.map(formatProblem))) console.log(printable(line));
   if (errorsIn(problems).length > 0) return 1;
@@ -111,14 +103,7 @@ function remarksOn(scenario: Scenario, target: Target, targets: Target[]): Probl
 async function schemaFaults(scenario: Scenario, target: Target): Promise<Problem[]> {
   const problems: Problem[] = [];
   for (const { value, at } of allSteps(scenario)) {
-    const checks = [
-      ...(value.http?.check ?? []),
-      ...assertionsOf(value).flatMap(({ responseSchema, message }) => [
-        responseSchema,
-        ...(message?.check ?? []),
-      ]),
-    ];
-    for (const name of checks.flatMap((one) => one?.schema ?? [])) {
+    for (const name of schemaFilesOf(value)) {
       if (name.includes('${')) continue;
       const { breachesOfFile } = await import('../../engine/session/project-files.ts');
       await breachesOfFile(null, name, target, scenario.at.file).catch((error: unknown) =>

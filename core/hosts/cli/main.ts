@@ -11,8 +11,10 @@ process.stdout.on('error', () => undefined);
 
 async function main([command, ...args]: string[]): Promise<void> {
   const wantsHelp = args.length === 0 || args.includes('--help') || args.includes('-h');
-  if (command === 'device' && args[0] === '--daemon')
-    return (await import('../../features/agent/commands/daemon.ts')).reside(args[1] ?? '');
+  if (command === 'device' && args[0] === '--daemon') {
+    await (await import('../features.ts')).loadFeatures();
+    return (await import('../../features/agent/commands/daemon.ts')).runDaemon(args[1] ?? '');
+  }
   // An agent calls these all the time, so they go straight to the process that parses them.
   if ((command === 'device' || command === 'flow') && !wantsHelp) {
     const { code, out, err } = await (

@@ -1,7 +1,5 @@
 import { Argument, Command, Option } from 'commander';
 import { version } from '../../../package.json';
-import { addApiCommands } from '../../features/api/commands/list.ts';
-import { addAgentCommands } from '../../features/agent/commands/list.ts';
 import {
   addCommand,
   commaList,
@@ -10,15 +8,12 @@ import {
 } from '../../services/terminal/command.ts';
 import type { DoctorOptions } from './doctor.ts';
 import type { InitOptions } from './init.ts';
-import { addConvertCommands } from '../../features/convert/commands/list.ts';
-import { addLabCommands } from '../../features/lab/commands/list.ts';
-import { addModelCommands } from '../../features/ai/commands/list.ts';
 import type { OpenOptions } from './open.ts';
-import { addRunCommand } from '../../services/terminal/run-flags.ts';
+import { addRunCommand } from './run-flags.ts';
 import { addStoredRunCommands } from './stored-runs/list.ts';
 import { addTeamCommands, withServerOptions } from '../team/commands/list.ts';
-import { addSuiteCommands } from '../../features/health/commands/list.ts';
 import type { TargetOptions } from '../../services/terminal/target-options.ts';
+import { FEATURES, loadFeatures } from '../features.ts';
 
 const [WRITE, CHECK, EDITORS] = ['Write tests:', 'Check and run:', 'For editors:'];
 
@@ -26,6 +21,7 @@ export const program = new Command('reins')
   .description('Record end-to-end tests in the Studio, and replay them headless.')
   .version(version)
   .showHelpAfterError('Run it with --help to see what it takes.')
+  .hook('preAction', loadFeatures)
   .exitOverride();
 
 // Each command loads its code only when it is the one that runs.
@@ -102,25 +98,16 @@ addCommand(
     (await import('./tree.ts')).tree(file, options),
   );
 
-addModelCommands(program);
-addAgentCommands(program);
-addApiCommands(program);
-addConvertCommands(program);
-addLabCommands(program);
+for (const feature of FEATURES) feature.addCommands(program);
 addStoredRunCommands(program);
-addSuiteCommands(program);
 addTeamCommands(program);
 
-const SCHEMA_KINDS = [
-  'scenario',
-  'intent',
-  'fragment',
-  'run',
-  'discover',
-  'plan',
-  'conformance',
-] as const;
-const printJson = (value: object): void => console.log(JSON.stringify(value, null, 2));
+const SCHEMAS: Record<string, () => Promise<object>> = {
+  scenario: async () =>
+    (await import('../../language/scenario/json-schema.ts')).scenarioJsonSchema(),
+  ...Object.fromEntries(FEATURES.flatMap(({ schemas = {} }) => Object.entries(schemas))),
+};
+const printJson = (value: unknown): void => console.log(JSON.stringify(value, null, 2));
 
 addCommand(
   program,
@@ -129,14 +116,8 @@ addCommand(
   'Print the JSON Schema of scenario files, or of another kind of file or result',
   'reins schema > scenario.schema.json',
 )
-  .addArgument(new Argument('[kind]').choices(SCHEMA_KINDS).default('scenario'))
-  .action(async (kind: (typeof SCHEMA_KINDS)[number]) =>
-    printJson(
-      kind === 'scenario'
-        ? (await import('../../language/scenario/json-schema.ts')).scenarioJsonSchema()
-        : (await import('../../features/api/results.ts')).resultJsonSchema(kind),
-    ),
-  );
+  .addArgument(new Argument('[kind]').choices(Object.keys(SCHEMAS)).default('scenario'))
+  .action(async (kind: string) => printJson(await SCHEMAS[kind]?.()));
 
 addCommand(
   program,

@@ -2,58 +2,17 @@
 // the user, and whose `data.remedy`, if any, says what to try.
 import { eventIterator, oc, type } from '@orpc/contract';
 import { z } from 'zod';
-import type { Snapshot, UiElement } from '../../language/element/element.ts';
-import type { IdHealth } from '../../language/element/ranking/id-health.ts';
-import { MODIFIERS } from '../../language/steps/app.ts';
-import { BUTTONS, ORIENTATIONS } from '../../language/steps/device-control.ts';
-import { step } from '../../language/steps/step.ts';
 import { ai } from '../../features/ai/studio/calls.ts';
 import { apiTests } from '../../features/api/studio/calls.ts';
 import { conversions } from '../../features/convert/studio/calls.ts';
 import { deviceName, devices } from '../../services/studio/calls/devices.ts';
-import type { ElementDetails, Offer, OpenPicker } from '../../features/record/studio/inspection.ts';
-import { lab, runs } from '../../services/studio/calls/runs.ts';
+import { runs } from '../../services/studio/calls/runs.ts';
+import { lab } from '../../features/lab/studio/calls.ts';
 import type { StudioEvent } from '../../services/studio/calls/state.ts';
+import { recordCalls } from '../../features/record/studio/calls.ts';
+import { agent } from '../../features/agent/studio/calls.ts';
 
 const index = z.int().min(0);
-/** In the app's viewport, in CSS pixels. */
-const point = z.object({ x: z.number(), y: z.number() });
-
-const mirrorInput = z.discriminatedUnion('kind', [
-  z.object({
-    kind: z.literal('pointer'),
-    phase: z.enum(['move', 'down', 'up']),
-    point,
-    /** On a move, the button that is held. */
-    button: z.enum(['left', 'middle', 'right']).optional(),
-    /** The event's `detail`: 2 on the second press of a double click. */
-    clicks: index.optional(),
-    modifiers: z.array(z.enum(MODIFIERS)).optional(),
-    /** The event's `timeStamp`, which tells a long press. */
-    time: z.number().optional(),
-  }),
-  z.object({ kind: z.literal('wheel'), point, by: point }),
-  /** A key that types nothing, or a chord: `Enter`, `Shift+Tab`, `ControlOrMeta+A`. */
-  z.object({ kind: z.literal('press'), keys: z.string() }),
-  /** `type` is a key's character, `insert` a paste or finished IME text, `compose` unfinished IME text. */
-  z.object({ kind: z.enum(['type', 'insert', 'compose']), text: z.string() }),
-  /** These two answer an `OpenPicker`. */
-  z.object({ kind: z.literal('choose'), ref: z.string(), positions: z.array(index) }),
-  z.object({ kind: z.literal('setValue'), ref: z.string(), value: z.string() }),
-  z.object({ kind: z.literal('switchTab'), id: index }),
-  z.object({ kind: z.literal('navigate'), address: z.string() }),
-  z.object({ kind: z.literal('openUrl'), address: z.string() }),
-  z.object({ kind: z.literal('setOrientation'), orientation: z.enum(ORIENTATIONS) }),
-  z.object({ kind: z.literal('pressButton'), button: z.enum(BUTTONS) }),
-  z.object({ kind: z.enum(['back', 'forward', 'reload', 'closeTab', 'relaunch']) }),
-]);
-
-const edit = z.discriminatedUnion('op', [
-  z.object({ op: z.enum(['insert', 'replace']), index, step }),
-  z.object({ op: z.enum(['remove', 'duplicate']), index }),
-  z.object({ op: z.literal('move'), index, to: index }),
-  z.object({ op: z.literal('rename'), name: z.string().trim().min(1) }),
-]);
 
 const targetForm = z.object({
   name: z.string(),
@@ -70,12 +29,6 @@ const targetForm = z.object({
 const subject = z.union([
   z.object({ url: z.string() }),
   z.object({ device: deviceName, appId: z.string() }),
-]);
-
-const name = z.string().trim().min(1);
-const signIn = z.union([
-  z.object({ component: name, with: z.record(z.string(), z.string()).optional() }),
-  z.object({ manual: name }),
 ]);
 
 export const studioCalls = {
@@ -103,29 +56,10 @@ export const studioCalls = {
     open: oc.input(z.object({ file: z.string() })),
     close: oc,
     useScenario: oc.input(z.object({ position: index })),
-    /** From the YAML editor. Refused while recording or running. */
-    setText: oc.input(z.object({ text: z.string() })).output(type<{ revision: number }>()),
-    edit: oc.input(edit),
-    /**
-     * Adds an offered step: where the recorder stands, else after `after`, else at the end. While
-     * recording, an action is also carried out.
-     */
-    add: oc.input(z.object({ step, after: index.optional() })),
-    /** Gives the step's text a part that differs in each run. */
-    makeUnique: oc.input(z.object({ index })),
-    toDataColumn: oc.input(z.object({ index, column: z.string() })),
-    /** Writes the component's file. With `signsIn` the flow starts from it, in place of a `use` step. */
-    extractComponent: oc.input(z.object({ name, first: index, last: index, signsIn: z.boolean() })),
-    /** Those that the flow could start signed in from. */
-    components: oc.output(type<{ name: string; params: string[] }[]>()),
-    undo: oc,
-    redo: oc,
     /** A new flow takes its scenario name and its file name from `name`. */
     save: oc
       .input(z.object({ name: z.string().optional() }))
       .output(type<{ file: string; path: string }>()),
-    /** Drops unsaved edits; undo brings them back. */
-    revert: oc,
   },
 
   drafts: {
@@ -136,28 +70,6 @@ export const studioCalls = {
   app: {
     /** Opens the app afresh. After a loss while recording, it replays the steps so far and records on. */
     connect: oc,
-  },
-
-  mirror: {
-    /** Waits for a picture newer than `after`. Null after a while without one; ask again. */
-    frame: oc
-      .input(z.object({ after: index }))
-      .output(type<{ sequence: number; picture: Blob } | null>()),
-    /** Send one batch at a time, to keep the order. Ignored while a run or a freeze holds the app. */
-    input: oc
-      .input(z.object({ events: z.array(mirrorInput) }))
-      .output(type<{ cursor?: string; picker?: OpenPicker }>()),
-  },
-
-  recorder: {
-    /** Records so that the first new step gets index `at` (default: the end), replaying up to there if needed. */
-    start: oc.input(z.object({ at: index.optional(), inWindow: z.boolean().optional() })),
-    /** Makes the flow start signed in, and records on. `manual` keeps the mirror's present sign-in under that name. */
-    startSignedIn: oc.input(signIn),
-    /** Assertions on what the last recorded step changed. */
-    suggestions: oc.output(type<Offer[]>()),
-    /** Stops, then verifies by a replay from clean state, which may first raise a prompt. */
-    stop: oc,
   },
 
   playback: {
@@ -171,25 +83,10 @@ export const studioCalls = {
     stop: oc,
   },
 
-  /** These answer for the live screen, or for the frozen one while there is one. */
-  inspector: {
-    snapshot: oc.output(type<Snapshot>()),
-    /** The elements at a point, topmost first. It sends no input. */
-    pick: oc
-      .input(z.object({ point, most: z.int().min(1).optional() }))
-      .output(type<UiElement[]>()),
-    /** Null when the element is gone. */
-    details: oc.input(z.object({ ref: z.string() })).output(type<ElementDetails | null>()),
-    /** Takes a selector as YAML, with or without braces. Rejects when it is not one. */
-    find: oc.input(z.object({ selector: z.string() })).output(type<UiElement[]>()),
-    /** The doctor's verdict on the screen's ids. */
-    health: oc.output(type<IdHealth>()),
-    /** Assertions on the page as a whole: its URL and its title. */
-    pageOffers: oc.output(type<ElementDetails['offers']>()),
-    freeze: oc.input(z.object({ frozen: z.boolean() })),
+  dump: {
     /** Shows a saved hierarchy, as the state's `dump`. */
-    openDump: oc.input(z.union([z.object({ path: z.string() }), z.object({ file: z.file() })])),
-    closeDump: oc,
+    open: oc.input(z.union([z.object({ path: z.string() }), z.object({ file: z.file() })])),
+    close: oc,
   },
 
   prompt: {
@@ -224,14 +121,15 @@ export const studioCalls = {
     open: oc.input(z.object({ address: z.string() })).output(type<{ url: string }>()),
   },
 
-  apiTests,
-  conversions,
   devices,
   runs,
-  lab,
+
+  ...recordCalls,
+  agent,
   ai,
+  apiTests,
+  conversions,
+  lab,
 };
 
-export type MirrorInput = z.output<typeof mirrorInput>;
 export type AppName = z.output<typeof subject>;
-export type SignInChoice = z.output<typeof signIn>;

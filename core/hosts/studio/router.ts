@@ -1,15 +1,12 @@
 import { existsSync } from 'node:fs';
 import { implement, ORPCError, type Router } from '@orpc/server';
-import { explainFlake } from '../../features/lab/flakes/cause.ts';
 import { requireAddress } from '../../project/config/address.ts';
 import { portablePath } from '../../base/files.ts';
 import { UserError } from '../../base/errors.ts';
 import type { History } from '../../results/history/history.ts';
 import { studioCalls } from './calls.ts';
-import { codeOfFlow, importTests } from '../../features/convert/studio/handlers.ts';
 import { appsOn, dumpFrom, installOn, listDevices } from './devices.ts';
 import { workflowOf, writeWorkflow } from './export.ts';
-import { detailOf, rankingOf, requireSeries } from '../../features/lab/studio/flaky.ts';
 import { faultOf } from '../../services/studio/store.ts';
 import {
   activityOf,
@@ -21,17 +18,18 @@ import {
   storedRun,
 } from '../../services/studio/stored-runs.ts';
 import type { Studio } from './studio.ts';
+import { recordRouter } from '../../features/record/studio/router.ts';
+import { apiRouter } from '../../features/api/studio/router.ts';
+import { convertRouter } from '../../features/convert/studio/router.ts';
+import { aiRouter } from '../../features/ai/studio/router.ts';
+import { labRouter } from '../../features/lab/studio/router.ts';
+import { agentRouter } from '../../features/agent/studio/router.ts';
 
 const RUNS_LISTED = 500;
 
-/** Its validators would slow the start. */
-const apiTests = (): Promise<typeof import('../../features/api/studio/handlers.ts')> =>
-  import('../../features/api/studio/handlers.ts');
-
 /** The Studio's calls, answered by one Studio. */
 export function createRouter(studio: Studio): Router<typeof studioCalls, Record<never, never>> {
-  const { store, workspace, secrets, live, playback, recording, tools, inspector, lab } = studio;
-  const { models, authoring, explanations, appMap, agents } = studio;
+  const { store, workspace, secrets, live, playback, recording } = studio;
   const os = implement(studioCalls).use(async ({ next }) => {
     try {
       return await next();
@@ -45,9 +43,6 @@ export function createRouter(studio: Studio): Router<typeof studioCalls, Record<
       });
     }
   });
-  const refuseWhileRecording = (): void => {
-    if (recording.isOn) throw new UserError('A recording is going on.', 'stop it first');
-  };
   const history = (): History => workspace.requireProject().history;
 
   return os.router({
@@ -78,31 +73,9 @@ export function createRouter(studio: Studio): Router<typeof studioCalls, Record<
         flow.position = input.position;
         workspace.show(workspace.requireProject(), flow);
       }),
-      setText: os.flow.setText.handler(async ({ input }) => {
-        refuseWhileRecording();
-        await recording.change(() => workspace.requireFlow().type(input.text));
-        return { revision: workspace.requireFlow().view.revision };
-      }),
-      edit: os.flow.edit.handler(({ input }) => recording.edit(input)),
-      add: os.flow.add.handler(({ input }) => recording.add(input.step, input.after)),
-      makeUnique: os.flow.makeUnique.handler(({ input }) => tools.makeUnique(input.index)),
-      toDataColumn: os.flow.toDataColumn.handler(({ input }) =>
-        tools.toDataColumn(input.index, input.column),
-      ),
-      extractComponent: os.flow.extractComponent.handler(({ input }) =>
-        tools.extractComponent(input.name, [input.first, input.last], input.signsIn),
-      ),
-      components: os.flow.components.handler(() => tools.components()),
-      undo: os.flow.undo.handler(() => recording.change(() => workspace.requireFlow().undo())),
-      redo: os.flow.redo.handler(() => recording.change(() => workspace.requireFlow().redo())),
       save: os.flow.save.handler(({ input }) => {
         secrets.declare();
         return workspace.save(input.name);
-      }),
-      revert: os.flow.revert.handler(() => {
-        refuseWhileRecording();
-        const flow = workspace.requireFlow();
-        return recording.change(() => flow.replaceText(flow.savedText ?? flow.text));
       }),
     },
 
@@ -113,18 +86,6 @@ export function createRouter(studio: Studio): Router<typeof studioCalls, Record<
 
     app: { connect: os.app.connect.handler(() => studio.connect()) },
 
-    mirror: {
-      frame: os.mirror.frame.handler(({ input, signal }) => live.frames.after(input.after, signal)),
-      input: os.mirror.input.handler(({ input }) => recording.input(input.events)),
-    },
-
-    recorder: {
-      start: os.recorder.start.handler(({ input }) => recording.start(input)),
-      startSignedIn: os.recorder.startSignedIn.handler(({ input }) => tools.startSignedIn(input)),
-      suggestions: os.recorder.suggestions.handler(() => recording.suggestions()),
-      stop: os.recorder.stop.handler(() => recording.stopAndVerify()),
-    },
-
     playback: {
       run: os.playback.run.handler(async ({ input }) => {
         await recording.end();
@@ -134,18 +95,9 @@ export function createRouter(studio: Studio): Router<typeof studioCalls, Record<
       stop: os.playback.stop.handler(() => playback.stop()),
     },
 
-    inspector: {
-      snapshot: os.inspector.snapshot.handler(() => inspector.snapshot()),
-      pick: os.inspector.pick.handler(({ input }) => inspector.pick(input.point, input.most)),
-      details: os.inspector.details.handler(({ input }) => inspector.details(input.ref)),
-      find: os.inspector.find.handler(({ input }) => inspector.find(input.selector)),
-      health: os.inspector.health.handler(() => inspector.health()),
-      pageOffers: os.inspector.pageOffers.handler(() => inspector.pageOffers()),
-      freeze: os.inspector.freeze.handler(({ input }) => live.freeze(input.frozen)),
-      openDump: os.inspector.openDump.handler(async ({ input }) =>
-        store.set({ dump: await dumpFrom(input) }),
-      ),
-      closeDump: os.inspector.closeDump.handler(() => store.set({ dump: null })),
+    dump: {
+      open: os.dump.open.handler(async ({ input }) => store.set({ dump: await dumpFrom(input) })),
+      close: os.dump.close.handler(() => store.set({ dump: null })),
     },
 
     devices: {
@@ -154,7 +106,7 @@ export function createRouter(studio: Studio): Router<typeof studioCalls, Record<
       install: os.devices.install.handler(({ input }) => installOn(input.device, input.path)),
       use: os.devices.use.handler(({ input }) => studio.useDevice(input)),
       release: os.devices.release.handler(() => {
-        refuseWhileRecording();
+        recording.requireOff();
         playback.requireIdle();
         return live.close();
       }),
@@ -194,21 +146,6 @@ export function createRouter(studio: Studio): Router<typeof studioCalls, Record<
       }),
     },
 
-    apiTests: {
-      useRequest: os.apiTests.useRequest.handler(async ({ input }) =>
-        (await apiTests()).useRequest(studio, input, input.as),
-      ),
-      operations: os.apiTests.operations.handler(async () =>
-        (await apiTests()).operationRows(studio),
-      ),
-      planAll: os.apiTests.planAll.handler(async () => (await apiTests()).planAll(studio)),
-    },
-
-    conversions: {
-      code: os.conversions.code.handler(({ input }) => codeOfFlow(workspace, input.emitter)),
-      import: os.conversions.import.handler(({ input }) => importTests(studio, input.files)),
-    },
-
     runs: {
       list: os.runs.list.handler(
         async () => (await workspace.project?.history.list(RUNS_LISTED)) ?? [],
@@ -237,55 +174,11 @@ export function createRouter(studio: Studio): Router<typeof studioCalls, Record<
       ),
     },
 
-    ai: {
-      settings: os.ai.settings.handler(() => models.view()),
-      saveSettings: os.ai.saveSettings.handler(({ input }) => models.save(input)),
-      pursue: os.ai.pursue.handler(({ input }) => authoring.pursue(input)),
-      takeOver: os.ai.takeOver.handler(() => authoring.takeOver()),
-      advice: os.ai.advice.handler(({ input }) => explanations.stored(input)),
-      explain: os.ai.explain.handler(({ input, signal }) => explanations.explain(input, signal)),
-      applyFix: os.ai.applyFix.handler(({ input }) => {
-        refuseWhileRecording();
-        playback.requireIdle();
-        return explanations.applyFix(input);
-      }),
-      map: os.ai.map.handler(async () => (await appMap.newest())?.map ?? null),
-      mapPicture: os.ai.mapPicture.handler(({ input }) => appMap.picture(input.screen)),
-      crawl: os.ai.crawl.handler(({ input }) => {
-        refuseWhileRecording();
-        return appMap.crawl(input.continues);
-      }),
-      flowFromMap: os.ai.flowFromMap.handler(({ input }) => {
-        refuseWhileRecording();
-        return appMap.openFlow(input);
-      }),
-      agentFrame: os.ai.agentFrame.handler(({ input }) => agents.frame(input.after)),
-    },
-
-    lab: {
-      check: os.lab.check.handler(({ input }) => {
-        refuseWhileRecording();
-        return lab.check(input.vary);
-      }),
-      lastCheck: os.lab.lastCheck.handler(() => lab.lastCheck()),
-      swap: os.lab.swap.handler(({ input }) => {
-        refuseWhileRecording();
-        return lab.swap(input.row);
-      }),
-      diagnose: os.lab.diagnose.handler(async ({ input }) => (await lab.diagnose(input)).repair),
-      accept: os.lab.accept.handler(({ input }) => {
-        refuseWhileRecording();
-        return lab.accept(input);
-      }),
-      ranking: os.lab.ranking.handler(() => rankingOf(history())),
-      series: os.lab.series.handler(({ input }) => detailOf(history(), input.id, lab.files)),
-      explain: os.lab.explain.handler(async ({ input }) =>
-        explainFlake(await requireSeries(history(), input.id), history()),
-      ),
-      quarantine: os.lab.quarantine.handler(({ input }) => {
-        refuseWhileRecording();
-        return lab.quarantine(input.id, input.on);
-      }),
-    },
+    ...recordRouter(studio),
+    agent: agentRouter(studio),
+    ai: aiRouter(studio),
+    apiTests: apiRouter(studio),
+    conversions: convertRouter(studio),
+    lab: labRouter(studio),
   });
 }

@@ -2,7 +2,8 @@
 import { oc, type } from '@orpc/contract';
 import { z } from 'zod';
 import type { Manifest, ScenarioRecord } from '../../engine/evidence/manifest.ts';
-import { lab, runs } from '../../services/studio/calls/runs.ts';
+import { runs } from '../../services/studio/calls/runs.ts';
+import { lab } from '../../features/lab/studio/calls.ts';
 
 export const ORG_HEADER = 'x-reins-org';
 

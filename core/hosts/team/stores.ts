@@ -1,6 +1,6 @@
 import type { Database, Sql } from './database.ts';
 import type { FolderCache } from './storage/folder-cache.ts';
-import type { Storage } from './storage/storage.ts';
+import type { Storage } from '../../services/storage/storage.ts';
 
 /** Where a server keeps things. Several servers may share all but the cache. */
 export interface Stores {

@@ -8,6 +8,7 @@ import { locate, locateHooks, locateStep, locateSteps } from './hooks.ts';
 import { errorsIn, type Problem } from './problem.ts';
 import type { Component, Scenario } from './scenario.ts';
 import { YamlSource } from './yaml-source.ts';
+import { inOneSpelling } from './other-spellings.ts';
 
 export interface LoadedFile {
   /** As written. With an error among the problems they are for display, and must not run. */
@@ -95,7 +96,7 @@ function readScenario(source: YamlSource, entry: unknown, path: Path): Scenario 
     });
   };
   return {
-    ...head,
+    ...(head && inOneSpelling(head)),
     name: head?.name ?? (typeof written.name === 'string' ? written.name : ''),
     tags: [head?.tags ?? []].flat(),
     steps: read(step, 'steps').map(([value, at]) => locateStep(source, value, at)),

@@ -2,7 +2,8 @@ import type { Assertion } from '../steps/assertion.ts';
 import type { Path } from '../steps/schema/fields.ts';
 import type { Step } from '../steps/step.ts';
 import type { Location } from './problem.ts';
-import { type ScenarioSettings, scenarioSettings } from './settings.ts';
+import { scenarioSettings } from './settings.ts';
+import { type ScenarioSettings } from './other-spellings.ts';
 
 export const MAX_STEPS = 10_000;
 

@@ -175,7 +175,7 @@ const preconditions = fields(
 
 const captureRule = fields({
   on: fields({
-    action: oneOf(Object.keys(STEPS) as Action[]).optional(),
+    action: z.lazy(() => oneOf(Object.keys(STEPS) as Action[])).optional(),
     idMatches: glob.optional(),
     event: oneOf(['screenChanged']).optional(),
     result: outcome(['failure']).optional(),
@@ -246,4 +246,4 @@ export const scenarioSettings = z.object({
   iosTipKitHandling: flag.optional().describe('iOS: dismisses TipKit tips.'),
 });
 
-export type ScenarioSettings = z.output<typeof scenarioSettings>;
+export type WrittenSettings = z.output<typeof scenarioSettings>;

@@ -11,7 +11,6 @@ import {
   url,
   value,
 } from './assertions/content.ts';
-import { contract, drift, message } from '../../features/api/steps/assertions.ts';
 import { event, request, requestSequence, responseSchema } from './assertions/network.ts';
 import { golden, visual } from './assertions/stored.ts';
 import { count, exists, intact } from './assertions/presence.ts';
@@ -20,7 +19,7 @@ import { type AssertionDefinition, type SelectorSite, under } from './definition
 import { text as plainText } from './schema/fields.ts';
 import { keyedEntry } from './schema/keyed-entry.ts';
 
-export const ASSERTIONS = {
+const OWN_ASSERTIONS = {
   exists,
   value,
   label,
@@ -39,9 +38,6 @@ export const ASSERTIONS = {
   requestSequence,
   event,
   responseSchema,
-  contract,
-  message,
-  drift,
   visual,
   golden,
   clipboard,
@@ -49,7 +45,19 @@ export const ASSERTIONS = {
   compare,
 } satisfies Record<string, AssertionDefinition>;
 
+/** A feature declares its assertions here, and adds them with `addAssertions`. */
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type
+export interface AddedAssertions {}
+
+export const ASSERTIONS = OWN_ASSERTIONS as typeof OWN_ASSERTIONS &
+  Pick<AddedAssertions, keyof AddedAssertions>;
 export type AssertionKind = keyof typeof ASSERTIONS;
+export type OwnAssertionKind = keyof typeof OWN_ASSERTIONS;
+
+/** Before the first file is read. */
+export function addAssertions(assertions: Partial<AddedAssertions>): void {
+  Object.assign(ASSERTIONS, assertions);
+}
 
 /** As written: one kind with its arguments, such as `{ url: { contains: '/cart' } }`. */
 export type Assertion = {

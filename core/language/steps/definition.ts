@@ -8,7 +8,7 @@ import type { Capability } from './capabilities.ts';
 import type { Path } from './schema/fields.ts';
 import type { Progress } from './waiting/progress.ts';
 import type { Blame, Screen } from './waiting/screen.ts';
-import type { Attachment, Services, VisualOutcome } from './services.ts';
+import type { AddOnServices, Attachment, Services, VisualOutcome } from './services.ts';
 import { selectorIn } from './schema/selector-schema.ts';
 
 /** A selector, and where it stands in a step's or an assertion's arguments. */
@@ -22,6 +22,16 @@ interface Definition<Args> {
   /** The arguments, as YAML. */
   example: string;
   schema: z.ZodType<Args>;
+  /** It also runs on a target that has no screen. */
+  isScreenless?: boolean;
+  /** The session's add-on that carries it out. */
+  addOn?: keyof AddOnServices;
+  /** What it is about, when that is not its main selector. Never typed text. */
+  subject?(args: NoInfer<Args>): string | undefined;
+  /** The variables that it sets. */
+  sets?(args: NoInfer<Args>): string[];
+  /** The JSON Schema files that it names. */
+  schemaFiles?(args: NoInfer<Args>): string[];
   needs?(args: NoInfer<Args>): Capability[];
   /** The main one first. */
   selectors?(args: NoInfer<Args>): SelectorSite[];
@@ -93,15 +103,29 @@ export interface StepContext {
   willType(field: UiElement, text: string): void;
 }
 
+/** How a coding agent or a model asks for a step in a few words. */
+export interface ShortForm {
+  /** The step's own name, unless given. */
+  verb?: string;
+  /** Such as `SEL TEXT`. A part in brackets may be left out. */
+  takes: string;
+  args: (sel: Selector | undefined, text: string) => unknown;
+  /** With this, a model may ask for it too. Its `note` goes into the prompt. */
+  forModels?: { verb?: string; note?: string };
+}
+
+export const ON_SELECTOR: ShortForm = { takes: 'SEL', args: (sel) => sel, forModels: {} };
+
 export interface StepDefinition<Args = unknown> extends Definition<Args> {
-  /** The step's subject, when it is not its main selector. Never typed text. */
-  subject?(args: Args): string | undefined;
+  short?: ShortForm;
   /** Text that the step enters into the app. */
   typed?(args: Args): string;
   /** Text among its arguments that is a credential. */
   credentials?(args: Args): string[];
-  /** The variables that it sets. */
-  sets?(args: Args): string[];
+  /** The address that it sends a request to. */
+  endpoint?(args: Args): string | undefined;
+  /** The keys of its arguments whose tokens it fills in by itself, later. */
+  boundLater?: string[];
   /** The keys of its arguments that hold steps. */
   nested?: string[];
   /** It only looks at the app. */

@@ -1,13 +1,7 @@
-import { openAssertion, type Assertion, type AssertionKind } from './assertion.ts';
+import { openAssertion, type Assertion } from './assertion.ts';
 import { isMap } from './schema/fields.ts';
-import { openStep, type Action, type Step } from './step.ts';
-
-const API_ACTIONS: Action[] = ['http', 'publish', 'negative', 'replay', 'tool'];
-const API_KINDS: AssertionKind[] = ['message', 'contract', 'drift'];
-// prettier-ignore
-const ACTIONS: Action[] = [...API_ACTIONS, 'email', 'parseJson', 'totp', 'generate', 'sleep', 'manual', 'use', 'group'];
-// prettier-ignore
-const KINDS: AssertionKind[] = [...API_KINDS, 'request', 'requestSequence', 'event', 'responseSchema', 'compare'];
+import { openStep, type Step } from './step.ts';
+import type { AssertionDefinition, StepDefinition } from './definition.ts';
 
 /** Those of an `assert`, a `wait` or an `if`. */
 export function assertionsOf({ assert = [], wait, if: branch }: Step): Assertion[] {
@@ -16,16 +10,22 @@ export function assertionsOf({ assert = [], wait, if: branch }: Step): Assertion
 }
 
 export function needsScreen(step: Step): boolean {
-  const kinds = assertionsOf(step).map((entry) => openAssertion(entry).kind);
-  if (step.extract) return true;
-  return kinds.length > 0
-    ? kinds.some((kind) => !KINDS.includes(kind))
-    : !ACTIONS.includes(openStep(step).action);
+  const checks = assertionsOf(step).map(openAssertion);
+  const parts = checks.length > 0 ? checks : [openStep(step)];
+  return step.extract !== undefined || parts.some(({ definition }) => !definition.isScreenless);
 }
 
-export function usesApi(step: Step): boolean {
-  return (
-    API_ACTIONS.includes(openStep(step).action) ||
-    assertionsOf(step).some((entry) => API_KINDS.includes(openAssertion(entry).kind))
-  );
+/** The session's add-ons that carry out the step, or its assertions. */
+export function addOnsOf(step: Step): string[] {
+  return partsOf(step).flatMap(({ definition }) => definition.addOn ?? []);
+}
+
+export function schemaFilesOf(step: Step): string[] {
+  return partsOf(step).flatMap(({ args, definition }) => definition.schemaFiles?.(args) ?? []);
+}
+
+function partsOf(
+  step: Step,
+): { args: unknown; definition: StepDefinition | AssertionDefinition }[] {
+  return [openStep(step), ...assertionsOf(step).map(openAssertion)];
 }

@@ -1,12 +1,3 @@
-import type {
-  HttpArgs,
-  MessageArgs,
-  NegativeArgs,
-  PublishArgs,
-  ReplayArgs,
-  ToolArgs,
-} from '../../features/api/steps/fields.ts';
-import type { Exchange } from './requests.ts';
 import type { Frame, Size, Snapshot } from '../element/element.ts';
 
 /** A file that a step leaves as evidence. Text and JSON are masked before they are stored. */
@@ -51,23 +42,14 @@ export interface Mail {
   receivedAt: string;
 }
 
-/** A step's work on the API. */
-export interface ApiServices {
-  http(args: HttpArgs): Promise<void>;
-  negative(args: NegativeArgs): Promise<void>;
-  replay(args: ReplayArgs): Promise<void>;
-  publish(args: PublishArgs): Promise<void>;
-  tool(args: ToolArgs): Promise<void>;
-  /** These two give what is amiss, if anything is. */
-  message(args: MessageArgs): Promise<string | undefined>;
-  drift(ignore: string[]): Promise<string | undefined>;
-  breachesIn(exchanges: Exchange[]): Promise<string[]>;
-}
+/** What a feature's steps can ask of its add-on to the session. Each feature declares its own here. */
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type
+export interface AddOnServices {}
 
 /** What steps need from outside the app: files, and the project's settings. */
 export interface Services {
   appUrl: string;
-  api(): Promise<ApiServices>;
+  addOn<Name extends keyof AddOnServices>(name: Name): Promise<AddOnServices[Name]>;
   /** The extent of the screen on which the app started. */
   launchExtent: Size | undefined;
   awaitReadiness(): Promise<void>;

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { inlineYaml } from '../element/inline-yaml.ts';
 import { cssOf, type Selector } from '../element/selector.ts';
-import { http, negative, publish, replay, tool } from '../../features/api/steps/actions.ts';
 import { email, setMocks } from './actions/mail-and-mocks.ts';
 import { assert, wait } from './actions/checks.ts';
 import { containers, explore, manual, sleep, use } from './actions/control.ts';
@@ -26,23 +25,34 @@ import { generate, parseJson, totp } from './actions/values.ts';
 import { ASSERTIONS } from './assertion.ts';
 import type { Capability } from './capabilities.ts';
 import { type SelectorSite, type StepDefinition, under } from './definition.ts';
-import type { Path } from './schema/fields.ts';
+import { isMap, type Path } from './schema/fields.ts';
 import { keyedEntry } from './schema/keyed-entry.ts';
 import { SELECTOR_KEYS } from './schema/selector-schema.ts';
 import { type StepOptions, stepOptions } from './schema/step-options.ts';
 
 // prettier-ignore
-export const STEPS = {
+const OWN_STEPS = {
   tap, doubleTap, rightTap, longPress, hover, tapPoint, setChecked, selectOption, upload,
   fill, type, press, clear, delete: deleteText, select, copy, paste,
   scroll, dragTo, swipe, drag, pinch, rotate,
   navigate, back, forward, reload, relaunch, switchTab, closeTab, setViewport,
   wait, assert, sleep, manual, explore, use, ...containers(z.lazy((): z.ZodType<object> => step)),
-  http, negative, replay, publish, tool, setMocks, email, parseJson, totp, generate,
+  setMocks, email, parseJson, totp, generate,
   ...DEVICE_STEPS,
 } satisfies Record<string, StepDefinition>;
 
+/** A feature declares its steps here, and adds them with `addSteps`. */
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type
+export interface AddedSteps {}
+
+export const STEPS = OWN_STEPS as typeof OWN_STEPS & Pick<AddedSteps, keyof AddedSteps>;
 export type Action = keyof typeof STEPS;
+export type OwnAction = keyof typeof OWN_STEPS;
+
+/** Before the first file is read. */
+export function addSteps(steps: Partial<AddedSteps>): void {
+  Object.assign(STEPS, steps);
+}
 
 /** As written: one action with its arguments, such as `{ tap: { label: 'Save' }, timeout: 10 }`. */
 export type Step = { [Name in Action]?: z.output<(typeof STEPS)[Name]['schema']> } & StepOptions;
@@ -117,9 +127,8 @@ export function stepVariables(entry: Step): string[] {
 
 /** The seconds that the step itself asks for, if any. */
 export function stepTimeout(entry: Step): number | undefined {
-  return (
-    (entry.wait ?? entry.http ?? entry.email ?? entry.handleSystemAlert)?.timeout ?? entry.timeout
-  );
+  const { args } = openStep(entry);
+  return (isMap(args) ? (args.timeout as number | undefined) : undefined) ?? entry.timeout;
 }
 
 export function stepNeeds(entry: Step): Capability[] {

@@ -90,34 +90,34 @@ export function deviceSettingsOf(given: Settings): DeviceSettings {
   };
 }
 
-/** The settings as the scenario changes them, in whichever spelling. */
+/** The settings as the scenario changes them. */
 export function deviceSettingsFor(
   scenario: Scenario,
   settings: DeviceSettings,
   platform: Platform,
 ): DeviceSettings {
-  const { app, run, runsOn, device, ...flat } = scenario.preconditions ?? {};
-  const ios = platform === 'ios' ? { ...device?.ios, ...runsOn?.ios } : {};
+  const { runsOn, ...own } = scenario.preconditions ?? {};
+  const ios = platform === 'ios' ? { ...runsOn?.ios } : {};
   const android = platform === 'android' ? { ...runsOn?.android } : {};
   const { launch } = settings;
   return {
     ...settings,
-    reinstall: app?.reinstall ?? flat.reinstall ?? settings.reinstall,
-    erase: settings.forcedErase ?? run?.erase ?? flat.erase ?? settings.erase,
+    reinstall: own.reinstall ?? settings.reinstall,
+    erase: settings.forcedErase ?? own.erase ?? settings.erase,
     launch: {
-      env: { ...launch.env, ...flat.launchEnv, ...app?.launch?.env },
-      args: [...launch.args, ...(flat.launchArgs ?? []), ...(app?.launch?.args ?? [])],
-      deeplink: app?.launch?.deeplink ?? flat.deeplink ?? launch.deeplink,
+      env: { ...launch.env, ...own.launchEnv },
+      args: [...launch.args, ...(own.launchArgs ?? [])],
+      deeplink: own.deeplink ?? launch.deeplink,
     },
     permissions: scenario.permissions ?? {},
-    locale: ios.locale ?? flat.locale ?? settings.locale,
+    locale: ios.locale ?? own.locale ?? settings.locale,
     models: [ios.model ?? android.avd ?? settings.models].flat(),
     versions: ios.os ?? android.apiLevel ?? settings.versions,
     alerts: [
       settings.forcedAlerts ?? [],
-      run?.systemAlertHandling ?? scenario.systemAlertHandling ?? [],
+      scenario.systemAlertHandling ?? [],
       settings.alerts,
     ].flat(),
-    dismissesTips: run?.tipKitHandling ?? scenario.iosTipKitHandling ?? settings.dismissesTips,
+    dismissesTips: scenario.iosTipKitHandling ?? settings.dismissesTips,
   };
 }

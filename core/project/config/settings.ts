@@ -25,7 +25,6 @@ import { jsonObject } from '../../language/steps/schema/json.ts';
 import { selector } from '../../language/steps/schema/selector-schema.ts';
 import { captureTokens } from '../../language/steps/schema/step-options.ts';
 import { parseAddress } from './address.ts';
-import { declaredOperation } from '../../features/api/steps/declared-operations.ts';
 import { notifySchema } from './notify.ts';
 
 export const PLATFORMS = ['web', 'android', 'ios', 'api', 'fake'] as const;
@@ -61,7 +60,7 @@ export interface Setting<Value = unknown> {
 
 type More = Pick<Setting, 'flat' | 'only' | 'accumulates' | 'isPath'>;
 
-function setting<Value>(
+export function setting<Value>(
   schema: z.ZodType<Value>,
   example: string,
   description: string,
@@ -97,7 +96,7 @@ const host = text.regex(
 const token = oneOf(Object.keys(BACKENDS) as (keyof typeof BACKENDS)[]);
 const names = list(filledText);
 /** A null takes away the entry of a weaker layer. */
-const values = mapOf(text.nullable());
+export const values = mapOf(text.nullable());
 const folder = (flat: string, description: string): Setting<string> =>
   setting(filledText, flat, description, { flat, isPath: true });
 
@@ -188,15 +187,6 @@ export const SETTINGS = {
   'paths.schemas': folder('schemas', 'For `responseSchema` (`schemas` beside the scenario).'),
   'paths.goldens': folder('goldens', 'For `golden` (`goldens` beside the scenario).'),
   'api.url': setting(either((value) => String(value).startsWith('/'), filledText, address), 'http://localhost:3000/api', "What an operation's path, or a relative `url`, is added to. It may be a path on the app's origin. An `api` target needs it."),
-  'api.openapi': setting(filledText, 'openapi.yaml', 'The OpenAPI 3.0 or 3.1 document: a file or an address.', { isPath: true }),
-  'api.asyncapi': setting(filledText, 'asyncapi.yaml', 'The AsyncAPI 2 or 3 document.', { isPath: true }),
-  'api.broker': setting(filledText, 'mqtt://localhost:1883', 'The message broker. It may hold `${secrets.*}`.'),
-  'api.source': setting(oneOrMore(filledText), '[src]', "Folders of JavaScript or TypeScript in which routes are looked for, from the config's folder."),
-  'api.headers': setting(values, '{ x-api-key: "${secrets.KEY}" }', "Sent by steps, to the API's origin only."),
-  'api.actors': setting(mapOf(values), '{ guest: { x-api-key: null } }', "Headers by the name that a step's `as` gives. They replace those of `api.headers`, and a null takes one away."),
-  'api.operations': setting(mapOf(declaredOperation), '{ pay: { method: POST, path: /payments, undo: refund } }', 'Facts that outrank all other evidence: `method`, `path`, `verb`, `resource`, `statuses`, `undo`, `emits`, `inputs`, `outputs`.'),
-  'api.skip': setting(oneOrMore(filledText), '[admin, "delete*"]', 'Operations that `plan --all` leaves out, by globs of their ids or tags.'),
-  'api.disposable': setting(flag, 'true', 'The data may be left changed, so plans need no `undo`.'),
   requires: setting(oneOrMore(filledText), '[ios18, vpn]', 'What a worker of a team server must offer, to be given its scenarios.', { accumulates: true }),
   plugins: setting(oneOrMore(filledText), '[./kafka.js]', "Modules that are trusted to run, from the config's folder."),
   hosts: setting(oneOrMore(host), '[login.example.com]', "Where steps, a model or a crawl may go, besides the config's own hosts. `local` stands for loopback, and `any` lifts the limit for steps."),

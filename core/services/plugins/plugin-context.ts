@@ -3,10 +3,10 @@ import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { PluginContext } from '../../../resources/library/plugin.d.ts';
-import { apiUrlOf } from '../../features/api/steps/settings.ts';
 import { HostPolicy } from '../../project/host-policy.ts';
 import type { Target } from '../../project/target.ts';
 import { mergeHeaders, send, vet } from '../../engine/session/send-request.ts';
+import { SETTINGS_GROUPS } from '../../project/added-settings.ts';
 
 type Given = Partial<Pick<PluginContext, 'vars'> & Pick<PluginContext['api'], 'headers'>>;
 
@@ -29,7 +29,7 @@ export class PluginHost {
       vars,
       dir,
       root: target.root,
-      api: { url: apiUrlOf(target), openapi: target.api.openapi, headers },
+      api: { ...SETTINGS_GROUPS.find(({ name }) => name === 'api')?.forPlugins(target), headers },
       defer: (work) => void this.#deferred.push(work),
       vet: async (url) => void (await vet(new URL(url), policy)),
       async fetch(url, { method = 'GET', headers, body } = {}) {

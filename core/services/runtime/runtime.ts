@@ -1,19 +1,17 @@
 // What the commands that replay flows set up first: secrets, browsers and the app's server.
 import { type Environment, loadEnvironment } from '../../project/project.ts';
 import type { Target } from '../../project/target.ts';
-import { backendsFor } from '../../drivers/backend-for.ts';
-import type { Backend } from '../../engine/driver.ts';
 import { explainError, UserError } from '../../base/errors.ts';
 import { Masker } from '../../engine/evidence/masking/masker.ts';
 import { reuseNote } from '../../results/reports/outcome.ts';
 import { printable } from '../../results/reports/text.ts';
-import { ensureAppServer } from '../../engine/run/app-server.ts';
 import { learnSecrets } from '../../engine/run/credentials.ts';
 import { targetFor } from '../../engine/run/jobs.ts';
 import type { Runtime } from '../../engine/run/replay.ts';
 import type { Scenario } from '../../language/scenario/scenario.ts';
 import { Bindings } from '../../engine/session/bindings.ts';
 import { cancelOnSignals } from '../terminal/signals.ts';
+import { AppRuntime } from './app-runtime.ts';
 
 export interface Secrets {
   environment: Environment;
@@ -21,37 +19,36 @@ export interface Secrets {
   masker: Masker;
 }
 
-export async function loadSecrets(target: Target, scenarios: Scenario[]): Promise<Secrets> {
-  const environment = await loadEnvironment([process.cwd(), target.root]);
-  const [bindings, masker] = [new Bindings(target, environment), new Masker()];
+export function secretsFrom(
+  environment: Environment,
+  target: Target,
+  scenarios: Scenario[],
+  masker = new Masker(),
+): Secrets {
+  const bindings = new Bindings(target, environment);
   learnSecrets(scenarios, target, bindings, masker);
   return { environment, bindings, masker };
 }
 
-/** Starts the backends and the app's server for the work, and ends them after it. */
+export async function loadSecrets(target: Target, scenarios: Scenario[]): Promise<Secrets> {
+  return secretsFrom(await loadEnvironment([process.cwd(), target.root]), target, scenarios);
+}
+
+/** Starts the app for a command's work, and ends it after that. */
 export async function whileStarted<Result>(
+  app: AppRuntime,
   target: Target,
-  backends: Backend[],
   { environment, masker }: Secrets,
-  work: (signal: AbortSignal, reusedServer?: string) => Promise<Result>,
+  work: (signal: AbortSignal) => Promise<Result>,
 ): Promise<Result> {
   const signal = cancelOnSignals();
-  const [server, ...browsers] = await Promise.allSettled([
-    ensureAppServer(target.server, environment, signal),
-    ...backends.map((backend) => backend.start()),
-  ]);
   try {
-    for (const start of [...browsers, server]) {
-      if (start.status === 'rejected')
-        throw new UserError(printable(masker.text(explainError(start.reason))));
-    }
-    const isOwn = server.status === 'fulfilled' && server.value !== undefined;
-    return await work(signal, isOwn ? undefined : target.server?.readyUrl);
+    await app.start(target, environment, signal).catch((error: unknown) => {
+      throw new UserError(printable(masker.text(explainError(error))));
+    });
+    return await work(signal);
   } finally {
-    await Promise.all([
-      ...backends.map((backend) => backend.close()),
-      server.status === 'fulfilled' && server.value?.stop(),
-    ]);
+    await app.close();
   }
 }
 
@@ -63,12 +60,13 @@ export async function withRuntime<Result>(
   loaded?: Secrets,
 ): Promise<Result> {
   const secrets = loaded ?? (await loadSecrets(target, scenarios));
-  const [backend] = await backendsFor(target, [
+  const app = new AppRuntime();
+  const [backend] = await app.choose(target, [
     scenarios[0] ? targetFor(scenarios[0], target) : target,
   ]);
   const { bindings, masker } = secrets;
-  return whileStarted(target, [backend], secrets, (signal, reusedServer) => {
-    if (reusedServer) console.error(printable(masker.text(reuseNote(reusedServer))));
+  return whileStarted(app, target, secrets, (signal) => {
+    if (app.reusedServer) console.error(printable(masker.text(reuseNote(app.reusedServer))));
     return work({ target, backend, bindings, masker, signal });
   });
 }

@@ -1,17 +1,16 @@
 import { isDevice } from '../../project/config/device-settings.ts';
 import type { Environment } from '../../project/project.ts';
 import type { Target } from '../../project/target.ts';
-import { backendsFor } from '../../drivers/backend-for.ts';
 import type { Backend } from '../../engine/driver.ts';
 import { UserError } from '../../base/errors.ts';
 import { ElementTree } from '../../language/element/tree.ts';
 import type { Masker } from '../../engine/evidence/masking/masker.ts';
-import { type AppServer, ensureAppServer } from '../../engine/run/app-server.ts';
 import type { SessionSource } from '../../engine/run/plan.ts';
 import { Session, type SessionEvent, type SessionOptions } from '../../engine/session/session.ts';
 import type { Exchange } from '../../language/steps/requests.ts';
 import { Frames } from './frames.ts';
 import { faultOf, type Store } from './store.ts';
+import { AppRuntime } from '../runtime/app-runtime.ts';
 
 /** The app in the mirror: its server, its browser and the session that is shown. */
 export class LiveApp {
@@ -22,9 +21,8 @@ export class LiveApp {
   readonly changingRequests = new Set<string>();
   /** Whether the browser has a window of its own. */
   isInWindow = false;
-  /** Where the app's server answers, if Reins did not start it. */
-  reusedServer: string | undefined;
   onSession: (session: Session) => void = () => {};
+  onExchange: (session: Session, exchange: Exchange) => void = () => {};
   /** Has a run take place in the mirror. */
   readonly sessions: SessionSource = {
     acquire: (options) => this.openSession(options),
@@ -33,8 +31,7 @@ export class LiveApp {
   readonly #store: Store;
   readonly #masker: Masker;
   #session: Session | undefined;
-  #backend: { key: string; backend: Backend } | undefined;
-  #server: { key: string; server: AppServer } | undefined;
+  readonly #app = new AppRuntime();
   /** The steps that took the app from its start to where it stands, if only steps did. */
   #path: string | undefined;
   #readings = 0;
@@ -76,40 +73,24 @@ export class LiveApp {
       ? 'Connecting to the device. The first time can take minutes'
       : 'Starting the browser';
     this.#starting(target.server ? `Starting the app: ${target.server.cmd}` : activity);
-    const serverKey = JSON.stringify(target.server ?? null);
-    if (this.#server?.key !== serverKey) await this.#stopServer();
-    const server = await ensureAppServer(target.server, environment, signal);
-    if (server) {
-      await this.#stopServer();
-      this.#server = { key: serverKey, server };
-    }
-    this.reusedServer = this.#server ? undefined : target.server?.readyUrl;
+    await this.#app.startServer(target, environment, signal);
 
     this.#starting(activity);
     this.isInWindow = inWindow;
     // The config's own choice is for the CLI.
     const mirrored = { ...target, browser: { ...target.browser, headless: !inWindow } };
-    const key = JSON.stringify([
-      mirrored.platform,
-      mirrored.url,
-      mirrored.idAttribute,
-      mirrored.startWhen,
-      mirrored.access,
-      mirrored.browser,
-      { ...mirrored.device, launch: null, permissions: null, alerts: null },
-    ]);
-    if (this.#backend?.key !== key) {
-      await this.#backend?.backend.close();
-      this.#backend = { key, backend: (await backendsFor(mirrored))[0] };
-    }
-    const { backend } = this.#backend;
+    const [backend] = await this.#app.choose(mirrored);
     await backend.start();
     signal.throwIfAborted();
     return backend;
   }
 
   get backend(): Backend | undefined {
-    return this.#backend?.backend;
+    return this.#app.backends[0];
+  }
+
+  get reusedServer(): string | undefined {
+    return this.#app.reusedServer;
   }
 
   /** A fresh session in the mirror, not yet launched. */
@@ -152,13 +133,7 @@ export class LiveApp {
 
   async close(): Promise<void> {
     await this.closeSession();
-    await Promise.all([this.#backend?.backend.close(), this.#stopServer()]);
-  }
-
-  async #stopServer(): Promise<void> {
-    const running = this.#server;
-    this.#server = undefined;
-    await running?.server.stop();
+    await this.#app.close();
   }
 
   #starting(activity: string): void {
@@ -196,24 +171,11 @@ export class LiveApp {
         });
       }
       case 'exchanged':
-        // A contract that does not load says so on the API page, and not at each request.
-        return void this.#checkContract(session, event.exchange).catch(() => undefined);
+        return this.onExchange(session, event.exchange);
       case 'requestSent':
         if (['GET', 'HEAD', 'OPTIONS'].includes(event.method)) return;
         this.changingRequests.add(mask(`${event.method} ${event.url.replace(/[?#].*/, '')}`));
     }
-  }
-
-  async #checkContract({ target }: Session, exchange: Exchange): Promise<void> {
-    if (!target.api.openapi) return;
-    const { breachesIn, isForApi } = await import('../../features/api/contract/openapi.ts');
-    const breaches = isForApi(exchange, target) ? await breachesIn([exchange], target) : [];
-    const { method, url, durationMs } = exchange;
-    if (breaches.length > 0)
-      this.#store.emit({
-        type: 'breaches',
-        ...this.#masker.data({ request: { method, url, durationMs }, breaches }),
-      });
   }
 
   async #startMirror(session: Session): Promise<void> {

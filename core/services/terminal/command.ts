@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import type { RunOptions } from '../../engine/run/run-options.ts';
 
 /** Adds a command that is listed under `group`, and whose help ends in an example. */
 export function addCommand(
@@ -45,3 +46,17 @@ export function wholeNumber(least: number): (typed: string) => number {
     throw new InvalidArgumentError(`It takes a whole number, ${least} or more.`);
   };
 }
+
+export function seconds(typed: string): number {
+  const value = Number(typed);
+  if (typed.trim() !== '' && value >= 0 && value <= 86_400) return value;
+  throw new InvalidArgumentError('It takes a number of seconds, such as 5 or 0.5.');
+}
+
+export function variable(typed: string, earlier: RunOptions['var']): RunOptions['var'] {
+  const [, name, value = ''] = /^([^=]+)=(.*)$/s.exec(typed) ?? [];
+  if (name) return { ...earlier, [name]: value };
+  throw new InvalidArgumentError('It takes a name and a value, such as city=Kyoto.');
+}
+
+export const NO_SCREENSHOT = ['--no-screenshot', 'send the model no picture'] as const;

@@ -49,8 +49,8 @@ async function copierTo(
   prefix: string | undefined,
 ): Promise<(directory: string) => RunListener> {
   const [{ S3Storage }, { copyFolder, copyPrefix }] = await Promise.all([
-    import('../../hosts/team/storage/s3.ts'),
-    import('../../hosts/team/storage/transfer.ts'),
+    import('../storage/s3.ts'),
+    import('../storage/transfer.ts'),
   ]);
   const [store, base] = [new S3Storage(address), copyPrefix(prefix, '').slice(0, -1)];
   return (directory) =>

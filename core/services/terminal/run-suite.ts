@@ -1,17 +1,11 @@
 import { randomInt } from 'node:crypto';
-import path from 'node:path';
 import { portablePath } from '../../base/files.ts';
-import { fetchConfig } from '../../project/git-config.ts';
 import type { Project } from '../../project/project.ts';
 import type { Target } from '../../project/target.ts';
 import type { Manifest } from '../../engine/evidence/manifest.ts';
-import { allSteps } from '../../language/scenario/scenario.ts';
-import { usesApi } from '../../language/steps/screenless.ts';
-import { backendsFor } from '../../drivers/backend-for.ts';
-import { explainError, UserError } from '../../base/errors.ts';
+import { explainError } from '../../base/errors.ts';
 import { describeHealth, idHealth } from '../../language/element/ranking/id-health.ts';
 import { SqliteHistory } from '../../results/history/sqlite-history.ts';
-import { printableJson } from '../../results/reports/text.ts';
 import { Chaos } from '../../engine/run/chaos.ts';
 import { targetFor } from '../../engine/run/jobs.ts';
 import { unpinned } from '../../engine/run/preflight.ts';
@@ -21,20 +15,9 @@ import type { Session } from '../../engine/session/session.ts';
 import { loadSecrets, whileStarted } from '../runtime/runtime.ts';
 import { type RunOptions, select, withFlags, workersFor } from '../../engine/run/run-options.ts';
 import { warner, withReporting } from './reporting.ts';
-import { findTarget, requireSuite } from './target-options.ts';
-
-export async function run(named: string[], flags: RunOptions): Promise<number> {
-  const stray = (['org', 'project'] as const).find((flag) => flags[flag] && !flags.server);
-  if (stray) throw new UserError(`--${stray} needs --server.`);
-  const fetched = await fetchConfig(flags);
-  const options = fetched ? { runsDir: 'runs', ...flags, ...fetched } : flags;
-  const files = named.map((file) => (fetched ? path.resolve(fetched.config, '..', file) : file));
-  const manifest = options.server
-    ? await (await import('../../hosts/team/commands/share.ts')).runOnServer(files, options)
-    : await runSuite(files, options, await findTarget(files, options));
-  if (options.json) console.log(printableJson({ schema: 'reins.run.v1', ...manifest }));
-  return manifest.ok ? 0 : 1;
-}
+import { requireSuite } from './target-options.ts';
+import { ADD_ONS, addOnsUsedBy } from '../../engine/session/add-ons.ts';
+import { AppRuntime } from '../runtime/app-runtime.ts';
 
 export async function runSuite(
   files: string[],
@@ -60,13 +43,12 @@ export async function runSuite(
     throw new LoadError(
       fluid.map(({ at, reason }) => ({ ...at, severity: 'error', message: reason })),
     );
-  if (scenarios.some((one) => allSteps(one).some(({ value }) => usesApi(value)))) {
-    const problems = await (
-      await import('../../features/api/check-suite.ts')
-    ).apiProblems(scenarios, target, true);
+  for (const name of addOnsUsedBy(scenarios)) {
+    const problems = (await ADD_ONS.get(name)?.problems(scenarios, target)) ?? [];
     if (problems.length > 0) throw new LoadError(problems);
   }
-  const backends = await backendsFor(
+  const app = new AppRuntime();
+  const backends = await app.choose(
     target,
     scenarios.map((one) => targetFor(one, target)),
   );
@@ -91,7 +73,7 @@ export async function runSuite(
     console.error(`Chaos from seed ${chaos.seed}. --chaos --seed ${chaos.seed} repeats it.`);
 
   const about = { target, secrets, sourceName, backend: backends[0].name, warn };
-  return whileStarted(target, backends, secrets, (signal, reusedServer) =>
+  return whileStarted(app, target, secrets, (signal) =>
     withReporting(options, about, ({ runId, listeners }) =>
       runScenarios({
         ...options,
@@ -108,7 +90,7 @@ export async function runSuite(
         masker,
         keep: target.keep,
         signal,
-        reusedServer,
+        reusedServer: app.reusedServer,
         onLaunched: score,
         listeners,
         onListenerError: (error) => warn(explainError(error)),

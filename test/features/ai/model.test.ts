@@ -3,7 +3,7 @@ import { delimiter, join } from 'node:path';
 import { json as readJson } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { turn } from '../../../core/features/ai/author/moves.ts';
-import { Model } from '../../../core/features/ai/model/model.ts';
+import { Model } from '../../../core/services/model/model.ts';
 import { Masker } from '../../../core/engine/evidence/masking/masker.ts';
 import { deadAddress } from '../../e2e/fixtures/projects.ts';
 import { html, json, serve } from '../../fixtures/http.ts';

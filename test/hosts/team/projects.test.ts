@@ -5,7 +5,7 @@ import { buffer } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
 import { ZipFile } from 'yazl';
 import { sendArchive } from '../../../core/hosts/team/client/send-project.ts';
-import { saveStream } from '../../../core/hosts/team/storage/transfer.ts';
+import { saveStream } from '../../../core/services/storage/transfer.ts';
 import { FAKE_CONFIG, flow } from '../cli/cli.ts';
 import { serveRepository } from '../cli/repository.ts';
 import { serve } from '../../fixtures/http.ts';

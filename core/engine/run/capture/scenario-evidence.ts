@@ -75,13 +75,8 @@ export class ScenarioEvidence {
         await files.keepJson('network', 'network.json', () => masker.exchanges(exchanges)),
       );
     else skip('network', 'requests are not logged');
-    const { exchanges: sent = [], messages } = (await session.apiIfUsed) ?? {};
-    if (sent.length > 0 && session.target.platform !== 'api')
-      kept.artifacts.push(await files.keepJson('api', 'api.json', () => masker.exchanges(sent)));
-    if (messages?.received.length)
-      kept.artifacts.push(
-        await files.keepJson('messages', 'messages.json', () => masker.data(messages.received)),
-      );
+    for (const { kind, data } of (await session.usedAddOns()).flatMap((one) => one.evidence()))
+      kept.artifacts.push(await files.keepJson(kind, `${kind}.json`, data));
     if (!session.app().device) skip('rawTree', 'only a device has one');
 
     const intervals = await this.#capture('appTrace', async () => this.#trace?.());

@@ -86,7 +86,7 @@ class Sessions {
   }
 }
 
-export async function reside(root: string): Promise<void> {
+export async function runDaemon(root: string): Promise<void> {
   const [sessions, ending] = [new Sessions(), cancelOnSignals()];
   let queue: Promise<unknown> = Promise.resolve();
   const inTurn = <Result>(work: () => Promise<Result>): Promise<Result> => {

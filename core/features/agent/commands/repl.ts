@@ -11,7 +11,7 @@ import { OwnApp } from './own-app.ts';
 import { type RunOptions, withFlags } from '../../../engine/run/run-options.ts';
 import { cancelOnSignals } from '../../../services/terminal/signals.ts';
 import { findTarget } from '../../../services/terminal/target-options.ts';
-import { treeText } from '../../../hosts/cli/tree.ts';
+import { treeText } from '../../../services/terminal/tree-text.ts';
 
 export interface ReplOptions extends RunOptions {
   attach?: boolean;

@@ -9,8 +9,9 @@ import { findAll } from '../../../language/element/match.ts';
 import { cssOf, type Selector } from '../../../language/element/selector.ts';
 import type { ElementTree } from '../../../language/element/tree.ts';
 import type { Step } from '../../../language/steps/step.ts';
-import type { Pilot } from '../pilot/pilot.ts';
-import { assertionFor, type Check } from './moves.ts';
+import type { Pilot } from '../../record/index.ts';
+import { type Check } from './moves.ts';
+import { assertionFor } from '../../../language/steps/short-forms.ts';
 
 export interface PlannedCheck {
   step: Step;
@@ -27,7 +28,9 @@ export async function planCheck({ kind, ref, text }: Check, pilot: Pilot): Promi
   const literal = isOfText ? collapseSpace(text ?? '') : (text ?? '');
   const bound: Selector = pilot.session.bindings.bind(sel);
   return {
-    step: { assert: [assertionFor(kind, sel, pilot.secrets.phrase(literal))] },
+    step: {
+      assert: [assertionFor(kind === 'absent' ? 'gone' : kind, sel, pilot.secrets.phrase(literal))],
+    },
     heldOn(tree) {
       // A stored screen cannot be asked for CSS.
       const [found] =

@@ -11,7 +11,7 @@ import type { Scenario } from '../../../language/scenario/scenario.ts';
 import { secretNamesIn } from '../../../engine/session/bindings.ts';
 import { goalOf } from '../../../language/steps/actions/control.ts';
 import { secretToken, substitute } from '../../../language/steps/schema/tokens.ts';
-import type { Model } from '../model/model.ts';
+import type { Model } from '../../../services/model/model.ts';
 import { Author, type Brief, type Ending } from './author.ts';
 
 const EXPLORE_TURNS = 12;

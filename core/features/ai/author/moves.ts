@@ -1,15 +1,44 @@
 // All that a model can ask for. No field can hold a selector, an address, a point or code.
 import { z } from 'zod';
 import type { Selector } from '../../../language/element/selector.ts';
-import type { Assertion } from '../../../language/steps/assertion.ts';
 import type { Step } from '../../../language/steps/step.ts';
+import { VERBS } from '../../../language/steps/short-forms.ts';
 
 export const KEYS = ['Enter', 'Escape', 'Tab', 'Backspace', 'ArrowDown', 'ArrowUp'];
-// prettier-ignore
-const VERBS = [
-  'tap', 'tapAndConfirm', 'doubleTap', 'longPress', 'hover', 'fill', 'fillSecret', 'select', 'press',
-  'scrollDown', 'scrollUp', 'back', 'wait',
-] as const;
+/** The steps that are open to models, and a few variations on them. */
+const ACTS = new Map<string, { note?: string; step(sel: Selector, text: string): Step }>([
+  ...VERBS.flatMap(({ forModels, verb, step }) =>
+    forModels ? [[forModels.verb ?? verb, { note: forModels.note, step }] as const] : [],
+  ),
+  [
+    'tapAndConfirm',
+    {
+      note: "accepts the browser's confirm dialog",
+      step: (tap) => ({ tap, dialog: { accept: true } }),
+    },
+  ],
+  [
+    'fillSecret',
+    {
+      note: '"text" is one of the names in "secrets"',
+      step: (into, text) => ({ fill: { into, text } }),
+    },
+  ],
+  [
+    'scrollDown',
+    { note: 'from that ref', step: (on) => ({ swipe: { on, direction: 'up', amount: 0.5 } }) },
+  ],
+  ['scrollUp', { step: (on) => ({ swipe: { on, direction: 'down', amount: 0.5 } }) }],
+  [
+    'wait',
+    { note: 'until the screen changes', step: () => ({ wait: { until: 'screenChanged' } }) },
+  ],
+]);
+
+export const ACTS_HELP = [...ACTS]
+  .map(([verb, { note }]) => (note ? `${verb} (${note})` : verb))
+  .join(', ');
+
 const KINDS = [
   'exists',
   'absent',
@@ -26,7 +55,7 @@ const text = z.string().max(2000);
 
 const act = z.strictObject({
   move: z.literal('act'),
-  verb: z.enum(VERBS),
+  verb: z.enum([...ACTS.keys()]),
   ref: ref.nullable(),
   text: text.nullable(),
 });
@@ -57,34 +86,7 @@ export type Move = z.output<typeof turn>['moves'][number];
 export type Act = z.output<typeof act>;
 export type Check = z.output<typeof check>;
 
-/** For the verbs that take an element. `text` is as a scenario spells it. */
-export function stepFor(
-  verb: Exclude<Act['verb'], 'back' | 'wait'>,
-  sel: Selector,
-  text: string,
-): Step {
-  switch (verb) {
-    case 'tapAndConfirm':
-      return { tap: sel, dialog: { accept: true } };
-    case 'longPress':
-      return { longPress: { sel, duration: 1 } };
-    case 'fill':
-    case 'fillSecret':
-      return { fill: { into: sel, text } };
-    case 'select':
-      return { selectOption: { sel, label: text } };
-    case 'press':
-      return { press: { keys: text, on: sel } };
-    case 'scrollDown':
-    case 'scrollUp':
-      return { swipe: { on: sel, direction: verb === 'scrollUp' ? 'down' : 'up', amount: 0.5 } };
-    default:
-      return { [verb]: sel };
-  }
-}
-
-export function assertionFor(kind: Check['kind'], sel: Selector, literal: string): Assertion {
-  if (kind === 'absent') return { exists: { ...sel, negate: true } };
-  if (kind === 'contains') return { text: { sel, contains: literal } };
-  return { [kind]: kind === 'text' || kind === 'value' ? { sel, equals: literal } : sel };
+/** `text` is as a scenario spells it. */
+export function stepFor(verb: string, sel: Selector, text: string): Step {
+  return ACTS.get(verb)?.step(sel, text) ?? {};
 }

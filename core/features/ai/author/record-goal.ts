@@ -5,7 +5,7 @@ import { failureOf, type GoalOutcome } from '../../../engine/evidence/manifest.t
 import { cut, oneLine } from '../../../results/reports/text.ts';
 import { scenarioText } from '../../../language/scenario/editing/format.ts';
 import { asLiteral } from '../../../language/steps/schema/tokens.ts';
-import { adviceOn, objectionTo, scenarioOf, scenariosIn } from '../pilot/drafts.ts';
+import { adviceOn, objectionTo, scenarioOf, scenariosIn } from '../../record/index.ts';
 import type { Brief } from './author.ts';
 import { reportBug } from './bug-report.ts';
 import { runGoals, type ModelRuntime } from './goals.ts';

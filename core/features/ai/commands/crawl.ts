@@ -1,15 +1,15 @@
 import path from 'node:path';
 import { Crawl } from '../crawl/crawl.ts';
 import { MAP_PAGE, totalsOfMap } from '../crawl/map-page.ts';
-import { mapToGrow } from '../crawl/screen-map.ts';
-import type { Model } from '../model/model.ts';
+import { mapToGrow } from '../../../results/screen-map.ts';
+import type { Model } from '../../../services/model/model.ts';
 import { displayPath } from '../../../base/files.ts';
 import { counted } from '../../../base/wording.ts';
 import { conclude, tell, warn } from '../../../services/terminal/output.ts';
 import { loadSecrets, withRuntime } from '../../../services/runtime/runtime.ts';
 import { withFlags } from '../../../engine/run/run-options.ts';
 import { findTarget } from '../../../services/terminal/target-options.ts';
-import { type ModelFlags, withModel } from './with-model.ts';
+import { type ModelFlags, withModel } from '../../../services/model/with-model.ts';
 
 export interface CrawlFlags extends ModelFlags {
   maxScreens: number;

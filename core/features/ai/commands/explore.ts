@@ -3,9 +3,9 @@ import { reportBug } from '../author/bug-report.ts';
 import { type GoalRun, runGoals, type ModelRuntime } from '../author/goals.ts';
 import { pinGoals } from '../author/pin.ts';
 import { explainFailure } from '../explain.ts';
-import { adviceOn, objectionTo, requireUnused, scenariosIn } from '../pilot/drafts.ts';
+import { adviceOn, objectionTo, requireUnused, scenariosIn } from '../../record/index.ts';
 import { ProjectSelectors } from '../../../project/project-selectors.ts';
-import { saveEdit } from '../../lab/repair/mend.ts';
+import { saveEdit } from '../../../project/save-edit.ts';
 import { displayPath, portablePath, readUserFile, writeWhole } from '../../../base/files.ts';
 import { createFile } from '../../../project/scaffold.ts';
 import { explainError, UserError } from '../../../base/errors.ts';
@@ -18,7 +18,8 @@ import { conclude } from '../../../services/terminal/output.ts';
 import { personAtTerminal } from './person.ts';
 import { withFlags } from '../../../engine/run/run-options.ts';
 import { findTarget, requireSuite } from '../../../services/terminal/target-options.ts';
-import { withModelRuntime, type ModelFlags } from './with-model.ts';
+import { type ModelFlags } from '../../../services/model/with-model.ts';
+import { withModelRuntime } from './with-model-runtime.ts';
 
 export interface ExploreOptions extends ModelFlags {
   pin?: boolean;

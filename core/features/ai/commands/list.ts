@@ -2,15 +2,16 @@ import { type Command, Option } from 'commander';
 import {
   addCommand,
   commaList,
+  NO_SCREENSHOT,
+  seconds,
+  variable,
   wholeNumber,
   withAppOptions,
 } from '../../../services/terminal/command.ts';
 import type { CrawlFlags } from './crawl.ts';
 import type { ExploreOptions } from './explore.ts';
 import type { RecordOptions } from './record.ts';
-import { seconds, variable } from '../../../services/terminal/run-flags.ts';
-
-export const NO_SCREENSHOT = ['--no-screenshot', 'send the model no picture'] as const;
+import type { Adviser } from '../../lab/index.ts';
 
 export function addModelCommands(program: Command): void {
   const command = (usage: string, description: string, example: string): Command =>
@@ -73,3 +74,7 @@ export function addModelCommands(program: Command): void {
     .option('--ai', 'let a model suggest form values, and what to try first')
     .action(async (options: CrawlFlags) => (await import('./crawl.ts')).crawl(options));
 }
+
+/** For `triage --ai`. */
+export const advise: Adviser = async (...given) =>
+  (await import('./triage-ai.ts')).advise(...given);

@@ -1,7 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import type { Person } from '../author/author.ts';
-import { ObservedApp } from '../../record/observed-app.ts';
-import { Recorder } from '../../record/recorder.ts';
+import { ObservedApp, Recorder } from '../../record/index.ts';
 import { oneLine, printable } from '../../../results/reports/text.ts';
 import type { Step } from '../../../language/steps/step.ts';
 import { warn } from '../../../services/terminal/output.ts';

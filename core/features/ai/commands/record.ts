@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { enrich, Unenriched } from '../author/enrich.ts';
 import { recordGoal } from '../author/record-goal.ts';
-import { ModelStop } from '../model/provider.ts';
-import { requireUnused } from '../pilot/drafts.ts';
+import { ModelStop } from '../../../services/model/provider.ts';
+import { requireUnused } from '../../record/index.ts';
 import { diffOf } from '../../../project/project-selectors.ts';
-import { saveEdit } from '../../lab/repair/mend.ts';
+import { saveEdit } from '../../../project/save-edit.ts';
 import { displayPath, portablePath, readUserFile, slug } from '../../../base/files.ts';
 import type { Target } from '../../../project/target.ts';
 import { explainError, UserError } from '../../../base/errors.ts';
@@ -14,7 +14,8 @@ import { conclude, tell } from '../../../services/terminal/output.ts';
 import { personAtTerminal } from './person.ts';
 import { withFlags } from '../../../engine/run/run-options.ts';
 import { findTarget, requireSuite } from '../../../services/terminal/target-options.ts';
-import { withModelRuntime, type ModelFlags } from './with-model.ts';
+import { type ModelFlags } from '../../../services/model/with-model.ts';
+import { withModelRuntime } from './with-model-runtime.ts';
 
 const NEEDS_PERSON = 3;
 

@@ -1,12 +1,12 @@
 import { explainFailure } from '../explain.ts';
-import { ModelStop } from '../model/provider.ts';
+import { ModelStop } from '../../../services/model/provider.ts';
 import type { Attempt } from '../../../results/history/attempt.ts';
 import type { FileEdit } from '../../../project/project-selectors.ts';
 import { explainError } from '../../../base/errors.ts';
 import { type Advice, adviceLines } from '../../../results/reports/advice.ts';
-import type { FailedRun } from '../../lab/commands/failed-run.ts';
+import type { FailedRun } from '../../lab/index.ts';
 import { loadSecrets } from '../../../services/runtime/runtime.ts';
-import { type ModelFlags, withModel } from './with-model.ts';
+import { type ModelFlags, withModel } from '../../../services/model/with-model.ts';
 
 export async function advise(
   attempt: Attempt,

@@ -3,7 +3,13 @@ import { OWNER_ONLY, writeWhole } from '../../../base/files.ts';
 import { collapseSpace, type UiElement } from '../../../language/element/element.ts';
 import { explainError, UserError } from '../../../base/errors.ts';
 import { rankSelectors } from '../../../language/element/ranking/rank.ts';
-import { screenId } from '../../health/coverage.ts';
+import {
+  MAP_NAME,
+  screenId,
+  type MappedScreen,
+  type Move,
+  type ScreenMap,
+} from '../../../results/screen-map.ts';
 import { findAll } from '../../../language/element/match.ts';
 import type { Selector } from '../../../language/element/selector.ts';
 import type { ElementTree } from '../../../language/element/tree.ts';
@@ -12,14 +18,12 @@ import { cut } from '../../../results/reports/text.ts';
 import type { Runtime } from '../../../engine/run/replay.ts';
 import { captureScreen } from '../../../engine/session/capture.ts';
 import type { Step } from '../../../language/steps/step.ts';
-import type { Model } from '../model/model.ts';
-import { ModelStop } from '../model/provider.ts';
-import { Bounds } from '../pilot/bounds.ts';
-import { openAfter } from '../pilot/drafts.ts';
-import { Pilot } from '../pilot/pilot.ts';
+import type { Model } from '../../../services/model/model.ts';
+import { ModelStop } from '../../../services/model/provider.ts';
+import { Bounds } from '../author/bounds.ts';
+import { openAfter, Pilot } from '../../record/index.ts';
 import { writeFlows } from './flows.ts';
 import { MAP_PAGE, mapPage } from './map-page.ts';
-import { MAP_NAME, type MappedScreen, type Move, type ScreenMap } from './screen-map.ts';
 import { askForHints, movesOn } from './screen-moves.ts';
 
 /** A control that is covered will not come free by waiting. */

@@ -5,8 +5,8 @@ import { replay, type Runtime } from '../../../engine/run/replay.ts';
 import { scenarioText } from '../../../language/scenario/editing/format.ts';
 import type { Step } from '../../../language/steps/step.ts';
 import { asLiteral } from '../../../language/steps/schema/tokens.ts';
-import { scenarioOf } from '../pilot/drafts.ts';
-import type { Crash, MappedScreen, ScreenMap } from './screen-map.ts';
+import { scenarioOf } from '../../record/index.ts';
+import type { Crash, MappedScreen, ScreenMap } from '../../../results/screen-map.ts';
 
 /** The way to the screen, and the proof of having arrived. */
 export function flowTo({ steps, landmark }: MappedScreen): Step[] {

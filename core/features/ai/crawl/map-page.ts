@@ -3,7 +3,7 @@ import { counted } from '../../../base/wording.ts';
 import { html, linkTo, Markup, note } from '../../../results/reports/html/markup.ts';
 import pageStyle from '../../../results/reports/html/page.css?raw';
 import mapStyle from './map-page.css?raw';
-import type { ScreenMap } from './screen-map.ts';
+import type { ScreenMap } from '../../../results/screen-map.ts';
 
 export const MAP_PAGE = 'screenmap.html';
 const POLICY =

@@ -17,11 +17,10 @@ import type { Step } from '../../../language/steps/step.ts';
 import { asLiteral } from '../../../language/steps/schema/tokens.ts';
 import { ref } from '../author/moves.ts';
 import { SCREEN_FORMAT } from '../author/prompts.ts';
-import type { Model } from '../model/model.ts';
-import { isInApp } from '../pilot/bounds.ts';
-import type { Pilot } from '../pilot/pilot.ts';
-import { isInteractive } from '../pilot/screen-lines.ts';
-import type { Move } from './screen-map.ts';
+import type { Model } from '../../../services/model/model.ts';
+import { isInApp } from '../author/bounds.ts';
+import { isInteractive, type Pilot } from '../../record/index.ts';
+import type { Move } from '../../../results/screen-map.ts';
 
 const SAMPLES: Record<string, string> = {
   email: 'qa@example.com',

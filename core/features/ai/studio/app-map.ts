@@ -1,8 +1,8 @@
 import { Crawl } from '../crawl/crawl.ts';
 import { flowTo, reproOf } from '../crawl/flows.ts';
 import { totalsOfMap } from '../crawl/map-page.ts';
-import { mapToGrow, newestCrawl, type ScreenMap } from '../crawl/screen-map.ts';
-import { scenarioOf } from '../pilot/drafts.ts';
+import { mapToGrow, newestCrawl, type ScreenMap } from '../../../results/screen-map.ts';
+import { scenarioOf } from '../../record/index.ts';
 import { UserError } from '../../../base/errors.ts';
 import { readRunFile } from '../../../engine/evidence/run-folder.ts';
 import { secretNamesIn } from '../../../engine/session/bindings.ts';

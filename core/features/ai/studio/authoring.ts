@@ -1,15 +1,14 @@
 import path from 'node:path';
 import type { Person } from '../author/author.ts';
 import { nameOfGoal, type Recorded, recordGoal } from '../author/record-goal.ts';
-import { ModelStop } from '../model/provider.ts';
-import { scenarioOf } from '../pilot/drafts.ts';
+import { ModelStop } from '../../../services/model/provider.ts';
+import { scenarioOf, type Recording } from '../../record/index.ts';
 import { readUserFile } from '../../../base/files.ts';
 import { UserError } from '../../../base/errors.ts';
 import type { Step } from '../../../language/steps/step.ts';
 import { secretToken } from '../../../language/steps/schema/tokens.ts';
 import type { Models } from './models.ts';
 import type { Playback, StudioParts } from '../../../services/studio/playback.ts';
-import type { Recording } from '../../record/studio/recording.ts';
 
 /** A model writes a new flow in the mirror, and the user may relieve it. */
 export class Authoring {

@@ -1,7 +1,8 @@
 import { oc, type } from '@orpc/contract';
 import { z } from 'zod';
-import type { ScreenMap } from '../crawl/screen-map.ts';
+import type { ScreenMap } from '../../../results/screen-map.ts';
 import type { Advice } from '../../../results/reports/advice.ts';
+import { attempt } from '../../../services/studio/calls/runs.ts';
 
 export type { Advice, ScreenMap };
 
@@ -29,8 +30,6 @@ export interface ModelView extends ModelForm {
   /** Those that the target declares. */
   secrets: string[];
 }
-
-const attempt = z.object({ uuid: z.string(), sid: z.string() });
 
 export const ai = {
   settings: oc.output(type<ModelView>()),
@@ -62,9 +61,4 @@ export const ai = {
   flowFromMap: oc.input(
     z.union([z.object({ screen: z.string() }), z.object({ crash: z.int().min(0) })]),
   ),
-
-  /** The screen of a coding agent's own session, if it is newer than `after`. */
-  agentFrame: oc
-    .input(z.object({ after: z.int() }))
-    .output(type<{ sequence: number; picture: Blob } | null>()),
 };

@@ -3,7 +3,7 @@ import type { FileEdit } from '../../../project/project-selectors.ts';
 import { UserError } from '../../../base/errors.ts';
 import { type Advice, readAdvice } from '../../../results/reports/advice.ts';
 import type { AttemptName } from '../../../services/studio/calls/runs.ts';
-import type { Lab } from '../../lab/studio/lab.ts';
+import type { Lab } from '../../lab/index.ts';
 import type { Models } from './models.ts';
 import type { StudioParts } from '../../../services/studio/playback.ts';
 import { storedAttempt } from '../../../services/studio/stored-runs.ts';

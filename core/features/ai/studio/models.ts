@@ -1,5 +1,5 @@
-import { Model } from '../model/model.ts';
-import { modelSettingsOf } from '../model/settings.ts';
+import { Model } from '../../../services/model/model.ts';
+import { modelSettingsOf } from '../../../services/model/settings.ts';
 import { loadEnvironment } from '../../../project/project.ts';
 import { messageOf } from '../../../base/errors.ts';
 import { type ModelForm, modelForm, type ModelView } from './calls.ts';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { mapFileOf, readMap } from '../../ai/crawl/screen-map.ts';
+import { mapFileOf, readMap } from '../../../results/screen-map.ts';
 import { discoverGraph } from '../discover/discover.ts';
 import type { Graph } from '../discover/graph.ts';
 import { portablePath, writeWhole } from '../../../base/files.ts';

@@ -52,7 +52,7 @@ async function intentOf(
       `The intent of ${plugin.name}`,
     );
   const [{ withModel }, { loadSecrets }, { intentOfGoal }] = await Promise.all([
-    import('../../ai/commands/with-model.ts'),
+    import('../../../services/model/with-model.ts'),
     import('../../../services/runtime/runtime.ts'),
     import('../plan/intent-from-goal.ts'),
   ]);

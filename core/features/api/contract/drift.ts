@@ -1,4 +1,4 @@
-import { apiUrlOf } from '../steps/settings.ts';
+import { apiUrlOf } from '../settings.ts';
 import { portablePath, readUserFile } from '../../../base/files.ts';
 import type { Target } from '../../../project/target.ts';
 import { UserError } from '../../../base/errors.ts';

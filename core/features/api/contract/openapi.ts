@@ -1,4 +1,4 @@
-import { apiUrlOf } from '../steps/settings.ts';
+import { apiUrlOf } from '../settings.ts';
 import type { Target } from '../../../project/target.ts';
 import { UserError } from '../../../base/errors.ts';
 import { escapeRegex } from '../../../language/element/patterns.ts';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { apiUrlOf } from '../steps/settings.ts';
+import { apiUrlOf } from '../settings.ts';
 import { displayPath, portablePath } from '../../../base/files.ts';
 import type { Target } from '../../../project/target.ts';
 import { channelsOf } from '../contract/asyncapi.ts';

@@ -1,5 +1,5 @@
 // What each kind of witness says about operations.
-import type { DeclaredOperation } from '../steps/declared-operations.ts';
+import type { DeclaredOperation } from '../declared-operations.ts';
 import { negativeCases, validRequest, validValue } from '../contract/mutations.ts';
 import {
   exampleOf,

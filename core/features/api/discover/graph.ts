@@ -1,6 +1,6 @@
 // What is known about an app, and on whose word.
 import { z } from 'zod';
-import { PLACES } from '../steps/declared-operations.ts';
+import { PLACES } from '../declared-operations.ts';
 
 /** Strongest first. */
 export const AUTHORITIES = ['declared', 'contract', 'runtime', 'observed', 'source'] as const;

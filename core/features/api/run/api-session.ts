@@ -8,10 +8,11 @@ import type { StepContext } from '../../../language/steps/definition.ts';
 import { fillTokens } from '../../../language/steps/schema/embedding.ts';
 import { isMap } from '../../../language/steps/schema/fields.ts';
 import { jsonText } from '../../../language/steps/schema/json.ts';
-import type { ApiServices } from '../../../language/steps/services.ts';
+import type { ApiServices } from '../steps/services.ts';
 import type { Step } from '../../../language/steps/step.ts';
 import { asLiteral, isWholeToken, tokensIn } from '../../../language/steps/schema/tokens.ts';
-import type { ApiOwner, Call, Undone } from './call.ts';
+import type { Call } from './call.ts';
+import type { AddOnOwner, SessionAddOn, Undone } from '../../../engine/session/add-ons.ts';
 import { selectOne } from './checks.ts';
 import { runHttp } from './http.ts';
 import { Messages } from './messages.ts';
@@ -19,23 +20,42 @@ import { runNegative } from './negative.ts';
 import { addPending, type Pending } from './pending.ts';
 import { runReplay } from './replay.ts';
 import { sendUndo } from './undo.ts';
+import { allSteps, type Scenario } from '../../../language/scenario/scenario.ts';
+import { assertionsOf } from '../../../language/steps/screenless.ts';
 
 /** A session's dealings with the API: its requests, its messages, and what is to be undone. */
-export class ApiSession {
+export class ApiSession implements SessionAddOn {
   readonly exchanges: Answered[] = [];
   readonly messages: Messages;
-  readonly #owner: ApiOwner;
+  readonly #owner: AddOnOwner;
   readonly #onExchange: (exchange: Answered) => void;
   readonly #plugins: PluginHost;
   /** What `save` read, with its type. */
   readonly #saved = new Map<string, unknown>();
   readonly #undos: Pick<Pending, 'request' | 'author' | 'file'>[] = [];
 
-  constructor(owner: ApiOwner, onExchange: (exchange: Answered) => void) {
+  constructor(owner: AddOnOwner, onExchange: (exchange: Answered) => void) {
     this.#owner = owner;
     this.#onExchange = onExchange;
     this.#plugins = new PluginHost(owner.target);
     this.messages = new Messages(owner, this.#plugins);
+  }
+
+  async prepare(scenario: Scenario, signal: AbortSignal): Promise<void> {
+    const topics = allSteps(scenario).flatMap(({ value }) =>
+      assertionsOf(value).flatMap(({ message }) => message?.topic ?? []),
+    );
+    if (topics.length > 0) await this.messages.listen(topics, signal);
+  }
+
+  evidence(): ReturnType<SessionAddOn['evidence']> {
+    const [{ masker, target }, { received }] = [this.#owner, this.messages];
+    const kept: ReturnType<SessionAddOn['evidence']> = [];
+    // With no screen, they are the request log itself.
+    if (this.exchanges.length > 0 && target.platform !== 'api')
+      kept.push({ kind: 'api', data: () => masker.exchanges(this.exchanges) });
+    if (received.length > 0) kept.push({ kind: 'messages', data: () => masker.data(received) });
+    return kept;
   }
 
   forStep(written: Step, context: StepContext): ApiServices {

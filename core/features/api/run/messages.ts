@@ -10,7 +10,8 @@ import { compareCount, hasUpperBound } from '../../../language/steps/assertions/
 import { unknownName } from '../../../language/steps/schema/fields.ts';
 import { Progress } from '../../../language/steps/waiting/progress.ts';
 import { interpolate } from '../../../language/steps/schema/tokens.ts';
-import type { ApiOwner, Call } from './call.ts';
+import type { Call } from './call.ts';
+import type { AddOnOwner } from '../../../engine/session/add-ons.ts';
 import { boundOf, objectionsTo, shown } from './checks.ts';
 import { mqtt } from './mqtt.ts';
 import type { Sender } from './requests.ts';
@@ -91,12 +92,12 @@ export async function connectBroker(
 
 /** What comes from the broker. Each filter has a connection of its own, so no message counts twice. */
 export class Messages {
-  readonly #owner: ApiOwner;
+  readonly #owner: AddOnOwner;
   readonly #host: PluginHost;
   readonly #subscriptions = new Map<string, Subscription>();
   #publisher: Connection | undefined;
 
-  constructor(owner: ApiOwner, host: PluginHost) {
+  constructor(owner: AddOnOwner, host: PluginHost) {
     this.#owner = owner;
     this.#host = host;
   }

@@ -1,5 +1,5 @@
 // From what a step says to what is sent.
-import { addressOf, apiUrlOf } from '../steps/settings.ts';
+import { addressOf, apiUrlOf } from '../settings.ts';
 import type { Target } from '../../../project/target.ts';
 import { mergeHeaders, type Outgoing } from '../../../engine/session/send-request.ts';
 import {

@@ -171,3 +171,7 @@ export function credentialsIn({ headers, query, params, form, json }: Partial<Re
     (value) => value.length >= (/\d/.test(value) ? 4 : 8),
   );
 }
+
+export function schemaFilesIn({ check = [] }: { check?: Check[] }): string[] {
+  return check.flatMap(({ schema }) => schema ?? []);
+}

@@ -2,10 +2,8 @@
 import { oc, type } from '@orpc/contract';
 import { z } from 'zod';
 
-/** Tells one row of the network pane from the others. */
 const request = z.object({ method: z.string(), url: z.string(), durationMs: z.number() });
 
-export type RequestName = z.output<typeof request>;
 export type RequestUse = 'mock' | 'assertion' | 'setup';
 
 export interface OperationRow {

@@ -1,5 +1,5 @@
 // What a scenario would say to repeat a request of the app's, to answer it, or to expect it.
-import { apiUrlOf } from '../steps/settings.ts';
+import { apiUrlOf } from '../settings.ts';
 import type { Target } from '../../../project/target.ts';
 import { JSON_TYPE } from '../contract/openapi.ts';
 import { parseJson } from '../../../language/steps/schema/json.ts';

@@ -8,18 +8,43 @@ import { DRIFT_SCENARIO, planOf } from '../plan/plan.ts';
 import { operationsIn } from './tested.ts';
 import { portablePath, writeWhole } from '../../../base/files.ts';
 import { loadSuite } from '../../../project/suite.ts';
-import { routeKey } from '../contract/openapi.ts';
+import { breachesIn, isForApi, routeKey } from '../contract/openapi.ts';
 import { REDACTED } from '../../../language/element/describe.ts';
 import { UserError } from '../../../base/errors.ts';
 import { setScenarioValue } from '../../../language/scenario/editing/refactor.ts';
-import type { OperationRow, RequestName, RequestUse } from './calls.ts';
-import type { Studio } from '../../../hosts/studio/studio.ts';
+import type { OperationRow, RequestUse } from './calls.ts';
+import type { RequestName } from '../../../services/studio/calls/state.ts';
+import type { StudioParts } from '../../../services/studio/playback.ts';
+import type { Step } from '../../../language/steps/step.ts';
+import type { Session } from '../../../engine/session/session.ts';
+import type { Exchange } from '../../../language/steps/requests.ts';
 
 const PLANS_NAME = 'api.yaml';
 const FAULTS_LISTED = 5;
 
+export interface ApiParts extends StudioParts {
+  recording: {
+    add(step: Step, after: undefined): Promise<void>;
+    change(edit: () => void): Promise<void>;
+  };
+}
+
+export async function checkExchange(
+  { store, secrets }: ApiParts,
+  { target }: Session,
+  exchange: Exchange,
+): Promise<void> {
+  const breaches = isForApi(exchange, target) ? await breachesIn([exchange], target) : [];
+  const { method, url, durationMs } = exchange;
+  if (breaches.length > 0)
+    store.emit({
+      type: 'breaches',
+      ...secrets.masker.data({ request: { method, url, durationMs }, breaches }),
+    });
+}
+
 export async function useRequest(
-  { live, secrets, workspace, recording, store }: Studio,
+  { live, secrets, workspace, recording, store }: ApiParts,
   { method, url, durationMs }: RequestName,
   use: RequestUse,
 ): Promise<void> {
@@ -52,7 +77,7 @@ export async function useRequest(
   store.inform(`Added to \`${key}\` in the YAML. It applies from the next run.${advice}`);
 }
 
-export async function operationRows({ workspace }: Studio): Promise<OperationRow[]> {
+export async function operationRows({ workspace }: ApiParts): Promise<OperationRow[]> {
   const target = workspace.requireProject().requireTarget();
   const { operations, drift } = await discoverGraph(target);
   const { scenarios } = existsSync(target.scenariosDirectory)
@@ -82,7 +107,9 @@ export async function operationRows({ workspace }: Studio): Promise<OperationRow
   }));
 }
 
-export async function planAll({ workspace }: Studio): Promise<{ file: string; scenarios: number }> {
+export async function planAll({
+  workspace,
+}: ApiParts): Promise<{ file: string; scenarios: number }> {
   const target = workspace.requireProject().requireTarget();
   const place = path.join(target.scenariosDirectory, PLANS_NAME);
   const file = portablePath(target.root, place);

@@ -1,4 +1,4 @@
-import { addressOf, apiUrlOf } from '../steps/settings.ts';
+import { addressOf, apiUrlOf } from '../settings.ts';
 import type { Target } from '../../../project/target.ts';
 import { routeFor, routeKey } from '../contract/openapi.ts';
 import { allSteps, type Scenario } from '../../../language/scenario/scenario.ts';

@@ -2,9 +2,9 @@
 import type { Target } from '../../../project/target.ts';
 import { UserError } from '../../../base/errors.ts';
 import type { Scenario } from '../../../language/scenario/scenario.ts';
-import type { Assertion, AssertionKind } from '../../../language/steps/assertion.ts';
+import type { Assertion, OwnAssertionKind } from '../../../language/steps/assertion.ts';
 import { embeddedParts } from '../../../language/steps/schema/embedding.ts';
-import type { Action, Step } from '../../../language/steps/step.ts';
+import type { OwnAction, Step } from '../../../language/steps/step.ts';
 import {
   asLiteral,
   type Escape,
@@ -37,12 +37,30 @@ export interface Place {
   check(assertion: Assertion, timeout?: number): Lines;
 }
 
+type Writer<Args> = (args: NonNullable<Args>, place: Place) => string | Lines;
+
+/** What a generator can say of the `http` step, which the API feature adds. */
+export interface PlainRequest {
+  url?: string;
+  method?: string;
+  headers?: Record<string, string>;
+  body?: string;
+  status?: unknown;
+  saveBody?: string;
+  timeout?: number;
+}
+
+/** Every step needs an entry, but those that the walk writes. Null says that it has no equivalent. */
 export type StepWriters = {
-  [Name in Action]?: (args: NonNullable<Step[Name]>, place: Place) => string | Lines;
-};
+  [Name in Exclude<OwnAction, 'assert' | 'manual' | 'use' | 'group'>]: Writer<Step[Name]> | null;
+} & { http?: Writer<PlainRequest> };
 export type CheckWriters = {
-  [Kind in AssertionKind]?: (args: NonNullable<Assertion[Kind]>, place: Place) => string | Lines;
+  [Kind in Exclude<OwnAssertionKind, 'golden'>]: Writer<Assertion[Kind]> | null;
 };
+
+export function lacking<const Name extends string>(...names: Name[]): Record<Name, null> {
+  return Object.fromEntries(names.map((name) => [name, null])) as Record<Name, null>;
+}
 
 export interface Routine {
   name: string;

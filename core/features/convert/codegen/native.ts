@@ -98,9 +98,9 @@ export function launchOf(
 ): Target['device']['launch'] {
   if (permissions) refuse('`permissions`');
   return {
-    env: { ...launch.env, ...own.launchEnv, ...own.app?.launch?.env },
-    args: [...launch.args, ...(own.app?.launch?.args ?? own.launchArgs ?? [])],
-    deeplink: own.app?.launch?.deeplink ?? own.deeplink ?? launch.deeplink,
+    env: { ...launch.env, ...own.launchEnv },
+    args: [...launch.args, ...(own.launchArgs ?? [])],
+    deeplink: own.deeplink ?? launch.deeplink,
   };
 }
 

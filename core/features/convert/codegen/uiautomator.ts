@@ -9,16 +9,17 @@ import type { Step } from '../../../language/steps/step.ts';
 import { asLiteral } from '../../../language/steps/schema/tokens.ts';
 import {
   capitalised,
-  type CheckWriters,
   fixed,
   helpersFor,
   indent,
+  lacking,
+  refuse,
+  spaced,
+  type CheckWriters,
   type Language,
   type Lines,
   type Place,
   type Program,
-  refuse,
-  spaced,
   type StepWriters,
   type Test,
 } from './language.ts';
@@ -145,6 +146,14 @@ function stroke(
 }
 
 const STEPS: StepWriters = {
+  // prettier-ignore
+  ...lacking(
+    'rightTap', 'hover', 'selectOption', 'upload', 'rotate', 'navigate', 'forward', 'reload',
+    'switchTab', 'closeTab', 'setViewport', 'explore', 'forEach', 'web', 'setMocks', 'email',
+    'parseJson', 'totp', 'generate', 'setLocation', 'setClipboard', 'clearClipboard',
+    'setPickerValue', 'handleSystemAlert', 'push', 'overrideStatusBar', 'clearStatusBar',
+    'background', 'foreground', 'clearKeychain',
+  ),
   tap: (target, place) => `${find(selectorIn(target), place)}.click()`,
   doubleTap: (target, place) =>
     `${find(selectorIn(target), place)}.visibleCenter.let { centre -> repeat(2) { device.click(centre.x, centre.y) } }`,
@@ -225,6 +234,11 @@ const compared =
   };
 
 const CHECKS: CheckWriters = {
+  // prettier-ignore
+  ...lacking(
+    'attribute', 'url', 'title', 'download', 'request', 'requestSequence', 'event',
+    'responseSchema', 'visual', 'clipboard', 'intact', 'compare',
+  ),
   exists: (args, place) =>
     eventually(
       `matches(${by('sel' in args ? args.sel : selectorIn(args))}).is${fixed(args.negate) ? '' : 'Not'}Empty()`,

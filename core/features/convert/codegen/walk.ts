@@ -104,7 +104,7 @@ class Walk {
     this.#patterns = new Set();
     const {
       at,
-      preconditions: { session, setup: prelude = target.prelude, inheritSetup, run } = {},
+      preconditions: { session, setup: prelude = target.prelude, inheritSetup = true } = {},
     } = scenario;
     const here = (value: Step): LocatedStep => ({ value, at, lastLine: at.line });
     const inConfig: Scope = {
@@ -164,9 +164,7 @@ class Walk {
       opening,
       body: [
         ...signIn(),
-        ...((run?.inheritSetup ?? inheritSetup ?? true)
-          ? this.#steps(target.hooks.setup, inConfig)
-          : []),
+        ...(inheritSetup ? this.#steps(target.hooks.setup, inConfig) : []),
         ...this.#steps(scenario.setup, scope),
         ...(prelude === undefined ? [] : this.#prelude(prelude, scope)),
         ...this.#steps(scenario.steps, scope),
@@ -242,8 +240,8 @@ class Walk {
       if (!until.request) return place.check(until);
     }
     const { action, args } = openStep(step);
-    const write = this.#language.steps[action] as
-      ((args: unknown, place: Place) => string | Lines) | undefined;
+    const write = this.#language.steps[action as keyof Language['steps']] as
+      ((args: unknown, place: Place) => string | Lines) | null | undefined;
     return [write?.(args, place) ?? refuse('This step')].flat();
   }
 
@@ -265,8 +263,8 @@ class Walk {
         this.#check(one, place),
       );
     const { kind, args } = openAssertion(assertion);
-    const write = this.#language.checks[kind] as
-      ((args: unknown, place: Place) => string | Lines) | undefined;
+    const write = this.#language.checks[kind as keyof Language['checks']] as
+      ((args: unknown, place: Place) => string | Lines) | null | undefined;
     return [write?.(args, place) ?? refuse(`The assertion ${kind}`)].flat();
   }
 

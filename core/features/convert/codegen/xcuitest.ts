@@ -8,16 +8,17 @@ import type { Step } from '../../../language/steps/step.ts';
 import { asLiteral } from '../../../language/steps/schema/tokens.ts';
 import {
   capitalised,
-  type CheckWriters,
   fixed,
   helpersFor,
   indent,
+  lacking,
+  refuse,
+  spaced,
+  type CheckWriters,
   type Language,
   type Lines,
   type Place,
   type Program,
-  refuse,
-  spaced,
   type StepWriters,
   type Test,
 } from './language.ts';
@@ -139,6 +140,13 @@ function stroke(
 }
 
 const STEPS: StepWriters = {
+  // prettier-ignore
+  ...lacking(
+    'rightTap', 'hover', 'selectOption', 'upload', 'select', 'copy', 'paste', 'navigate',
+    'forward', 'reload', 'switchTab', 'closeTab', 'setViewport', 'explore', 'forEach', 'web',
+    'setMocks', 'email', 'parseJson', 'totp', 'generate', 'setLocation', 'handleSystemAlert',
+    'push', 'overrideStatusBar', 'clearStatusBar', 'clearKeychain',
+  ),
   tap: (target, place) => `${find(selectorIn(target), place)}.tap()`,
   doubleTap: (target, place) => `${find(selectorIn(target), place)}.doubleTap()`,
   longPress: ({ sel, duration }, place) =>
@@ -226,6 +234,11 @@ const compared =
   };
 
 const CHECKS: CheckWriters = {
+  // prettier-ignore
+  ...lacking(
+    'attribute', 'url', 'title', 'download', 'request', 'requestSequence', 'event',
+    'responseSchema', 'visual', 'clipboard', 'intact', 'compare',
+  ),
   exists: (args, place) =>
     eventually(
       `${counted('sel' in args ? args.sel : selectorIn(args))} ${fixed(args.negate) ? '==' : '>'} 0`,

@@ -4,8 +4,13 @@ import { portablePath, readUserFileSync } from '../../../base/files.ts';
 import type { Emitter } from '../codegen/emitters.ts';
 import { UserError } from '../../../base/errors.ts';
 import type { Code, Imported } from './calls.ts';
-import type { Studio } from '../../../hosts/studio/studio.ts';
 import type { Workspace } from '../../../services/studio/workspace.ts';
+
+export interface ConvertParts {
+  workspace: Workspace;
+  leaveFlow(): Promise<void>;
+  folderFor(app: { url: string }): string;
+}
 
 export async function codeOfFlow(workspace: Workspace, emitter: Emitter): Promise<Code> {
   const [project, flow] = [workspace.requireProject(), workspace.requireFlow()];
@@ -27,7 +32,7 @@ export async function codeOfFlow(workspace: Workspace, emitter: Emitter): Promis
 
 /** Null for one JSON file that holds no test, which may be a saved hierarchy. */
 export async function importTests(
-  studio: Studio,
+  studio: ConvertParts,
   dropped: { content: File; path?: string }[],
 ): Promise<Imported[] | null> {
   const { convert, ForeignFile, saveConversion } = await import('../import/convert.ts');

@@ -1,4 +1,4 @@
-import { mapFileOf, readMap } from '../../ai/crawl/screen-map.ts';
+import { mapFileOf, readMap } from '../../../results/screen-map.ts';
 import {
   type EndpointCoverage,
   type NamespaceCoverage,

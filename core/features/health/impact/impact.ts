@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { escapeRegex } from '../../../language/element/patterns.ts';
 import { allSteps, type Scenario } from '../../../language/scenario/scenario.ts';
-import { type Step, stepTitle } from '../../../language/steps/step.ts';
+import { openStep, stepTitle, type Step } from '../../../language/steps/step.ts';
 import { checkedRequestsOf, idsOf, screensOf } from '../references.ts';
 import type { ChangedFile } from './read-diff.ts';
 
@@ -59,9 +59,10 @@ export function impactOf(scenarios: Scenario[], changes: ChangedFile[]): Impact 
 }
 
 function reasonsOf(step: Step): Reason[] {
+  const { args, definition } = openStep(step);
   const endpoints = [
     ...checkedRequestsOf(step).map(({ endpoint }) => endpoint.path ?? endpoint.url),
-    step.http?.url,
+    definition.endpoint?.(args),
   ].filter((address) => address !== undefined);
   const reasons = [
     ...idsOf(step, 'id').map((value): Reason => ({ kind: 'id', value })),

@@ -1,6 +1,6 @@
 import { styleText } from 'node:util';
 import { ProjectSelectors } from '../../../project/project-selectors.ts';
-import { saveEdit } from '../repair/mend.ts';
+import { saveEdit } from '../../../project/save-edit.ts';
 import {
   type Cell,
   type CheckedSelector,

@@ -3,15 +3,16 @@ import type { CheckOptions } from './check.ts';
 import {
   addCommand,
   commaList,
+  NO_SCREENSHOT,
+  seconds,
+  variable,
   wholeNumber,
   withAppOptions,
 } from '../../../services/terminal/command.ts';
-import { NO_SCREENSHOT } from '../../ai/commands/list.ts';
 import type { RepairOptions } from './repair.ts';
-import { seconds, variable } from '../../../services/terminal/run-flags.ts';
-import type { TriageOptions } from './triage.ts';
+import type { Adviser, TriageOptions } from './triage.ts';
 
-export function addLabCommands(program: Command): void {
+export function addLabCommands(program: Command, advise: Adviser): void {
   const command = (usage: string, description: string, example: string): Command =>
     withAppOptions(addCommand(program, usage, 'Find and mend flakes:', description, example))
       .option('--timeout <seconds>', 'how long an action or an assertion may wait', seconds)
@@ -87,6 +88,6 @@ export function addLabCommands(program: Command): void {
         ? (await import('./triage-hunt.ts')).triageHunt(options)
         : options.flaky
           ? (await import('./triage-flaky.ts')).triageFlaky(run, options)
-          : (await import('./triage.ts')).triage(run, options));
+          : (await import('./triage.ts')).triage(run, options, advise));
     });
 }

@@ -1,7 +1,7 @@
 import { cureEdit } from '../flakes/cure.ts';
 import { type Hunt, hunt } from '../flakes/hunt.ts';
 import { diffOf, ProjectSelectors } from '../../../project/project-selectors.ts';
-import { saveEdit } from '../repair/mend.ts';
+import { saveEdit } from '../../../project/save-edit.ts';
 import { explainError } from '../../../base/errors.ts';
 import { counted } from '../../../base/wording.ts';
 import { printable, printableJson } from '../../../results/reports/text.ts';

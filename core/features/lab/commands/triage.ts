@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { diffOf, type FileEdit } from '../../../project/project-selectors.ts';
-import { saveEdit } from '../repair/mend.ts';
+import { saveEdit } from '../../../project/save-edit.ts';
 import { reload, rerun } from '../repair/rerun.ts';
 import { type Triage, triage as explain } from '../triage.ts';
 import { displayPath, portablePath } from '../../../base/files.ts';
@@ -16,6 +16,8 @@ import {
 import { readHistory } from '../../../services/terminal/read-history.ts';
 import { withRuntime } from '../../../services/runtime/runtime.ts';
 import { say, warn } from '../../../services/terminal/output.ts';
+import type { Attempt } from '../../../results/history/attempt.ts';
+import type { Advice } from '../../../results/reports/advice.ts';
 
 export interface TriageOptions extends FailedRunOptions {
   scenario?: string;
@@ -28,7 +30,18 @@ export interface TriageOptions extends FailedRunOptions {
   screenshot?: boolean;
 }
 
-export function triage(typed: string | undefined, options: TriageOptions): Promise<number> {
+/** A model's reading of a failure, with its fix. */
+export type Adviser = (
+  attempt: Attempt,
+  run: FailedRun,
+  flags: { screenshot?: boolean },
+) => Promise<{ advice?: Advice; edit?: FileEdit; lines: string[] }>;
+
+export function triage(
+  typed: string | undefined,
+  options: TriageOptions,
+  advise: Adviser,
+): Promise<number> {
   if (options.seeds) throw new UserError('--seeds counts the tries of a hunt.', '--hunt --seeds');
   if (options.rerun && !options.write)
     throw new UserError('--rerun runs what --write has saved.', '--write --rerun');
@@ -54,9 +67,7 @@ export function triage(typed: string | undefined, options: TriageOptions): Promi
     }
 
     const found = await explain(attempt, run.means);
-    const advised = options.ai
-      ? await (await import('../../ai/commands/triage-ai.ts')).advise(attempt, run, options)
-      : undefined;
+    const advised = options.ai ? await advise(attempt, run, options) : undefined;
     const isApplied = options.apply !== undefined || options.write;
     const edit = !isApplied
       ? undefined

@@ -1,16 +1,6 @@
-import { readFile } from 'node:fs/promises';
-import path from 'node:path';
-import { readUserFile, writeWhole } from '../../../base/files.ts';
-import { UserError } from '../../../base/errors.ts';
 import { type Attempt, failedPart } from '../../../results/history/attempt.ts';
 import type { FileEdit } from '../../../project/project-selectors.ts';
-
-export async function saveEdit(root: string, { file, before, after }: FileEdit): Promise<void> {
-  const full = path.resolve(root, file);
-  const current = await readUserFile(full);
-  if (current !== before) throw new UserError(`${file} changed just now, so Reins left it alone.`);
-  await writeWhole(full, ((await hasByteOrderMark(full)) ? '\ufeff' : '') + after);
-}
+import { saveEdit } from '../../../project/save-edit.ts';
 
 /** Saves the edit and runs the scenario again. The edit stays only if the step that failed now passes. */
 export async function mend<Rerun extends Attempt>(
@@ -43,8 +33,4 @@ function passesWhereItFailed({ record: before }: Attempt, { record: after }: Att
   if (again.ok) return true;
   if (action === 'assert') return again.assertion_results[Number(entry)]?.ok === true;
   return again.culprit !== undefined && again.culprit.path.join() !== culprit?.path.join();
-}
-
-async function hasByteOrderMark(file: string): Promise<boolean> {
-  return (await readFile(file, 'utf8')).startsWith('\ufeff');
 }

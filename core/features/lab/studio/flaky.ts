@@ -3,7 +3,7 @@ import { findWritten } from '../quarantine.ts';
 import type { ProjectSelectors } from '../../../project/project-selectors.ts';
 import { UserError } from '../../../base/errors.ts';
 import type { History, Series } from '../../../results/history/history.ts';
-import type { Ranking, SeriesDetail } from '../../../services/studio/calls/runs.ts';
+import type { Ranking, SeriesDetail } from './calls.ts';
 
 const SERIES_LISTED = 200;
 const SELECTORS_LISTED = 20;

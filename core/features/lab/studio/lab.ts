@@ -1,7 +1,8 @@
 import type { Attempt } from '../../../results/history/attempt.ts';
 import { type FileEdit, ProjectSelectors } from '../../../project/project-selectors.ts';
 import { withQuarantine } from '../quarantine.ts';
-import { mend, saveEdit } from '../repair/mend.ts';
+import { mend } from '../repair/mend.ts';
+import { saveEdit } from '../../../project/save-edit.ts';
 import { type Diagnosis, diagnose } from '../repair/repair.ts';
 import { reload, rerun } from '../repair/rerun.ts';
 import { checkStability, type StabilityCheck, swapEdit } from '../stability/check.ts';

@@ -11,7 +11,7 @@ import {
   setScenarioValue,
   toDataColumn,
 } from '../../../language/scenario/editing/refactor.ts';
-import type { SignInChoice } from '../../../hosts/studio/calls.ts';
+import type { SignInChoice } from './calls.ts';
 import type { OpenFlow } from '../../../services/studio/open-flow.ts';
 import type { StudioParts } from '../../../services/studio/playback.ts';
 import type { Recording } from './recording.ts';

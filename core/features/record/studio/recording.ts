@@ -44,6 +44,10 @@ export class Recording {
     return this.#parts.store.state.recording !== null;
   }
 
+  requireOff(): void {
+    if (this.isOn) throw new UserError('A recording is going on.', 'stop it first');
+  }
+
   /** Brings the app to where the step at that index would find it, and records from there. */
   async start({ at, inWindow = false }: { at?: number; inWindow?: boolean }): Promise<void> {
     const { workspace, live, secrets, store } = this.#parts;

@@ -4,9 +4,9 @@ import { explainError } from '../../../base/errors.ts';
 import { counted } from '../../../base/wording.ts';
 import { listRuns, readManifest } from '../../../engine/evidence/run-folder.ts';
 import { SqliteHistory } from '../../../results/history/sqlite-history.ts';
-import { listPending } from '../../../features/api/run/pending.ts';
 import { say, warn } from '../../../services/terminal/output.ts';
 import { findRunsPlace, type RunsOptions } from '../../../services/terminal/stored-runs.ts';
+import { FEATURES } from '../../features.ts';
 
 export interface CleanOptions extends RunsOptions {
   keep: number;
@@ -16,12 +16,13 @@ export interface CleanOptions extends RunsOptions {
 
 export async function clean({ keep, dryRun, ...options }: CleanOptions): Promise<number> {
   const { root, runsDirectory } = await findRunsPlace(options);
+  const sources = FEATURES.flatMap(({ pending }) => pending ?? []);
   if (options.pending)
-    return (await import('../../../features/api/commands/clean-pending.ts')).cleanPending(root, {
-      ...options,
-      dryRun,
-    });
-  const unfinished = new Set((await listPending(root)).map(({ runId }) => runId));
+    return Math.max(
+      0,
+      ...(await Promise.all(sources.map((one) => one.finish(root, { ...options, dryRun })))),
+    );
+  const unfinished = new Set((await Promise.all(sources.map((one) => one.runIds(root)))).flat());
   const runs = await listRuns(runsDirectory);
   const history = new SqliteHistory(root, warn);
   const verb = dryRun ? 'Would delete' : 'Deleted';

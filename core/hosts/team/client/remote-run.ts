@@ -4,7 +4,7 @@ import type { Manifest } from '../../../engine/evidence/manifest.ts';
 import { SCENARIOS_NAME } from '../../../engine/evidence/run-folder.ts';
 import type { RunProgress } from '../page-calls.ts';
 import { assemble } from '../jobs/assembly.ts';
-import { unzipStream } from '../storage/transfer.ts';
+import { unzipStream } from '../../../services/storage/transfer.ts';
 import type { Connection } from './connection.ts';
 
 const DOWNLOADS_AT_ONCE = 8;

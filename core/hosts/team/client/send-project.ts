@@ -10,7 +10,7 @@ import { UserError } from '../../../base/errors.ts';
 import { listRunFiles } from '../../../engine/evidence/run-folder.ts';
 import type { Files } from '../page-calls.ts';
 import { describeFiles, refuseLinkedScenarios } from '../projects/files.ts';
-import { MOST_SENT_BYTES, tooLarge } from '../storage/transfer.ts';
+import { MOST_SENT_BYTES, tooLarge } from '../../../services/storage/transfer.ts';
 import type { Connection } from './connection.ts';
 
 export function projectName(root: string): string {

@@ -1,6 +1,5 @@
 import { Option, type Command } from 'commander';
-import { addCommand, commaList, wholeNumber } from '../../../services/terminal/command.ts';
-import { seconds } from '../../../services/terminal/run-flags.ts';
+import { addCommand, commaList, seconds, wholeNumber } from '../../../services/terminal/command.ts';
 import type { ServeOptions } from './serve.ts';
 import type { BindOptions, PushOptions } from './share.ts';
 import type { WorkerOptions } from './worker.ts';

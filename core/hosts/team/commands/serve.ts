@@ -5,7 +5,7 @@ import { UserError } from '../../../base/errors.ts';
 import type { GitHubApp } from '../access/github.ts';
 import { checkExposure, startServer, type ServerSettings } from '../server.ts';
 import { FolderStorage } from '../storage/folder.ts';
-import { S3Storage } from '../storage/s3.ts';
+import { S3Storage } from '../../../services/storage/s3.ts';
 import { keptSecret, startPostgres, trialFolder } from '../trial.ts';
 import { say, tell, warn } from '../../../services/terminal/output.ts';
 import { cancelOnSignals } from '../../../services/terminal/signals.ts';

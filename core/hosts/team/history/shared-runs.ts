@@ -11,7 +11,7 @@ import type { Pushed } from '../page-calls.ts';
 import { copyToEvidenceStore, evidenceKey, evidencePrefix } from '../jobs/conclusion.ts';
 import { inFolder } from '../projects/guest.ts';
 import { archiveKey, readUpload } from '../projects/projects.ts';
-import { saveStream, unzipStream } from '../storage/transfer.ts';
+import { saveStream, unzipStream } from '../../../services/storage/transfer.ts';
 import { auditRun, type Stores } from '../stores.ts';
 import { addRun } from './add-run.ts';
 import { PostgresHistory } from './postgres-history.ts';

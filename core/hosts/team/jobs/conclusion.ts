@@ -5,7 +5,7 @@ import { MANIFEST_NAME, SCENARIOS_NAME } from '../../../engine/evidence/run-fold
 import { unpack } from '../../../results/history/packing.ts';
 import type { JobResult } from '../page-calls.ts';
 import { addRun } from '../history/add-run.ts';
-import { copyPrefix } from '../storage/transfer.ts';
+import { copyPrefix } from '../../../services/storage/transfer.ts';
 import type { Stores } from '../stores.ts';
 import { assemble } from './assembly.ts';
 import type { StoredBriefing } from './planning.ts';

@@ -23,8 +23,9 @@ import { PostgresHistory } from '../history/postgres-history.ts';
 import { hashOfFiles } from '../projects/files.ts';
 import { guestSuite, inFolder } from '../projects/guest.ts';
 import { Projects } from '../projects/projects.ts';
-import { copyPrefix } from '../storage/transfer.ts';
+import { copyPrefix } from '../../../services/storage/transfer.ts';
 import { audit, type Stores } from '../stores.ts';
+import { SETTINGS_GROUPS } from '../../../project/added-settings.ts';
 
 export interface AgentCommand {
   uuid: string;
@@ -105,9 +106,10 @@ export async function planRun(
     .flatMap((one) =>
       outsideTokens(one).flatMap(({ token }) => (token.namespace === 'secrets' ? token.name : [])),
     );
-  const unset = [...used, ...secretNamesIn([target.access, target.api.headers])].find(
-    (name) => declared.includes(name) && !(name in secrets),
-  );
+  const unset = [
+    ...used,
+    ...secretNamesIn([target.access, SETTINGS_GROUPS.map((group) => group.required(target))]),
+  ].find((name) => declared.includes(name) && !(name in secrets));
   if (unset)
     throw new UserError(
       `The secret ${unset} is not set on the server, and none is sent from here.`,

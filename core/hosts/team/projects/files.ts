@@ -8,8 +8,13 @@ import { findScenarioFiles } from '../../../project/scenario-files.ts';
 import { UserError } from '../../../base/errors.ts';
 import { MOST_BUNDLED_FILES, MOST_UNPACKED_BYTES } from '../../../base/unzip.ts';
 import type { Files } from '../page-calls.ts';
-import { requireInside } from '../storage/storage.ts';
-import { hashOfFile, MOST_SENT_BYTES, saveStream, tooLarge } from '../storage/transfer.ts';
+import { requireInside } from '../../../services/storage/storage.ts';
+import {
+  hashOfFile,
+  MOST_SENT_BYTES,
+  saveStream,
+  tooLarge,
+} from '../../../services/storage/transfer.ts';
 
 /** What holds secrets, or is made on the spot. */
 const NEVER_SHARED = /(^|\/)(\.env[^/]*|\.git|\.reins|node_modules|__MACOSX)(\/|$)|^runs\//;

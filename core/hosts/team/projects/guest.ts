@@ -15,6 +15,7 @@ import { UserError } from '../../../base/errors.ts';
 import { withFlags } from '../../../engine/run/run-options.ts';
 import { errorsIn, LoadError } from '../../../language/scenario/problem.ts';
 import type { RunChoices } from '../page-calls.ts';
+import { SETTINGS_GROUPS } from '../../../project/added-settings.ts';
 
 /** Its users know their files by the paths inside the project. */
 export function withoutFolder(text: string, folder: string): string {
@@ -45,12 +46,12 @@ function confine(place: string | undefined, root: string, setting: string): void
 }
 
 function asGuest(target: Target, mayRunCommands: boolean): Target {
-  const { root, browser, device, api, server, directories } = target;
+  const { root, browser, device, server, directories } = target;
   const places = {
     'paths.scenarios': [target.scenariosDirectory],
     paths: Object.values(directories),
     'app.path': [device.path],
-    api: [api.openapi, api.asyncapi, ...api.source],
+    ...Object.fromEntries(SETTINGS_GROUPS.map((group) => [group.name, group.paths(target)])),
     'services.server.cwd': [server?.cwd],
     'driver.runner.testRunner': [device.runner.testRunner],
     plugins: target.plugins,

@@ -11,7 +11,7 @@ import { listRunFiles } from '../../../engine/evidence/run-folder.ts';
 import type { Files, GitSource, ProjectRow } from '../page-calls.ts';
 import { json } from '../database.ts';
 import type { Stores } from '../stores.ts';
-import { unzipStream } from '../storage/transfer.ts';
+import { unzipStream } from '../../../services/storage/transfer.ts';
 import {
   checkFiles,
   describeFiles,

@@ -6,8 +6,8 @@ import path from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { isSameSecret } from '../access/sealing.ts';
-import { LINK_SECONDS, requireInside, type Storage } from './storage.ts';
-import { saveStream } from './transfer.ts';
+import { LINK_SECONDS, requireInside, type Storage } from '../../../services/storage/storage.ts';
+import { saveStream } from '../../../services/storage/transfer.ts';
 
 export const STORE_ROUTE = '/store';
 

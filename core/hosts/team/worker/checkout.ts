@@ -5,14 +5,10 @@ import path from 'node:path';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import type { Target } from '../../../project/target.ts';
-import { backendsFor } from '../../../drivers/backend-for.ts';
-import type { Backend } from '../../../engine/driver.ts';
 import { explainError, UserError } from '../../../base/errors.ts';
 import type { RunListener } from '../../../engine/evidence/events.ts';
 import type { Manifest } from '../../../engine/evidence/manifest.ts';
 import { Masker } from '../../../engine/evidence/masking/masker.ts';
-import { ensureAppServer, type AppServer } from '../../../engine/run/app-server.ts';
-import { learnSecrets } from '../../../engine/run/credentials.ts';
 import { targetFor, withoutEngines } from '../../../engine/run/jobs.ts';
 import { runScenarios } from '../../../engine/run/run.ts';
 import type { Scenario } from '../../../language/scenario/scenario.ts';
@@ -21,6 +17,8 @@ import type { Connection } from '../client/connection.ts';
 import type { Briefing } from '../worker-calls.ts';
 import { writeFiles } from '../projects/files.ts';
 import { guestSuite, withoutFolder } from '../projects/guest.ts';
+import { AppRuntime } from '../../../services/runtime/app-runtime.ts';
+import { secretsFrom } from '../../../services/runtime/runtime.ts';
 
 export class Checkout {
   readonly #briefing: Briefing;
@@ -28,8 +26,7 @@ export class Checkout {
   readonly #signIns = new Map<string, string>();
   #folder = '';
   #loaded: { target: Target; scenarios: Scenario[]; bindings: Bindings } | undefined;
-  #backends: Backend[] = [];
-  #server: AppServer | undefined;
+  readonly #app = new AppRuntime();
 
   constructor(briefing: Briefing) {
     this.#briefing = briefing;
@@ -51,18 +48,12 @@ export class Checkout {
       );
     const scenarios = (choices.browser ?? choices.browsers) ? chosen.map(withoutEngines) : chosen;
     // The worker's own variables, its token among them, are no secrets of a project.
-    const bindings = new Bindings(target, secrets);
-    learnSecrets(scenarios, target, bindings, this.#masker);
-    this.#backends = await backendsFor(
+    const { bindings } = secretsFrom(secrets, target, scenarios, this.#masker);
+    await this.#app.choose(
       target,
       scenarios.map((one) => targetFor(one, target)),
     );
-    this.#server = await ensureAppServer(
-      target.server,
-      { ...process.env, REINS_TOKEN: undefined, ...secrets },
-      signal,
-    );
-    for (const backend of this.#backends) await backend.start();
+    await this.#app.start(target, { ...process.env, REINS_TOKEN: undefined, ...secrets }, signal);
     this.#loaded = { target, scenarios, bindings };
   }
 
@@ -77,10 +68,10 @@ export class Checkout {
       sourceName: '',
       scenarios: scenarios.slice(position, position + 1),
       part: { position, signIns: this.#signIns },
-      backends: this.#backends,
+      backends: this.#app.backends,
       masker: this.#masker,
       keep: target.keep,
-      reusedServer: this.#server ? undefined : target.server?.readyUrl,
+      reusedServer: this.#app.reusedServer,
       listeners: [listener],
       onListenerError: () => undefined,
     });
@@ -93,10 +84,7 @@ export class Checkout {
   }
 
   async close(): Promise<void> {
-    await Promise.allSettled([
-      ...this.#backends.map((backend) => backend.close()),
-      this.#server?.stop(),
-    ]);
+    await Promise.allSettled([this.#app.close()]);
     if (this.#folder) await rm(this.#folder, { recursive: true, force: true });
   }
 }

@@ -31,14 +31,16 @@ export const assert = defineStep({
   run: (entries, context) => awaitAssertions(entries, context, context.followsAction),
 });
 
-const savedBy = ({ message }: Assertion): string[] => Object.keys(message?.save ?? {});
+function savedBy(entry: Assertion): string[] {
+  const { args, definition } = openAssertion(entry);
+  return definition.sets?.(args) ?? [];
+}
 
 /** The kind and what it is about. The expected value is left out, as it may be a credential. */
 export function assertionSubject(entry: Assertion): string {
-  const { kind, args } = openAssertion(entry);
-  if (entry.message) return `${kind} ${entry.message.topic}`;
+  const { kind, args, definition } = openAssertion(entry);
   const subject = kind === 'exists' ? args : (assertionSelectors(entry)[0]?.selector ?? args);
-  return `${kind} ${inlineYaml(subject)}`;
+  return `${kind} ${definition.subject?.(args) ?? inlineYaml(subject)}`;
 }
 
 type Until = 'screenChanged' | 'settled' | { gone: Selector } | Assertion;

@@ -81,6 +81,7 @@ export function containers(step: z.ZodType<object>): Containers {
     group: defineStep({
       description: 'Names some steps, which reports then fold.',
       example: '{ name: Pay, steps: [{ tap: { label: Pay } }] }',
+      isScreenless: true,
       schema: fields({ name: filledText, steps: steps.min(1, 'must not be empty') }),
       nested: ['steps'],
       subject: ({ name }) => name,
@@ -110,6 +111,7 @@ export const use = defineStep({
   description:
     "Stands for a component's steps: a key of this file's `components`, or a file. `with` gives exactly its params.",
   example: '{ component: components/sign-in.yaml, with: { email: qa@example.com } }',
+  isScreenless: true,
   schema: fields(componentCall, { example: '{ component: signIn }' }),
   subject: ({ component }) => component,
 });
@@ -117,6 +119,7 @@ export const use = defineStep({
 export const sleep = defineStep({
   description: 'Pauses for up to 30 seconds, and shows the reason in the report. Prefer `wait`.',
   example: '{ seconds: 2, reason: The server limits retries }',
+  isScreenless: true,
   schema: fields({
     seconds: number((n) => n.gt(0, 'must be more than 0').max(30, 'must be at most 30')),
     reason: text.regex(/\S/, 'must say why'),
@@ -128,6 +131,7 @@ export const sleep = defineStep({
 export const manual = defineStep({
   description: 'Marks what only a person can do. It always fails.',
   example: '{ label: Solve the captcha, bypass: Turn it off on staging }',
+  isScreenless: true,
   schema: fields({ label: filledText, bypass: filledText.optional() }),
   subject: ({ label }) => label,
   async run({ label, bypass }) {

@@ -101,13 +101,16 @@ export const DEVICE_STEPS = {
     'landscape',
     oneOf([...ORIENTATIONS]),
   ),
-  pressButton: deviceStep(
-    'pressButton',
-    'device',
-    'Presses `home`, `volumeUp`, `volumeDown` or, on Android, `appSwitch`. For Back, see `back`.',
-    'home',
-    oneOf([...BUTTONS]),
-  ),
+  pressButton: {
+    short: { verb: 'home', takes: '', args: () => 'home' },
+    ...deviceStep(
+      'pressButton',
+      'device',
+      'Presses `home`, `volumeUp`, `volumeDown` or, on Android, `appSwitch`. For Back, see `back`.',
+      'home',
+      oneOf([...BUTTONS]),
+    ),
+  },
   setPickerValue,
   handleSystemAlert,
   push: deviceStep(

@@ -150,6 +150,7 @@ export const swipe = defineStep({
   description:
     "Scrolls from the centre of `on` by `amount` (0.125) of the extent, or else from the screen's by that much of the screen; `direction` is the finger's. `{ from: [x, y], to: [x, y] }` drags between two points. A browser scrolls by the wheel, or by touch when it emulates a phone.",
   example: '{ on: { id: results }, direction: up, amount: 0.5 }',
+  short: { takes: 'DIRECTION [SEL]', args: (on, direction) => ({ on, direction, amount: 0.5 }) },
   schema: either(
     (value) => isMap(value) && ('from' in value || 'to' in value),
     fields({ from: pair, to: pair }),

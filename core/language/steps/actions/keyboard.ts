@@ -76,6 +76,12 @@ export const fill = defineStep({
   description:
     'Replaces the content of a field. Date, time, colour and range inputs take their standard value. With `orSelect: true`, a `<select>` takes the text as the value of an option.',
   example: '{ into: { label: Email }, text: qa@example.com }',
+  short: {
+    verb: 'type',
+    takes: 'SEL TEXT',
+    args: (into, text) => ({ into, text }),
+    forModels: { verb: 'fill', note: '"text" replaces the content' },
+  },
   schema: fields(
     { into: selector, text, orSelect: flag.optional() },
     { example: '{ into: { label: Email }, text: … }' },
@@ -155,6 +161,11 @@ export const press = defineStep({
   description:
     'Presses a key or a chord, such as `Enter` or `ControlOrMeta+A`. `{ keys, on }` focuses an element first.',
   example: 'Enter',
+  short: {
+    takes: 'KEYS',
+    args: (on, keys) => (on ? { keys, on } : keys),
+    forModels: { note: '"text" is the key' },
+  },
   schema: either(isMap, fields({ keys: filledText, on: selector.optional() }), filledText),
   selectors: (args) => (typeof args === 'string' ? [] : atKeys('on')(args)),
   subject: (args) => (typeof args === 'string' ? args : args.keys),

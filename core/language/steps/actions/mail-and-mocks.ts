@@ -15,6 +15,7 @@ export const email = defineStep({
     "Waits for a new message in the target's mailbox, and stores what `bodyMatches` finds in it: the first group, or else all of the match. Mail from before the preceding action is passed over, as is mail that an earlier step took.",
   example:
     '{ match: { to: qa@example.com }, extract: { var: code, bodyMatches: "\\\\d{6}" }, timeout: 30 }',
+  isScreenless: true,
   schema: fields({
     match: fields({
       to: text.optional(),

@@ -4,6 +4,7 @@ import { fields, list, mapOf, nothing, positiveCount, text, webAddress } from '.
 export const navigate = defineStep({
   description: "Opens an http(s) address, or one relative to the app's.",
   example: '/cart',
+  short: { verb: 'open', takes: 'URL', args: (_sel, address) => address },
   schema: webAddress,
   needs: () => ['navigation'],
   subject: (address) => address,
@@ -14,6 +15,7 @@ export const back = defineStep({
   description:
     "Goes back one page. On Android it presses Back, and on iOS it taps the navigation bar's back button.",
   example: '{}',
+  short: { takes: '', args: () => ({}), forModels: {} },
   schema: nothing,
   run: (_args, { app }) => app.back(),
 });

@@ -7,9 +7,11 @@ import {
   atKeys,
   atRoot,
   defineStep,
+  ON_SELECTOR,
+  under,
+  type ShortForm,
   type StepContext,
   type StepDefinition,
-  under,
 } from '../definition.ts';
 import { fields, flag, fraction, seconds } from '../schema/fields.ts';
 import { actOn, deliver } from '../waiting/receipt.ts';
@@ -47,10 +49,12 @@ function pointerStep(
   gesture: Gesture,
   description: string,
   example: string,
+  short?: ShortForm,
 ): StepDefinition<PointerTarget> {
   return defineStep({
     description,
     example,
+    short,
     schema: pointerTarget,
     needs: () => (gesture === 'hover' || gesture === 'rightTap' ? ['hover'] : []),
     selectors: atRoot,
@@ -68,11 +72,13 @@ export const tap = pointerStep(
   'tap',
   'Taps or clicks one element. Like every pointer step it also takes `at: [x, y]` from the corner, and `modifiers: [Shift]`.',
   '{ role: button, label: Sign in }',
+  { ...ON_SELECTOR, forModels: { note: 'also toggles a box' } },
 );
 export const doubleTap = pointerStep(
   'doubleTap',
   'Taps one element twice in quick succession.',
   '{ label: Buy milk }',
+  ON_SELECTOR,
 );
 export const rightTap = pointerStep(
   'rightTap',
@@ -83,11 +89,13 @@ export const hover = pointerStep(
   'hover',
   'Moves the pointer onto one element and leaves it there.',
   '{ label: Account }',
+  ON_SELECTOR,
 );
 
 export const longPress = defineStep({
   description: 'Holds one element down for `duration` seconds.',
   example: '{ sel: { label: Sencha }, duration: 0.8 }',
+  short: { ...ON_SELECTOR, args: (sel) => ({ sel, duration: 1 }) },
   schema: fields({ sel: pointerTarget, duration: seconds }),
   selectors: ({ sel }) => under(['sel'], atRoot(sel)),
   async run({ sel, duration }, context) {

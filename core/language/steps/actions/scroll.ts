@@ -31,6 +31,10 @@ export const scroll = defineStep({
   description:
     'Scrolls the page, or `within`, until the centre of `to` is in view. `direction` is `down` unless given, and `maxScrolls` is 15.',
   example: '{ to: { label: Row 500 }, within: { id: results }, maxScrolls: 40 }',
+  short: {
+    takes: 'SEL [DIRECTION]',
+    args: (to, direction) => ({ to, direction: direction || undefined }),
+  },
   schema: fields(
     {
       to: selector,

@@ -17,6 +17,12 @@ export const selectOption = defineStep({
   description:
     'Picks in a `<select>` by visible `label` or by value (`option`). A list picks several.',
   example: '{ sel: { label: Sort by }, label: Name }',
+  short: {
+    verb: 'select',
+    takes: 'SEL OPTION',
+    args: (sel, label) => ({ sel, label }),
+    forModels: { note: '"text" is an option\'s label' },
+  },
   schema: fields({
     sel: selector,
     option: oneOrMore(text).optional(),

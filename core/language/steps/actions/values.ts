@@ -33,6 +33,7 @@ export const parseJson = defineStep({
   description:
     'Reads variables out of JSON text by paths such as `items[0].id`. What is not a string is stored as compact JSON.',
   example: '{ from: "${vars.order}", extract: [{ var: id, path: "items[0].id" }] }',
+  isScreenless: true,
   schema: fields({
     from: text,
     extract: list(fields({ var: filledText, path: filledText }))
@@ -55,6 +56,7 @@ export const totp = defineStep({
   description:
     'Stores the six-digit code that an authenticator app would show now for a base32 `secret`.',
   example: '{ secret: "${secrets.TOTP_SEED}", into: { var: code } }',
+  isScreenless: true,
   schema: fields({ secret: filledText, into }),
   subject: (args) => args.into.var,
   sets: (args) => [args.into.var],
@@ -130,6 +132,7 @@ export const generate = defineStep({
   description:
     'Stores a `random` value (`string: { length, charset }`, `int: { min, max }`, `float: { min, max, precision }`, `uuid: {}`) or a `datetime` (a strftime `format`, a `timezone`, and `offsetSeconds`, `offsetMinutes`, `offsetHours`, `offsetDays`).',
   example: '{ random: { string: { length: 8 } }, into: { var: suffix } }',
+  isScreenless: true,
   schema: fields({ random: random.optional(), datetime: datetime.optional(), into }).superRefine(
     exactlyOne('random', 'datetime'),
   ),

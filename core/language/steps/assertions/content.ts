@@ -94,6 +94,7 @@ export const title = defineAssertion({
 export const compare = defineAssertion({
   description: 'A `text`, such as a variable, fits, as for `value`.',
   example: '{ text: "${vars.plan}", equals: Pro }',
+  isScreenless: true,
   schema: fields({ text: plainText, ...comparisonShape }).superRefine(oneOperator),
   judge: (args, { conceal }) => compareText('the text', args.text, args, conceal),
 });

@@ -71,6 +71,7 @@ export const request = defineAssertion({
   description:
     'Exactly `count` such requests were sent, answered or not. Without `count`, one was answered that no other `request` of the list needs.',
   example: '{ method: POST, path: /api/orders, status: 201, body: { gift: true } }',
+  isScreenless: true,
   schema: requestMatcher,
   needs: () => ['network'],
   needsQuiet: ({ count }) => count !== undefined,
@@ -90,6 +91,7 @@ export const request = defineAssertion({
 export const requestSequence = defineAssertion({
   description: 'Requests match in this order, with any others between them.',
   example: '[{ path: /api/session }, { method: POST, path: /api/orders }]',
+  isScreenless: true,
   schema: list(uncountedMatcher).min(1, 'must not be empty'),
   needs: () => ['network'],
   async judge(matchers, { app, conceal }) {
@@ -109,6 +111,7 @@ export const event = defineAssertion({
   description:
     'The app sent such a request, such as an analytics event. `count` takes `equals`, `atLeast` or `atMost`.',
   example: '{ path: /track, body: { name: purchase }, count: { equals: 1 } }',
+  isScreenless: true,
   schema: fields({
     ...requestShape,
     count: fields(boundShape, { example: '{ equals: 1 }' }).superRefine(oneBound).optional(),
@@ -123,6 +126,8 @@ export const responseSchema = defineAssertion({
   description:
     'The first matching response is JSON that is valid under a schema file in the schemas directory. The draft is that of `$schema`, or else 2020-12; `format` is not checked, and `$ref` stays inside the file.',
   example: '{ request: { path: /api/teas }, schema: teas.json }',
+  isScreenless: true,
+  schemaFiles: ({ schema }) => [schema],
   schema: fields({ request: uncountedMatcher, schema: filledText }),
   needs: () => ['network'],
   async judge({ request, schema }, { app, conceal, services }) {

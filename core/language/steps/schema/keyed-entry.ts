@@ -28,22 +28,26 @@ export function keyedEntry<Entry>(entry: KeyedEntry): z.ZodType<Entry> {
   const { noun, example, definitions, options, reserved, refuses } = entry;
   const optionsOf = (name: string): z.ZodRawShape =>
     Object.fromEntries(Object.entries(options).filter(([key]) => !refuses?.(name).includes(key)));
-  const names = Object.keys(definitions);
-  const shapes = new Map(
-    Object.entries(definitions).map(([name, { schema }]) => [
-      name,
-      fields({ [name]: schema, ...optionsOf(name) }, { reserved }),
-    ]),
-  );
+  // Features add definitions after this has run, so each is read only when it is needed.
+  const shapes = new Map<string, z.ZodType>();
+  const shapeOf = (name: string): z.ZodType | undefined => {
+    const { schema } = definitions[name] ?? {};
+    if (schema && !shapes.has(name))
+      shapes.set(name, fields({ [name]: schema, ...optionsOf(name) }, { reserved }));
+    return shapes.get(name);
+  };
 
   // One map of every key lets an editor complete them, and name the one that is misspelt.
-  const keys = Object.entries(definitions).map(([name, { schema, description, example }]) => [
-    name,
-    (example === '{}' ? schema.nullish() : schema.optional()).describe(description),
-  ]);
-  const outline = z
-    .strictObject({ ...(Object.fromEntries(keys) as z.ZodRawShape), ...options })
-    .meta({ oneOf: names.map((name) => ({ required: [name] })) });
+  const outline = z.lazy(() => {
+    const keys = Object.entries(definitions).map(([name, { schema, description, example }]) => [
+      name,
+      (example === '{}' ? schema.nullish() : schema.optional()).describe(description),
+    ]);
+    return z
+      .strictObject({ ...(Object.fromEntries(keys) as z.ZodRawShape), ...options })
+      .meta({ oneOf: Object.keys(definitions).map((name) => ({ required: [name] })) });
+  });
+  const isNamed = (name: string): boolean => Object.hasOwn(definitions, name);
 
   return parsedBy(outline, (value, context) => {
     const refuse = (message: string, key?: string): never => {
@@ -51,14 +55,14 @@ export function keyedEntry<Entry>(entry: KeyedEntry): z.ZodType<Entry> {
       context.addIssue({ ...(key === undefined ? { code: 'custom' } : atKey), message });
       return z.NEVER;
     };
-    if (typeof value === 'string' && names.includes(value)) {
+    if (typeof value === 'string' && isNamed(value)) {
       return refuse(
         `Write it with its arguments, as \`- ${value}: ${definitions[value]?.example}\`.`,
       );
     }
     if (!isMap(value)) return refuse(`Each ${noun} is a map, such as \`- ${example}\`.`);
-    const [name, second] = Object.keys(value).filter((key) => names.includes(camelCase(key)));
-    const shape = name === undefined ? undefined : shapes.get(camelCase(name));
+    const [name, second] = Object.keys(value).filter((key) => isNamed(camelCase(key)));
+    const shape = name === undefined ? undefined : shapeOf(camelCase(name));
     if (second) {
       return refuse(`"${name}" and "${second}" are two ${noun}s: start each with a dash.`, second);
     }
@@ -72,6 +76,6 @@ export function keyedEntry<Entry>(entry: KeyedEntry): z.ZodType<Entry> {
     if (advice) return refuse(advice, stranger);
     return reserved.includes(camelCase(stranger))
       ? refuse(reservedName(noun, stranger), stranger)
-      : refuse(unknownName(noun, stranger, names), stranger);
+      : refuse(unknownName(noun, stranger, Object.keys(definitions)), stranger);
   }).meta({ id: noun });
 }

@@ -3,7 +3,6 @@ import type { Size, Snapshot } from '../../../language/element/element.ts';
 import type { RankedSelector } from '../../../language/element/ranking/rank.ts';
 import { DEFAULT_ID_ATTRIBUTE, DEFAULT_VIEWPORT } from '../../../language/scenario/settings.ts';
 import type { Tab } from '../../../language/steps/app.ts';
-import type { RequestName } from '../../../features/api/studio/calls.ts';
 
 /** A fault with its remedy, ready to show in place. */
 export interface Fault {
@@ -178,6 +177,13 @@ export function initialState(host: StudioState['host']): StudioState {
     startRun: null,
     dump: null,
   };
+}
+
+/** Tells one row of the network pane from the others. */
+export interface RequestName {
+  method: string;
+  url: string;
+  durationMs: number;
 }
 
 export type LogEntry =

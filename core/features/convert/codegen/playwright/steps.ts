@@ -8,7 +8,15 @@ import {
   selectorIn,
 } from '../../../../language/steps/schema/selector-schema.ts';
 import type { Step } from '../../../../language/steps/step.ts';
-import { indent, type Lines, type Place, plain, refuse, type StepWriters } from '../language.ts';
+import {
+  indent,
+  lacking,
+  plain,
+  refuse,
+  type Lines,
+  type Place,
+  type StepWriters,
+} from '../language.ts';
 import { actsOnField } from '../web.ts';
 import { limit, matcher, requestCount } from './checks.ts';
 import { locator } from './locators.ts';
@@ -98,6 +106,12 @@ function mailbox({ target }: Place): object {
 }
 
 export const STEPS: StepWriters = {
+  // prettier-ignore
+  ...lacking(
+    'explore', 'web', 'openUrl', 'setLocation', 'setClipboard', 'clearClipboard',
+    'setOrientation', 'pressButton', 'setPickerValue', 'handleSystemAlert', 'push',
+    'overrideStatusBar', 'clearStatusBar', 'background', 'foreground', 'clearKeychain',
+  ),
   tap: pointer('click'),
   doubleTap: pointer('dblclick'),
   rightTap: pointer('click', { button: 'right' }),
@@ -221,7 +235,8 @@ export const STEPS: StepWriters = {
     const [other] = Object.keys(others);
     if (other !== undefined) return refuse(`The \`${other}\` of an http step`);
     if (Array.isArray(status) || /xx$/.test(String(status))) return refuse('A choice of statuses');
-    if (place.target.api.url ?? Object.keys(place.target.api.headers)[0])
+    const { api } = place.target as { api?: { url?: string; headers: object } };
+    if (api?.url ?? Object.keys(api?.headers ?? {})[0])
       return refuse('An http step with `api` settings');
     const sent = `await ${call('send', url, { method, headers, body, status: maybe(status as number | undefined, number), ...(timeout && limit(place)) })}`;
     return saveBody === undefined ? `${sent};` : setVar(saveBody, sent);

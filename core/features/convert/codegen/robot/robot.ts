@@ -13,17 +13,18 @@ import type { Step } from '../../../../language/steps/step.ts';
 import { asLiteral } from '../../../../language/steps/schema/tokens.ts';
 import {
   capitalised,
-  type CheckWriters,
   fixed,
   indent,
-  type Language,
-  type Lines,
+  lacking,
   partsOf,
-  type Place,
   plain,
-  type Program,
   refuse,
   spaced,
+  type CheckWriters,
+  type Language,
+  type Lines,
+  type Place,
+  type Program,
   type StepWriters,
   type Test,
 } from '../language.ts';
@@ -82,6 +83,14 @@ function stroke(
 }
 
 const STEPS: StepWriters = {
+  // prettier-ignore
+  ...lacking(
+    'tapPoint', 'upload', 'pinch', 'rotate', 'switchTab', 'closeTab', 'explore', 'forEach',
+    'web', 'setMocks', 'email', 'parseJson', 'totp', 'generate', 'openUrl', 'setLocation',
+    'setClipboard', 'clearClipboard', 'setOrientation', 'pressButton', 'setPickerValue',
+    'handleSystemAlert', 'push', 'overrideStatusBar', 'clearStatusBar', 'background',
+    'foreground', 'clearKeychain',
+  ),
   tap: click(),
   doubleTap: click('left', 'clickCount=2'),
   rightTap: click('right'),
@@ -185,6 +194,11 @@ const inState = (state: string) => (sel: Selector, place: Place) =>
   row('Get Element States', of(sel, place), 'contains', state);
 
 const CHECKS: CheckWriters = {
+  // prettier-ignore
+  ...lacking(
+    'download', 'request', 'requestSequence', 'event', 'responseSchema', 'visual', 'clipboard',
+    'intact', 'compare',
+  ),
   exists: (args, place) =>
     row(
       'Get Element Count',

@@ -10,7 +10,7 @@ import {
   S3Client,
 } from '@aws-sdk/client-s3';
 import { getSignedUrl } from '@aws-sdk/s3-request-presigner';
-import { messageOf, UserError } from '../../../base/errors.ts';
+import { messageOf, UserError } from '../../base/errors.ts';
 import { LINK_SECONDS, type Storage } from './storage.ts';
 
 /** Its credentials, region and endpoint come from the `AWS_*` variables. */

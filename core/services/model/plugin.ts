@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { Target } from '../../../project/target.ts';
-import { withContext } from '../../../services/plugins/plugin-context.ts';
-import { pluginsOf } from '../../../services/plugins/plugins.ts';
+import type { Target } from '../../project/target.ts';
+import { withContext } from '../plugins/plugin-context.ts';
+import { pluginsOf } from '../plugins/plugins.ts';
 import type { Provider } from './provider.ts';
 
 /** The first plugin with a `model`, if the target has one. */

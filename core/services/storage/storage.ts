@@ -1,5 +1,5 @@
 import type { Readable } from 'node:stream';
-import { UserError } from '../../../base/errors.ts';
+import { UserError } from '../../base/errors.ts';
 
 export const LINK_SECONDS = { read: 15 * 60, write: 60 * 60 };
 

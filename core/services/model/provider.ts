@@ -1,7 +1,7 @@
 import type { z } from 'zod';
-import { UserError } from '../../../base/errors.ts';
-import type { Usage } from '../../../engine/evidence/manifest.ts';
-import type { Masked } from '../../../engine/evidence/masking/masked.ts';
+import { UserError } from '../../base/errors.ts';
+import type { Usage } from '../../engine/evidence/manifest.ts';
+import type { Masked } from '../../engine/evidence/masking/masked.ts';
 
 export interface Message {
   role: 'user' | 'assistant';

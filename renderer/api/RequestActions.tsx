@@ -1,6 +1,6 @@
 import { CircleCheck, Drama, Sprout } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { RequestName } from '../../core/features/api/studio/calls.ts';
+import type { RequestName } from '../../core/services/studio/calls/state.ts';
 import { api } from '../host/host.ts';
 import { act } from '../state/calls.ts';
 import { Button } from '../ui/Button.tsx';

@@ -1,23 +1,18 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { addCommand, commaList, wholeNumber, withAppOptions } from './command.ts';
+import {
+  addCommand,
+  commaList,
+  seconds,
+  variable,
+  wholeNumber,
+  withAppOptions,
+} from '../../services/terminal/command.ts';
 import type { RunOptions } from '../../engine/run/run-options.ts';
-
-export function seconds(typed: string): number {
-  const value = Number(typed);
-  if (typed.trim() !== '' && value >= 0 && value <= 86_400) return value;
-  throw new InvalidArgumentError('It takes a number of seconds, such as 5 or 0.5.');
-}
 
 function shard(typed: string): RunOptions['shard'] {
   const [, index = 0, total = 0] = (/^(\d{1,5})\/(\d{1,5})$/.exec(typed.trim()) ?? []).map(Number);
   if (index >= 1 && index <= total) return { index, total };
   throw new InvalidArgumentError('It takes a part and the number of parts, such as 1/4.');
-}
-
-export function variable(typed: string, earlier: RunOptions['var']): RunOptions['var'] {
-  const [, name, value = ''] = /^([^=]+)=(.*)$/s.exec(typed) ?? [];
-  if (name) return { ...earlier, [name]: value };
-  throw new InvalidArgumentError('It takes a name and a value, such as city=Kyoto.');
 }
 
 export function addRunCommand(program: Command, group: string): Command {
@@ -115,7 +110,7 @@ export function addRunCommand(program: Command, group: string): Command {
     .option('--json', 'print the manifest on stdout, and all else on stderr')
     .action(async (files: string[], options: RunOptions) => {
       process.exitCode = await (
-        await import('./run-suite.ts')
+        await import('./run.ts')
       ).run([...files, ...(options.scenario ?? [])], options);
     });
 }

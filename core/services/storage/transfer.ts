@@ -3,9 +3,9 @@ import { createReadStream, createWriteStream } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { UserError } from '../../../base/errors.ts';
-import { listRunFiles } from '../../../engine/evidence/run-folder.ts';
-import { unzip } from '../../../base/unzip.ts';
+import { UserError } from '../../base/errors.ts';
+import { listRunFiles } from '../../engine/evidence/run-folder.ts';
+import { unzip } from '../../base/unzip.ts';
 import { requireInside, type Storage } from './storage.ts';
 
 export const MOST_SENT_BYTES = 1024 ** 3;

@@ -1,10 +1,10 @@
 import type { z } from 'zod';
-import type { Environment } from '../../../project/project.ts';
-import type { Target } from '../../../project/target.ts';
-import { UserError } from '../../../base/errors.ts';
-import type { Usage } from '../../../engine/evidence/manifest.ts';
-import type { Masker } from '../../../engine/evidence/masking/masker.ts';
-import { parseJson } from '../../../language/steps/schema/json.ts';
+import type { Environment } from '../../project/project.ts';
+import type { Target } from '../../project/target.ts';
+import { UserError } from '../../base/errors.ts';
+import type { Usage } from '../../engine/evidence/manifest.ts';
+import type { Masker } from '../../engine/evidence/masking/masker.ts';
+import { parseJson } from '../../language/steps/schema/json.ts';
 import { type Message, ModelStop, type Provider } from './provider.ts';
 import { type ModelSettings, modelSettingsOf } from './settings.ts';
 

@@ -3,7 +3,7 @@ import { credentialWord } from '../../../language/element/credential.ts';
 import { UserError } from '../../../base/errors.ts';
 import type { ElementTree } from '../../../language/element/tree.ts';
 import type { Session } from '../../../engine/session/session.ts';
-import type { SeenElement } from './screen-text.ts';
+import type { SeenElement } from '../../record/index.ts';
 
 /** Android's own prompts lie over an app without taking the user out of it. */
 const SYSTEM_PROMPT = /^android$|\.permissioncontroller$|\.packageinstaller$/;

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { z } from 'zod';
-import { parseJson } from '../../../language/steps/schema/json.ts';
+import { parseJson } from '../../language/steps/schema/json.ts';
 import { ModelStop, type Provider } from './provider.ts';
 import type { ModelSettings } from './settings.ts';
 

@@ -8,8 +8,8 @@ import {
   mapOf,
   oneOf,
   oneOrMore,
-} from '../../../language/steps/schema/fields.ts';
-import { statusCode } from '../../../language/steps/requests.ts';
+} from '../../language/steps/schema/fields.ts';
+import { statusCode } from '../../language/steps/requests.ts';
 
 export const PLACES = ['path', 'query', 'header', 'body'] as const;
 const VALUE_TYPES = ['string', 'integer', 'number', 'boolean', 'array', 'object'] as const;

@@ -1,7 +1,7 @@
 import Anthropic from '@anthropic-ai/sdk';
 import { zodOutputFormat } from '@anthropic-ai/sdk/helpers/zod';
-import type { Environment } from '../../../project/project.ts';
-import { messageOf } from '../../../base/errors.ts';
+import type { Environment } from '../../project/project.ts';
+import { messageOf } from '../../base/errors.ts';
 import { type Message, ModelStop, type Provider, refusedWith, unreachable } from './provider.ts';
 import type { ModelSettings } from './settings.ts';
 

@@ -3,7 +3,7 @@ import type { UiElement } from '../../../language/element/element.ts';
 import { messageOf, UserError } from '../../../base/errors.ts';
 import type { Selector } from '../../../language/element/selector.ts';
 import { ElementTree } from '../../../language/element/tree.ts';
-import { Locator } from '../../record/locate.ts';
+import { Locator } from '../locate.ts';
 import { SecretStore } from '../../../services/studio/secret-store.ts';
 import { declaredSecrets } from '../../../engine/session/bindings.ts';
 import type { Session, StepResult } from '../../../engine/session/session.ts';

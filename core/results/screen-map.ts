@@ -1,12 +1,15 @@
 import path from 'node:path';
 import { z } from 'zod';
-import { displayPath, readUserFile } from '../../../base/files.ts';
-import type { Target } from '../../../project/target.ts';
-import { UserError } from '../../../base/errors.ts';
-import type { Selector } from '../../../language/element/selector.ts';
-import { createRunFolder, listRuns } from '../../../engine/evidence/run-folder.ts';
-import { parseJson } from '../../../language/steps/schema/json.ts';
-import { type Step, step } from '../../../language/steps/step.ts';
+import { displayPath, readUserFile } from '../base/files.ts';
+import type { Target } from '../project/target.ts';
+import { UserError } from '../base/errors.ts';
+import type { Selector } from '../language/element/selector.ts';
+import { createRunFolder, listRuns } from '../engine/evidence/run-folder.ts';
+import { parseJson } from '../language/steps/schema/json.ts';
+import { type Step, step } from '../language/steps/step.ts';
+import { hash } from 'node:crypto';
+import { screenIdentity } from '../language/element/screen-identity.ts';
+import type { Snapshot } from '../language/element/element.ts';
 
 export const MAP_NAME = 'screenmap.json';
 const MAP_SCHEMA = 'reins.screenmap.v1';
@@ -122,4 +125,9 @@ export async function mapToGrow(
   const newest = await newestCrawl(root, name);
   if (newest) return newest;
   throw new UserError(`There is no map of ${name} to go on with.`, 'reins crawl');
+}
+
+/** What a crawl's map calls that screen. */
+export function screenId(snapshot: Snapshot): string {
+  return hash('sha256', screenIdentity(snapshot)).slice(0, 10);
 }

@@ -1,12 +1,12 @@
 import type { z } from 'zod';
-import { UserError } from '../../../base/errors.ts';
+import { UserError } from '../../base/errors.ts';
 import {
   fields,
   filledText,
   oneOf,
   positive,
   positiveCount,
-} from '../../../language/steps/schema/fields.ts';
+} from '../../language/steps/schema/fields.ts';
 
 const schema = fields({
   provider: oneOf(['anthropic', 'bedrock', 'claude-cli', 'openai']).optional(),

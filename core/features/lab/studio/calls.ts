@@ -1,0 +1,59 @@
+// The calls of the lab.
+import { oc, type } from '@orpc/contract';
+import { z } from 'zod';
+import type { FlakeReport } from '../flakes/cause.ts';
+import type { Repair } from '../repair/repair.ts';
+import type { StabilityCheck } from '../stability/check.ts';
+import type { Day, Result, SelectorFailures, Series } from '../../../results/history/history.ts';
+import { attempt, type AttemptName } from '../../../services/studio/calls/runs.ts';
+
+export type { FlakeReport, Repair, StabilityCheck };
+
+export interface RankedSeries extends Series {
+  /** Oldest first. */
+  recent: boolean[];
+}
+
+export interface Ranking {
+  series: RankedSeries[];
+  /** How many there are in all. */
+  total: number;
+  selectors: SelectorFailures[];
+  days: Day[];
+}
+
+export interface SeriesDetail {
+  /** Oldest first. */
+  results: Result[];
+  /** Null when its file no longer has it. */
+  quarantined: boolean | null;
+}
+
+const series = z.object({ id: z.int() });
+/** `picked` is the ref of the element that a person chose on the failing screen. */
+const repair = attempt.extend({ picked: z.string().optional() });
+
+export const lab = {
+  /** Replays the open flow under these conditions, in the mirror. Null when it is stopped. */
+  check: oc
+    .input(z.object({ vary: z.array(z.enum(['fresh', 'viewport', 'locale', 'slow'])) }))
+    .output(type<StabilityCheck | null>()),
+  /** The open flow's newest. */
+  lastCheck: oc.output(type<StabilityCheck | null>()),
+  /** Puts in the best selector of that row of the newest check. */
+  swap: oc.input(z.object({ row: z.int() })),
+
+  diagnose: oc.input(repair).output(type<Repair>()),
+  /**
+   * Makes the edit and runs the scenario again. It stays only if the step then passes. Null when
+   * the run is stopped, or the edit went into unsaved text, which then runs in the mirror.
+   */
+  accept: oc
+    .input(repair)
+    .output(type<{ isKept: boolean; rerun: AttemptName; failure: string | null } | null>()),
+
+  ranking: oc.output(type<Ranking>()),
+  series: oc.input(series).output(type<SeriesDetail>()),
+  explain: oc.input(series).output(type<FlakeReport>()),
+  quarantine: oc.input(series.extend({ on: z.boolean() })),
+};

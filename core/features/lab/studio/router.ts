@@ -1,0 +1,40 @@
+import { implement, type Router } from '@orpc/server';
+import { explainFlake } from '../flakes/cause.ts';
+import type { History } from '../../../results/history/history.ts';
+import { detailOf, rankingOf, requireSeries } from './flaky.ts';
+import { lab as calls } from './calls.ts';
+import type { StudioParts } from '../../../services/studio/playback.ts';
+import type { Lab } from './lab.ts';
+
+export function labRouter(
+  parts: StudioParts & { lab: Lab; recording: { requireOff(): void } },
+): Router<typeof calls, Record<never, never>> {
+  const { workspace, recording, lab } = parts;
+  const history = (): History => workspace.requireProject().history;
+  const os = implement(calls);
+  return os.router({
+    check: os.check.handler(({ input }) => {
+      recording.requireOff();
+      return lab.check(input.vary);
+    }),
+    lastCheck: os.lastCheck.handler(() => lab.lastCheck()),
+    swap: os.swap.handler(({ input }) => {
+      recording.requireOff();
+      return lab.swap(input.row);
+    }),
+    diagnose: os.diagnose.handler(async ({ input }) => (await lab.diagnose(input)).repair),
+    accept: os.accept.handler(({ input }) => {
+      recording.requireOff();
+      return lab.accept(input);
+    }),
+    ranking: os.ranking.handler(() => rankingOf(history())),
+    series: os.series.handler(({ input }) => detailOf(history(), input.id, lab.files)),
+    explain: os.explain.handler(async ({ input }) =>
+      explainFlake(await requireSeries(history(), input.id), history()),
+    ),
+    quarantine: os.quarantine.handler(({ input }) => {
+      recording.requireOff();
+      return lab.quarantine(input.id, input.on);
+    }),
+  });
+}

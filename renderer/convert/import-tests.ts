@@ -1,0 +1,20 @@
+import { counted } from '../../core/base/wording.ts';
+import { api, pathOf } from '../host/host.ts';
+import { notify } from '../state/notices.ts';
+import { useView } from '../state/view.ts';
+
+export async function importTests(files: File[]): Promise<void> {
+  const imported = await api.conversions.import({
+    files: files.map((content) => ({ content, path: pathOf(content) })),
+  });
+  if (!imported) return void (await api.dump.open({ file: files[0]! }));
+  useView.setState({ page: 'flow', editor: 'steps' });
+  const lines = imported.map(
+    ({ file, commands, unconverted }) =>
+      `Imported ${commands - unconverted} of ${counted(commands, 'command')} as ${file}.`,
+  );
+  const rest = imported.some(({ unconverted }) => unconverted > 0)
+    ? ['The others are marked among the steps.']
+    : [];
+  notify('info', { message: [...lines, ...rest].join('\n') });
+}
