@@ -1,25 +1,19 @@
 // On a large page, most queries are answered without walking all of it.
 import type { Frame } from '../../core/language/element/element.ts';
 import { overlapOf } from '../../core/language/element/geometry.ts';
-import { type Selector, selectorParts } from '../../core/language/element/selector.ts';
+import { selectorParts } from '../../core/language/element/selector.ts';
 import { focusedNode, frameOf, lineageOf } from './dom.ts';
 import { nodeOf } from './refs.ts';
+import type { SnapshotQuery } from '../../core/language/element/snapshot-query.ts';
 
 /** Below this, the whole walk costs about as little as choosing. */
 const LARGE_PAGE = 3000;
 /** On each side of an element. Far more than its fingerprint takes, as many nodes are not listed. */
 const NEIGHBOURS = 400;
 
-export interface FrameQuery {
+export interface FrameQuery extends SnapshotQuery {
   idAttribute: string;
   css: string[];
-  only?: Selector[];
-  around?: string;
-  refs?: string[];
-  focused?: boolean;
-  outline?: boolean;
-  hiddenFields?: boolean;
-  inView?: boolean;
   /** Lets the page draw first, and asks what each document is still busy with. */
   work?: true;
 }

@@ -12,6 +12,7 @@ import { FaultNote } from '../ui/FaultNote.tsx';
 import { includesText } from '../ui/format.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import '../flaky/flaky.css';
+import { TableHead } from '../ui/TableHead.tsx';
 
 const DRIFT = {
   matched: 'Matches',
@@ -28,8 +29,8 @@ function openFlow(file: string): void {
 
 export function OperationsPage(): ReactNode {
   const [readings, setReadings] = useState(0);
-  // eslint-disable-next-line react-hooks/exhaustive-deps -- A new reading is the reason to ask again.
   const { value: rows, fault } = useAnswer(
+    // eslint-disable-next-line react-hooks/exhaustive-deps -- A new reading is the reason to ask again.
     useCallback(() => api.apiTests.operations(), [readings]),
   );
   const [filter, setFilter] = useState('');
@@ -88,15 +89,7 @@ export function OperationsPage(): ReactNode {
 function Table({ rows }: { rows: OperationRow[] }): ReactNode {
   return (
     <table aria-label="Operations" className="operations">
-      <thead>
-        <tr>
-          {['Route', 'Id', 'Tested by', 'Source'].map((title) => (
-            <th key={title} scope="col">
-              {title}
-            </th>
-          ))}
-        </tr>
-      </thead>
+      <TableHead columns={['Route', 'Id', 'Tested by', 'Source']} />
       <tbody>
         {rows.map((row) => {
           const {

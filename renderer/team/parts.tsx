@@ -6,6 +6,7 @@ import { Awaited } from '../ui/Awaited.tsx';
 import { Button } from '../ui/Button.tsx';
 import { FaultNote } from '../ui/FaultNote.tsx';
 import { refresh } from './state.ts';
+import { TableHead } from '../ui/TableHead.tsx';
 
 export function Sheet({
   title,
@@ -46,15 +47,7 @@ export function Table({ label, columns, rows, none }: TableProps): ReactNode {
   if (rows.length === 0) return <p className="muted">{none}</p>;
   return (
     <table aria-label={label} className="operations">
-      <thead>
-        <tr>
-          {columns.map((title) => (
-            <th key={title} scope="col">
-              {title}
-            </th>
-          ))}
-        </tr>
-      </thead>
+      <TableHead columns={columns} />
       <tbody>
         {rows.map(([key, ...cells]) => (
           <tr key={key}>

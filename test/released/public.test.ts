@@ -9,7 +9,6 @@ import { program } from '../../core/hosts/cli/program.ts';
 import { FLAT_NAMES, SETTING_LIST } from '../../core/project/config/settings.ts';
 import { ASSERTIONS } from '../../core/language/steps/assertion.ts';
 import { STEPS } from '../../core/language/steps/step.ts';
-import { serverCalls } from '../../core/hosts/team/worker-calls.ts';
 import { ROUTES } from '../../core/hosts/team/http.ts';
 import { runCli } from '../hosts/cli/cli.ts';
 import { REPOSITORY } from '../e2e/fixtures/processes.ts';
@@ -66,9 +65,6 @@ test('the names in files, the exports, the tools and the routes', () => {
       ['', ...Object.keys(input.shape)].map((key) => `mcp ${name} ${key}`.trim()),
     ),
     ...ROUTES.map((route) => `route ${route}`),
-    ...Object.entries(serverCalls).flatMap(([group, calls]) =>
-      Object.keys(calls).map((name) => `route /rpc/${group}/${name}`),
-    ),
   ]);
 });
 

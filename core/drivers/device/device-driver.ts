@@ -3,13 +3,8 @@ import type { Launch } from '../../project/config/device-settings.ts';
 import type { Point, Snapshot, UiElement } from '../../language/element/element.ts';
 import { UserError } from '../../base/errors.ts';
 import { centreOf, holdsPoint } from '../../language/element/geometry.ts';
-import type {
-  KeyAction,
-  PointerAction,
-  Reach,
-  ReachOptions,
-  SnapshotQuery,
-} from '../../language/steps/app.ts';
+import type { KeyAction, PointerAction, Reach, ReachOptions } from '../../language/steps/app.ts';
+import type { SnapshotQuery } from '../../language/element/snapshot-query.ts';
 import type { Capability } from '../../language/steps/capabilities.ts';
 import { NoAnswer } from '../../language/steps/waiting/progress.ts';
 import type { Exchange } from '../../language/steps/requests.ts';

@@ -12,8 +12,8 @@ import type {
   PointerAction,
   Reach,
   ReachOptions,
-  SnapshotQuery,
 } from '../../language/steps/app.ts';
+import type { SnapshotQuery } from '../../language/element/snapshot-query.ts';
 import type { Capability } from '../../language/steps/capabilities.ts';
 import type { Exchange, Mock } from '../../language/steps/requests.ts';
 import type {

@@ -472,6 +472,5 @@ export class Session {
 }
 
 function timeoutFloor(): number {
-  const { REINS_MIN_WAIT_TIMEOUT, BAJUTSU_MIN_WAIT_TIMEOUT } = process.env;
-  return Number(REINS_MIN_WAIT_TIMEOUT ?? BAJUTSU_MIN_WAIT_TIMEOUT) || 0;
+  return Number(process.env.REINS_MIN_WAIT_TIMEOUT) || 0;
 }

@@ -2,7 +2,7 @@ import type { Driver, Observation } from '../../engine/driver.ts';
 import type { UserInput } from '../../engine/user-input.ts';
 import type { Point, Snapshot } from '../../language/element/element.ts';
 import { cssOf } from '../../language/element/selector.ts';
-import type { SnapshotQuery } from '../../language/steps/app.ts';
+import type { SnapshotQuery } from '../../language/element/snapshot-query.ts';
 
 /**
  * Lets the recorder treat input in a real window as its own. That input has reached the app

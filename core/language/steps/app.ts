@@ -4,6 +4,7 @@ import type { Selector } from '../element/selector.ts';
 import type { Capability } from './capabilities.ts';
 import type { DeviceControl } from './device-control.ts';
 import type { Exchange, Mock } from './requests.ts';
+import type { SnapshotQuery } from '../element/snapshot-query.ts';
 
 export const MODIFIERS = ['Alt', 'Control', 'ControlOrMeta', 'Meta', 'Shift'] as const;
 export type Modifier = (typeof MODIFIERS)[number];
@@ -28,28 +29,6 @@ export type KeyAction =
   | { kind: 'insert'; text: string }
   /** An input method's unfinished text. */
   | { kind: 'compose'; text: string };
-
-export interface SnapshotQuery {
-  /**
-   * Allows a partial snapshot, in which these selectors match just as in the whole one. Its other
-   * elements may be blank.
-   */
-  only?: Selector[];
-  /** CSS selectors to try, besides those in `only`. */
-  css?: string[];
-  /** Allows a partial snapshot that holds this element's surroundings, for its fingerprint. */
-  around?: string;
-  /** Elements that a partial snapshot must hold in full. */
-  refs?: string[];
-  /** Likewise for the element with the focus. */
-  focused?: boolean;
-  /** Keeps every element that a pointer can reach, if only as a blank with its frame. */
-  outline?: boolean;
-  /** Lets selectors reach the hidden file inputs, checkboxes and radio buttons too. */
-  hiddenFields?: boolean;
-  /** Allows a partial snapshot that holds what is in or near the viewport. */
-  inView?: boolean;
-}
 
 export interface ReachOptions {
   /** `act` scrolls and waits for stillness; `look` changes nothing and minds transparency. */

@@ -60,3 +60,11 @@ export function variable(typed: string, earlier: RunOptions['var']): RunOptions[
 }
 
 export const NO_SCREENSHOT = ['--no-screenshot', 'send the model no picture'] as const;
+
+/** For a command that runs steps in order to say or write something. */
+export function withReplayOptions(command: Command): Command {
+  return withAppOptions(command)
+    .option('--timeout <seconds>', 'how long an action or an assertion may wait', seconds)
+    .option('--var <name=value>', 'a value for ${vars.name}; repeatable', variable)
+    .option('--json', 'print the result as JSON');
+}

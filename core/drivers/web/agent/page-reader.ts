@@ -12,7 +12,8 @@ import {
 import { UserError } from '../../../base/errors.ts';
 import { overlapOf } from '../../../language/element/geometry.ts';
 import { cssOf } from '../../../language/element/selector.ts';
-import type { Reach, ReachOptions, SnapshotQuery } from '../../../language/steps/app.ts';
+import type { Reach, ReachOptions } from '../../../language/steps/app.ts';
+import type { SnapshotQuery } from '../../../language/element/snapshot-query.ts';
 import type { PickPurpose, Pointed } from '../../../engine/driver.ts';
 import { type FrameAgent, type FrameAgents, unlessGone } from './frame-agents.ts';
 

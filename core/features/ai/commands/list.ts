@@ -3,10 +3,8 @@ import {
   addCommand,
   commaList,
   NO_SCREENSHOT,
-  seconds,
-  variable,
   wholeNumber,
-  withAppOptions,
+  withReplayOptions,
 } from '../../../services/terminal/command.ts';
 import type { CrawlFlags } from './crawl.ts';
 import type { ExploreOptions } from './explore.ts';
@@ -15,11 +13,9 @@ import type { Adviser } from '../../lab/index.ts';
 
 export function addModelCommands(program: Command): void {
   const command = (usage: string, description: string, example: string): Command =>
-    withAppOptions(addCommand(program, usage, 'Have tests written:', description, example))
-      .option('--headed', 'show the browser')
-      .option('--timeout <seconds>', 'how long an action or an assertion may wait', seconds)
-      .option('--var <name=value>', 'a value for ${vars.name}; repeatable', variable)
-      .option('--json', 'print the result as JSON');
+    withReplayOptions(
+      addCommand(program, usage, 'Have tests written:', description, example),
+    ).option('--headed', 'show the browser');
   const SECRET = [
     '--secret <name>',
     'a secret that the model may have typed, unseen; repeatable',

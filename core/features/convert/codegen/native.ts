@@ -7,11 +7,13 @@ import { asLiteral } from '../../../language/steps/schema/tokens.ts';
 import {
   escapedBy,
   indent,
-  type Lines,
+  lacking,
   partsOf,
-  type Place,
   plain,
   refuse,
+  type Lines,
+  type Place,
+  type StepWriters,
   type Test,
 } from './language.ts';
 
@@ -48,6 +50,32 @@ export const braced = (head: string, lines: Lines, tail = '}'): Lines => [
   ...indent(lines, 4),
   tail,
 ];
+
+// prettier-ignore
+export const STEPS_OUT_OF_REACH = lacking(
+  'rightTap', 'hover', 'selectOption', 'upload', 'navigate', 'forward', 'reload', 'switchTab',
+  'closeTab', 'setViewport', 'explore', 'forEach', 'web', 'setMocks', 'email', 'parseJson', 'totp',
+  'generate', 'setLocation', 'handleSystemAlert', 'push', 'overrideStatusBar', 'clearStatusBar',
+  'clearKeychain',
+);
+// prettier-ignore
+export const CHECKS_OUT_OF_REACH = lacking(
+  'attribute', 'url', 'title', 'download', 'request', 'requestSequence', 'event', 'responseSchema',
+  'visual', 'clipboard', 'intact', 'compare',
+);
+
+/** An `if` step, whose condition is what its check would wait for. */
+export function branchWith(enclose: (condition: string) => string): StepWriters['if'] {
+  return ({ condition }, place) => {
+    const [check = '', more] = place.check(condition);
+    const otherwise = place.nested('else');
+    return [
+      `if ${enclose(more ? refuse('This condition') : check.slice(check.indexOf('{ ') + 2, -2))} {`,
+      ...indent(place.nested('then'), 4),
+      ...(otherwise.length > 0 ? braced('} else {', otherwise) : ['}']),
+    ];
+  };
+}
 
 /** As a regex of Java's or of ICU's for the whole text, written as a scenario's text. */
 export function globPattern(globs: string | string[]): string {

@@ -26,12 +26,15 @@ import {
 import {
   boundOf,
   braced,
+  branchWith,
+  CHECKS_OUT_OF_REACH,
   foundIn,
   globPattern,
   launchOf,
   methodsOf,
   operatorOf,
   refuseWebOptions,
+  STEPS_OUT_OF_REACH,
   textIn,
 } from './native.ts';
 
@@ -146,13 +149,14 @@ function stroke(
 }
 
 const STEPS: StepWriters = {
-  // prettier-ignore
+  ...STEPS_OUT_OF_REACH,
   ...lacking(
-    'rightTap', 'hover', 'selectOption', 'upload', 'rotate', 'navigate', 'forward', 'reload',
-    'switchTab', 'closeTab', 'setViewport', 'explore', 'forEach', 'web', 'setMocks', 'email',
-    'parseJson', 'totp', 'generate', 'setLocation', 'setClipboard', 'clearClipboard',
-    'setPickerValue', 'handleSystemAlert', 'push', 'overrideStatusBar', 'clearStatusBar',
-    'background', 'foreground', 'clearKeychain',
+    'rotate',
+    'setClipboard',
+    'clearClipboard',
+    'setPickerValue',
+    'background',
+    'foreground',
   ),
   tap: (target, place) => `${find(selectorIn(target), place)}.click()`,
   doubleTap: (target, place) =>
@@ -200,16 +204,7 @@ const STEPS: StepWriters = {
         ? `assertTrue("The screen did not change", device.waitForWindowUpdate(null, ${millis(timeout ?? target.timeout)}))`
         : refuse('This wait'),
   sleep: ({ seconds }) => `SystemClock.sleep(${millis(seconds)})`,
-  if({ condition }, place) {
-    const [check = '', more] = place.check(condition);
-    const otherwise = place.nested('else');
-    const head = `if (${more ? refuse('This condition') : check.slice(check.indexOf('{ ') + 2, -2)}) {`;
-    return [
-      head,
-      ...indent(place.nested('then'), 4),
-      ...(otherwise.length > 0 ? braced('} else {', otherwise) : ['}']),
-    ];
-  },
+  if: branchWith((condition) => `(${condition})`),
   openUrl: (url) => `openUrl(${text(url)})`,
   setOrientation: (way) => `device.setOrientation${capitalised(way)}()`,
   pressButton: key,
@@ -234,11 +229,7 @@ const compared =
   };
 
 const CHECKS: CheckWriters = {
-  // prettier-ignore
-  ...lacking(
-    'attribute', 'url', 'title', 'download', 'request', 'requestSequence', 'event',
-    'responseSchema', 'visual', 'clipboard', 'intact', 'compare',
-  ),
+  ...CHECKS_OUT_OF_REACH,
   exists: (args, place) =>
     eventually(
       `matches(${by('sel' in args ? args.sel : selectorIn(args))}).is${fixed(args.negate) ? '' : 'Not'}Empty()`,

@@ -10,7 +10,6 @@ import {
   capitalised,
   fixed,
   helpersFor,
-  indent,
   lacking,
   refuse,
   spaced,
@@ -25,12 +24,15 @@ import {
 import {
   boundOf,
   braced,
+  branchWith,
+  CHECKS_OUT_OF_REACH,
   foundIn,
   globPattern,
   launchOf,
   methodsOf,
   operatorOf,
   refuseWebOptions,
+  STEPS_OUT_OF_REACH,
   textIn,
 } from './native.ts';
 
@@ -140,13 +142,8 @@ function stroke(
 }
 
 const STEPS: StepWriters = {
-  // prettier-ignore
-  ...lacking(
-    'rightTap', 'hover', 'selectOption', 'upload', 'select', 'copy', 'paste', 'navigate',
-    'forward', 'reload', 'switchTab', 'closeTab', 'setViewport', 'explore', 'forEach', 'web',
-    'setMocks', 'email', 'parseJson', 'totp', 'generate', 'setLocation', 'handleSystemAlert',
-    'push', 'overrideStatusBar', 'clearStatusBar', 'clearKeychain',
-  ),
+  ...STEPS_OUT_OF_REACH,
+  ...lacking('select', 'copy', 'paste'),
   tap: (target, place) => `${find(selectorIn(target), place)}.tap()`,
   doubleTap: (target, place) => `${find(selectorIn(target), place)}.doubleTap()`,
   longPress: ({ sel, duration }, place) =>
@@ -191,16 +188,7 @@ const STEPS: StepWriters = {
       ? `waitForScreen(changed: ${until === 'screenChanged'}${limit(place)})`
       : refuse('This wait'),
   sleep: ({ seconds }) => `Thread.sleep(forTimeInterval: ${number(seconds)})`,
-  if({ condition }, place) {
-    const [check = '', more] = place.check(condition);
-    const otherwise = place.nested('else');
-    const head = `if ${more ? refuse('This condition') : check.slice(check.indexOf('{ ') + 2, -2)} {`;
-    return [
-      head,
-      ...indent(place.nested('then'), 4),
-      ...(otherwise.length > 0 ? braced('} else {', otherwise) : ['}']),
-    ];
-  },
+  if: branchWith((condition) => condition),
   openUrl: (url) => `XCUIDevice.shared.system.open(URL(string: ${text(url)})!)`,
   setClipboard: (args) => `UIPasteboard.general.string = ${text(args.text)}`,
   clearClipboard: () => 'UIPasteboard.general.items = []',
@@ -234,11 +222,7 @@ const compared =
   };
 
 const CHECKS: CheckWriters = {
-  // prettier-ignore
-  ...lacking(
-    'attribute', 'url', 'title', 'download', 'request', 'requestSequence', 'event',
-    'responseSchema', 'visual', 'clipboard', 'intact', 'compare',
-  ),
+  ...CHECKS_OUT_OF_REACH,
   exists: (args, place) =>
     eventually(
       `${counted('sel' in args ? args.sel : selectorIn(args))} ${fixed(args.negate) ? '==' : '>'} 0`,

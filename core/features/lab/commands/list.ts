@@ -4,20 +4,15 @@ import {
   addCommand,
   commaList,
   NO_SCREENSHOT,
-  seconds,
-  variable,
   wholeNumber,
-  withAppOptions,
+  withReplayOptions,
 } from '../../../services/terminal/command.ts';
 import type { RepairOptions } from './repair.ts';
 import type { Adviser, TriageOptions } from './triage.ts';
 
 export function addLabCommands(program: Command, advise: Adviser): void {
   const command = (usage: string, description: string, example: string): Command =>
-    withAppOptions(addCommand(program, usage, 'Find and mend flakes:', description, example))
-      .option('--timeout <seconds>', 'how long an action or an assertion may wait', seconds)
-      .option('--var <name=value>', 'a value for ${vars.name}; repeatable', variable)
-      .option('--json', 'print the result as JSON');
+    withReplayOptions(addCommand(program, usage, 'Find and mend flakes:', description, example));
   const RUNS = [
     '--runs <folder>',
     'where the run folders are (default: runs in the project)',

@@ -18,7 +18,7 @@ import { Locator } from '../locate.ts';
 import { type Offer, offersFor, pageOffers } from '../offers.ts';
 import type { SecretStore } from '../../../services/studio/secret-store.ts';
 import { parseSelector } from '../../../language/scenario/editing/typed-selector.ts';
-import type { SnapshotQuery } from '../../../language/steps/app.ts';
+import type { SnapshotQuery } from '../../../language/element/snapshot-query.ts';
 import { describeReach } from '../../../language/steps/waiting/screen.ts';
 import type { ElementDetails } from './inspection.ts';
 import type { StudioParts } from '../../../services/studio/playback.ts';

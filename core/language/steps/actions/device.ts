@@ -102,7 +102,7 @@ export const DEVICE_STEPS = {
     oneOf([...ORIENTATIONS]),
   ),
   pressButton: {
-    short: { verb: 'home', takes: '', args: () => 'home' },
+    short: { verb: 'home', takes: '', args: (): string => 'home' },
     ...deviceStep(
       'pressButton',
       'device',

@@ -4,7 +4,8 @@ import { UserError } from '../../../base/errors.ts';
 import { findAll, resolveOne } from '../../element/match.ts';
 import { cssOf, isSameSelector, type Selector } from '../../element/selector.ts';
 import { ElementTree } from '../../element/tree.ts';
-import type { App, InputAim, QuietPurpose, Reach, SnapshotQuery } from '../app.ts';
+import type { App, InputAim, QuietPurpose, Reach } from '../app.ts';
+import type { SnapshotQuery } from '../../element/snapshot-query.ts';
 import { ambiguousFailure, type FailureScene, missingFailure } from './failures.ts';
 import type { Progress } from './progress.ts';
 
