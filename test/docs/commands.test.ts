@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { existsSync, globSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { split } from 'shlex';
@@ -6,8 +7,9 @@ import { program } from '../../core/hosts/cli/program.ts';
 import { runCli } from '../hosts/cli/cli.ts';
 import { end, REPOSITORY, startServer } from '../e2e/fixtures/processes.ts';
 import { tempFolder } from '../fixtures/temp-folder.ts';
+import { signInApp } from './sign-in-app.ts';
 
-const PAGES = globSync(['README.md', 'docs/**/*.md']).map((file) => [
+const PAGES = globSync(['README.md', 'CHANGELOG.md', 'docs/**/*.md']).map((file) => [
   file,
   readFileSync(file, 'utf8'),
 ]);
@@ -24,7 +26,7 @@ test('the quick start works as it is written', async () => {
   });
   onTestFinished(() => end(child));
   const [cwd, ran] = [tempFolder({}), []];
-  for (const { kind, body } of blocksOf(readFileSync('docs/quick-start.md', 'utf8'))) {
+  for (const { kind, body } of blocksOf(readFileSync('docs/guides/quick-start.md', 'utf8'))) {
     if (kind === 'yaml') writeFileSync(join(cwd, /^# (\S+)/.exec(body)[1]), body);
     // `open` is the window, which the Studio's tests drive.
     for (const args of commandsIn(body.replaceAll('localhost:3000', url)).filter(
@@ -37,6 +39,30 @@ test('the quick start works as it is written', async () => {
   }
   expect(ran).toEqual(['init', 'doctor', 'lint', 'run', 'check', 'trace', 'codegen']);
 }, 120_000);
+
+test('the guide to signing in once works as it is written', async () => {
+  const { server, signIns } = signInApp('correct-horse-battery');
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close());
+  const guide = readFileSync('docs/guides/sign-in.md', 'utf8');
+  const blocks = blocksOf(guide.replaceAll('localhost:3000', `127.0.0.1:${server.address().port}`));
+  const files = blocks.filter(({ kind }) => kind !== 'sh');
+  const cwd = tempFolder(
+    Object.fromEntries(files.map(({ body }) => [/^# (\S+)/.exec(body)[1], body])),
+  );
+  const [args] = commandsIn(blocks.find(({ kind }) => kind === 'sh').body);
+
+  const { code, output } = await runCli(args, { cwd });
+
+  expect(code, output).toBe(0);
+  expect(output).toContain('3 passed');
+  expect(signIns).toEqual(['qa@example.com']);
+}, 120_000);
+
+test('the README lists every page of the manual', () => {
+  const readme = readFileSync('README.md', 'utf8').split('## Manual')[1];
+  expect(globSync('docs/**/*.md').filter((file) => !readme.includes(`(${file})`))).toEqual([]);
+});
 
 test('each command in the manual has the flags that it is given there', () => {
   const all = PAGES.flatMap(([, text]) =>

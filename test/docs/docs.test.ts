@@ -56,7 +56,9 @@ test('the example of every setting loads, and fits the JSON Schema', () => {
 });
 
 test('every YAML block of the manual loads, and fits the JSON Schema', () => {
-  const blocks = globSync(['README.md', 'docs/*.md']).flatMap((file) =>
+  // Their examples are loaded from the definitions, above.
+  const generated = PAGE_NAMES.map((name) => `docs/reference/${name}.md`);
+  const blocks = globSync(['README.md', 'docs/**/*.md'], { exclude: generated }).flatMap((file) =>
     [...readFileSync(file, 'utf8').matchAll(/^```ya?ml\n([^]*?)^```/gm)].map(([, yaml]) => yaml),
   );
   expect(blocks.length).toBeGreaterThan(5);

@@ -1,4 +1,4 @@
-// The pages under docs/reference, written from the definitions. `npx vitest run test/docs -u` updates them.
+// The generated pages of docs/reference, written from the definitions. `npx vitest run test/docs -u` updates them.
 import { format } from 'prettier';
 import { FLAT_NAMES, IGNORED, SETTING_LIST } from '../../core/project/config/settings.ts';
 import { scenarioShape } from '../../core/language/scenario/file-schema.ts';
@@ -42,8 +42,8 @@ function settingTables() {
         code(name),
         code(example),
         description +
-          (accumulates ? ' Adds up over the layers.' : '') +
-          (isPath ? ' From the file that declares it.' : ''),
+          (accumulates ? ' Each layer adds to this list.' : '') +
+          (isPath ? ' The path starts from the file that sets it.' : ''),
         only.join(', '),
       ]),
     ),
@@ -53,32 +53,32 @@ function settingTables() {
 const PAGES = {
   steps: () => [
     '# Steps',
-    'A step is one action and its options. Times are in seconds. [Scenarios](../scenarios.md) tells how steps wait.',
+    'A step names one thing to do, and may have options. Times are in seconds, and a default is in brackets. [Write scenarios](../guides/scenarios.md) shows steps in use, and [Waiting](waiting.md) says when they act.',
     index(STEPS),
     '## Options',
-    'These stand beside the action. `if`, `forEach` and `web` take no `extract` or `capture`; `use` and `group` take only `name` and `from`.',
+    'Write an option on its own line below the step, at the same indentation as the name of the step. `if`, `forEach` and `web` take no `extract` or `capture`; `use` and `group` take only `name` and `from`.',
     keyTable(stepOptions.shape),
     '## Actions',
     ...entries(STEPS, String),
   ],
   assertions: () => [
     '# Assertions',
-    'They stand in `assert` and `expect` lists, in `wait: { until }` and in conditions. [Scenarios](../scenarios.md#requests) tells how a request is matched.',
+    'An assertion says what must be true. Use it under `expect`, in an `assert` step, in `wait: { until }`, or as a condition. See also [when assertions are decided](waiting.md#assertions) and [how requests are matched](scenario-files.md#requests).',
     index(ASSERTIONS),
     '## Kinds',
     ...entries(ASSERTIONS, (entry) => `assert: [${entry}]`),
   ],
   'scenario-keys': () => [
     '# Scenario keys',
-    '[Scenarios](../scenarios.md) shows them in use. `before` and `after` are other names for `setup` and `cleanup`, and `error` for `failure`.',
+    'These are the keys of one scenario, and [Write scenarios](../guides/scenarios.md) shows them in use. You may also write `before` for `setup`, `after` for `cleanup`, and `error` for `failure`.',
     keyTable(scenarioShape),
   ],
   config: () => [
     '# Settings',
-    'A dot stands for nesting: `app.url` is written `app: { url: … }`. Defaults are in brackets. [Config](../config.md) tells how the layers combine.',
+    'These are the settings of a target in `reins.config.yaml`. A dot stands for nesting, so `app.url` is written `app: { url: … }`. Defaults are in brackets. [Configure your app](../guides/config.md) has examples, and [The config file](config-file.md#layers) says how layers of settings combine.',
     ...settingTables(),
     '## Flat names',
-    'These stand directly under a target, in place of the grouped name.',
+    'Write these directly under a target, in place of the grouped name.',
     table(
       ['Flat', 'Grouped'],
       [...FLAT_NAMES].map((names) => names.map(code)),
