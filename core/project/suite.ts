@@ -6,16 +6,24 @@ import { loadError } from '../language/scenario/fill.ts';
 import type { LoadedFile } from '../language/scenario/load.ts';
 import { errorsIn, LoadError, type Problem } from '../language/scenario/problem.ts';
 import {
+  allSteps,
+  mapHooks,
+  scenarioData,
   type Hooks,
   type LocatedStep,
-  mapHooks,
   type Scenario,
 } from '../language/scenario/scenario.ts';
-import { allSteps, scenarioData } from '../language/scenario/scenario.ts';
 import { needsScreen } from '../language/steps/screenless.ts';
 import { stepTitle } from '../language/steps/step.ts';
 import { tokensOf } from '../language/steps/schema/tokens.ts';
-import { confined, displayPath, isInside, readUserFile, realPlace } from '../base/files.ts';
+import {
+  confined,
+  displayPath,
+  isInside,
+  portablePath,
+  readUserFile,
+  realPlace,
+} from '../base/files.ts';
 import { findScenarioFiles, loadScenarioFile } from './scenario-files.ts';
 import type { Target } from './target.ts';
 
@@ -82,6 +90,20 @@ function withHooks(scenario: Scenario, hooks: Hooks): Scenario {
   };
 }
 
+/** With the target's sign-in, unless it has its own or wants none. */
+export function withTargetSignIn(written: Scenario, { signIn, root }: Target): Scenario {
+  const { at, preconditions } = written;
+  if (!signIn || preconditions?.session || preconditions?.signedOut) return written;
+  const file = portablePath(
+    path.dirname(path.resolve(at.file)),
+    path.resolve(root, signIn.component),
+  );
+  return {
+    ...written,
+    preconditions: { ...preconditions, session: { ...signIn, component: file } },
+  };
+}
+
 /** One written scenario as it runs, a scenario for each row. Throws a `LoadError`. */
 export async function expandScenario(
   written: Scenario,
@@ -90,9 +112,9 @@ export async function expandScenario(
 ): Promise<Scenario[]> {
   const expander = new Expander(readerBeside(written.at.file, target), components);
   const hooks = await targetHooks(target);
-  const scenarios = (await expander.scenarios(written, target.prelude)).map((one) =>
-    withHooks(one, hooks),
-  );
+  const scenarios = (
+    await expander.scenarios(withTargetSignIn(written, target), target.prelude)
+  ).map((one) => withHooks(one, hooks));
   const [first] = target.platform === 'api' ? scenarios : [];
   const onScreen = first && allSteps(first).find(({ value }) => needsScreen(value));
   if (onScreen)

@@ -87,6 +87,7 @@ export interface Target {
   /** As written: their components are not yet expanded. */
   hooks: Hooks;
   prelude?: string;
+  signIn?: Settings['run.session'];
   keep: 'all' | 'failures';
   capture: string[];
   redact: Redact;
@@ -201,6 +202,7 @@ export function resolveTarget(
     visualCompare: given['run.visualCompare'] ?? 'exact',
     hooks: { setup: hook('setup'), cleanup: hook('cleanup'), interrupts: hook('interrupts') },
     prelude: given.setup,
+    signIn: given['run.session'],
     keep: given['evidence.keep'] ?? 'all',
     capture: [given['evidence.capture'] ?? []].flat(),
     redact: Object.fromEntries(redact) as Redact,

@@ -55,8 +55,16 @@ test('the guide to signing in once works as it is written', async () => {
   const { code, output } = await runCli(args, { cwd });
 
   expect(code, output).toBe(0);
-  expect(output).toContain('3 passed');
-  expect(signIns).toEqual(['qa@example.com']);
+  expect(output).toContain('4 passed');
+  expect(signIns).toEqual(['admin@example.com', 'qa@example.com']);
+
+  const exported = await runCli(['codegen', 'scenarios/orders.yaml'], { cwd });
+  expect(exported.output).toContain('await signIn(');
+
+  writeFileSync(join(cwd, '.env'), 'QA_PASSWORD=a-wrong-one');
+  const refused = await runCli(['run', 'scenarios/orders.yaml', '--timeout=1'], { cwd });
+  expect(refused.output).toContain("Try: check the sign-in's credentials and steps");
+  expect(refused.output).not.toContain('reins repair');
 }, 120_000);
 
 test('the README lists every page of the manual', () => {

@@ -251,9 +251,14 @@ export class StepRunner {
     record.steps.splice(record.steps.findLastIndex((one) => one.index < index) + 1, 0, finished);
     await worker.emit({ type: 'stepFinished', sid: record.sid, step: finished });
     if (result.reason === null) return { result };
+    // What a refused sign-in shows must not be offered in place of what it should have shown.
+    const reason =
+      phase === 'signIn' && definition.isCheck
+        ? `${result.reason.replace(/\nTry: .*$/, '')}\nTry: check the sign-in's credentials and steps`
+        : result.reason;
     return {
       result,
-      failure: handlerFailure ?? new Failure(at, `step ${index} (${action}): ${result.reason}`),
+      failure: handlerFailure ?? new Failure(at, `step ${index} (${action}): ${reason}`),
     };
   }
 

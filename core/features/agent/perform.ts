@@ -56,6 +56,7 @@ async function runIntents(
   const bare = {
     ...target,
     prelude: undefined,
+    signIn: undefined,
     hooks: { ...target.hooks, setup: [], cleanup: [] },
   };
   const scenario = await scenarioOf('Flow', steps, bare);

@@ -119,6 +119,11 @@ function isoText(time: string, example: string): z.ZodType<string> {
   });
 }
 
+export const signIn = fields(
+  { ...componentCall, validWhen: assertion.optional() },
+  { example: '{ component: signIn }' },
+);
+
 const reinstall = oneOf(['clean', 'overwrite']).optional();
 const launch = {
   env: mapOf(text).optional(),
@@ -140,11 +145,9 @@ const preconditions = fields(
     session: either(
       (value) => isMap(value) && 'manual' in value,
       fields({ manual: filledText }),
-      fields(
-        { ...componentCall, validWhen: assertion.optional() },
-        { example: '{ component: signIn }' },
-      ),
+      signIn,
     ).optional(),
+    signedOut: flag.optional(),
     clock: isoText(
       String.raw`(?:[T ](\d\d?:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d(?::?\d\d)?)?)?`,
       '2031-04-09T07:05:00Z',
@@ -211,7 +214,7 @@ export const scenarioSettings = z.object({
   preconditions: preconditions
     .optional()
     .describe(
-      '`setup` (a prelude file), `session`, `clock`, `inheritSetup` and `runsOn`. For devices: `reinstall` and `erase`; a web scenario always starts clean. Preflight refuses `launchEnv` and `deeplink` without a device, and `launchArgs` and `locale` without iOS.',
+      "`setup` (a prelude file), `session`, `signedOut` (leaves out the target's `run.session`), `clock`, `inheritSetup` and `runsOn`. For devices: `reinstall` and `erase`; a web scenario always starts clean. Preflight refuses `launchEnv` and `deeplink` without a device, and `launchArgs` and `locale` without iOS.",
     ),
   mocks: list(mock)
     .optional()

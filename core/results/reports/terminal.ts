@@ -116,7 +116,11 @@ export function terminalReporter(options: TerminalOptions): RunListener {
 }
 
 function lostElement({ ok, steps, expect_culprit }: ScenarioRecord): boolean {
-  const culprits = [...steps.map(({ culprit }) => culprit), expect_culprit];
+  // A check in a sign-in mostly fails because the app refused the sign-in.
+  const own = steps.filter(
+    ({ phase, action }) => phase !== 'signIn' || !/^(wait|assert)$/.test(action),
+  );
+  const culprits = [...own.map(({ culprit }) => culprit), expect_culprit];
   return !ok && culprits.some((one) => one?.problem === 'missing');
 }
 

@@ -96,7 +96,9 @@ export class Playback {
           store.report(error);
         });
         await live.shown();
-        live.notePath(target.hooks.setup.length > 0 || target.prelude ? undefined : []);
+        live.notePath(
+          target.hooks.setup.length > 0 || target.prelude || target.signIn ? undefined : [],
+        );
       } catch (error) {
         await (signal.aborted ? live.closeSession() : live.fail(error));
         throw error;

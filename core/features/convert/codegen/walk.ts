@@ -1,7 +1,7 @@
 // The one walk over a file's scenarios. Components stay functions, and rows stay data.
 import path from 'node:path';
 import { displayPath, readUserFileSync } from '../../../base/files.ts';
-import { expandScenario, projectFile } from '../../../project/suite.ts';
+import { expandScenario, projectFile, withTargetSignIn } from '../../../project/suite.ts';
 import type { Target } from '../../../project/target.ts';
 import { UserError } from '../../../base/errors.ts';
 import { type LoadedFile, loadScenarios } from '../../../language/scenario/load.ts';
@@ -64,7 +64,10 @@ export async function generate(
   // Expanding finds every fault of the components and the rows, which the walk can then trust.
   const expanded = [];
   for (const written of loaded.scenarios)
-    expanded.push({ written, runs: await expandScenario(written, loaded, target) });
+    expanded.push({
+      written: withTargetSignIn(written, target),
+      runs: await expandScenario(written, loaded, target),
+    });
   const switchesTabs = expanded.some(({ runs }) =>
     runs
       .slice(0, 1)
