@@ -1,5 +1,6 @@
 import pg from 'pg';
 import { messageOf, UserError } from '../../base/errors.ts';
+import { storable } from '../../results/history/packing.ts';
 import { MIGRATIONS } from './migrations.ts';
 
 const CONNECTIONS = 16;
@@ -10,14 +11,6 @@ export interface Sql {
   /** The same connection, as pg-boss takes it. */
   db: { executeSql(text: string, values?: unknown[]): Promise<{ rows: unknown[] }> };
 }
-
-/** PostgreSQL's text holds no NUL and no half of a pair. */
-const storable = (value: unknown): unknown =>
-  Array.isArray(value)
-    ? value.map(storable)
-    : typeof value === 'string'
-      ? value.toWellFormed().replaceAll('\0', '\ufffd')
-      : value;
 
 export function json(value: unknown): string {
   return JSON.stringify(value, (_key, item: unknown) => storable(item));

@@ -7,7 +7,7 @@ import { migrate } from './migrations.ts';
 import { DamagedValue } from './packing.ts';
 import { hasUnindexed, indexLateRuns } from './unindexed.ts';
 
-export type Work<Answer> = (database: Database) => Answer | Promise<Answer>;
+type Work<Answer> = (database: Database) => Answer | Promise<Answer>;
 
 /** Where a history's tables are. It is given one piece of work at a time. */
 export interface Storage {
@@ -94,7 +94,7 @@ export class HistoryFile implements Storage {
     database.pragma('journal_mode = WAL');
     migrate(database);
     if (!database.prepare('SELECT is_built FROM state').pluck().get()) {
-      const { addFolders } = await import('./add-run.ts');
+      const { addFolders } = await import('./add-folders.ts');
       await addFolders(database, this.#root, (await this.#runFolders()).reverse(), this.#notify);
       database.exec('UPDATE state SET is_built = 1');
     }

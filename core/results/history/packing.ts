@@ -15,3 +15,9 @@ export function unpack(stored: Buffer | string): unknown {
     throw new DamagedValue('a stored value cannot be read');
   }
 }
+
+/** PostgreSQL's text holds no NUL and no half of a pair. */
+export function storable(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(storable);
+  return typeof value === 'string' ? value.toWellFormed().replaceAll('\0', '\ufffd') : value;
+}

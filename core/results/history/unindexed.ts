@@ -35,7 +35,7 @@ export async function indexLateRuns(
     ...(await Promise.all(notes.map((note) => readFile(note, 'utf8').catch(() => '')))),
   ].filter((folder) => folder && existsSync(path.resolve(root, folder, MANIFEST_NAME)));
   for (const folder of late) {
-    await (await import('./add-run.ts')).addIfNew(database, root, path.resolve(root, folder));
+    await (await import('./add-folders.ts')).addIfNew(database, root, path.resolve(root, folder));
     checked.add(folder);
   }
   for (const note of notes) await rm(note, { force: true });

@@ -6,15 +6,14 @@ import { ORPCError } from '@orpc/server';
 import { UserError } from '../../../base/errors.ts';
 import { MANIFEST_NAME, readManifest } from '../../../engine/evidence/run-folder.ts';
 import { unzip } from '../../../base/unzip.ts';
-import type { StoredAttempt } from '../../../results/history/history.ts';
+import { addRun } from '../../../results/history/add-run.ts';
 import type { Pushed } from '../page-calls.ts';
 import { copyToEvidenceStore, evidenceKey, evidencePrefix } from '../jobs/conclusion.ts';
 import { inFolder } from '../projects/guest.ts';
 import { archiveKey, readUpload } from '../projects/projects.ts';
 import { saveStream, unzipStream } from '../../../services/storage/transfer.ts';
 import { auditRun, type Stores } from '../stores.ts';
-import { addRun } from './add-run.ts';
-import { PostgresHistory } from './postgres-history.ts';
+import { PostgresHistory, tablesOf } from './postgres-history.ts';
 
 const PUSHED = 'pushed';
 
@@ -36,11 +35,11 @@ export class SharedRuns extends PostgresHistory {
     super(stores.database, org);
     this.#stores = stores;
     this.#org = org;
-  }
-
-  override async attempt(uuid: string, sid: string): Promise<StoredAttempt | undefined> {
-    const attempt = await super.attempt(uuid, sid);
-    return attempt && { ...attempt, directory: await this.folderWith(uuid, `${sid}/`) };
+    const stored = this.attempt;
+    this.attempt = async (uuid, sid) => {
+      const attempt = await stored(uuid, sid);
+      return attempt && { ...attempt, directory: await this.folderWith(uuid, `${sid}/`) };
+    };
   }
 
   /** A local folder that holds the run's file of that name, if the run has it. */
@@ -94,7 +93,7 @@ export class SharedRuns extends PostgresHistory {
           id,
           key,
         );
-        await addRun(sql, org, manifest, directory);
+        await addRun(tablesOf(sql, org), manifest, directory);
         await sql("UPDATE reins.runs SET directory = '' WHERE (org, uuid) = ($1, $2)", org, uuid);
         return true;
       });

@@ -4,8 +4,9 @@ import type { Manifest } from '../../../engine/evidence/manifest.ts';
 import { MANIFEST_NAME, SCENARIOS_NAME } from '../../../engine/evidence/run-folder.ts';
 import { unpack } from '../../../results/history/packing.ts';
 import type { JobResult } from '../page-calls.ts';
-import { addRun } from '../history/add-run.ts';
 import { copyPrefix } from '../../../services/storage/transfer.ts';
+import { addRun } from '../../../results/history/add-run.ts';
+import { tablesOf } from '../history/postgres-history.ts';
 import type { Stores } from '../stores.ts';
 import { assemble } from './assembly.ts';
 import type { StoredBriefing } from './planning.ts';
@@ -31,7 +32,7 @@ export async function concludeRun(stores: Stores, id: string): Promise<boolean> 
       run.blank,
       jobs.map(({ position, result }) => ({ ...(unpack(result) as JobResult), position })),
     );
-    await addRun(sql, run.brief.org, whole.manifest, '');
+    await addRun(tablesOf(sql, run.brief.org), whole.manifest, '');
     await sql('UPDATE reins.submissions SET is_done = true WHERE id = $1', id);
     return { ...whole, ...run.brief, keys: jobs.flatMap(({ evidence }) => evidence ?? []) };
   });
