@@ -1,4 +1,5 @@
 // What every Android has: `uiautomator dump` and `input`. Each call starts a process on the device.
+import pLimit from 'p-limit';
 import type { Point } from '../../language/element/element.ts';
 import { UserError } from '../../base/errors.ts';
 import type { Orientation } from '../../language/steps/device-control.ts';
@@ -22,7 +23,7 @@ export class ShellAutomator implements Automator {
   readonly #link: AdbLink;
   readonly #apiLevel: number;
   /** A second dump at the same time would be killed. */
-  #dumping: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   constructor(link: AdbLink, apiLevel: number) {
     this.#link = link;
@@ -30,9 +31,7 @@ export class ShellAutomator implements Automator {
   }
 
   source(patience: number): Promise<string> {
-    const dump = this.#dumping.then(() => this.#dump(patience));
-    this.#dumping = dump.catch(() => undefined);
-    return dump;
+    return this.#inTurn(() => this.#dump(patience));
   }
 
   async screenshot(): Promise<Buffer> {

@@ -1,4 +1,5 @@
 // What a person does in a real browser window: in its pages, and with its own buttons.
+import pLimit from 'p-limit';
 import type { PageObservation } from '../../../native/page/observe.ts';
 import type { Dialog, DriverEvent, Observation } from '../../engine/driver.ts';
 import type { UserInput } from '../../engine/user-input.ts';
@@ -125,9 +126,9 @@ export class WindowObserver {
       for (const input of inputs)
         this.#report(this.#describeTabs(tab).then((tabs) => ({ input, tabs, picks: [] })));
     };
-    let moving = Promise.resolve();
+    const inTurn = pLimit(1);
     const onMove = (isNewDocument: boolean): void =>
-      void (moving = moving.then(() => moved(isNewDocument)).catch(ignore));
+      void inTurn(moved, isNewDocument).catch(ignore);
     session.on('Page.frameNavigated', ({ frame }) => frame.parentId ?? onMove(true));
     session.on('Page.navigatedWithinDocument', () => onMove(false));
 

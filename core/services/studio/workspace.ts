@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import pLimit from 'p-limit';
 import { portablePath, readUserFile, writeWhole, slug } from '../../base/files.ts';
 import { UserError } from '../../base/errors.ts';
 import { scenarioText } from '../../language/scenario/editing/format.ts';
@@ -27,7 +28,8 @@ export class Workspace {
   /** Called after each change of the flow. */
   onChange: () => void = () => {};
   readonly #store: Store;
-  #diskWork: Promise<unknown> = Promise.resolve();
+  /** A save must never be mistaken for someone else's change. */
+  readonly #onDisk = pLimit(1);
   /** The text on disk that the user has been asked about. */
   #disputed: string | undefined;
 
@@ -236,12 +238,5 @@ export class Workspace {
         .filter(({ id }) => id !== open)
         .map(({ id, name, project, steps }) => ({ id, name, project, steps })),
     });
-  }
-
-  /** A save must never be mistaken for someone else's change. */
-  #onDisk<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.#diskWork.then(work);
-    this.#diskWork = result.catch(() => undefined);
-    return result;
   }
 }

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import pLimit from 'p-limit';
 import type { Picture } from '../../driver.ts';
 import type { Frame, Size } from '../../../language/element/element.ts';
 import { epochSeconds } from '../records.ts';
@@ -30,7 +31,8 @@ export class Video {
   readonly #folder = mkdtemp(path.join(tmpdir(), 'reins-video-'));
   /** The ticks at which the screen changed. Each has a file, which holds that tick's last frame. */
   readonly #ticks = new Map<number, Taken>();
-  #writing: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
+  #failure: Error | undefined;
   #isOver = false;
   #format: Picture['format'] | undefined;
 
@@ -44,11 +46,11 @@ export class Video {
     const now = epochSeconds();
     const tick = this.#tickAt(now);
     this.#ticks.set(tick, { from: (takenAt ?? now - FILM_SLACK_S) - FRAME_LAG_S, to: now });
-    this.#writing = this.#writing.then(async () =>
-      writeFile(path.join(await this.#folder, `${tick}.${format}`), data),
+    void this.#inTurn(() =>
+      this.#folder
+        .then((folder) => writeFile(path.join(folder, `${tick}.${format}`), data))
+        .catch((error: Error) => (this.#failure ??= error)),
     );
-    // `encode` reports it.
-    this.#writing.catch(() => undefined);
   };
 
   /** Takes no more frames. */
@@ -60,7 +62,8 @@ export class Video {
   async encode({ width, height }: Size, stretches: Steady[]): Promise<Uint8Array> {
     const end = this.#tickAt(epochSeconds()) + TAIL_S * FRAMES_PER_SECOND;
     const cwd = await this.#folder;
-    await this.#writing;
+    await this.#inTurn(() => {});
+    if (this.#failure) throw this.#failure;
     const frames = this.#framesToShow(stretches, end);
     if (frames.length === 0) throw new Error('the screen sent no frame');
     const spans = frames.map(({ start, boxes }, at) => ({
@@ -91,7 +94,7 @@ export class Video {
 
   async discard(): Promise<void> {
     this.#isOver = true;
-    await this.#writing.catch(() => undefined);
+    await this.#inTurn(() => {});
     await rm(await this.#folder, { recursive: true, force: true });
   }
 

@@ -1,4 +1,5 @@
 // The process that keeps a project's apps open between an agent's commands.
+import pLimit from 'p-limit';
 import { BUILD } from '../client.ts';
 import { AgentSession } from '../agent-session.ts';
 import { listDevices } from '../device-verbs.ts';
@@ -88,12 +89,7 @@ class Sessions {
 
 export async function runDaemon(root: string): Promise<void> {
   const [sessions, ending] = [new Sessions(), cancelOnSignals()];
-  let queue: Promise<unknown> = Promise.resolve();
-  const inTurn = <Result>(work: () => Promise<Result>): Promise<Result> => {
-    const result = queue.then(work);
-    queue = result.catch(() => undefined);
-    return result;
-  };
+  const inTurn = pLimit(1);
   const leave = async (): Promise<null> => {
     clearTimeout(idle);
     await sessions.keepOnly(() => false);

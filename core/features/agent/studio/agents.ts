@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Server } from 'node:net';
+import pLimit from 'p-limit';
 import { BUILD } from '../client.ts';
 import { AgentSession } from '../agent-session.ts';
 import { addressOf, answerAt, ask, type Printout, type Request } from '../socket.ts';
@@ -17,7 +18,7 @@ type Parts = StudioParts & { playback: Playback };
 export class Agents {
   readonly #parts: Parts;
   #open: { project: OpenProject; server: Server | undefined } | undefined;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -59,11 +60,9 @@ export class Agents {
 
   async #listen(project: OpenProject): Promise<Server | undefined> {
     const agent = new AgentSession(this.#appOwnerOf(project));
-    const server = await answerAt(addressOf(project.root, 'studio'), (request, hungUp) => {
-      const answer = this.#queue.then(() => this.#serve(agent, request, hungUp));
-      this.#queue = answer.catch(() => undefined);
-      return answer;
-    });
+    const server = await answerAt(addressOf(project.root, 'studio'), (request, hungUp) =>
+      this.#inTurn(() => this.#serve(agent, request, hungUp)),
+    );
     return server?.unref();
   }
 

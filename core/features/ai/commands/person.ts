@@ -1,4 +1,5 @@
 import { createInterface } from 'node:readline/promises';
+import pLimit from 'p-limit';
 import type { Person } from '../author/author.ts';
 import { ObservedApp, Recorder } from '../../record/index.ts';
 import { oneLine, printable } from '../../../results/reports/text.ts';
@@ -36,20 +37,21 @@ export const personAtTerminal: Person = {
       warn,
     };
     const recorder = new Recorder(session, secrets, sink, observed.app);
-    let [queue, isOver] = [Promise.resolve(), false];
+    const inTurn = pLimit(1);
+    let isOver = false;
     await app.observe((observation) => {
       if (isOver) return void observation.catch(() => undefined);
       observed.add(observation);
-      queue = queue
-        .then(() => observed.replay((input) => recorder.handle(input)))
-        .catch(() => warn('One input could not be recorded.'));
+      inTurn(() => observed.replay((input) => recorder.handle(input))).catch(() =>
+        warn('One input could not be recorded.'),
+      );
     });
     const answer = await prompt(
       question,
       "Do that in the browser's window, then press Enter here. ",
     );
     isOver = true;
-    await queue;
+    await inTurn(() => {});
     recorder.stop();
     session.bindings = session.bindings.with(secrets.held);
     return answer === undefined ? undefined : steps;

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import pLimit from 'p-limit';
 import { isDevice } from '../../../project/config/device-settings.ts';
 import type { UserInput } from '../../../engine/user-input.ts';
 import { UserError } from '../../../base/errors.ts';
@@ -23,7 +24,7 @@ export class Recording {
   #recorder: Recorder | undefined;
   /** How many of the flow's steps come after the recorder's place. */
   #stepsAfter = 0;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = pLimit(1);
   #swallowsRelease = false;
   #isInWindow = false;
   /** A step is being carried out, whose input a window would report as the user's. */
@@ -250,11 +251,5 @@ export class Recording {
       removeLast: () => apply({ op: 'remove', index: this.#next - 1 }, true),
       warn: (message) => this.#parts.store.inform(message),
     };
-  }
-
-  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.#queue.then(work);
-    this.#queue = result.catch(() => undefined);
-    return result;
   }
 }
