@@ -74,7 +74,7 @@ export class DevicePool {
     // An Appium server shares out its devices itself.
     const unlock = appium
       ? (): void => {}
-      : holdDevice((isPhysical && runner.url) || info.id, info.name);
+      : await holdDevice((isPhysical && runner.url) || info.id, info.name);
     try {
       return { device: await this.#toolchain.connect(info, this.#target), unlock };
     } catch (error) {
