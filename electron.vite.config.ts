@@ -10,7 +10,15 @@ export default defineConfig({
       target: 'node22.12',
       // As hundreds of small files, these take longer to load than a short command takes to work.
       externalizeDeps: {
-        exclude: ['zod', 'yaml', 'commander', 'semver', 'csv-parse', 'fastest-levenshtein'],
+        exclude: [
+          'zod',
+          'yaml',
+          'commander',
+          'semver',
+          'csv-parse',
+          'fastest-levenshtein',
+          'kysely',
+        ],
       },
       rollupOptions: {
         input: {

@@ -227,6 +227,27 @@ describe.each([['SQLite', historyIn], ...(NO_TEAM ? [] : [['PostgreSQL', inPostg
       expect(await history.ranBefore(runs[2].uuid, '00-c')).toEqual(['suite.yaml#b']);
     });
 
+    test('a run with more rows than a statement takes counts each once', async () => {
+      const names = Array.from({ length: 2500 }, (_, at) => `s${at}`);
+      const history = await historyOf(
+        runAt(
+          0,
+          names.map((name) => failing(name)),
+        ),
+        runAt(
+          1,
+          names.map((name) => passing(name)),
+        ),
+      );
+      expect(tallies(await history.series(0)).sort()).toEqual(
+        names.map((name) => `${name} flaky 1/2`).sort(),
+      );
+      expect(await history.days()).toMatchObject([{ passed: 2500, failed: 2500 }]);
+      expect(await history.failingSelectors(5)).toMatchObject([
+        { failures: 2500, scenarios: 2500 },
+      ]);
+    });
+
     test('takes any text, and a run only once', async () => {
       const run = runAt(0, [failing("O'Tea $1 \\ 緑", { reason: 'a \0 b \ud800' })]);
       const history = await historyOf(run, run);
