@@ -6,7 +6,7 @@ import { isNameOf } from '../../language/scenario/names.ts';
 import { startMessage, verdictMessage } from './slack.ts';
 
 const TIMEOUT_MS = 10_000;
-const RETRIES = 2;
+const RETRIED = [408, 429, 500, 502, 503, 504];
 
 type Entry = NotifySettings[number];
 
@@ -89,24 +89,17 @@ function narrowed(manifest: Manifest, { targets }: Entry): Manifest {
 async function post(url: string, json: object): Promise<void> {
   if (!/^https?:$/.test(URL.parse(url)?.protocol ?? ''))
     throw new Error('Its url is not a web address.');
-  const { default: ky, HTTPError, TimeoutError } = await import('ky');
-  try {
-    const response = await ky.post(url, {
-      json,
-      timeout: TIMEOUT_MS,
-      // Following a redirect would turn the post into a GET, whose success proves nothing.
-      redirect: 'manual',
-      retry: { limit: RETRIES, methods: ['post'], retryOnTimeout: true, maxRetryAfter: TIMEOUT_MS },
+  const { isTimeout, postJson } = await import('../../base/post-json.ts');
+  // Following a redirect would turn the post into a GET, whose success proves nothing.
+  const posting = { retried: RETRIED, limitMs: TIMEOUT_MS, maxRedirections: 0 };
+  const { statusCode, body } = await postJson(url, json, posting).catch((error: unknown) => {
+    const late = `did not answer within ${TIMEOUT_MS / 1000} s`;
+    throw new Error(`The webhook ${isTimeout(error) ? late : 'could not be reached'}.`, {
+      cause: error,
     });
-    await response.body?.cancel();
-  } catch (error) {
-    let reason = 'could not be reached';
-    if (error instanceof TimeoutError) reason = `did not answer within ${TIMEOUT_MS / 1000} s`;
-    if (error instanceof HTTPError) {
-      // Slack names the fault in one word, such as `channel_is_archived`.
-      const word = typeof error.data === 'string' && /^[a-z_]{1,60}$/.test(error.data);
-      reason = `answered ${error.response.status}${word ? ` ${String(error.data)}` : ''}`;
-    }
-    throw new Error(`The webhook ${reason}.`, { cause: error });
-  }
+  });
+  if (statusCode < 300) return void body.on('error', () => undefined).destroy();
+  // Slack names the fault in one word, such as `channel_is_archived`.
+  const word = /^[a-z_]{1,60}$/.exec(await body.text().catch(() => ''));
+  throw new Error(`The webhook answered ${statusCode}${word ? ` ${word[0]}` : ''}.`);
 }

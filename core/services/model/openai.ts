@@ -1,10 +1,11 @@
-import ky, { HTTPError } from 'ky';
 import { z } from 'zod';
+import { postJson } from '../../base/post-json.ts';
 import { type Message, ModelStop, type Provider, refusedWith, unreachable } from './provider.ts';
 import type { ModelSettings } from './settings.ts';
 
 const STOPS: Record<string, string> = { stop: 'complete', length: 'cut' };
 const RETRIED = [408, 409, 429, 500, 502, 503, 504, 529];
+const POSTING = { retried: RETRIED, limitMs: 300_000, maxRedirections: 20 };
 
 const completion = z.object({
   choices: z.tuple(
@@ -26,31 +27,29 @@ export function openai(
   key: string | undefined,
 ): Provider {
   return async ({ system, messages, schema, maxTokens, signal }) => {
-    const body = await ky
-      .post(`${baseUrl.replace(/\/$/, '')}/chat/completions`, {
-        signal,
-        timeout: false,
-        retry: { limit: 2, methods: ['post'], statusCodes: RETRIED },
-        headers: { authorization: key && `Bearer ${key}` },
-        json: {
-          model,
-          reasoning_effort: effort,
-          max_completion_tokens: maxTokens,
-          messages: [{ role: 'system', content: system }, ...messages.map(chatMessage)],
-          response_format: {
-            type: 'json_schema',
-            json_schema: { name: 'reply', strict: true, schema: z.toJSONSchema(schema) },
-          },
-        },
-      })
-      .json()
-      .catch((error: unknown) => {
-        signal.throwIfAborted();
-        if (error instanceof SyntaxError) return undefined;
-        if (!(error instanceof HTTPError)) throw unreachable(baseUrl);
-        const { status, statusText } = error.response;
-        throw refusedWith(status, failure.safeParse(error.data).data?.error.message ?? statusText);
-      });
+    const request = {
+      model,
+      reasoning_effort: effort,
+      max_completion_tokens: maxTokens,
+      messages: [{ role: 'system', content: system }, ...messages.map(chatMessage)],
+      response_format: {
+        type: 'json_schema',
+        json_schema: { name: 'reply', strict: true, schema: z.toJSONSchema(schema) },
+      },
+    };
+    const lost = (error: unknown): undefined => {
+      signal.throwIfAborted();
+      if (!(error instanceof SyntaxError)) throw unreachable(baseUrl);
+    };
+    const url = `${baseUrl.replace(/\/$/, '')}/chat/completions`;
+    const headers = { authorization: key && `Bearer ${key}` };
+    const answer = await postJson(url, request, { ...POSTING, headers, signal }).catch(lost);
+    const body = await answer?.body.json().catch(lost);
+    if (answer && answer.statusCode >= 300)
+      throw refusedWith(
+        answer.statusCode,
+        failure.safeParse(body).data?.error.message ?? answer.statusText,
+      );
     const { data } = completion.safeParse(body);
     if (!data)
       throw new ModelStop(
