@@ -1,10 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer, type IncomingMessage, type Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { json } from 'node:stream/consumers';
+import { Hono } from 'hono';
 import { z } from 'zod';
 import { messageOf, UserError } from '../../base/errors.ts';
+import { listen, type Listening } from '../../base/http-server.ts';
 import { type Exchange, UNANSWERED } from '../../language/steps/requests.ts';
 
 const headers = z.record(z.string(), z.string()).nullish();
@@ -31,15 +29,11 @@ export class Collector {
   /** Undefined once it has ended, as the two reports may overtake each other. */
   readonly #sent = new Map<string, Exchange | undefined>();
   readonly #token = randomUUID();
-  readonly #server: Server;
+  readonly #onExchange: (exchange: Exchange) => void;
+  #listening: Listening | undefined;
 
   constructor(onExchange: (exchange: Exchange) => void) {
-    this.#server = createServer((request, response) => {
-      this.#take(request, onExchange).then(
-        (status) => response.writeHead(status).end(),
-        () => response.writeHead(400).end(),
-      );
-    });
+    this.#onExchange = onExchange;
   }
 
   /** Those that have no answer yet. */
@@ -55,27 +49,37 @@ export class Collector {
 
   /** Gives its port, and the variables that lead a kit to it. */
   async listen(host = '127.0.0.1'): Promise<{ port: number; env: Record<string, string> }> {
-    await once(this.#server.listen(0, host), 'listening').catch((error: unknown) => {
+    const app = new Hono()
+      .use(async (c, next) =>
+        c.req.header('authorization') === `Bearer ${this.#token}` ? next() : c.body(null, 401),
+      )
+      .post('*', async (c) => {
+        this.hasHeard = true;
+        if (!/^\/(transitions|commands)/.test(c.req.path))
+          this.#take(await c.req.json(), c.req.path === '/sent');
+        return c.body(null, 204);
+      })
+      .notFound((c) => c.body(null, 405))
+      .onError((_error, c) => c.body(null, 400));
+    this.#listening = await listen(app, host).catch((error: unknown) => {
       throw new UserError(
         `Cannot listen at ${host} for the app's requests: ${messageOf(error)}.`,
         'an address of this machine in driver.runner.hostAddress',
       );
     });
-    const { port } = this.#server.address() as AddressInfo;
-    const url = `http://${host.includes(':') ? `[${host}]` : host}:${port}`;
-    return { port, env: { BAJUTSU_COLLECTOR: url, BAJUTSU_COLLECTOR_TOKEN: this.#token } };
+    const { port, originAt } = this.#listening;
+    return {
+      port,
+      env: { BAJUTSU_COLLECTOR: originAt(host), BAJUTSU_COLLECTOR_TOKEN: this.#token },
+    };
   }
 
   close(): void {
-    this.#server.close().closeAllConnections();
+    this.#listening?.close();
   }
 
-  async #take(request: IncomingMessage, onExchange: (exchange: Exchange) => void): Promise<number> {
-    if (request.headers.authorization !== `Bearer ${this.#token}`) return 401;
-    if (request.method !== 'POST') return 405;
-    this.hasHeard = true;
-    if (/^\/(transitions|commands)/.test(request.url ?? '')) return 204;
-    for (const one of z.array(reported).parse([await json(request)].flat())) {
+  #take(reports: unknown, areOnlySent: boolean): void {
+    for (const one of z.array(reported).parse([reports].flat())) {
       const durationMs = one.durationMs ?? 0;
       const exchange: Exchange = {
         method: one.method.toUpperCase(),
@@ -92,15 +96,14 @@ export class Collector {
         durationMs,
         mocked: one.mocked ?? false,
       };
-      if (request.url === '/sent') {
+      if (areOnlySent) {
         if (one.id && !this.#sent.has(one.id))
           this.#sent.set(one.id, { ...exchange, failure: UNANSWERED });
         continue;
       }
       if (one.id) this.#sent.set(one.id, undefined);
       this.exchanges.push(exchange);
-      onExchange(exchange);
+      this.#onExchange(exchange);
     }
-    return 204;
   }
 }

@@ -1,11 +1,10 @@
 import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer, type IncomingMessage } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import path from 'node:path';
+import { serveStatic } from '@hono/node-server/serve-static';
 import { RPCHandler } from '@orpc/server/ws';
-import sirv from 'sirv';
+import { Hono } from 'hono';
 import { WebSocketServer } from 'ws';
+import { listen } from '../../base/http-server.ts';
 import { PACKAGE_ROOT } from '../../base/package-root.ts';
 import { createRouter } from './router.ts';
 import type { Studio } from './studio.ts';
@@ -15,25 +14,22 @@ export async function serveStudio(studio: Studio): Promise<{ url: string; close(
   const token = randomBytes(24).toString('base64url');
   const handler = new RPCHandler(createRouter(studio));
   const sockets = new WebSocketServer({ noServer: true });
-  const serveFile = sirv(path.join(PACKAGE_ROOT, 'out', 'renderer'), {
-    setHeaders: (response) =>
-      response.setHeader('Content-Security-Policy', "frame-ancestors 'none'"),
-  });
-  const server = createServer();
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = server.address() as AddressInfo;
   // Any other name that resolves here belongs to someone else's page.
-  const isOwnHost = ({ headers }: IncomingMessage): boolean =>
-    [`127.0.0.1:${port}`, `localhost:${port}`].includes(headers.host ?? '');
+  const isOwnHost = (host = ''): boolean =>
+    [`127.0.0.1:${port}`, `localhost:${port}`].includes(host);
+  const app = new Hono().use(
+    async (c, next) => {
+      c.header('Content-Security-Policy', "frame-ancestors 'none'");
+      return isOwnHost(c.req.header('host')) ? next() : c.body(null, 403);
+    },
+    serveStatic({ root: path.join(PACKAGE_ROOT, 'out', 'renderer') }),
+  );
+  const { server, port, close } = await listen(app);
 
-  server.on('request', (request, response) => {
-    if (isOwnHost(request)) serveFile(request, response);
-    else response.writeHead(403).end();
-  });
   server.on('upgrade', (request, socket, head) => {
     const given = URL.parse(request.url ?? '', 'http://studio')?.searchParams.get('token') ?? '';
-    const isOwnPage =
-      isOwnHost(request) && request.headers.origin === `http://${request.headers.host}`;
+    const { host, origin } = request.headers;
+    const isOwnPage = isOwnHost(host) && origin === `http://${host}`;
     socket.on('error', () => socket.destroy());
     if (!isOwnPage || !timingSafeEqual(digest(given), digest(token))) {
       return void socket.end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n');
@@ -49,7 +45,7 @@ export async function serveStudio(studio: Studio): Promise<{ url: string; close(
     url: `http://127.0.0.1:${port}/#token=${token}`,
     close() {
       for (const client of sockets.clients) client.terminate();
-      server.close().closeAllConnections();
+      close();
     },
   };
 }

@@ -1,8 +1,10 @@
 // What the server answers over HTTP, and to whom.
-import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import path from 'node:path';
-import { BodyLimitPlugin, RPCHandler } from '@orpc/server/node';
-import sirv from 'sirv';
+import { serveStatic } from '@hono/node-server/serve-static';
+import { BodyLimitPlugin, RPCHandler } from '@orpc/server/fetch';
+import { type Context, Hono } from 'hono';
+import { getCookie, setCookie } from 'hono/cookie';
+import { etag } from 'hono/etag';
 import { explainError, messageOf, UserError } from '../../base/errors.ts';
 import { ORG_HEADER } from './page-calls.ts';
 import { PACKAGE_ROOT } from '../../base/package-root.ts';
@@ -19,146 +21,102 @@ const STATE_SECONDS = 600;
 const LARGEST_CALL = 64 * 1024 ** 2;
 
 /** Besides the calls under /rpc. */
-export const ROUTES = [
-  '/',
-  PAGES,
-  '/healthz',
-  '/metrics',
-  '/auth/github',
-  CALLBACK,
-  STORE_ROUTE,
-] as const;
+export const ROUTES = ['/', PAGES, '/healthz', '/metrics', '/auth/github', CALLBACK, STORE_ROUTE];
 
-type Handler = (request: IncomingMessage, response: ServerResponse, url: URL) => unknown;
+/** `origin` is the server's own, by which the request came. */
+type Env = { Variables: { origin: string } };
 
-function cookieOf({ headers }: IncomingMessage, name: string): string | undefined {
-  return new RegExp(`(?:^|; )${name}=([\\w-]+)`).exec(headers.cookie ?? '')?.[1];
+/** With no value, it removes the cookie. */
+function keep(c: Context<Env>, name: string, value?: string, seconds = SESSION_SECONDS): void {
+  const [secure, maxAge] = [c.var.origin.startsWith('https:'), value ? seconds : 0];
+  setCookie(c, name, value ?? '', { httpOnly: true, sameSite: 'Lax', secure, maxAge });
 }
 
-function setCookie(
-  response: ServerResponse,
-  { protocol }: URL,
-  name: string,
-  value: string | undefined,
-  seconds: number,
-): void {
-  const secure = protocol === 'https:' ? '; Secure' : '';
-  response.appendHeader(
-    'set-cookie',
-    `${name}=${value ?? ''}; Path=/; HttpOnly; SameSite=Lax; Max-Age=${value ? seconds : 0}${secure}`,
-  );
-}
-
-function tokenOf(request: IncomingMessage): string | undefined {
-  return (
-    /^Bearer (.+)/i.exec(request.headers.authorization ?? '')?.[1] ??
-    cookieOf(request, SESSION_COOKIE)
-  );
-}
-
-function reply(response: ServerResponse, status: number, text: string): void {
-  response.writeHead(status, { 'content-type': 'text/plain; charset=utf-8' }).end(text);
-}
-
-function redirect(response: ServerResponse, location: string): void {
-  response.writeHead(302, { location }).end();
+function tokenOf(c: Context): string | undefined {
+  const bearer = /^Bearer (.+)/i.exec(c.req.header('authorization') ?? '')?.[1];
+  return bearer ?? (getCookie(c, SESSION_COOKIE) || undefined);
 }
 
 /** `origins` are the addresses at which users reach the server. */
-export function listenerFor(
+export function teamApp(
   services: Services,
   origins: string[],
   github: GitHubApp | undefined,
-): RequestListener {
+): Hono<Env> {
   const { stores, accounts, board } = services;
   const rpc = new RPCHandler(createTeamRouter(services), {
     plugins: [new BodyLimitPlugin({ maxBodySize: LARGEST_CALL })],
   });
-  const serveFile = sirv(path.join(PACKAGE_ROOT, 'out', 'renderer'), { etag: true });
-  const routes: Record<(typeof ROUTES)[number], Handler> = {
-    '/': (_request, response) => redirect(response, PAGES),
-    [PAGES](request, response, { pathname }) {
-      request.url = pathname.slice(PAGES.length - 1);
-      serveFile(request, response);
-    },
-    '/healthz': (_request, response) => stores.sql('SELECT').then(() => reply(response, 200, 'ok')),
-    async '/metrics'(request, response) {
-      const caller = await accounts.callerOf(tokenOf(request));
-      if (caller && (caller.isAdmin || caller.isWorker))
-        reply(response, 200, await board.metrics());
-      else
-        reply(response, caller ? 403 : 401, "That needs an admin, or the server's shared token.");
-    },
-    '/auth/github'(_request, response, url) {
-      if (!github) return reply(response, 404, 'This server does not sign in through GitHub.');
-      const state = newToken();
-      setCookie(response, url, STATE_COOKIE, state, STATE_SECONDS);
-      redirect(response, authorizeUrl(github, url.origin + CALLBACK, state));
-    },
-    async [CALLBACK](request, response, url) {
-      const [state, code] = [cookieOf(request, STATE_COOKIE), url.searchParams.get('code')];
-      setCookie(response, url, STATE_COOKIE, undefined, 0);
-      if (!github || !state || !isSameSecret(url.searchParams.get('state') ?? '', state))
-        throw new UserError(
-          'This sign-in did not start in this browser, or took too long.',
-          `begin again at ${url.origin}`,
-        );
-      if (!code)
-        throw new UserError(
-          `GitHub did not sign you in: ${url.searchParams.get('error_description')}`,
-        );
-      setCookie(
-        response,
-        url,
-        SESSION_COOKIE,
-        await accounts.signInAs(await identify(github, code, url.origin + CALLBACK)),
-        SESSION_SECONDS,
-      );
-      redirect(response, PAGES);
-    },
-    [STORE_ROUTE]: (request, response, { searchParams }) =>
-      stores.storage instanceof FolderStorage
-        ? stores.storage.answer(request, response, searchParams)
-        : reply(response, 404, 'Not found.'),
-  };
+  const pages = serveStatic({
+    root: path.join(PACKAGE_ROOT, 'out', 'renderer'),
+    rewriteRequestPath: (wanted) => wanted.slice(PAGES.length - 1),
+  });
+  const app = new Hono<Env>();
 
-  const answer = async (request: IncomingMessage, response: ServerResponse): Promise<unknown> => {
-    const { host, origin, [ORG_HEADER]: org } = request.headers;
+  app.use(async (c, next) => {
     // Any other name that resolves here belongs to someone else's page.
-    const own = origins.find((one) => new URL(one).host === host?.toLowerCase());
+    const own = origins.find((one) => new URL(one).host === c.req.header('host')?.toLowerCase());
     if (!own)
-      return reply(
-        response,
-        403,
-        'This server does not go by that name. Start it with --public-url.',
-      );
-    if (!/^(GET|HEAD)$/.test(request.method ?? '') && (origin ?? own) !== own)
-      return reply(response, 403, 'Another origin may not write here.');
-    const url = new URL(own + request.url);
-    response
-      .setHeader('content-security-policy', "frame-ancestors 'none'")
-      .setHeader('x-content-type-options', 'nosniff');
-    const route = (routes as Record<string, Handler>)[
-      url.pathname.startsWith(PAGES) ? PAGES : url.pathname
+      return c.text('This server does not go by that name. Start it with --public-url.', 403);
+    if (!/^(GET|HEAD)$/.test(c.req.method) && (c.req.header('origin') ?? own) !== own)
+      return c.text('Another origin may not write here.', 403);
+    c.set('origin', own);
+    await next();
+    c.header('content-security-policy', "frame-ancestors 'none'");
+    c.header('x-content-type-options', 'nosniff');
+  });
+  app.get('/', (c) => c.redirect(PAGES));
+  // The pages find their files relative to the slash.
+  app.get(PAGES.slice(0, -1), (c) => c.redirect(PAGES));
+  app.get(`${PAGES}*`, etag(), pages);
+  app.get('/healthz', (c) => stores.sql('SELECT').then(() => c.text('ok')));
+  app.get('/metrics', async (c) => {
+    const caller = await accounts.callerOf(tokenOf(c));
+    return caller && (caller.isAdmin || caller.isWorker)
+      ? c.text(await board.metrics())
+      : c.text("That needs an admin, or the server's shared token.", caller ? 403 : 401);
+  });
+  app.get('/auth/github', (c) => {
+    if (!github) return c.text('This server does not sign in through GitHub.', 404);
+    const state = newToken();
+    keep(c, STATE_COOKIE, state, STATE_SECONDS);
+    return c.redirect(authorizeUrl(github, c.var.origin + CALLBACK, state));
+  });
+  app.get(CALLBACK, async (c) => {
+    const [expected, { state = '', code, error_description }] = [
+      getCookie(c, STATE_COOKIE),
+      c.req.query(),
     ];
-    if (route) return route(request, response, url);
-    const keepSession = (token: string | undefined): void =>
-      setCookie(response, url, SESSION_COOKIE, token, SESSION_SECONDS);
+    keep(c, STATE_COOKIE);
+    if (!github || !expected || !isSameSecret(state, expected))
+      throw new UserError(
+        'This sign-in did not start in this browser, or took too long.',
+        `begin again at ${c.var.origin}`,
+      );
+    if (!code) throw new UserError(`GitHub did not sign you in: ${error_description}`);
+    const identity = await identify(github, code, c.var.origin + CALLBACK);
+    keep(c, SESSION_COOKIE, await accounts.signInAs(identity));
+    return c.redirect(PAGES);
+  });
+  app.all(STORE_ROUTE, (c) =>
+    stores.storage instanceof FolderStorage ? stores.storage.answer(c) : c.notFound(),
+  );
+  app.all('/rpc/*', async (c) => {
     const context = {
-      token: tokenOf(request),
-      wantedOrg: org?.toString() || undefined,
-      keepSession,
+      token: tokenOf(c),
+      wantedOrg: c.req.header(ORG_HEADER) || undefined,
+      keepSession: (token: string | undefined) => keep(c, SESSION_COOKIE, token),
     };
-    return (
-      (await rpc.handle(request, response, { prefix: '/rpc', context })).matched ||
-      reply(response, 404, 'Not found.')
-    );
-  };
-  return (request, response) =>
-    void answer(request, response).catch((error: unknown) => {
-      if (response.headersSent) return response.destroy();
-      if (error instanceof UserError) return reply(response, 403, explainError(error));
-      stores.warn(`${request.url?.replace(/\?.*/, '')} failed: ${messageOf(error)}`);
-      return reply(response, 503, 'The server could not answer. Its log says why.');
-    });
+    // The body's limit copies the request, which works only on Node's own kind.
+    const request = new Request(c.req.url, c.req.raw);
+    const { response } = await rpc.handle(request, { prefix: '/rpc', context });
+    return response ? c.newResponse(response.body, response) : c.notFound();
+  });
+  app.notFound((c) => c.text('Not found.', 404));
+  app.onError((error, c) => {
+    if (error instanceof UserError) return c.text(explainError(error), 403);
+    stores.warn(`${c.req.path} failed: ${messageOf(error)}`);
+    return c.text('The server could not answer. Its log says why.', 503);
+  });
+  return app;
 }

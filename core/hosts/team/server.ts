@@ -1,18 +1,17 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf, UserError } from '../../base/errors.ts';
+import { listen } from '../../base/http-server.ts';
 import { Accounts, type AuthSettings } from './access/accounts.ts';
 import { Database } from './database.ts';
 import { purgeExpired } from './history/shared-runs.ts';
-import { listenerFor } from './http.ts';
+import { teamApp } from './http.ts';
 import { Board } from './jobs/board.ts';
 import { Dispatcher, type Limits } from './jobs/dispatcher.ts';
 import { FolderCache } from './storage/folder-cache.ts';
 import type { Stores } from './stores.ts';
 
 const SWEEP_MS = 2000;
+const TIMEOUTS = { keepAliveTimeout: 65_000, requestTimeout: 3_600_000 };
 const LOOPBACK = /^(localhost|127(\.\d+){3}|::1)$/;
 
 export interface ServerSettings
@@ -47,7 +46,9 @@ export async function startServer(
   const accounts = new Accounts(database.sql, settings);
   await accounts.ensureFirstOrg();
   const dispatcher = await Dispatcher.start(stores, settings);
-  const server = createServer({ keepAliveTimeout: 65_000, requestTimeout: 3_600_000 });
+  const origins = publicUrls.map((url) => new URL(url).origin);
+  const board = new Board(stores, settings.leaseSeconds);
+  const app = teamApp({ stores, accounts, dispatcher, board }, origins, github);
   const closing = new AbortController();
   const tidying = (async () => {
     while (await delay(SWEEP_MS, true, closing).catch(() => false)) {
@@ -57,33 +58,19 @@ export async function startServer(
       );
     }
   })();
-  const close = async (): Promise<void> => {
+  const stop = async (): Promise<void> => {
     closing.abort();
-    server.close().closeAllConnections();
     await Promise.all([tidying, dispatcher.stop()]);
     await Promise.all([database.close(), stores.cache.close()]);
   };
-  await once(server.listen(port, host), 'listening').catch(async (error: unknown) => {
-    await close();
-    throw new UserError(`The server cannot listen: ${messageOf(error)}.`, 'another --port');
-  });
-  const at = (name: string): string =>
-    new URL(
-      `http://${name.includes(':') ? `[${name}]` : name}:${(server.address() as AddressInfo).port}`,
-    ).origin;
-  const origins = [
-    ...publicUrls.map((url) => new URL(url).origin),
-    ...(/^(0\.0\.0\.0|::)$/.test(host) ? [] : [at(host)]),
-    at('127.0.0.1'),
-    at('localhost'),
-  ];
-  server.on(
-    'request',
-    listenerFor(
-      { stores, accounts, dispatcher, board: new Board(stores, settings.leaseSeconds) },
-      origins,
-      github,
-    ),
+  const { originAt, close } = await listen(app, host, port, TIMEOUTS).catch(
+    async (error: unknown) => {
+      await stop();
+      throw new UserError(`The server cannot listen: ${messageOf(error)}.`, 'another --port');
+    },
   );
-  return { url: `${origins[0]}/`, close };
+  // The port is known only now.
+  const names = [...(/^(0\.0\.0\.0|::)$/.test(host) ? [] : [host]), '127.0.0.1', 'localhost'];
+  origins.push(...names.map(originAt));
+  return { url: `${origins[0]}/`, close: () => (close(), stop()) };
 }

@@ -162,6 +162,43 @@ describe.skipIf(NO_TEAM)('access', () => {
     ]);
   });
 
+  test('every answer forbids framing and sniffing, a call has a size limit, and pages stay in their folder', async () => {
+    const { url, api, warnings } = await serveTeam(cluster);
+    const { url: upload } = await api.uploads.archive();
+    const call = (path, body) => [
+      `rpc/${path}`,
+      { method: 'POST', body, duplex: 'half', headers: { 'content-type': 'application/json' } },
+    ];
+    const huge = Buffer.alloc(64 * 1024 ** 2 + 1, ' ');
+    const signIn = call('session/signIn', JSON.stringify({ json: { token: TOKEN } }));
+    const ask = (path, init) => fetch(new URL(path, url), { redirect: 'manual', ...init });
+    const page = await ask('team/');
+    for (const [[path, init], status] of [
+      [['team/'], 200],
+      [['team/', { headers: { 'if-none-match': page.headers.get('etag') } }], 304],
+      [['team'], 302],
+      [['team/..%2fmain%2fcli.js'], 404],
+      [['nothing'], 404],
+      [['auth/callback'], 403],
+      [[upload, { method: 'PUT', body: 'x' }], 200],
+      [[upload], 403],
+      [signIn, 200],
+      [call('session/signIn', new Blob([huge]).stream()), 413],
+    ]) {
+      const { status: given, headers } = await ask(path, init);
+      expect
+        .soft(
+          [given, headers.get('content-security-policy'), headers.get('x-content-type-options')],
+          path,
+        )
+        .toEqual([status, "frame-ancestors 'none'", 'nosniff']);
+    }
+    expect((await ask(...signIn)).headers.get('set-cookie')).toMatch(
+      /^reins_session=[\w-]+; Max-Age=\d+; Path=\/; HttpOnly; SameSite=Lax$/,
+    );
+    expect(warnings).toEqual([]);
+  });
+
   test('a secret is in neither the database nor the storage', async () => {
     const { database, folder } = await twoOrgs();
     const client = new pg.Client(database);

@@ -1,9 +1,8 @@
 // A tiny API on loopback with its contracts, which can be told to misbehave.
-import { once } from 'node:events';
 import { writeFile } from 'node:fs/promises';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import path from 'node:path';
+import { Hono } from 'hono';
+import { listen } from '../../../base/http-server.ts';
 import type { PluginContext } from '../../../../resources/library/plugin.d.ts';
 
 export const THINGS = {
@@ -52,16 +51,12 @@ const PACT = {
 };
 
 export async function startFixture({ dir, defer }: PluginContext): Promise<Fixture> {
-  const server = createServer((request, response) => {
-    if (request.url !== '/thing') response.writeHead(404).end();
-    else if (fixture.state !== 'silent')
-      response
-        .writeHead(200, { 'content-type': 'application/json' })
-        .end(JSON.stringify(THINGS[fixture.state]));
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  defer(() => server.close().closeAllConnections());
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const app = new Hono().all('/thing', (c) =>
+    fixture.state === 'silent' ? new Promise<never>(() => {}) : c.json(THINGS[fixture.state]),
+  );
+  const { originAt, close } = await listen(app);
+  defer(close);
+  const url = originAt('127.0.0.1');
   const [openapi, pact] = [path.join(dir, 'openapi.json'), path.join(dir, 'pact.json')];
   await Promise.all([
     writeFile(openapi, JSON.stringify(OPENAPI)),

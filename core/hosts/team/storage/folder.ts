@@ -1,10 +1,9 @@
 import { createHmac, randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { mkdir, open, rename, rm } from 'node:fs/promises';
-import type { IncomingMessage, ServerResponse } from 'node:http';
 import path from 'node:path';
 import { Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
+import type { Context } from 'hono';
 import { isSameSecret } from '../access/sealing.ts';
 import { LINK_SECONDS, requireInside, type Storage } from '../../../services/storage/storage.ts';
 import { saveStream } from '../../../services/storage/transfer.ts';
@@ -42,25 +41,18 @@ export class FolderStorage implements Storage {
     return `${STORE_ROUTE}?${new URLSearchParams({ key, until, signature: this.#sign(access, key, until) }).toString()}`;
   }
 
-  async answer(
-    request: IncomingMessage,
-    response: ServerResponse,
-    query: URLSearchParams,
-  ): Promise<unknown> {
-    const [key = '', until = '', signature = ''] = ['key', 'until', 'signature'].map(
-      (name) => query.get(name) ?? '',
-    );
-    const access = request.method === 'PUT' ? 'write' : 'read';
+  async answer(c: Context): Promise<Response> {
+    const { key = '', until = '', signature = '' } = c.req.query();
+    const access = c.req.method === 'PUT' ? 'write' : 'read';
     if (!isSameSecret(signature, this.#sign(access, key, until)) || Number(until) < Date.now())
-      return response.writeHead(403).end();
-    if (access === 'write') return this.#write(key, request).then(() => response.end());
+      return c.body(null, 403);
+    if (access === 'write')
+      return this.#write(key, Readable.from(c.req.raw.body ?? [])).then(() => c.body(null));
     const content = await this.get(key).catch(() => undefined);
-    if (!content) return response.writeHead(404).end();
+    if (!content) return c.body(null, 404);
     // What was uploaded must never be shown as a page of this origin.
-    return pipeline(
-      content,
-      response.writeHead(200, { 'content-type': 'application/octet-stream' }),
-    );
+    c.header('content-type', 'application/octet-stream');
+    return c.body(Readable.toWeb(content) as ReadableStream);
   }
 
   async #write(key: string, content: Readable): Promise<void> {
