@@ -37,8 +37,9 @@ export function queriesOn(tables: Tables): Queries {
       .where((eb) => eb.and({ ...owner, ...values } as object))
       .$castTo<Selectable<Schema[Table]>>()
       .as(table);
-  // Not in the text of a statement, so that it is given its schema.
-  const results = db.selectFrom('results').selectAll().as('results');
+  // For rows that are reached by their ids. A second filter on the owner misleads PostgreSQL's planner.
+  const whole = (table: keyof Schema) => db.selectFrom(table).selectAll().as(table);
+  const [results, series] = [whole('results'), whole('series')];
   const inSight = db.selectFrom(runs).where('trashed_at', 'is', null);
   const theRun = (uuid: string) => inSight.where('uuid', '=', uuid);
   const theAttempt = (uuid: string, sid: string) =>
@@ -159,22 +160,23 @@ export function queriesOn(tables: Tables): Queries {
     async failingSelectors(limit) {
       const failed = own('failures', { subject: 'selector' });
       const { rows } = await sql<Omit<SelectorFailures, 'newest'> & SelectorFailures['newest']>`
-        WITH worst AS MATERIALIZED (
+        WITH failed AS MATERIALIZED (SELECT name, series, count, started_at, sid, reason FROM ${failed}),
+        worst AS MATERIALIZED (
           SELECT name AS selector, sum(count) AS failures, count(DISTINCT key) AS scenarios,
             sum(CASE WHEN passed > 0 THEN count ELSE 0 END) AS "flakyFailures", max(at) AS at
           FROM (SELECT name, series, sum(count) AS count, max(started_at) AS at
-                FROM ${failed} GROUP BY name, series) AS counted
-          JOIN ${own('series')} ON id = counted.series
+                FROM failed GROUP BY name, series) AS counted
+          JOIN ${series} ON id = counted.series
           GROUP BY name ORDER BY 4 DESC, 2 DESC, 1 LIMIT ${limit}),
         latest AS MATERIALIZED (
           SELECT worst.*, series, sid, reason
-          FROM worst JOIN ${failed} ON name = selector AND started_at = at)
+          FROM worst JOIN failed ON name = selector AND started_at = at)
         SELECT selector, failures, scenarios, "flakyFailures",
           ${RESULT}, series.id AS "seriesId", scenario, reason
         FROM latest
         JOIN ${results} ON (results.series, results.started_at, results.sid) = (latest.series, at, latest.sid)
-        JOIN ${runs} ON runs.id = run
-        JOIN ${own('series')} ON series.id = latest.series
+        JOIN ${whole('runs')} ON runs.id = run
+        JOIN ${series} ON series.id = latest.series
         ORDER BY 4 DESC, 2 DESC, 1, series.id`.execute(db);
       // Several scenarios may have failed at the same moment.
       return rows
@@ -189,7 +191,7 @@ export function queriesOn(tables: Tables): Queries {
       const { rows } = await sql<Failures>`
         WITH reasons AS MATERIALIZED (
           SELECT name, ${owner} AS owner, reason, min(id) AS series, sum(count) AS count
-          FROM ${own('failures', { subject })} JOIN ${own('series')} ON id = failures.series
+          FROM ${own('failures', { subject })} JOIN ${series} ON id = failures.series
           GROUP BY 1, 2, 3),
         worst AS MATERIALIZED (
           SELECT name, owner, min(series) AS series, sum(count) AS failures, max(count) AS count
@@ -197,7 +199,7 @@ export function queriesOn(tables: Tables): Queries {
         SELECT ${shown}, failures, reason AS "commonestReason"
         FROM (SELECT name, owner, worst.series, failures, min(reason) AS reason
               FROM reasons JOIN worst USING (name, owner, count) GROUP BY 1, 2, 3, 4) AS commonest
-        JOIN ${own('series')} ON id = commonest.series
+        JOIN ${series} ON id = commonest.series
         ORDER BY failures DESC, owner, commonest.name`.execute(db);
       return rows;
     },
