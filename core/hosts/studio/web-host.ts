@@ -1,4 +1,3 @@
-import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 import path from 'node:path';
 import { serveStatic } from '@hono/node-server/serve-static';
 import { RPCHandler } from '@orpc/server/ws';
@@ -6,12 +5,13 @@ import { Hono } from 'hono';
 import { WebSocketServer } from 'ws';
 import { listen } from '../../base/http-server.ts';
 import { PACKAGE_ROOT } from '../../base/package-root.ts';
+import { isSameSecret, newToken } from '../../base/tokens.ts';
 import { createRouter } from './router.ts';
 import type { Studio } from './studio.ts';
 
 /** Serves the Studio on loopback. Only a page of its own origin that holds the token can call it. */
 export async function serveStudio(studio: Studio): Promise<{ url: string; close(): void }> {
-  const token = randomBytes(24).toString('base64url');
+  const token = newToken();
   const handler = new RPCHandler(createRouter(studio));
   const sockets = new WebSocketServer({ noServer: true });
   // Any other name that resolves here belongs to someone else's page.
@@ -31,7 +31,7 @@ export async function serveStudio(studio: Studio): Promise<{ url: string; close(
     const { host, origin } = request.headers;
     const isOwnPage = isOwnHost(host) && origin === `http://${host}`;
     socket.on('error', () => socket.destroy());
-    if (!isOwnPage || !timingSafeEqual(digest(given), digest(token))) {
+    if (!isOwnPage || !isSameSecret(given, token)) {
       return void socket.end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n');
     }
     sockets.handleUpgrade(request, socket, head, (webSocket) => {
@@ -48,8 +48,4 @@ export async function serveStudio(studio: Studio): Promise<{ url: string; close(
       close();
     },
   };
-}
-
-function digest(text: string): Buffer {
-  return createHash('sha256').update(text).digest();
 }

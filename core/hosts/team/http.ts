@@ -10,7 +10,7 @@ import { ORG_HEADER } from './page-calls.ts';
 import { PACKAGE_ROOT } from '../../base/package-root.ts';
 import { SESSION_SECONDS } from './access/accounts.ts';
 import { authorizeUrl, identify, type GitHubApp } from './access/github.ts';
-import { isSameSecret, newToken } from './access/sealing.ts';
+import { isSameSecret, newToken } from '../../base/tokens.ts';
 import { createTeamRouter, type Services } from './router.ts';
 import { FolderStorage, STORE_ROUTE } from './storage/folder.ts';
 

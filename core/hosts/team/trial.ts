@@ -10,7 +10,7 @@ import { freePorts } from '../../base/free-ports.ts';
 import { GuardedProcess } from '../../base/guarded-process.ts';
 import { messageOf, UserError } from '../../base/errors.ts';
 import { studioHome } from '../../services/studio/locations.ts';
-import { newToken } from './access/sealing.ts';
+import { newToken } from '../../base/tokens.ts';
 
 const NOBODY = 65534;
 const POLL_MS = 100;

@@ -11,10 +11,11 @@ export function tablesIn(database: Database, root: string): Tables {
     owner: {},
     runs: sql<never>`(SELECT *, summary ->> 'target' AS target, NULL AS trashed_at,
       (SELECT packed FROM manifests WHERE run = id) AS packed FROM runs)`.as('runs'),
-    async insertRun({ target: _, packed, ...run }) {
+    async insertRun({ packed, ...run }) {
+      // The summary has the target.
       const { id } = await db
         .insertInto('runs')
-        .values(run)
+        .values({ ...run, ...{ target: undefined } })
         .returning('id')
         .executeTakeFirstOrThrow();
       database.prepare('INSERT INTO manifests VALUES (?, ?)').run(id, packed);

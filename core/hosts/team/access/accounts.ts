@@ -5,7 +5,7 @@ import { UserError } from '../../../base/errors.ts';
 import type { Me, Org, Role } from '../page-calls.ts';
 import { json, type Sql } from '../database.ts';
 import type { GitHubApp, Identity } from './github.ts';
-import { isSameSecret, newToken } from './sealing.ts';
+import { isSameSecret, newToken } from '../../../base/tokens.ts';
 
 export const SESSION_SECONDS = 7 * 86_400;
 const FIRST_ORG = 'default';

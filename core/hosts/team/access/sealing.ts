@@ -1,15 +1,7 @@
-import { createCipheriv, createDecipheriv, hash, randomBytes, timingSafeEqual } from 'node:crypto';
+import { createCipheriv, createDecipheriv, hash, randomBytes } from 'node:crypto';
 import { UserError } from '../../../base/errors.ts';
 
 const [NONCE_BYTES, TAG_BYTES] = [12, 16];
-
-export function newToken(): string {
-  return randomBytes(32).toString('base64url');
-}
-
-export function isSameSecret(given: string, wanted: string): boolean {
-  return timingSafeEqual(hash('sha256', given, 'buffer'), hash('sha256', wanted, 'buffer'));
-}
 
 function cipherKey(key: string | undefined): Buffer {
   if (key) return hash('sha256', key, 'buffer');

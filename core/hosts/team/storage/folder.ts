@@ -4,7 +4,7 @@ import { mkdir, open, rename, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { Readable } from 'node:stream';
 import type { Context } from 'hono';
-import { isSameSecret } from '../access/sealing.ts';
+import { isSameSecret } from '../../../base/tokens.ts';
 import { LINK_SECONDS, requireInside, type Storage } from '../../../services/storage/storage.ts';
 import { saveStream } from '../../../services/storage/transfer.ts';
 
