@@ -28,7 +28,7 @@ try {
   const task = TASKS[name];
   if (!task)
     throw new SetupError(`No task "${name}". Choose from: ${Object.keys(TASKS).join(', ')}.`);
-  await ensureInstalled();
+  await ensureInstalled(['build', 'start'].includes(name) ? 'build' : 'all');
   if ((await task(args)) === false) process.exitCode = 1;
 } catch (error) {
   if (!(error instanceof SetupError)) throw error;

@@ -10,8 +10,9 @@ const SOURCES = [
   'renderer',
   'resources/icon.png',
   'resources/icon.svg',
+  'scripts/notices-plugin.ts',
   'scripts/page-agent-plugin.ts',
-  'electron.vite.config.ts',
+  'vite.config.ts',
   'package.json',
   'package-lock.json',
   'tsconfig.json',
@@ -52,7 +53,7 @@ export async function ensureBuilt() {
 
   console.error('Building Reins…');
   rmSync(STAMP, { force: true });
-  if (!(await runTool('electron-vite', ['build', '--logLevel', 'warn'], TO_STDERR))) {
+  if (!(await runTool('vite', ['build', '--logLevel', 'warn'], TO_STDERR))) {
     throw new SetupError('The build failed. Its errors are above.');
   }
   writeFileSync(STAMP, digest);
