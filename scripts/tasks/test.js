@@ -17,8 +17,7 @@ function forbidsSkipping(tests, problem) {
   return forbidden;
 }
 
-/** @param {string} pattern For the names of the tests to run. */
-async function vitest(pattern) {
+async function vitest() {
   const [ffmpeg, adb, okHttp] = [await ensureFfmpeg(), await ensureAdb(), await ensureOkHttp()];
   const team = await ensureTeamTools();
   const forbidden = [
@@ -35,10 +34,7 @@ async function vitest(pattern) {
     REINS_TEST_NO_TEAM: team.problem,
     REINS_TEST_WEED: team.weed,
   };
-  return (
-    (await runTool('vitest', ['run', '--testNamePattern', pattern], { env })) &&
-    !forbidden.includes(true)
-  );
+  return (await runTool('vitest', ['run'], { env })) && !forbidden.includes(true);
 }
 
 /** @param {string[]} args */
@@ -62,8 +58,6 @@ async function playwright(args) {
   }
 }
 
-const STUDIO = ['--project=electron', '--project=browser'];
-
 /** @type {Record<string, () => Promise<boolean>>} */
 const CHECKS = {
   eslint: () => runTool('eslint', ['.', '--max-warnings', '0']),
@@ -71,8 +65,8 @@ const CHECKS = {
   prettier: () => runTool('prettier', ['--check', '.']),
   depcruise: () => runTool('depcruise', ['core', 'electron', 'renderer', 'native']),
   knip: () => runTool('knip', []),
-  vitest: () => vitest('^(?!.*@slow)'),
-  playwright: () => playwright([...STUDIO, '--grep-invert=@slow']),
+  vitest,
+  playwright: () => playwright(['--project=electron', '--project=browser']),
 };
 
 /** @param {string[]} names The checks to run; none means all. */
@@ -118,13 +112,11 @@ export function testQuick() {
   return runTool('vitest', ['run', '--no-isolate', ...paths.map((path) => `test/${path}`)]);
 }
 
-/** @param {string[]} args Without any, the tests that are marked @slow run too. */
+/** @param {string[]} args For Playwright: `gitea` takes one file. */
 export async function soak(args) {
   await ensureBuilt();
   await ensureBrowser();
-  const slow =
-    args.length > 0 ? [] : [await vitest('@slow'), await playwright([...STUDIO, '--grep=@slow'])];
-  return (await playwright(['--project=soak', ...args])) && !slow.includes(false);
+  return playwright(['--project=soak', ...args]);
 }
 
 /** @param {string[]} args The platform, and the id of a device where several are running. */

@@ -16,7 +16,7 @@ async function describe(studio, goal) {
   await studio.button('Start').click();
 }
 
-test('a model writes a flow in the mirror, is stopped, is relieved, and explains a failure @slow', async ({
+test('a model writes a flow in the mirror, is stopped, is relieved, and explains a failure', async ({
   studio,
   servePage,
   folder,
@@ -90,7 +90,7 @@ test('a model writes a flow in the mirror, is stopped, is relieved, and explains
   expect(await filesHolding(folder, KEY)).toEqual([]);
 });
 
-test("a path of the map becomes a flow, and an agent's session is watched or joined @slow", async ({
+test("a path of the map becomes a flow, and an agent's session is watched or joined", async ({
   studio,
   servePage,
   folder,

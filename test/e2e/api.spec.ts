@@ -5,7 +5,7 @@ import { expect, runCli, test } from './fixtures/index.ts';
 import { REPOSITORY } from './fixtures/processes.ts';
 import { PASSWORD, signIn } from './fixtures/shop.ts';
 
-test('requests become parts of a flow, a breach is flagged, and the API page shows what is tested @slow', async ({
+test('requests become parts of a flow, a breach is flagged, and the API page shows what is tested', async ({
   studio,
   startShop,
   folder,

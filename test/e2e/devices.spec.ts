@@ -39,7 +39,7 @@ async function touch(studio, phone, label) {
 }
 
 for (const platform of ['android', 'ios']) {
-  test(`a flow is recorded on ${platform} by clicking the mirror, turned too, and the CLI replays it${platform === 'ios' ? ' @slow' : ''}`, async ({
+  test(`a flow is recorded on ${platform} by clicking the mirror, turned too, and the CLI replays it`, async ({
     studio,
     tools,
   }) => {
@@ -127,7 +127,7 @@ for (const platform of ['android', 'ios']) {
   });
 }
 
-test('a pulled cable loses no step, and a saved hierarchy opens with no device @slow', async ({
+test('a pulled cable loses no step, and a saved hierarchy opens with no device', async ({
   studio,
   tools,
   folder,

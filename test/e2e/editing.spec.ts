@@ -154,7 +154,7 @@ test('a failed step opens with its reason, takes another target and resumes', as
   );
 });
 
-test('a recording that fails its replay offers the selectors that still work @slow', async ({
+test('a recording that fails its replay offers the selectors that still work', async ({
   studio,
   servePage,
 }) => {

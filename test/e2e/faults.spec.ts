@@ -67,7 +67,7 @@ test('a broken file shows its line, cannot run, and is mended in the editor', as
   );
 });
 
-test('a browser killed while recording is reconnected with every step @slow', async ({
+test('a browser killed while recording is reconnected with every step', async ({
   studio,
   startShop,
   folder,
@@ -95,7 +95,7 @@ test('a browser killed while recording is reconnected with every step @slow', as
   expect(await studio.stopRecording()).toBe('Passed');
 });
 
-test('a draft survives a killed Studio, and its password does not @slow', async ({
+test('a draft survives a killed Studio, and its password does not', async ({
   studio,
   startShop,
   folder,

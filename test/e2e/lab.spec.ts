@@ -119,7 +119,7 @@ test('a check marks the selector that breaks, and one click swaps it', async ({
   );
 });
 
-test('the Flaky page names a cause and quarantines; a picture is approved @slow', async ({
+test('the Flaky page names a cause and quarantines; a picture is approved', async ({
   studio,
   servePage,
   folder,

@@ -93,7 +93,7 @@ test('a typed value becomes unique while recording, and later steps follow it', 
 `);
 });
 
-test('a recorded sign-in becomes a component, from which this flow and the next start @slow', async ({
+test('a recorded sign-in becomes a component, from which this flow and the next start', async ({
   studio,
   startShop,
 }) => {
@@ -134,7 +134,7 @@ test('a recorded sign-in becomes a component, from which this flow and the next 
   await studio.mirror.shows('label: Search teas');
 });
 
-test('a sign-in made by hand serves the Studio, and reaches no file @slow', async ({
+test('a sign-in made by hand serves the Studio, and reaches no file', async ({
   studio,
   startShop,
   folder,

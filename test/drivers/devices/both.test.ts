@@ -167,7 +167,7 @@ for (const platform of ['android', 'ios']) {
       );
     });
 
-    test('a run keeps the video, the log and raw trees, and no password @slow', async () => {
+    test('a run keeps the video, the log and raw trees, and no password', async () => {
       const app = (phone) => [
         title(),
         field('card.pin'),

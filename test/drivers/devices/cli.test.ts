@@ -44,7 +44,7 @@ const withPay = async (tools, options) =>
   Object.assign(await tools.plug(options), { app: () => [title(), button('Pay')] });
 
 describe.skipIf(NO_ADB)('the command line', () => {
-  test('passes one unchanged scenario on web, Android and iOS @slow', async () => {
+  test('passes one unchanged scenario on web, Android and iOS', async () => {
     for (const tools of [android, ios]) (await tools.plug()).app = shop;
     const targets = {
       web: { platform: 'web', app: { url: await serve(html(WEB_SHOP)) } },
@@ -76,7 +76,7 @@ describe.skipIf(NO_ADB)('the command line', () => {
     expect(onEach).toEqual([[false], Array(7).fill(true)]);
   });
 
-  test("flags say how the system's prompts are answered, over a scenario's word @slow", async () => {
+  test("flags say how the system's prompts are answered, over a scenario's word", async () => {
     const phone = await ios.plug();
     const alert = { text: 'Use your location?', buttons: ['Don’t Allow', 'Allow Once'] };
     phone.app = () => [
@@ -103,7 +103,7 @@ describe.skipIf(NO_ADB)('the command line', () => {
     );
   });
 
-  test('runs once on each major version of a range @slow', async () => {
+  test('runs once on each major version of a range', async () => {
     for (const apiLevel of [33, 35]) await withPay(android, { apiLevel });
     const verdicts = async (apiLevel) => {
       const cwd = project(configOf('android', { runsOn: { android: { apiLevel } } }), taps(1));
@@ -129,7 +129,7 @@ describe.skipIf(NO_ADB)('the command line', () => {
   });
 
   test.each(['android', 'ios'])(
-    'leaves no server on %s when it is killed, and the next run takes the device @slow',
+    'leaves no server on %s when it is killed, and the next run takes the device',
     async (platform) => {
       const phone = await withPay(platform === 'ios' ? ios : android);
       const cwd = project(
@@ -155,7 +155,7 @@ describe.skipIf(NO_ADB)('the command line', () => {
     },
   );
 
-  test('checks and repairs a flow on a device @slow', async () => {
+  test('checks and repairs a flow on a device', async () => {
     const phone = Object.assign(await android.plug(), { app: shop });
     const cwd = project(configOf('android', { run: { timeout: 0.5 } }), ORDER);
     const checked = await runCli(['check'], { cwd });

@@ -27,7 +27,7 @@ describe('the iOS driver', () => {
   conforms('ios', () => tools.withApp());
 });
 
-describe.each(['android', 'ios'])('the Appium driver for %s @slow', (platform) => {
+describe.each(['android', 'ios'])('the Appium driver for %s', (platform) => {
   conforms(platform, async () => {
     const phone = await startAppium(platform);
     return {

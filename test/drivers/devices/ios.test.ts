@@ -18,7 +18,7 @@ const plain = () => [title(), button('Pay')];
 describe('on a Simulator', () => {
   const { withApp, plug, connect } = useTools('ios');
 
-  test('device steps become the commands of simctl @slow', async () => {
+  test('device steps become the commands of simctl', async () => {
     const wheel = { role: 'wheel', id: 'month', value: 'March', options: ['March', 'April'] };
     const { phone, run } = await withApp(
       () => [title(), wheel, button('Shop', { id: 'BackButton' })],
@@ -67,7 +67,7 @@ describe('on a Simulator', () => {
     );
   });
 
-  test("the system's prompt is answered by a rule, a label, its refusal, a step, or not at all @slow", async () => {
+  test("the system's prompt is answered by a rule, a label, its refusal, a step, or not at all", async () => {
     const { phone, run } = await withApp((own) => [
       title(),
       button('Ask', { onTap: () => (own.alert = NOTIFICATIONS) }),

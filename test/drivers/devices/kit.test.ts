@@ -35,7 +35,7 @@ test('the collector takes one exchange or a list, from the holder of its token a
 });
 
 test.skipIf(process.env.REINS_TEST_NO_OKHTTP)(
-  'the OkHttp interceptor reports requests, and changes none @slow',
+  'the OkHttp interceptor reports requests, and changes none',
   async () => {
     const classes = tempFolder({});
     const path = [classes, '/usr/share/java/okhttp.jar', '/usr/share/java/okio.jar'].join(

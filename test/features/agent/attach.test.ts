@@ -7,7 +7,7 @@ import { flow, runJson } from '../../hosts/cli/cli.ts';
 import { browserPath } from '../../e2e/fixtures/processes.ts';
 import { tempFolder } from '../../fixtures/temp-folder.ts';
 
-test("runs in a tab of its own in the user's browser, and leaves that as it was @slow", async () => {
+test("runs in a tab of its own in the user's browser, and leaves that as it was", async () => {
   const url = await servePages({
     '/': '<p id="who" data-testid="who"></p><script>who.textContent = localStorage.user</script>',
   });

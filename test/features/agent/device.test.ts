@@ -88,29 +88,26 @@ test('drives an app by refs, acts on no stale one, and saves a scenario that pas
   await expect.poll(() => isAlive(pid), { timeout: 20_000 }).toBe(false);
 });
 
-test.skipIf(process.env.REINS_TEST_NO_FFMPEG)(
-  'films a flow, even one that fails @slow',
-  async () => {
-    const { reins, cwd } = await opened({ '/': ORDER });
-    expectRefusal(await reins('flow', '--video', 'tap e2'), 2, 'would end e2');
-    const { code, stdout } = await reins(
-      'flow',
-      '--video',
-      '--json',
-      'tap label=Apply',
-      'do {tap: {label: Pay}, timeout: 0}',
-    );
-    const { recording, ...result } = JSON.parse(stdout);
-    expect([code, result, recording.ok]).toMatchObject([
-      1,
-      { schema: 'reins.flow.v1', status: 'failed', passed: 1 },
-      true,
-    ]);
-    expect(readFileSync(join(cwd, recording.file)).subarray(4, 8).toString()).toBe('ftyp');
-  },
-);
+test.skipIf(process.env.REINS_TEST_NO_FFMPEG)('films a flow, even one that fails', async () => {
+  const { reins, cwd } = await opened({ '/': ORDER });
+  expectRefusal(await reins('flow', '--video', 'tap e2'), 2, 'would end e2');
+  const { code, stdout } = await reins(
+    'flow',
+    '--video',
+    '--json',
+    'tap label=Apply',
+    'do {tap: {label: Pay}, timeout: 0}',
+  );
+  const { recording, ...result } = JSON.parse(stdout);
+  expect([code, result, recording.ok]).toMatchObject([
+    1,
+    { schema: 'reins.flow.v1', status: 'failed', passed: 1 },
+    true,
+  ]);
+  expect(readFileSync(join(cwd, recording.file)).subarray(4, 8).toString()).toBe('ftyp');
+});
 
-test('does not send a command again when its owner dies, and gives way to another build @slow', async () => {
+test('does not send a command again when its owner dies, and gives way to another build', async () => {
   const [taps, first] = [[], Promise.withResolvers()];
   const holds = (request) => first.resolve(taps.push(request.url));
   const page = `<button onclick="const call = new XMLHttpRequest(); call.open('GET', '/pay', false); call.send()">Pay</button>`;

@@ -16,7 +16,7 @@ describe.skipIf(NO_ADB).each(['android', 'ios'])('on a stand-in for %s', (platfo
     return { phone, ...(await projectFor({ platform, app: { id: APP_ID } }, script)) };
   };
 
-  test('an agent saves a test, and a run refuses the device while the agent holds it @slow', async () => {
+  test('an agent saves a test, and a run refuses the device while the agent holds it', async () => {
     const { reins } = await project();
     onTestFinished(() => reins('device', 'stop'));
     const ref = /(e\d+) button "Pay"/.exec((await reins('device', 'start')).stdout)[1];

@@ -6,7 +6,7 @@ import { projectFor, servePages } from './projects.ts';
 
 const NAV = '<a href="/">Home</a> <a href="/tools">Tools</a>';
 
-test('maps an app in two sittings with no model, leaves alone what it must, and writes what replays @slow', async () => {
+test('maps an app in two sittings with no model, leaves alone what it must, and writes what replays', async () => {
   const deleted = [];
   const url = await servePages({
     '/': `<h1>Home</h1>${NAV} <a href="http://localhost:1/">Elsewhere</a> <button onclick="fetch('/delete')">Delete all</button>`,

@@ -24,7 +24,7 @@ const greets =
 const project = async (script, text = FLUID) =>
   projectFor(await servePages({ '/': GREETER }), script, { files: { 'scenarios/a.yaml': text } });
 
-test('`run` refuses an explore step until it is pinned, with its comments and tokens @slow', async () => {
+test('`run` refuses an explore step until it is pinned, with its comments and tokens', async () => {
   const { reins, withoutKey, read } = await project([
     greets((ref, who) => [check('text', ref('@out'), `Hello ${who}`)]),
   ]);
@@ -64,7 +64,7 @@ test('a goal that rests on the model alone is advice, and stays fluid', async ()
   expect(readdirSync(join(cwd, 'runs', run)).filter((name) => /junit|ctrf/.test(name))).toEqual([]);
 });
 
-test('`triage --ai` stores its advice beside the verdict, and its fix is a diff until --write @slow', async () => {
+test('`triage --ai` stores its advice beside the verdict, and its fix is a diff until --write', async () => {
   const flow = '- name: Greet\n  steps:\n    - tap: { label: Salute }\n      timeout: 0.2\n';
   const advises = ({ ref, evidence }) => ({
     value: {

@@ -51,7 +51,7 @@ test('a recorded goal passes a run that has no key and loads no model client', a
   expect(requests).toHaveLength(3);
 });
 
-test('a planted bug gives a bug report and no scenario, though the model says that it is done @slow', async () => {
+test('a planted bug gives a bug report and no scenario, though the model says that it is done', async () => {
   const script = [...FILLS_THE_CART, checksTotal, ({ results }) => [blocked('$8.50', results[0])]];
   const { reins, read, has } = await projectFor(await startShop('wrong-total'), script);
   expectRefusal(
@@ -104,7 +104,7 @@ test.each([
     'needs a person: Solve the captcha',
   ],
 ])(
-  'saves nothing after %s, and blames the app only if it is at fault @slow',
+  'saves nothing after %s, and blames the app only if it is at fault',
   async (what, page, script, code, message) => {
     const { reins, has } = await projectFor(await servePages({ '/': page }), script, {
       ai: { budget: { turns: 5 } },
@@ -131,7 +131,7 @@ test('ends an attempt whose seconds run out while the model is silent', async ()
   );
 });
 
-test('keeps as a draft what fails its replay @slow', async () => {
+test('keeps as a draft what fails its replay', async () => {
   let loads = 0;
   const page = (_request, response) =>
     response
@@ -194,7 +194,7 @@ test('refuses before the app starts: no key, no secret, a file that exists', asy
   expectRefusal(await reins(...GOAL, '--out', 'a.yaml'), 2, 'overwrites nothing');
 });
 
-test('--enrich proposes only the checks that hold and tell something @slow', async () => {
+test('--enrich proposes only the checks that hold and tell something', async () => {
   const flow = '- name: Count\n  steps:\n    # Once\n    - tap: { label: More }\n';
   const script = [
     ({ ref }) => ({

@@ -99,7 +99,7 @@ test('Specmatic fails a server that breaks the contract', async () => {
   expect(steps[0].artifacts).toMatchObject([{ kind: 'tool', name: '00-t/specmatic.log' }]);
 });
 
-test('Specmatic serves a mock that keeps the contract @slow', { timeout: 180_000 }, async () => {
+test('Specmatic serves a mock that keeps the contract', { timeout: 180_000 }, async () => {
   const { steps, failure } = await runApi(
     { url: 'http://127.0.0.1:1', openapi: 'openapi.json' },
     [
@@ -175,7 +175,7 @@ test('a stand-in for Schemathesis gets its flags, a missing tool stops the run, 
   );
 });
 
-test('the built-in tools conform @slow', { timeout: 300_000 }, async () => {
+test('the built-in tools conform', { timeout: 300_000 }, async () => {
   const { code, stdout } = await runCli(['conformance'], { cwd: tempFolder({}) });
   expect([code, stdout.match(/^✓/gm).length], stdout).toEqual([0, 10]);
 });

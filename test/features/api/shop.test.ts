@@ -111,7 +111,7 @@ test('the plans catch a route that the contract lacks, and one that the source d
   expect((await runCli(['discover', '--check'], { cwd })).code).toBe(1);
 });
 
-test('lint and doctor check the contracts, the API and the broker @slow', async () => {
+test('lint and doctor check the contracts, the API and the broker', async () => {
   const { cwd } = await startShopApi();
   await planBoth(cwd);
   expect(await runCli(['doctor'], { cwd })).toMatchObject({

@@ -24,7 +24,7 @@ async function generated(flow, files = {}) {
 const verdicts = (results) =>
   results.map(({ title, error }) => `${title}: ${error ? 'Fails' : 'Passes'}`);
 
-test('each assertion holds and fails where it does in Reins @slow', LONG, async () => {
+test('each assertion holds and fails where it does in Reins', LONG, async () => {
   // Playwright keeps baselines of its own, and takes a transparent element for visible.
   const isApart = (entry) => /^visual|^golden.*none|^visible.*Faded|has no/.test(entry);
   const cases = Object.entries(CASES)
@@ -46,7 +46,7 @@ test('each assertion holds and fails where it does in Reins @slow', LONG, async 
 });
 
 test(
-  'steps, components, rows, mocks and tabs give the verdicts that they give in Reins @slow',
+  'steps, components, rows, mocks and tabs give the verdicts that they give in Reins',
   LONG,
   async () => {
     web.serve({
@@ -69,7 +69,7 @@ test(
   },
 );
 
-test('a shared sign-in is answered before the app is opened again @slow', LONG, async () => {
+test('a shared sign-in is answered before the app is opened again', LONG, async () => {
   web.serve({
     '/': `<h1 id="who"></h1><script>who.textContent = localStorage.user ?? 'Nobody'</script>
       <button onclick="fetch('/session').then(() => (localStorage.user = 'Member'))">Sign in</button>`,
@@ -86,7 +86,7 @@ test('a shared sign-in is answered before the app is opened again @slow', LONG, 
   expect(results).toEqual([{ title: 'A member', error: null }]);
 });
 
-test("users' text stays text @slow", LONG, async () => {
+test("users' text stays text", LONG, async () => {
   const seen = [];
   const buttons = AWKWARD.map((text) => `<button onclick="send()">${text}</button>`).join('');
   web.serve({

@@ -6,10 +6,7 @@ import { record } from './recording.ts';
 const web = useWeb();
 const fitting = (wanted) => (wanted instanceof RegExp ? expect.stringMatching(wanted) : wanted);
 
-describe.each([
-  ['mirror', ''],
-  ['window', ' @slow'],
-])('in the %s, records and replays%s', (way) => {
+describe.each(['mirror', 'window'])('in the %s, records and replays', (way) => {
   const cases = Object.entries(HARD_PAGES).filter(([, { ways = [way] }]) => ways.includes(way));
   test.each(cases)('%s', { timeout: 180_000 }, async (_name, { page, act, steps, title }) => {
     const recorded = await record(web, typeof page === 'string' ? page : page(web), act, way);

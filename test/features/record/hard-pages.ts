@@ -216,7 +216,7 @@ export const HARD_PAGES = {
     title: 'true Hōjichafalse',
   },
 
-  'row 5,000 of a virtual list @slow': {
+  'row 5,000 of a virtual list': {
     page: `<body style="margin: 0"><div data-testid=rows style="height: 100vh; overflow: auto"><div style="height: 96000px; position: relative"></div></div><script>
       const list = document.querySelector('div');
       (list.onscroll = () => {

@@ -7,7 +7,7 @@ import { button, changingApp, form, visiting } from './lab-app.ts';
 
 const TIMEOUT = ['--timeout', '3'];
 
-test('a steady flow yields no finding @slow', async () => {
+test('a steady flow yields no finding', async () => {
   const steps =
     'fill: { into: { label: Street }, text: Mill Lane }\n    - tap: { role: button, label: Pay }';
   const { json } = await changingApp(

@@ -16,7 +16,7 @@ const CAUSES = {
   unknown: [pay(), pay('pay', `onclick="this.after(' Refused')"`)],
 };
 
-test('the cause of a flake is named from its runs, or is unknown @slow', async () => {
+test('the cause of a flake is named from its runs, or is unknown', async () => {
   const steps = 'tap: { id: pay }\n    - assert: [exists: { text: Paid }]';
   const suite = Object.keys(CAUSES).map((cause) => visiting(cause, steps));
   const { reins, json, change } = await changingApp(CAUSES, {
@@ -32,7 +32,7 @@ test('the cause of a flake is named from its runs, or is unknown @slow', async (
       .toMatchObject({ cause, passing: 1, failing: 1 });
 }, 120_000);
 
-test('a hunt finds the one delay that breaks a flow, and the wait that cures it @slow', async () => {
+test('a hunt finds the one delay that breaks a flow, and the wait that cures it', async () => {
   const [race] = RACES;
   const { json } = await plant(race);
   const found = await json('triage', '--hunt', '--write', '--timeout', '3');

@@ -45,7 +45,7 @@ test('lint warns of a schema file that is missing or unusable', async () => {
   ]);
 });
 
-test('what init writes passes as it is, and a second init overwrites nothing @slow', async () => {
+test('what init writes passes as it is, and a second init overwrites nothing', async () => {
   web.serve('<title>Shop</title>');
   const cwd = tempFolder({});
   expect(

@@ -98,7 +98,7 @@ test.runIf(process.platform === 'linux')(
   },
 );
 
-test('an endless loop and a request that never ends each fail only their scenario @slow', async () => {
+test('an endless loop and a request that never ends each fail only their scenario', async () => {
   const page = html(
     '<button onclick="for (;;);">Spin</button><button onclick="fetch(`/never`)">Ask</button>',
   );

@@ -133,7 +133,7 @@ const CHANGES = {
   ],
 };
 
-test('only a renamed element is proposed, and never a bug of the app @slow', async () => {
+test('only a renamed element is proposed, and never a bug of the app', async () => {
   const suite = Object.entries(CHANGES).map(([name, [, , step]]) => visiting(name, step));
   const { reins, json, change } = await changingApp(CHANGES, {
     'scenarios/all.yaml': suite.join(''),
@@ -155,7 +155,7 @@ test('only a renamed element is proposed, and never a bug of the app @slow', asy
   expect(triage).toMatchObject({ category: 'selector', fix: { to: { id: 'order.pay' } } });
 }, 120_000);
 
-test('--write changes only the selector, in whichever file defines it @slow', async () => {
+test('--write changes only the selector, in whichever file defines it', async () => {
   const files = {
     'scenarios/windows.yaml':
       '\ufeff# Zoë’s flow\r\n- name: windows\r\n  steps:\r\n    - navigate: /pay\r\n    - tap:   # here\r\n        id: "pay"   # and here\r\n    - fill: {into: {label: Street}, text: 00005}\r\n',
@@ -217,7 +217,7 @@ test('an edit after which the step still fails is taken back', async () => {
   expect(readFileSync(join(root, 'scenarios/a.yaml'), 'utf8')).toBe(flow);
 });
 
-test('with no fingerprint only a near spelling counts, and a passing zip from CI supplies one @slow', async () => {
+test('with no fingerprint only a near spelling counts, and a passing zip from CI supplies one', async () => {
   const pages = {
     near: [form(button('pay-now', 'Pay')), form(button('payNow', 'Pay'))],
     far: [PAY, RENAMED],

@@ -45,7 +45,7 @@ test.each([
   expect(namesIn(await runJson(flags.split(' '), { cwd: suite() }))).toEqual(names);
 });
 
-test('--last-failed and the notifications of change follow the history @slow', async () => {
+test('--last-failed and the notifications of change follow the history', async () => {
   const { url, posts } = await webhook();
   const cwd = suite(
     `${FAKE_CONFIG}notify: [{ url: "${url}/change", on: change }, { url: "${url}/recovery", on: recovery }]`,
@@ -196,7 +196,7 @@ test.runIf(process.platform === 'linux')('--headed asks for a window', async () 
   expectRefusal(await runCli(['run', '--headed'], { cwd, env }), 2, 'needs a display');
 });
 
-test("--browsers and --browser beat the scenario's own, and --no-network logs nothing @slow", async () => {
+test("--browsers and --browser beat the scenario's own, and --no-network logs nothing", async () => {
   web.serve('<p>Shop');
   const cwd = webProject('', {
     'scenarios/f.yaml':

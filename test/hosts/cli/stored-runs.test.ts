@@ -45,7 +45,7 @@ describe('approve', () => {
     expect(await approved('approve --all')).toHaveLength(3);
   });
 
-  test('picks neither of two screens for one baseline @slow', async () => {
+  test('picks neither of two screens for one baseline', async () => {
     const yaml = ['a', 'b'].map(
       (name) =>
         `- { name: ${name}, steps: [{ navigate: /${name}, timeout: 20 }], expect: [visual: { baseline: same.png }] }`,

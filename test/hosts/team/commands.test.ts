@@ -11,7 +11,7 @@ import { NO_TEAM, usePostgres } from './services.ts';
 const cluster = usePostgres();
 
 describe.skipIf(NO_TEAM)('the commands of a team', () => {
-  test('a run names a new project, the worker that it waits for, and the app that nobody started @slow', async () => {
+  test('a run names a new project, the worker that it waits for, and the app that nobody started', async () => {
     const { url, connection, api } = await serveTeam(cluster);
     const web = {
       platform: 'web',
@@ -44,7 +44,7 @@ describe.skipIf(NO_TEAM)('the commands of a team', () => {
     await until(() => expect(warnings).toContain('A worker starts no app server'));
   });
 
-  test("a second trial leaves the first one's folder alone @slow", async () => {
+  test("a second trial leaves the first one's folder alone", async () => {
     const folder = tempFolder({});
     chmodSync(folder, 0o755);
     const first = await startPostgres(folder, () => {});

@@ -72,7 +72,7 @@ const settled = (manifest) =>
   JSON.parse(JSON.stringify(manifest, (key, value) => (VARYING.test(key) ? undefined : value)));
 
 describe.skipIf(NO_TEAM)('a fleet', { timeout: 240_000 }, () => {
-  test('200 scenarios over two servers and four workers give the verdicts, folder and report of a local run @slow', async () => {
+  test('200 scenarios over two servers and four workers give the verdicts, folder and report of a local run', async () => {
     const { urls, api } = await startFleet(4);
     const cwd = suiteOf((await serveApi(() => [200, {}])).url, 200);
     const local = await runJson(['--evidence-store=s3://copies/own', '--evidence-prefix=main'], {
@@ -143,7 +143,7 @@ describe.skipIf(NO_TEAM)('a fleet', { timeout: 240_000 }, () => {
     );
   });
 
-  test('killing a worker, a server and PostgreSQL mid-run loses no job, and counts none twice @slow', async () => {
+  test('killing a worker, a server and PostgreSQL mid-run loses no job, and counts none twice', async () => {
     const { servers, workers, urls, api } = await startFleet(3);
     const killings = {
       async '/trays/5'() {

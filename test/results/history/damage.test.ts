@@ -101,7 +101,7 @@ test('a newer or read-only history is left as it is', async () => {
   expect([...setAside(newer.root), ...setAside(readOnly.root)]).toEqual([]);
 });
 
-test('a writer in mid-write blocks only writes, and killing it leaves the history whole @slow', async () => {
+test('a writer in mid-write blocks only writes, and killing it leaves the history whole', async () => {
   const root = tempFolder({ 'run.json': JSON.stringify(runAt(0, [passing('a')])) });
   const script = join(import.meta.dirname, 'stalled-writer.ts');
   const writer = spawn(process.execPath, [script, root, join(root, 'run.json')], {

@@ -274,7 +274,7 @@ test('markup in names and pages stays text', async () => {
   await expect(page.locator('[onerror]')).toHaveCount(0);
 });
 
-test('scenarios that do not fit in the page load from beside it @slow', async () => {
+test('scenarios that do not fit in the page load from beside it', async () => {
   const yaml = ['one', 'two'].map(
     (name) => `- { name: ${name}, description: a${' "'.repeat(160_000)}, steps: [] }`,
   );
