@@ -1,15 +1,30 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { androidScreen } from '../../core/drivers/android/elements.ts';
 import { iosScreenOfJson } from '../../core/drivers/ios/elements.ts';
-import { DUMPS, HAS_DUMPS, rankedIn, screenOf, textOf } from '../drivers/devices/saved-dumps.ts';
+import { readDump } from '../../core/drivers/read-dump.ts';
+import { DUMPS, rankedIn } from '../drivers/devices/saved-dumps.ts';
+
+/** A folder of hierarchies that were saved from real apps, in place of the made-up ones. */
+const FOLDER = process.env.HIERARCHIES;
+const dumps = FOLDER
+  ? Object.fromEntries(
+      readdirSync(FOLDER)
+        .filter((name) => /\.(xml|txt)$/.test(name))
+        .map((name) => [name, readFileSync(join(FOLDER, name), 'utf8')]),
+    )
+  : DUMPS;
+const screenOf = (name) => readDump(dumps[name], name);
+const platformOf = (name) => (dumps[name].includes('<hierarchy') ? 'Android' : 'iOS');
 
 const NODES = 5000;
 const LIMIT_MS = 50;
 const ROUNDS = 15;
 
-/** A real screen's nodes, repeated. */
+/** A screen's nodes, repeated. */
 function androidDump(name) {
-  const text = textOf(name);
+  const text = dumps[name];
   const nodes = text.slice(
     text.indexOf('>', text.indexOf('<hierarchy')) + 1,
     text.lastIndexOf('</hierarchy>'),
@@ -17,7 +32,7 @@ function androidDump(name) {
   return `<hierarchy>${nodes.repeat(Math.ceil(NODES / screenOf(name).elements.length))}</hierarchy>`;
 }
 
-/** WebDriverAgent's JSON, derived from a real screen's XML. */
+/** WebDriverAgent's JSON, derived from a screen's XML. */
 function iosDump(name) {
   const { elements, viewport } = screenOf(name);
   const below = (parent) =>
@@ -55,14 +70,13 @@ function median(work) {
   return times.sort((a, b) => a - b)[(ROUNDS - 1) / 2];
 }
 
-test.skipIf(!HAS_DUMPS)('a dump of 5,000 nodes becomes elements in under 50 ms', () => {
-  const cases = [
-    ['android-webview.xml', androidDump, androidScreen],
-    ['u2-wikipedia.xml', androidDump, androidScreen],
-    ['u2-compose-contact-form.xml', androidDump, androidScreen],
-    ['ios-settings-keyboards.xml', iosDump, (text) => iosScreenOfJson(JSON.parse(text))],
-  ];
-  for (const [name, grow, read] of cases) {
+test('a dump of 5,000 nodes becomes elements in under 50 ms', () => {
+  const ways = {
+    Android: [androidDump, androidScreen],
+    iOS: [iosDump, (text) => iosScreenOfJson(JSON.parse(text))],
+  };
+  for (const name of Object.keys(dumps)) {
+    const [grow, read] = ways[platformOf(name)];
     // As it comes from a server: one flat string.
     const dump = JSON.parse(JSON.stringify(grow(name)));
     const { elements } = read(dump);
@@ -76,11 +90,13 @@ test.skipIf(!HAS_DUMPS)('a dump of 5,000 nodes becomes elements in under 50 ms',
   }
 });
 
-test.skipIf(!HAS_DUMPS)('the share of first selectors that need `index`', () => {
-  for (const platform of [/^(android|u2)-/, /^ios-/]) {
-    const ranked = DUMPS.filter((name) => platform.test(name)).flatMap(rankedIn);
+test('the share of first selectors that need `index`', () => {
+  for (const platform of ['Android', 'iOS']) {
+    const ranked = Object.keys(dumps)
+      .filter((name) => platformOf(name) === platform)
+      .flatMap((name) => rankedIn(dumps[name]));
     const byIndex = ranked.filter(({ selector }) => JSON.stringify(selector).includes('"index":'));
-    console.log(`${platform.source}: ${byIndex.length} of ${ranked.length} need index`);
+    console.log(`${platform}: ${byIndex.length} of ${ranked.length} need index`);
     expect(ranked.filter(({ found }) => !found)).toEqual([]);
   }
 });

@@ -5,45 +5,43 @@ import { readDump } from '../../../core/drivers/read-dump.ts';
 import { centreOf } from '../../../core/language/element/geometry.ts';
 import { appearanceOf } from '../../../core/language/element/match.ts';
 import { ElementTree } from '../../../core/language/element/tree.ts';
-import { DUMPS, HAS_DUMPS, LEGACY, rankedIn, screenOf, textOf } from './saved-dumps.ts';
+import { DUMPS, LEGACY, rankedIn } from './saved-dumps.ts';
 
 const NODES = {
-  'android-compose-chat.xml': 32,
-  'android-flutter-editor.xml': 21,
-  'android-webview.xml': 60,
-  'android-landscape-raw.txt': 33,
-  'u2-react-native-login.xml': 21,
-  'u2-compose-contact-form.xml': 77,
-  'u2-wikipedia.xml': 73,
-  'u2-settings-japanese.xml': 51,
-  'ios-react-native-login.xml': 29,
-  'ios-todo.xml': 75,
-  'ios-settings-keyboards.xml': 92,
-  'ios-calendar-japanese.xml': 94,
+  'android-flutter.xml': 5,
+  'android-webview.xml': 7,
+  'android-landscape-raw.txt': 10,
+  'u2-compose-form.xml': 13,
+  'u2-feed.xml': 16,
+  'u2-settings-japanese.xml': 10,
+  'ios-react-native.xml': 7,
+  'ios-settings-japanese.xml': 19,
 };
+const NAMES = Object.keys(DUMPS);
+const screenOf = (name) => readDump(DUMPS[name], name);
 
-describe.skipIf(!HAS_DUMPS)('the hierarchies of real apps', () => {
+describe('saved hierarchies', () => {
   test('load with all of their nodes', () => {
-    expect(Object.fromEntries(DUMPS.map((name) => [name, screenOf(name).elements.length]))).toEqual(
+    expect(Object.fromEntries(NAMES.map((name) => [name, screenOf(name).elements.length]))).toEqual(
       NODES,
     );
   });
 
   test("name an icon button by its icon's description", () => {
-    const buttons = screenOf('u2-compose-contact-form.xml').elements.filter(
+    const buttons = screenOf('u2-compose-form.xml').elements.filter(
       ({ role }) => role === 'button',
     );
     expect(buttons.map(({ label }) => label)).toEqual(expect.arrayContaining(['Cancel', 'Save']));
   });
 
   test('in a format that is no longer written are refused by name', () => {
-    expect(() => screenOf(LEGACY)).toThrow('a format that WebDriverAgent gave up');
+    expect(() => readDump(LEGACY, 'tree.json')).toThrow('a format that WebDriverAgent gave up');
   });
 
-  test.each(DUMPS)(
+  test.each(NAMES)(
     '%s: the first selector of each actionable element finds it after a shift',
     (name) => {
-      const ranked = rankedIn(name);
+      const ranked = rankedIn(DUMPS[name]);
       expect(ranked.length).toBeGreaterThan(0);
       // Twins that nobody could tell apart count as one element.
       for (const { element, selector, found } of ranked)
@@ -51,8 +49,8 @@ describe.skipIf(!HAS_DUMPS)('the hierarchies of real apps', () => {
     },
   );
 
-  test.each(DUMPS)('%s is refused when it is cut short', (name) => {
-    expect(() => readDump(textOf(name).slice(0, -400), name)).toThrow('cut short');
+  test.each(NAMES)('%s is refused when it is cut short', (name) => {
+    expect(() => readDump(DUMPS[name].slice(0, -400), name)).toThrow('cut short');
   });
 
   const coveredIn = (name) => {
@@ -63,7 +61,7 @@ describe.skipIf(!HAS_DUMPS)('the hierarchies of real apps', () => {
   };
 
   // In the first an empty view lies over the search box, and in the second, over every control.
-  test.each(['u2-wikipedia.xml', 'ios-react-native-login.xml'])(
+  test.each(['u2-feed.xml', 'ios-react-native.xml'])(
     '%s has no cover in nodes that let a touch through',
     (name) => {
       expect(coveredIn(name)).toEqual([]);
@@ -72,13 +70,13 @@ describe.skipIf(!HAS_DUMPS)('the hierarchies of real apps', () => {
 
   test('name a row by the text below it, which is also what a press on that text means', () => {
     const tree = new ElementTree(screenOf('android-landscape-raw.txt'));
-    const text = tree.elements.find(({ label }) => label === 'Network & internet');
+    const text = tree.elements.find(({ label }) => label === 'Orders & returns');
     const [[toAct], [toLook]] = [true, false].map((isToAct) =>
       pickIn(tree, centreOf(text.frame), isToAct),
     );
     expect(toAct).toMatchObject({
       role: 'button',
-      label: expect.stringMatching(/^Network & internet \S/),
+      label: expect.stringMatching(/^Orders & returns \S/),
     });
     expect(toLook).toBe(text);
   });

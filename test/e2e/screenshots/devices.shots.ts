@@ -1,13 +1,14 @@
 // The states of the Studio with devices, on the stand-ins.
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { DUMPS } from '../../drivers/devices/saved-dumps.ts';
 import { startAdb } from '../../drivers/devices/stand-ins/android.ts';
 import { startMac } from '../../drivers/devices/stand-ins/ios.ts';
 import { shop } from '../../drivers/devices/stand-ins/shop.ts';
 import { expect, test } from '../fixtures/index.ts';
-import { REPOSITORY } from '../fixtures/processes.ts';
 import { shoot } from './shoot.ts';
 
-test('devices', async ({ studio }) => {
+test('devices', async ({ studio, folder }) => {
   const [android, ios] = await Promise.all([startAdb(), startMac()]);
   await studio.launch([], { ...android.env, ...ios.env });
   const { page, mirror } = studio;
@@ -40,7 +41,8 @@ test('devices', async ({ studio }) => {
   await expect(studio.menuItem(/unauthorised/)).toBeVisible();
   await shoot(studio, 'devices-lost');
   await page.keyboard.press('Escape');
-  await studio.drop(join(REPOSITORY, '../shared/data/hierarchies/u2-compose-contact-form.xml'));
+  writeFileSync(join(folder, 'form.xml'), DUMPS['u2-compose-form.xml']);
+  await studio.drop(join(folder, 'form.xml'));
   await page.getByText('First name').first().click({ force: true });
   await shoot(studio, 'devices-dump');
   await Promise.all([android.stop(), ios.stop()]);
