@@ -35,6 +35,8 @@ export default defineConfig({
             library: at('core/hosts/cli/library.ts'),
             'find-browser': at('core/drivers/web/find-browser.ts'),
           },
+          // It is about a cycle inside the AWS SDK, which only costs some more chunks.
+          checks: { ineffectiveChunkOptimization: false },
           output: { chunkFileNames: '[name]-[hash].js', comments: { legal: true, jsdoc: false } },
         },
       },

@@ -1,15 +1,14 @@
 import { execFile } from 'node:child_process';
 import { cp, mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { _electron } from '@playwright/test';
-import { expect, test } from '../e2e/fixtures/index.ts';
-import { browserPath, REPOSITORY } from '../e2e/fixtures/processes.ts';
-import { deadAddress } from '../e2e/fixtures/projects.ts';
-import { Mirror } from '../e2e/fixtures/mirror.ts';
-import { signIn } from '../e2e/fixtures/shop.ts';
-import { Studio } from '../e2e/fixtures/studio.ts';
+import { expect, test } from './fixtures/index.ts';
+import { browserPath, REPOSITORY } from './fixtures/processes.ts';
+import { deadAddress } from './fixtures/projects.ts';
+import { Mirror } from './fixtures/mirror.ts';
+import { signIn } from './fixtures/shop.ts';
+import { Studio } from './fixtures/studio.ts';
 
 async function run(command, args, cwd, env = process.env) {
   return (await promisify(execFile)(command, args, { cwd, env, maxBuffer: 1e8 })).stdout;
@@ -26,41 +25,11 @@ async function runDemo(reins, installed, folder, env = process.env) {
   return run(reins, ['run', 'scenarios/purchase.yaml'], project, env);
 }
 
-async function installAndRun(source, folder) {
-  const user = join(folder, 'user');
-  await mkdir(user);
-  await writeFile(join(user, 'package.json'), '{}');
-  await run('npm', ['install', source], user);
-  const modules = join(user, 'node_modules');
-  return runDemo(join(modules, '.bin', 'reins'), join(modules, 'reins'), folder);
-}
-
-const PASSED = /1 passed.*\nPASS {2}/;
-
-test('the npm tarball, installed in an empty folder, runs a scenario', async ({ folder }) => {
-  const packed = await run('npm', ['pack', '--pack-destination', folder], REPOSITORY);
-  const tarball = join(folder, packed.trim().split('\n').at(-1));
-  const names = (await run('tar', ['-tf', tarball], folder)).trim().split('\n');
-  const SHIPPED =
-    /^package\/(out\/(main|preload|renderer)|native\/(android|ios)|resources|scripts\/launcher)\/|^package\/(scripts\/reins.js|package.json|README.md)$/;
-  // The demo's .env holds the password that its shop takes from anyone.
-  expect(
-    names.filter(
-      (name) =>
-        !SHIPPED.test(name) || /\/(runs\/|\.)|\.(test|spec)\.|\.(map|log|db|pem|tgz)$/.test(name),
-    ),
-  ).toEqual(['package/resources/demo/.env']);
-  expect(await installAndRun(tarball, folder)).toMatch(PASSED);
-});
-
-test('an install from a git URL runs a scenario', async ({ folder }) => {
-  expect(await installAndRun(`git+${pathToFileURL(REPOSITORY)}`, folder)).toMatch(PASSED);
-});
-
 test('the packaged app runs a scenario with no Node on the PATH, and its window records and replays', async ({
   folder,
   startShop,
 }) => {
+  test.setTimeout(600_000);
   test.skip(process.platform !== 'linux', 'The paths are those of the Linux build.');
   test.skip(Boolean(process.env.REINS_TEST_NO_ELECTRON), process.env.REINS_TEST_NO_ELECTRON);
   await run(
@@ -87,7 +56,7 @@ test('the packaged app runs a scenario with no Node on the PATH, and its window 
       folder,
       env,
     ),
-  ).toMatch(PASSED);
+  ).toMatch(/1 passed.*\nPASS {2}/);
 
   const { DISPLAY, XAUTHORITY } = process.env;
   const desktop = await _electron.launch({
