@@ -97,7 +97,7 @@ describe('an install from the tarball', () => {
   test.each([
     ['main', /^## pg [\d.]+ \(MIT\)\n\n(By .*\n\n)?MIT License\n/m],
     // Its NOTICE file says so.
-    ['main', /^## @asyncapi\/parser ((?!\n## )[^])*Copyright [\d-]+ AsyncAPI Initiative/m],
+    ['main', /^## @asyncapi\/specs ((?!\n## )[^])*Copyright [\d-]+ AsyncAPI Initiative/m],
     ['renderer', /^## react [\d.]+ \(MIT\)\n\nMIT License\n/m],
   ])('has the notices of what is bundled in out/%s (%#)', (part, notice) => {
     const file = join(installed.home, 'out', part, 'THIRD-PARTY-NOTICES.md');
@@ -107,7 +107,7 @@ describe('an install from the tarball', () => {
   test.each([{}, { provider: 'bedrock', model: 'eu.anthropic.claude' }])(
     'records with a stand-in for a model: %j',
     async (ai) => {
-      const script = [({ ref }) => [check('visible', ref('@signin.email')), DONE]];
+      const script = [({ ref }) => [check('exists', ref('@signin.email')), DONE]];
       const { cwd } = await projectFor(await startShop(), script, { ai });
       const env = { ANTHROPIC_API_KEY: KEY, AWS_BEARER_TOKEN_BEDROCK: KEY, AWS_REGION: 'eu-west-1' };
       await installed.reins(['record', '--goal', 'Look'], cwd, env);
@@ -116,7 +116,7 @@ describe('an install from the tarball', () => {
   );
 
   test.skipIf(NO_ADB)("installs Android's server and helper on a stand-in", async () => {
-    const phone = Object.assign(await android.plug(), { app: () => [title()] });
+    const phone = Object.assign(await android.plug({ hasServer: false }), { app: () => [title()] });
     const cwd = tempFolder({
       'reins.config.yaml': configOf('android'),
       'scenarios/a.yaml': flow('setClipboard: { text: a }', 'assert: [{ clipboard: { equals: a } }]'),

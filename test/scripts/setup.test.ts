@@ -23,7 +23,7 @@ describe('an install', () => {
     ["lacks another system's binding", { [a]: { ...binding, os: ['none'] } }, {}],
     ["lacks another C library's binding", { [a]: { ...binding, libc: ['none'] } }, {}],
   ])('is kept when it %s', (_, locked, installed) => {
-    expect(satisfiesLockfile(project(locked, installed))).toBe(true);
+    expect(satisfiesLockfile(project(locked, installed), 'all')).toBe(true);
   });
 
   test.each([
@@ -31,13 +31,40 @@ describe('an install', () => {
     ['has another version', { [a]: one }, { [a]: { version: '2.0.0' } }],
     ["lacks this system's binding", { [a]: binding }, {}],
   ])('is redone when it %s', (_, locked, installed) => {
-    expect(satisfiesLockfile(project(locked, installed))).toBe(false);
+    expect(satisfiesLockfile(project(locked, installed), 'all')).toBe(false);
   });
 
   test.each(['node_modules', a])('is redone once %s is deleted', (path) => {
     const root = project({ [a]: one }, { [a]: one });
     rmSync(join(root, path), { recursive: true });
-    expect(satisfiesLockfile(root)).toBe(false);
+    expect(satisfiesLockfile(root, 'all')).toBe(false);
+  });
+
+  describe('for the build', () => {
+    const [b, own] = ['node_modules/b', `${a}/node_modules/@x/c`];
+    const needed = {
+      [a]: { ...one, dependencies: { b: '1', '@x/c': '1' } },
+      [b]: one,
+      [own]: one,
+    };
+    const locked = {
+      '': { devDependencies: { a: '1' } },
+      tools: { devDependencies: { '@x/c': '2' } },
+      'node_modules/tools': { link: true },
+      'node_modules/@x/c': { version: '2.0.0' },
+      ...needed,
+    };
+
+    test('needs none of the tools', () => {
+      const root = project(locked, needed);
+      expect(['build', 'all'].map((need) => satisfiesLockfile(root, need))).toEqual([true, false]);
+    });
+
+    test.each([a, b, own])('is redone without %s', (path) => {
+      const root = project(locked, needed);
+      rmSync(join(root, path), { recursive: true });
+      expect(satisfiesLockfile(root, 'build')).toBe(false);
+    });
   });
 });
 
