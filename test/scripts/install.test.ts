@@ -109,7 +109,11 @@ describe('an install from the tarball', () => {
     async (ai) => {
       const script = [({ ref }) => [check('exists', ref('@signin.email')), DONE]];
       const { cwd } = await projectFor(await startShop(), script, { ai });
-      const env = { ANTHROPIC_API_KEY: KEY, AWS_BEARER_TOKEN_BEDROCK: KEY, AWS_REGION: 'eu-west-1' };
+      const env = {
+        ANTHROPIC_API_KEY: KEY,
+        AWS_BEARER_TOKEN_BEDROCK: KEY,
+        AWS_REGION: 'eu-west-1',
+      };
       await installed.reins(['record', '--goal', 'Look'], cwd, env);
       expect(readFileSync(join(cwd, 'scenarios/look.yaml'), 'utf8')).toContain('signin.email');
     },
@@ -119,7 +123,10 @@ describe('an install from the tarball', () => {
     const phone = Object.assign(await android.plug({ hasServer: false }), { app: () => [title()] });
     const cwd = tempFolder({
       'reins.config.yaml': configOf('android'),
-      'scenarios/a.yaml': flow('setClipboard: { text: a }', 'assert: [{ clipboard: { equals: a } }]'),
+      'scenarios/a.yaml': flow(
+        'setClipboard: { text: a }',
+        'assert: [{ clipboard: { equals: a } }]',
+      ),
     });
     await installed.reins(['run', '--keep=failures'], cwd);
     expect(phone.calls.filter((call) => call.startsWith('install '))).toEqual([
