@@ -11,7 +11,15 @@ import { startShopApi } from '../features/api/fixtures.ts';
 import { tempFolder } from '../fixtures/temp-folder.ts';
 import { flow } from '../hosts/cli/cli.ts';
 import { NO_TEAM } from '../hosts/team/services.ts';
-import { gitUrl, install, megabytesIn, packagesIn, packTarball, run } from './installed.ts';
+import {
+  downloadsIn,
+  gitUrl,
+  install,
+  megabytesIn,
+  packagesIn,
+  packTarball,
+  run,
+} from './installed.ts';
 
 const android = NO_ADB ? undefined : useTools('android');
 
@@ -143,14 +151,12 @@ describe('an install from a git URL', () => {
   );
   itWorks(installed);
 
-  test('downloads under 200 MB, and none of the tools', () => {
-    const cache = join(installed.folder, 'cache', '_cacache');
-    expect(megabytesIn(join(cache, 'content-v2'))).toBeLessThan(200);
-    const index = readdirSync(join(cache, 'index-v5'), { recursive: true, withFileTypes: true })
-      .filter((entry) => entry.isFile())
-      .map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'utf8'))
-      .join();
-    const fetched = (name) => index.includes(`/${name}/-/${name}-`);
-    expect(['vite', 'vitest', 'typescript', 'electron-builder'].filter(fetched)).toEqual(['vite']);
+  test('downloads under 120 MB of packages, and none of the tools', () => {
+    const downloads = downloadsIn(join(installed.folder, 'cache'));
+    expect(downloads.reduce((sum, { size }) => sum + size, 0) / 1e6).toBeLessThan(120);
+    const wasFetched = (name) => downloads.some(({ key }) => key.includes(`/${name}/-/`));
+    expect(['vite', 'vitest', 'typescript', 'electron-builder'].filter(wasFetched)).toEqual([
+      'vite',
+    ]);
   });
 });

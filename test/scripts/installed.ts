@@ -51,3 +51,11 @@ export const megabytesIn = (folder) =>
 
 export const packagesIn = (modules) =>
   Object.keys(JSON.parse(readFileSync(join(modules, '.package-lock.json'), 'utf8')).packages);
+
+/** The tarballs in npm's cache. The last line of each file of its index ends with the entry. */
+export const downloadsIn = (cache) =>
+  readdirSync(join(cache, '_cacache', 'index-v5'), { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'utf8'))
+    .map((lines) => JSON.parse(lines.split('\t').at(-1)))
+    .filter(({ key }) => /^make-fetch-happen:.*\.tgz$/.test(key));
