@@ -6,7 +6,7 @@ import { configOf, NO_ADB, title, useTools } from '../drivers/devices/devices.ts
 import { end, startServer } from '../e2e/fixtures/processes.ts';
 import { connect } from '../features/agent/mcp-client.ts';
 import { projectFor, startShop } from '../features/ai/projects.ts';
-import { check, DONE, KEY } from '../features/ai/stand-ins.ts';
+import { check, DONE, FILLS_THE_CART, KEY } from '../features/ai/stand-ins.ts';
 import { startShopApi } from '../features/api/fixtures.ts';
 import { tempFolder } from '../fixtures/temp-folder.ts';
 import { flow } from '../hosts/cli/cli.ts';
@@ -115,15 +115,18 @@ describe('an install from the tarball', () => {
   test.each([{}, { provider: 'bedrock', model: 'eu.anthropic.claude' }])(
     'records with a stand-in for a model: %j',
     async (ai) => {
-      const script = [({ ref }) => [check('exists', ref('@signin.email')), DONE]];
+      const script = [
+        ...FILLS_THE_CART,
+        ({ ref }) => [check('text', ref('@cart.total'), '$8.50'), DONE],
+      ];
       const { cwd } = await projectFor(await startShop(), script, { ai });
       const env = {
         ANTHROPIC_API_KEY: KEY,
         AWS_BEARER_TOKEN_BEDROCK: KEY,
         AWS_REGION: 'eu-west-1',
       };
-      await installed.reins(['record', '--goal', 'Look'], cwd, env);
-      expect(readFileSync(join(cwd, 'scenarios/look.yaml'), 'utf8')).toContain('signin.email');
+      await installed.reins(['record', '--goal', 'Buy', '--secret', 'SHOP_PASSWORD'], cwd, env);
+      expect(readFileSync(join(cwd, 'scenarios/buy.yaml'), 'utf8')).toContain('equals: $8.50');
     },
   );
 
