@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { cp, mkdir, writeFile } from 'node:fs/promises';
+import { cp, mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { _electron } from '@playwright/test';
@@ -42,6 +42,15 @@ test('the packaged app runs a scenario with no Node on the PATH, and its window 
     'dist',
     process.arch === 'x64' ? 'linux-unpacked' : `linux-${process.arch}-unpacked`,
   );
+
+  const files = await readdir(join(app, 'resources', 'app'), { recursive: true });
+  expect(files.filter((name) => /\.apk$|^out\/.*NOTICES/.test(name)).sort()).toEqual([
+    expect.stringMatching(/uiautomator2-server-debug-androidTest\.apk$/),
+    expect.stringMatching(/uiautomator2-server-v[\d.]+\.apk$/),
+    expect.stringMatching(/settings_apk-debug\.apk$/),
+    'out/main/THIRD-PARTY-NOTICES.md',
+    'out/renderer/THIRD-PARTY-NOTICES.md',
+  ]);
 
   // A distribution's browser is a shell script, so the system's other programs stay in reach.
   const bin = join(folder, 'bin');
