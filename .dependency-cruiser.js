@@ -29,6 +29,7 @@ const pure = [
   '^core/language/',
   '^core/base/(errors|limits|wording)\\.ts$',
   '^core/features/[^/]+/steps/',
+  '^core/engine/evidence/(manifest|verdict|masking/masked)\\.ts$',
 ];
 const studioCalls = [
   '^core/services/studio/calls/',

@@ -1,6 +1,7 @@
 import { FolderDown } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { duration } from '../../core/base/wording.ts';
+import { sizeOf, totalsOf } from '../../core/engine/evidence/verdict.ts';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { showRun } from '../state/view.ts';
 import { Choice } from '../ui/Choice.tsx';
@@ -13,14 +14,14 @@ import type { RunSummary } from './types.ts';
 
 const VERDICTS = { all: 'All', failed: 'Failed', passed: 'Passed' };
 
-const verdictOf = ({ ok }: RunSummary): 'passed' | 'failed' => (ok ? 'passed' : 'failed');
+const statusOf = ({ ok }: RunSummary): 'passed' | 'failed' => (ok ? 'passed' : 'failed');
 
 export function RunList({ runs, open }: { runs: RunSummary[]; open: string }): ReactNode {
   const [search, setSearch] = useState('');
   const [verdict, setVerdict] = useState<keyof typeof VERDICTS>('all');
   const shown = runs.filter(
     (run) =>
-      (verdict === 'all' || verdict === verdictOf(run)) &&
+      (verdict === 'all' || verdict === statusOf(run)) &&
       includesText(
         [run.scenario, run.sourceName, run.target, run.kind, run.failure].join(' '),
         search,
@@ -61,18 +62,17 @@ export function RunList({ runs, open }: { runs: RunSummary[]; open: string }): R
 }
 
 function RunWords({ run }: { run: RunSummary }): ReactNode {
-  const total = run.passed + run.failed + run.skipped;
-  const tally = run.ok ? `${run.passed} of ${total} passed` : `${run.failed} of ${total} failed`;
+  const total = sizeOf(run);
   return (
     <>
-      <StatusIcon status={verdictOf(run)} />
+      <StatusIcon status={statusOf(run)} />
       <span className="row">
         <b className="clip">{total > 1 && run.ok ? run.sourceName : run.scenario}</b>
         {run.kind !== 'run' && <span className="badge">{run.kind}</span>}
       </span>
       <span className="figure">{duration(run.durationSeconds)}</span>
-      <small className="clip">
-        {moment(run.startedAt)} · {total > 1 ? tally : run.target}
+      <small>
+        {moment(run.startedAt)} · {total > 1 ? totalsOf(run) : run.target}
       </small>
     </>
   );

@@ -197,6 +197,8 @@ export interface ScenarioRecord {
   came_after_s?: number;
   /** Why it is skipped or in quarantine. */
   skip_reason: Masked | null;
+  /** It was skipped as it does not fit the browser or device, and not by choice. */
+  inapplicable?: true;
   /** From 1. */
   attempt?: number;
   /** The failed attempts before this one, each with a folder of its own. */
@@ -339,14 +341,6 @@ export function failureOf(scenario: ScenarioRecord): {
     title: step?.title ?? (only && !another ? `${expect} ${only.detail}` : expect),
     reason,
   };
-}
-
-export function countByStatus({ scenarios }: Manifest): Record<ScenarioStatus, number> {
-  const counts = STATUSES.map((status) => [
-    status,
-    scenarios.filter((one) => one.status === status).length,
-  ]);
-  return Object.fromEntries(counts) as Record<ScenarioStatus, number>;
 }
 
 /** Each scenario's result on each engine, when there were several engines. */

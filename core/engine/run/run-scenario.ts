@@ -98,6 +98,7 @@ export class ScenarioRun {
       steps: scenario.steps.length,
     });
     const skipReason = scenario.skip ?? this.#inapplicability();
+    if (skipReason !== scenario.skip) record.inapplicable = true;
     if (skipReason !== undefined)
       Object.assign(record, { status: 'skipped', skip_reason: masker.text(skipReason) });
     else if (this.#passesPreflight()) await this.#runInSession();

@@ -26,6 +26,7 @@ import {
   scenarioKey,
   secondsSince,
 } from './records.ts';
+import { runPasses } from '../evidence/verdict.ts';
 import { Remasking } from './capture/remasking.ts';
 import { ScenarioRun } from './run-scenario.ts';
 
@@ -118,12 +119,9 @@ export async function runScenarios(given: RunPlan): Promise<Manifest> {
     records.push(await remasking.apply(scenario, known));
 
   await emit({ type: 'evidence', file: { name: SCENARIOS_NAME, content: yaml } });
-  // Scenarios that asked to be skipped are a choice, but a browser that fits none of them is a fault.
-  const noneRan =
-    records.every(({ status }) => status === 'skipped') && scenarios.some(({ skip }) => !skip);
   const manifest: Manifest = {
     ...blank,
-    ok: records.every(({ ok }) => ok) && !noneRan,
+    ok: runPasses(records),
     duration_s: secondsSince(blank.started_at),
     provenance: {
       scenarioHash: hashOf(yaml),

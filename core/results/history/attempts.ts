@@ -1,11 +1,11 @@
 import type { RunSummary, Series } from './history.ts';
 import {
   attemptsOf,
-  countByStatus,
   failureOf,
   type Manifest,
   type ScenarioRecord,
 } from '../../engine/evidence/manifest.ts';
+import { tallyOf } from '../../engine/evidence/verdict.ts';
 
 const REASON_LENGTH = 300;
 
@@ -64,7 +64,7 @@ export function summarise(manifest: Manifest): Omit<RunSummary, 'directory'> {
     sourceName,
     startedAt: manifest.started_at,
     durationSeconds: manifest.duration_s,
-    ...countByStatus(manifest),
+    ...tallyOf(manifest),
     scenario: (failed ?? scenarios[0])?.scenario ?? '',
     failure: failure ? `Line ${failure.line}: ${failure.reason.split('\n')[0]}` : null,
   };

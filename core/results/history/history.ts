@@ -1,11 +1,12 @@
 import type { Fingerprint } from '../../language/element/fingerprint.ts';
 import type { Manifest, RunKind, ScenarioRecord } from '../../engine/evidence/manifest.ts';
 import type { Masked } from '../../engine/evidence/masking/masked.ts';
+import type { Tally } from '../../engine/evidence/verdict.ts';
 
 /** Tells the user of something that did not stop the call, such as damage that was mended. */
 export type Notify = (message: string) => void;
 
-export interface RunSummary {
+export interface RunSummary extends Tally {
   uuid: string;
   runId: string;
   /** The run folder. It may have been deleted since. */
@@ -17,9 +18,6 @@ export interface RunSummary {
   /** Epoch seconds. */
   startedAt: number;
   durationSeconds: number;
-  passed: number;
-  failed: number;
-  skipped: number;
   /** The first scenario that failed, or else the first one. */
   scenario: string;
   failure: string | null;

@@ -4,9 +4,10 @@ import { fileError, portablePath } from '../../base/files.ts';
 import type { Environment } from '../../project/project.ts';
 import { duration } from '../../base/wording.ts';
 import type { RunListener } from '../../engine/evidence/events.ts';
-import { countByStatus, failureOf, type Manifest } from '../../engine/evidence/manifest.ts';
+import { failureOf, type Manifest } from '../../engine/evidence/manifest.ts';
+import { tallyOf, totalsOf, verdictOf } from '../../engine/evidence/verdict.ts';
 import { HTML_NAME } from './names.ts';
-import { reasonOf, runFault, tellingAttempt, titleOf, totalsOf, verdictOf } from './outcome.ts';
+import { reasonOf, runFault, tellingAttempt, titleOf } from './outcome.ts';
 import { cut, oneLine, printable, withoutControls } from './text.ts';
 
 // GitHub drops a summary of over 1 MiB whole.
@@ -65,7 +66,7 @@ function summaryOf(manifest: Manifest, report: string): string {
     .map((one) => `| ${plain(titleOf(one))} | ${one.status} | ${plain(reasonOf(one))} |`);
   const table = ['| Scenario | Status | Reason |', '| --- | --- | --- |', ...rows].join('\n');
   const paragraphs = [
-    `### Reins: ${verdictOf(manifest)}, ${countByStatus(manifest).passed}/${scenarios.length} passed`,
+    `### Reins: ${verdictOf(manifest)}, ${tallyOf(manifest).passed}/${scenarios.length} passed`,
     `${totalsOf(manifest)} in ${duration(manifest.duration_s)}, from ${plain(manifest.sourceName)}`,
     runFault(manifest),
     rows.length > 0 && table,

@@ -2,6 +2,7 @@ import type { NotifySettings } from '../../project/config/notify.ts';
 import { messageOf } from '../../base/errors.ts';
 import type { RunListener } from '../../engine/evidence/events.ts';
 import type { Manifest } from '../../engine/evidence/manifest.ts';
+import { runPasses } from '../../engine/evidence/verdict.ts';
 import { isNameOf } from '../../language/scenario/names.ts';
 import { startMessage, verdictMessage } from './slack.ts';
 
@@ -82,7 +83,7 @@ function narrowed(manifest: Manifest, { targets }: Entry): Manifest {
   const scenarios = manifest.scenarios.filter(({ scenario }) =>
     names.some((name) => isNameOf(scenario, name)),
   );
-  return { ...manifest, scenarios, ok: scenarios.every(({ ok }) => ok) };
+  return { ...manifest, scenarios, ok: runPasses(scenarios, !manifest.ok) };
 }
 
 /** A webhook's address is its password, so no error from here quotes it. */

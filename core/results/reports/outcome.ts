@@ -2,7 +2,6 @@ import {
   type Artifact,
   type AssertionRecord,
   attemptsOf,
-  countByStatus,
   type Manifest,
   recordOfFault,
   type ScenarioRecord,
@@ -32,16 +31,6 @@ export function reasonOf(scenario: ScenarioRecord): string {
 /** The name, with the engine in a matrix, where a sid starts with its engine's folder. */
 export function titleOf({ scenario, sid, engine }: ScenarioRecord): string {
   return engine && sid.startsWith(`${engine}/`) ? `${scenario} [${engine}]` : scenario;
-}
-
-/** For example `3 passed, 1 failed`. */
-export function totalsOf(manifest: Manifest): string {
-  const counts = Object.entries(countByStatus(manifest)).filter(([, count]) => count > 0);
-  return counts.map(([status, count]) => `${count} ${status}`).join(', ') || 'no scenarios';
-}
-
-export function verdictOf({ ok }: Manifest): 'PASS' | 'FAIL' {
-  return ok ? 'PASS' : 'FAIL';
 }
 
 /** Why a run failed though none of its scenarios did. */

@@ -6,6 +6,7 @@ import { displayPath, fileError, OWNER_ONLY } from '../../base/files.ts';
 import { UserError } from '../../base/errors.ts';
 import { type Manifest, matrixOf, type ScenarioRecord } from '../../engine/evidence/manifest.ts';
 import type { Masked } from '../../engine/evidence/masking/masked.ts';
+import { runPasses } from '../../engine/evidence/verdict.ts';
 import {
   createRunFolder,
   listRunFiles,
@@ -35,9 +36,10 @@ export async function mergeShards(
     uuid: uuidOf(manifests),
     runId,
     // A shard in which nothing could run fails, but the suite does so only if nothing ran at all.
-    ok: scenarios.some(({ status }) => status !== 'skipped')
-      ? scenarios.every(({ ok }) => ok)
-      : manifests.every(({ ok }) => ok),
+    ok: runPasses(
+      scenarios,
+      manifests.some(({ ok }) => !ok),
+    ),
     shard: undefined,
     reused_server: manifests.find((one) => one.reused_server)?.reused_server,
     started_at: started,

@@ -1,6 +1,7 @@
 import { counted, duration } from '../../base/wording.ts';
 import type { Manifest } from '../../engine/evidence/manifest.ts';
-import { reasonOf, runFault, titleOf, totalsOf, verdictOf } from './outcome.ts';
+import { totalsOf, verdictOf } from '../../engine/evidence/verdict.ts';
+import { reasonOf, runFault, titleOf } from './outcome.ts';
 import { cut, oneLine, withoutControls } from './text.ts';
 
 const FAILURES_SHOWN = 5;

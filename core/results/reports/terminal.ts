@@ -10,6 +10,7 @@ import {
   type ScenarioRecord,
   type ScenarioStatus,
 } from '../../engine/evidence/manifest.ts';
+import { totalsOf } from '../../engine/evidence/verdict.ts';
 import { HTML_NAME } from './names.ts';
 import {
   artifactName,
@@ -18,7 +19,6 @@ import {
   runFault,
   tellingAttempt,
   titleOf,
-  totalsOf,
 } from './outcome.ts';
 import { oneLine, printable } from './text.ts';
 

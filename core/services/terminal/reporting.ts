@@ -8,6 +8,7 @@ import type { RunListener } from '../../engine/evidence/events.ts';
 import type { Manifest } from '../../engine/evidence/manifest.ts';
 import type { Masker } from '../../engine/evidence/masking/masker.ts';
 import { createRunFolder, MANIFEST_NAME } from '../../engine/evidence/run-folder.ts';
+import { verdictOf } from '../../engine/evidence/verdict.ts';
 import { historyWriter, SqliteHistory } from '../../results/history/sqlite-history.ts';
 import { githubReporter } from '../../results/reports/github.ts';
 import { notifier } from '../../results/reports/notify.ts';
@@ -102,8 +103,6 @@ export async function withReporting(
       `The run ${manifest.ok ? 'passed' : 'failed'}, but its results could not be stored.`,
       `make room, then \`reins report ${runId}\` for those that were`,
     );
-  stream.write(
-    `${manifest.ok ? 'PASS' : 'FAIL'}  ${displayPath(path.join(directory, MANIFEST_NAME))}\n`,
-  );
+  stream.write(`${verdictOf(manifest)}  ${displayPath(path.join(directory, MANIFEST_NAME))}\n`);
   return manifest;
 }

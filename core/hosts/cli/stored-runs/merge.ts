@@ -3,7 +3,7 @@ import { displayPath } from '../../../base/files.ts';
 import { counted } from '../../../base/wording.ts';
 import { MANIFEST_NAME, type StoredRun } from '../../../engine/evidence/run-folder.ts';
 import { HTML_NAME } from '../../../results/reports/names.ts';
-import { totalsOf, verdictOf } from '../../../results/reports/outcome.ts';
+import { totalsOf, verdictOf } from '../../../engine/evidence/verdict.ts';
 import { mergeShards } from '../../../results/reports/shards.ts';
 import { addToHistory } from '../../../services/terminal/add-to-history.ts';
 import { say } from '../../../services/terminal/output.ts';

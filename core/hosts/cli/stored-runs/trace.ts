@@ -1,5 +1,5 @@
 import { UserError } from '../../../base/errors.ts';
-import { totalsOf, verdictOf } from '../../../results/reports/outcome.ts';
+import { totalsOf, verdictOf } from '../../../engine/evidence/verdict.ts';
 import { traceOf } from '../../../results/reports/trace.ts';
 import { say } from '../../../services/terminal/output.ts';
 import {

@@ -6,6 +6,7 @@ import {
   type Stub,
 } from '../../../engine/evidence/manifest.ts';
 import type { Masked } from '../../../engine/evidence/masking/masked.ts';
+import { runPasses } from '../../../engine/evidence/verdict.ts';
 import { hashOf } from '../../../engine/run/records.ts';
 import type { JobResult } from '../page-calls.ts';
 
@@ -28,13 +29,9 @@ export function assemble(
   );
   // Each worker has masked its own.
   const yaml = inOrder.map((result) => result.yaml).join('') as Masked;
-  // As in a local run, a browser that fits no scenario is a fault.
-  const noneRan =
-    scenarios.every(({ status }) => status === 'skipped') &&
-    scenarios.some(({ skip_reason }) => skip_reason?.startsWith('not applicable'));
   const manifest: Manifest = {
     ...blank,
-    ok: scenarios.every(({ ok }) => ok) && !noneRan,
+    ok: runPasses(scenarios),
     backend: inOrder.find(({ backend }) => backend)?.backend ?? blank.backend,
     reused_server: inOrder.find((one) => one.reusedServer)?.reusedServer as Masked | undefined,
     duration_s: Number(Math.max(Date.now() / 1000 - blank.started_at, 0).toFixed(3)),

@@ -1,14 +1,14 @@
 import { createHash } from 'node:crypto';
 import { duration } from '../../../base/wording.ts';
 import {
-  countByStatus,
   failureOf,
   type Manifest,
   type ScenarioRecord,
   type ScenarioStatus,
 } from '../../../engine/evidence/manifest.ts';
+import { tallyOf, verdictOf } from '../../../engine/evidence/verdict.ts';
 import { HTML_DATA_FOLDER, HTML_NAME } from '../names.ts';
-import { reasonOf, reuseNote, runFault, tellingAttempt, titleOf, verdictOf } from '../outcome.ts';
+import { reasonOf, reuseNote, runFault, tellingAttempt, titleOf } from '../outcome.ts';
 import { readYamlEntries } from '../stored-evidence.ts';
 import { gist } from '../text.ts';
 import evidenceStyle from './evidence.css?raw';
@@ -145,7 +145,7 @@ function matrixGrid({ matrix, scenarios }: Manifest): Content {
 }
 
 function filters(manifest: Manifest): Markup {
-  const counts = countByStatus(manifest);
+  const counts = tallyOf(manifest);
   const button = (status: string, count: number): Markup =>
     html`<button data-filter="${status}" aria-pressed="${String(status === 'all')}">
       ${status} <b data-status="${status}">${count}</b>

@@ -1,0 +1,34 @@
+// A run's verdict and tally, as every host works them out and words them.
+import { type ScenarioRecord, type ScenarioStatus, STATUSES } from './manifest.ts';
+
+export type Tally = Record<ScenarioStatus, number>;
+
+/** Scenarios that ask to be skipped are a choice, but a browser that fits none of them is a fault. */
+export function runPasses(
+  scenarios: ScenarioRecord[],
+  shouldHaveRun = scenarios.some(({ inapplicable }) => inapplicable),
+): boolean {
+  const hasRun = scenarios.some(({ status }) => status !== 'skipped');
+  return hasRun ? scenarios.every(({ ok }) => ok) : !shouldHaveRun;
+}
+
+export function verdictOf({ ok }: { ok: boolean }): 'PASS' | 'FAIL' {
+  return ok ? 'PASS' : 'FAIL';
+}
+
+export function tallyOf({ scenarios }: { scenarios: { status: ScenarioStatus }[] }): Tally {
+  const tally = { passed: 0, failed: 0, flaky: 0, skipped: 0, quarantined: 0 };
+  for (const { status } of scenarios) tally[status]++;
+  return tally;
+}
+
+export function sizeOf(tally: Tally): number {
+  return STATUSES.reduce((sum, status) => sum + tally[status], 0);
+}
+
+/** For example `3 passed, 1 failed`, of a manifest or of its summary in the history. */
+export function totalsOf(run: Tally | Parameters<typeof tallyOf>[0]): string {
+  const tally = 'scenarios' in run ? tallyOf(run) : run;
+  const present = STATUSES.filter((status) => tally[status] > 0);
+  return present.map((status) => `${tally[status]} ${status}`).join(', ') || 'no scenarios';
+}
