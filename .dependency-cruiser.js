@@ -30,6 +30,7 @@ const pure = [
   '^core/base/(errors|limits|wording)\\.ts$',
   '^core/features/[^/]+/steps/',
   '^core/engine/evidence/(manifest|verdict|masking/masked)\\.ts$',
+  '^core/results/reports/(names|outcome|text|timeline|viewer-data)\\.ts$',
 ];
 const studioCalls = [
   '^core/services/studio/calls/',
@@ -91,6 +92,11 @@ export default {
       name: 'renderer-sees-calls-and-pure-code',
       from: { path: '^renderer/' },
       to: { path: '^(core|electron|native)/', pathNot: [...pure, ...studioCalls] },
+    },
+    {
+      name: 'the-report-has-no-back-end',
+      from: { path: '^renderer/(report|viewer)/' },
+      to: { path: '^renderer/host/', reachable: true },
     },
     {
       name: 'calls-load-only-pure-code',

@@ -2,29 +2,43 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import type { Plugin } from 'vite';
 
-const ENTRIES = new Map([
-  ['virtual:page-agent', '../native/page/agent.ts'],
-  ['virtual:page-watch', '../native/page/work-watch.ts'],
+const MODULES = new Map([
+  ['virtual:page-agent', () => agentModule('../native/page/agent.ts')],
+  ['virtual:page-watch', () => agentModule('../native/page/work-watch.ts')],
+  ['virtual:report-viewer', viewerModule],
 ]);
 
-/** Serves each script that runs in a page as a string, which the web driver sends to each frame. */
+/** Serves as strings the scripts that run in a page: the web driver's, and report.html's. */
 export function pageAgent(): Plugin {
   return {
     name: 'reins-page-agent',
-    resolveId: (id) => (ENTRIES.has(id) ? `\0${id}` : null),
-    async load(id) {
-      const entry = ENTRIES.get(id.slice(1));
-      if (!entry) return null;
-      const { outputFiles } = await build({
-        entryPoints: [fileURLToPath(new URL(entry, import.meta.url))],
-        bundle: true,
-        minify: true,
-        write: false,
-        format: 'iife',
-        globalName: 'reinsAgent',
-      });
-      const script = `(() => { ${outputFiles.map((file) => file.text).join('')}; return reinsAgent; })()`;
-      return `export default ${JSON.stringify(script)};`;
-    },
+    resolveId: (id) => (MODULES.has(id) ? `\0${id}` : null),
+    load: (id) => MODULES.get(id.slice(1))?.(),
   };
+}
+
+async function agentModule(entry: string): Promise<string> {
+  const { script } = await bundle(entry, 'reinsAgent');
+  return `export default ${JSON.stringify(`(() => { ${script}; return reinsAgent; })()`)};`;
+}
+
+async function viewerModule(): Promise<string> {
+  const { script, style } = await bundle('../renderer/report/main.tsx');
+  return `export const script = ${JSON.stringify(script)}, style = ${JSON.stringify(style)};`;
+}
+
+async function bundle(entry: string, globalName?: string): Promise<Record<string, string>> {
+  const { outputFiles } = await build({
+    entryPoints: [fileURLToPath(new URL(entry, import.meta.url))],
+    bundle: true,
+    minify: true,
+    write: false,
+    // Only names the outputs, which a style sheet needs.
+    outdir: 'out',
+    format: 'iife',
+    globalName,
+  });
+  return Object.fromEntries(
+    outputFiles.map(({ path, text }) => [path.endsWith('.css') ? 'style' : 'script', text]),
+  );
 }

@@ -6,7 +6,7 @@ import { stepTitle } from '../../core/language/steps/step.ts';
 import type { ScreenMap } from '../../core/features/ai/studio/calls.ts';
 import { api } from '../host/host.ts';
 import { Replaying } from '../lab/Replaying.tsx';
-import { useAddressOf } from '../runs/artifacts.ts';
+import { useAddressOf } from '../viewer/files.ts';
 import { act, useHistory } from '../state/calls.ts';
 import { isBusy, useStudio } from '../state/studio.ts';
 import { useView } from '../state/view.ts';

@@ -4,8 +4,8 @@ import { stackAt } from '../../core/language/element/geometry.ts';
 import type { AttemptName } from '../../core/services/studio/calls/runs.ts';
 import type { Repair } from '../../core/features/lab/studio/calls.ts';
 import { api } from '../host/host.ts';
-import { useTree } from '../runs/artifacts.ts';
-import { Figure } from '../runs/Figure.tsx';
+import { filesOf, useTree } from '../runs/artifacts.ts';
+import { Figure } from '../viewer/Figure.tsx';
 import { SourceLink } from '../runs/SourceLink.tsx';
 import { useAnswer, useAttempt } from '../state/calls.ts';
 import { notify } from '../state/notices.ts';
@@ -48,14 +48,14 @@ export function RepairView({ uuid, sid, picked, tree: treeName }: Props): ReactN
         <div className="figures">
           <Figure
             caption="When it passed"
-            uuid={before?.runUuid ?? uuid}
+            run={filesOf(before?.runUuid ?? uuid)}
             {...(before ?? after)}
             picture={before?.picture}
             absence={before ? undefined : 'No run on record has passed this step.'}
           />
           <Figure
             caption="When it failed. Click an element to use that one."
-            uuid={uuid}
+            run={filesOf(uuid)}
             {...after}
             onPoint={(point) => pick(stackAt(tree?.elements ?? [], point)[0]?.ref)}
           />

@@ -1,8 +1,11 @@
 import { CircleAlert, Info, TriangleAlert } from 'lucide-react';
 import { memo, type ComponentType, type ReactNode } from 'react';
 import { duration } from '../../core/base/wording.ts';
-import type { ConsoleEntry, RequestEntry } from './store.ts';
-import type { RequestName } from '../../core/services/studio/calls/state.ts';
+import type { LogEntry, RequestName } from '../../core/services/studio/calls/state.ts';
+import './logs.css';
+
+type ConsoleEntry = Extract<LogEntry, { kind: 'console' }>;
+type RequestEntry = Extract<LogEntry, { kind: 'request' }>;
 
 const LEVEL_ICONS = { error: CircleAlert, warning: TriangleAlert, info: Info };
 
@@ -14,37 +17,56 @@ export const hasFailed = ({
 
 export const Message = memo(function Message({
   entry,
+  children,
 }: {
-  entry: Omit<ConsoleEntry, 'id'>;
+  entry: Pick<ConsoleEntry, 'level' | 'text'>;
+  children?: ReactNode;
 }): ReactNode {
   const Icon = LEVEL_ICONS[entry.level];
   return (
     <li className="log-row message" data-level={entry.level}>
       <Icon role="img" aria-label={entry.level} />
       <pre className="reason grow">{entry.text}</pre>
+      {children}
     </li>
   );
 });
+
+/** The cells of a `.request` row. */
+export function RequestCells({
+  entry,
+}: {
+  entry: Pick<RequestEntry, 'status' | 'method' | 'url' | 'durationMs'> & { mocked?: boolean };
+}): ReactNode {
+  const url = URL.parse(entry.url);
+  return (
+    <>
+      <span className="code">{entry.status ?? 'failed'}</span>
+      <span>{entry.method}</span>
+      <span className="clip">{url?.host ? url.pathname + url.search : entry.url}</span>
+      <span className="clip muted">
+        {entry.mocked && <span className="badge">mocked</span>}
+        <span className="host">{url?.host}</span>
+      </span>
+      <span className="figure">{duration(entry.durationMs / 1000)}</span>
+    </>
+  );
+}
 
 export const Request = memo(function Request({
   entry,
   Actions,
 }: {
-  entry: Omit<RequestEntry, 'id'>;
+  entry: RequestEntry;
   Actions?: ComponentType<{ entry: RequestName }>;
 }): ReactNode {
-  const url = URL.parse(entry.url);
   return (
     <li
       className="log-row request"
       data-level={hasFailed(entry) ? 'error' : 'info'}
       title={entry.url}
     >
-      <span className="code">{entry.status ?? 'failed'}</span>
-      <span>{entry.method}</span>
-      <span className="clip">{url?.host ? url.pathname + url.search : entry.url}</span>
-      <span className="clip muted">{url?.host}</span>
-      <span className="figure">{duration(entry.durationMs / 1000)}</span>
+      <RequestCells entry={entry} />
       {Actions && <Actions entry={entry} />}
       {entry.breaches && (
         <span className="breaches" title={entry.breaches.join('\n')}>

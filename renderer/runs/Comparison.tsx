@@ -1,6 +1,7 @@
 import { ChevronsUpDown, Columns2 } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
 import { duration } from '../../core/base/wording.ts';
+import { attemptsOf, type ScenarioRecord } from '../../core/engine/evidence/manifest.ts';
 import type { AttemptName, Result } from '../../core/services/studio/calls/runs.ts';
 import { api } from '../host/host.ts';
 import { useAnswer } from '../state/calls.ts';
@@ -12,9 +13,9 @@ import { moment } from '../ui/format.ts';
 import { walkRows } from '../ui/list-keys.ts';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
 import { StatusIcon } from '../ui/StatusIcon.tsx';
-import { Figure } from './Figure.tsx';
-import { attemptsIn, type Moment, momentsOf } from './moments.ts';
-import type { ScenarioRecord } from './types.ts';
+import { Figure } from '../viewer/Figure.tsx';
+import { type Moment, momentsOf } from '../viewer/moments.ts';
+import { filesOf } from './artifacts.ts';
 
 interface Side {
   uuid: string;
@@ -34,7 +35,10 @@ export function Comparison({
       const opposite = results.find(({ passed }) => passed === (failure !== null)) ?? results[0];
       const name = other ?? (opposite && { uuid: opposite.runUuid, sid: opposite.sid });
       const scenario =
-        name && attemptsIn((await api.runs.get(name)).manifest).find((one) => one.sid === name.sid);
+        name &&
+        (await api.runs.get(name)).manifest.scenarios
+          .flatMap(attemptsOf)
+          .find((one) => one.sid === name.sid);
       return { results, side: scenario && { uuid: name.uuid, scenario } };
     }, [uuid, sid, failure, other]),
   );
@@ -104,7 +108,7 @@ function SideBySide({ sides, results }: { sides: [Side, Side]; results: Result[]
           <Figure
             key={side}
             caption={`${side === 0 ? 'This run' : 'The other'}: ${scenario.failure === null ? 'passed' : 'failed'}, ${moment(scenario.started_at)}`}
-            uuid={uuid}
+            run={filesOf(uuid)}
             picture={rows[at]?.[side]?.after}
             viewport={scenario.viewport}
             absence={
@@ -148,20 +152,20 @@ function reveal(row: HTMLElement | null): void {
 }
 
 function Half({
-  moment: step,
+  moment: one,
   showsTarget,
 }: {
   moment: Moment | undefined;
   showsTarget: boolean;
 }): ReactNode {
-  const note = step?.reason ?? (showsTarget && step?.target);
+  const note = one?.reason ?? (showsTarget && one?.target);
   return (
     <span className="half">
-      {step && (
+      {one && (
         <span className="row">
-          <StatusIcon status={step.status} />
-          <code className="clip grow">{step.title}</code>
-          {step.seconds !== undefined && <span className="figure">{duration(step.seconds)}</span>}
+          <StatusIcon status={one.status} />
+          <code className="clip grow">{one.title}</code>
+          {one.step && <span className="figure">{duration(one.step.duration_s)}</span>}
         </span>
       )}
       {note && <small className="clip">{note}</small>}

@@ -2,6 +2,7 @@ import { FolderDown } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { duration } from '../../core/base/wording.ts';
 import { sizeOf, totalsOf } from '../../core/engine/evidence/verdict.ts';
+import type { RunSummary } from '../../core/services/studio/calls/runs.ts';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { showRun } from '../state/view.ts';
 import { Choice } from '../ui/Choice.tsx';
@@ -10,7 +11,6 @@ import { includesText, moment } from '../ui/format.ts';
 import { walkRows } from '../ui/list-keys.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import { StatusIcon } from '../ui/StatusIcon.tsx';
-import type { RunSummary } from './types.ts';
 
 const VERDICTS = { all: 'All', failed: 'Failed', passed: 'Passed' };
 

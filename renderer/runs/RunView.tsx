@@ -1,6 +1,8 @@
-import { ChevronsUpDown } from 'lucide-react';
+import { ChevronsUpDown, Wrench } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
 import { duration } from '../../core/base/wording.ts';
+import { attemptsOf, type ScenarioRecord } from '../../core/engine/evidence/manifest.ts';
+import { titleOf } from '../../core/results/reports/outcome.ts';
 import { AdviceView } from '../ai/AdviceView.tsx';
 import { api, isTeam } from '../host/host.ts';
 import { RepairView } from '../lab/RepairView.tsx';
@@ -14,10 +16,14 @@ import { Empty } from '../ui/Empty.tsx';
 import { moment } from '../ui/format.ts';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
 import { StatusIcon } from '../ui/StatusIcon.tsx';
+import { Filmstrip } from '../viewer/Filmstrip.tsx';
+import { momentsOf, openingMoment } from '../viewer/moments.ts';
+import { ScenarioSteps } from '../viewer/ScenarioSteps.tsx';
+import { Approve } from './Approve.tsx';
+import { filesOf } from './artifacts.ts';
 import { Comparison } from './Comparison.tsx';
-import { attemptsIn, momentsOf } from './moments.ts';
-import { ScenarioSteps } from './ScenarioSteps.tsx';
-import type { ScenarioRecord } from './types.ts';
+import { SourceLink } from './SourceLink.tsx';
+import { TimeTravel } from './TimeTravel.tsx';
 
 export function RunView({ uuid }: { uuid: string }): ReactNode {
   const { value: run, fault } = useAnswer(useCallback(() => api.runs.get({ uuid }), [uuid]));
@@ -25,7 +31,7 @@ export function RunView({ uuid }: { uuid: string }): ReactNode {
   const mode = useView((view) => view.runMode);
   if (!run) return <Awaited fault={fault} />;
   const { manifest } = run;
-  const attempts = attemptsIn(manifest);
+  const attempts = manifest.scenarios.flatMap(attemptsOf);
   const scenario =
     attempts.find(({ sid }) => sid === chosen) ??
     manifest.scenarios.find(({ status }) => status === 'failed') ??
@@ -43,7 +49,7 @@ export function RunView({ uuid }: { uuid: string }): ReactNode {
     <section className="pane" aria-label="Run">
       <div className="pane-bar run-title">
         <StatusIcon status={scenario.status} />
-        <h2 className="clip">{scenario.scenario}</h2>
+        <h2 className="clip">{titleOf(scenario)}</h2>
         {attempts.length > 1 && <ScenarioMenu uuid={uuid} attempts={attempts} open={scenario} />}
         <small className="clip grow" title={run.directory}>
           {manifest.target} · {moment(scenario.started_at)} · {duration(scenario.duration_s)} ·{' '}
@@ -58,7 +64,13 @@ export function RunView({ uuid }: { uuid: string }): ReactNode {
         />
         {isTeam && <TrashButton uuid={uuid} />}
       </div>
-      <ScenarioView key={scenario.sid} uuid={uuid} scenario={scenario} mode={mode} />
+      <ScenarioView
+        key={scenario.sid}
+        uuid={uuid}
+        scenario={scenario}
+        mode={mode}
+        touches={manifest.touch_markers}
+      />
     </section>
   );
 }
@@ -89,7 +101,7 @@ function ScenarioMenu({ uuid, attempts, open }: ScenarioMenuProps): ReactNode {
         >
           <span className="row">
             <StatusIcon status={one.status} />
-            {one.scenario}
+            {titleOf(one)}
           </span>
         </MenuItem>
       ))}
@@ -97,46 +109,49 @@ function ScenarioMenu({ uuid, attempts, open }: ScenarioMenuProps): ReactNode {
   );
 }
 
-function ScenarioView({
-  uuid,
-  scenario,
-  mode,
-}: {
+interface ScenarioProps {
   uuid: string;
   scenario: ScenarioRecord;
   mode: RunMode;
-}): ReactNode {
-  const [moments] = useState(() => momentsOf(scenario));
-  const failedAt = moments.findIndex(({ status }) => status === 'failed');
-  const [at, setAt] = useState(Math.max(0, failedAt));
+  touches: boolean | undefined;
+}
+
+function ScenarioView({ uuid, scenario, mode, touches }: ScenarioProps): ReactNode {
   const { sid, status, skip_reason } = scenario;
-  if (status === 'skipped' || moments.length === 0)
-    return (
-      <Empty
-        title={status === 'skipped' ? 'Skipped' : 'No steps'}
-        hint={skip_reason ?? undefined}
-      />
-    );
-  if (mode.kind === 'repair')
-    return (
-      <RepairView
-        uuid={uuid}
-        sid={sid}
-        picked={mode.picked}
-        tree={moments[failedAt]?.trees?.after}
-      />
-    );
+  const [moments] = useState(() => momentsOf(scenario));
+  const [at, setAt] = useState(() => openingMoment(scenario, moments));
+  const activity = useAnswer(useCallback(() => api.runs.activity({ uuid, sid }), [uuid, sid]));
+  const current = moments[at]!;
+  const walk = { run: filesOf(uuid), moments, at, onChoose: setAt };
+  if (status === 'skipped') return <Empty title="Skipped" hint={skip_reason ?? undefined} />;
+  if (mode.kind === 'repair') {
+    const tree = moments.find((one) => one.status === 'failed')?.trees?.after;
+    return <RepairView uuid={uuid} sid={sid} picked={mode.picked} tree={tree} />;
+  }
   if (mode.kind === 'explain') return <AdviceView uuid={uuid} sid={sid} />;
   if (mode.kind === 'compare')
     return <Comparison uuid={uuid} scenario={scenario} other={mode.other} />;
+  if (mode.kind === 'inspect')
+    return (
+      <>
+        <Filmstrip {...walk} viewport={scenario.viewport} />
+        <TimeTravel key={at} uuid={uuid} moment={current} />
+      </>
+    );
   return (
     <ScenarioSteps
-      uuid={uuid}
+      {...walk}
       scenario={scenario}
-      moments={moments}
-      at={at}
-      inspects={mode.kind === 'inspect'}
-      onChoose={setAt}
-    />
+      activity={activity.value ?? {}}
+      touches={touches}
+      approval={(check) => <Approve uuid={uuid} sid={sid} check={check} />}
+    >
+      {current.hasBrokenSelector && !isTeam && (
+        <Button className="link" icon={Wrench} onClick={() => setRunMode({ kind: 'repair' })}>
+          Repair…
+        </Button>
+      )}
+      <SourceLink file={current.file} line={current.line} />
+    </ScenarioSteps>
   );
 }

@@ -1,6 +1,7 @@
 import { History, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Panel } from 'react-resizable-panels';
+import type { RunSummary } from '../../core/services/studio/calls/runs.ts';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { api, isTeam } from '../host/host.ts';
 import { useHistory } from '../state/calls.ts';
@@ -12,7 +13,6 @@ import { Divider, Split } from '../ui/Split.tsx';
 import { RunList } from './RunList.tsx';
 import './runs.css';
 import { RunView } from './RunView.tsx';
-import type { RunSummary } from './types.ts';
 
 const listRuns = (): Promise<RunSummary[]> => api.runs.list();
 

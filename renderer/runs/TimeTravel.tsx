@@ -10,8 +10,9 @@ import { Button } from '../ui/Button.tsx';
 import { Choice } from '../ui/Choice.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { Divider, Split } from '../ui/Split.tsx';
-import { usePicture, useTree } from './artifacts.ts';
-import type { Moment } from './moments.ts';
+import { usePicture } from '../viewer/files.ts';
+import type { Moment } from '../viewer/moments.ts';
+import { filesOf, useTree } from './artifacts.ts';
 
 /** A stored step in the inspector, with no app running. */
 export function TimeTravel({ uuid, moment }: { uuid: string; moment: Moment }): ReactNode {
@@ -81,7 +82,7 @@ function StoredScreen({
   name: string | undefined;
   tree: ElementTree;
 }): ReactNode {
-  const { value: picture } = usePicture(uuid, name);
+  const { value: picture } = usePicture(filesOf(uuid), name);
   return (
     <StillScreen tree={tree}>
       {picture && <img src={picture} alt="The stored screen" draggable={false} />}

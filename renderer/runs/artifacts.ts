@@ -1,29 +1,32 @@
-import { useCallback, useEffect } from 'react';
+import { useCallback } from 'react';
 import type { Snapshot } from '../../core/language/element/element.ts';
 import { ElementTree } from '../../core/language/element/tree.ts';
+import { listedTree } from '../../core/results/reports/viewer-data.ts';
 import { api } from '../host/host.ts';
-import { type Answer, useAnswer } from '../state/calls.ts';
+import { type Answer, useAnswer } from '../state/answer.ts';
+import type { RunFiles } from '../viewer/files.ts';
 
-/** The address of a stored picture or video. The one before stays until it has arrived. */
-export function usePicture(uuid: string, name: string | undefined): Answer<string | undefined> {
-  return useAddressOf(
-    useCallback(async () => (name ? api.runs.artifact({ uuid, name }) : undefined), [uuid, name]),
-  );
+const known = new Map<string, RunFiles>();
+
+/** The same object each time, so that nothing is fetched again. */
+export function filesOf(uuid: string): RunFiles {
+  const files = known.get(uuid) ?? {
+    media: (name) => api.runs.artifact({ uuid, name }),
+    tree: (name) => readSnapshot(uuid, name).then(listedTree),
+  };
+  known.set(uuid, files);
+  return files;
 }
 
-export function useAddressOf(ask: () => Promise<Blob | undefined>): Answer<string | undefined> {
-  const answer = useAnswer(
-    useCallback(() => ask().then((blob) => blob && URL.createObjectURL(blob)), [ask]),
-  );
-  useEffect(() => () => URL.revokeObjectURL(answer.value ?? ''), [answer.value]);
-  return answer;
+async function readSnapshot(uuid: string, name: string): Promise<Snapshot> {
+  return JSON.parse(await (await api.runs.artifact({ uuid, name })).text()) as Snapshot;
 }
 
 export function useTree(uuid: string, name: string | undefined): Answer<ElementTree | undefined> {
   return useAnswer(
-    useCallback(async () => {
-      const file = name ? await api.runs.artifact({ uuid, name }) : undefined;
-      return file && new ElementTree(JSON.parse(await file.text()) as Snapshot);
-    }, [uuid, name]),
+    useCallback(
+      async () => (name ? new ElementTree(await readSnapshot(uuid, name)) : undefined),
+      [uuid, name],
+    ),
   );
 }

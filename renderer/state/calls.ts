@@ -1,9 +1,12 @@
-import { useCallback, useEffect, useState } from 'react';
+import { useCallback, useState } from 'react';
 import type { Fault } from '../../core/services/studio/calls/state.ts';
 import { inputSent } from '../mirror/input-queue.ts';
 import { sendTyped } from '../yaml/typed.ts';
+import { type Answer, useAnswer } from './answer.ts';
 import { faultOf, notifyError } from './notices.ts';
 import { useStudio } from './studio.ts';
+
+export { type Answer, useAnswer };
 
 /** A call must not overtake what the user did before it. */
 async function inOrder(call: () => Promise<unknown>): Promise<void> {
@@ -35,30 +38,9 @@ export function useAttempt(): Attempt {
   return { ...status, start };
 }
 
-export interface Answer<Value> {
-  value?: Value;
-  fault?: Fault;
-  /** It belongs to the question before this one. */
-  outdated: boolean;
-}
-
 /** For a question on the history, which is asked again when that has changed. */
 export function useHistory<Value>(ask: () => Promise<Value>): Answer<Value> {
   const revision = useStudio((state) => state.runsRevision);
   // eslint-disable-next-line react-hooks/exhaustive-deps -- A new revision is the reason to ask again.
   return useAnswer(useCallback(() => ask(), [ask, revision]));
-}
-
-/** Asks again whenever `ask` changes, so it needs `useCallback`. */
-export function useAnswer<Value>(ask: () => Promise<Value>): Answer<Value> {
-  const [answer, setAnswer] = useState<{ to?: unknown; value?: Value; fault?: Fault }>({});
-  useEffect(() => {
-    let wanted = true;
-    ask().then(
-      (value) => wanted && setAnswer({ to: ask, value }),
-      (error) => wanted && setAnswer({ to: ask, fault: faultOf(error) }),
-    );
-    return () => void (wanted = false);
-  }, [ask]);
-  return { value: answer.value, fault: answer.fault, outdated: answer.to !== ask };
 }

@@ -8,9 +8,20 @@ interface Props {
   children: ReactNode;
 }
 
+/** A report in a CI server's sandbox is refused the storage. */
+function sizeStorage(): Pick<Storage, 'getItem' | 'setItem'> {
+  try {
+    return localStorage;
+  } catch {
+    return { getItem: () => null, setItem: () => undefined };
+  }
+}
+const storage = sizeStorage();
+
 export function Split({ id, orientation, children }: Props): ReactNode {
   const { defaultLayout, onLayoutChanged } = useDefaultLayout({
     id,
+    storage,
     onlySaveAfterUserInteractions: true,
   });
   return (

@@ -74,3 +74,12 @@ export function distinctArtifacts(scenario: ScenarioRecord): Artifact[] {
 export function artifactName(artifacts: Artifact[], kind: Artifact['kind']): string | undefined {
   return artifacts.findLast((artifact) => artifact.kind === kind)?.name;
 }
+
+/** Cleanup steps run after the failure, so the last picture may not be its own. */
+export function failureScreen(attempt: ScenarioRecord): string | undefined {
+  const failed = attempt.steps.find(({ ok }) => !ok);
+  return (
+    artifactName(failed?.artifacts ?? [], 'screenshot.after') ??
+    artifactName(artifactsOf(attempt), 'screenshot.after')
+  );
+}

@@ -4,7 +4,6 @@ import { OWNER_ONLY, writeWhole } from '../../base/files.ts';
 import type { RunListener } from '../../engine/evidence/events.ts';
 import type { Manifest } from '../../engine/evidence/manifest.ts';
 import { ctrfJson } from './ctrf.ts';
-import { htmlFiles } from './html/page.ts';
 import { junitXml } from './junit.ts';
 import { CTRF_NAME, HTML_DATA_FOLDER, JUNIT_NAME } from './names.ts';
 
@@ -27,6 +26,7 @@ export async function writeReports(directory: string, manifest: Manifest): Promi
     await write(CTRF_NAME, ctrfJson(manifest));
   }
   await rm(path.join(directory, HTML_DATA_FOLDER), { recursive: true, force: true });
+  const { htmlFiles } = await import('./html/page.ts');
   // These hold trees and requests, so they are as private as those.
   for await (const { name, content } of htmlFiles(directory, manifest))
     await write(name, content, OWNER_ONLY.file);

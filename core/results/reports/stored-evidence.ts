@@ -4,6 +4,8 @@ import type { Snapshot } from '../../language/element/element.ts';
 import type { ExchangeRecord, ScenarioRecord } from '../../engine/evidence/manifest.ts';
 import { readRunFile, SCENARIOS_NAME } from '../../engine/evidence/run-folder.ts';
 import { artifactName } from './outcome.ts';
+import { cut } from './text.ts';
+import { type AppActivity, BODY_SHOWN, type Message } from './viewer-data.ts';
 
 // A file that is absent, damaged or outside the run gives undefined, which shows as "not captured".
 
@@ -33,15 +35,8 @@ async function readAs<Value>(
     .catch(() => undefined);
 }
 
-export function readLog(directory: string, scenario: ScenarioRecord): Promise<string | undefined> {
+function readLog(directory: string, scenario: ScenarioRecord): Promise<string | undefined> {
   return readAs(directory, artifactName(scenario.artifacts, 'deviceLog'), String);
-}
-
-export interface Message {
-  /** Epoch seconds. */
-  at: number;
-  level: 'error' | 'warning' | 'info';
-  text: string;
 }
 
 export async function readMessages(
@@ -51,11 +46,12 @@ export async function readMessages(
   return (await readLog(directory, scenario))
     ?.split(/^(?=\d{4}-\S+Z \[\w+\] )/m)
     .flatMap((entry) => {
-      const [, time, level, text = ''] = /^(\S+) \[(\w+)\] (.*)$/s.exec(entry.trimEnd()) ?? [];
+      const [, time, tag = '', text = ''] = /^(\S+) \[(\w+)\] (.*)$/s.exec(entry.trimEnd()) ?? [];
       return time
         ? {
             at: Date.parse(time) / 1000,
-            level: level === 'error' || level === 'warning' ? level : 'info',
+            level: tag === 'error' || tag === 'warning' ? tag : 'info',
+            tag,
             text,
           }
         : [];
@@ -78,13 +74,23 @@ const traceOutline = z.array(
   z.object({ name: z.string(), begin: z.string(), durationMs: z.number() }),
 );
 
-export function readAppTrace(
+export async function readActivity(
   directory: string,
   scenario: ScenarioRecord,
-): Promise<z.output<typeof traceOutline> | undefined> {
-  return readAs(directory, artifactName(scenario.artifacts, 'appTrace'), (text) =>
-    traceOutline.parse(JSON.parse(text)),
-  );
+): Promise<AppActivity> {
+  const [exchanges, messages, trace] = await Promise.all([
+    readExchanges(directory, scenario),
+    readMessages(directory, scenario),
+    readAs(directory, artifactName(scenario.artifacts, 'appTrace'), (text) =>
+      traceOutline.parse(JSON.parse(text)),
+    ),
+  ]);
+  const requests = exchanges?.map(({ requestBody, responseBody, ...rest }) => ({
+    ...rest,
+    requestBody: requestBody && cut(requestBody, BODY_SHOWN),
+    responseBody: responseBody && cut(responseBody, BODY_SHOWN),
+  }));
+  return { requests, messages, trace };
 }
 
 export function readTree(directory: string, name: string): Promise<Snapshot | undefined> {

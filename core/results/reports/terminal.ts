@@ -12,14 +12,7 @@ import {
 } from '../../engine/evidence/manifest.ts';
 import { totalsOf } from '../../engine/evidence/verdict.ts';
 import { HTML_NAME } from './names.ts';
-import {
-  artifactName,
-  artifactsOf,
-  reuseNote,
-  runFault,
-  tellingAttempt,
-  titleOf,
-} from './outcome.ts';
+import { failureScreen, reuseNote, runFault, tellingAttempt, titleOf } from './outcome.ts';
 import { oneLine, printable } from './text.ts';
 
 type Style = Parameters<typeof styleText>[0];
@@ -57,11 +50,7 @@ export function terminalReporter(options: TerminalOptions): RunListener {
     const where = `${displayPath(path.resolve(root, file))}:${line}`;
     print(paint('bold', indented(`${where}  ${title}`.trimEnd())));
     print(printable(indented(reason)));
-    // Cleanup steps run after the failure, so the last picture may not be its own.
-    const failed = attempt.steps.find(({ ok }) => !ok);
-    const picture =
-      artifactName(failed?.artifacts ?? [], 'screenshot.after') ??
-      artifactName(artifactsOf(attempt), 'screenshot.after');
+    const picture = failureScreen(attempt);
     if (picture)
       print(paint('dim', indented(`Screen: ${displayPath(path.join(directory, picture))}`)));
   };

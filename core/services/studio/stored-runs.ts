@@ -9,9 +9,9 @@ import type { History, Result, StoredAttempt } from '../../results/history/histo
 import { importRuns, withScratch } from '../../results/history/import-run.ts';
 import { planApproval } from '../../results/reports/approval.ts';
 import { assertionsOf } from '../../results/reports/outcome.ts';
-import { readExchanges, readMessages } from '../../results/reports/stored-evidence.ts';
+import { readActivity } from '../../results/reports/stored-evidence.ts';
+import type { AppActivity } from '../../results/reports/viewer-data.ts';
 import type { AttemptName } from './calls/runs.ts';
-import type { LogEntry } from './calls/state.ts';
 import { resolveFolder } from './locations.ts';
 import type { OpenProject } from './open-project.ts';
 
@@ -58,27 +58,8 @@ export async function artifactIn(directory: string, name: string): Promise<Blob>
   });
 }
 
-export async function activityOf({ directory, record }: Attempt): Promise<LogEntry[]> {
-  const [messages = [], exchanges = []] = await Promise.all([
-    readMessages(directory, record),
-    readExchanges(directory, record),
-  ]);
-  return [
-    ...messages.map(({ at, level, text }): LogEntry => ({
-      kind: 'console',
-      at: at * 1000,
-      level,
-      text,
-    })),
-    ...exchanges.map(({ startedAt, method, url, status, durationMs }): LogEntry => ({
-      kind: 'request',
-      at: startedAt * 1000,
-      method,
-      url,
-      status,
-      durationMs,
-    })),
-  ].sort((a, b) => a.at - b.at);
+export function activityOf({ directory, record }: Attempt): Promise<AppActivity> {
+  return readActivity(directory, record);
 }
 
 export async function otherResults(history: History, name: AttemptName): Promise<Result[]> {

@@ -156,7 +156,7 @@ test('editing and runs', async ({ studio, startShop, folder }) => {
   await studio.button('Open the run').click();
   await expect(page.getByRole('img', { name: 'The screen after this step' })).toBeVisible();
   await shoot(studio, 'run-failed');
-  await page.getByRole('list', { name: 'Steps of the run' }).getByRole('button').nth(4).click();
+  await page.getByRole('list', { name: 'Steps of the run' }).locator('[data-row]').nth(4).click();
   await expect(page.locator('.tap-point')).toBeAttached();
   await page.getByRole('tab', { name: 'Console' }).click();
   await shoot(studio, 'run-tap');

@@ -83,7 +83,7 @@ test('`triage --ai` stores its advice beside the verdict, and its fix is a diff 
     fix: { before: '{ label: Salute }', weakens: false },
   });
   expect(read('scenarios/a.yaml')).toBe(flow);
-  expect(stored(cwd, 'report.html')).toContain('It is &lt;b&gt;renamed');
+  expect(stored(cwd, 'report.html')).toContain('It is \\u003cb>renamed');
   expect(JSON.parse(stored(cwd, 'manifest.json')).ok).toBe(false);
   expectRefusal(await reins('triage', '--ai', '--write', '--rerun'), 0, 'It now passes.');
   expect(read('scenarios/a.yaml')).toContain('label: Greet');

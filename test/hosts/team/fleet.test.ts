@@ -115,7 +115,7 @@ describe.skipIf(NO_TEAM)('a fleet', { timeout: 240_000 }, () => {
     expect((await api.lab.ranking()).series.map(({ runs }) => runs)).toEqual(Array(196).fill(2));
     expect(
       await api.runs.activity({ uuid: local.manifest.uuid, sid: '03-tray-3-緑' }),
-    ).toMatchObject([{ status: 200 }]);
+    ).toMatchObject({ requests: [{ status: 200 }] });
     const s3 = new S3Client({
       endpoint: aws.AWS_ENDPOINT_URL,
       region: aws.AWS_REGION,

@@ -17,13 +17,16 @@ export function useBrowser() {
 
   return {
     /** Opens a run's report from disk. The test fails if it errs, or asks for anything outside the run. */
-    async open(directory?: string, options = {}) {
+    async open(
+      directory?: string,
+      options = {},
+      folder = directory && `${pathToFileURL(directory).href}/`,
+    ) {
       const context = await browser.newContext({
         viewport: { width: 1440, height: 900 },
         ...options,
       });
       const page = await context.newPage();
-      const folder = directory && `${pathToFileURL(directory).href}/`;
       const faults = [];
       context.on('request', (request) => {
         if (!request.url().startsWith(folder) && !request.url().startsWith('data:'))

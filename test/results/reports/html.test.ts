@@ -1,11 +1,11 @@
-import { mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect as playwrightExpect } from '@playwright/test';
 import { afterAll, beforeAll, describe, test } from 'vitest';
 import { writeWhole } from '../../../core/base/files.ts';
 import { planApproval } from '../../../core/results/reports/approval.ts';
-import { runCli } from '../../hosts/cli/cli.ts';
+import { serve } from '../../fixtures/http.ts';
 import { useWeb } from '../../fixtures/web.ts';
 import { useBrowser } from './browser.ts';
 import {
@@ -23,15 +23,11 @@ const NO_FFMPEG = Boolean(process.env.REINS_TEST_NO_FFMPEG);
 const web = useWeb();
 const browser = useBrowser();
 
-/** Vitest empties style sheets, so the report that is read is the one that the built CLI writes. */
-async function rebuilt(running) {
-  const run = await running;
-  expect((await runCli(['report', run.directory], { cwd: run.root })).code).toBe(0);
-  return run;
-}
-
-const choose = (page, name) => page.locator('.rows a', { hasText: name }).click();
-const show = (page, name) => page.locator(`main [data-show=${name}]:visible`).click();
+const choose = (page, name) => page.locator('nav a', { hasText: name }).click();
+const pick = (page, name) => page.getByRole('radio', { name }).click();
+const openTab = (page, name) => page.getByRole('tab', { name }).click();
+const stepsOf = (page) => page.locator('.moments [data-row]');
+const screenOf = (page) => page.locator('main > div .picture');
 const hasLoaded = (picture) => expect(picture).not.toHaveJSProperty('naturalWidth', 0);
 
 describe('the report of a real run', () => {
@@ -81,7 +77,6 @@ describe('the report of a real run', () => {
       timeout: 20,
       plan: { description: 'The shop, end to end', touchMarkers: true },
     });
-    await rebuilt(run);
   }, 120_000);
   afterAll(() => rmSync(join(root, '..'), { recursive: true }));
 
@@ -95,39 +90,46 @@ describe('the report of a real run', () => {
       'The shop, end to end',
     ])
       await expect(page.locator('header')).toContainText(fact);
-    await expect(page.locator('.failure')).toContainText('flow.yaml:10 assert text { id: total }');
-    await expect(page.locator('.failure')).toContainText('to equal "$9", but it is "$8"');
+    await expect(page.locator('.source')).toHaveText('flow.yaml:10');
+    await expect(page.locator('.moment-title')).toContainText('assert text { id: total }');
+    await expect(page.getByRole('tabpanel')).toContainText('to equal "$9", but it is "$8"');
     await expect(page.locator('main')).toContainText('From the shelf to the total.');
-    await expect(page.locator('[data-pane=steps]')).toContainText('clock: 2031-04-09T07:05:00Z');
-    await expect(page.locator('.step[aria-current=true]')).toContainText(
-      /\d m?s.*equals: \$9.*but it is/,
-    );
-    await expect(page.locator('.unreached')).toHaveText('tap { id: pay }');
-    await expect(page.locator('.unreached').getByRole('img', { name: 'skipped' })).toBeVisible();
-    await hasLoaded(page.locator('a.screen:visible img'));
-    await expect(page.locator('a.screen:visible .missed')).toBeVisible();
+    await expect(page.locator('.remarks')).toContainText('clock: 2031-04-09T07:05:00Z');
+    await expect(page.locator('.moments [aria-current=true]')).toContainText(/but it is.*\d m?s/);
+    await expect(page.getByRole('tabpanel').locator('code')).toContainText('equals: $9');
+    const unreached = page.locator('.step[data-status="not run"]');
+    await expect(unreached).toHaveText('tap { id: pay }');
+    await expect(unreached.getByRole('img', { name: 'not run' })).toBeVisible();
+    await hasLoaded(screenOf(page).locator('img'));
+    await expect(screenOf(page).locator('[data-outline=failed]')).toBeVisible();
 
-    await show(page, 'yaml');
-    await expect(page.locator('[data-pane=yaml]')).toContainText('- name: Buy a tea');
+    await openTab(page, 'YAML');
+    await expect(page.getByRole('tabpanel')).toContainText('- name: Buy a tea');
+    await openTab(page, 'Files');
+    await expect(page.getByRole('link', { name: 'network.json' })).toHaveAttribute(
+      'href',
+      '00-buy-a-tea/network.json',
+    );
     await choose(page, 'Has a title');
-    await expect(page.locator('button.step')).toContainText(['title { equals: Shop }', 'visual']);
+    await expect(stepsOf(page)).toContainText(['title { equals: Shop }', 'visual']);
   });
 
   test("puts the app's requests between the steps, and all of them and the console in tabs", async () => {
     const { page } = await browser.open(run.directory);
-    const lines = await page.locator('.steps > *').allInnerTexts();
-    const [launch, tap, cart, check] = ['GET /', 'tap { id: add }', 'POST /cart', 'assert'].map(
+    await expect(page.locator('.moments')).toContainText('/cart');
+    const lines = await page.locator('.moments button').allTextContents();
+    const [launch, tap, cart, check] = ['GET/', 'tap { id: add }', 'POST/cart', 'assert'].map(
       (text) => lines.findIndex((line) => line.includes(text)),
     );
     expect([launch, tap]).toEqual([0, 1]);
     expect(tap < cart && cart < check).toBe(true);
-    await expect(page.locator('.steps')).not.toContainText('/track');
+    await expect(page.locator('.moments')).not.toContainText('/track');
 
-    await page.locator('.steps .request', { hasText: '/cart' }).click();
+    await page.locator('.moments .request', { hasText: '/cart' }).click();
     await expect(page.locator('.exchange[open]')).toContainText(/tea=1.*<img src=/s);
-    await expect(page.locator('.exchange summary').last()).toContainText(`${web.otherSite}track`);
-    await show(page, 'log');
-    await expect(page.locator('.log [data-status=failed]')).toContainText(AWKWARD_START);
+    await expect(page.locator('.exchange').last()).toContainText(`${web.otherSite}track`);
+    await openTab(page, 'Console');
+    await expect(page.locator('.message[data-level=error]')).toContainText(AWKWARD_START);
   });
 
   test.skipIf(NO_FFMPEG)(
@@ -135,23 +137,23 @@ describe('the report of a real run', () => {
     async () => {
       const { page } = await browser.open(run.directory);
       const [{ steps, video_anchor_s }] = run.manifest.scenarios;
-      await show(page, 'video');
+      await pick(page, 'Video');
       const video = page.locator('video');
       await expect(video).toHaveJSProperty('videoWidth', 1280);
       for (const index of [3, 0]) {
-        await page.locator('button.step').nth(index).click();
+        await stepsOf(page).nth(index).click();
         await expect
           .poll(() => video.evaluate(({ currentTime }) => currentTime))
           .toBeCloseTo(steps[index].started_at - video_anchor_s, 2);
       }
-      await expect(page.locator('[data-pane=video] .touch')).toBeVisible();
+      await expect(page.locator('video + .outlines .tap-point')).toHaveCount(1);
       await expect(video).toHaveJSProperty('paused', true);
     },
   );
 
   test('a picture opens at full size, and the arrow keys cross scenarios', async () => {
     const { page } = await browser.open(run.directory);
-    await page.locator('a.screen:visible').click();
+    await screenOf(page).click();
     const [picture, caption] = [page.locator('dialog img'), page.locator('dialog p')];
     await expect(picture).toHaveJSProperty('width', 1280);
     for (const [key, shown] of [
@@ -161,6 +163,7 @@ describe('the report of a real run', () => {
     ]) {
       await page.keyboard.press(key);
       await expect(caption).toContainText(shown);
+      await expect(page.locator('h2')).toHaveText(shown.split(' · ')[0]);
     }
     await page.keyboard.press('Escape');
     await expect(picture).toBeHidden();
@@ -168,11 +171,12 @@ describe('the report of a real run', () => {
 
   test("hovering the tree outlines that element on the step's picture", async () => {
     const { page } = await browser.open(run.directory);
-    await page.locator('.tree:visible div', { hasText: '#add' }).hover();
-    const outline = page.locator('a.screen:visible .hovered');
+    await openTab(page, 'Elements');
+    await page.locator('.elements li', { hasText: '#add' }).hover();
+    const outline = page.locator('[data-outline=listed]');
     const middle = await outline.evaluate((rect) => {
       const box = rect.getBoundingClientRect();
-      const image = rect.closest('a').querySelector('img').getBoundingClientRect();
+      const image = rect.closest('.picture').querySelector('img').getBoundingClientRect();
       const scale = 1280 / image.width;
       return [box.x + box.width / 2 - image.x, box.y + box.height / 2 - image.y].map(
         (length) => Math.round((length * scale) / 10) * 10,
@@ -183,44 +187,56 @@ describe('the report of a real run', () => {
     await expect(outline).toBeHidden();
   });
 
-  test('a visual check has four views, its percentage, and a command in place of a button', async () => {
+  test('a visual check has five views, its percentage, and a command in place of a button', async () => {
     const { page } = await browser.open(run.directory);
     await choose(page, 'Looks right');
-    const visual = page.locator('.visual');
-    await expect(visual.locator('.count')).toHaveText(/^\d\.\d+% differs$/);
-    await expect(visual.getByRole('button')).toHaveText(['Swipe', 'Onion', 'Blend', 'Diff']);
-    await expect(visual.locator('.diff')).toBeVisible();
+    const visual = page.locator('.difference');
+    const [diff, actual] = [
+      visual.getByAltText('Difference'),
+      visual.locator('.layers > *').last(),
+    ];
+    const views = ['Side by side', 'Swipe', 'Onion', 'Blend'];
+    await expect(visual.locator('.badge')).toHaveText(/^\d\.\d+% differs$/);
+    await expect(visual.getByRole('radio')).toHaveText([...views, 'Diff']);
+    await expect(diff).toBeVisible();
     for (const layer of await visual.locator('img').all()) await hasLoaded(layer);
-    await show(page, 'swipe');
-    await expect(visual.locator('.diff')).toBeHidden();
+    await pick(page, 'Swipe');
+    await expect(diff).toBeHidden();
     await visual.getByRole('slider').fill('25');
-    await expect(visual.locator('.actual')).toHaveCSS('clip-path', 'inset(0px 0px 0px 25%)');
-    await show(page, 'onion');
-    await expect(visual.locator('.actual')).toHaveCSS('opacity', '0.25');
-    await show(page, 'blend');
-    await expect(visual.locator('.actual')).toHaveCSS('mix-blend-mode', 'difference');
+    await expect(actual.getByAltText('This run')).toBeVisible();
+    await expect(actual).toHaveCSS('clip-path', 'inset(0px 0px 0px 25%)');
+    await pick(page, 'Onion');
+    await expect(actual).toHaveCSS('opacity', '0.25');
+    await pick(page, 'Blend');
+    await expect(actual).toHaveCSS('mix-blend-mode', 'difference');
+    await pick(page, 'Diff');
+    await expect(visual.locator('img')).toHaveAttribute('alt', 'Difference');
     await expect(visual.locator('code')).toHaveText(
       `reins approve ${run.manifest.runId} --scenario 01-looks-right`,
     );
 
     await choose(page, 'Is new');
-    await expect(visual.locator('.count')).toHaveText('No baseline');
+    await expect(visual.locator('.badge')).toHaveText('No baseline');
     await hasLoaded(visual.locator('img'));
     await choose(page, 'Has a title');
-    await expect(visual.getByRole('button')).toHaveText(['Swipe', 'Onion', 'Blend']);
+    await stepsOf(page).filter({ hasText: 'visual' }).click();
+    await expect(visual.getByRole('radio')).toHaveText(views);
     await expect(visual.locator('.approval')).toHaveCount(0);
   });
 
-  test('shows the first failure where scripts are forbidden', async () => {
+  test('shows the failures where scripts are forbidden', async () => {
     const { page } = await browser.open(run.directory, { javaScriptEnabled: false });
     await expect(page.getByText('flow.yaml:10').first()).toBeVisible();
+    await expect(page.locator('h1')).toHaveText('FAIL flow.yaml: 1 passed, 3 failed');
+    await page.getByRole('link', { name: 'The screen when it failed' }).first().click();
+    await hasLoaded(page.locator('img'));
   });
 });
 
 test('lists the worst first with their reasons, filters them, and keeps each attempt', async () => {
-  const { directory } = await rebuilt(storeRun(EVERY_STATUS, shop(), { plan: { retries: 1 } }));
+  const { directory } = await storeRun(EVERY_STATUS, shop(), { plan: { retries: 1 } });
   const { page } = await browser.open(directory);
-  const names = page.locator('.rows a:visible > b');
+  const names = page.locator('nav a > b');
   await expect(names).toHaveText([
     'fails',
     'disappoints',
@@ -229,56 +245,109 @@ test('lists the worst first with their reasons, filters them, and keeps each att
     'passes',
     'skipped',
   ]);
-  await expect(page.locator('.rows a').nth(1)).toContainText('but it is "Pay"');
-  await page.locator('[data-filter=failed]').click();
+  await expect(page.locator('nav a').nth(1)).toContainText('but it is "Pay"');
+  await pick(page, 'failed 2');
   await expect(names).toHaveText(['fails', 'disappoints']);
-  await page.locator('[data-filter=all]').click();
+  await pick(page, 'all 6');
   await page.getByRole('searchbox').fill('#SMOKE');
   await expect(names).toHaveText(['passes']);
   await page.getByRole('searchbox').clear();
 
-  await choose(page, 'flaky');
-  await expect(page.locator('.failure')).toBeVisible();
-  await page.getByRole('button', { name: 'Attempt 2' }).click();
-  await expect(page.locator('.failure')).toBeHidden();
+  await choose(page, 'disappoints');
+  await page.keyboard.press('ArrowDown');
+  await expect(page.locator('h2')).toHaveText('flaky');
+  await expect(page.locator('.fault')).toBeVisible();
+  await pick(page, 'Attempt 2');
+  await expect(page.locator('.fault')).toBeHidden();
   await page.reload();
   await expect(page.locator('h2')).toHaveText('flaky');
 });
 
+test('lists phases, groups and decisions, and opens on the failure and not on the cleanup', async () => {
+  const yaml = `
+- name: t
+  setup: [press: A]
+  steps:
+    - if: { condition: { exists: { id: pay } }, then: [press: B] }
+    - { press: C, name: third }
+  expect: [exists: { id: gone }]
+  cleanup: [{ on: always, steps: [tap: { id: gone }] }]`;
+  const { directory, manifest } = await storeRun(yaml);
+  const { page } = await browser.open(directory);
+  const current = page.locator('.moments [aria-current=true]');
+  await expect(page.locator('.moments .eyebrow')).toHaveText([
+    'Setup',
+    'Steps',
+    'Expectations',
+    'Cleanup',
+  ]);
+  await expect(current).toContainText('expect exists { id: gone }');
+  await expect(stepsOf(page).nth(1)).toContainText(manifest.scenarios[0].steps[1].decision);
+  await expect(stepsOf(page).nth(2)).toBeHidden();
+  await stepsOf(page).filter({ hasText: 'third' }).click();
+  await page.keyboard.press('ArrowUp');
+  await expect(current).toContainText('press B');
+  await expect(current).toBeFocused();
+});
+
 test('offers approval only for the attempt that the command reads', async () => {
   const yaml = '- { name: t, steps: [], expect: [visual: { baseline: a.png }] }';
-  const { directory } = await rebuilt(storeRun(yaml, shop(), { plan: { retries: 1 } }));
+  const { directory } = await storeRun(yaml, shop(), { plan: { retries: 1 } });
   const { page } = await browser.open(directory);
   await expect(page.locator('.approval code')).toHaveText([/--scenario 00-t-retry1$/]);
+  await pick(page, 'Attempt 1');
+  await expect(page.locator('.difference')).toContainText('No baseline');
+  await expect(page.locator('.approval')).toHaveCount(0);
 });
 
 test('a matrix has a grid, whose cells lead to their scenarios', async () => {
-  const { directory } = await rebuilt(
-    storeRun('- { name: t, steps: [tap: { label: Pay }] }', shop(), twoEngines()),
-  );
-  const { page } = await browser.open(directory);
-  await expect(page.locator('.matrix th')).toHaveText(['Scenario', 'chromium', 'firefox', 't']);
+  const yaml = '- { name: t, steps: [tap: { label: Pay }] }';
+  const { page } = await browser.open((await storeRun(yaml, shop(), twoEngines())).directory);
+  await expect(page.locator('header th')).toHaveText(['Scenario', 'chromium', 'firefox', 't']);
   await expect(page.locator('h2')).toHaveText('t [firefox]');
-  await page.locator('.matrix').getByRole('link', { name: 'passed' }).click();
+  await page.locator('header').getByRole('link', { name: 'passed' }).click();
   await expect(page.locator('h2')).toHaveText('t [chromium]');
 });
 
 test('markup in names and pages stays text', async () => {
-  const { page } = await browser.open((await rebuilt(awkwardRun())).directory);
-  for (const place of ['h2', '.description', '.rows b >> nth=0', '.step >> nth=0'])
+  const { directory } = await awkwardRun();
+  const { page } = await browser.open(directory);
+  for (const place of ['h2', '.remarks', 'nav b >> nth=0', '.step >> nth=0'])
     await expect(page.locator(place)).toContainText(AWKWARD_START);
-  for (const place of ['.failure', '.tree:visible'])
-    await expect(page.locator(place)).toContainText('<img src=x onerror=alert(1)></script>');
+  for (const tab of ['Step', 'Elements']) {
+    await openTab(page, tab);
+    await expect(page.getByRole('tabpanel')).toContainText('<img src=x onerror=alert(1)></script>');
+  }
   await choose(page, 'later');
   await expect(page.locator('.warning')).toContainText(AWKWARD_START);
   await expect(page.locator('[onerror]')).toHaveCount(0);
+
+  const { page: plain } = await browser.open(directory, { javaScriptEnabled: false });
+  await expect(plain.locator('li b').first()).toContainText(AWKWARD_START);
+  await expect(plain.locator('[onerror]')).toHaveCount(0);
+});
+
+test("works in a CI server's sandbox, which has no storage", async () => {
+  const { directory } = await storeRun('- { name: t, steps: [press: A] }', shop(), {
+    keep: 'none',
+  });
+  const url = await serve((_, response) => {
+    const headers = {
+      'content-type': 'text/html',
+      'content-security-policy': 'sandbox allow-scripts',
+    };
+    response.writeHead(200, headers).end(readFileSync(join(directory, 'report.html')));
+  });
+  const { page } = await browser.open(undefined, {}, url);
+  await page.goto(url);
+  await expect(stepsOf(page)).toContainText(['press A']);
 });
 
 test('scenarios that do not fit in the page load from beside it', async () => {
   const yaml = ['one', 'two'].map(
-    (name) => `- { name: ${name}, description: a${' "'.repeat(160_000)}, steps: [] }`,
+    (name) => `- { name: ${name}, description: a${'<'.repeat(200_000)}, steps: [] }`,
   );
-  const { directory } = await rebuilt(storeRun(yaml.join('\n')));
+  const { directory } = await storeRun(yaml.join('\n'));
   expect(readdirSync(join(directory, 'report-data'))).toEqual(['1.js']);
   const { page } = await browser.open(directory);
   await choose(page, 'two');

@@ -1,13 +1,13 @@
 import { CARD, layOut } from '../../../language/element/map-layout.ts';
 import { counted } from '../../../base/wording.ts';
-import { html, linkTo, Markup, note } from '../../../results/reports/html/markup.ts';
+import { html, htmlPage, note } from '../../../results/reports/html/markup.ts';
 import pageStyle from '../../../results/reports/html/page.css?raw';
+import { linkTo } from '../../../results/reports/viewer-data.ts';
 import mapStyle from './map-page.css?raw';
 import type { ScreenMap } from '../../../results/screen-map.ts';
 
 export const MAP_PAGE = 'screenmap.html';
-const POLICY =
-  "default-src 'none'; img-src 'self' file: data:; style-src 'unsafe-inline'; base-uri 'none'";
+const SOURCES = "img-src 'self' file: data:";
 
 export function totalsOfMap({ screens, tried, crashes }: ScreenMap): string {
   const left = screens.reduce((sum, { untried }) => sum + untried.length, 0);
@@ -38,30 +38,22 @@ export function mapPage(map: ScreenMap): string {
         <b>${move}</b>: ${cause} ${repro && html`<a href="${linkTo(repro)}">repro</a>`}
       </li>`,
   );
-  return html`<!doctype html>
-    <html lang="en">
-      <head>
-        <meta charset="utf-8" />
-        <meta http-equiv="Content-Security-Policy" content="${POLICY}" />
-        <link rel="icon" href="data:," />
-        <title>Map of ${map.target} · Reins</title>
-        ${new Markup(`<style>${pageStyle}${mapStyle}</style>`)}
-      </head>
-      <body class="map">
-        <h1>Map of ${map.target}</h1>
-        ${note(totalsOfMap(map))}
-        ${
-          crashes.length > 0 &&
-          html`<ul>
-            ${crashes}
-          </ul>`
-        }
-        <main>
-          <svg width="${size.width}" height="${size.height}">
-            ${arrows.map(({ path, title, isForward }) => html`<path d="${path}" ${!isForward && 'data-back'}><title>${title}</title></path>`)}
-          </svg>
-          ${cards}
-        </main>
-      </body>
-    </html>`.source;
+  const body = html`<body class="map">
+    <h1>Map of ${map.target}</h1>
+    ${note(totalsOfMap(map))}
+    ${
+      crashes.length > 0 &&
+      html`<ul>
+        ${crashes}
+      </ul>`
+    }
+    <main>
+      <svg width="${size.width}" height="${size.height}">
+        ${arrows.map(({ path, title, isForward }) => html`<path d="${path}" ${!isForward && 'data-back'}><title>${title}</title></path>`)}
+      </svg>
+      ${cards}
+    </main>
+  </body>`;
+  const style = pageStyle + mapStyle;
+  return htmlPage({ title: `Map of ${map.target}`, sources: SOURCES, style, body });
 }

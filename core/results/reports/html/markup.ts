@@ -1,4 +1,3 @@
-import type { ScenarioStatus } from '../../../engine/evidence/manifest.ts';
 import { withoutControls } from '../text.ts';
 
 /** HTML that is safe as it stands. Anything else that `html` is given becomes text. */
@@ -27,57 +26,30 @@ export function html(template: TemplateStringsArray, ...values: Content[]): Mark
   return new Markup(parts.join(''));
 }
 
-/** Data for the viewer. The browser does not run it, and no text in it can end the element. */
-export function jsonScript(name: string, value: unknown): Markup {
-  const json = JSON.stringify(value).replaceAll('<', '\\u003c');
-  return new Markup(`<script type="application/json" data-name="${render(name)}">${json}</script>`);
-}
-
-/** The address of a run's file. A name that leads out of the run's folder has none. */
-export function linkTo(name: string | null | undefined): string | undefined {
-  const segments = name?.toWellFormed().split('/');
-  if (!segments || segments.some((one) => ['', '..'].includes(one) || one.includes('\\')))
-    return undefined;
-  return segments.map(encodeURIComponent).join('/');
-}
-
-export function statusIcon(status: ScenarioStatus): Markup {
-  return html`<i class="status" data-status="${status}" role="img" aria-label="${status}"></i>`;
-}
-
 export function note(text: string): Markup {
   return html`<p class="note">${text}</p>`;
 }
 
-/** A list of names and values, without those that are empty. */
-export function facts(values: Record<string, Content>): Content {
-  const rows = Object.entries(values).filter(([, value]) => render(value) !== '');
-  const entries = rows.map(
-    ([name, value]) =>
-      html`<dt>${name}</dt>
-        <dd>${value}</dd>`,
-  );
-  return rows.length > 0 && html`<dl class="facts">${entries}</dl>`;
+interface Page {
+  title: string;
+  /** What its content security policy lets it load. */
+  sources: string;
+  style: string;
+  body: Markup;
 }
 
-export interface Pane {
-  name: string;
-  label: Content;
-  content?: Content;
-}
-
-/** Buttons, of which each shows its pane. `shared` stands under them whichever is chosen. */
-export function switcher(look: string, panes: Pane[], shown: string, shared?: Content): Markup {
-  const buttons = panes.map(
-    ({ name, label }) =>
-      html`<button data-show="${name}" aria-pressed="${String(name === shown)}">${label}</button>`,
-  );
-  const contents = panes.map(
-    ({ name, content }) =>
-      content && html`<div data-pane="${name}" ${name !== shown && 'hidden'}>${content}</div>`,
-  );
-  return html`<div class="switcher ${look}" data-shown="${shown}">
-    <div class="choices">${buttons}</div>
-    ${contents}${shared}
-  </div>`;
+export function htmlPage({ title, sources, style, body }: Page): string {
+  const policy = `default-src 'none'; ${sources}; style-src 'unsafe-inline'; base-uri 'none'`;
+  return html`<!doctype html>
+    <html lang="en">
+      <head>
+        <meta charset="utf-8" />
+        <meta http-equiv="Content-Security-Policy" content="${policy}" />
+        <meta name="viewport" content="width=device-width, initial-scale=1" />
+        <link rel="icon" href="data:," />
+        <title>${title} · Reins</title>
+        ${new Markup(`<style>${style}</style>`)}
+      </head>
+      ${body}
+    </html>`.source;
 }

@@ -6,11 +6,9 @@ import {
   type Sheet,
   shownSections,
 } from '../sheet.ts';
-import { html, Markup, note } from './markup.ts';
+import { html, htmlPage, type Markup, note } from './markup.ts';
 import pageStyle from './page.css?raw';
 import sheetStyle from './sheet.css?raw';
-
-const POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; base-uri 'none'";
 
 /** A page that needs no other file and runs no script. */
 export function sheetPage(sheet: Sheet): string {
@@ -21,22 +19,13 @@ export function sheetPage(sheet: Sheet): string {
         <dd>${cellView(cell)}</dd>
       </div>`,
   );
-  return html`<!doctype html>
-    <html lang="en">
-      <head>
-        <meta charset="utf-8" />
-        <meta http-equiv="Content-Security-Policy" content="${POLICY}" />
-        <meta name="viewport" content="width=device-width, initial-scale=1" />
-        <link rel="icon" href="data:," />
-        <title>${sheet.title} · Reins</title>
-        ${new Markup(`<style>${pageStyle}${sheetStyle}</style>`)}
-      </head>
-      <body class="sheet">
-        <h1>${sheet.title}</h1>
-        <dl class="figures">${figures}</dl>
-        ${sheet.note && note(sheet.note)} ${shownSections(sheet).map(sectionView)}
-      </body>
-    </html>`.source;
+  const body = html`<body class="sheet">
+    <h1>${sheet.title}</h1>
+    <dl class="figures">${figures}</dl>
+    ${sheet.note && note(sheet.note)} ${shownSections(sheet).map(sectionView)}
+  </body>`;
+  const style = pageStyle + sheetStyle;
+  return htmlPage({ title: sheet.title, sources: 'img-src data:', style, body });
 }
 
 function sectionView({ title, note: remark, columns = [], rows = [] }: Section): Markup {

@@ -3,9 +3,9 @@ import { oc, type } from '@orpc/contract';
 import { z } from 'zod';
 import type { Manifest } from '../../../engine/evidence/manifest.ts';
 import type { Result, RunSummary } from '../../../results/history/history.ts';
-import type { LogEntry } from './state.ts';
+import type { AppActivity } from '../../../results/reports/viewer-data.ts';
 
-export type { Result };
+export type { Result, RunSummary };
 
 const uuid = z.string();
 /** One attempt at a scenario in a run. */
@@ -19,7 +19,7 @@ export const runs = {
   /** A picture, a video, or a tree as the JSON of a `Snapshot`. Rejects when its file is gone. */
   artifact: oc.input(z.object({ uuid, name: z.string() })).output(type<Blob>()),
   /** Console messages and requests, in time order. */
-  activity: oc.input(attempt).output(type<LogEntry[]>()),
+  activity: oc.input(attempt).output(type<AppActivity>()),
   /** The scenario's other results, newest first. */
   others: oc.input(attempt).output(type<Result[]>()),
   /** A zip or a folder, by its path or as its files. Gives the run to show: the newest that failed, else the newest. */

@@ -3,21 +3,21 @@ import { ImageOff } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import type { Size } from '../../core/language/element/element.ts';
 import { StatusIcon } from '../ui/StatusIcon.tsx';
-import { usePicture } from './artifacts.ts';
+import { type RunFiles, usePicture } from './files.ts';
 import type { Moment } from './moments.ts';
 
 const HEIGHT = 58;
 const GAP = 8;
 
 interface Props {
-  uuid: string;
+  run: RunFiles;
   moments: Moment[];
   at: number;
   viewport: Size | null;
   onChoose: (at: number) => void;
 }
 
-export function Filmstrip({ uuid, moments, at, viewport, onChoose }: Props): ReactNode {
+export function Filmstrip({ run, moments, at, viewport, onChoose }: Props): ReactNode {
   const strip = useRef<HTMLDivElement>(null);
   const width = Math.max(44, viewport ? (HEIGHT * viewport.width) / viewport.height : 0);
   // eslint-disable-next-line react-hooks/incompatible-library -- This build has no React Compiler.
@@ -46,7 +46,7 @@ export function Filmstrip({ uuid, moments, at, viewport, onChoose }: Props): Rea
             style={{ left: start, width, height: HEIGHT }}
             onClick={() => onChoose(index)}
           >
-            {after && <Thumbnail uuid={uuid} name={after} />}
+            {after && <Thumbnail run={run} name={after} />}
             <span>
               <StatusIcon status={status} />
               {index + 1}
@@ -58,7 +58,7 @@ export function Filmstrip({ uuid, moments, at, viewport, onChoose }: Props): Rea
   );
 }
 
-function Thumbnail({ uuid, name }: { uuid: string; name: string }): ReactNode {
-  const { value, fault } = usePicture(uuid, name);
+function Thumbnail({ run, name }: { run: RunFiles; name: string }): ReactNode {
+  const { value, fault } = usePicture(run, name);
   return fault ? <ImageOff /> : value && <img src={value} alt="" />;
 }

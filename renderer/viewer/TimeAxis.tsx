@@ -1,9 +1,9 @@
 import type { CSSProperties, ReactNode } from 'react';
 import { duration } from '../../core/base/wording.ts';
-import type { LogEntry } from '../../core/services/studio/calls/state.ts';
-import { hasFailed } from '../logs/rows.tsx';
+import type { ScenarioRecord } from '../../core/engine/evidence/manifest.ts';
+import { hasFailed } from '../../core/results/reports/timeline.ts';
+import type { AppActivity } from '../../core/results/reports/viewer-data.ts';
 import type { Moment } from './moments.ts';
-import type { ScenarioRecord } from './types.ts';
 
 const MARKS_DRAWN = 600;
 
@@ -11,7 +11,7 @@ interface Props {
   scenario: ScenarioRecord;
   moments: Moment[];
   at: number;
-  activity: LogEntry[];
+  activity: AppActivity;
   /** The epoch second that the video shows. */
   playhead: number | undefined;
   onChoose: (at: number) => void;
@@ -36,32 +36,29 @@ export function TimeAxis({
     onChoose(
       Math.max(
         0,
-        moments.findLastIndex(({ startedAt = Infinity }) => startedAt <= time),
+        moments.findLastIndex(({ step }) => step && step.started_at <= time),
       ),
     );
-  const lane = (kind: LogEntry['kind']): ReactNode =>
-    activity
-      .filter((entry) => entry.kind === kind)
+  const lane = (
+    marks: { at: number; level: string; text: string; seconds?: number }[] = [],
+  ): ReactNode =>
+    marks
       .slice(-MARKS_DRAWN)
-      .map((entry, key) => {
-        const [level, title, seconds] =
-          entry.kind === 'console'
-            ? [entry.level, entry.text, 0]
-            : [
-                hasFailed(entry) ? 'error' : 'info',
-                `${entry.status ?? 'failed'} ${entry.method} ${entry.url}`,
-                entry.durationMs / 1000,
-              ];
-        return (
-          <i
-            key={key}
-            data-level={level}
-            title={title}
-            style={span(entry.at / 1000, seconds)}
-            onClick={() => chooseAt(entry.at / 1000)}
-          />
-        );
-      });
+      .map(({ at, level, text, seconds }, key) => (
+        <i
+          key={key}
+          data-level={level}
+          title={text}
+          style={span(at, seconds)}
+          onClick={() => chooseAt(at)}
+        />
+      ));
+  const requests = activity.requests?.map((one) => ({
+    at: one.startedAt,
+    level: hasFailed(one) ? 'error' : 'info',
+    text: `${one.status ?? 'failed'} ${one.method} ${one.url}`,
+    seconds: one.durationMs / 1000,
+  }));
 
   return (
     <div
@@ -72,14 +69,14 @@ export function TimeAxis({
       <small>Steps</small>
       <div>
         {moments.map(
-          ({ startedAt, seconds, status, title }, index) =>
-            startedAt !== undefined && (
+          ({ step, status, title }, index) =>
+            step && (
               <i
                 key={index}
                 data-status={status}
                 data-current={index === at}
                 title={title}
-                style={span(startedAt, seconds)}
+                style={span(step.started_at, step.duration_s)}
                 onClick={() => onChoose(index)}
               />
             ),
@@ -87,9 +84,9 @@ export function TimeAxis({
         {playhead !== undefined && <b style={span(playhead)} />}
       </div>
       <small>Network</small>
-      <div>{lane('request')}</div>
+      <div>{lane(requests)}</div>
       <small>Console</small>
-      <div>{lane('console')}</div>
+      <div>{lane(activity.messages)}</div>
     </div>
   );
 }
