@@ -67,6 +67,15 @@ function rowOf(scenario: ScenarioRecord): ReportRow {
   };
 }
 
+/** Reading a manifest reorders its keys, and a report that is rebuilt must have the same bytes. */
+function withSortedKeys(record: ScenarioRecord): ScenarioRecord {
+  return JSON.parse(JSON.stringify(record), (_, value: unknown) =>
+    value && typeof value === 'object' && !Array.isArray(value)
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value,
+  ) as ScenarioRecord;
+}
+
 export async function readScenario(
   directory: string,
   scenario: ScenarioRecord,
@@ -77,7 +86,7 @@ export async function readScenario(
   for (const attempt of attemptsOf(scenario)) {
     const advice = attempt.failure ? await readAdvice(directory, attempt) : undefined;
     data.attempts.push({
-      record: { ...attempt, earlier_attempts: undefined },
+      record: withSortedKeys({ ...attempt, earlier_attempts: undefined }),
       activity: await readActivity(directory, attempt),
       advice: advice && adviceLines(advice).join('\n'),
     });
