@@ -2,7 +2,6 @@
 import type { Target } from '../../../project/target.ts';
 import { compileGlob } from '../../../language/element/patterns.ts';
 import type { Scenario } from '../../../language/scenario/scenario.ts';
-import type { Comparison } from '../../../language/steps/assertions/compare.ts';
 import { asLiteral } from '../../../language/steps/schema/tokens.ts';
 import {
   escapedBy,
@@ -90,34 +89,6 @@ export function globPattern(globs: string | string[]): string {
 export function foundIn(regex: string): string {
   const [prefix = '', flags = ''] = /^\(\?([ims]+)\)/.exec(regex) ?? [];
   return `(?s:.*)(?${flags}:${regex.slice(prefix.length).replaceAll('(?P<', '(?<')})(?s:.*)`;
-}
-
-export function operatorOf({
-  equals,
-  contains,
-  matches = '',
-}: Comparison): ['equals' | 'contains' | 'matches', string] {
-  return equals !== undefined
-    ? ['equals', equals]
-    : contains !== undefined
-      ? ['contains', contains]
-      : ['matches', matches];
-}
-
-export function boundOf({
-  equals,
-  atLeast,
-  atMost,
-}: {
-  equals?: number;
-  atLeast?: number;
-  atMost?: number;
-}): [string, number] {
-  return equals !== undefined
-    ? ['==', equals]
-    : atLeast !== undefined
-      ? ['>=', atLeast]
-      : ['<=', atMost ?? 0];
 }
 
 export function launchOf(

@@ -5,7 +5,6 @@ import { DEFAULT_MAX_SCROLLS, DIRECTIONS } from '../../../language/steps/actions
 import type { Comparison } from '../../../language/steps/assertions/compare.ts';
 import { spellKeys } from '../../../language/steps/schema/key-names.ts';
 import { selectorIn } from '../../../language/steps/schema/selector-schema.ts';
-import type { Step } from '../../../language/steps/step.ts';
 import { asLiteral } from '../../../language/steps/schema/tokens.ts';
 import {
   capitalised,
@@ -24,7 +23,6 @@ import {
   type Test,
 } from './language.ts';
 import {
-  boundOf,
   braced,
   branchWith,
   CHECKS_OUT_OF_REACH,
@@ -32,11 +30,11 @@ import {
   globPattern,
   launchOf,
   methodsOf,
-  operatorOf,
   refuseWebOptions,
   STEPS_OUT_OF_REACH,
   textIn,
 } from './native.ts';
+import { boundOf, offsetOf, operatorOf, type Stroke } from './operands.ts';
 
 const DECLARED = /^private fun (\w+)/m;
 // prettier-ignore
@@ -141,11 +139,8 @@ const find = (sel: Selector, { timeout }: Place): string =>
   `find(${by(sel)}${timeout === undefined ? '' : `, timeout = ${millis(timeout)}`})`;
 const share = (value: number): string => (Number.isInteger(value) ? `${value}.0` : String(value));
 
-function stroke(
-  { on, direction, amount = 0.125 }: NonNullable<Step['drag']>,
-  place: Place,
-): string {
-  return `swipe(${on ? find(on, place) : 'null'}, ${DIRECTIONS[direction].map((sign) => share(sign * fixed(amount))).join(', ')})`;
+function stroke(args: Stroke, place: Place): string {
+  return `swipe(${args.on ? find(args.on, place) : 'null'}, ${offsetOf(args).map(share).join(', ')})`;
 }
 
 const STEPS: StepWriters = {

@@ -4,7 +4,6 @@ import { DEFAULT_MAX_SCROLLS, DIRECTIONS } from '../../../language/steps/actions
 import type { Comparison } from '../../../language/steps/assertions/compare.ts';
 import { spellKeys } from '../../../language/steps/schema/key-names.ts';
 import { selectorIn } from '../../../language/steps/schema/selector-schema.ts';
-import type { Step } from '../../../language/steps/step.ts';
 import { asLiteral } from '../../../language/steps/schema/tokens.ts';
 import {
   capitalised,
@@ -22,7 +21,6 @@ import {
   type Test,
 } from './language.ts';
 import {
-  boundOf,
   braced,
   branchWith,
   CHECKS_OUT_OF_REACH,
@@ -30,11 +28,11 @@ import {
   globPattern,
   launchOf,
   methodsOf,
-  operatorOf,
   refuseWebOptions,
   STEPS_OUT_OF_REACH,
   textIn,
 } from './native.ts';
+import { boundOf, offsetOf, operatorOf, type Stroke } from './operands.ts';
 
 const DECLARED = /^private func (\w+)/m;
 // prettier-ignore
@@ -133,12 +131,9 @@ const find = (sel: Selector, place: Place): string =>
 const point = (x: string, y: string): string =>
   `app.coordinate(withNormalizedOffset: .zero).withOffset(CGVector(dx: ${x}, dy: ${y}))`;
 
-function stroke(
-  { on, direction, amount = 0.125 }: NonNullable<Step['drag']>,
-  place: Place,
-): string {
-  const [x, y] = DIRECTIONS[direction].map((sign) => sign * fixed(amount));
-  return `swipe(${on ? find(on, place) : 'app'}, by: CGVector(dx: ${x}, dy: ${y}))`;
+function stroke(args: Stroke, place: Place): string {
+  const [x, y] = offsetOf(args);
+  return `swipe(${args.on ? find(args.on, place) : 'app'}, by: CGVector(dx: ${x}, dy: ${y}))`;
 }
 
 const STEPS: StepWriters = {

@@ -8,8 +8,9 @@ import { storedJson } from '../stored.ts';
 import { SELECTED } from '../web.ts';
 import { locator } from './locators.ts';
 import { call, Code, data, expected, maybe, number, PAGE, quote, regex } from './values.ts';
+import { type Bound, boundOf, operatorOf } from '../operands.ts';
 
-type Bound = { equals?: number; atLeast?: number; atMost?: number };
+const MATCHERS = { '==': 'toBe', '>=': 'toBeGreaterThanOrEqual', '<=': 'toBeLessThanOrEqual' };
 
 /** To Playwright, 0 means for ever. */
 export const limit = ({ timeout }: Pick<Place, 'timeout'>): { timeout?: Code } => ({
@@ -21,28 +22,15 @@ const expect = (subject: Code, matcher: string, place: Place, ...values: unknown
 const poll = (read: string, place: Place): string =>
   `await ${call('expect.poll', new Code(`() => ${read}`), limit(place))}`;
 
-function counted(read: string, { equals, atLeast, atMost }: Bound, place: Place): string {
-  const matcher =
-    equals !== undefined
-      ? 'toBe'
-      : atLeast !== undefined
-        ? 'toBeGreaterThanOrEqual'
-        : 'toBeLessThanOrEqual';
-  return `${poll(read, place)}.${call(matcher, number(equals ?? atLeast ?? atMost ?? 0))};`;
+function counted(read: string, bound: Bound, place: Place): string {
+  const [operator, figure] = boundOf(bound);
+  return `${poll(read, place)}.${call(MATCHERS[operator], number(figure))};`;
 }
 
-function compared(
-  read: string,
-  { equals, contains, matches = '' }: Comparison,
-  place: Place,
-): string {
-  const matcher =
-    equals !== undefined
-      ? call('toBe', equals)
-      : contains !== undefined
-        ? call('toContain', contains)
-        : call('toMatch', regex(matches));
-  return `${poll(read, place)}.${matcher};`;
+function compared(read: string, wanted: Comparison, place: Place): string {
+  const [operator, operand] = operatorOf(wanted);
+  const name = { equals: 'toBe', contains: 'toContain', matches: 'toMatch' }[operator];
+  return `${poll(read, place)}.${call(name, operator === 'matches' ? regex(operand) : operand)};`;
 }
 
 export function matcher({

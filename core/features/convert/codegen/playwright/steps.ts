@@ -21,6 +21,7 @@ import { actsOnField } from '../web.ts';
 import { limit, matcher, requestCount } from './checks.ts';
 import { locator } from './locators.ts';
 import { call, Code, data, flag, maybe, member, number, PAGE, regex, text } from './values.ts';
+import type { Stroke } from '../operands.ts';
 
 /** How long a condition is given, as Playwright needs some time to judge one at all. */
 const GLANCE_SECONDS = 0.25;
@@ -44,6 +45,8 @@ export const block = (head: string, lines: Lines, tail = '}'): Lines => [
   tail,
 ];
 
+const inTab = (lines: Lines): Lines => block('await inTab(page, async (page) => {', lines, '});');
+
 const pointer =
   (method: string, more?: object) =>
   (target: PointerTarget, place: Place): string =>
@@ -59,10 +62,7 @@ const keysIn = (into: Selector, place: Place, keys: string): Lines => [
 ];
 const key = (keys: string): string => awaited('page.keyboard.press', keys);
 
-function stroke(
-  name: string,
-  { on, direction, amount = 0.125 }: NonNullable<Step['drag']>,
-): string {
+function stroke(name: string, { on, direction, amount = 0.125 }: Stroke): string {
   const [x, y] = DIRECTIONS[direction].map((sign) => (sign === 0 ? 0 : number(amount, sign)));
   return awaited(name, locator(on ?? { css: 'html' }), { x, y });
 }
@@ -211,13 +211,12 @@ export const STEPS: StepWriters = {
   },
   sleep: ({ seconds }) => awaited('page.waitForTimeout', number(seconds, 1000)),
   if({ condition }, place) {
-    const inTab = (lines: Lines): Lines =>
-      place.switchesTabs ? block('await inTab(page, async (page) => {', lines, '});') : lines;
     const otherwise = place.nested('else');
+    const check = place.check(condition, GLANCE_SECONDS);
     return [
       ...block(
         'if (await holdsNow(async () => {',
-        inTab(place.check(condition, GLANCE_SECONDS)),
+        place.switchesTabs ? inTab(check) : check,
         '})) {',
       ),
       ...indent(place.nested('then'), 2),
@@ -296,6 +295,6 @@ export function withOptions(own: Lines, place: Place): Lines {
     ...(next[0]?.email && !step.email && target.mailbox
       ? [awaited('markMailSeen', target.mailbox)]
       : []),
-    ...(needsTab ? block('await inTab(page, async (page) => {', lines, '});') : lines),
+    ...(needsTab ? inTab(lines) : lines),
   ];
 }

@@ -2,14 +2,12 @@
 import type { Target } from '../../../../project/target.ts';
 import { escapeRegex } from '../../../../language/element/patterns.ts';
 import type { Selector } from '../../../../language/element/selector.ts';
-import { DIRECTIONS } from '../../../../language/steps/actions/scroll.ts';
 import type { Comparison } from '../../../../language/steps/assertions/compare.ts';
 import { spellKeys } from '../../../../language/steps/schema/key-names.ts';
 import {
   type PointerTarget,
   selectorIn,
 } from '../../../../language/steps/schema/selector-schema.ts';
-import type { Step } from '../../../../language/steps/step.ts';
 import { asLiteral } from '../../../../language/steps/schema/tokens.ts';
 import {
   capitalised,
@@ -30,6 +28,7 @@ import {
 } from '../language.ts';
 import { actsOnField, browserOf } from '../web.ts';
 import { amount, cell, regexCell, row, selectorCell, variableOf } from './cells.ts';
+import { boundOf, offsetOf, operatorOf, type Stroke } from '../operands.ts';
 
 const of = (sel: Selector, { target, step }: Place, isField = actsOnField(step)): string =>
   selectorCell(sel, target.idAttribute, isField);
@@ -72,14 +71,9 @@ function entry(
   );
 }
 
-function stroke(
-  { direction, amount: share = 0.125 }: NonNullable<Step['drag']>,
-  { target }: Place,
-): number[] {
+function stroke(args: Stroke, { target }: Place): number[] {
   const { width, height } = target.browser.viewport;
-  return DIRECTIONS[direction].map((sign, axis) =>
-    Math.round(sign * fixed(share) * (axis === 0 ? width : height)),
-  );
+  return offsetOf(args).map((share, axis) => Math.round(share * (axis === 0 ? width : height)));
 }
 
 const STEPS: StepWriters = {
@@ -179,14 +173,10 @@ const STEPS: StepWriters = {
   },
 };
 
-function compared(
-  { equals, contains, matches = '' }: Comparison,
-  tidy: (text: string) => string = String,
-): string {
-  if (equals !== undefined) return row('==', cell(tidy(equals)));
-  return contains === undefined
-    ? row('matches', regexCell(matches))
-    : row('*=', cell(tidy(contains)));
+function compared(wanted: Comparison, tidy: (text: string) => string = String): string {
+  const [operator, operand] = operatorOf(wanted);
+  if (operator === 'matches') return row('matches', regexCell(operand));
+  return row(operator === 'equals' ? '==' : '*=', cell(tidy(operand)));
 }
 
 const collapsed = (text: string): string => text.replace(/\s+/g, ' ').trim();
@@ -206,13 +196,10 @@ const CHECKS: CheckWriters = {
       fixed(args.negate) ? '==' : '>',
       '0',
     ),
-  count: ({ sel, equals, atLeast, atMost }, place) =>
-    row(
-      'Get Element Count',
-      of(sel, place),
-      equals !== undefined ? '==' : atLeast !== undefined ? '>=' : '<=',
-      amount(equals ?? atLeast ?? atMost ?? 0),
-    ),
+  count({ sel, ...bound }, place) {
+    const [operator, figure] = boundOf(bound);
+    return row('Get Element Count', of(sel, place), operator, amount(figure));
+  },
   value: ({ sel, ...wanted }, place) =>
     row('Get Property', of(sel, place, true), 'value', compared(wanted)),
   text: ({ sel, ...wanted }, place) => row('Get Text', of(sel, place), compared(wanted, collapsed)),
