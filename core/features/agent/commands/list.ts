@@ -5,51 +5,42 @@ import {
   withAppOptions,
   withTargetOptions,
 } from '../../../services/terminal/command.ts';
-import type { McpFlags } from './mcp.ts';
-import type { ReplOptions } from './repl.ts';
+import { lazily } from '../../../services/terminal/lazy-action.ts';
 
 const GROUP = 'Drive the app, by hand or as a coding agent:';
 
 export function addAgentCommands(program: Command): void {
+  const command = (usage: string, description: string, example: string): Command =>
+    addCommand(program, usage, GROUP, description, example);
+
   // These two are here for their help alone.
-  const listed = (
-    name: 'device' | 'flow',
-    takes: string,
-    description: string,
-    example: string,
-    help: string,
-  ): void => {
-    const command = addCommand(
-      program,
-      `${name} ${takes}`,
-      GROUP,
-      description,
-      example,
-    ).addHelpText('after', `\n${help}`);
+  const listed = (name: 'device' | 'flow', added: Command, help: string): void => {
     for (const flag of FLAGS_OF[name])
-      command.option(`--${flag} ${FLAGS[flag][0]}`.trim(), FLAGS[flag][1]);
-    command.action(() => command.help());
+      added.option(`--${flag} ${FLAGS[flag][0]}`.trim(), FLAGS[flag][1]);
+    added.addHelpText('after', `\n${help}`).action(() => added.help());
   };
   listed(
     'device',
-    '<verb> [arguments...]',
-    'Read or act on an app that stays open between commands',
-    'reins device tap label=Apply',
+    command(
+      'device <verb> [arguments...]',
+      'Read or act on an app that stays open between commands',
+      'reins device tap label=Apply',
+    ),
     VERB_HELP,
   );
   listed(
     'flow',
-    '<steps...>',
-    'Run several steps in that open app, with a report',
-    "reins flow 'type @order.voucher SPRING' 'tap label=Apply'",
+    command(
+      'flow <steps...>',
+      'Run several steps in that open app, with a report',
+      "reins flow 'type @order.voucher SPRING' 'tap label=Apply'",
+    ),
     `Steps:\n${STEP_HELP}`,
   );
 
   withAppOptions(
-    addCommand(
-      program,
+    command(
       'repl',
-      GROUP,
       'Open the app, and take the verbs of `device` by hand or from a pipe',
       'reins repl --headed',
     ),
@@ -64,15 +55,11 @@ export function addAgentCommands(program: Command): void {
     .option('--attach', 'join the app that is running on a device, untouched')
     .option('--headed', 'show the browser')
     .option('--browser <name>', 'chromium, firefox or webkit')
-    .action(async (options: ReplOptions) => {
-      process.exitCode = await (await import('./repl.ts')).repl(options);
-    });
+    .action(lazily(async () => (await import('./repl.ts')).repl));
 
   withTargetOptions(
-    addCommand(
-      program,
+    command(
       'mcp',
-      GROUP,
       'Serve the same as Model Context Protocol tools, on stdio',
       'reins mcp --print-config claude-code',
     ),
@@ -82,5 +69,5 @@ export function addAgentCommands(program: Command): void {
       '--print-config <client>',
       'print the set-up for claude-code, claude-desktop, codex, opencode or copilot',
     )
-    .action(async (options: McpFlags) => (await import('./mcp.ts')).mcp(options));
+    .action(lazily(async () => (await import('./mcp.ts')).mcp));
 }

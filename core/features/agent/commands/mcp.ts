@@ -5,7 +5,7 @@ import { findConfig } from '../../../project/config/find-config.ts';
 import { cancelOnSignals } from '../../../services/terminal/signals.ts';
 import { findRunsPlace } from '../../../services/terminal/stored-runs.ts';
 
-export interface McpFlags extends McpOptions {
+interface McpFlags extends McpOptions {
   printConfig?: string;
 }
 

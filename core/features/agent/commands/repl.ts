@@ -13,7 +13,7 @@ import { cancelOnSignals } from '../../../services/terminal/signals.ts';
 import { findTarget } from '../../../services/terminal/target-options.ts';
 import { treeText } from '../../../services/terminal/tree-text.ts';
 
-export interface ReplOptions extends RunOptions {
+interface ReplOptions extends RunOptions {
   attach?: boolean;
 }
 

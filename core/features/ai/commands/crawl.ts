@@ -11,7 +11,7 @@ import { withFlags } from '../../../engine/run/run-options.ts';
 import { findTarget } from '../../../services/terminal/target-options.ts';
 import { type ModelFlags, withModel } from '../../../services/model/with-model.ts';
 
-export interface CrawlFlags extends ModelFlags {
+interface CrawlFlags extends ModelFlags {
   maxScreens: number;
   maxSteps: number;
   continue?: boolean;

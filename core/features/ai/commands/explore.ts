@@ -21,7 +21,7 @@ import { findTarget, requireSuite } from '../../../services/terminal/target-opti
 import { type ModelFlags } from '../../../services/model/with-model.ts';
 import { withModelRuntime } from './with-model-runtime.ts';
 
-export interface ExploreOptions extends ModelFlags {
+interface ExploreOptions extends ModelFlags {
   pin?: boolean;
   out?: string;
 }

@@ -6,10 +6,8 @@ import {
   wholeNumber,
   withReplayOptions,
 } from '../../../services/terminal/command.ts';
-import type { CrawlFlags } from './crawl.ts';
-import type { ExploreOptions } from './explore.ts';
-import type { RecordOptions } from './record.ts';
 import type { Adviser } from '../../lab/index.ts';
+import { lazily } from '../../../services/terminal/lazy-action.ts';
 
 export function addModelCommands(program: Command): void {
   const command = (usage: string, description: string, example: string): Command =>
@@ -42,9 +40,7 @@ export function addModelCommands(program: Command): void {
     )
     .addOption(new Option('--write', 'with --enrich: save them').conflicts('goal'))
     .option(...NO_SCREENSHOT)
-    .action(async (options: RecordOptions) => {
-      process.exitCode = await (await import('./record.ts')).record(options);
-    });
+    .action(lazily(async () => (await import('./record.ts')).record));
 
   command(
     'explore <file>',
@@ -55,9 +51,7 @@ export function addModelCommands(program: Command): void {
     .option('--output, --out <file>', 'with --pin: write a new file, and leave this one')
     .option(...SECRET)
     .option(...NO_SCREENSHOT)
-    .action(async (file: string, options: ExploreOptions) => {
-      process.exitCode = await (await import('./explore.ts')).explore(file, options);
-    });
+    .action(lazily(async () => (await import('./explore.ts')).explore));
 
   command(
     'crawl',
@@ -68,7 +62,7 @@ export function addModelCommands(program: Command): void {
     .option('--max-steps <count>', 'stop after this many moves', wholeNumber(1), 200)
     .option('--continue', 'go on with the newest map')
     .option('--ai', 'let a model suggest form values, and what to try first')
-    .action(async (options: CrawlFlags) => (await import('./crawl.ts')).crawl(options));
+    .action(lazily(async () => (await import('./crawl.ts')).crawl));
 }
 
 /** For `triage --ai`. */

@@ -18,7 +18,7 @@ export interface EvidenceOptions extends TargetOptions {
   json?: boolean;
 }
 
-export interface DiscoverOptions extends EvidenceOptions {
+interface DiscoverOptions extends EvidenceOptions {
   check?: boolean;
   out?: string;
 }

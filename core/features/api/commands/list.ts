@@ -1,7 +1,6 @@
 import { Option, type Command } from 'commander';
 import { addCommand, withTargetOptions } from '../../../services/terminal/command.ts';
-import type { DiscoverOptions } from './discover.ts';
-import type { PlanOptions } from './plan.ts';
+import { lazily } from '../../../services/terminal/lazy-action.ts';
 
 const GROUP = 'Test the API:';
 
@@ -23,9 +22,7 @@ export function addApiCommands(program: Command): void {
   )
     .option('--check', 'exit 1 if the source and the contract differ')
     .option('--output, --out <file>', 'also write the graph as JSON')
-    .action(async (options: DiscoverOptions) => {
-      process.exitCode = await (await import('./discover.ts')).discover(options);
-    });
+    .action(lazily(async () => (await import('./discover.ts')).discover));
 
   command('plan', 'Compile scenarios from the evidence', 'reins plan --all --run')
     .addOption(
@@ -42,9 +39,7 @@ export function addApiCommands(program: Command): void {
     .option('--output, --out <file>', 'write this file, in place of stdout')
     .option('--force', 'replace a file that is there')
     .option('--run', 'also run it')
-    .action(async (options: PlanOptions) => {
-      process.exitCode = await (await import('./plan.ts')).plan(options);
-    });
+    .action(lazily(async () => (await import('./plan.ts')).plan));
 
   addCommand(
     program,
@@ -54,7 +49,5 @@ export function addApiCommands(program: Command): void {
     'reins conformance ./kafka.js',
   )
     .option('--json', 'print the result as JSON')
-    .action(async (module: string | undefined, options: { json?: boolean }) => {
-      process.exitCode = await (await import('./conformance.ts')).conformance(module, options);
-    });
+    .action(lazily(async () => (await import('./conformance.ts')).conformance));
 }

@@ -4,15 +4,14 @@ import { displayPath, readUserFile, writeWhole } from '../../../base/files.ts';
 import { projectWithoutConfig } from '../../../project/project.ts';
 import { codeOf, type Emitter, emitterFor } from '../codegen/emitters.ts';
 import { UserError } from '../../../base/errors.ts';
-import { printable } from '../../../results/reports/text.ts';
-import { warn } from '../../../services/terminal/output.ts';
+import { warn, tell } from '../../../services/terminal/output.ts';
 import {
   findProject,
   findTarget,
   type TargetOptions,
 } from '../../../services/terminal/target-options.ts';
 
-export interface CodegenOptions extends TargetOptions {
+interface CodegenOptions extends TargetOptions {
   emit?: Emitter;
   output?: string;
   partial?: boolean;
@@ -41,10 +40,10 @@ export async function codegen(file: string, options: CodegenOptions): Promise<vo
   const listed = gaps.map(({ at, message }) => `${at.file}:${at.line}: ${message}`).join('\n');
   if (listed && !partial)
     throw new UserError(listed, '--partial, which writes a failing statement for each');
-  if (listed) console.error(printable(listed));
+  if (listed) tell(listed);
   if (emit === 'uiautomator' && !target.device.appId)
     warn('The target names no Android app, so set `appId` in the class.');
   if (!output) return void process.stdout.write(code);
   await writeWhole(path.resolve(output), code);
-  console.error(printable(`Wrote ${displayPath(output)}`));
+  tell(`Wrote ${displayPath(output)}`);
 }

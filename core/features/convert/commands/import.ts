@@ -9,7 +9,7 @@ import {
   type TargetOptions,
 } from '../../../services/terminal/target-options.ts';
 
-export interface ImportOptions extends TargetOptions {
+interface ImportOptions extends TargetOptions {
   output?: string;
   json?: boolean;
 }

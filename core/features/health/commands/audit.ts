@@ -12,7 +12,7 @@ import { type OutputOptions, present } from '../../../services/terminal/output.t
 import { withRuntime } from '../../../services/runtime/runtime.ts';
 import { findTarget, type TargetOptions } from '../../../services/terminal/target-options.ts';
 
-export interface AuditOptions extends TargetOptions, OutputOptions {
+interface AuditOptions extends TargetOptions, OutputOptions {
   repeat?: number;
   history?: string;
 }

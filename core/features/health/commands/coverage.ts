@@ -15,7 +15,7 @@ import { type OutputOptions, present, warn } from '../../../services/terminal/ou
 import { runFoldersUnder } from '../../../services/terminal/run-folders.ts';
 import { findTarget, type TargetOptions } from '../../../services/terminal/target-options.ts';
 
-export interface CoverageOptions extends TargetOptions, OutputOptions {
+interface CoverageOptions extends TargetOptions, OutputOptions {
   runs?: string;
   crawl?: string;
 }

@@ -4,7 +4,7 @@ import type { Cell, Sheet } from '../../../results/reports/sheet.ts';
 import { type OutputOptions, present } from '../../../services/terminal/output.ts';
 import { readHistory } from '../../../services/terminal/read-history.ts';
 
-export interface FlakinessOptions extends OutputOptions {
+interface FlakinessOptions extends OutputOptions {
   history?: string;
   config?: string;
   window: number;

@@ -9,7 +9,7 @@ import { loadMaskedSuite } from '../../../services/terminal/masked-suite.ts';
 import { type OutputOptions, present } from '../../../services/terminal/output.ts';
 import { findTarget, type TargetOptions } from '../../../services/terminal/target-options.ts';
 
-export interface ImpactOptions extends TargetOptions, OutputOptions {
+interface ImpactOptions extends TargetOptions, OutputOptions {
   range?: string;
   repo?: string;
   diff?: string;

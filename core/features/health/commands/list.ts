@@ -1,15 +1,11 @@
 import { type Command, Option } from 'commander';
-import type { AuditOptions } from './audit.ts';
 import {
   addCommand,
   wholeNumber,
   withAppOptions,
   withTargetOptions,
 } from '../../../services/terminal/command.ts';
-import type { CoverageOptions } from './coverage.ts';
-import type { FlakinessOptions } from './flakiness.ts';
-import type { ImpactOptions } from './impact.ts';
-import type { StatsOptions } from './stats.ts';
+import { lazily } from '../../../services/terminal/lazy-action.ts';
 
 const CONFIG = ['--config <file>', 'the config (default: the nearest reins.config.yaml)'] as const;
 const FOLDERS = "read the run folders under this, and not the project's history";
@@ -34,9 +30,7 @@ export function addSuiteCommands(program: Command): void {
         'instead, classify the scenarios of the runs under this',
       ).conflicts('repeat'),
     )
-    .action(async (files: string[], options: AuditOptions) =>
-      (await import('./audit.ts')).audit(files, options),
-    );
+    .action(lazily(async () => (await import('./audit.ts')).audit));
 
   command(
     'flakiness',
@@ -46,14 +40,12 @@ export function addSuiteCommands(program: Command): void {
     .option('--history <folder>', FOLDERS)
     .option('--window <count>', 'only the newest results of each; 0 for all', wholeNumber(0), 0)
     .option(...CONFIG)
-    .action(async (options: FlakinessOptions) =>
-      (await import('./flakiness.ts')).flakiness(options),
-    );
+    .action(lazily(async () => (await import('./flakiness.ts')).flakiness));
 
   command('stats', 'Sum up pass rates, times and failures', 'reins stats --html stats.html')
     .option('--runs <folder>', FOLDERS)
     .option(...CONFIG)
-    .action(async (options: StatsOptions) => (await import('./stats.ts')).stats(options));
+    .action(lazily(async () => (await import('./stats.ts')).stats));
 
   withTargetOptions(
     command(
@@ -64,7 +56,7 @@ export function addSuiteCommands(program: Command): void {
   )
     .option('--runs <folder>', 'also compare with what the runs under this observed')
     .option('--crawl <map>', "with --runs: which screens of a crawl's map they visited")
-    .action(async (options: CoverageOptions) => (await import('./coverage.ts')).coverage(options));
+    .action(lazily(async () => (await import('./coverage.ts')).coverage));
 
   withTargetOptions(
     command(
@@ -78,5 +70,5 @@ export function addSuiteCommands(program: Command): void {
     .addOption(
       new Option('--diff <file>', 'read a saved diff; - for stdin').conflicts(['range', 'repo']),
     )
-    .action(async (options: ImpactOptions) => (await import('./impact.ts')).impact(options));
+    .action(lazily(async () => (await import('./impact.ts')).impact));
 }

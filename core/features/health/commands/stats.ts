@@ -6,7 +6,7 @@ import { classFigures, NO_RESULTS } from './flakiness.ts';
 import { type OutputOptions, present } from '../../../services/terminal/output.ts';
 import { readHistory } from '../../../services/terminal/read-history.ts';
 
-export interface StatsOptions extends OutputOptions {
+interface StatsOptions extends OutputOptions {
   runs?: string;
   config?: string;
 }

@@ -22,7 +22,7 @@ import { type RunOptions, select, withFlags } from '../../../engine/run/run-opti
 import { warn } from '../../../services/terminal/output.ts';
 import { findTarget, requireSuite } from '../../../services/terminal/target-options.ts';
 
-export interface CheckOptions extends RunOptions {
+interface CheckOptions extends RunOptions {
   vary?: string[];
   write?: boolean;
 }

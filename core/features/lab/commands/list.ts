@@ -1,5 +1,4 @@
 import { type Command, Option } from 'commander';
-import type { CheckOptions } from './check.ts';
 import {
   addCommand,
   commaList,
@@ -7,8 +6,8 @@ import {
   wholeNumber,
   withReplayOptions,
 } from '../../../services/terminal/command.ts';
-import type { RepairOptions } from './repair.ts';
 import type { Adviser, TriageOptions } from './triage.ts';
+import { lazily } from '../../../services/terminal/lazy-action.ts';
 
 export function addLabCommands(program: Command, advise: Adviser): void {
   const command = (usage: string, description: string, example: string): Command =>
@@ -29,9 +28,7 @@ export function addLabCommands(program: Command, advise: Adviser): void {
       commaList,
     )
     .option('--write', 'replace each selector that broke with the best one that held')
-    .action(async (files: string[], options: CheckOptions) => {
-      process.exitCode = await (await import('./check.ts')).check(files, options);
-    });
+    .action(lazily(async () => (await import('./check.ts')).check));
 
   command('repair [run]', "Propose new selectors for a run's failures", 'reins repair --write')
     .option(...RUNS)
@@ -43,9 +40,7 @@ export function addLabCommands(program: Command, advise: Adviser): void {
       '--write',
       'make each edit, run the scenario again, and keep the edit if its step passes',
     )
-    .action(async (run: string | undefined, options: RepairOptions) => {
-      process.exitCode = await (await import('./repair.ts')).repair(run, options);
-    });
+    .action(lazily(async () => (await import('./repair.ts')).repair));
 
   command(
     'triage [run]',

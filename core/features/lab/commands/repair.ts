@@ -9,7 +9,7 @@ import { counted } from '../../../base/wording.ts';
 import { failureOf } from '../../../engine/evidence/manifest.ts';
 import { Masker } from '../../../engine/evidence/masking/masker.ts';
 import { importRuns } from '../../../results/history/import-run.ts';
-import { gist, printableJson } from '../../../results/reports/text.ts';
+import { gist } from '../../../results/reports/text.ts';
 import {
   describeRepair,
   type FailedRun,
@@ -18,9 +18,9 @@ import {
 } from './failed-run.ts';
 import { readHistory } from '../../../services/terminal/read-history.ts';
 import { withRuntime } from '../../../services/runtime/runtime.ts';
-import { say } from '../../../services/terminal/output.ts';
+import { say, conclude } from '../../../services/terminal/output.ts';
 
-export interface RepairOptions extends FailedRunOptions {
+interface RepairOptions extends FailedRunOptions {
   passed?: string;
 }
 
@@ -52,19 +52,14 @@ export function repair(typed: string | undefined, options: RepairOptions): Promi
       repairs.filter((one) => one.outcome === 'proposed'),
       repairs.filter((one) => one.written),
     ];
-    if (options.json)
-      console.log(
-        printableJson({ schema: 'reins.repair.v1', ok, runId: run.manifest.runId, repairs }),
-      );
-    else if (failures.length === 0) say(`Nothing failed in run ${run.manifest.runId}.`);
-    else if (options.write)
-      say(
-        `Repaired ${counted(written.length, 'selector')}. ${failures.length - stillFailing} of ${counted(failures.length, 'failed scenario')} now pass.`,
-      );
-    else
-      say(
-        `${proposed.length} of ${counted(failures.length, 'failure')} can be repaired.${proposed.length > 0 ? ' --write does that, and runs each again.' : ''}`,
-      );
+    const { runId } = run.manifest;
+    conclude('repair', options, { ok, runId, repairs }, [
+      failures.length === 0
+        ? `Nothing failed in run ${runId}.`
+        : options.write
+          ? `Repaired ${counted(written.length, 'selector')}. ${failures.length - stillFailing} of ${counted(failures.length, 'failed scenario')} now pass.`
+          : `${proposed.length} of ${counted(failures.length, 'failure')} can be repaired.${proposed.length > 0 ? ' --write does that, and runs each again.' : ''}`,
+    ]);
     return options.write && !ok ? 1 : 0;
   });
 }

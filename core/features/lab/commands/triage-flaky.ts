@@ -2,9 +2,8 @@ import { explainFlake, type FlakeReport } from '../flakes/cause.ts';
 import { UserError } from '../../../base/errors.ts';
 import { counted } from '../../../base/wording.ts';
 import type { History } from '../../../results/history/history.ts';
-import { printableJson } from '../../../results/reports/text.ts';
 import { chooseScenario } from '../../../services/terminal/choose-scenario.ts';
-import { say } from '../../../services/terminal/output.ts';
+import { conclude } from '../../../services/terminal/output.ts';
 import { readHistory } from '../../../services/terminal/read-history.ts';
 import type { TriageOptions } from './triage.ts';
 
@@ -14,8 +13,7 @@ export function triageFlaky(run: string | undefined, options: TriageOptions): Pr
     if (run !== undefined || options.runs)
       await (await import('./failed-run.ts')).openFailedRun(run, options, history, false);
     const report = await explainOne(history, options);
-    if (options.json) console.log(printableJson({ schema: 'reins.flaky.v1', ok: true, ...report }));
-    else say(describeFlake(report));
+    conclude('flaky', options, { ok: true, ...report }, describeFlake(report));
     return 0;
   });
 }
@@ -45,19 +43,16 @@ function describeFlake({
   evidence,
   failingElsewhere,
   advice,
-}: FlakeReport): string {
+}: FlakeReport): (string | false | undefined)[] {
   return [
     `"${scenario}": ${cause}`,
     `Compared ${counted(failing, 'failing run')} with ${passing} passing.`,
-    ...(failure ? [`It fails at l${failure.slice(1)}`] : []),
-    ...(step && passing > 0 ? [`The runs part at ${step.file}:${step.line}  ${step.title}`] : []),
-    ...(evidence.length > 0 ? ['Only in the failing runs:'] : []),
+    failure !== null && `It fails at l${failure.slice(1)}`,
+    step !== null && passing > 0 && `The runs part at ${step.file}:${step.line}  ${step.title}`,
+    evidence.length > 0 && 'Only in the failing runs:',
     ...evidence.map((one) => `  - ${one}`),
-    ...(failingElsewhere > 0
-      ? [
-          `${counted(failingElsewhere, 'more run')} failed at other steps, and may have another cause.`,
-        ]
-      : []),
+    failingElsewhere > 0 &&
+      `${counted(failingElsewhere, 'more run')} failed at other steps, and may have another cause.`,
     advice,
-  ].join('\n');
+  ];
 }

@@ -4,12 +4,11 @@ import { diffOf, ProjectSelectors } from '../../../project/project-selectors.ts'
 import { saveEdit } from '../../../project/save-edit.ts';
 import { explainError } from '../../../base/errors.ts';
 import { counted } from '../../../base/wording.ts';
-import { printable, printableJson } from '../../../results/reports/text.ts';
 import { stepLines } from '../../../language/scenario/editing/format.ts';
 import { chooseScenario } from '../../../services/terminal/choose-scenario.ts';
 import { withRuntime } from '../../../services/runtime/runtime.ts';
 import { withFlags } from '../../../engine/run/run-options.ts';
-import { say, warn } from '../../../services/terminal/output.ts';
+import { warn, conclude, tell } from '../../../services/terminal/output.ts';
 import { findTarget, requireSuite } from '../../../services/terminal/target-options.ts';
 import type { TriageOptions } from './triage.ts';
 
@@ -24,7 +23,7 @@ export async function triageHunt(options: TriageOptions): Promise<number> {
   const found = await withRuntime(target, [scenario], async (runtime) =>
     runtime.masker.data(
       await hunt(scenario, runtime, options.seeds ?? SEEDS_TRIED, (activity) =>
-        console.error(printable(`${activity}…`)),
+        tell(`${activity}…`),
       ),
     ),
   );
@@ -35,17 +34,10 @@ export async function triageHunt(options: TriageOptions): Promise<number> {
     ));
   if (edit && options.write) await saveEdit(target.root, edit);
   const [diff, written] = [edit ? diffOf(edit) : null, Boolean(edit && options.write)];
-  if (options.json)
-    console.log(
-      printableJson({ schema: 'reins.hunt.v1', ok: found.seed === null, ...found, diff, written }),
-    );
-  else
-    say(
-      [
-        ...describeHunt(found),
-        ...(diff ? ['', diff, written ? `Saved ${edit?.file}.` : '--write adds it.'] : []),
-      ].join('\n'),
-    );
+  conclude('hunt', options, { ok: found.seed === null, ...found, diff, written }, [
+    describeHunt(found).join('\n'),
+    diff !== null && `\n${diff}\n${written ? `Saved ${edit?.file}.` : '--write adds it.'}`,
+  ]);
   return 0;
 }
 

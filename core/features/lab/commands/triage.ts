@@ -6,7 +6,7 @@ import { type Triage, triage as explain } from '../triage.ts';
 import { displayPath, portablePath } from '../../../base/files.ts';
 import { explainError, UserError } from '../../../base/errors.ts';
 import { Masker } from '../../../engine/evidence/masking/masker.ts';
-import { gist, printableJson } from '../../../results/reports/text.ts';
+import { gist } from '../../../results/reports/text.ts';
 import {
   describeRepair,
   type FailedRun,
@@ -15,7 +15,7 @@ import {
 } from './failed-run.ts';
 import { readHistory } from '../../../services/terminal/read-history.ts';
 import { withRuntime } from '../../../services/runtime/runtime.ts';
-import { say, warn } from '../../../services/terminal/output.ts';
+import { warn, conclude } from '../../../services/terminal/output.ts';
 import type { Attempt } from '../../../results/history/attempt.ts';
 import type { Advice } from '../../../results/reports/advice.ts';
 
@@ -56,9 +56,7 @@ export function triage(
       );
     const attempt = run.failures.find(({ record }) => fits(record));
     const finish = (ok: boolean, result: object, lines: string[]): void =>
-      options.json
-        ? console.log(printableJson({ schema: 'reins.triage.v1', ok, ...result }))
-        : say(lines.join('\n'));
+      conclude('triage', options, { ok, ...result }, [lines.join('\n')]);
     if (!attempt) {
       finish(true, { scenario: null }, [
         `Nothing ${options.scenario ? 'of that name ' : ''}failed in run ${manifest.runId}.`,
