@@ -75,11 +75,7 @@ function apiSettingsOf(given: Given, appUrl: string, root: string): ApiSettings 
   };
 }
 
-interface Addressed {
-  platform: string;
-  url: string;
-  api: ApiSettings;
-}
+type Addressed = Pick<Target, 'platform' | 'url' | 'api'>;
 
 /** With no slash at its end. Undefined for a device's app that names no API. */
 export function apiUrlOf({ platform, url, api }: Addressed): string | undefined {

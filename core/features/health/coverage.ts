@@ -9,7 +9,7 @@ import { allSteps, type Scenario } from '../../language/scenario/scenario.ts';
 import { fitsExchange } from '../../language/steps/requests.ts';
 import { interpolate, tokensIn } from '../../language/steps/schema/tokens.ts';
 import { checkedRequestsOf, type Endpoint, idsOf } from './references.ts';
-import { screenId } from '../../results/screen-map.ts';
+import { screenId, type MappedScreen } from '../../results/screen-map.ts';
 
 export interface NamespaceCoverage {
   /** Null when the target declares no namespace. */
@@ -37,11 +37,7 @@ export interface ScreenCoverage {
   unvisited: CrawledScreen[];
 }
 
-interface CrawledScreen {
-  id: string;
-  name: string;
-  url: string | null;
-}
+type CrawledScreen = Pick<MappedScreen, 'id' | 'name' | 'url'>;
 
 export interface RunCoverage {
   runs: number;

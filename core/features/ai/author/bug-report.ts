@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { portablePath, slug, writeWhole } from '../../../base/files.ts';
 import { failureOf, type ScenarioRecord } from '../../../engine/evidence/manifest.ts';
@@ -9,6 +8,7 @@ import { oneLine, withoutControls } from '../../../results/reports/text.ts';
 import { scenarioText } from '../../../language/scenario/editing/format.ts';
 import { asLiteral } from '../../../language/steps/schema/tokens.ts';
 import type { Pursuit } from './goals.ts';
+import { unusedFile } from '../../../base/unused-file.ts';
 
 /** For a goal that the app is at fault for. Gives the file, or undefined where the app is not. */
 export async function reportBug(
@@ -22,8 +22,7 @@ export async function reportBug(
     : { expected: 'The app starts', seen: failureOf(record).reason };
   if (!bug) return undefined;
   const [folder, name] = [path.join(root, 'bugs'), slug(masker.text(goal)) || 'bug'];
-  let file = path.join(folder, `${name}.md`);
-  for (let count = 2; existsSync(file); count++) file = path.join(folder, `${name}-${count}.md`);
+  const file = unusedFile(path.join(folder, name), '.md');
   const earlier = pursuit?.goalStep.scenario.steps.slice(
     0,
     pursuit.goalStep.scenario.steps.indexOf(pursuit.goalStep.step),

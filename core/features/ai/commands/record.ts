@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { enrich, Unenriched } from '../author/enrich.ts';
 import { recordGoal } from '../author/record-goal.ts';
@@ -16,10 +15,11 @@ import { withFlags } from '../../../engine/run/run-options.ts';
 import { findTarget, requireSuite } from '../../../services/terminal/target-options.ts';
 import { type ModelFlags } from '../../../services/model/with-model.ts';
 import { withModelRuntime } from './with-model-runtime.ts';
+import { unusedFile } from '../../../base/unused-file.ts';
 
 const NEEDS_PERSON = 3;
 
-export interface RecordOptions extends ModelFlags {
+interface RecordOptions extends ModelFlags {
   goal?: string;
   out?: string;
   enrich?: string;
@@ -42,21 +42,12 @@ export async function record(options: RecordOptions): Promise<number> {
     : withAssertions(options.enrich ?? '', target, options);
 }
 
-function unusedFile({ scenariosDirectory }: Target, goal: string): string {
-  for (let count = 1; ; count++) {
-    const file = path.join(
-      scenariosDirectory,
-      `${slug(goal) || 'goal'}${count > 1 ? `-${count}` : ''}.yaml`,
-    );
-    if (!existsSync(file)) return file;
-  }
-}
-
 function fromGoal(goal: string, target: Target, options: RecordOptions): Promise<number> {
   if (options.out) requireUnused(options.out);
   return withModelRuntime(target, [], options, async (modelRuntime) => {
     const { masker } = modelRuntime.runtime;
-    const file = path.resolve(options.out ?? unusedFile(target, masker.text(goal)));
+    const stem = path.join(target.scenariosDirectory, slug(masker.text(goal)) || 'goal');
+    const file = path.resolve(options.out ?? unusedFile(stem, '.yaml'));
     const person = process.stdin.isTTY ? personAtTerminal : undefined;
     const brief = { goal, secrets: options.secret ?? [], person };
     const recorded = await recordGoal(

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Person } from '../author/author.ts';
+import type { Person, Brief } from '../author/author.ts';
 import { nameOfGoal, type Recorded, recordGoal } from '../author/record-goal.ts';
 import { ModelStop } from '../../../services/model/provider.ts';
 import { scenarioOf, type Recording } from '../../record/index.ts';
@@ -9,6 +9,8 @@ import type { Step } from '../../../language/steps/step.ts';
 import { secretToken } from '../../../language/steps/schema/tokens.ts';
 import type { Models } from './models.ts';
 import type { Playback, StudioParts } from '../../../services/studio/playback.ts';
+
+type Order = Pick<Brief, 'goal' | 'secrets'> & { sendsPictures: boolean };
 
 /** A model writes a new flow in the mirror, and the user may relieve it. */
 export class Authoring {
@@ -20,15 +22,7 @@ export class Authoring {
   }
 
   /** Returns once it has started. */
-  async pursue({
-    goal,
-    secrets: granted,
-    sendsPictures,
-  }: {
-    goal: string;
-    secrets: string[];
-    sendsPictures: boolean;
-  }): Promise<void> {
+  async pursue({ goal, secrets: granted, sendsPictures }: Order): Promise<void> {
     const { store, workspace, secrets, playback, recording, models, live } = this.#parts;
     const project = workspace.requireProject();
     const model = await models.open(sendsPictures);

@@ -8,7 +8,7 @@ import {
   vocabularyOf,
   type Intent,
 } from '../plan/intent.ts';
-import { DRIFT_SCENARIO, planOf } from '../plan/plan.ts';
+import { planOf } from '../plan/plan.ts';
 import { displayPath, readUserFile, writeWhole } from '../../../base/files.ts';
 import type { Target } from '../../../project/target.ts';
 import { withContext } from '../../../services/plugins/plugin-context.ts';
@@ -19,7 +19,7 @@ import { printable } from '../../../results/reports/text.ts';
 import { findEvidence, type EvidenceOptions } from './discover.ts';
 import { conclude, tell } from '../../../services/terminal/output.ts';
 
-export interface PlanOptions extends EvidenceOptions {
+interface PlanOptions extends EvidenceOptions {
   all?: boolean;
   intent?: string;
   goal?: string;
@@ -77,14 +77,8 @@ export async function plan(options: PlanOptions): Promise<number> {
   );
   if (stranger !== undefined)
     throw new UserError(`--choose ${stranger} names no operation or element.`, 'reins discover');
-  const more = all && graph.drift.length > 0 ? [DRIFT_SCENARIO] : [];
-  const { scenarios, yaml } = await planOf(
-    await intentOf(options, graph, target),
-    graph,
-    target,
-    choose,
-    more,
-  );
+  const intents = await intentOf(options, graph, target);
+  const { scenarios, yaml } = await planOf(intents, graph, target, choose, all);
 
   if (yaml === undefined) {
     const failed = scenarios.filter(({ outcome }) => outcome !== 'compiled');

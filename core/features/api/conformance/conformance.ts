@@ -162,40 +162,30 @@ export async function examine(plugin: Plugin, root: string): Promise<Finding[]> 
     );
     const proposed = { http: { op: 'getThing', status: 200 } };
     const answer = { type: 'object', required: ['word'], properties: { word: { type: 'string' } } };
-    const hooks = {
-      evidence: async (context: PluginContext) =>
-        checked(fragmentSchema, await plugin.evidence?.(context), 'It'),
-      lower: () =>
-        checked(z.array(step).optional(), plugin.lower?.({ id: 'getThing' }, proposed), 'It'),
-      planner: async (context: PluginContext) =>
-        checked(
-          intentSchema,
-          await plugin.planner?.('Read the thing', ['read thing'], context),
-          'It',
-        ),
-      lint: async () =>
-        checked(
-          z.array(z.string()),
-          await plugin.lint?.({ name: 'Read', steps: [proposed] }),
-          'It',
-        ),
-      async model(context: PluginContext) {
-        const question = {
-          system: 'Answer with a word.',
-          messages: [{ role: 'user', text: 'Tea?' }],
-          schema: answer,
-        };
-        return checked(
-          z.looseObject({ word: z.string() }),
-          await plugin.model?.(question, context),
-          'It',
-        );
-      },
+    const question = {
+      system: 'Answer with a word.',
+      messages: [{ role: 'user', text: 'Tea?' }],
+      schema: answer,
+    };
+    const hooks: Record<string, [output: z.ZodType, call: (context: PluginContext) => unknown]> = {
+      evidence: [fragmentSchema, (context) => plugin.evidence?.(context)],
+      lower: [z.array(step).optional(), () => plugin.lower?.({ id: 'getThing' }, proposed)],
+      planner: [
+        intentSchema,
+        (context) => plugin.planner?.('Read the thing', ['read thing'], context),
+      ],
+      lint: [z.array(z.string()), () => plugin.lint?.({ name: 'Read', steps: [proposed] })],
+      model: [z.looseObject({ word: z.string() }), (context) => plugin.model?.(question, context)],
     };
     for (const [name, tool] of Object.entries(plugin.tools ?? {}))
       await examination.tool(name, tool, root);
-    for (const [name, call] of Object.entries(hooks))
-      if (name in plugin) await examination.hook(name, call);
+    for (const [name, [output, call]] of Object.entries(hooks))
+      if (name in plugin)
+        await examination.hook(name, async (context) => {
+          // A plan does not await what `lower` gives.
+          const given = call(context);
+          return checked(output, name === 'lower' ? given : await given, 'It');
+        });
     if (plugin.broker) await examination.broker(plugin.broker);
     return examination.findings;
   } finally {

@@ -4,13 +4,10 @@ import type { Target } from '../../../project/target.ts';
 import { UserError } from '../../../base/errors.ts';
 import { compileGlob } from '../../../language/element/patterns.ts';
 import { openApiOf, routeKey } from './openapi.ts';
-import { scanSource, type Place, type SourceRoutes } from './source-routes.ts';
+import { scanSource, type SourceRoutes } from './source-routes.ts';
+import type { Graph } from '../discover/graph.ts';
 
-export interface DriftEntry extends Place {
-  status: 'matched' | 'undocumented' | 'unimplemented';
-  method: string;
-  path: string;
-}
+type DriftEntry = Graph['drift'][number];
 
 /** With paths from the API's address, where the source spells that address's own path too. */
 export async function sourceOf(target: Target): Promise<SourceRoutes> {

@@ -208,18 +208,17 @@ export function answerBreaches(
   return body === undefined ? ['the body is not JSON'] : breachesOf(body, schema, 'response');
 }
 
+/** A page, a script or a picture is not. */
+export function isApiCall({ method, responseHeaders }: Exchange): boolean {
+  return method !== 'GET' || JSON_TYPE.test(responseHeaders['content-type'] ?? '');
+}
+
 /** Where the API shares its address with the pages, only what looks like a call counts. */
-export function isForApi(
-  { url, method, status, responseHeaders }: Exchange,
-  target: Target,
-): boolean {
+export function isForApi(exchange: Exchange, target: Target): boolean {
+  const { url, method, status } = exchange;
   const base = apiUrlOf(target);
   if (!base || status === null || method === 'OPTIONS' || !url.startsWith(`${base}/`)) return false;
-  return (
-    base !== URL.parse(target.url)?.origin ||
-    method !== 'GET' ||
-    JSON_TYPE.test(responseHeaders['content-type'] ?? '')
-  );
+  return base !== URL.parse(target.url)?.origin || isApiCall(exchange);
 }
 
 /** Each line names the operation. */

@@ -7,7 +7,7 @@ import { routesOfFile, type FileRoutes, type Found } from './source-file.ts';
 const SOURCE = /(?<!\.(d|test|spec|min))\.[cm]?[jt]sx?$/;
 const PASSED_OVER = /^(\..*|node_modules|dist|build|coverage|__tests__)$/;
 
-export interface Place {
+interface Place {
   file: string;
   line: number;
 }

@@ -6,14 +6,13 @@ import type { Target } from '../../../project/target.ts';
 import { channelsOf } from '../contract/asyncapi.ts';
 import { driftOf, sourceOf } from '../contract/drift.ts';
 import { readHar } from '../contract/har.ts';
-import { openApiOf, routeKey } from '../contract/openapi.ts';
+import { isApiCall, openApiOf, routeKey } from '../contract/openapi.ts';
 import { withContext } from '../../../services/plugins/plugin-context.ts';
 import { checked, pluginsOf } from '../../../services/plugins/plugins.ts';
 import { UserError } from '../../../base/errors.ts';
-import type { Selector } from '../../../language/element/selector.ts';
 import type { Exchange } from '../../../language/steps/requests.ts';
-import { stepSelectors, type Step } from '../../../language/steps/step.ts';
-import { contractFacts, declaredFacts, isApiCall, observedFacts } from './facts.ts';
+import { stepSelectors } from '../../../language/steps/step.ts';
+import { contractFacts, declaredFacts, observedFacts } from './facts.ts';
 import {
   AUTHORITIES,
   fragmentSchema,
@@ -23,17 +22,10 @@ import {
   type Witness,
 } from './graph.ts';
 import { meaningOf, resourceName, resourceNamedBy, verbName } from '../plan/naming.ts';
+import type { ScreenMap } from '../../../results/screen-map.ts';
 
 /** What is read of a crawl's map. */
-export interface Crawled {
-  origin: string;
-  screens: {
-    url: string | null;
-    steps: Step[];
-    landmark: Selector | null;
-    untried: { steps: Step[] }[];
-  }[];
-}
+export type Crawled = Pick<ScreenMap, 'screens'> & { origin: string };
 
 export interface Sources {
   har?: string[];

@@ -150,11 +150,6 @@ function jsonTypeOf(value: unknown): string | undefined {
   return Array.isArray(value) ? 'array' : Number.isInteger(value) ? 'integer' : typeof value;
 }
 
-/** A page, a script or a picture is not. */
-export function isApiCall({ method, responseHeaders }: Exchange): boolean {
-  return method !== 'GET' || JSON_TYPE.test(responseHeaders['content-type'] ?? '');
-}
-
 /** `known` routes lend their templates. Values that were sent are left out, as they may be secrets. */
 export function observedFacts(
   log: Exchange[],

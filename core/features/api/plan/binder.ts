@@ -10,6 +10,8 @@ import { GENERATED_LENGTH } from '../discover/facts.ts';
 import type { Graph, Input, Operation } from '../discover/graph.ts';
 import { needsEvidence, theOne, unsupported } from './outcomes.ts';
 
+const GIVE_A_VALUE = 'an example in the contract, or `values` in the intent';
+
 export interface Rules {
   chosen: string[];
   disposable: boolean;
@@ -52,10 +54,7 @@ export class Binder {
     const names = operation.inputs.map(({ name }) => name);
     const stranger = [...Object.keys(given), ...omitted].find((name) => !names.includes(name));
     if (stranger !== undefined)
-      needsEvidence(
-        `${operation.id}: ${unknownName('input', stranger, names)}`,
-        'add it to the contract, or to api.operations',
-      );
+      needsEvidence(`${operation.id}: ${unknownName('input', stranger, names)}`);
     return new Map(
       operation.inputs
         .filter(({ name, required }) => (required || name in given) && !omitted.includes(name))
@@ -151,7 +150,7 @@ export class Binder {
     if (isReference && !isChoice)
       needsEvidence(
         `Nothing gives ${operation.id} an existing ${resource} for ${name}.`,
-        'an example in the contract, or `values` in the intent',
+        GIVE_A_VALUE,
       );
     if (generate) {
       const variable = this.#newName(name);
@@ -160,10 +159,7 @@ export class Binder {
       return `\${vars.${variable}}`;
     }
     if (sample !== undefined) return asLiteral(sample);
-    return needsEvidence(
-      `No valid value is known for ${name} of ${operation.id}.`,
-      'an example in the contract, or `values` in the intent',
-    );
+    return needsEvidence(`No valid value is known for ${name} of ${operation.id}.`, GIVE_A_VALUE);
   }
 
   /** One of its own is safer to act on than the one that an example names. */

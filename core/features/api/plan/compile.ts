@@ -138,10 +138,7 @@ class ScenarioCompiler {
     const binder = this.#binder;
     if (blocked) needsEvidence(`${id} is blocked. ${blocked}`, 'declare it in api.operations');
     if (effect !== 'read' && authority === 'source')
-      needsEvidence(
-        `${id} changes data, and only the source speaks of it.`,
-        'add it to the contract, or to api.operations',
-      );
+      needsEvidence(`${id} changes data, and only the source speaks of it.`);
     const values = binder.valuesFor(operation, given, expect === 'invalid' ? fields : []);
     const isNegative = expect === 'invalid' && !given && !fields;
     if (isNegative && !breakable)
@@ -212,11 +209,7 @@ class ScenarioCompiler {
     const names = outputs.map(({ name }) => name);
     const own = items && (isAbsence || fields.length > 0) ? this.#ownItem(operation) : undefined;
     const checks = fields.map((name): Check => {
-      if (!names.includes(name))
-        needsEvidence(
-          `${id}: ${unknownName('field', name, names)}`,
-          'add it to the contract, or to api.operations',
-        );
+      if (!names.includes(name)) needsEvidence(`${id}: ${unknownName('field', name, names)}`);
       const given = [...values].find(([input]) => input.name === name && input.in === 'body')?.[1];
       const sent = given ?? (items && !own ? undefined : this.#sentFor(resource, name));
       const at = `${own ?? (items ? `${items}[0]` : '$')}${member(name)}`;

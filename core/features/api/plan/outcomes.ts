@@ -21,7 +21,10 @@ export class Unplanned extends Error {
   }
 }
 
-export function needsEvidence(reason: string, remedy: string): never {
+export function needsEvidence(
+  reason: string,
+  remedy = 'add it to the contract, or to api.operations',
+): never {
   throw new Unplanned({ outcome: 'needs-evidence', reason, remedy });
 }
 

@@ -19,7 +19,7 @@ export interface Plan {
   yaml?: string;
 }
 
-export const DRIFT_SCENARIO: Outcome = {
+const DRIFT_SCENARIO: Outcome = {
   name: 'The source matches the contract',
   outcome: 'compiled',
   steps: [{ assert: [{ drift: {} }] }],
@@ -55,7 +55,7 @@ export async function planOf(
   graph: Graph,
   target: Target,
   chosen: string[],
-  more: Outcome[] = [],
+  checksDrift = false,
 ): Promise<Plan> {
   const plugins = await pluginsOf(target);
   const rules: PlanRules = {
@@ -70,7 +70,8 @@ export async function planOf(
         .map((plugin) => plugin.lower?.(operation, proposed))
         .find(Boolean),
   };
-  const scenarios = [...intents.map((intent) => loadable(compile(intent, graph, rules))), ...more];
+  const scenarios = intents.map((intent) => loadable(compile(intent, graph, rules)));
+  if (checksDrift && graph.drift.length > 0) scenarios.push(DRIFT_SCENARIO);
   const isWhole = scenarios.every(({ outcome }) => outcome === 'compiled');
   return { scenarios, yaml: isWhole ? scenarios.map(textOf).join('\n') : undefined };
 }

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { discoverGraph } from '../discover/discover.ts';
 import { assertionOf, mockOf, setUpStepOf } from './from-request.ts';
 import { intentForAll } from '../plan/intent.ts';
-import { DRIFT_SCENARIO, planOf } from '../plan/plan.ts';
+import { planOf } from '../plan/plan.ts';
 import { operationsIn } from './tested.ts';
 import { portablePath, writeWhole } from '../../../base/files.ts';
 import { loadSuite } from '../../../project/suite.ts';
@@ -125,13 +125,7 @@ export async function planAll({
       'There is no operation of a contract to plan.',
       'check `api.openapi` and `api.skip` in the config',
     );
-  const { scenarios, yaml } = await planOf(
-    intent,
-    graph,
-    target,
-    [],
-    graph.drift.length > 0 ? [DRIFT_SCENARIO] : [],
-  );
+  const { scenarios, yaml } = await planOf(intent, graph, target, [], true);
   const failed = scenarios.filter(({ reason }) => reason);
   if (yaml === undefined)
     throw new UserError(

@@ -30,19 +30,19 @@ export function conditionsFor(
 ): Condition[] {
   const { viewport, locale } = targetFor(scenario, target).browser;
   const { preconditions = {} } = scenario;
-  const varied = (browser: object, clock = preconditions.clock): Scenario => {
-    const runsOn = {
-      ...preconditions.runsOn,
-      browser: { ...preconditions.runsOn?.browser, ...browser },
-    };
+  const varied = (kind: 'browser' | 'ios', own: object, clock = preconditions.clock): Scenario => {
+    const runsOn = { ...preconditions.runsOn, [kind]: { ...preconditions.runsOn?.[kind], ...own } };
     return { ...scenario, preconditions: { ...preconditions, runsOn, clock } };
   };
-  const fresh = Array.from({ length: FRESH_SESSIONS }, (_, at) => ({
-    name: `fresh ${at + 1}`,
-    description: 'A new session',
-    advisory: false,
-    scenario,
-  }));
+  const condition = (name: string, description: string, flow = scenario): Condition => ({
+    name,
+    description,
+    advisory: name === 'locale' && !localeCounts,
+    scenario: flow,
+  });
+  const fresh = Array.from({ length: FRESH_SESSIONS }, (_, at) =>
+    condition(`fresh ${at + 1}`, 'A new session'),
+  );
   // Under 768 pixels, most layouts have changed at least once.
   const size = viewport.width > 900 ? { width: 760, height: 900 } : { width: 1280, height: 720 };
   const [language, timezone] = locale.startsWith('de')
@@ -50,49 +50,20 @@ export function conditionsFor(
     : ['de-DE', 'Asia/Tokyo'];
   const later = new Date(Date.now() + DAYS_AHEAD * 86_400_000).toISOString();
 
+  const resized = varied('browser', { viewport: size, emulate: 'desktop' });
+  const abroad = varied('browser', { locale: language, timezone }, preconditions.clock ?? later);
+  const when = preconditions.clock ? '' : `, ${DAYS_AHEAD} days on`;
+  const slowly = `A CPU ${SLOW.cpuSlowdown} times slower, and the delays of seed ${SLOW.seed}`;
   const all: Record<Variation, Condition[]> = {
     fresh: fresh.slice(1),
-    viewport: [
-      {
-        name: 'viewport',
-        description: `A screen of ${size.width}×${size.height}`,
-        advisory: false,
-        scenario: varied({ viewport: size, emulate: 'desktop' }),
-      },
-    ],
-    locale: [
-      {
-        name: 'locale',
-        description: `${language} in ${timezone}${preconditions.clock ? '' : `, ${DAYS_AHEAD} days on`}`,
-        advisory: !localeCounts,
-        scenario: varied({ locale: language, timezone }, preconditions.clock ?? later),
-      },
-    ],
-    slow: [
-      {
-        name: 'slow',
-        description: `A CPU ${SLOW.cpuSlowdown} times slower, and the delays of seed ${SLOW.seed}`,
-        advisory: false,
-        scenario,
-        chaos: new Chaos(SLOW.seed, SLOW),
-      },
-    ],
+    viewport: [condition('viewport', `A screen of ${size.width}×${size.height}`, resized)],
+    locale: [condition('locale', `${language} in ${timezone}${when}`, abroad)],
+    slow: [{ ...condition('slow', slowly), chaos: new Chaos(SLOW.seed, SLOW) }],
   };
   const isIos = target.platform === 'ios';
   if (isIos) {
     const other = targetFor(scenario, target).device.locale.startsWith('de') ? 'en_US' : 'de_DE';
-    const runsOn = {
-      ...preconditions.runsOn,
-      ios: { ...preconditions.runsOn?.ios, locale: other },
-    };
-    all.locale = [
-      {
-        name: 'locale',
-        description: other,
-        advisory: !localeCounts,
-        scenario: { ...scenario, preconditions: { ...preconditions, runsOn } },
-      },
-    ];
+    all.locale = [condition('locale', other, varied('ios', { locale: other }))];
   }
   const supported = VARIATIONS.filter(
     (name) => name === 'fresh' || backend.engine !== undefined || (isIos && name === 'locale'),

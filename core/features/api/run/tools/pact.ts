@@ -6,7 +6,7 @@ import { displayPath, readUserFile } from '../../../../base/files.ts';
 import { UserError } from '../../../../base/errors.ts';
 import { isMap } from '../../../../language/steps/schema/fields.ts';
 import { parseJson } from '../../../../language/steps/schema/json.ts';
-import { finish, packageFolder, start } from './programs.ts';
+import { finish, packageFolder, start, caseOf, objectOf, TEXT } from './programs.ts';
 import verifierSource from './pact-verifier.js?raw';
 
 const PACKAGE = '@pact-foundation/pact';
@@ -19,27 +19,19 @@ interface Args {
 }
 
 export const pact: Tool<Args> = {
-  schema: {
-    type: 'object',
-    additionalProperties: false,
-    required: ['files', 'messages'],
-    properties: {
-      files: { type: 'array', items: { type: 'string' } },
+  schema: objectOf(
+    {
+      files: { type: 'array', items: TEXT },
       messages: {
         type: 'object',
-        additionalProperties: {
-          type: 'object',
-          additionalProperties: false,
-          properties: {
-            var: { type: 'string' },
-            module: { type: 'string' },
-            export: { type: 'string' },
-          },
-          oneOf: [{ required: ['var'] }, { required: ['module'] }],
-        },
+        additionalProperties: objectOf(
+          { var: TEXT, module: TEXT, export: TEXT },
+          { oneOf: [{ required: ['var'] }, { required: ['module'] }] },
+        ),
       },
     },
-  },
+    { required: ['files', 'messages'] },
+  ),
   probe: (root) => packageFolder(PACKAGE, root),
   example: (fixture) => ({ files: [fixture.pact], messages: { 'a thing': { var: 'thing' } } }),
   async run({ files, messages }, context) {
@@ -89,11 +81,6 @@ export const pact: Tool<Args> = {
     await finish(child, LOG, context);
     const checks = parseJson(await readFile(results, 'utf8').catch(() => '')) as
       ToolResult['checks'] | undefined;
-    return {
-      checks: checks ?? [
-        { name: 'pact', ok: false, message: `It ${child.ended}.${child.lastWords}` },
-      ],
-      artifacts: [LOG],
-    };
+    return { checks: checks ?? [caseOf(child, 'pact')], artifacts: [LOG] };
   },
 };

@@ -4,13 +4,25 @@ import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { DomUtils, parseDocument } from 'htmlparser2';
-import type { PluginContext, ToolResult } from '../../../../../resources/library/plugin.d.ts';
+import type { PluginContext, Tool, ToolResult } from '../../../../../resources/library/plugin.d.ts';
 import { GuardedProcess, type Program } from '../../../../base/guarded-process.ts';
 import { UserError } from '../../../../base/errors.ts';
 import { Progress } from '../../../../language/steps/waiting/progress.ts';
 
 const LOG_LIMIT = 1_000_000;
 const DAY_S = 86_400;
+
+export const TEXT = { type: 'string' };
+
+/** The schema of an object that has no other keys. */
+export function objectOf(properties: object, rules: object = {}): Tool['schema'] {
+  return { type: 'object', additionalProperties: false, properties, ...rules };
+}
+
+/** A case that stands for the program itself, with how it ended. */
+export function caseOf(child: GuardedProcess, name: string, ok = false): ToolResult['checks'][0] {
+  return { name, ok, message: `It ${child.ended}.${child.lastWords}` };
+}
 
 /** The folder of an npm package: the project's, or else one beside Reins. */
 export function packageFolder(name: string, root: string): string {
@@ -76,9 +88,7 @@ export async function junitChecks(
     }
   }
   const isUnexplained = child.ended !== 'exited with code 0' && checks.every(({ ok }) => ok);
-  return isUnexplained
-    ? [...checks, { name, ok: false, message: `It ${child.ended}.${child.lastWords}` }]
-    : checks;
+  return isUnexplained ? [...checks, caseOf(child, name)] : checks;
 }
 
 /** The contract and the address that a tool is to test, both within the host policy. */

@@ -1,21 +1,21 @@
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import type { Tool } from '../../../../../resources/library/plugin.d.ts';
-import { finish, junitChecks, requireProgram, start, subjectOf } from './programs.ts';
+import {
+  finish,
+  junitChecks,
+  requireProgram,
+  start,
+  subjectOf,
+  objectOf,
+  TEXT,
+} from './programs.ts';
 
 const LOG = 'schemathesis.log';
 const REPORTS = 'reports';
 
 export const schemathesis: Tool<{ openapi?: string; url?: string; maxExamples?: number }> = {
-  schema: {
-    type: 'object',
-    additionalProperties: false,
-    properties: {
-      openapi: { type: 'string' },
-      url: { type: 'string' },
-      maxExamples: { type: 'integer', minimum: 1 },
-    },
-  },
+  schema: objectOf({ openapi: TEXT, url: TEXT, maxExamples: { type: 'integer', minimum: 1 } }),
   probe: () => requireProgram('schemathesis', '--version', 'pipx install schemathesis'),
   example: ({ openapi, url }) => ({ openapi, url }),
   async run(given, context) {

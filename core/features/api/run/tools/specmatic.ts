@@ -10,6 +10,9 @@ import {
   requireProgram,
   start,
   subjectOf,
+  caseOf,
+  objectOf,
+  TEXT,
 } from './programs.ts';
 
 const LOG = 'specmatic.log';
@@ -42,29 +45,17 @@ async function serveMock(openapi: string, args: Args, context: PluginContext): P
   while (!child.ended && !(await context.fetch(`${url}/actuator/health`).catch(() => undefined)))
     await delay(POLL_MS, undefined, { signal: context.signal });
   context.vars.set('mockUrl', url);
-  return {
-    checks: [
-      {
-        name: 'The mock is served',
-        ok: !child.ended,
-        message: `It ${child.ended}.${child.lastWords}`,
-      },
-    ],
-  };
+  return { checks: [caseOf(child, 'The mock is served', !child.ended)] };
 }
 
 export const specmatic: Tool<Args> = {
-  schema: {
-    type: 'object',
-    additionalProperties: false,
-    properties: {
-      mode: { enum: ['test', 'mock'] },
-      openapi: { type: 'string' },
-      url: { type: 'string' },
-      filter: { type: 'string' },
-      env: { type: 'object', additionalProperties: { type: 'string' } },
-    },
-  },
+  schema: objectOf({
+    mode: { enum: ['test', 'mock'] },
+    openapi: TEXT,
+    url: TEXT,
+    filter: TEXT,
+    env: { type: 'object', additionalProperties: TEXT },
+  }),
   probe(root) {
     packageFolder('specmatic', root);
     requireProgram('java', '-version', 'install Java 17 or later');
