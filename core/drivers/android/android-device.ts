@@ -9,7 +9,7 @@ import { type AdbLink, shellLine } from './adb-link.ts';
 import { adb, installApk } from './adb-server.ts';
 import { AndroidScreen } from './android-screen.ts';
 import type { Automator } from './automator.ts';
-import { permissionChanges } from './permissions.ts';
+import { changePermissions } from './permissions.ts';
 
 const VIDEO = '/data/local/tmp/reins.mp4';
 const LOG_LINE = /^\d\d-\d\d [\d:.]+ +(\d+) +\d+ ([VDIWEF]) (.*)/;
@@ -17,7 +17,6 @@ const LEVELS: Record<string, LogLine['level']> = { E: 'error', F: 'error', W: 'w
 
 /** A phone or an emulator behind adb. */
 export class AndroidDevice extends AndroidScreen implements Device {
-  readonly info: DeviceInfo;
   readonly shortcoming: string | undefined;
   readonly commands: Commands;
   readonly #link: AdbLink;
@@ -27,8 +26,7 @@ export class AndroidDevice extends AndroidScreen implements Device {
   #installed: string | undefined;
 
   constructor(info: DeviceInfo, link: AdbLink, automator: Automator, shortcoming?: string) {
-    super(automator);
-    this.info = info;
+    super(info, link.lost, automator);
     this.shortcoming = shortcoming;
     this.#link = link;
     this.commands = {
@@ -44,10 +42,6 @@ export class AndroidDevice extends AndroidScreen implements Device {
         ),
       setLocation: ({ lat, lon }) => this.#setLocation(lat, lon),
     };
-  }
-
-  get lost(): AbortSignal {
-    return this.#link.lost;
   }
 
   async prepare(settings: DeviceSettings): Promise<void> {
@@ -78,13 +72,9 @@ export class AndroidDevice extends AndroidScreen implements Device {
       if (cleared !== 'Success')
         throw new UserError(`Cannot clear the data of ${appId}: ${cleared.split('\n')[0]}`);
     }
-    for (const { action, names } of permissionChanges(settings, Number(this.info.version))) {
-      const changes = names.map((name) =>
-        link.quietly(`${action} ${name}`, 'pm', action, appId, plainName(name)),
-      );
-      const results = await Promise.allSettled(changes);
-      if (results.every(({ status }) => status === 'rejected')) await changes[0];
-    }
+    await changePermissions(settings, Number(this.info.version), (action, name) =>
+      link.quietly(`${action} ${name}`, 'pm', action, appId, name),
+    );
   }
 
   async launch({ env }: Launch): Promise<void> {

@@ -1,4 +1,5 @@
 import type { Readable } from 'node:stream';
+import type { DeviceInfo } from '../../engine/driver.ts';
 import type { Frame, Point, Size, UiElement } from '../../language/element/element.ts';
 import { UserError } from '../../base/errors.ts';
 import type { ElementTree } from '../../language/element/tree.ts';
@@ -17,12 +18,16 @@ const KEYBOARD_SHARE = { portrait: 0.5, landscape: 0.75 };
 
 /** The part of an Android device that sees and touches, however the device is reached. */
 export class AndroidScreen {
+  readonly info: DeviceInfo;
+  readonly lost: AbortSignal;
   readonly treeLag = 4;
   protected readonly automator: Automator;
   protected readonly screenCommands: Commands;
   #display: { key: string; size: Size } | undefined;
 
-  constructor(automator: Automator) {
+  constructor(info: DeviceInfo, lost: AbortSignal, automator: Automator) {
+    this.info = info;
+    this.lost = lost;
     this.automator = automator;
     this.screenCommands = {
       setOrientation: (orientation) => automator.setOrientation(orientation),

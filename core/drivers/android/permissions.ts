@@ -1,4 +1,5 @@
 import type { DeviceSettings } from '../../project/config/device-settings.ts';
+import { plainName } from '../device/host-tool.ts';
 
 type Permission = keyof DeviceSettings['permissions'];
 
@@ -13,11 +14,11 @@ const NAMES: Record<Permission, (apiLevel: number) => string[]> = {
   notifications: () => ['POST_NOTIFICATIONS'],
 };
 
-/** An app need ask for only one of a change's `names`. */
-export function permissionChanges(
+export async function changePermissions(
   { grants, permissions }: DeviceSettings,
   apiLevel: number,
-): { action: 'grant' | 'revoke'; names: string[] }[] {
+  change: (action: 'grant' | 'revoke', name: string) => Promise<void>,
+): Promise<void> {
   const ofScenario = Object.entries(permissions).flatMap(([permission, action]) => {
     // Before Android 13 every app may notify.
     if (!action || (permission === 'notifications' && action === 'grant' && apiLevel < 33))
@@ -27,5 +28,11 @@ export function permissionChanges(
       names: NAMES[permission as Permission](apiLevel).map((name) => `android.permission.${name}`),
     };
   });
-  return [...grants.map((name) => ({ action: 'grant' as const, names: [name] })), ...ofScenario];
+  const ofTarget = grants.map((name) => ({ action: 'grant' as const, names: [name] }));
+  for (const { action, names } of [...ofTarget, ...ofScenario]) {
+    const changes = names.map((name) => change(action, plainName(name)));
+    // An app need ask for only one of the names.
+    const results = await Promise.allSettled(changes);
+    if (results.every(({ status }) => status === 'rejected')) await changes[0];
+  }
 }

@@ -5,8 +5,6 @@ import type { Readable } from 'node:stream';
 import { SERVER_APK_PATH, TEST_APK_PATH, version } from 'appium-uiautomator2-server';
 import type { Frame } from '../../language/element/element.ts';
 import { UserError } from '../../base/errors.ts';
-import type { Orientation } from '../../language/steps/device-control.ts';
-import type { Gesture } from '../device/gestures.ts';
 import { comesTrue } from '../device/polling.ts';
 import { Refusal, request, WebDriverClient } from '../device/w3c-client.ts';
 import type { AdbLink, DeviceProcess } from './adb-link.ts';
@@ -33,29 +31,28 @@ export async function installServer(link: AdbLink): Promise<void> {
   for (const apk of [SERVER_APK_PATH, TEST_APK_PATH]) await installApk(link.serial, apk);
 }
 
-export class ServerAutomator implements Automator {
+export class ServerAutomator extends WebDriverClient implements Automator {
   readonly #link: AdbLink;
   readonly #apiLevel: number;
-  readonly #client: WebDriverClient;
   #instrumentation: DeviceProcess | undefined;
 
   constructor(link: AdbLink, name: string, apiLevel: number) {
-    this.#link = link;
-    this.#apiLevel = apiLevel;
     const crash = new UserError(
       `The UiAutomator2 server on ${name} has stopped.`,
       'run again, which restarts it. If it keeps stopping, exempt it from battery saving, or set driver.uiautomator2: false',
     );
-    this.#client = new WebDriverClient({
+    super({
       ...link.endpoint('tcp:6790'),
       name: 'The UiAutomator2 server',
       signal: link.lost,
       diagnose: async () => (await link.loss()) ?? link.giveUp(crash),
     });
+    this.#link = link;
+    this.#apiLevel = apiLevel;
   }
 
   async start(): Promise<void> {
-    const [link, client] = [this.#link, this.#client];
+    const link = this.#link;
     const printed: string[] = [];
     let hasEnded = false;
     await link.run('am', 'force-stop', PACKAGE);
@@ -64,8 +61,8 @@ export class ServerAutomator implements Automator {
       (line) => printed.length < 50 && printed.push(line),
     );
     void this.#instrumentation.ended.then(() => (hasEnded = true));
-    await comesTrue(START_SECONDS, async () => hasEnded || client.isUp());
-    if (hasEnded || !(await client.isUp())) {
+    await comesTrue(START_SECONDS, async () => hasEnded || this.isUp());
+    if (hasEnded || !(await this.isUp())) {
       const cause = printed.find((line) =>
         /already registered|Exception|shortMsg|Error/.test(line),
       );
@@ -82,15 +79,15 @@ export class ServerAutomator implements Automator {
         )
       );
     }
-    await client.configure({ waitForIdleTimeout: 0, mapTestTagToResourceId: true });
-    await client.open();
+    await this.configure({ waitForIdleTimeout: 0, mapTestTagToResourceId: true });
+    await this.open();
   }
 
   async source(patience: number): Promise<string> {
     const deadline = performance.now() + patience * 1000;
     for (;;) {
       try {
-        return await this.#client.read<string>('/source');
+        return await this.read<string>('/source');
       } catch (error) {
         // Between two windows there is no root, and the server has waited for one already.
         const isBetween =
@@ -100,61 +97,45 @@ export class ServerAutomator implements Automator {
     }
   }
 
-  screenshot(): Promise<Buffer> {
-    return this.#client.screenshot();
-  }
-
   mjpeg(signal: AbortSignal): Promise<Readable> {
     return request(this.#link.endpoint('tcp:7810'), '/', { signal });
   }
 
-  perform(gesture: Gesture): Promise<void> {
-    return this.#client.perform(gesture);
-  }
-
   typeKeys(text: string): Promise<void> {
-    return this.#client.send('/actions', keyActions(text));
+    return this.send('/actions', keyActions(text));
   }
 
   setText(text: string): Promise<void> {
-    return this.#client.send('/keys', { text, replace: true });
+    return this.send('/keys', { text, replace: true });
   }
 
   press(stroke: KeyStroke): Promise<void> {
-    return this.#client.send('/appium/device/press_keycode', stroke);
+    return this.send('/appium/device/press_keycode', stroke);
   }
 
   async keyboard(): Promise<Frame | undefined> {
     type Window = { type: number; rect: Record<'x' | 'y' | 'width' | 'height', number> };
-    const windows = await this.#client.read<Window[]>('/appium/list_windows', {
+    const windows = await this.read<Window[]>('/appium/list_windows', {
       skipScreenshots: true,
     });
     const rect = windows.find(({ type }) => type === INPUT_METHOD_WINDOW)?.rect;
     return rect && [rect.x, rect.y, rect.width, rect.height];
   }
 
-  orientation(): Promise<Orientation> {
-    return this.#client.orientation();
-  }
-
-  setOrientation(orientation: Orientation): Promise<void> {
-    return this.#client.setOrientation(orientation);
-  }
-
   setClipboard(text: string): Promise<void> {
-    return this.#client.send('/appium/device/set_clipboard', {
+    return this.send('/appium/device/set_clipboard', {
       content: Buffer.from(text).toString('base64'),
     });
   }
 
   async clipboard(): Promise<string> {
     const encoded = await (this.#apiLevel < 29
-      ? this.#client.read<string>('/appium/device/get_clipboard', {})
+      ? this.read<string>('/appium/device/get_clipboard', {})
       : this.#clipboardAsKeyboard());
     return Buffer.from(encoded, 'base64').toString();
   }
 
-  async close(): Promise<void> {
+  override async close(): Promise<void> {
     // A device that is gone has stopped the server through the shell's trap.
     if (!(await this.#link.loss()))
       await this.#link.run('am', 'force-stop', PACKAGE).catch(() => undefined);

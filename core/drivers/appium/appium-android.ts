@@ -3,10 +3,9 @@ import { UserError } from '../../base/errors.ts';
 import { AndroidScreen } from '../android/android-screen.ts';
 import type { Automator } from '../android/automator.ts';
 import { keyActions } from '../android/keys.ts';
-import { permissionChanges } from '../android/permissions.ts';
+import { changePermissions } from '../android/permissions.ts';
 import type { Commands, Device, Reading } from '../device/device.ts';
 import { plainName } from '../device/host-tool.ts';
-import type { DeviceInfo } from '../../engine/driver.ts';
 import type { AppiumSession } from './appium-session.ts';
 
 function automatorOf(session: AppiumSession): Automator {
@@ -37,17 +36,13 @@ function automatorOf(session: AppiumSession): Automator {
 }
 
 export class AppiumAndroid extends AndroidScreen implements Device {
-  readonly info: DeviceInfo;
-  readonly lost: AbortSignal;
   readonly commands: Commands;
   readonly #session: AppiumSession;
   #appId = '';
 
   constructor(session: AppiumSession) {
-    super(automatorOf(session));
+    super(session.info, session.lost, automatorOf(session));
     this.#session = session;
-    this.info = session.info;
-    this.lost = session.lost;
     this.commands = {
       ...this.screenCommands,
       openUrl: (url) => session.do('deepLink', { url, package: this.#appId }),
@@ -58,13 +53,9 @@ export class AppiumAndroid extends AndroidScreen implements Device {
 
   async prepare(settings: DeviceSettings): Promise<void> {
     const appPackage = (this.#appId = plainName(settings.appId));
-    for (const { action, names } of permissionChanges(settings, Number(this.info.version))) {
-      const changes = names.map((name) =>
-        this.#session.do('changePermissions', { permissions: plainName(name), appPackage, action }),
-      );
-      if ((await Promise.allSettled(changes)).every(({ status }) => status === 'rejected'))
-        await changes[0];
-    }
+    await changePermissions(settings, Number(this.info.version), (action, permissions) =>
+      this.#session.do('changePermissions', { permissions, appPackage, action }),
+    );
   }
 
   async launch({ env }: Launch): Promise<void> {

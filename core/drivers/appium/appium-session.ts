@@ -73,6 +73,10 @@ export class AppiumSession {
     this.info.version = given('deviceApiLevel', 'platformVersion') ?? '';
   }
 
+  close(): Promise<void> {
+    return this.client.close();
+  }
+
   /** One of Appium's own commands that changes something. */
   do<Value = void>(name: string, args: object = {}): Promise<Value> {
     return this.client.send('/execute/sync', { script: `mobile: ${name}`, args: [args] });

@@ -42,6 +42,9 @@ export function agentDialect(client: WebDriverClient): Dialect {
     answerAlert: (name) => client.send('/alert/accept', { name }),
     pressButton: (name) => client.send('/wda/pressButton', { name }),
     appState: (bundleId) => client.read('/wda/apps/state', { bundleId }),
+    launchApp: (app) => client.send('/wda/apps/launch', app),
+    activateApp: (bundleId) => client.send('/wda/apps/activate', { bundleId }),
+    terminateApp: (bundleId) => client.send('/wda/apps/terminate', { bundleId }),
   };
 }
 
@@ -148,7 +151,7 @@ export class Agent {
     await client.open();
   }
 
-  async stop(): Promise<void> {
+  async close(): Promise<void> {
     await this.client.close();
     await this.#process?.stop();
   }

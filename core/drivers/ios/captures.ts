@@ -14,9 +14,11 @@ const MARK = /^(.+) (?:(started|begin)|finished|ended|done|end)$/;
 
 async function streamLog(
   udid: string,
-  options: string[],
+  { level, style, predicate }: { level: string; style: string; predicate?: string },
   onLine: (line: string) => void,
 ): Promise<Finish<void>> {
+  const filter = predicate ? ['--predicate', predicate] : [];
+  const options = ['--level', level, '--style', style, ...filter];
   const log = new GuardedProcess({
     command: 'xcrun',
     args: ['simctl', 'spawn', udid, 'log', 'stream', ...options],
@@ -36,13 +38,7 @@ export function followLog(
   { predicate, pid }: { predicate?: string; pid?: () => string },
   onLine: (line: LogLine) => void,
 ): Promise<Finish<void>> {
-  const options = [
-    '--level',
-    pid ? 'info' : 'debug',
-    '--style',
-    'compact',
-    ...(predicate ? ['--predicate', predicate] : []),
-  ];
+  const options = { level: pid ? 'info' : 'debug', style: 'compact', predicate };
   return streamLog(udid, options, (line) => {
     const [, type = '', text, writer] = COMPACT_LINE.exec(line) ?? [];
     if (text !== undefined && (!pid || pid() === writer))
@@ -53,15 +49,8 @@ export function followLog(
 /** Pairs the app's `<name> started` and `<name> finished` marks. */
 export async function trace(udid: string, subsystem: string): Promise<Finish<TraceInterval[]>> {
   const [begun, intervals] = [new Map<string, Date>(), [] as TraceInterval[]];
-  const options = [
-    '--level',
-    'debug',
-    '--style',
-    'ndjson',
-    '--predicate',
-    `subsystem == ${JSON.stringify(subsystem)}`,
-  ];
-  const stop = await streamLog(udid, options, (line) => {
+  const predicate = `subsystem == ${JSON.stringify(subsystem)}`;
+  const stop = await streamLog(udid, { level: 'debug', style: 'ndjson', predicate }, (line) => {
     if (!/^\{.*\}$/.test(line)) return;
     const { eventMessage = '', timestamp = '' } = JSON.parse(line) as Record<string, string>;
     const [, name, starts] = MARK.exec(eventMessage.trim()) ?? [];

@@ -1,3 +1,5 @@
+import type { Readable } from 'node:stream';
+import type { DeviceInfo } from '../../engine/driver.ts';
 import {
   blankElement,
   type Frame,
@@ -12,10 +14,11 @@ import {
   SYSTEM_ALERT,
   type SystemAlert,
 } from '../../language/steps/device-control.ts';
+import type { DeviceSettings, Launch } from '../../project/config/device-settings.ts';
 import { seemingCover } from '../device/cover.ts';
 import type { Commands, Reading } from '../device/device.ts';
 import type { Gesture } from '../device/gestures.ts';
-import { unless, type WebDriverClient } from '../device/w3c-client.ts';
+import { request, unless, type WebDriverClient } from '../device/w3c-client.ts';
 import { iosScreenOfJson } from './elements.ts';
 
 const NOT_RUNNING = 1;
@@ -40,25 +43,45 @@ export interface Dialect {
   answerAlert(button: string): Promise<unknown>;
   pressButton(name: string): Promise<unknown>;
   appState(bundleId: string): Promise<number>;
+  launchApp(app: { bundleId: string; arguments: string[]; environment: object }): Promise<void>;
+  activateApp(bundleId: string): Promise<void>;
+  terminateApp(bundleId: string): Promise<void>;
 }
 
-/** The part of an iOS device that sees and touches, however the device is reached. */
+/** WebDriverAgent itself, or Appium in front of it. */
+interface Server {
+  readonly client: WebDriverClient;
+  readonly lost: AbortSignal;
+  readonly mjpegUrl?: string;
+  close(): Promise<void>;
+}
+
+/** The part of an iOS device that goes through WebDriver, however the device is reached. */
 export class IosScreen {
+  readonly info: DeviceInfo;
+  readonly lost: AbortSignal;
   readonly treeLag = 0.5;
   protected readonly client: WebDriverClient;
   protected readonly screenCommands: Commands;
   protected appId = '';
+  protected localeArguments: string[] = [];
+  readonly #server: Server;
   readonly #dialect: Dialect;
   #display: { key: string; size: Size } | undefined;
   /** The name of the application whose tree showed when the app was last found running. */
   #ownerWhileRunning: string | undefined;
 
-  constructor(client: WebDriverClient, dialect: Dialect) {
-    this.client = client;
+  constructor(info: DeviceInfo, server: Server, dialect: Dialect) {
+    const client = (this.client = server.client);
+    this.info = info;
+    this.lost = server.lost;
+    this.#server = server;
     this.#dialect = dialect;
     this.screenCommands = {
       setOrientation: (orientation) => client.setOrientation(orientation),
       pressButton: (button) => dialect.pressButton(button),
+      background: () => dialect.pressButton('home'),
+      foreground: () => dialect.activateApp(this.appId),
       handleSystemAlert: (button) => dialect.answerAlert(button),
       setPickerValue: async ({ wheel, value }) => {
         const found = await this.#find(wheel);
@@ -66,6 +89,30 @@ export class IosScreen {
         await client.send(`${found}/value`, { text: value });
       },
     };
+  }
+
+  async prepare({ appId, locale }: DeviceSettings): Promise<void> {
+    const [region, language] = [locale.replace('-', '_'), locale.replace('_', '-')];
+    this.appId = appId;
+    this.localeArguments = ['-AppleLocale', region, '-AppleLanguages', `(${language})`];
+    await this.client.configure({ defaultActiveApplication: appId });
+  }
+
+  async launch({ env, args }: Launch): Promise<void> {
+    await this.stop();
+    await this.#dialect.launchApp({
+      bundleId: this.appId,
+      arguments: [...args, ...this.localeArguments],
+      environment: env,
+    });
+  }
+
+  stop(): Promise<void> {
+    return this.#dialect.terminateApp(this.appId);
+  }
+
+  close(): Promise<void> {
+    return this.#server.close();
   }
 
   async read(): Promise<Reading> {
@@ -153,6 +200,11 @@ export class IosScreen {
 
   screenshot(): Promise<Buffer> {
     return this.client.screenshot();
+  }
+
+  async mjpeg(signal: AbortSignal): Promise<Readable | undefined> {
+    const url = this.#server.mjpegUrl;
+    return url === undefined ? undefined : request({ url }, '/', { signal });
   }
 
   perform(gesture: Gesture): Promise<void> {

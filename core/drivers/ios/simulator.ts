@@ -1,12 +1,10 @@
 import path from 'node:path';
-import type { Readable } from 'node:stream';
 import type { DeviceSettings, Launch } from '../../project/config/device-settings.ts';
 import { displayPath } from '../../base/files.ts';
 import type { UiElement } from '../../language/element/element.ts';
 import { UserError } from '../../base/errors.ts';
 import type { Commands, Device, Finish } from '../device/device.ts';
 import { plainName } from '../device/host-tool.ts';
-import { request } from '../device/w3c-client.ts';
 import type { WebView } from '../device/web-view.ts';
 import type { DeviceInfo, LogLine, TraceInterval } from '../../engine/driver.ts';
 import { type Agent, agentDialect } from './agent.ts';
@@ -19,15 +17,6 @@ import { simctl, trySimctl } from './simctl.ts';
 const PASTEBOARD_BUSY = 60;
 const PASTEBOARD_ATTEMPTS = 3;
 
-export function localeArguments(locale: string): string[] {
-  return [
-    '-AppleLocale',
-    locale.replace('-', '_'),
-    '-AppleLanguages',
-    `(${locale.replace('_', '-')})`,
-  ];
-}
-
 export async function installApp(udid: string, file: string): Promise<void> {
   await simctl(`install ${displayPath(file)}`, ['install', plainName(udid), path.resolve(file)]);
 }
@@ -37,17 +26,14 @@ export async function boot({ id, name }: DeviceInfo): Promise<void> {
 }
 
 export class Simulator extends IosScreen implements Device {
-  readonly info: DeviceInfo;
   readonly commands: Commands;
   readonly #agent: Agent;
-  #settings: DeviceSettings | undefined;
   #installed: string | undefined;
   #pid = '';
   #kitPort = 0;
 
   constructor(info: DeviceInfo, agent: Agent) {
-    super(agent.client, agentDialect(agent.client));
-    this.info = info;
+    super(info, agent, agentDialect(agent.client));
     this.#agent = agent;
     const run = (doing: string, verb: string, ...args: string[]): Promise<string> =>
       simctl(doing, [verb, info.id, ...args]);
@@ -78,21 +64,16 @@ export class Simulator extends IosScreen implements Device {
     };
   }
 
-  get lost(): AbortSignal {
-    return this.#agent.lost;
-  }
-
-  async prepare(settings: DeviceSettings): Promise<void> {
+  override async prepare(settings: DeviceSettings): Promise<void> {
     const [{ id, name }, { path: bundle, reinstall, erase, permissions }] = [this.info, settings];
     const appId = (this.appId = plainName(settings.appId));
-    this.#settings = settings;
     if (erase && bundle === undefined && !appId.startsWith('com.apple.'))
       throw new UserError(
         `Erasing ${name} would remove ${appId}, and Reins could not install it again.`,
         'name the build in app.path',
       );
     if (erase) {
-      await this.#agent.stop();
+      await this.#agent.close();
       await trySimctl(['shutdown', id]);
       await simctl(`erase ${name}`, ['erase', id]);
       await boot(this.info);
@@ -105,23 +86,16 @@ export class Simulator extends IosScreen implements Device {
     this.#installed = bundle;
     for (const [service, action] of Object.entries(permissions))
       if (action) await simctl(`${action} ${service}`, ['privacy', id, action, service, appId]);
-    await this.client.configure({ defaultActiveApplication: appId });
+    await super.prepare(settings);
   }
 
-  async launch({ env, args }: Launch): Promise<void> {
+  override async launch({ env, args }: Launch): Promise<void> {
     const [{ id, name }, { appId }] = [this.info, this];
     [this.#kitPort = 0] = await freePorts(1);
     const variables = Object.entries({ ...env, BAJUTSU_WEBVIEW_PORT: String(this.#kitPort) });
     const launched = await simctl(
       `start ${appId}`,
-      [
-        'launch',
-        '--terminate-running-process',
-        id,
-        appId,
-        ...args,
-        ...localeArguments(this.#settings?.locale ?? 'en_US'),
-      ],
+      ['launch', '--terminate-running-process', id, appId, ...args, ...this.localeArguments],
       { env: Object.fromEntries(variables.map(([key, value]) => [`SIMCTL_CHILD_${key}`, value])) },
     ).catch(async (error: unknown) => {
       const { code, stderr } = await trySimctl(['get_app_container', id, appId]);
@@ -134,13 +108,8 @@ export class Simulator extends IosScreen implements Device {
     this.#pid = /(\d+)\s*$/.exec(launched)?.[1] ?? '';
   }
 
-  async stop(): Promise<void> {
+  override async stop(): Promise<void> {
     await trySimctl(['terminate', this.info.id, this.appId]);
-  }
-
-  async mjpeg(signal: AbortSignal): Promise<Readable | undefined> {
-    const url = this.#agent.mjpegUrl;
-    return url === undefined ? undefined : request({ url }, '/', { signal });
   }
 
   clipboard(): Promise<string> {
@@ -166,10 +135,6 @@ export class Simulator extends IosScreen implements Device {
 
   trace({ log, appId }: DeviceSettings): Promise<Finish<TraceInterval[]>> {
     return trace(this.info.id, log.subsystem ?? appId);
-  }
-
-  close(): Promise<void> {
-    return this.#agent.stop();
   }
 
   async #copy(input: string): Promise<void> {
