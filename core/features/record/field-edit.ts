@@ -9,7 +9,7 @@ import type { KeyAction, ListOption } from '../../language/steps/app.ts';
 import type { Selector } from '../../language/element/selector.ts';
 import type { Step } from '../../language/steps/step.ts';
 import { secretToken } from '../../language/steps/schema/tokens.ts';
-import { type RecordingContext, type Subject, writeFor } from './recording-context.ts';
+import type { RecordingContext, Subject } from './recording-context.ts';
 import type { SecretStore } from '../../services/studio/secret-store.ts';
 
 interface FieldTraits {
@@ -103,7 +103,7 @@ export class FieldEdit {
       const text = this.#phrase(byKeys ? (this.#keys ?? this.#value) : this.#value);
       step = byKeys ? { type: { into: selector, text } } : { fill: { into: selector, text } };
     }
-    writeFor(this.#subject, step, this.#context, this.#tag);
+    this.#subject.write(step, this.#tag);
   }
 
   /** The masker learns a password only when it is whole, as its first letters are no secret. */

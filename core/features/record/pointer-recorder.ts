@@ -14,12 +14,7 @@ import { readElement } from '../../language/steps/app.ts';
 import type { PointerTarget } from '../../language/steps/schema/selector-schema.ts';
 import type { PointerInput } from '../../engine/user-input.ts';
 import { dropTarget, offsetIn } from './drag.ts';
-import {
-  inputSubject,
-  type RecordingContext,
-  type Subject,
-  writeFor,
-} from './recording-context.ts';
+import { inputSubject, type RecordingContext, type Subject } from './recording-context.ts';
 import { recordSwipe } from './swipe.ts';
 
 /** A press that ends further away than this is a drag. */
@@ -110,30 +105,20 @@ export class PointerRecorder {
     const heldMs = (input.time ?? 0) - (time ?? Infinity);
 
     if (input.button === 'right') {
-      writeFor(subject, { rightTap: target }, this.#context);
+      subject.write({ rightTap: target });
     } else if (isSlider) {
       const text = (await readElement(app, element.ref))?.value;
-      if (text)
-        writeFor(
-          subject,
-          { fill: { into: selector, text } },
-          this.#context,
-          `slide ${element.ref}`,
-        );
+      if (text) subject.write({ fill: { into: selector, text } }, `slide ${element.ref}`);
     } else if (isDrag && !(await this.#wasSloppyTap(press, input.point))) {
       await this.#recordDrag(press, drop);
     } else if (press === this.#firstTap) {
       this.#firstTap = undefined;
       steps.retract('tap');
-      writeFor(subject, { doubleTap: target }, this.#context);
+      subject.write({ doubleTap: target });
     } else if (!target.modifiers && (await recordToggle(subject, this.#context))) {
       this.#firstTap = undefined;
     } else if (heldMs >= LONG_PRESS_MS && !takesText(element)) {
-      writeFor(
-        subject,
-        { longPress: { sel: target, duration: Math.ceil(heldMs / 100) / 10 } },
-        this.#context,
-      );
+      subject.write({ longPress: { sel: target, duration: Math.ceil(heldMs / 100) / 10 } });
     } else {
       await this.#recordTap(press);
     }
@@ -142,8 +127,7 @@ export class PointerRecorder {
 
   /** For a tap whose only effect lies outside the page, such as a dialog or another tab. */
   writeUnnoticedTap(): void {
-    if (this.#unnoticed)
-      writeFor(this.#unnoticed.subject, { tap: this.#unnoticed.target }, this.#context);
+    this.#unnoticed?.subject.write({ tap: this.#unnoticed.target });
     this.#unnoticed = undefined;
   }
 
@@ -184,7 +168,7 @@ export class PointerRecorder {
       (await app.pointedAt(point))?.cursor === 'default'
     )
       return;
-    if (to) writeFor(subject, { dragTo: { from: target, to } }, this.#context);
+    if (to) subject.write({ dragTo: { from: target, to } });
     else steps.warn('Nothing names the place where that drag ended, so it was not recorded.');
   }
 
@@ -242,13 +226,13 @@ export class PointerRecorder {
     const addedSomething =
       !app.device && (after?.elements.some(({ ref }) => !tree.get(ref)) ?? true);
     if (isField && !addedSomething) {
-      return writeFor(subject, { tap: target }, this.#context, focusingTap(element.ref));
+      return subject.write({ tap: target }, focusingTap(element.ref));
     }
     this.#firstTap = isField ? undefined : press;
     steps.seal();
     if (isBlank && after && contentOf(after) === contentOf(tree))
       return void (this.#unnoticed = press);
-    writeFor(subject, { tap: target }, this.#context, 'tap');
+    subject.write({ tap: target }, 'tap');
   }
 }
 
@@ -263,7 +247,7 @@ export async function recordToggle(subject: Subject, context: RecordingContext):
   const found = resolveOne(tree, selector);
   const box = tree.get(element.ref) ?? (found.outcome === 'found' ? found.element : undefined);
   if (!box || isSelected(box) === isSelected(element)) return false;
-  writeFor(subject, { setChecked: { sel: selector, checked: isSelected(box) } }, context);
+  subject.write({ setChecked: { sel: selector, checked: isSelected(box) } });
   return true;
 }
 

@@ -17,7 +17,7 @@ import { KeyRecorder } from './key-recorder.ts';
 import { Locator } from './locate.ts';
 import type { Offer } from './offers.ts';
 import { PointerRecorder } from './pointer-recorder.ts';
-import { inputSubject, type RecordingContext, subjectOf, writeFor } from './recording-context.ts';
+import { inputSubject, type RecordingContext, subjectOf } from './recording-context.ts';
 import type { SecretStore } from '../../services/studio/secret-store.ts';
 import { type RecordingSink, StepWriter } from './step-writer.ts';
 import { Suggestions } from './suggestions.ts';
@@ -100,14 +100,9 @@ export class Recorder {
     if (input.kind === 'setValue') {
       const subject = await inputSubject(input.ref, this.#context);
       await sendInput(app, input);
-      return (
-        subject &&
-        writeFor(
-          subject,
-          { fill: { into: subject.selector, text: input.value } },
-          this.#context,
-          `set ${input.ref}`,
-        )
+      return subject?.write(
+        { fill: { into: subject.selector, text: input.value } },
+        `set ${input.ref}`,
       );
     }
     suggestions.startFrom(new ElementTree(await app.snapshot()));
@@ -146,7 +141,7 @@ export class Recorder {
       return steps.warn('No tap opened that file chooser, so the upload was not recorded.');
     const step = { upload: { sel: subject.selector, files } };
     if (steps.last?.press) steps.amend(step);
-    else writeFor(subject, step, this.#context);
+    else subject.write(step);
   }
 
   /** Assertions on what the last step changed. */
@@ -167,7 +162,7 @@ export class Recorder {
       found?.outcome === 'found' ? await locator.locate(found.element.ref) : undefined;
     const mustBeInView = step.assert?.some((entry) => 'visible' in entry);
     const subject = await subjectOf(located, this.#context, mustBeInView);
-    if (subject) writeFor(subject, step, this.#context);
+    if (subject) subject.write(step);
     else steps.append(step);
   }
 
@@ -248,13 +243,7 @@ export class Recorder {
     const { options } = await app.optionsOf(ref);
     await app.chooseOptions(ref, positions);
     const chosen = options.map((option, at) => ({ ...option, selected: positions.includes(at) }));
-    if (subject)
-      writeFor(
-        subject,
-        selectionStep(subject.selector, chosen, secrets),
-        this.#context,
-        `choose ${ref}`,
-      );
+    subject?.write(selectionStep(subject.selector, chosen, secrets), `choose ${ref}`);
   }
 }
 

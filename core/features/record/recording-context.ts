@@ -24,8 +24,8 @@ export interface RecordingContext {
 export interface Subject extends Located {
   /** The best selector, as a scenario spells it. */
   selector: Selector;
-  /** The hovers and the scroll that have to come first. */
-  leadIn: Step[];
+  /** Writes the hovers and the scroll that have to come first, once, and then the step. */
+  write(step: Step, tag?: string): void;
 }
 
 /** Must be called before the input, while the screen is as the step will find it. */
@@ -54,7 +54,12 @@ export async function subjectOf(
   const leadIn = (await approach.stepsTo(located, mustBeInView)).map((step) =>
     withMainSelector(step, secrets.phraseSelector(stepSelectors(step)[0]?.selector ?? {})),
   );
-  return { ...located, selectors, selector, leadIn };
+  const write: Subject['write'] = (step, tag) => {
+    if (leadIn.length > 0) approach.reset();
+    for (const earlier of leadIn.splice(0)) steps.append(earlier);
+    steps.write(step, selectors, tag);
+  };
+  return { ...located, selectors, selector, write };
 }
 
 /** The element that the user's next input is for. */
@@ -65,17 +70,4 @@ export async function inputSubject(
   const located = await context.locator.locate(ref);
   if (located) context.suggestions.startFrom(located.tree);
   return subjectOf(located, context);
-}
-
-/** Writes the subject's lead-in, once, and then the step. */
-export function writeFor(
-  subject: Subject,
-  step: Step,
-  { steps, approach }: RecordingContext,
-  tag?: string,
-): void {
-  const leadIn = subject.leadIn.splice(0);
-  for (const earlier of leadIn) steps.append(earlier);
-  if (leadIn.length > 0) approach.reset();
-  steps.write(step, subject.selectors, tag);
 }

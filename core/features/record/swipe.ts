@@ -2,7 +2,7 @@ import type { Point } from '../../language/element/element.ts';
 import { extentOf } from '../../language/element/geometry.ts';
 import type { ElementTree } from '../../language/element/tree.ts';
 import type { Direction } from '../../language/steps/actions/scroll.ts';
-import { type RecordingContext, type Subject, writeFor } from './recording-context.ts';
+import type { RecordingContext, Subject } from './recording-context.ts';
 
 const placesIn = (elements: ElementTree['elements']): string =>
   elements.map(({ frame, label }) => `${frame.join()} ${label}`).join();
@@ -35,10 +35,6 @@ export async function recordSwipe(
     ? ['up', 'down']
     : ['left', 'right'];
   const amount = Math.min(Math.ceil((Math.abs(travel) / side) * 20) / 20, 1);
-  writeFor(
-    subject,
-    { swipe: { on: selector, direction: travel > 0 ? forward : backward, amount } },
-    context,
-  );
+  subject.write({ swipe: { on: selector, direction: travel > 0 ? forward : backward, amount } });
   approach.reset();
 }

@@ -8,6 +8,7 @@ import type { Masker } from '../../engine/evidence/masking/masker.ts';
 import type { SessionSource } from '../../engine/run/plan.ts';
 import { Session, type SessionEvent, type SessionOptions } from '../../engine/session/session.ts';
 import type { Exchange } from '../../language/steps/requests.ts';
+import type { LogEntry } from './calls/state.ts';
 import { Frames } from './frames.ts';
 import { faultOf, type Store } from './store.ts';
 import { AppRuntime } from '../runtime/app-runtime.ts';
@@ -142,6 +143,7 @@ export class LiveApp {
 
   #follow(session: Session, event: SessionEvent): void {
     const [store, mask, at] = [this.#store, this.#masker.text, Date.now()];
+    const log = (entry: LogEntry): void => store.emit({ type: 'log', entry });
     switch (event.type) {
       case 'launched':
         return void this.#startMirror(session);
@@ -154,21 +156,12 @@ export class LiveApp {
         return store.set({ app: { status: 'lost', fault: faultOf(event.error) } });
       case 'warning':
         store.inform(mask(event.text));
-        return store.emit({
-          type: 'log',
-          entry: { kind: 'console', at, level: 'warning', text: mask(event.text) },
-        });
+        return log({ kind: 'console', at, level: 'warning', text: mask(event.text) });
       case 'console':
-        return store.emit({
-          type: 'log',
-          entry: { kind: 'console', at, level: event.level, text: mask(event.text) },
-        });
+        return log({ kind: 'console', at, level: event.level, text: mask(event.text) });
       case 'request': {
         const { method, url, status, durationMs } = event;
-        return store.emit({
-          type: 'log',
-          entry: { kind: 'request', at, method, url: mask(url), status, durationMs },
-        });
+        return log({ kind: 'request', at, method, url: mask(url), status, durationMs });
       }
       case 'exchanged':
         return this.onExchange(session, event.exchange);

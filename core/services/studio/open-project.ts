@@ -74,17 +74,16 @@ export class OpenProject {
   }
 
   targetAt(url: string): Target | undefined {
-    const fitting = this.#targets.filter(
-      (target) => URL.parse(target.url)?.origin === new URL(url).origin,
-    );
-    return fitting.find((target) => target === this.target) ?? fitting[0];
+    return this.#find((target) => URL.parse(target.url)?.origin === new URL(url).origin);
   }
 
   targetFor(platform: Target['platform'], appId: string): Target | undefined {
-    const fitting = this.#targets.filter(
-      (target) => target.platform === platform && target.device.appId === appId,
-    );
-    return fitting.find((target) => target === this.target) ?? fitting[0];
+    return this.#find((target) => target.platform === platform && target.device.appId === appId);
+  }
+
+  /** The one in use comes first. */
+  #find(fits: (target: Target) => boolean): Target | undefined {
+    return this.target && [this.target, ...this.#targets].find(fits);
   }
 
   /** Reads the folder again. */

@@ -188,17 +188,14 @@ export interface RequestName {
 
 export type LogEntry =
   | { kind: 'console'; at: number; level: 'error' | 'warning' | 'info'; text: string }
-  | {
+  | (RequestName & {
       kind: 'request';
       at: number;
-      method: string;
-      url: string;
       /** Null when it failed in transport. */
       status: number | null;
-      durationMs: number;
       /** How its answer breaks the contract. */
       breaches?: string[];
-    };
+    });
 
 export type StudioEvent =
   /** The first one holds the whole state; later ones, the keys that changed. */
