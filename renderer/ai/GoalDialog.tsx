@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { api } from '../host/host.ts';
 import { useAnswer } from '../state/calls.ts';
-import { closeDialog, useView } from '../state/view.ts';
+import { useView } from '../state/view.ts';
 import { FaultNote } from '../ui/FaultNote.tsx';
 import { Field } from '../ui/Field.tsx';
 import { FormModal } from '../ui/Modal.tsx';
@@ -13,9 +13,7 @@ export const askSettings = (): ReturnType<typeof api.ai.settings> => api.ai.sett
 export function NoModel({ fault }: { fault: string | null | undefined }): ReactNode {
   return (
     <FaultNote fault={fault ? { message: fault } : null}>
-      <CommandButton command="ai.settings" look="outlined">
-        Model settings…
-      </CommandButton>
+      <CommandButton command="ai.settings" titled look="outlined" />
     </FaultNote>
   );
 }
@@ -27,7 +25,6 @@ export function GoalDialog(): ReactNode {
   async function start(values: Record<string, string>): Promise<void> {
     const secrets = names.filter((name) => values[`secret ${name}`]);
     await api.ai.pursue({ goal: values.goal ?? '', secrets, sendsPictures: 'pictures' in values });
-    closeDialog();
     useView.setState({ page: 'flow', editor: 'steps' });
   }
 

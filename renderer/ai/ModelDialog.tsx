@@ -3,7 +3,6 @@ import { type ModelView, PROVIDERS } from '../../core/features/ai/studio/calls.t
 import { api } from '../host/host.ts';
 import { useAnswer } from '../state/calls.ts';
 import { useStudio } from '../state/studio.ts';
-import { closeDialog } from '../state/view.ts';
 import { Choice } from '../ui/Choice.tsx';
 import { Field } from '../ui/Field.tsx';
 import { FormModal } from '../ui/Modal.tsx';
@@ -35,7 +34,7 @@ function ModelForm({ settings }: { settings: ModelView }): ReactNode {
       description="A model writes and explains tests. Running them never needs one."
       submit="Save settings"
       onSubmit={({ model, baseUrl, key = '' }) =>
-        api.ai.saveSettings({ provider, model, baseUrl, key }).then(closeDialog)
+        api.ai.saveSettings({ provider, model, baseUrl, key })
       }
     >
       <div>

@@ -12,7 +12,7 @@ import { FaultNote } from '../ui/FaultNote.tsx';
 import { includesText } from '../ui/format.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import '../flaky/flaky.css';
-import { TableHead } from '../ui/TableHead.tsx';
+import { Table } from '../ui/Table.tsx';
 
 const DRIFT = {
   matched: 'Matches',
@@ -75,9 +75,12 @@ export function OperationsPage(): ReactNode {
           <FaultNote fault={fault ?? planning.fault} />
           {rows && (
             <Table
-              rows={rows.filter(({ id, method, path }) =>
-                includesText(`${method} ${path} ${id}`, filter),
-              )}
+              label="Operations"
+              columns={['Route', 'Id', 'Tested by', 'Source']}
+              hasRowHeads
+              rows={rows
+                .filter(({ id, method, path }) => includesText(`${method} ${path} ${id}`, filter))
+                .map(cellsOf)}
             />
           )}
         </div>
@@ -86,45 +89,27 @@ export function OperationsPage(): ReactNode {
   );
 }
 
-function Table({ rows }: { rows: OperationRow[] }): ReactNode {
-  return (
-    <table aria-label="Operations" className="operations">
-      <TableHead columns={['Route', 'Id', 'Tested by', 'Source']} />
-      <tbody>
-        {rows.map((row) => {
-          const {
-            id,
-            method,
-            path,
-            testedBy: [first, ...others],
-            drift,
-          } = row;
-          return (
-            <tr key={`${method} ${path}`}>
-              <th scope="row">
-                <code>{`${method} ${path}`}</code>
-              </th>
-              <td>{id === `${method} ${path}` ? '' : id}</td>
-              <td>
-                {first ? (
-                  <button className="link" title={first.file} onClick={() => openFlow(first.file)}>
-                    {first.name}
-                  </button>
-                ) : (
-                  <span className="muted">Untested</span>
-                )}
-                {others.length > 0 && <span className="muted"> and {others.length} more</span>}
-              </td>
-              <td>
-                {drift && (
-                  <span className={drifts(row) ? 'badge bad' : ''}>{DRIFT[drift.status]}</span>
-                )}{' '}
-                <span className="muted">{drift?.place}</span>
-              </td>
-            </tr>
-          );
-        })}
-      </tbody>
-    </table>
-  );
+function cellsOf(row: OperationRow): [string, ...ReactNode[]] {
+  const { id, method, path, testedBy, drift } = row;
+  const [first, ...others] = testedBy;
+  const route = `${method} ${path}`;
+  return [
+    route,
+    <code>{route}</code>,
+    id === route ? '' : id,
+    <>
+      {first ? (
+        <button className="link" title={first.file} onClick={() => openFlow(first.file)}>
+          {first.name}
+        </button>
+      ) : (
+        <span className="muted">Untested</span>
+      )}
+      {others.length > 0 && <span className="muted"> and {others.length} more</span>}
+    </>,
+    <>
+      {drift && <span className={drifts(row) ? 'badge bad' : ''}>{DRIFT[drift.status]}</span>}{' '}
+      <span className="muted">{drift?.place}</span>
+    </>,
+  ];
 }

@@ -2,16 +2,19 @@ import type { ReactNode } from 'react';
 import type { CommandId } from '../../core/services/studio/calls/commands.ts';
 import { isTeam } from '../host/host.ts';
 import { Button, type ButtonProps } from '../ui/Button.tsx';
-import { MenuItem } from '../ui/Menu.tsx';
+import { MenuGroup, MenuItem } from '../ui/Menu.tsx';
 import { commandOf, keysOf } from './keys.ts';
 import { runCommand, useEnabled } from './run-command.ts';
 
 interface Props extends ButtonProps {
   command: CommandId;
+  /** Its text is the command's title. */
+  titled?: boolean;
   showKeys?: boolean;
 }
 
-export function CommandButton({ command, showKeys, children, ...rest }: Props): ReactNode {
+export function CommandButton(props: Props): ReactNode {
+  const { command, titled, showKeys, children, ...rest } = props;
   const [keys, isEnabled] = [keysOf(command), useEnabled(command)];
   // Commands act on a project on this machine.
   if (isTeam) return null;
@@ -23,7 +26,7 @@ export function CommandButton({ command, showKeys, children, ...rest }: Props): 
       onClick={() => runCommand(command)}
       {...rest}
     >
-      {children}
+      {titled ? commandOf(command).title : children}
       {showKeys && keys && <kbd aria-hidden>{keys}</kbd>}
     </Button>
   );
@@ -38,5 +41,15 @@ export function CommandItem({ command }: { command: CommandId }): ReactNode {
     >
       {commandOf(command).title}
     </MenuItem>
+  );
+}
+
+export function CommandGroup({ commands }: { commands: CommandId[] }): ReactNode {
+  return (
+    <MenuGroup>
+      {commands.map((id) => (
+        <CommandItem key={id} command={id} />
+      ))}
+    </MenuGroup>
   );
 }

@@ -7,7 +7,7 @@ import { isLive, isRunning } from '../state/studio.ts';
 import { openDialog, useView } from '../state/view.ts';
 import { duplicateStep, moveStep, removeStep, stepAt, stepCount } from '../steps/actions.ts';
 import { isTyping } from './file-handlers.ts';
-import { type Handler, hasSoundFlow, onStep } from './handler.ts';
+import { type Handler, hasSoundFlow, onStep, opens } from './handler.ts';
 
 function openStepForm(op: 'insert' | 'replace', index: number): void {
   useView.setState({ page: 'flow', editor: 'steps', stepForm: { op, index } });
@@ -36,7 +36,7 @@ export const EDIT_HANDLERS = {
     enabled: (state) => !isRunning(state) && !!state.flow?.canRedo,
     run: () => act(() => api.editing.redo()),
   },
-  'flow.rename': { enabled: hasSoundFlow, run: () => openDialog('rename') },
+  'flow.rename': opens('rename', hasSoundFlow),
   'step.add': {
     enabled: hasSoundFlow,
     run() {

@@ -4,21 +4,21 @@ import { act } from '../state/calls.ts';
 import { isBusy } from '../state/studio.ts';
 import { openDialog, useView } from '../state/view.ts';
 import { forgetTyped, useTyped } from '../yaml/typed.ts';
-import { type Handler, hasIdleFlow } from './handler.ts';
+import { type Handler, hasIdleFlow, hasIdleTarget, hasProject, isIdle, opens } from './handler.ts';
 
 export const isTyping = (): boolean => useTyped.getState().text !== null;
 
 export const FILE_HANDLERS = {
   'flow.new': {
-    enabled: (state) => !isBusy(state),
+    enabled: isIdle,
     run({ flow }) {
       useView.setState({ page: 'flow' });
       if (flow) act(() => api.flow.close());
     },
   },
-  'project.open': { enabled: (state) => !isBusy(state), run: chooseProject },
+  'project.open': { enabled: isIdle, run: chooseProject },
   'project.demo': {
-    enabled: (state) => !isBusy(state),
+    enabled: isIdle,
     run: () => act(() => api.project.openDemo()),
   },
   'flow.save': {
@@ -33,16 +33,10 @@ export const FILE_HANDLERS = {
       act(() => api.editing.revert());
     },
   },
-  'flow.export': { enabled: ({ project }) => !!project, run: () => openDialog('export') },
-  'team.open': { run: () => openDialog('team') },
-  'runs.import': { enabled: ({ project }) => !!project, run: () => openDialog('import') },
-  'inspect.dump': { enabled: (state) => !isBusy(state), run: () => openDialog('dump') },
-  'target.edit': {
-    enabled: (state) => !!state.project?.target && !isBusy(state),
-    run: () => openDialog('editTarget'),
-  },
-  'target.add': {
-    enabled: (state) => !!state.project && !isBusy(state),
-    run: () => openDialog('addTarget'),
-  },
+  'flow.export': opens('export', hasProject),
+  'team.open': opens('team'),
+  'runs.import': opens('import', hasProject),
+  'inspect.dump': opens('dump', isIdle),
+  'target.edit': opens('editTarget', hasIdleTarget),
+  'target.add': opens('addTarget', (state) => !!state.project && !isBusy(state)),
 } satisfies Record<string, Handler>;

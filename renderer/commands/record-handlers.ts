@@ -3,9 +3,9 @@ import { api } from '../host/host.ts';
 import { type Mode, setMode, useInspector } from '../inspector/store.ts';
 import { devicePlatform } from '../start/target.ts';
 import { act } from '../state/calls.ts';
-import { isBusy, isFrozen, isLive, isRecording, isRunning } from '../state/studio.ts';
-import { openDialog, useView } from '../state/view.ts';
-import { type Handler, hasSoundFlow, onStep } from './handler.ts';
+import { isFrozen, isLive, isRecording, isRunning } from '../state/studio.ts';
+import { useView } from '../state/view.ts';
+import { type Handler, hasIdleTarget, hasSoundFlow, onStep, opens } from './handler.ts';
 
 const canInspect = (state: StudioState): boolean => isLive(state) && !isRunning(state);
 
@@ -35,19 +35,16 @@ export const RECORD_HANDLERS = {
       !devicePlatform(state) && (hasSoundFlow(state) || state.recording?.inWindow === false),
     run: () => record(undefined, true),
   },
-  'record.signedIn': {
-    enabled: (state) => !devicePlatform(state) && (hasSoundFlow(state) || isRecording(state)),
-    run: () => openDialog('signIn'),
-  },
-  'ai.goal': {
-    enabled: (state) => !!state.project?.target && !isBusy(state),
-    run: () => openDialog('goal'),
-  },
+  'record.signedIn': opens(
+    'signIn',
+    (state) => !devicePlatform(state) && (hasSoundFlow(state) || isRecording(state)),
+  ),
+  'ai.goal': opens('goal', hasIdleTarget),
   'ai.takeOver': {
     enabled: ({ isAuthoring }) => isAuthoring,
     run: () => act(() => api.ai.takeOver()),
   },
-  'ai.settings': { run: () => openDialog('model') },
+  'ai.settings': opens('model'),
   'inspect.pick': toggleMode('pick'),
   'inspect.assert': toggleMode('assert'),
   'inspect.freeze': {

@@ -3,9 +3,9 @@ import { api } from '../host/host.ts';
 import { act } from '../state/calls.ts';
 import { notifyError } from '../state/notices.ts';
 import { isLive, isRunning } from '../state/studio.ts';
-import { openDialog, useView } from '../state/view.ts';
+import { useView } from '../state/view.ts';
 import { stepCount } from '../steps/actions.ts';
-import { type Handler, hasSoundFlow, onStep } from './handler.ts';
+import { type Handler, hasSoundFlow, onStep, opens } from './handler.ts';
 
 function play(range: { from?: number; to?: number }): void {
   useView.setState({ page: 'flow' });
@@ -35,7 +35,7 @@ export const RUN_HANDLERS = {
     enabled: (state) => canRun(state) && resumePoint(state) > 0,
     run: (state) => play({ from: resumePoint(state) }),
   },
-  'run.check': { enabled: canRun, run: () => openDialog('stability') },
+  'run.check': opens('stability', canRun),
   'run.pause': {
     enabled: ({ playback }) => playback?.status === 'running',
     run: () => act(() => api.playback.pause()),

@@ -1,5 +1,5 @@
-import { openDialog, useView } from '../state/view.ts';
-import type { Handler } from './handler.ts';
+import { useView } from '../state/view.ts';
+import { type Handler, hasProject, opens } from './handler.ts';
 import { PANES } from '../features.ts';
 
 function focusNextPane(): void {
@@ -16,25 +16,17 @@ function showEditor(editor: 'steps' | 'yaml'): Handler {
   return { run: () => useView.setState({ page: 'flow', editor }) };
 }
 
+function showPage(page: 'runs' | 'flaky' | 'map' | 'api', enabled = hasProject): Handler {
+  return { enabled, run: () => useView.setState({ page }) };
+}
+
 export const VIEW_HANDLERS = {
-  'view.palette': { run: () => openDialog('palette') },
+  'view.palette': opens('palette'),
   'view.steps': showEditor('steps'),
   'view.yaml': showEditor('yaml'),
-  'view.runs': {
-    enabled: ({ project }) => !!project,
-    run: () => useView.setState({ page: 'runs' }),
-  },
-  'view.flaky': {
-    enabled: ({ project }) => !!project,
-    run: () => useView.setState({ page: 'flaky' }),
-  },
-  'view.map': {
-    enabled: ({ project }) => !!project,
-    run: () => useView.setState({ page: 'map' }),
-  },
-  'view.operations': {
-    enabled: ({ project }) => !!project && !!PANES.ApiPage,
-    run: () => useView.setState({ page: 'api' }),
-  },
+  'view.runs': showPage('runs'),
+  'view.flaky': showPage('flaky'),
+  'view.map': showPage('map'),
+  'view.operations': showPage('api', ({ project }) => !!project && !!PANES.ApiPage),
   'view.nextPane': { run: focusNextPane },
 } satisfies Record<string, Handler>;

@@ -14,6 +14,7 @@ import type { MirrorInput } from '../../core/features/record/studio/calls.ts';
 import type { DeviceInfo } from '../../core/services/studio/calls/devices.ts';
 import { api } from '../host/host.ts';
 import { send } from '../mirror/input-queue.ts';
+import { InputButton } from '../mirror/InputButton.tsx';
 import { act } from '../state/calls.ts';
 import { isBusy, isLive, takesInput, useStudio } from '../state/studio.ts';
 import { Button } from '../ui/Button.tsx';
@@ -31,7 +32,7 @@ export function DeviceBar({ platform }: { platform: Platform }): ReactNode {
     ({ app }) => app.status === 'live' && app.viewport.width > app.viewport.height,
   );
   const button = (icon: typeof Circle, label: string, input: MirrorInput): ReactNode => (
-    <Button icon={icon} label={label} disabled={disabled} onClick={() => send(input)} />
+    <InputButton icon={icon} label={label} input={input} />
   );
   return (
     <div className="pane-bar tight">

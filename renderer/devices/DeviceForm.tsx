@@ -29,6 +29,9 @@ export function DeviceForm(): ReactNode {
     ready.find(({ platform }) => platform === target?.platform) ??
     ready[0] ??
     all[0];
+  const [androidFault, iosFault] = ['android', 'ios'].map(
+    (name) => lists?.find(({ platform }) => platform === name)?.fault,
+  );
 
   return (
     <section aria-label="Devices">
@@ -40,12 +43,21 @@ export function DeviceForm(): ReactNode {
       {all.length > 0 && (
         <div className="card device-list" role="radiogroup" aria-label="Device">
           {all.map((device) => (
-            <DeviceRow
-              key={device.id}
-              device={device}
-              isChosen={device === chosen}
-              onChoose={() => setChosenId(device.id)}
-            />
+            <label key={device.id} className="row start-row" title={device.id}>
+              <input
+                type="radio"
+                name="device"
+                checked={device === chosen}
+                onChange={() => setChosenId(device.id)}
+              />
+              <b className="clip">{device.name}</b>
+              <span className="muted clip grow">{deviceFacts(device)}</span>
+              {device.fault ? (
+                <TriangleAlert className="troubled" />
+              ) : (
+                <code className="muted clip device-id">{device.id}</code>
+              )}
+            </label>
           ))}
         </div>
       )}
@@ -55,19 +67,8 @@ export function DeviceForm(): ReactNode {
             <Smartphone /> No device yet. Start an emulator or a Simulator, or plug in an Android
             phone with USB debugging on. It appears here by itself.
           </p>
-          {lists.map(
-            (list) =>
-              list.platform === 'android' && <FaultNote key={list.platform} fault={list.fault} />,
-          )}
-          {lists.map(
-            (list) =>
-              list.platform === 'ios' &&
-              list.fault && (
-                <small key={list.platform} className="muted">
-                  {list.fault.message}
-                </small>
-              ),
-          )}
+          <FaultNote fault={androidFault} />
+          {iosFault && <small className="muted">{iosFault.message}</small>}
         </>
       )}
       <FaultNote fault={chosen?.fault ?? null} />
@@ -78,9 +79,7 @@ export function DeviceForm(): ReactNode {
             Install a build…
           </Button>
         )}
-        <CommandButton command="inspect.dump" className="link">
-          Inspect a saved hierarchy…
-        </CommandButton>
+        <CommandButton command="inspect.dump" titled className="link" />
       </div>
       {isInstalling && chosen && (
         <InstallDialog device={chosen} onClose={() => setInstalling(false)} />
@@ -110,28 +109,5 @@ function AppForm({
       apps={apps}
       proposed={target?.platform === platform ? target.appId : onlyApp}
     />
-  );
-}
-
-function DeviceRow({
-  device,
-  isChosen,
-  onChoose,
-}: {
-  device: DeviceInfo;
-  isChosen: boolean;
-  onChoose: () => void;
-}): ReactNode {
-  return (
-    <label className="start-row" title={device.id}>
-      <input type="radio" name="device" checked={isChosen} onChange={onChoose} />
-      <b className="clip">{device.name}</b>
-      <span className="muted clip grow">{deviceFacts(device)}</span>
-      {device.fault ? (
-        <TriangleAlert className="troubled" />
-      ) : (
-        <code className="muted clip device-id">{device.id}</code>
-      )}
-    </label>
   );
 }

@@ -10,7 +10,6 @@ import { InspectorPane } from '../inspector/InspectorPane.tsx';
 import { StillScreen } from '../inspector/StillScreen.tsx';
 import { inspectPast } from '../inspector/store.ts';
 import { act } from '../state/calls.ts';
-import { closeDialog } from '../state/view.ts';
 import { Button } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
 import { baseName } from '../ui/format.ts';
@@ -24,7 +23,7 @@ export function DumpDialog(): ReactNode {
       title="Inspect a saved hierarchy"
       description="From uiautomator dump, Appium's page source, WebDriverAgent, or a run's elements.json. You can also drop it on the window."
       submit="Inspect"
-      onSubmit={({ path = '' }) => api.dump.open({ path: path.trim() }).then(closeDialog)}
+      onSubmit={({ path = '' }) => api.dump.open({ path: path.trim() })}
     >
       <Field label="Path of the file" name="path" required />
     </FormModal>

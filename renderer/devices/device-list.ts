@@ -1,29 +1,15 @@
-import { useEffect, useState } from 'react';
 import type { DeviceInfo, DeviceList } from '../../core/services/studio/calls/devices.ts';
 import { api } from '../host/host.ts';
+import { usePolled } from '../state/polled.ts';
 
 const POLL_MS = 1500;
 
+const listDevices = (): Promise<DeviceList[]> => api.devices.list();
+
 /** Follows what is plugged in and out for as long as it is shown. Undefined until the first answer. */
 export function useDeviceLists(): DeviceList[] | undefined {
-  const [lists, setLists] = useState<DeviceList[]>();
-  useEffect(() => {
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    let isShown = true;
-    const look = async (): Promise<void> => {
-      // A lost connection is shown by the window as a whole.
-      const found = await api.devices.list().catch(() => undefined);
-      if (!isShown) return;
-      if (found) setLists(found);
-      timer = setTimeout(() => void look(), POLL_MS);
-    };
-    void look();
-    return () => {
-      isShown = false;
-      clearTimeout(timer);
-    };
-  }, []);
-  return lists;
+  // A lost connection is shown by the window as a whole.
+  return usePolled(listDevices, POLL_MS).value;
 }
 
 const STATES = {

@@ -28,9 +28,7 @@ export function FlakyPage(): ReactNode {
           title="No results yet"
           hint="Once a scenario has run a few times, here or in CI, this page shows whether it flakes, and why."
         >
-          <CommandButton command="runs.import" look="outlined">
-            Import a run…
-          </CommandButton>
+          <CommandButton command="runs.import" titled look="outlined" />
         </Empty>
       </div>
     );

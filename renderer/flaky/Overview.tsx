@@ -3,6 +3,7 @@ import { counted } from '../../core/base/wording.ts';
 import type { Ranking } from '../../core/features/lab/studio/calls.ts';
 import { showRun } from '../state/view.ts';
 import { percent } from '../ui/format.ts';
+import { Table } from '../ui/Table.tsx';
 import { Bars } from './Bars.tsx';
 
 const DAYS_DRAWN = 90;
@@ -28,42 +29,26 @@ export function Overview({ ranking: { days, selectors } }: { ranking: Ranking })
         />
         <section>
           <h3 className="eyebrow">Selectors that fail</h3>
-          {selectors.length === 0 ? (
-            <p className="muted">No run has failed at a selector.</p>
-          ) : (
-            <table aria-label="Selectors that fail">
-              <thead>
-                <tr>
-                  <th scope="col">Selector</th>
-                  <th scope="col">In flaky scenarios</th>
-                  <th scope="col">Failures</th>
-                  <th scope="col">Scenarios</th>
-                  <th scope="col">Newest</th>
-                </tr>
-              </thead>
-              <tbody>
-                {selectors.map(({ selector, flakyFailures, failures, scenarios, newest }) => (
-                  <tr key={selector}>
-                    <th scope="row">
-                      <code>{selector}</code>
-                    </th>
-                    <td>{flakyFailures}</td>
-                    <td>{failures}</td>
-                    <td>{scenarios}</td>
-                    <td>
-                      <button
-                        className="link"
-                        title={newest.reason}
-                        onClick={() => showRun(newest.runUuid, newest.sid)}
-                      >
-                        {newest.scenario}
-                      </button>
-                    </td>
-                  </tr>
-                ))}
-              </tbody>
-            </table>
-          )}
+          <Table
+            label="Selectors that fail"
+            columns={['Selector', 'In flaky scenarios', 'Failures', 'Scenarios', 'Newest']}
+            none="No run has failed at a selector."
+            hasRowHeads
+            rows={selectors.map(({ selector, flakyFailures, failures, scenarios, newest }) => [
+              selector,
+              <code>{selector}</code>,
+              flakyFailures,
+              failures,
+              scenarios,
+              <button
+                className="link"
+                title={newest.reason}
+                onClick={() => showRun(newest.runUuid, newest.sid)}
+              >
+                {newest.scenario}
+              </button>,
+            ])}
+          />
         </section>
       </div>
     </section>

@@ -43,7 +43,7 @@ export function FlowList(): ReactNode {
                 data-pane-entry={file === entry || undefined}
                 onClick={() => busy || file === open || openFlow(file)}
               >
-                <FileText />
+                <FileText className="muted" />
                 <span className="clip">{baseName(file)}</span>
                 <small className="clip grow">{subfolderOf(file)}</small>
               </button>

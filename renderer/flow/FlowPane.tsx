@@ -30,7 +30,7 @@ export function FlowPane(): ReactNode {
       onValueChange={(tab) => useView.setState({ editor: tab as typeof editor })}
     >
       <section className="pane" aria-label="Flow" data-pane>
-        <div className="flow-title">
+        <div className="row flow-title">
           <ScenarioName fallback={baseName(flow.file)} position={flow.scenario} />
           {(flow.dirty || flow.isNew || typing) && <span className="badge">Unsaved</span>}
           {flow.verified && !typing && (

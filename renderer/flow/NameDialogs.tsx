@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import { api } from '../host/host.ts';
 import { useStudio } from '../state/studio.ts';
-import { closeDialog } from '../state/view.ts';
 import { Field } from '../ui/Field.tsx';
 import { FormModal } from '../ui/Modal.tsx';
 import { saveFlow } from './actions.ts';
@@ -18,7 +17,7 @@ export function SaveDialog(): ReactNode {
       title="Save the flow"
       description="Say what it shows, such as “Buy a tea”. The file is named after it."
       submit="Save"
-      onSubmit={({ name }) => saveFlow(name).then(closeDialog)}
+      onSubmit={({ name }) => saveFlow(name)}
     >
       <NameField />
     </FormModal>
@@ -31,7 +30,7 @@ export function RenameDialog(): ReactNode {
       title="Rename the scenario"
       description="Reports and the history use this name."
       submit="Rename"
-      onSubmit={({ name = '' }) => api.editing.edit({ op: 'rename', name }).then(closeDialog)}
+      onSubmit={({ name = '' }) => api.editing.edit({ op: 'rename', name })}
     >
       <NameField />
     </FormModal>

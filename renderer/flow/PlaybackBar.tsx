@@ -25,7 +25,7 @@ export function PlaybackBar(): ReactNode {
   const replaying = useStudio((state) => state.replaying);
   if (replaying) {
     return (
-      <div className="playback-bar">
+      <div className="row playback-bar">
         <Replaying />
       </div>
     );
@@ -34,7 +34,7 @@ export function PlaybackBar(): ReactNode {
   const { status, steps, runUuid } = playback;
   const seconds = Object.values(steps).reduce((sum, step) => sum + (step.seconds ?? 0), 0);
   return (
-    <div className="playback-bar">
+    <div className="row playback-bar">
       <StatusIcon status={status === 'stopped' ? 'skipped' : status} />
       <span className="clip" role="status" aria-label="Playback">
         {summary(playback, total)}

@@ -3,7 +3,7 @@ import { literalOf, nameForValueOf } from '../../core/language/scenario/editing/
 import { api } from '../host/host.ts';
 import { act, useAnswer } from '../state/calls.ts';
 import { isLive, useStudio } from '../state/studio.ts';
-import { closeDialog, useView } from '../state/view.ts';
+import { useView } from '../state/view.ts';
 import { selectStep, stepAt, stepCount } from '../steps/actions.ts';
 import { Field } from '../ui/Field.tsx';
 import { FormModal } from '../ui/Modal.tsx';
@@ -16,7 +16,7 @@ export function ColumnDialog(): ReactNode {
       title="Turn the value into a data column"
       description={`“${literalOf(step)}” moves to the scenario's data. Each row that you add there is one more run.`}
       submit="Add the column"
-      onSubmit={({ column = '' }) => api.editing.toDataColumn({ index, column }).then(closeDialog)}
+      onSubmit={({ column = '' }) => api.editing.toDataColumn({ index, column })}
     >
       <Field label="Column" name="column" defaultValue={step && nameForValueOf(step)} required />
     </FormModal>
@@ -40,7 +40,6 @@ export function ComponentDialog(): ReactNode {
           signsIn: signsIn !== undefined,
         });
         selectStep(null);
-        closeDialog();
       }}
     >
       <Field label="Name" name="name" placeholder="Sign in" required pattern=".*\S.*" />
@@ -97,7 +96,6 @@ export function SignInDialog(): ReactNode {
         );
         const call = { component, ...(params.length > 0 && { with: given }) };
         if (!component && !live) throw new Error('Open the app and sign in there first.');
-        closeDialog();
         act(() => api.recorder.startSignedIn(component ? call : { manual: values.manual ?? '' }));
       }}
     >

@@ -32,11 +32,7 @@ export function Details({ action }: { action?: ReactNode }): ReactNode {
         title="No element selected"
         hint={`${how} to see its selectors and properties.`}
       >
-        {!isPast && (
-          <CommandButton command="inspect.pick" look="outlined" showKeys>
-            Pick an element
-          </CommandButton>
-        )}
+        {!isPast && <CommandButton command="inspect.pick" titled look="outlined" showKeys />}
       </Empty>
     );
   }

@@ -8,6 +8,7 @@ import { isBusy, takesInput, useStudio } from '../state/studio.ts';
 import { Button } from '../ui/Button.tsx';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
 import { send } from './input-queue.ts';
+import { InputButton } from './InputButton.tsx';
 
 export function AddressBar(): ReactNode {
   const url = useStudio((state) =>
@@ -17,24 +18,9 @@ export function AddressBar(): ReactNode {
   const [typed, setTyped] = useState<string | null>(null);
   return (
     <div className="pane-bar tight">
-      <Button
-        icon={ArrowLeft}
-        label="Back"
-        disabled={disabled}
-        onClick={() => send({ kind: 'back' })}
-      />
-      <Button
-        icon={ArrowRight}
-        label="Forward"
-        disabled={disabled}
-        onClick={() => send({ kind: 'forward' })}
-      />
-      <Button
-        icon={RotateCw}
-        label="Reload"
-        disabled={disabled}
-        onClick={() => send({ kind: 'reload' })}
-      />
+      <InputButton icon={ArrowLeft} label="Back" input={{ kind: 'back' }} />
+      <InputButton icon={ArrowRight} label="Forward" input={{ kind: 'forward' }} />
+      <InputButton icon={RotateCw} label="Reload" input={{ kind: 'reload' }} />
       <input
         className="address"
         aria-label="Address"

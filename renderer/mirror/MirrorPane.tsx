@@ -67,9 +67,7 @@ function Absence({ app }: { app: Exclude<AppView, { status: 'live' }> }): ReactN
         title="The app is not open"
         hint="Run the flow to watch it here, or open the app to inspect it."
       >
-        <CommandButton command="run.all" look="primary" icon={Play} showKeys>
-          Run the flow
-        </CommandButton>
+        <CommandButton command="run.all" titled look="primary" icon={Play} showKeys />
         <CommandButton command="app.connect" look="outlined">
           Open the app
         </CommandButton>
@@ -94,9 +92,7 @@ function Absence({ app }: { app: Exclude<AppView, { status: 'live' }> }): ReactN
           {app.status === 'lost' ? 'Reconnect' : 'Try again'}
         </CommandButton>
         {!recording && app.status === 'failed' && (
-          <CommandButton command="target.edit" look="outlined">
-            Edit target…
-          </CommandButton>
+          <CommandButton command="target.edit" titled look="outlined" />
         )}
       </div>
     </FaultNote>

@@ -38,7 +38,7 @@ export function PageDialog({
           });
         }}
       >
-        <p className="page-message">{message}</p>
+        <p className="reason page-message">{message}</p>
         {dialog === 'prompt' && <Field label="Answer" name="text" defaultValue={defaultText} />}
         <div className="dialog-actions">
           {dialog !== 'alert' && (

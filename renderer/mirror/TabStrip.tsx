@@ -1,32 +1,24 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { takesInput, useStudio } from '../state/studio.ts';
-import { Button } from '../ui/Button.tsx';
-import { send } from './input-queue.ts';
+import { useStudio } from '../state/studio.ts';
+import { InputButton } from './InputButton.tsx';
 
 export function TabStrip(): ReactNode {
   const tabs = useStudio(({ app }) => (app.status === 'live' ? app.tabs : undefined));
-  const disabled = !useStudio(takesInput);
   if (!tabs || tabs.length < 2) return null;
   return (
     <div className="pane-bar tight tab-strip" role="group" aria-label="Tabs of the app">
       {tabs.map(({ id, title, url, isCurrent }) => (
-        <Button
+        <InputButton
           key={id}
           label={url}
           aria-pressed={isCurrent}
-          disabled={disabled}
-          onClick={() => send({ kind: 'switchTab', id })}
+          input={{ kind: 'switchTab', id }}
         >
           <span className="clip">{title || url}</span>
-        </Button>
+        </InputButton>
       ))}
-      <Button
-        icon={X}
-        label="Close the current tab"
-        disabled={disabled}
-        onClick={() => send({ kind: 'closeTab' })}
-      />
+      <InputButton icon={X} label="Close the current tab" input={{ kind: 'closeTab' }} />
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import { ChevronDown, Command, Globe, Share, Smartphone } from 'lucide-react';
 import type { ReactNode } from 'react';
 import logo from '../../resources/icon.svg';
-import { CommandButton, CommandItem } from '../commands/CommandButton.tsx';
+import { CommandButton, CommandGroup } from '../commands/CommandButton.tsx';
 import { openProject } from '../flow/actions.ts';
 import { api } from '../host/host.ts';
 import { devicePlatform } from '../start/target.ts';
@@ -52,11 +52,7 @@ export function TopBar(): ReactNode {
             Export
           </CommandButton>
         )}
-        {hasFlow && (
-          <CommandButton command="flow.save" look="primary">
-            Save
-          </CommandButton>
-        )}
+        {hasFlow && <CommandButton command="flow.save" titled look="primary" />}
       </div>
     </header>
   );
@@ -89,13 +85,9 @@ function ProjectMenu(): ReactNode {
           ))}
         </MenuGroup>
       )}
-      <MenuGroup>
-        <CommandItem command="flow.new" />
-        <CommandItem command="project.open" />
-        <CommandItem command="project.demo" />
-        <CommandItem command="team.open" />
-        <CommandItem command="ai.settings" />
-      </MenuGroup>
+      <CommandGroup
+        commands={['flow.new', 'project.open', 'project.demo', 'team.open', 'ai.settings']}
+      />
     </Menu>
   );
 }
@@ -128,10 +120,7 @@ function TargetMenu(): ReactNode {
           ))}
         </MenuGroup>
       )}
-      <MenuGroup>
-        <CommandItem command="target.edit" />
-        <CommandItem command="target.add" />
-      </MenuGroup>
+      <CommandGroup commands={['target.edit', 'target.add']} />
     </Menu>
   );
 }

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import { api } from '../host/host.ts';
-import { closeDialog } from '../state/view.ts';
 import { Field } from '../ui/Field.tsx';
 import { FormModal } from '../ui/Modal.tsx';
 
@@ -10,9 +9,7 @@ export function FolderDialog(): ReactNode {
       title="Open a folder"
       description="Any folder can be a project. Reins keeps its flows in scenarios/."
       submit="Open"
-      onSubmit={({ directory = '' }) =>
-        api.project.open({ directory: directory.trim() }).then(closeDialog)
-      }
+      onSubmit={({ directory = '' }) => api.project.open({ directory: directory.trim() })}
     >
       <Field label="Path of the folder" name="directory" required />
     </FormModal>

@@ -52,7 +52,7 @@ function Drafts(): ReactNode {
       <h3 className="eyebrow">Unsaved drafts</h3>
       <ul className="card">
         {drafts.map(({ id, name, project, steps }) => (
-          <li key={id} className="start-row">
+          <li key={id} className="row start-row">
             <FileClock />
             <b className="clip">{name}</b>
             <span className="muted clip grow" title={project}>
@@ -96,7 +96,7 @@ function Projects(): ReactNode {
         <ul className="card">
           {others.map(({ directory, name }) => (
             <li key={directory}>
-              <button className="start-row" onClick={() => openProject(directory)}>
+              <button className="row start-row" onClick={() => openProject(directory)}>
                 <Folder />
                 <b className="clip">{name}</b>
                 <span className="muted clip grow">{directory}</span>
@@ -106,12 +106,8 @@ function Projects(): ReactNode {
         </ul>
       )}
       <div className="row">
-        <CommandButton command="project.open" look="outlined" icon={FolderOpen} showKeys>
-          Open folder…
-        </CommandButton>
-        <CommandButton command="project.demo" look="outlined" icon={Store}>
-          Open the demo
-        </CommandButton>
+        <CommandButton command="project.open" titled look="outlined" icon={FolderOpen} showKeys />
+        <CommandButton command="project.demo" titled look="outlined" icon={Store} />
       </div>
     </section>
   );

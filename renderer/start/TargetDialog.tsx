@@ -3,7 +3,6 @@ import { SCREEN_PRESETS } from '../../core/services/studio/calls/screens.ts';
 import { BLANK_FORM, type TargetForm } from '../../core/services/studio/calls/state.ts';
 import { api } from '../host/host.ts';
 import { useStudio } from '../state/studio.ts';
-import { closeDialog } from '../state/view.ts';
 import { Choice } from '../ui/Choice.tsx';
 import { Field } from '../ui/Field.tsx';
 import { FormModal } from '../ui/Modal.tsx';
@@ -21,7 +20,6 @@ export function TargetDialog({ isNew = false }: { isNew?: boolean }): ReactNode 
       throw new Error(`There is already a target called "${form.name}". Choose another name.`);
     }
     await api.project.saveTarget(form);
-    closeDialog();
   }
 
   return (

@@ -25,7 +25,7 @@ export function Opening({ scenario }: { scenario: Scenario }): ReactNode {
       note && (
         <button
           key={note}
-          className="list-row opening"
+          className="list-row muted"
           title="Show in the YAML"
           onClick={() => showLine(at.line)}
         >

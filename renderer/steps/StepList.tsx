@@ -33,9 +33,7 @@ export function StepList(): ReactNode {
         title="The steps cannot be read"
         hint="Mend the YAML, and they will be listed here."
       >
-        <CommandButton command="view.yaml" look="outlined" showKeys>
-          Show YAML
-        </CommandButton>
+        <CommandButton command="view.yaml" titled look="outlined" showKeys />
       </Empty>
     );
   }
@@ -52,9 +50,7 @@ export function StepList(): ReactNode {
       <CommandButton command="record.toggle" look="outlined" icon={Circle} showKeys>
         Record
       </CommandButton>
-      <CommandButton command="step.add" look="outlined">
-        Add a step
-      </CommandButton>
+      <CommandButton command="step.add" titled look="outlined" />
     </Empty>
   );
   return (
@@ -138,12 +134,11 @@ function Steps({ scenario }: { scenario: Scenario }): ReactNode {
       {editable && !form && (
         <CommandButton
           command="step.add"
+          titled
           className="add-step"
           icon={Plus}
           onPointerDown={() => selectStep(null)}
-        >
-          Add a step
-        </CommandButton>
+        />
       )}
       <Expectations scenario={scenario} />
       {failure?.index === null && <Failure failure={failure} />}
@@ -157,7 +152,7 @@ function reveal(element: HTMLElement | null): void {
 
 function RecorderMark(): ReactNode {
   return (
-    <li className="recorder-mark" ref={reveal}>
+    <li className="row recorder-mark" ref={reveal}>
       The next step goes here
     </li>
   );

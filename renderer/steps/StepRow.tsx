@@ -5,12 +5,12 @@ import { stepLines } from '../../core/language/scenario/editing/format.ts';
 import { literalOf } from '../../core/language/scenario/editing/refactor.ts';
 import { type Step, stepSelectors } from '../../core/language/steps/step.ts';
 import type { StepOutcome } from '../../core/services/studio/calls/state.ts';
-import { CommandButton, CommandItem } from '../commands/CommandButton.tsx';
+import { CommandButton, CommandGroup } from '../commands/CommandButton.tsx';
 import { runCommand } from '../commands/run-command.ts';
 import { lightUp, selectMatch, useNamesHovered } from '../inspector/linking.ts';
 import { StabilityBadge } from '../lab/StabilityBadge.tsx';
 import { Button } from '../ui/Button.tsx';
-import { Menu, MenuGroup } from '../ui/Menu.tsx';
+import { Menu } from '../ui/Menu.tsx';
 import { StatusIcon } from '../ui/StatusIcon.tsx';
 import { selectStep } from './actions.ts';
 import { useStepDrag } from './drag.ts';
@@ -102,7 +102,7 @@ export const StepRow = memo(function StepRow(props: Props): ReactNode {
         </div>
       )}
       {step.manual && !failure && (
-        <p className="step-manual">
+        <p className="muted step-manual">
           <span className="badge warn">Needs you</span> {step.manual.bypass}
         </p>
       )}
@@ -114,27 +114,19 @@ export const StepRow = memo(function StepRow(props: Props): ReactNode {
 function StepActions(): ReactNode {
   return (
     <>
-      <MenuGroup>
-        <CommandItem command="run.toHere" />
-        <CommandItem command="run.fromHere" />
-        <CommandItem command="record.fromHere" />
-      </MenuGroup>
-      <MenuGroup>
-        <CommandItem command="step.edit" />
-        <CommandItem command="step.repick" />
-        <CommandItem command="step.add" />
-        <CommandItem command="step.duplicate" />
-        <CommandItem command="step.moveUp" />
-        <CommandItem command="step.moveDown" />
-      </MenuGroup>
-      <MenuGroup>
-        <CommandItem command="step.makeUnique" />
-        <CommandItem command="step.toColumn" />
-        <CommandItem command="step.extract" />
-      </MenuGroup>
-      <MenuGroup>
-        <CommandItem command="step.remove" />
-      </MenuGroup>
+      <CommandGroup commands={['run.toHere', 'run.fromHere', 'record.fromHere']} />
+      <CommandGroup
+        commands={[
+          'step.edit',
+          'step.repick',
+          'step.add',
+          'step.duplicate',
+          'step.moveUp',
+          'step.moveDown',
+        ]}
+      />
+      <CommandGroup commands={['step.makeUnique', 'step.toColumn', 'step.extract']} />
+      <CommandGroup commands={['step.remove']} />
     </>
   );
 }

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import { openTeamServer } from '../host/host.ts';
-import { closeDialog } from '../state/view.ts';
 import { Field } from '../ui/Field.tsx';
 import { FormModal } from '../ui/Modal.tsx';
 
@@ -9,7 +8,6 @@ const REMEMBERED = 'team-server';
 async function connect({ address = '' }: Record<string, string>): Promise<void> {
   await openTeamServer(address);
   localStorage.setItem(REMEMBERED, address);
-  closeDialog();
 }
 
 export function ConnectDialog(): ReactNode {

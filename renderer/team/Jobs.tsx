@@ -1,13 +1,15 @@
 import { useCallback, useState, type ReactNode } from 'react';
 import type { Submission } from '../../core/hosts/team/page-calls.ts';
 import { team } from '../host/host.ts';
+import { usePolled } from '../state/polled.ts';
 import { showRun } from '../state/view.ts';
 import { Button } from '../ui/Button.tsx';
 import { FaultNote } from '../ui/FaultNote.tsx';
 import { moment } from '../ui/format.ts';
 import { StatusIcon } from '../ui/StatusIcon.tsx';
-import { Sheet, Table } from './parts.tsx';
-import { change, useMay, usePolled } from './state.ts';
+import { Table } from '../ui/Table.tsx';
+import { Sheet } from './parts.tsx';
+import { change, useMay } from './state.ts';
 
 const listRuns = (): Promise<Submission[]> => team.jobs.list();
 const listWorkers = (): ReturnType<typeof team.jobs.workers> => team.jobs.workers();

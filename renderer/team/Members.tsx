@@ -6,7 +6,8 @@ import { notify } from '../state/notices.ts';
 import { Button } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
 import { moment } from '../ui/format.ts';
-import { Form, Sheet, Table } from './parts.tsx';
+import { Table } from '../ui/Table.tsx';
+import { Form, Sheet } from './parts.tsx';
 import { change, useMay } from './state.ts';
 
 const RULES = {

@@ -7,6 +7,7 @@ import { RunsPage } from '../runs/RunsPage.tsx';
 import { Halted } from '../shell/Halted.tsx';
 import { Notices } from '../shell/Notices.tsx';
 import { act } from '../state/calls.ts';
+import { usePolled } from '../state/polled.ts';
 import { useView } from '../state/view.ts';
 import { Button } from '../ui/Button.tsx';
 import { Choice } from '../ui/Choice.tsx';
@@ -14,7 +15,7 @@ import { JobsPage, WorkersPage } from './Jobs.tsx';
 import { MembersPage } from './Members.tsx';
 import { ScenariosPage } from './Scenarios.tsx';
 import { SignIn } from './SignIn.tsx';
-import { refresh, usePolled, useTeam, type TeamPage } from './state.ts';
+import { refresh, useTeam, type TeamPage } from './state.ts';
 import { TrashPage } from './Trash.tsx';
 import './team.css';
 

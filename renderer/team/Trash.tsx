@@ -5,7 +5,8 @@ import { useHistory } from '../state/calls.ts';
 import { useView } from '../state/view.ts';
 import { Button } from '../ui/Button.tsx';
 import { moment } from '../ui/format.ts';
-import { Sheet, Table } from './parts.tsx';
+import { Table } from '../ui/Table.tsx';
+import { Sheet } from './parts.tsx';
 import { change, useMay } from './state.ts';
 
 const listTrash = (): ReturnType<typeof team.trash.list> => team.trash.list();

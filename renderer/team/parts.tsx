@@ -2,11 +2,9 @@
 import type { ReactNode } from 'react';
 import type { Fault } from '../../core/services/studio/calls/state.ts';
 import { useAttempt } from '../state/calls.ts';
-import { Awaited } from '../ui/Awaited.tsx';
 import { Button } from '../ui/Button.tsx';
 import { FaultNote } from '../ui/FaultNote.tsx';
 import { refresh } from './state.ts';
-import { TableHead } from '../ui/TableHead.tsx';
 
 export function Sheet({
   title,
@@ -31,33 +29,6 @@ export function Sheet({
         {fault ? <FaultNote fault={fault} /> : children}
       </div>
     </section>
-  );
-}
-
-interface TableProps {
-  label: string;
-  columns: string[];
-  /** Undefined while they load. Each starts with its key. */
-  rows: [key: string, ...cells: ReactNode[]][] | undefined;
-  none: ReactNode;
-}
-
-export function Table({ label, columns, rows, none }: TableProps): ReactNode {
-  if (!rows) return <Awaited />;
-  if (rows.length === 0) return <p className="muted">{none}</p>;
-  return (
-    <table aria-label={label} className="operations">
-      <TableHead columns={columns} />
-      <tbody>
-        {rows.map(([key, ...cells]) => (
-          <tr key={key}>
-            {cells.map((cell, at) => (
-              <td key={at}>{cell}</td>
-            ))}
-          </tr>
-        ))}
-      </tbody>
-    </table>
   );
 }
 

@@ -1,7 +1,6 @@
-import { useCallback, useEffect, useState } from 'react';
 import { create } from 'zustand';
 import type { Role } from '../../core/hosts/team/page-calls.ts';
-import { act, useHistory, type Answer } from '../state/calls.ts';
+import { act } from '../state/calls.ts';
 import { useStudio } from '../state/studio.ts';
 
 const ROLES: Role[] = ['viewer', 'editor', 'admin'];
@@ -24,16 +23,4 @@ export function refresh(): void {
 
 export function change(call: () => Promise<unknown>): void {
   act(() => call().then(refresh));
-}
-
-/** For what others change. `ask` needs `useCallback`. */
-export function usePolled<Value>(ask: () => Promise<Value>, everyMs = 1000): Answer<Value> {
-  const [round, setRound] = useState(0);
-  // eslint-disable-next-line react-hooks/exhaustive-deps -- A new round is the reason to ask again.
-  const answer = useHistory(useCallback(() => ask(), [ask, round]));
-  useEffect(() => {
-    const timer = answer.outdated ? undefined : setTimeout(() => setRound(round + 1), everyMs);
-    return () => clearTimeout(timer);
-  }, [answer.outdated, round, everyMs]);
-  return answer;
 }

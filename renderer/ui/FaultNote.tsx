@@ -12,11 +12,11 @@ export function Prose({ text }: { text: string }): ReactNode {
 export function FaultText({ fault }: { fault: Fault }): ReactNode {
   return (
     <>
-      <p className="fault-message">
+      <p className="reason">
         <Prose text={fault.message} />
       </p>
       {fault.remedy && (
-        <p className="fault-remedy">
+        <p className="reason muted">
           <b>Try:</b> <Prose text={fault.remedy} />
         </p>
       )}

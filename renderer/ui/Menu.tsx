@@ -41,7 +41,7 @@ interface ItemProps extends DropdownMenu.DropdownMenuItemProps {
 
 export function MenuItem({ hint, current, children, ...item }: ItemProps): ReactNode {
   return (
-    <DropdownMenu.Item className="menu-item" aria-current={current} {...item}>
+    <DropdownMenu.Item className="row menu-item" aria-current={current} {...item}>
       <span className="clip">{children}</span>
       {hint && <small aria-hidden>{hint}</small>}
       {current && <Check />}

@@ -42,7 +42,7 @@ export function Modal(props: ModalProps): ReactNode {
 interface FormModalProps extends ModalProps {
   submit: string;
   cancel?: string;
-  /** Takes the fields by their names. */
+  /** Takes the fields by their names. Without `onClose`, the dialog closes once it succeeds. */
   onSubmit: (values: Record<string, string>) => Promise<unknown>;
 }
 
@@ -55,7 +55,10 @@ export function FormModal(props: FormModalProps): ReactNode {
         onSubmit={(event) => {
           event.preventDefault();
           const values = Object.fromEntries(new FormData(event.currentTarget));
-          attempt.start(() => onSubmit(values as Record<string, string>));
+          attempt.start(async () => {
+            await onSubmit(values as Record<string, string>);
+            if (!modal.onClose) closeDialog();
+          });
         }}
       >
         {children}

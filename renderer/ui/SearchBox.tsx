@@ -14,7 +14,7 @@ interface Props {
 export function SearchBox(props: Props): ReactNode {
   const { label, placeholder = label, icon: Icon = Search, value, onChange, children } = props;
   return (
-    <div className="search-box">
+    <div className="row search-box">
       <Icon />
       <input
         type="search"

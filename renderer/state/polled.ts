@@ -1,0 +1,14 @@
+import { useCallback, useEffect, useState } from 'react';
+import { type Answer, useHistory } from './calls.ts';
+
+/** For what others change. `ask` needs `useCallback`. */
+export function usePolled<Value>(ask: () => Promise<Value>, everyMs = 1000): Answer<Value> {
+  const [round, setRound] = useState(0);
+  // eslint-disable-next-line react-hooks/exhaustive-deps -- A new round is the reason to ask again.
+  const answer = useHistory(useCallback(() => ask(), [ask, round]));
+  useEffect(() => {
+    const timer = answer.outdated ? undefined : setTimeout(() => setRound(round + 1), everyMs);
+    return () => clearTimeout(timer);
+  }, [answer.outdated, round, everyMs]);
+  return answer;
+}
