@@ -57,7 +57,7 @@ test("the browser is as the target says, unless the scenario's preconditions dif
     scenarioOf(titled('800,ja-JP,Asia/Tokyo,true,true,false')),
     scenarioOf(
       titled('412,de-DE,Asia/Tokyo,false,true,true'),
-      'preconditions: { launchEnv: { A: b }, locale: fr_FR, runsOn: { browser: { emulate: Pixel 7, locale: de-DE, colorScheme: light } } }',
+      'preconditions: { runsOn: { browser: { emulate: Pixel 7, locale: de-DE, colorScheme: light } } }',
     ),
     scenarioOf([], 'preconditions: { runsOn: { browser: { emulate: Pixle 7 } } }'),
   );

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Ajv from 'ajv/dist/2020.js';
 import { describe, expect, test } from 'vitest';
@@ -71,17 +71,8 @@ test.each([
 });
 
 test('the manual names every command and flag that the help does', async () => {
-  const manual = [
-    'commands',
-    'lab',
-    'suite-health',
-    'models',
-    'agents',
-    'converting',
-    'api',
-    'team',
-  ]
-    .map((page) => readFileSync(join(REPOSITORY, 'docs', `${page}.md`), 'utf8'))
+  const manual = globSync(join(REPOSITORY, 'docs/{guides,reference}/*.md'))
+    .map((page) => readFileSync(page, 'utf8'))
     .join('\n');
   const help = async (...command) =>
     (await runCli([...command, '--help'], { cwd: REPOSITORY })).stdout;
