@@ -10,7 +10,6 @@ const LARGEST_NOTICE_SHARE = 1 / 3;
 
 let earlier = new WeakSet<Element>();
 let added: Node[] = [];
-let firstInput = Infinity;
 
 const observer = new MutationObserver((records) => {
   added = [...added, ...records.flatMap(({ addedNodes }) => [...addedNodes])].slice(-ADDED_KEPT);
@@ -24,7 +23,6 @@ function shownAlerts(): Element[] {
 for (const type of ['pointerdown', 'keydown', 'beforeinput']) {
   const note = (): void => {
     [earlier, added] = [new WeakSet(shownAlerts()), []];
-    firstInput = Math.min(firstInput, performance.now());
     observer.observe(document, { childList: true, subtree: true });
   };
   addEventListener(type, note, { capture: true, passive: true });
@@ -58,8 +56,4 @@ function isNoticeArea(node: Element): boolean {
   if (getComputedStyle(node).position !== 'fixed') return false;
   const { width, height } = node.getBoundingClientRect();
   return width * height < innerWidth * innerHeight * LARGEST_NOTICE_SHARE;
-}
-
-export function firstInputAt(): number {
-  return firstInput;
 }

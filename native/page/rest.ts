@@ -1,5 +1,5 @@
 // What one document is still busy with.
-import { firstInputAt, raisedAlerts, raisedNotices } from './alerts.ts';
+import { raisedAlerts, raisedNotices } from './alerts.ts';
 import { frameOf, nextPaint } from './dom.ts';
 import { ASK, LONGEST_PAUSE_MS, TELL, type Work } from './work-channel.ts';
 
@@ -7,6 +7,13 @@ import { ASK, LONGEST_PAUSE_MS, TELL, type Work } from './work-channel.ts';
 const IDLE_PATIENCE_MS = 200;
 const SPINNERS =
   '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:indeterminate';
+
+/** Those that ran before the first input. A start time is a frame's, and may precede its cause. */
+let ornaments: WeakSet<Animation> | undefined;
+for (const type of ['pointerdown', 'keydown', 'beforeinput']) {
+  const note = (): void => void (ornaments ??= new WeakSet(document.getAnimations()));
+  addEventListener(type, note, { capture: true, passive: true });
+}
 
 export interface DocumentWork extends Work {
   /** How long it has been loading, unless it has loaded. */
@@ -77,10 +84,11 @@ function showsAny(css: string): boolean {
 }
 
 /** Most spinners have no role. One that turned before any input is an ornament. */
-function isSpinning({ playState, effect, startTime }: Animation): boolean {
+function isSpinning(animation: Animation): boolean {
+  const { playState, effect } = animation;
   return (
     playState === 'running' &&
-    Number(startTime ?? Infinity) > firstInputAt() &&
+    ornaments?.has(animation) === false &&
     effect instanceof KeyframeEffect &&
     effect.getTiming().iterations === Infinity &&
     effect
