@@ -81,11 +81,13 @@ export function ScenarioPage({ scenario, place, onMove }: Props): ReactNode {
         remarks={
           <>
             {standing && <p className="warning">{standing}</p>}
-            {preconditions && <pre className="reason">{`Preconditions\n${preconditions}`}</pre>}
             {advice && <pre className="reason">{advice}</pre>}
           </>
         }
         moreTabs={{
+          ...(preconditions && {
+            Preconditions: <pre className="moment-notes reason">{preconditions}</pre>,
+          }),
           Files: <Files record={record} />,
           YAML: <pre className="moment-notes reason">{yaml ?? 'The YAML was not captured.'}</pre>,
         }}

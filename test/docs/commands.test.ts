@@ -63,7 +63,7 @@ test('the guide to signing in once works as it is written', async () => {
 
   writeFileSync(join(cwd, '.env'), 'QA_PASSWORD=a-wrong-one');
   const refused = await runCli(['run', 'scenarios/orders.yaml', '--timeout=1'], { cwd });
-  expect(refused.output).toContain("Try: check the sign-in's credentials and steps");
+  expect(refused.output).toContain("Try: check the sign-in's credentials");
   expect(refused.output).not.toContain('reins repair');
 }, 120_000);
 

@@ -10,6 +10,7 @@ import type { Step } from '../../language/steps/step.ts';
 import type { Chaos } from './chaos.ts';
 import type { Remasking } from './capture/remasking.ts';
 import type { SelectorProbe } from './selector-probe.ts';
+import type { SignIns } from './sign-in.ts';
 
 /** Lets the Studio run in the session that it mirrors, and keep it alive afterwards. */
 export interface SessionSource {
@@ -92,7 +93,7 @@ export interface Job {
 export interface Worker {
   index: number;
   /** By the backend and the steps that made it. */
-  signIns: Map<string, string>;
+  signIns: SignIns;
   remasking: Remasking;
   emit(event: RunEvent): Promise<void>;
 }

@@ -29,6 +29,7 @@ import {
 import { runPasses } from '../evidence/verdict.ts';
 import { Remasking } from './capture/remasking.ts';
 import { ScenarioRun } from './run-scenario.ts';
+import type { SignIns } from './sign-in.ts';
 
 const DAY_MS = 86_400_000;
 
@@ -100,7 +101,7 @@ export async function runScenarios(given: RunPlan): Promise<Manifest> {
         index,
         emit,
         remasking,
-        signIns: plan.part?.signIns ?? new Map<string, string>(),
+        signIns: plan.part?.signIns ?? (new Map() as SignIns),
         previous: null,
       });
       const { known } = masker;

@@ -1,15 +1,20 @@
-import { UserError } from '../../base/errors.ts';
+import { explainError, UserError } from '../../base/errors.ts';
 import { inlineYaml } from '../../language/element/inline-yaml.ts';
 import type { LocatedStep, Scenario } from '../../language/scenario/scenario.ts';
 import type { Session } from '../session/session.ts';
 import { answeredWith } from './clues.ts';
 
+/** One failure may be a flake. More would cost a timeout each, and may lock the account. */
+const MOST_FAILURES = 2;
+
+/** What a worker has of each sign-in: its state, or why its last tries failed. */
+export type SignIns = Map<string, { state?: string; failures: string[] }>;
+
 export interface SignInMeans {
   /** Starts the app afresh, with that state if given. */
   launch(signedIn: string | undefined): Promise<Session>;
   run(steps: LocatedStep[], session: Session): Promise<void>;
-  /** The states that this worker has made. */
-  signIns: Map<string, string>;
+  signIns: SignIns;
   engine: string | undefined;
   manualSignIn(name: string): string | undefined;
   signal: AbortSignal;
@@ -36,15 +41,23 @@ export async function launchSignedIn(
   const objectionTo = async (session: Session): Promise<string | null> =>
     validWhen ? (await session.execute({ assert: [validWhen] }, { signal })).reason : null;
   const key = JSON.stringify([means.engine, signIn.map(({ value }) => value)]);
-  if (signIns.has(key)) {
-    const session = await means.launch(signIns.get(key));
+  const { state: kept, failures = [] } = signIns.get(key) ?? {};
+  if (kept !== undefined) {
+    const session = await means.launch(kept);
     if ((await objectionTo(session)) === null) return session;
     signal.throwIfAborted();
-    signIns.delete(key);
   }
+  if (failures.length >= MOST_FAILURES)
+    throw new UserError(
+      `The sign-in has failed twice, so it was not tried again.\n${failures.at(-1)}`,
+    );
 
   const first = await means.launch(undefined);
-  await means.run(signIn, first);
+  const refuse = (error: unknown): never => {
+    signIns.set(key, { failures: [...failures, explainError(error)] });
+    throw error;
+  };
+  await means.run(signIn, first).catch(refuse);
   await first.awaitQuiet('judge', signal);
   await first.noticeStored();
   const state = await first.app(signal).signedInState();
@@ -52,15 +65,24 @@ export async function launchSignedIn(
   const session = await means.launch(state);
   const objection = await objectionTo(session);
   if (objection !== null)
-    throw new UserError(
-      [
-        `After the sign-in, validWhen does not hold on the app's first page: ${inlineYaml(validWhen)}`,
-        // Its advice would be to accept what a signed-out page shows.
-        objection.replace(/\nTry: .*$/, ''),
-        ...refusals.map((line) => `In the sign-in, ${line}`),
-      ].join('\n'),
-      "check the sign-in's credentials and steps",
+    refuse(
+      new UserError(
+        [
+          `After the sign-in, validWhen does not hold on the app's first page: ${inlineYaml(validWhen)}`,
+          // Its advice would be to accept what a signed-out page shows.
+          objection.replace(/\nTry: .*$/, ''),
+          ...refusals.map((line) => `In the sign-in, ${line}`),
+        ].join('\n'),
+        "check the sign-in's credentials and steps",
+      ),
     );
-  signIns.set(key, state);
+  signIns.set(key, { state, failures: [] });
   return session;
+}
+
+/** What a refused sign-in shows must not be offered in place of what a check waits for. */
+export function asSignInFailure(reason: string, isCheck: boolean): string {
+  const advice =
+    "\nTry: check the sign-in's credentials, and that a signed-in page shows exactly this";
+  return `The sign-in failed. ${isCheck ? reason.replace(/\nTry: .*$/, '') + advice : reason}`;
 }

@@ -30,6 +30,7 @@ import {
 } from './records.ts';
 import type { FoundElements } from './capture/found-elements.ts';
 import type { StepEvidence } from './capture/step-evidence.ts';
+import { asSignInFailure } from './sign-in.ts';
 
 const MOST_FIRINGS = 3;
 
@@ -227,6 +228,8 @@ export class StepRunner {
       onUnmet: isInterruptible(step) ? onUnmet : undefined,
     });
     const duration = secondsSince(started);
+    if (result.reason !== null && phase === 'signIn')
+      result.reason = asSignInFailure(result.reason, definition.isCheck === true);
     if (result.reason !== null) this.failed ??= { step, result, endedAt: epochSeconds() };
 
     const artifacts = await watch.finish(result);
@@ -251,14 +254,9 @@ export class StepRunner {
     record.steps.splice(record.steps.findLastIndex((one) => one.index < index) + 1, 0, finished);
     await worker.emit({ type: 'stepFinished', sid: record.sid, step: finished });
     if (result.reason === null) return { result };
-    // What a refused sign-in shows must not be offered in place of what it should have shown.
-    const reason =
-      phase === 'signIn' && definition.isCheck
-        ? `${result.reason.replace(/\nTry: .*$/, '')}\nTry: check the sign-in's credentials and steps`
-        : result.reason;
     return {
       result,
-      failure: handlerFailure ?? new Failure(at, `step ${index} (${action}): ${reason}`),
+      failure: handlerFailure ?? new Failure(at, `step ${index} (${action}): ${result.reason}`),
     };
   }
 

@@ -41,7 +41,7 @@ import { guarded } from './guarded.ts';
 import { Mailbox } from './mailbox.ts';
 import { Obstacles } from './obstacles.ts';
 import { projectFiles } from './project-files.ts';
-import { ExpectedDialog, extractVars } from './step-extras.ts';
+import { ExpectedDialog, extractVars, namingCulprit } from './step-extras.ts';
 import { addedSettingsOf } from '../../project/added-settings.ts';
 
 const READY_TIMEOUT = 10;
@@ -268,7 +268,8 @@ export class Session {
       if (!instead && (!definition.isCheck || stepSelectors(step).length > 0))
         this.#hasChecked = Boolean(definition.isCheck ?? definition.nested);
     } catch (error) {
-      result.reason = explainError(error) + this.#varsBehind(written);
+      result.reason =
+        namingCulprit(explainError(error), written, result) + this.#varsBehind(written);
     }
     this.#running.splice(this.#running.indexOf(running), 1);
     return { ...result, awaited: progress?.log.awaited ?? [], polls: progress?.log.polls ?? 0 };

@@ -5,9 +5,11 @@ import { collapseSpace } from '../../language/element/element.ts';
 import { UserError } from '../../base/errors.ts';
 import { resolveOne } from '../../language/element/match.ts';
 import { compileRegex } from '../../language/element/patterns.ts';
-import type { StepContext } from '../../language/steps/definition.ts';
+import type { StepContext, StepReport } from '../../language/steps/definition.ts';
 import { Unmet } from '../../language/steps/waiting/screen.ts';
 import type { StepOptions } from '../../language/steps/schema/step-options.ts';
+import { openStep, type Step, stepSelectors } from '../../language/steps/step.ts';
+import { inlineYaml } from '../../language/element/inline-yaml.ts';
 
 /** The dialog that one step expects. */
 export class ExpectedDialog {
@@ -69,4 +71,13 @@ export async function extractVars(
     }, progress.renewed());
     context.setVar(name, value);
   }
+}
+
+/** A step's title shows only its main selector, so a failure at another must name that one. */
+export function namingCulprit(reason: string, step: Step, { culprit }: StepReport): string {
+  const [main] = stepSelectors(step);
+  if (!culprit || openStep(step).definition.isCheck || culprit.path.join() === main?.path.join())
+    return reason;
+  const line = `\nThis is about \`${culprit.path.at(-1)}: ${inlineYaml(culprit.selector)}\`.`;
+  return reason.replace(/(?=\nTry: .*$)|$/, () => line);
 }

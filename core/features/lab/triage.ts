@@ -46,6 +46,9 @@ export async function triage(attempt: Attempt, means: RepairMeans): Promise<Tria
   const repair = culprit && (await diagnose(attempt, means)).repair;
   const fix = repair?.outcome === 'proposed' ? repair : null;
   const advice = [
+    ...(step?.phase === 'signIn'
+      ? ['This step is part of the sign-in, so check its credentials first.']
+      : []),
     ...(repair && !fix ? [[repair.reason, ...repair.evidence].join(' ')] : []),
     ...(!fix && culprit?.problem === 'ambiguous'
       ? ['Say which one is meant with `within`, or else `index`.']

@@ -77,6 +77,8 @@ describe('a value under such a name is masked there, and wherever it comes again
 
 test.each([
   'tokens: 1234',
+  'fill { label: "Password:" }',
+  '{"label":"Your API key:","role":"textbox"}',
   '{"tokens":1234,"max_tokens":50,"token_type":"Bearer","hasPassword":true,"token":null}',
   '{"id":"3f2b8c1e-9d4a-4f6b-8a7c-5e1d2c3b4a59","key":"3f2b8c1e-9d4a-4f6b-8a7c-5e1d2c3b4a59"}',
   '{"code":"VALIDATION_FAILED_ERROR_42","key":"settings.account.title","session":"morning"}',

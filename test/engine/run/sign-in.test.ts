@@ -84,3 +84,11 @@ test('a sign-in made by hand is used where it is at hand, and named where it is 
     expect.stringContaining('The sign-in "other" is made by hand in the Studio'),
   ]);
 });
+
+test('a sign-in that has failed twice is not tried again', async () => {
+  const { state, backend } = shop();
+  const yaml = as('ada', '- press: A', 'exists: { label: Admin }').repeat(4);
+  const { failures } = await runYaml(COMPONENTS + yaml, backend, { timeout: 0.3 });
+  expect(state.signIns).toBe(2);
+  expect(failures[3]).toMatch(/^The sign-in has failed twice.*\nAfter the sign-in, validWhen/);
+});

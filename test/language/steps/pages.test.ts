@@ -145,3 +145,17 @@ test('picks several options, and scrolls a list that draws only the rows in view
   ];
   expect(await run(html, steps)).toMatch(/^step 4 \(scroll\): Stopped at maxScrolls \(1\)/);
 });
+
+test('a failure names the selector or the key that is at fault', async () => {
+  const page = '<p>Tea</p><select aria-label=Size><option value=s>Small</select>';
+  const failure = (step) => web.run(page, step, { timeout: 0 });
+  expect(await failure('- dragTo: { from: { label: Tea }, to: { label: Cart } }')).toContain(
+    'This is about `to: { label: Cart }`.',
+  );
+  expect(await failure('- dragTo: { from: { label: Cart }, to: { label: Tea } }')).not.toContain(
+    'This is about',
+  );
+  expect(await failure('- selectOption: { sel: { label: Size }, option: Small }')).toContain(
+    'Try: label: "Small"',
+  );
+});

@@ -114,6 +114,7 @@ export class NamedValues {
     if (!after) return takeUnsigned(site);
     const { closed, sign = '', quote } = after.groups ?? {};
     const start = at + after[0].length;
+    if (quote && !closed && endsLabel(quote, text, start)) return at;
     if (quote) return take(site, [start, closingOf(quote, text, start)]);
     if (closed && /[[{]/.test(text[start] ?? '')) return this.#takeContainer(site, start);
     const isPhrase = /pass|pw/i.test(name) || this.#added.some((one) => endsIn(name, one));
@@ -168,6 +169,13 @@ function take({ text, at, name, suspicion, found }: Site, span: Span, telling = 
   const forms = new Set([bare, ...(bare === value ? [written] : [])]);
   if (telling.test(bare) && isTelling(name, bare)) found.values.push(...forms);
   return span[1];
+}
+
+/** In `{ label: "Password:" }` the quote ends the name's own text, and starts no value. */
+function endsLabel(quote: string, text: string, start: number): boolean {
+  const before = text.slice(Math.max(start - LONGEST_NAME * 2, 0), start - quote.length);
+  const isOpen = /(?:^|[\s([{:,])(\\*["'])\p{L}[\p{L} ]*: ?$/u.exec(before)?.[1] === quote;
+  return isOpen && matchAt(/\s?[,})\]]|$/y, text, start) !== null;
 }
 
 function closingOf(quote: string, text: string, start: number): number {

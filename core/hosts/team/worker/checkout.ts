@@ -19,11 +19,12 @@ import { writeFiles } from '../projects/files.ts';
 import { guestSuite, withoutFolder } from '../projects/guest.ts';
 import { AppRuntime } from '../../../services/runtime/app-runtime.ts';
 import { secretsFrom } from '../../../services/runtime/runtime.ts';
+import type { SignIns } from '../../../engine/run/sign-in.ts';
 
 export class Checkout {
   readonly #briefing: Briefing;
   readonly #masker = new Masker();
-  readonly #signIns = new Map<string, string>();
+  readonly #signIns: SignIns = new Map();
   #folder = '';
   #loaded: { target: Target; scenarios: Scenario[]; bindings: Bindings } | undefined;
   readonly #app = new AppRuntime();

@@ -51,7 +51,11 @@ export const selectOption = defineStep({
         const key = label === undefined ? name : collapseSpace(name);
         const [match, twin] = options.filter((entry) => nameOf(entry) === key);
         const offered = options.slice(0, OPTIONS_LISTED).map(nameOf).map(show).join(', ');
-        if (!match) return screen.unfit(list, `has no option ${show(name)}`, `one of ${offered}`);
+        const isLabel = options.some((entry) => collapseSpace(entry.label) === name);
+        const remedy = isLabel
+          ? `label: ${show(name)}, as \`option\` takes a value`
+          : `one of ${offered}`;
+        if (!match) return screen.unfit(list, `has no option ${show(name)}`, remedy);
         if (twin) return screen.unfit(list, `has several options ${show(name)}`);
         if (match.disabled) return screen.unfit(list, `has the option ${show(name)} disabled`);
         positions.push(options.indexOf(match));
