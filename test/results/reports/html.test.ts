@@ -94,9 +94,11 @@ describe('the report of a real run', () => {
     await expect(page.locator('.moment-title')).toContainText('assert text { id: total }');
     await expect(page.getByRole('tabpanel')).toContainText('to equal "$9", but it is "$8"');
     await expect(page.locator('main')).toContainText('From the shelf to the total.');
-    await expect(page.locator('.remarks')).toContainText('clock: 2031-04-09T07:05:00Z');
     await expect(page.locator('.moments [aria-current=true]')).toContainText(/but it is.*\d m?s/);
     await expect(page.getByRole('tabpanel').locator('code')).toContainText('equals: $9');
+    await page.getByRole('tab', { name: 'Preconditions' }).click();
+    await expect(page.getByRole('tabpanel')).toContainText('clock: 2031-04-09T07:05:00Z');
+    await page.getByRole('tab', { name: 'Step' }).click();
     const unreached = page.locator('.step[data-status="not run"]');
     await expect(unreached).toHaveText('tap { id: pay }');
     await expect(unreached.getByRole('img', { name: 'not run' })).toBeVisible();
