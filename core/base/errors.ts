@@ -17,3 +17,8 @@ export function explainError(error: unknown): string {
   const remedy = error instanceof UserError ? error.remedy : undefined;
   return remedy ? `${messageOf(error)}\nTry: ${remedy}` : messageOf(error);
 }
+
+/** What `explainError` gave, without its last line of advice. */
+export function withoutRemedy(explained: string): string {
+  return explained.replace(/\nTry: .*$/, '');
+}

@@ -1,6 +1,7 @@
 // The alerts and toasts that the last input raised, as opposed to those that were there before it.
 import { isShown } from './dom.ts';
 import { refOf } from './refs.ts';
+import { beforeInput } from './before-input.ts';
 
 const LIVE = '[aria-live=polite], [role=status], output';
 const ADDED_KEPT = 500;
@@ -20,13 +21,10 @@ function shownAlerts(): Element[] {
   return [...alerts].filter((node) => isShown(node) && node.textContent.trim() !== '');
 }
 
-for (const type of ['pointerdown', 'keydown', 'beforeinput']) {
-  const note = (): void => {
-    [earlier, added] = [new WeakSet(shownAlerts()), []];
-    observer.observe(document, { childList: true, subtree: true });
-  };
-  addEventListener(type, note, { capture: true, passive: true });
-}
+beforeInput(() => {
+  [earlier, added] = [new WeakSet(shownAlerts()), []];
+  observer.observe(document, { childList: true, subtree: true });
+});
 
 /** The refs of those alerts, and of all in them. */
 export function raisedAlerts(): string[] {

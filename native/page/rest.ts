@@ -2,6 +2,7 @@
 import { raisedAlerts, raisedNotices } from './alerts.ts';
 import { frameOf, nextPaint } from './dom.ts';
 import { ASK, LONGEST_PAUSE_MS, TELL, type Work } from './work-channel.ts';
+import { beforeInput } from './before-input.ts';
 
 /** A page that never idles has drawn what it had by then. */
 const IDLE_PATIENCE_MS = 200;
@@ -10,10 +11,7 @@ const SPINNERS =
 
 /** Those that ran before the first input. A start time is a frame's, and may precede its cause. */
 let ornaments: WeakSet<Animation> | undefined;
-for (const type of ['pointerdown', 'keydown', 'beforeinput']) {
-  const note = (): void => void (ornaments ??= new WeakSet(document.getAnimations()));
-  addEventListener(type, note, { capture: true, passive: true });
-}
+beforeInput(() => void (ornaments ??= new WeakSet(document.getAnimations())));
 
 export interface DocumentWork extends Work {
   /** How long it has been loading, unless it has loaded. */

@@ -1,4 +1,4 @@
-import { explainError, UserError } from '../../base/errors.ts';
+import { explainError, UserError, withoutRemedy } from '../../base/errors.ts';
 import { inlineYaml } from '../../language/element/inline-yaml.ts';
 import type { LocatedStep, Scenario } from '../../language/scenario/scenario.ts';
 import type { Session } from '../session/session.ts';
@@ -70,7 +70,7 @@ export async function launchSignedIn(
         [
           `After the sign-in, validWhen does not hold on the app's first page: ${inlineYaml(validWhen)}`,
           // Its advice would be to accept what a signed-out page shows.
-          objection.replace(/\nTry: .*$/, ''),
+          withoutRemedy(objection),
           ...refusals.map((line) => `In the sign-in, ${line}`),
         ].join('\n'),
         "check the sign-in's credentials and steps",
@@ -84,5 +84,5 @@ export async function launchSignedIn(
 export function asSignInFailure(reason: string, isCheck: boolean): string {
   const advice =
     "\nTry: check the sign-in's credentials, and that a signed-in page shows exactly this";
-  return `The sign-in failed. ${isCheck ? reason.replace(/\nTry: .*$/, '') + advice : reason}`;
+  return `The sign-in failed. ${isCheck ? withoutRemedy(reason) + advice : reason}`;
 }

@@ -4,7 +4,7 @@ import type { Backend, Dialog, Driver, DriverEvent, Opening } from '../driver.ts
 import { quote } from '../../language/element/describe.ts';
 import { credentialWord } from '../../language/element/credential.ts';
 import type { Size, UiElement } from '../../language/element/element.ts';
-import { explainError, UserError } from '../../base/errors.ts';
+import { explainError, UserError, withoutRemedy } from '../../base/errors.ts';
 import { extentOf } from '../../language/element/geometry.ts';
 import { inlineYaml } from '../../language/element/inline-yaml.ts';
 import { isSameSelector, type Selector } from '../../language/element/selector.ts';
@@ -336,7 +336,7 @@ export class Session {
     this.#hasChecked = false;
     if (startWhen && reason !== null)
       throw new UserError(
-        `The app never got ready: startWhen is ${inlineYaml(startWhen)}.\n${reason.replace(/\nTry: .*$/, '')}`,
+        `The app never got ready: startWhen is ${inlineYaml(startWhen)}.\n${withoutRemedy(reason)}`,
         'an app.startWhen that every first screen has, signed in or not',
       );
   }

@@ -2,7 +2,7 @@
 import type { Dialog } from '../driver.ts';
 import { describeElement, quote } from '../../language/element/describe.ts';
 import { collapseSpace } from '../../language/element/element.ts';
-import { UserError } from '../../base/errors.ts';
+import { UserError, withoutRemedy } from '../../base/errors.ts';
 import { resolveOne } from '../../language/element/match.ts';
 import { compileRegex } from '../../language/element/patterns.ts';
 import type { StepContext, StepReport } from '../../language/steps/definition.ts';
@@ -79,5 +79,6 @@ export function namingCulprit(reason: string, step: Step, { culprit }: StepRepor
   if (!culprit || openStep(step).definition.isCheck || culprit.path.join() === main?.path.join())
     return reason;
   const line = `\nThis is about \`${culprit.path.at(-1)}: ${inlineYaml(culprit.selector)}\`.`;
-  return reason.replace(/(?=\nTry: .*$)|$/, () => line);
+  const cause = withoutRemedy(reason);
+  return cause + line + reason.slice(cause.length);
 }

@@ -175,6 +175,11 @@ export class Masker {
   }
 
   element(element: UiElement): Masked<UiElement> {
+    this.#noticeShown([element]);
+    return this.#maskElement(element);
+  }
+
+  #maskElement(element: UiElement): Masked<UiElement> {
     const { ref, parent, role, traits, label, innerText, entered } = element;
     this.#noticeElement(element);
     const masked = { ...this.data(element), ref, parent, role, traits };
@@ -197,7 +202,8 @@ export class Masker {
     tree: Masked<Snapshot>;
     blackOut: string[];
   } {
-    const maskAll = (): Masked<UiElement>[] => elements.map((element) => this.element(element));
+    const maskAll = (): Masked<UiElement>[] =>
+      elements.map((element) => this.#maskElement(element));
     const { known } = this;
     this.#noticeShown(elements);
     let masked = maskAll();
@@ -240,7 +246,6 @@ export class Masker {
     const { attributes, accepts, focused } = element;
     for (const name in attributes)
       if (name.startsWith('data-')) this.notice(attributes[name], name);
-    this.#noticeShown([element]);
     // What is still being typed is only the start of a secret.
     const held = accepts && !focused ? heldText(element) : '';
     if (isTelling('', held) && this.hides(element)) this.#note([held]);
