@@ -5,6 +5,11 @@ export const SPINNER = 'A progress indicator';
 /** A sign is first seen a moment into the wait, and must be overdue by the end of that same wait. */
 const SHARE = 0.9;
 
+/** Whether a request, named by its method and address, changes something and is sure to be answered. */
+export function isWrite(request: string): boolean {
+  return /^(POST|PUT|PATCH|DELETE) /.test(request) && !/poll(ing)?(?![a-z])/i.test(request);
+}
+
 /** Waits for each sign of work only so long. One that outlasts that is part of how the app is. */
 export class Patience {
   readonly #since = new Map<string, number>();

@@ -4,7 +4,7 @@ import { holdsPoint } from '../language/element/geometry.ts';
 import { findAll } from '../language/element/match.ts';
 import { ElementTree } from '../language/element/tree.ts';
 import type { Activity, InputAim, QuietPurpose } from '../language/steps/app.ts';
-import { Patience, SPINNER } from './patience.ts';
+import { isWrite, Patience, SPINNER } from './patience.ts';
 
 interface Source {
   read(): Promise<Snapshot>;
@@ -35,6 +35,8 @@ export class TreeWatch {
   readonly #source: Source;
   readonly #patience = new Patience();
   #shown: { content: string; since: number } | undefined;
+  /** The requests that were open before the last input, and the first write since. */
+  #input: { before: string[]; write?: string } | undefined;
   #beforeText: string | undefined;
 
   constructor(source: Source) {
@@ -43,6 +45,7 @@ export class TreeWatch {
 
   noteInput(): void {
     this.#shown = undefined;
+    this.#input = { before: this.#source.requests?.() ?? [] };
     this.#patience.restart();
   }
 
@@ -52,12 +55,15 @@ export class TreeWatch {
     if (this.#shown?.content !== content) this.#shown = { content, since: now };
     const showsSpinner = screen.elements.some(isSpinner);
     if (!showsSpinner) this.#patience.expectAgain(SPINNER);
+    const [requests, input] = [this.#source.requests?.() ?? [], this.#input];
+    if (input) input.write ??= requests.find((one) => isWrite(one) && !input.before.includes(one));
     const signs = [
-      ...(this.#source.requests?.() ?? []),
+      ...requests,
       ...(purpose === 'judge' && showsSpinner ? [SPINNER] : []),
       ...(now - this.#shown.since < this.#source.stillMs ? ['The change of the screen'] : []),
     ];
-    return this.#patience.sift(signs, patience);
+    const unanswered = requests.find((one) => one === input?.write);
+    return { ...this.#patience.sift(signs, patience), unanswered };
   }
 
   /** A touch cannot be held back once it is sent, so the last reading has the say. */

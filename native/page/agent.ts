@@ -1,9 +1,10 @@
 // What the web driver can ask of one document. It runs in an isolated world, where the page can
 // neither see it nor replace the built-ins that it uses.
 import type { Point } from '../../core/language/element/element.ts';
+import type { Selector } from '../../core/language/element/selector.ts';
 import { EVERY_CHANGE, focusedNode, nextPaint } from './dom.ts';
 import { dropAt, grabAt } from './drag.ts';
-import { noteFind } from './finds.ts';
+import { fitOf, noteFind } from './finds.ts';
 import { pickAt } from './pick.ts';
 import {
   coverAt,
@@ -87,9 +88,9 @@ export async function reach(ref: string, options: FrameReachOptions): Promise<Fr
   return node ? reachNode(node, options) : { state: 'gone' };
 }
 
-export function scrollTo(ref: string): void {
+export function scrollTo(ref: string, selector?: Selector): void {
   const node = nodeOf(ref);
-  if (node) scrollToNode(node);
+  if (node && (!selector || fitOf(ref, selector).fits)) scrollToNode(node);
 }
 
 export async function portal(ref: string, mustBeStill: boolean): Promise<Portal | undefined> {

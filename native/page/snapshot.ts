@@ -10,6 +10,7 @@ import { SURROUNDINGS } from '../../core/language/element/fingerprint.ts';
 import { ownFieldsTest } from '../../core/language/element/fits.ts';
 import { overlapOf } from '../../core/language/element/geometry.ts';
 import { selectorParts } from '../../core/language/element/selector.ts';
+import { linesOn } from './canvas-text.ts';
 import { focusedNode, frameOf } from './dom.ts';
 import { LiveElement, roundedFrame } from './live-element.ts';
 import { type FrameQuery, narrowWalk } from './narrow-walk.ts';
@@ -87,6 +88,7 @@ export function snapshotDocument(query: FrameQuery): FrameSnapshot {
     };
     element.branchDepth = sharedDepth(ordered[at - 1], entry);
     if (entry.node === focus) element.focused = true;
+    if (query.drawn && entry.node.localName === 'canvas') element.drawn = linesOn(entry.node);
     return element;
   });
 

@@ -74,7 +74,7 @@ function stateOf(node: Element | null): string {
 }
 
 /** A terminal or a code editor takes keys through a field that nobody sees. */
-function drawsElsewhere(node: Element | null): boolean {
+export function drawsElsewhere(node: Element | null): boolean {
   if (!node || node === document.body) return false;
   if (node.localName === 'canvas' || Reflect.get(node, 'editContext')) return true;
   const [, , width, height] = frameOf(node);

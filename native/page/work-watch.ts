@@ -1,7 +1,8 @@
-// The only code in the page's own world: no other world sees its timers and promises. It runs before
-// the page's scripts, adds no name, and later calls no built-in that they could have replaced.
+// What the page's scripts wait for: timers, frames and answers.
 /* eslint-disable @typescript-eslint/unbound-method */
+import { noteArrival, noteParsed } from './canvas-watch.ts';
 import { ASK, DEBOUNCE_MS, LONGEST_PAUSE_MS, TELL } from './work-channel.ts';
+import { type Callable, getterOf, wrap } from './wrap.ts';
 
 /** A timer that has set itself again this often, or for longer than a pause, is a clock or a poll. */
 const MOST_ROUNDS = 3;
@@ -33,8 +34,6 @@ interface Failures {
   gap: number;
 }
 
-type Callable = (...args: unknown[]) => unknown;
-
 const { apply } = Reflect;
 const { stringify } = JSON;
 const { create } = Object;
@@ -44,9 +43,9 @@ const { then } = Promise.prototype;
 const { addEventListener: listen, dispatchEvent: dispatch } = EventTarget.prototype;
 const [Address, Message, Sent] = [URL, CustomEvent, Request];
 const now = performance.now.bind(performance);
-const getterOf = (owner: object): Callable =>
-  Reflect.getOwnPropertyDescriptor(owner, 'status')?.get as Callable;
-const [fetchStatus, xhrStatus] = [getterOf(Response.prototype), getterOf(XMLHttpRequest.prototype)];
+const fetchStatus = getterOf(Response.prototype, 'status');
+const xhrStatus = getterOf(XMLHttpRequest.prototype, 'status');
+const xhrBody = getterOf(XMLHttpRequest.prototype, 'response');
 const kindOf = (callback: unknown): string =>
   apply(slice, apply(toString, callback, []), [0, KIND_LENGTH]);
 const table = <Value>(): Record<string, Value> => create(null) as Record<string, Value>;
@@ -65,19 +64,6 @@ let lastFailure: Failures | undefined;
 let typedAt = -Infinity;
 let inputs = 0;
 let serial = 0;
-
-function wrap(
-  owner: object,
-  name: string,
-  around: (call: () => unknown, self: unknown, args: unknown[]) => unknown,
-): void {
-  const original: unknown = Reflect.get(owner, name);
-  if (typeof original !== 'function') return;
-  const wrapped = new Proxy(original as Callable, {
-    apply: (target, self, args: unknown[]) => around(() => apply(target, self, args), self, args),
-  });
-  Reflect.set(owner, name, wrapped);
-}
 
 function addressOf(given: unknown): string {
   try {
@@ -181,20 +167,23 @@ wrap(window, 'fetch', (call, _self, args) => {
   });
 });
 for (const name of ['json', 'text', 'blob', 'arrayBuffer', 'bytes', 'formData'])
-  wrap(Response.prototype, name, (call, self) =>
-    until(call(), list(bodies, (self as Response).url)),
-  );
+  wrap(Response.prototype, name, (call, self) => {
+    const end = list(bodies, (self as Response).url);
+    return until(call(), (body) => (end(), (name === 'json' ? noteParsed : noteArrival)(body)));
+  });
 
 const opened = new WeakMap<object, string>();
 const [addressFor, keepAddress] = [opened.get.bind(opened), opened.set.bind(opened)];
-function noteHeaders(request: XMLHttpRequest): void {
+function noteState(request: XMLHttpRequest): void {
+  if (request.readyState === 4)
+    (request.responseType === 'json' ? noteParsed : noteArrival)(apply(xhrBody, request, []));
   if (request.readyState === 2)
     noteAnswer(addressFor(request) ?? '', apply(xhrStatus, request, []));
 }
 wrap(XMLHttpRequest.prototype, 'open', (call, self, args) => {
   const result = call();
   if (addressFor(self as object) === undefined)
-    apply(listen, self, ['readystatechange', () => noteHeaders(self as XMLHttpRequest)]);
+    apply(listen, self, ['readystatechange', () => noteState(self as XMLHttpRequest)]);
   keepAddress(self as object, addressOf(args[1]));
   return result;
 });

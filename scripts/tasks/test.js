@@ -1,9 +1,13 @@
+import { existsSync, rmSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { ensureBrowser } from '../setup/browser.js';
 import { ensureBuilt } from '../setup/build.js';
 import { openDisplay } from '../setup/display.js';
 import { electronProblem } from '../setup/electron.js';
-import { runTool, SetupError } from '../setup/run.js';
+import { readJson, ROOT, runTool, SetupError } from '../setup/run.js';
 import { ensureAdb, ensureFfmpeg, ensureOkHttp, ensureTeamTools } from '../setup/test-tools.js';
+
+const VITEST_RESULTS = join(ROOT, 'node_modules', '.vite', 'results.json');
 
 /**
  * Says that some tests cannot run. Only CI forbids that.
@@ -34,7 +38,19 @@ async function vitest() {
     REINS_TEST_NO_TEAM: team.problem,
     REINS_TEST_WEED: team.weed,
   };
-  return (await runTool('vitest', ['run'], { env })) && !forbidden.includes(true);
+  const reporters = ['--reporter=default', '--reporter=json', `--outputFile=${VITEST_RESULTS}`];
+  rmSync(VITEST_RESULTS, { force: true });
+  return (await runTool('vitest', ['run', ...reporters], { env })) && !forbidden.includes(true);
+}
+
+/** A log that is cut to its end still says what failed. */
+function printVitestFailures() {
+  for (const file of existsSync(VITEST_RESULTS) ? readJson(VITEST_RESULTS).testResults : []) {
+    if (file.status !== 'failed') continue;
+    console.log(`FAILED  ${relative(ROOT, file.name)} ${file.message.slice(0, 200)}`);
+    for (const { status, title, failureMessages } of file.assertionResults)
+      if (status === 'failed') console.log(`  ${title}: ${failureMessages[0].slice(0, 200)}`);
+  }
 }
 
 /** @param {string[]} args */
@@ -102,6 +118,7 @@ export async function test(names) {
       `${passed ? 'passed' : 'FAILED'}  ${name.padEnd(10)} ${seconds.toFixed(1).padStart(6)} s`,
     );
   }
+  if (results.some(({ name, passed }) => name === 'vitest' && !passed)) printVitestFailures();
   return results.every(({ passed }) => passed);
 }
 

@@ -8,7 +8,7 @@ import {
   firefox,
   webkit,
 } from 'playwright';
-import workWatch from 'virtual:page-watch';
+import pageWatch from 'virtual:page-watch';
 import type { Target } from '../../project/target.ts';
 import { UserError } from '../../base/errors.ts';
 import type { Engine } from '../../language/scenario/settings.ts';
@@ -123,7 +123,7 @@ export class WebBackend implements Backend {
     );
     if (clock) await own?.clock.setSystemTime(instantOf(clock, target.browser.timezone));
     // After the clock, whose timers take the place of the browser's.
-    await context.addInitScript(workWatch);
+    await context.addInitScript(pageWatch);
     await driver.setMocks(target.network ? mocks : []);
     await context.newPage();
     return driver;

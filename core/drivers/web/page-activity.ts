@@ -21,6 +21,8 @@ export class PageActivity {
   readonly #requests: OpenRequests;
   readonly #patience = new Patience();
   readonly #motion = new Patience();
+  /** The refs of the alerts and toasts that showed before the answer. They only say that the app is busy. */
+  readonly #early = new Set<string>();
 
   constructor(requests: OpenRequests) {
     this.#requests = requests;
@@ -29,6 +31,7 @@ export class PageActivity {
   noteInput(): void {
     this.#patience.restart();
     this.#motion.restart();
+    this.#early.clear();
   }
 
   async of({ reader }: Tab, purpose: QuietPurpose, patience: number): Promise<Activity> {
@@ -36,7 +39,7 @@ export class PageActivity {
     const loadPatience = Math.min(LIMITS[purpose].loadSeconds, patience);
     // While another page is on its way, this one answers nothing.
     const first = requests.activity({ patience, loadPatience, bodies: [] });
-    if (first.open.length > 0) return first;
+    if (first.open.length > 0 && (purpose !== 'judge' || requests.isNavigating)) return first;
 
     const { changes } = requests;
     const work = await Promise.race([reader.work(), delay(ANSWER_MS, undefined, { ref: false })]);
@@ -58,6 +61,11 @@ export class PageActivity {
     );
     const motion = this.#motion.sift(motions, LONGEST_PAUSE_MS / 1000);
     const open = [...second.open, ...own.open, ...motion.open];
+    // Only the page knows, at the very moment of the reading, whether it has had its answers.
+    const asked = work?.flatMap((document) => [...document.requests, ...document.bodies]);
+    if (asked?.some((url) => requests.holdsUp(url)))
+      for (const { alerts, notices } of work ?? [])
+        for (const ref of [...alerts, ...notices]) this.#early.add(ref);
     // While the page is busy, a toast may only say so.
     const raised = work?.flatMap(({ alerts, notices }) => [
       ...alerts,
@@ -66,7 +74,8 @@ export class PageActivity {
     return {
       open,
       overdue: [...first.overdue, ...second.overdue, ...own.overdue],
-      raised: second.open.length > 0 ? undefined : raised,
+      raised: second.open.length > 0 ? undefined : raised?.filter((ref) => !this.#early.has(ref)),
+      unanswered: second.unanswered,
       retried: work?.find(({ retried }) => retried)?.retried ?? undefined,
     };
   }

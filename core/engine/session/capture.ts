@@ -16,7 +16,7 @@ export async function readMasked(
   masker: Masker,
   mustBeWhole: boolean,
 ): Promise<ReturnType<Masker['screen']>> {
-  const screen = masker.screen(await app.snapshot({ inView: !mustBeWhole }));
+  const screen = masker.screen(await app.snapshot({ inView: !mustBeWhole, drawn: true }));
   // A secret out of view would have the whole container around it blacked out.
   return screen.tree.partial && screen.blackOut.length > 0 ? readMasked(app, masker, true) : screen;
 }

@@ -36,6 +36,8 @@ export interface UiElement {
   accepts?: InputKind;
   /** What a device's field holds. Its `value` may be a description or a placeholder. */
   entered?: string;
+  /** The lines that a canvas may show. They decide on blacking it out, and are never stored. */
+  drawn?: string[];
   focused?: boolean;
   /**
    * Depth of the deepest ancestor shared with the element before this one. It lets `near` see

@@ -20,4 +20,6 @@ export interface SnapshotQuery {
   hiddenFields?: boolean;
   /** Allows a partial snapshot that holds what is in or near the viewport. */
   inView?: boolean;
+  /** Gives each canvas the text that it may show. */
+  drawn?: boolean;
 }

@@ -35,6 +35,8 @@ export interface ReachOptions {
   purpose: 'act' | 'look';
   /** From the element's corner. Without it, any visible point will do. */
   at?: [number, number];
+  /** What found the element. One that has come to stand for another row is not scrolled to. */
+  selector?: Selector;
 }
 
 export type Reach =
@@ -75,6 +77,8 @@ export interface Activity {
   overdue: string[];
   /** An address that keeps giving a server error, and that the app is going to ask for again. */
   retried?: string;
+  /** A write that the last action asked for, and that has no answer yet. It is no long poll. */
+  unanswered?: string;
   /** The refs of what is in the alerts and toasts that the last input raised. Unknown while an answer is awaited. */
   raised?: string[];
 }

@@ -65,6 +65,15 @@ test('masks credential fields, and blacks out only what shows a secret', () => {
   expect(blackOut).toEqual(['e0', 'e1', 'e4']);
 });
 
+test('blacks out a picture that is named by a secret or listed, and a QR code beside a secret', () => {
+  const blackOut = (masker, ...nodes) => masker.screen(treeOf(nodes).snapshot).blackOut;
+  const [code, logo] = ['Scan this QR code', 'Logo'].map((label) => ({ role: 'img', label }));
+  expect(blackOut(knowing('hunter22'), code, logo)).toEqual([]);
+  expect(blackOut(knowing('hunter22'), code, logo, text('hunter22'))).toEqual(['e2', 'e0']);
+  expect(blackOut(knowing('hunter22'), logo, { role: 'img', label: 'hunter22' })).toEqual(['e1']);
+  expect(blackOut(new Masker({ labels: ['Logo'] }), code, logo)).toEqual(['e1']);
+});
+
 test('masks a secret that the cut of a label splits', () => {
   const innerText = `${'x'.repeat(195)}hunter22`;
   const [element] = treeOf([

@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 import * as fc from 'fast-check';
 import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
-import { html } from '../../fixtures/http.ts';
+import { html, json } from '../../fixtures/http.ts';
 import { filesIn, greysIn, rowsIn } from '../../fixtures/outputs.ts';
 import { runYaml, scenarioOf } from '../../fixtures/run-steps.ts';
 import { tempFolder } from '../../fixtures/temp-folder.ts';
@@ -181,6 +181,80 @@ describe.skipIf(process.env.REINS_TEST_NO_FFMPEG)('pictures and videos', () => {
     const early = files.get('00-test/step0/before.jpeg');
     expect(greysIn(early, inside(200)).every(isBlack)).toBe(true);
     expect(greysIn(early, inside(300)).every(showsText)).toBe(true);
+  });
+
+  describe('of a canvas', () => {
+    const SHEET = `const sheet = new OffscreenCanvas(3000, 40), glyphs = sheet.getContext('2d'); glyphs.font = pen.font;
+      for (let code = 33; code < 127; code++) glyphs.fillText(String.fromCharCode(code), code * 20, 30);
+      const spell = (text) => [...text].forEach((one, at) => pen.drawImage(sheet, one.charCodeAt(0) * 20, 0, 20, 40, at * 20, 0, 20, 40));`;
+    const TEXT = `(await (await fetch('/text')).json()).line`;
+    const TAP = () => '- tap: { label: Go }';
+
+    test.each([
+      ['written on it', `b.onclick = async () => pen.fillText(${TEXT}, 0, 30)`, TAP],
+      [
+        'written letter by letter',
+        `b.onclick = async () => [...${TEXT}].forEach((one, at) => pen.fillText(one, at * 20, 30))`,
+        TAP,
+      ],
+      [
+        'copied from one out of sight',
+        `b.onclick = async () => { const back = c.cloneNode(), hidden = back.getContext('2d'); hidden.font = pen.font;
+          hidden.fillText(${TEXT}, 0, 30); pen.drawImage(back, 0, 0) }`,
+        TAP,
+      ],
+      ['spelled from a sheet of glyphs', `${SHEET} b.onclick = async () => spell(${TEXT})`, TAP],
+      [
+        'spelled from messages',
+        `${SHEET} b.onclick = () => new EventSource('/events').onmessage = ({ data }) => spell(data)`,
+        TAP,
+      ],
+      [
+        'typed through a field that nobody sees',
+        `${SHEET} let line = ''; c.onclick = () => t.focus(); t.onkeydown = (event) => { event.preventDefault(); if (event.key.length === 1) spell(line += event.key) }`,
+        (text) => `- tap: { css: canvas }\n- type: { text: ${text} }`,
+      ],
+    ])(
+      'show black where a secret is %s, and ordinary text as it is',
+      async (_name, script, stepsOf) => {
+        const lastPicture = async (line) => {
+          const backend = web.serve({
+            '/': `<canvas id=c width=400 height=40 style="${box(200)}"></canvas><button id=b>Go</button><textarea id=t style="opacity: 0"></textarea>
+            <script>const pen = c.getContext('2d'); pen.font = '30px monospace'; ${script}</script>`,
+            '/text': json({ line }),
+            '/events': html(`data: ${line}\n\n`, { 'content-type': 'text/event-stream' }),
+          });
+          const settings = { keep: 'all', secrets: ['KEY'], environment: { KEY: TOKEN } };
+          const { files, failures } = await runYaml(
+            scenarioOf([stepsOf(line), PAUSE]),
+            backend,
+            settings,
+          );
+          expect(failures).toEqual([null]);
+          const trees = [...files].filter(([name]) => name.endsWith('elements.json'));
+          expect(trees.filter(([, tree]) => tree.includes(line))).toEqual([]);
+          const [, picture] = [...files].findLast(([name]) => name.endsWith('after.jpeg'));
+          return greysIn(picture, inside(200))[0];
+        };
+        expect(isBlack(await lastPicture(TOKEN))).toBe(true);
+        expect(showsText(await lastPicture('Order-7f3a9c21e5'))).toBe(true);
+      },
+    );
+
+    test('show black, as its video does, where a secret stands before it is recognised', async () => {
+      const backend = web.serve({
+        ...pages,
+        '/': `${pages['/'].replace(`<p style="${box(200)}">`, '<p hidden>')}<canvas id=c width=400 height=40 style="${box(200)}"></canvas>
+          <script>const pen = c.getContext('2d'); pen.font = '30px monospace'; pen.fillText('${TOKEN}', 0, 30)</script>`,
+      });
+      const steps = [PAUSE, '- { tap: { label: Go }, capture: video }'];
+      const { files } = await runYaml(scenarioOf(steps), backend, { keep: 'all' });
+      const frames = greysIn(files.get('00-test/scenario.mp4'), inside(200));
+      expect([frames.some(showsText), frames.some(isBlack)]).toEqual([false, true]);
+      expect(greysIn(files.get('00-test/step0/before.jpeg'), inside(200)).every(isBlack)).toBe(
+        true,
+      );
+    });
   });
 
   test('a video with a credential that only a later scenario reveals is withdrawn', async () => {

@@ -103,6 +103,32 @@ describe('what is not there is judged once the app is quiet', () => {
     expect(await failure(200)).toBeNull();
   });
 
+  test.each([
+    ['a POST', `await ${POST}`],
+    ['a POST after a read', `await fetch('/'); await ${POST}`],
+    [
+      'a PUT after a write',
+      `await fetch('/', { method: 'POST' }); await fetch('/save', { method: 'PUT' })`,
+    ],
+  ])('%s with no answer at the timeout has no outcome yet', async (_name, script) => {
+    const failure = async (answer, steps) =>
+      (await run({ '/': saving(script), '/save': answer }, steps, { timeout: 0.6 })).failure;
+    expect(await failure(never, [SAVE, NO_ALERT])).toContain(`${web.url}save has no answer after`);
+    expect(await failure(json({}), [SAVE, NO_ALERT])).toBeNull();
+  });
+
+  test.each([
+    ['the load', `${saving('')}<script>${POST}</script>`],
+    ['a sign-in', saving(`await fetch('/', { method: 'POST' }); ${POST}`)],
+    ['a tap', saving(`fetch('/save?poll', { method: 'POST' })`)],
+  ])('a long poll by POST that %s starts is only named', async (_name, page) => {
+    const { failure, steps } = await run({ '/': page, '/save': never }, [SAVE, NO_ALERT], {
+      timeout: 0.6,
+    });
+    expect(failure).toBeNull();
+    expect(steps[1].warnings.join()).toContain('had not ended');
+  });
+
   test('an app that is still retrying at the timeout has no outcome yet', async () => {
     const script = `for (let n = 0; n < 6; n++) { if ((await ${POST}).ok) return;
       await new Promise((go) => setTimeout(go, 900 * 2 ** n)) } ${ALERT}`;

@@ -71,6 +71,19 @@ describe('a press reaches only an element that still fits', () => {
       expect(await web.run(page, steps.join('\n'), { keep })).toBeNull();
   });
 
+  test('a node that has come to stand for another row is not scrolled to', async () => {
+    const page = `<p style="height: 3000px">Top</p><button id=b>Order 9</button>
+      <script>onkeydown = ({ key }) => (b.textContent = 'Order ' + key)</script>`;
+    const session = await web.open(page);
+    const [app, selector] = [session.app(), { label: 'Order 9' }];
+    const { ref } = (await app.snapshot({ only: [selector] })).elements.at(-1);
+    const reachAfter = async (press) => {
+      await session.execute({ press });
+      return (await app.reach(ref, { purpose: 'act', selector })).state;
+    };
+    expect([await reachAfter('5'), await reachAfter('9')]).toEqual(['offscreen', 'ready']);
+  });
+
   test('what keeps turning into another row is never pressed', async () => {
     const page = rows('pointerover').replace('{ once: true }', '{}');
     const keys = `cleanup: [{ on: always, steps: [{ assert: [{ title: { equals: '' } }] }] }]`;

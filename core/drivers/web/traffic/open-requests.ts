@@ -2,6 +2,7 @@
 import type { Frame, Page, Request, Response } from 'playwright';
 import { LONGEST_PAUSE_MS } from '../../../../native/page/work-channel.ts';
 import type { Activity } from '../../../language/steps/app.ts';
+import { isWrite } from '../../patience.ts';
 import type { PageGroup } from '../page-group.ts';
 
 const AWAITED_TYPES = ['document', 'script', 'stylesheet', 'xhr', 'fetch', 'ping'];
@@ -22,6 +23,8 @@ interface Sent {
   kind: Kind;
   frame: Frame | undefined;
   isRead: boolean;
+  /** The last action asked for this write, so the app has not responded before it is answered. */
+  isOrdered: boolean;
   isFetch: boolean;
   isAnswered: boolean;
   counts: boolean;
@@ -62,6 +65,7 @@ export class OpenRequests {
   readonly #workers = new Set<string>();
   #inputAt = -Infinity;
   #writtenAt = -Infinity;
+  #isWrittenSinceInput = false;
   #isAfterLoad = true;
 
   constructor(context: PageGroup) {
@@ -76,7 +80,10 @@ export class OpenRequests {
   noteInput(kind: 'action' | 'load' | 'end'): void {
     this.#inputAt = performance.now();
     this.#repeats.clear();
-    if (kind !== 'end') this.#isAfterLoad = kind === 'load';
+    if (kind === 'end') return;
+    this.#isAfterLoad = kind === 'load';
+    this.#isWrittenSinceInput = false;
+    for (const sent of this.#open.values()) sent.isOrdered = false;
   }
 
   /** The page that asks for a shared worker's script never hears its answer. */
@@ -94,6 +101,15 @@ export class OpenRequests {
     return this.#to(url).some(({ isAnswered }) => !isAnswered);
   }
 
+  /** Whether the app waits for an answer from that address, as it does not for a poll or a stream. */
+  holdsUp(url: string): boolean {
+    return this.#to(url).some(({ counts }) => counts) || (/^https?:/.test(url) && !this.knows(url));
+  }
+
+  get isNavigating(): boolean {
+    return this.#open.keys().some((request) => request.isNavigationRequest());
+  }
+
   knows(url: string): boolean {
     return this.#to(url).length > 0 || LONG_POLL.test(url);
   }
@@ -102,6 +118,7 @@ export class OpenRequests {
     const activity: Activity = { open: [], overdue: [] };
     for (const sent of this.#open.values()) {
       const { name, kind, urls, counts, isFetch, isAnswered, isRead } = sent;
+      if (sent.isOrdered && !isAnswered) activity.unanswered ??= name;
       if (!counts || (isFetch && isAnswered && !bodies.includes(urls[1]))) continue;
       const seconds = (performance.now() - kind.since) / 1000;
       if (seconds >= patience) {
@@ -135,6 +152,14 @@ export class OpenRequests {
     kind.isFromLoad = type !== 'document' && (this.#isAfterLoad || (goesOn && kind.isFromLoad));
     if (kind.since < this.#inputAt || now - kind.endedAt > LONGEST_PAUSE_MS)
       kind.since = goesOn && kind.isFromLoad ? kind.since : now;
+    // A long poll may be a POST too, but is not the first write that an action sends.
+    const isFirst = !this.#isWrittenSinceInput && kind.open === 0 && !kind.isFromLoad;
+    const isOrdered =
+      !isAside &&
+      type !== 'ping' &&
+      !this.#isAfterLoad &&
+      isWrite(`${method} ${url}`) &&
+      (isFirst || method !== 'POST');
     kind.open++;
 
     let first = request;
@@ -145,6 +170,7 @@ export class OpenRequests {
       kind,
       frame: frameOf(request),
       isRead,
+      isOrdered,
       isFetch: type === 'fetch',
       isAnswered: false,
       counts: !isAside,
@@ -192,7 +218,10 @@ export class OpenRequests {
     sent.kind.wasAnswered = status < 400;
     sent.kind.endedAt = performance.now();
     if (sent.counts) this.changes++;
-    if (sent.counts && !sent.isRead) this.#writtenAt = performance.now();
+    if (sent.counts && !sent.isRead) {
+      this.#writtenAt = performance.now();
+      this.#isWrittenSinceInput = true;
+    }
     if (STREAM_TYPE.test(response.headers()['content-type'] ?? '')) sent.counts = false;
     if (request.isNavigationRequest() && sent.frame && (status < 300 || status >= 400))
       this.#arriving.set(sent.frame, request);

@@ -13,6 +13,7 @@ import { isCredential, isSecretCookie, isTelling } from './credential-values.ts'
 import { Headers } from './headers.ts';
 import type { Masked } from './masked.ts';
 import { NamedValues } from './named-values.ts';
+import { drawnLines, isPicture, isQrCode } from './pictures.ts';
 import { CREDENTIAL_SHAPES, SHORTEST_SAFE_SECRET, unescaped } from './secret-patterns.ts';
 import { shownCredentials } from './shown-values.ts';
 import { type Search, type Span, Vault } from './vault.ts';
@@ -104,8 +105,8 @@ export class Masker {
 
   /** Whether the value of this element, and what is typed into it, is masked. */
   hides(element: UiElement): boolean {
-    const { labels = [], unmaskSecureFields, unmaskCredentialNames } = this.#rules;
-    if (namesOf(element).some((name) => labels.includes(name))) return true;
+    const { unmaskSecureFields, unmaskCredentialNames } = this.#rules;
+    if (this.#isListed(element)) return true;
     if (element.traits.includes('secureTextField')) {
       if (!unmaskSecureFields) return true;
       // Its markup says `password` whatever it is for.
@@ -182,7 +183,9 @@ export class Masker {
   #maskElement(element: UiElement): Masked<UiElement> {
     const { ref, parent, role, traits, label, innerText, entered } = element;
     this.#noticeElement(element);
-    const masked = { ...this.data(element), ref, parent, role, traits };
+    const { drawn, ...stored } = element;
+    const masked = { ...this.data<UiElement>(stored), ref, parent, role, traits };
+    if (drawn) drawnLines.set(masked, drawn);
     const isHidden = this.hides(element);
     if (isHidden && element.value && element.value === (entered ?? element.value))
       masked.value = REDACTED;
@@ -206,14 +209,23 @@ export class Masker {
       elements.map((element) => this.#maskElement(element));
     const { known } = this;
     this.#noticeShown(elements);
+    // A line may name a credential that the rest of the screen shows too.
+    for (const { drawn } of elements) drawn?.forEach(this.text);
     let masked = maskAll();
     if (this.known !== known) masked = maskAll();
-    const differs = (field: 'value' | 'text' | 'innerText'): UiElement[] =>
+    const differs = (field: 'value' | 'text' | 'innerText' | 'label'): UiElement[] =>
       elements.filter((element, at) => element[field] !== masked[at]?.[field]);
     const holders = differs('innerText');
     const holdsOneBelow = new Set(holders.map(({ parent }) => parent));
     const innermost = holders.filter(({ ref }) => !holdsOneBelow.has(ref));
     const shown = new Set([...differs('value'), ...differs('text'), ...innermost]);
+    const named = new Set(differs('label'));
+    for (const picture of elements.filter(isPicture)) {
+      // Beside a secret, a QR code is that secret for a camera.
+      const isCode = shown.size > 0 && isQrCode(picture);
+      const isDrawn = picture.drawn?.some((line) => this.text(line) !== line);
+      if (isCode || isDrawn || named.has(picture) || this.#isListed(picture)) shown.add(picture);
+    }
     return {
       tree: { ...this.data({ viewport, url, title, withinByFrame, partial }), elements: masked },
       blackOut: [...shown].map(({ ref }) => ref),
@@ -236,6 +248,10 @@ export class Masker {
   /** A file that is no text cannot be searched, so it is given back only where a rule allows that. */
   opaque(content: Uint8Array): Masked<Uint8Array> | undefined {
     return this.#rules.unmaskDownloads ? (content as Masked<Uint8Array>) : undefined;
+  }
+
+  #isListed(element: UiElement): boolean {
+    return namesOf(element).some((name) => this.#rules.labels?.includes(name));
   }
 
   #note(values: string[]): void {

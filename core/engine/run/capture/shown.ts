@@ -2,6 +2,7 @@
 import type { Frame, Snapshot, UiElement } from '../../../language/element/element.ts';
 import { ElementTree } from '../../../language/element/tree.ts';
 import type { Masker } from '../../evidence/masking/masker.ts';
+import { drawnLines } from '../../evidence/masking/pictures.ts';
 
 /** No shorter value is learned by itself. */
 const SHORTEST = 4;
@@ -39,9 +40,9 @@ function textsOf(element: UiElement, tree: ElementTree): string[] {
       : wordsOf(innerText)
           .filter((word) => !below.has(word))
           .join(' ');
-  return [...new Set([text, value ?? '', entered ?? '', rest])].filter(
-    ({ length }) => length >= SHORTEST,
-  );
+  return [
+    ...new Set([text, value ?? '', entered ?? '', rest, ...(drawnLines.get(element) ?? [])]),
+  ].filter(({ length }) => length >= SHORTEST);
 }
 
 /** Where those texts show a secret that came after the first `since`. */

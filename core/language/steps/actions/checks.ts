@@ -126,7 +126,7 @@ async function awaitStillness({ app, screen }: StepContext): Promise<void> {
       previous = content;
       if (reads > 1) await app.changed();
     }
-    if (!busy && equalReads >= EQUAL_READS_TO_SETTLE) return undefined;
+    if (equalReads >= EQUAL_READS_TO_SETTLE) return busy;
     const fault = new UserError(
       `The screen is still changing${screen.waited}.`,
       'a wait `for` what comes last',

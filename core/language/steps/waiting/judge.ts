@@ -122,18 +122,22 @@ export async function awaitAssertions(
   };
 
   const awaitsQuiet = list.some(needsQuiet);
-  const beforeAnswer = new Set<string>();
+  // A request that was sent counts, whatever comes of it.
+  const needsOutcome = list
+    .filter(needsQuiet)
+    .some((entry) => !assertionNeeds(entry).includes('network'));
   await screen.poll(async (isLast) => {
-    const { busy, raised } = awaitsQuiet ? await screen.activity('judge', isLast) : {};
+    const { busy, raised } = awaitsQuiet
+      ? await screen.activity('judge', isLast, needsOutcome)
+      : {};
     const verdicts = await judgeAll(list, context);
     const unwanted = verdicts.flatMap(({ entry, tree }) =>
       mindsAlerts && saysNone(entry)
         ? selectorsOf([entry]).flatMap((selector) => findAll(tree, selector))
         : [],
     );
-    // An error that dismisses itself must not be waited out. What shows before the answer is no error.
-    if (!raised) for (const { ref } of unwanted) beforeAnswer.add(ref);
-    if (unwanted.some(({ ref }) => raised?.includes(ref) && !beforeAnswer.has(ref)))
+    // An error that dismisses itself must not be waited out.
+    if (unwanted.some(({ ref }) => raised?.includes(ref)))
       throw await failure(
         verdicts,
         '',

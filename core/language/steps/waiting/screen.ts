@@ -99,17 +99,27 @@ export class Screen {
     }
   }
 
-  /** One look at whether the app is quiet. At the last, whatever is still open is only named. */
+  /**
+   * One look at whether the app is quiet. At the last, whatever is still open is only named, unless
+   * it is sure to end and `needsOutcome`: what the app shows then is not known yet.
+   */
   async activity(
     purpose: QuietPurpose,
     isLast: boolean,
+    needsOutcome = purpose === 'judge',
   ): Promise<{ busy?: Unmet; raised?: string[] }> {
     const { patience, onWarning } = this.#options;
-    const { open, overdue, raised, retried } = await this.#app.activity(purpose, patience);
-    // Unlike a long poll, this will end, and what the app shows then is not known yet.
-    if (retried && purpose === 'judge') {
-      const fault = `${retried} keeps giving a server error, and the app is still trying again${this.waited}.`;
-      return { busy: new Unmet('the app to stop retrying', () => new UserError(fault)), raised };
+    const activity = await this.#app.activity(purpose, patience);
+    const { open, overdue, raised, retried, unanswered } = activity;
+    const fault =
+      retried && purpose === 'judge'
+        ? `${retried} keeps giving a server error, and the app is still trying again${this.waited}.`
+        : unanswered &&
+          needsOutcome &&
+          `${unanswered} has no answer${this.waited}, so its outcome is not known.`;
+    if (fault) {
+      const explain = (): UserError => new UserError(fault, 'a longer timeout');
+      return { busy: new Unmet('the app to be quiet', explain), raised };
     }
     const givenUp = new Set(isLast ? [...overdue, ...open] : overdue);
     for (const name of purpose === 'draw' ? [] : givenUp)
@@ -186,9 +196,9 @@ export class Screen {
     if (!isEnabled(element) && !force && !needs.disabledWillDo) {
       return this.unfit(element, 'is disabled', 'add the step that enables it, or force: true');
     }
-    const reach = await this.#app.reach(element.ref, { purpose: 'act', at: needs.at });
+    const selector = this.#finders.get(element.ref)?.at(-1) ?? {};
+    const reach = await this.#app.reach(element.ref, { purpose: 'act', at: needs.at, selector });
     if (reach.state === 'ready' || (reach.state === 'covered' && (force || needs.coveredWillDo))) {
-      const selector = this.#finders.get(element.ref)?.at(-1) ?? {};
       const coveredWillDo = force || needs.coveredWillDo === true;
       const target = { element, selector, point: reach.point, coveredWillDo };
       if (!(await onAimed?.(target))) return target;
