@@ -7,6 +7,8 @@ import { wordsOf } from '../../base/wording.ts';
 
 const COMPARED_LENGTH = 120;
 const LEAST_LIKENESS = 0.2;
+/** A slip may change one letter in so many. */
+const LETTERS_PER_SLIP = 4;
 
 /** From 0 to 1, ignoring letter case. Holding the other text counts for more than its length. */
 export function likeness(wanted: string, seen: string | null | undefined): number {
@@ -21,9 +23,16 @@ export function likeness(wanted: string, seen: string | null | undefined): numbe
 
 /** The elements that come closest to a selector that matches nothing, best first. */
 export function nearestElements(tree: ElementTree, selector: Selector, limit = 5): UiElement[] {
-  const listed = tree.elements.filter((element) => !element.unlisted);
+  const isWanted = (wrapper: UiElement): boolean =>
+    wrapper.role === selector.role || mayBeMeant(tree, wrapper, selector);
+  const listed = tree.elements.filter(
+    (element) => !element.unlisted && (!isWrapper(tree, element) || isWanted(element)),
+  );
   const alike = listed
-    .map((element) => ({ element, score: scoreAgainst(element, selector) }))
+    .map((element) => ({
+      element,
+      score: scoreAgainst(element, selector) + Number(mayBeMeant(tree, element, selector)),
+    }))
     .filter(({ score }) => score >= LEAST_LIKENESS)
     .sort((a, b) => b.score - a.score)
     .map(({ element }) => element);
@@ -34,6 +43,60 @@ export function nearestElements(tree: ElementTree, selector: Selector, limit = 5
     listed.filter(({ text }) => text),
   ];
   return choices.find((choice) => choice.length > 0)?.slice(0, limit) ?? [];
+}
+
+/** Its label is only the text of several things in it, run together, as a form's is. */
+export function isWrapper(tree: ElementTree, element: UiElement): boolean {
+  const { label, text } = element;
+  if (!label || text || isActionable(element)) return false;
+  const parts = tree.childrenOf(element).flatMap((child) => child.label || []);
+  return parts.some((part) => part !== label && label.includes(part));
+}
+
+/** Whether one of its names is the selector's, respelled, shortened or extended. */
+export function mayBeMeant(tree: ElementTree, element: UiElement, selector: Selector): boolean {
+  const { identifier, label, value, text, attributes } = element;
+  const fits = (wanted: Selector['id'][], seen: (string | null | undefined)[], test = isVariant) =>
+    wanted
+      .flatMap((entry) => entry ?? [])
+      .some((name) => seen.some((field) => field && test(wordsIn(name), wordsIn(field))));
+  const words = [selector.label, selector.labelMatches, selector.text];
+  const ids = [selector.id, selector.idMatches, selector.css];
+  // A container's id often starts those of its controls, as `signin` does `signin.submit`.
+  const isContainer = !isActionable(element) && tree.childrenOf(element).length > 0;
+  return (
+    fits(ids, [identifier, attributes.id], isContainer ? isRespelled : isVariant) ||
+    fits([selector.css], [attributes.class]) ||
+    fits([selector.value], [value]) ||
+    fits(words, [label, text], isWrapper(tree, element) ? isRespelled : isVariant) ||
+    (isNamedIn(selector.id, element) && fits([selector.id], [label], isMostOf))
+  );
+}
+
+const wordsIn = (name: string): string[] => wordsOf(name.slice(0, COMPARED_LENGTH));
+
+/** Words that both have do not count: `signin.email` is no slip for `signin.submit`. */
+function isRespelled(a: string[], b: string[]): boolean {
+  const [own, other] = [without(a, b).join(''), without(b, a).join('')];
+  const letters = (word: string): string => [...word].sort().join('');
+  const slips = distance(own, other);
+  const isSwap = slips <= 2 && letters(own) === letters(other);
+  return a.length > 0 && (isSwap || slips <= Math.max(own.length, other.length) / LETTERS_PER_SLIP);
+}
+
+/** Also with a few words more or fewer, but not a sentence that mentions it. */
+function isVariant(a: string[], b: string[]): boolean {
+  const [short, long] = a.length < b.length ? [a, b] : [b, a];
+  const isExtended = without(short, long).length === 0 && long.length <= 2 * short.length;
+  return (a.length > 0 && isExtended) || isRespelled(a, b);
+}
+
+function isMostOf(whole: string[], part: string[]): boolean {
+  return 2 * part.join('').length > whole.join('').length;
+}
+
+function without(words: string[], others: string[]): string[] {
+  return words.filter((word) => !others.includes(word));
 }
 
 /** An id is often made of its control's label, which outlasts a renaming. */

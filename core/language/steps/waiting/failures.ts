@@ -1,9 +1,9 @@
-import { type Conceal, describeInPlace } from '../../element/describe.ts';
+import { type Conceal, describeElement, describeInPlace } from '../../element/describe.ts';
 import type { UiElement } from '../../element/element.ts';
 import { UserError } from '../../../base/errors.ts';
 import { inlineYaml } from '../../element/inline-yaml.ts';
 import { findAll } from '../../element/match.ts';
-import { nearestElements } from '../../element/nearest.ts';
+import { isWrapper, mayBeMeant, nearestElements } from '../../element/nearest.ts';
 import { rankSelectors } from '../../element/ranking/rank.ts';
 import type { Selector } from '../../element/selector.ts';
 import type { ElementTree } from '../../element/tree.ts';
@@ -25,7 +25,7 @@ export function missingFailure(selector: Selector, scene: FailureScene): UserErr
   const lostScope = [within, near].find((scope) => scope && findAll(tree, scope).length === 0);
   if (lostScope) {
     const scope = `Nothing matches its scope ${inlineYaml(lostScope)}${waited}.`;
-    return withNearest(scope, nearestElements(tree, lostScope), scene);
+    return withNearest(scope, lostScope, scene);
   }
   const unpicked = findAll(tree, { ...own, within, near });
   if (index !== undefined && unpicked.length > 0) {
@@ -37,7 +37,7 @@ export function missingFailure(selector: Selector, scene: FailureScene): UserErr
   const isHtmlId =
     own.id !== undefined && tree.elements.some(({ attributes }) => attributes.id === own.id);
   const note = isHtmlId ? ' `id` reads the test id, not the HTML id; see app.idAttribute.' : '';
-  return withNearest(`No element matches${waited}.${note}`, nearestElements(tree, own), scene);
+  return withNearest(`No element matches${waited}.${note}`, own, scene);
 }
 
 export function ambiguousFailure(
@@ -55,22 +55,42 @@ export function ambiguousFailure(
   );
 }
 
-function withNearest(headline: string, nearest: UiElement[], scene: FailureScene): UserError {
+function withNearest(headline: string, selector: Selector, scene: FailureScene): UserError {
+  const { tree, conceal } = scene;
+  const nearest = nearestElements(tree, selector);
   const [first] = nearest;
   if (!first) return new UserError(`${headline} The screen is empty.`);
-  const [closest] = rankSelectors(scene.tree, first, { conceal: scene.conceal });
-  const suggestion = closest && inlineYaml(mapStrings(asLiteral(closest.selector), scene.conceal));
-  const scrolls = scene.tree.elements.some(
+  const [closest] = mayBeMeant(tree, first, selector)
+    ? rankSelectors(tree, first, { conceal })
+    : [];
+  const suggestion = closest && inlineYaml(mapStrings(asLiteral(closest.selector), conceal));
+  const scrolls = tree.elements.some(
     ({ attributes }) => attributes.package && attributes.scrollable,
   );
   const below = scrolls
     ? '. Android lists only what is in view, so a row further down needs a `scroll` step'
     : '';
   return new UserError(
-    [`${headline} Nearest:`, ...listed(nearest, scene)].join('\n'),
-    suggestion &&
-      `${suggestion} if you meant the first, or a longer timeout if it is still to come${below}`,
+    [`${headline} Nearest:`, ...nearestLines(nearest, scene)].join('\n'),
+    `${suggestion ? `${suggestion} if you meant the first, or ` : ''}a longer timeout if it is still to come${below}`,
   );
+}
+
+/** A container's text is given only where nothing else tells two lines apart. */
+function nearestLines(nearest: UiElement[], { tree, conceal }: FailureScene): string[] {
+  const names = nearest.map((one) =>
+    describeElement(
+      one.identifier && isWrapper(tree, one) ? { ...one, label: null } : one,
+      conceal,
+    ),
+  );
+  return nearest.map((element, at) => {
+    const name = names[at]!;
+    if (names.indexOf(name) !== names.lastIndexOf(name))
+      return `  ${describeInPlace(tree, element, conceal)}`;
+    const container = tree.ancestorsOf(element).find(({ identifier }) => identifier);
+    return container ? `  ${name}  in ${container.identifier}` : `  ${name}`;
+  });
 }
 
 function listed(elements: UiElement[], { tree, conceal }: FailureScene): string[] {
