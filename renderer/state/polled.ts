@@ -1,7 +1,7 @@
 import { useCallback, useEffect, useState } from 'react';
 import { type Answer, useHistory } from './calls.ts';
 
-/** For what others change. `ask` needs `useCallback`. */
+/** For what others change. A failed call keeps the last value. `ask` needs `useCallback`. */
 export function usePolled<Value>(ask: () => Promise<Value>, everyMs = 1000): Answer<Value> {
   const [round, setRound] = useState(0);
   // eslint-disable-next-line react-hooks/exhaustive-deps -- A new round is the reason to ask again.
@@ -10,5 +10,7 @@ export function usePolled<Value>(ask: () => Promise<Value>, everyMs = 1000): Ans
     const timer = answer.outdated ? undefined : setTimeout(() => setRound(round + 1), everyMs);
     return () => clearTimeout(timer);
   }, [answer.outdated, round, everyMs]);
-  return answer;
+  const [last, setLast] = useState(answer.value);
+  if (!answer.fault && answer.value !== last) setLast(answer.value);
+  return answer.fault ? { ...answer, value: last } : answer;
 }

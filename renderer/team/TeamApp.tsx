@@ -41,7 +41,7 @@ useView.subscribe(
 
 export function TeamApp(): ReactNode {
   const { value: me, fault } = usePolled(whoAmI, 30_000);
-  if (!me) return fault && <Halted title="The server does not answer" fault={fault} />;
+  if (!me || fault) return fault && <Halted title="The server does not answer" fault={fault} />;
   if (!me.login) return <SignIn way={me.signIn} />;
   const org = me.orgs.find(({ name }) => name === (chosenOrg || name));
   if (!org)

@@ -164,3 +164,26 @@ test('a pulled cable loses no step, and a saved hierarchy opens with no device',
   await dump.getByRole('button', { name: 'Close' }).click();
   await expect(studio.steps).toHaveCount(2);
 });
+
+test('the list of devices outlasts a call that fails @browser-only', async ({ studio, tools }) => {
+  await tools.android.plug();
+  await studio.launch([], tools.env);
+  const { page } = studio;
+  let [isBroken, spoilt] = [false, 0];
+  await page.routeWebSocket(/./, (socket) => {
+    const server = socket.connectToServer();
+    socket.onMessage((message) => {
+      const spoils = isBroken && message.includes('devices/list');
+      spoilt += Number(spoils);
+      server.send(spoils ? String(message).replace('devices/list', 'devices/none') : message);
+    });
+  });
+  await page.reload();
+  await page.getByRole('radio', { name: 'Android or iOS app' }).click();
+  await expect(page.getByRole('radio', { name: /Pixel 9/ })).toBeVisible();
+  isBroken = true;
+  // The second is sent only once the first has failed.
+  await expect.poll(() => spoilt).toBeGreaterThan(1);
+  await expect(page.getByRole('radio', { name: /Pixel 9/ })).toBeVisible();
+  await expect(page.getByText('Looking for devices')).toBeHidden();
+});
