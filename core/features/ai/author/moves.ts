@@ -6,7 +6,7 @@ import { VERBS } from '../../../language/steps/short-forms.ts';
 
 export const KEYS = ['Enter', 'Escape', 'Tab', 'Backspace', 'ArrowDown', 'ArrowUp'];
 /** The steps that are open to models, and a few variations on them. */
-const ACTS = new Map<string, { note?: string; step(sel: Selector, text: string): Step }>([
+const ACTS = new Map<string, { note?: string; step?(sel: Selector, text: string): Step }>([
   ...VERBS.flatMap(({ forModels, verb, step }) =>
     forModels ? [[forModels.verb ?? verb, { note: forModels.note, step }] as const] : [],
   ),
@@ -29,10 +29,8 @@ const ACTS = new Map<string, { note?: string; step(sel: Selector, text: string):
     { note: 'from that ref', step: (on) => ({ swipe: { on, direction: 'up', amount: 0.5 } }) },
   ],
   ['scrollUp', { step: (on) => ({ swipe: { on, direction: 'down', amount: 0.5 } }) }],
-  [
-    'wait',
-    { note: 'until the screen changes', step: () => ({ wait: { until: 'screenChanged' } }) },
-  ],
+  // It is never written into the scenario, so it has no step.
+  ['wait', { note: 'until the screen changes' }],
 ]);
 
 export const ACTS_HELP = [...ACTS]
@@ -88,5 +86,5 @@ export type Check = z.output<typeof check>;
 
 /** `text` is as a scenario spells it. */
 export function stepFor(verb: string, sel: Selector, text: string): Step {
-  return ACTS.get(verb)?.step(sel, text) ?? {};
+  return ACTS.get(verb)?.step?.(sel, text) ?? {};
 }
