@@ -81,12 +81,19 @@ export function MomentList(props: Props): ReactNode {
         aria-label="Steps of the run"
         onKeyDown={(event) => walkRows(event)?.click()}
       >
-        <li>
-          <RequestLines requests={atLaunch} onOpen={onRequest} />
-        </li>
+        {atLaunch.length > 0 && (
+          <>
+            <li className="eyebrow">Requests as the app opened</li>
+            <li>
+              <RequestLines requests={atLaunch} onOpen={onRequest} />
+            </li>
+          </>
+        )}
         {runsOf(entries, ({ section }) => section).map(([section, inside], key) => (
           <Fragment key={key}>
-            {(key > 0 || section !== 'Steps') && <li className="eyebrow">{section}</li>}
+            {section && (key > 0 || atLaunch.length > 0 || section !== 'Steps') && (
+              <li className="eyebrow">{section}</li>
+            )}
             {grouped(inside, 0)}
           </Fragment>
         ))}

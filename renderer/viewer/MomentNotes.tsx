@@ -51,7 +51,11 @@ export function MomentNotes(props: Props): ReactNode {
   }));
   const trace = activity.trace?.map(({ name, begin, durationMs }, key) => ({
     row: (
-      <Message key={key} entry={{ level: 'info', text: `${begin}  ${name}  ${durationMs} ms` }} />
+      <Message key={key} entry={{ level: 'info', text: name }}>
+        <span className="figure" title={begin}>
+          {`took ${duration(durationMs / 1000)} · from ${(Date.parse(begin) / 1000 - start).toFixed(2)} s`}
+        </span>
+      </Message>
     ),
   }));
   const from = moment.step?.started_at ?? Infinity;

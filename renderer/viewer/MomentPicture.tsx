@@ -40,7 +40,9 @@ export function MomentPicture({ approval, onEnlarge, ...props }: Props): ReactNo
           options={{
             before: 'Before',
             after: 'After',
-            ...(compared?.length && { baseline: 'Baseline' }),
+            ...(compared?.length && {
+              baseline: compared.some(({ visual }) => visual) ? 'Baseline' : 'Golden',
+            }),
             ...(video && { video: 'Video' }),
           }}
           onChange={(next) => setChoice({ of: moment, view: next })}

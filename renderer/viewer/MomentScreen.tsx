@@ -13,6 +13,8 @@ export interface ScreenProps {
   moment: Moment;
   /** Draws touches over every picture, and not only the one that they were aimed at. */
   touches: boolean | undefined;
+  /** Of the element that the expectation failed on. */
+  unmet?: Frame | null;
   /** Of the element that is pointed at in the list. */
   listed?: Frame;
 }
@@ -23,11 +25,11 @@ export function aimedSide({ step, before }: Moment): Side {
 }
 
 export function MomentScreen(props: ScreenProps & { side: Side; onClick?: () => void }): ReactNode {
-  const { run, scenario, moment, side, touches, listed, onClick } = props;
+  const { run, scenario, moment, side, touches, unmet, listed, onClick } = props;
   const { step, status } = moment;
   const viewport = useListedTree(run, moment.sizedBy?.[side])?.viewport ?? scenario.viewport;
   const isAimedAt = side === aimedSide(moment);
-  const outline = (frame: Frame | undefined, look: string): ReactNode =>
+  const outline = (frame: Frame | null | undefined, look: string): ReactNode =>
     frame &&
     viewport && <div className="outline" data-outline={look} style={placed(frame, viewport)} />;
   return (
@@ -43,6 +45,7 @@ export function MomentScreen(props: ScreenProps & { side: Side; onClick?: () => 
     >
       {(isAimedAt || status === 'failed') && outline(step?.fingerprint?.frame, status)}
       {(isAimedAt || touches) && step && viewport && <Touches step={step} viewport={viewport} />}
+      {side === 'after' && outline(unmet, 'failed')}
       {outline(listed, 'listed')}
     </Picture>
   );

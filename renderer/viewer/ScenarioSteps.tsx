@@ -39,7 +39,9 @@ export function ScenarioSteps({ remarks, ...props }: Props): ReactNode {
   const [playhead, setPlayhead] = useState<number>();
   const [listed, setListed] = useState<Frame>();
   const [tab, setTab] = useState<OpenTab>({ name: 'Step' });
-  const shared = { ...props, moment: moments[at]! };
+  const moment = moments[at]!;
+  const expectation = scenario.expect_results.findIndex((one) => one === moment.checks?.[0]);
+  const shared = { ...props, moment, unmet: activity.unmet?.[expectation] };
   const notices = [
     ...warnings,
     ...skipped_captures.map(({ kind, reason }) => `Not captured: ${kind}. ${reason}`),

@@ -36,7 +36,7 @@ export function TimeAxis({
     onChoose(
       Math.max(
         0,
-        moments.findLastIndex(({ step }) => step && step.started_at <= time),
+        moments.findLastIndex(({ startedAt = Infinity }) => startedAt <= time),
       ),
     );
   const lane = (
@@ -69,14 +69,14 @@ export function TimeAxis({
       <small>Steps</small>
       <div>
         {moments.map(
-          ({ step, status, title }, index) =>
-            step && (
+          ({ startedAt, seconds, status, title }, index) =>
+            startedAt !== undefined && (
               <i
                 key={index}
                 data-status={status}
                 data-current={index === at}
                 title={title}
-                style={span(step.started_at, step.duration_s)}
+                style={span(startedAt, seconds)}
                 onClick={() => onChoose(index)}
               />
             ),

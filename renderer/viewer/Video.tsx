@@ -5,6 +5,8 @@ import { Touches } from './Touches.tsx';
 
 /** How long a touch stays on the video after its step. */
 const TOUCH_LINGERS_S = 0.5;
+/** A video may show a change two frames early, and an input should start on the screen before it. */
+const LEAD_S = 0.2;
 /** A seek lands on a microsecond, which may be just short of the step's start. */
 const SEEK_ERROR_S = 0.001;
 
@@ -19,10 +21,13 @@ export function Video(props: ScreenProps & Playhead & { name: string }): ReactNo
   const { steps, viewport, started_at, video_anchor_s: anchor = started_at } = scenario;
   const touching = steps.filter(
     ({ started_at: from, duration_s }) =>
-      touches && from - SEEK_ERROR_S <= playhead && playhead <= from + duration_s + TOUCH_LINGERS_S,
+      touches &&
+      from - LEAD_S - SEEK_ERROR_S <= playhead &&
+      playhead <= from + duration_s + TOUCH_LINGERS_S,
   );
+  const at = moment.step?.actuations.length ? moment.step.started_at - LEAD_S : moment.startedAt;
   const player = (address: string): ReactNode => (
-    <Player address={address} anchor={anchor} at={moment.startedAt} onTime={onTime} />
+    <Player address={address} anchor={anchor} at={at} onTime={onTime} />
   );
   return (
     <Picture run={run} picture={name} caption="" viewport={viewport} media={player}>

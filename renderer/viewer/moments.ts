@@ -31,6 +31,7 @@ export interface Moment extends BySide {
   sizedBy?: BySide;
   /** Epoch seconds. */
   startedAt?: number;
+  seconds?: number;
   /** The element that it acted on or checked, in words. */
   target?: string;
   /** Its selector found nothing, or several elements. */
@@ -68,6 +69,7 @@ function stepMoments(scenario: ScenarioRecord): Moment[] {
       before: before ?? artifactName(scenario.steps[at - 1]?.artifacts ?? [], 'screenshot.after'),
       trees: { before: before && trees.get(before), after: tree },
       startedAt: step.started_at,
+      seconds: step.duration_s,
       target: fingerprint ? describeElement({ ...blankElement('', null), ...fingerprint }) : '',
       hasBrokenSelector: isBroken(step.culprit),
     };
@@ -82,6 +84,9 @@ export function momentsOf(scenario: ScenarioRecord): Moment[] {
   const firstCleanup = body.findIndex(({ step }) => step?.phase === 'cleanup');
   const cleanup = firstCleanup < 0 ? [] : body.splice(firstCleanup);
   const last = body.at(-1)?.step;
+  // It has no time of its own on record, so it gets what the steps and the cleanup leave.
+  const judgedFrom = last ? last.started_at + last.duration_s : scenario.started_at;
+  const judgedUntil = cleanup[0]?.startedAt ?? scenario.started_at + scenario.duration_s;
   const trees = { after: artifactName(artifacts, 'elements') };
   const end = { file, after: artifactName(artifacts, 'screenshot.after'), trees, sizedBy: trees };
   const moments: Moment[] = [
@@ -101,7 +106,8 @@ export function momentsOf(scenario: ScenarioRecord): Moment[] {
       reason: check.reason,
       checks: [check],
       alerts: scenario.expect_alerts,
-      startedAt: last && last.started_at + last.duration_s,
+      startedAt: judgedFrom,
+      seconds: Math.max(0, judgedUntil - judgedFrom),
       hasBrokenSelector: check.line === failure_line && isBroken(scenario.expect_culprit),
     })),
     ...cleanup,

@@ -1,6 +1,9 @@
 import { parse, stringify } from 'yaml';
 import { z } from 'zod';
-import type { Snapshot } from '../../language/element/element.ts';
+import type { Frame, Snapshot } from '../../language/element/element.ts';
+import { resolveOne } from '../../language/element/match.ts';
+import { ElementTree } from '../../language/element/tree.ts';
+import { type Assertion, assertionSelectors } from '../../language/steps/assertion.ts';
 import type { ExchangeRecord, ScenarioRecord } from '../../engine/evidence/manifest.ts';
 import { readRunFile, SCENARIOS_NAME } from '../../engine/evidence/run-folder.ts';
 import { artifactName } from './outcome.ts';
@@ -24,7 +27,10 @@ const snapshotOutline = z.looseObject({
   ),
 });
 
-async function readAs<Value>(
+const snapshotIn = (text: string): Snapshot =>
+  snapshotOutline.parse(JSON.parse(text)) as unknown as Snapshot;
+
+export async function readAs<Value>(
   directory: string,
   name: string | undefined,
   interpret: (text: string) => Value,
@@ -74,13 +80,36 @@ const traceOutline = z.array(
   z.object({ name: z.string(), begin: z.string(), durationMs: z.number() }),
 );
 
+/** The record of an expectation names no element, so its selector is tried on the stored screen. */
+async function readUnmet(
+  directory: string,
+  { expect_results: checks, artifacts }: ScenarioRecord,
+): Promise<(Frame | null)[] | undefined> {
+  if (checks.every(({ ok }) => ok)) return undefined;
+  return readAs(directory, artifactName(artifacts, 'elements'), (text) => {
+    const tree = new ElementTree(snapshotIn(text));
+    return checks.map(({ ok, kind, detail }) => {
+      try {
+        const sites = assertionSelectors(parse(detail.replace(kind, '$&:')) as Assertion);
+        const first = sites.find(({ path }) => !path.includes('exclude'));
+        const found = !ok && first && resolveOne(tree, first.selector);
+        return found && found.outcome === 'found' ? found.element.frame : null;
+      } catch {
+        // Masking may leave no YAML, and a plugin's assertion may be unknown here.
+        return null;
+      }
+    });
+  });
+}
+
 export async function readActivity(
   directory: string,
   scenario: ScenarioRecord,
 ): Promise<AppActivity> {
-  const [exchanges, messages, trace] = await Promise.all([
+  const [exchanges, messages, unmet, trace] = await Promise.all([
     readExchanges(directory, scenario),
     readMessages(directory, scenario),
+    readUnmet(directory, scenario),
     readAs(directory, artifactName(scenario.artifacts, 'appTrace'), (text) =>
       traceOutline.parse(JSON.parse(text)),
     ),
@@ -90,15 +119,11 @@ export async function readActivity(
     requestBody: requestBody && cut(requestBody, BODY_SHOWN),
     responseBody: responseBody && cut(responseBody, BODY_SHOWN),
   }));
-  return { requests, messages, trace };
+  return { requests, messages, trace, unmet };
 }
 
 export function readTree(directory: string, name: string): Promise<Snapshot | undefined> {
-  return readAs(
-    directory,
-    name,
-    (text) => snapshotOutline.parse(JSON.parse(text)) as unknown as Snapshot,
-  );
+  return readAs(directory, name, snapshotIn);
 }
 
 /** Each entry of `scenario.yaml` as a list of one, so that entries can be joined as text. */

@@ -33,6 +33,8 @@ export interface AppActivity {
   requests?: ExchangeRecord[];
   messages?: Message[];
   trace?: { name: string; begin: string; durationMs: number }[];
+  /** For each expectation, where the element stood that it failed on. */
+  unmet?: (Frame | null)[];
 }
 
 /** A tree as lines of text, a fraction of its size. */

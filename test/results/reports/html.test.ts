@@ -146,7 +146,10 @@ describe('the report of a real run', () => {
         await stepsOf(page).nth(index).click();
         await expect
           .poll(() => video.evaluate(({ currentTime }) => currentTime))
-          .toBeCloseTo(steps[index].started_at - video_anchor_s, 2);
+          .toBeCloseTo(
+            Math.max(0, steps[index].started_at - video_anchor_s - (index === 0 ? 0.2 : 0)),
+            2,
+          );
       }
       await expect(page.locator('video + .outlines .tap-point')).toHaveCount(1);
       await expect(video).toHaveJSProperty('paused', true);
