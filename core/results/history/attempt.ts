@@ -1,16 +1,13 @@
 // One stored attempt at a scenario, with its evidence read as the analyses need it.
-import { z } from 'zod';
 import type { Snapshot } from '../../language/element/element.ts';
 import { fixedPathRegex } from '../../language/element/ranking/volatility.ts';
 import type {
   Artifact,
   Culprit,
   ExchangeRecord,
-  FingerprintRecord,
   ScenarioRecord,
   StepRecord,
 } from '../../engine/evidence/manifest.ts';
-import { readRunFile } from '../../engine/evidence/run-folder.ts';
 import { artifactName } from '../reports/outcome.ts';
 import { readExchanges, readMessages, readTree } from '../reports/stored-evidence.ts';
 
@@ -92,22 +89,4 @@ export async function errorsOf({ directory, record }: Attempt): Promise<PageErro
 /** The same for an error in every run. */
 export function errorName({ text }: PageError): string {
   return text.replace(/https?:\S+|\w*\d\w*/g, '…');
-}
-
-const fingerprintsOutline = z.array(
-  z.looseObject({
-    selector: z.string(),
-    fingerprint: z.looseObject({ screen: z.looseObject({ elements: z.array(z.looseObject({})) }) }),
-  }),
-);
-
-export async function fingerprintsOf({ directory, record }: Attempt): Promise<FingerprintRecord[]> {
-  const name = artifactName(record.artifacts, 'fingerprints');
-  if (name === undefined) return [];
-  return readRunFile(directory, name)
-    .then(
-      (bytes) =>
-        fingerprintsOutline.parse(JSON.parse(bytes.toString())) as unknown as FingerprintRecord[],
-    )
-    .catch(() => []);
 }

@@ -1,6 +1,11 @@
 import { z } from 'zod';
-import type { FingerprintRecord, Manifest } from '../../engine/evidence/manifest.ts';
-import { readRunFile } from '../../engine/evidence/run-folder.ts';
+import type {
+  FingerprintRecord,
+  Manifest,
+  ScenarioRecord,
+} from '../../engine/evidence/manifest.ts';
+import { artifactName } from '../reports/outcome.ts';
+import { readAs } from '../reports/stored-evidence.ts';
 import { allAttempts } from './attempts.ts';
 import { pack } from './packing.ts';
 
@@ -25,24 +30,31 @@ const fileOutline = z.array(
   }),
 );
 
-/** Earlier attempts come first. A file that is missing or malformed holds none. */
+/** A file that is missing or malformed holds none. */
+export async function fingerprintsOf(
+  directory: string,
+  { artifacts }: ScenarioRecord,
+): Promise<FingerprintRecord[]> {
+  const records = await readAs(directory, artifactName(artifacts, 'fingerprints'), (text) => {
+    const stored: unknown = JSON.parse(text);
+    fileOutline.parse(stored);
+    return stored as FingerprintRecord[];
+  });
+  return records ?? [];
+}
+
+/** Earlier attempts come first. */
 export async function readFingerprints(
   manifest: Manifest,
   directory: string,
 ): Promise<PackedFingerprint[]> {
   const found: PackedFingerprint[] = [];
-  for (const { key, artifacts } of allAttempts(manifest)) {
-    for (const { name } of artifacts.filter(({ kind }) => kind === 'fingerprints')) {
-      const records = await readRecords(directory, name).catch(() => []);
-      for (const { selector, occurrence, picture, fingerprint } of records)
-        found.push({ key, selector, occurrence, picture, packed: pack(fingerprint) });
-    }
+  for (const attempt of allAttempts(manifest)) {
+    for (const { selector, occurrence, picture, fingerprint } of await fingerprintsOf(
+      directory,
+      attempt,
+    ))
+      found.push({ key: attempt.key, selector, occurrence, picture, packed: pack(fingerprint) });
   }
   return found;
-}
-
-async function readRecords(directory: string, name: string): Promise<FingerprintRecord[]> {
-  const records: unknown = JSON.parse((await readRunFile(directory, name)).toString());
-  fileOutline.parse(records);
-  return records as FingerprintRecord[];
 }

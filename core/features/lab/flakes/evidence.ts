@@ -7,11 +7,11 @@ import {
   errorsOf,
   type FailedPart,
   failedPart,
-  fingerprintsOf,
   type PageError,
   requestsOf,
   treeOf,
 } from '../../../results/history/attempt.ts';
+import { fingerprintsOf } from '../../../results/history/fingerprint-files.ts';
 
 const RESULTS_SEARCHED = 500;
 const MOST_OF_A_KIND = 12;
@@ -50,7 +50,7 @@ export async function samplesOf(series: Series, history: History): Promise<Sampl
       const [requests, errors, fingerprints] = await Promise.all([
         requestsOf(attempt),
         errorsOf(attempt),
-        fingerprintsOf(attempt),
+        fingerprintsOf(attempt.directory, attempt.record),
       ]);
       samples.push({
         ...attempt,
