@@ -20,6 +20,9 @@ export abstract class WithoutBrowser {
   readonly attributeOf = lacking;
   readonly takeFileChooser = lacking;
   readonly setFiles = lacking;
+  readonly dropFiles = lacking;
+  readonly selectableText = lacking;
+  readonly selectRange = lacking;
   readonly downloads = lacking;
   readonly setMocks = lacking;
   readonly observe = lacking;
@@ -55,7 +58,7 @@ export abstract class WithoutBrowser {
 
   async fenceIn(): Promise<void> {}
 
-  async listensToKeys(): Promise<boolean> {
-    return false;
+  async listenersOf(): Promise<string[]> {
+    return [];
   }
 }

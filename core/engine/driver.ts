@@ -67,6 +67,12 @@ export interface Pointed {
   cursor: string;
   /** The element that a wheel would scroll there, unless that is the whole screen. */
   scroller: string | undefined;
+  /** The page took the last turn of the wheel for itself, and nothing scrolled. */
+  tookWheel?: boolean;
+  /** Its document has changed since the last `grab`. */
+  hasReacted?: boolean;
+  /** The nodes around it, innermost first. */
+  around?: string[];
 }
 
 /** `act` and `look` find what a person means by pointing; `grab` and `drop`, by dragging. */
@@ -131,8 +137,8 @@ export interface Driver extends App {
   pointedAt(point: Point): Promise<Pointed | undefined>;
   /** Refs: of what a person means there, then of all else there. */
   pick(point: Point, purpose?: PickPurpose): Promise<string[]>;
-  /** Whether the field has a listener of its own for single keys. */
-  listensToKeys(ref: string): Promise<boolean>;
+  /** The types of the events that the element itself listens to. */
+  listenersOf(ref: string): Promise<string[]>;
   /** Reports a person's input in the app's own window, in order, until the driver closes. */
   observe(onInput: (observation: Promise<Observation>) => void): Promise<void>;
   /** Until it is called with undefined, a browser's tabs load only the addresses that it allows. */

@@ -28,6 +28,7 @@ export { fitOf } from './finds.ts';
 export { observe } from './observe.ts';
 export { pointedAt } from './pick.ts';
 export { expectPress, pressReceipt } from './press-receipt.ts';
+export { selectableText, selectRange } from './recording/selection.ts';
 export { nodeOf, setRefPrefix } from './refs.ts';
 export { expectText, isTextTaken } from './text-receipt.ts';
 

@@ -1,17 +1,15 @@
 // What a drag picks up and where it lands. By the drop, the page has often moved things about.
-import type { Frame, Point } from '../../core/language/element/element.ts';
+import type { Point } from '../../core/language/element/element.ts';
 import { holdsPoint } from '../../core/language/element/geometry.ts';
 import { frameOf, lineageOf, nodesAt } from './dom.ts';
 import { pickAt } from './pick.ts';
+import { grabbed, noteGrab } from './recording/grab.ts';
 import { scanDocument } from './scan.ts';
-
-let grabbed: { node: Element; places: Map<Element, Frame>; scrolled: Point } | undefined;
 
 /** Like a pick. It also notes where everything stands, for the drop. */
 export function grabAt(point: Point, idAttribute: string): Element[] {
   const picked = pickAt(point, idAttribute, 'act');
-  const places = new Map(scanDocument(idAttribute).drawn.map(({ node }) => [node, frameOf(node)]));
-  grabbed = picked[0] && { node: picked[0], places, scrolled: { x: scrollX, y: scrollY } };
+  noteGrab(picked[0], scanDocument(idAttribute).drawn.map(({ node }) => node));
   return picked;
 }
 

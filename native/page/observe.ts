@@ -30,6 +30,7 @@ type PageInput =
       clicks?: number;
       modifiers?: ReturnType<typeof modifiersOf>;
       time?: number;
+      way?: Point[];
     }
   | { kind: 'wheel'; point: Point; by: Point }
   | { kind: 'choose'; ref: string; positions: number[] }
@@ -70,6 +71,7 @@ export function observe(idAttribute: string, binding: string): void {
   let hovered: string[] = [];
   let lastKind = '';
   let under: unknown;
+  let way: Point[] = [];
   let press:
     | {
         button: (typeof BUTTONS)[number];
@@ -90,7 +92,7 @@ export function observe(idAttribute: string, binding: string): void {
       input,
       outline: isMove ? outline : readOutline(),
       whole: isWhole
-        ? snapshotDocument({ idAttribute, css: [], refs: [...picks, ...hovered] })
+        ? snapshotDocument({ idAttribute, css: [], refs: [...picks, ...hovered], detail: true })
         : undefined,
       picks,
       pointed: 'point' in input ? pointedAt(input.point) : undefined,
@@ -109,12 +111,14 @@ export function observe(idAttribute: string, binding: string): void {
 
   on('pointermove', (event) => {
     const [node, point] = [event.composedPath()[0], pointOf(event)];
+    if (press?.isDown) way.push(point);
     if (press?.isDown || node === under) return;
     under = node;
     send({ kind: 'pointer', phase: 'move', point }, pickAt(point, idAttribute, 'act'));
   });
   on('pointerdown', (event) => {
     const [button, point, time] = [BUTTONS[event.button], pointOf(event), event.timeStamp];
+    way = [];
     const nodes = grabAt(point, idAttribute);
     if (!button || hasPicker(nodes[0])) return void (press = undefined);
     const isRepeat =
@@ -150,6 +154,7 @@ export function observe(idAttribute: string, binding: string): void {
           clicks,
           modifiers: modifiersOf(event, isMac),
           time: event.timeStamp,
+          way: way.map(({ x, y }) => ({ x: x - point.x, y: y - point.y })),
         },
         dropAt(point),
       );

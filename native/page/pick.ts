@@ -2,6 +2,8 @@ import type { Point } from '../../core/language/element/element.ts';
 import { centreOf } from '../../core/language/element/geometry.ts';
 import { drawnChildren, frameOf, lineageOf, nodesAt } from './dom.ts';
 import { inputKindOf, isEditableRegion } from './roles.ts';
+import { hasReacted } from './recording/grab.ts';
+import { wasWheelTaken } from './recording/wheel.ts';
 import { refOf } from './refs.ts';
 import { isListed } from './scan.ts';
 import { isPortal, type Portal, portalOf } from './snapshot.ts';
@@ -70,6 +72,9 @@ export interface Pointed {
   ref: string;
   cursor: string;
   scroller: string | undefined;
+  tookWheel: boolean;
+  hasReacted: boolean;
+  around: string[];
   portal: Portal | undefined;
 }
 
@@ -81,6 +86,9 @@ export function pointedAt(point: Point): Pointed | undefined {
     ref: refOf(node),
     cursor: cursorOver(node),
     scroller: scroller && refOf(scroller),
+    hasReacted: hasReacted(),
+    tookWheel: wasWheelTaken(),
+    around: lineageOf(node).filter((one) => !one.matches('html, body')).map(refOf),
     portal: isPortal(node) ? portalOf(node) : undefined,
   };
 }

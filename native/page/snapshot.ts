@@ -14,6 +14,7 @@ import { linesOn } from './canvas-text.ts';
 import { focusedNode, frameOf } from './dom.ts';
 import { LiveElement, roundedFrame } from './live-element.ts';
 import { type FrameQuery, narrowWalk } from './narrow-walk.ts';
+import { detailOf, shapesOf } from './recording/detail.ts';
 import { nodeOf, refOf } from './refs.ts';
 import type { DocumentWork } from './rest.ts';
 import { type Drawn, scanDocument } from './scan.ts';
@@ -88,6 +89,7 @@ export function snapshotDocument(query: FrameQuery): FrameSnapshot {
     };
     element.branchDepth = sharedDepth(ordered[at - 1], entry);
     if (entry.node === focus) element.focused = true;
+    if (query.detail && full.has(entry)) element.detail = detailOf(entry.node, refs.includes(element.ref));
     if (query.drawn && entry.node.localName === 'canvas') element.drawn = linesOn(entry.node);
     return element;
   });
@@ -100,6 +102,7 @@ export function snapshotDocument(query: FrameQuery): FrameSnapshot {
     portals: ordered
       .filter(({ node }) => isPortal(node))
       .map(({ node, depth }) => portalOf(node, depth)),
+    ...(query.detail && !only && { shapes: shapesOf(drawn) }),
     ...(query.inView && along && { partial: true }),
     ...(!only && !near && { hidden: hiddenControls(undisplayed, idAttribute) }),
   };

@@ -12,6 +12,7 @@ import { baseName } from '../ui/format.ts';
 import { Menu, MenuGroup, MenuItem } from '../ui/Menu.tsx';
 import { useTyped } from '../yaml/typed.ts';
 import { YamlEditor } from '../yaml/YamlEditor.tsx';
+import { AgreedChecks } from './AgreedChecks.tsx';
 import './flow.css';
 import { parsedFlow } from './parsed.ts';
 import { PlaybackBar } from './PlaybackBar.tsx';
@@ -33,10 +34,15 @@ export function FlowPane(): ReactNode {
         <div className="row flow-title">
           <ScenarioName fallback={baseName(flow.file)} position={flow.scenario} />
           {(flow.dirty || flow.isNew || typing) && <span className="badge">Unsaved</span>}
-          {flow.verified && !typing && (
-            <span className="badge good" title="This very text passed a replay from a clean state.">
+          {flow.proof === 'verified' && !typing && (
+            <span className="badge good" title="In a replay from a clean state, each recorded step did what it did in the recording.">
               <BadgeCheck />
               Verified
+            </span>
+          )}
+          {flow.proof === 'passed' && !typing && (
+            <span className="badge" title="This very text passed a replay from a clean state. It was not compared with a recording.">
+              Replays
             </span>
           )}
         </div>
@@ -61,6 +67,7 @@ export function FlowPane(): ReactNode {
         </Tabs.Content>
         <Problems />
         <Secrets />
+        <AgreedChecks />
         <PlaybackBar />
       </section>
     </Tabs.Root>

@@ -7,12 +7,15 @@ import { showRun } from '../state/view.ts';
 import { StatusIcon } from '../ui/StatusIcon.tsx';
 import { parsedFlow } from './parsed.ts';
 
-function summary({ status, purpose, next, failure }: PlaybackView, total: number): string {
+function summary({ status, purpose, next, failure, trying }: PlaybackView, total: number): string {
   if (status === 'running') {
     const verb = purpose === 'verify' ? 'Verifying' : 'Running';
+    if (trying !== undefined) return `Verifying step ${trying + 1} in another way`;
     if (total === 0) return 'Opening the app';
     return `${verb} step ${Math.min(next + 1, total)} of ${total}`;
   }
+  if (failure?.difference)
+    return `${status === 'passed' ? 'Passed, but' : 'Failed:'} step ${(failure.index ?? 0) + 1} differs`;
   if (status === 'failed')
     return failure?.index == null ? 'Failed' : `Failed at step ${failure.index + 1}`;
   if (next < total) return `Paused before step ${next + 1}`;

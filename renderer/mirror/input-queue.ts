@@ -2,6 +2,7 @@
 import { create } from 'zustand';
 import type { MirrorInput } from '../../core/features/record/studio/calls.ts';
 import type { OpenPicker } from '../../core/features/record/studio/inspection.ts';
+import type { Point } from '../../core/language/element/element.ts';
 import type { Fault } from '../../core/services/studio/calls/state.ts';
 import { api } from '../host/host.ts';
 import { devicePlatform } from '../start/target.ts';
@@ -24,6 +25,9 @@ export const useResponse = create<Response>(() => ({
   fault: null,
   isPending: false,
 }));
+
+/** Moves beyond this many would make the app trail the hand. */
+const LONGEST_BACKLOG = 30;
 
 const waiting: MirrorInput[] = [];
 
@@ -48,10 +52,21 @@ export function send(input: MirrorInput): void {
     last.by = { x: last.by.x + input.by.x, y: last.by.y + input.by.y };
     return;
   }
-  // A device replays a press by its times, so it needs the moves that were made while held.
-  const isStroke = input.kind === 'pointer' && input.button && devicePlatform(useStudio.getState());
+  // The way of a drag may be a drawing, and a device replays a press by its times.
+  const isStroke =
+    input.kind === 'pointer' &&
+    input.button &&
+    (waiting.length < LONGEST_BACKLOG || devicePlatform(useStudio.getState()));
   if (isMove(input) && isMove(last) && !isStroke) waiting.pop();
   if (!isMove(input)) useResponse.setState({ fault: null, isPending: true });
   waiting.push(input);
   void inputSent();
+}
+
+export function drop(point: Point, files: File[]): void {
+  useResponse.setState({ fault: null, isPending: true });
+  inputSent()
+    .then(() => api.mirror.drop({ point, files }))
+    .catch((error: unknown) => useResponse.setState({ fault: faultOf(error) }))
+    .finally(() => useResponse.setState({ isPending: false }));
 }

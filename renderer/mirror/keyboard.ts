@@ -4,6 +4,9 @@ import { isMac } from '../host/host.ts';
 import { hover } from '../inspector/store.ts';
 import { send } from './input-queue.ts';
 
+/** The app has a clipboard of its own, which is newer than the desktop's until the focus leaves. */
+let hasCopied = false;
+
 /** For the unseen text area that takes the keys, pastes and composed text meant for the app. */
 export const APP_KEYS: ComponentProps<'textarea'> = {
   onKeyDown(event) {
@@ -12,8 +15,10 @@ export const APP_KEYS: ComponentProps<'textarea'> = {
     const input = meaningOfKey(event.nativeEvent, isMac);
     if (!input) return;
     event.preventDefault();
+    if (input.kind === 'press' && /^ControlOrMeta\+[CX]$/.test(input.keys)) hasCopied = true;
     send(input);
   },
+  onBlur: () => (hasCopied = false),
   onKeyUp(event) {
     if (event.key !== 'Alt') return;
     event.preventDefault();
@@ -22,7 +27,8 @@ export const APP_KEYS: ComponentProps<'textarea'> = {
   onPaste(event) {
     event.preventDefault();
     const text = event.clipboardData.getData('text/plain');
-    if (text) send({ kind: 'insert', text });
+    if (hasCopied) send({ kind: 'press', keys: 'ControlOrMeta+V' });
+    else if (text) send({ kind: 'insert', text });
   },
   onCompositionUpdate: ({ data }) => send({ kind: 'compose', text: data }),
   onCompositionEnd({ data, currentTarget }) {

@@ -7,7 +7,7 @@ import { hover, useInspector } from '../inspector/store.ts';
 import { devicePlatform } from '../start/target.ts';
 import { isFrozen, isRecording, useStudio } from '../state/studio.ts';
 import { pointIn } from '../ui/placement.ts';
-import { send, useResponse } from './input-queue.ts';
+import { drop, send, useResponse } from './input-queue.ts';
 import { pickAt, pointAt, useElementMenu } from './picking.ts';
 
 const BUTTONS = ['left', 'middle', 'right'] as const;
@@ -84,7 +84,18 @@ export function pointerHandlers(viewport: Size, takeFocus: () => void): Componen
         kind: 'wheel',
         point: pointOf(event),
         by: { x: event.deltaX * scale, y: event.deltaY * scale },
+        modifiers: modifiersOf(event, isMac),
       });
+    },
+    onDragOver(event) {
+      if (event.dataTransfer.types.includes('Files')) event.preventDefault();
+    },
+    onDrop(event) {
+      const [point, files] = [pointOf(event), [...event.dataTransfer.files]];
+      if (files.length === 0) return;
+      event.preventDefault();
+      event.stopPropagation();
+      drop(point, files);
     },
     onContextMenu: (event) => event.preventDefault(),
   };

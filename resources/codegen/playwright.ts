@@ -319,7 +319,7 @@ export async function dragBy(element: Locator, share: Point) {
 export async function dragOnto(
   source: Locator,
   goal: Locator,
-  how: { from?: Point; to?: Point; modifiers?: string[] } = {},
+  how: { from?: Point; to?: Point; via?: Point[]; modifiers?: string[] } = {},
 ) {
   const { mouse, keyboard } = source.page();
   const pointIn = async (element: Locator, at?: Point) => {
@@ -329,12 +329,57 @@ export async function dragOnto(
   const from = await pointIn(source, how.from);
   await source.hover({ position: how.from });
   for (const key of how.modifiers ?? []) await keyboard.down(key);
+  const corner = await pointIn(source, { x: 0, y: 0 });
+  // The drag may move the goal.
+  const known = how.to && (await goal.isVisible()) ? await pointIn(goal, how.to) : undefined;
   await mouse.down();
-  await mouse.move(from.x + 12, from.y, { steps: 4 });
-  const to = await pointIn(goal, how.to);
+  for (const { x, y } of how.via ?? []) await mouse.move(corner.x + x, corner.y + y, { steps: 2 });
+  if (!known) await mouse.move(from.x + 12, from.y, { steps: 4 });
+  const to = known ?? (await pointIn(goal, how.to));
   await mouse.move(to.x, to.y, { steps: 8 });
+  // A map glides on unless the pointer has rested.
+  if (known) await source.page().waitForTimeout(200);
   await mouse.up();
   for (const key of how.modifiers ?? []) await keyboard.up(key);
+}
+
+export async function turnWheel(
+  element: Locator,
+  by: Point,
+  how: { at?: Point; times?: number; modifiers?: string[] } = {},
+) {
+  const page = element.page();
+  await element.hover({ position: how.at, force: true });
+  for (const key of how.modifiers ?? []) await page.keyboard.down(key);
+  for (let turn = 0; turn < (how.times ?? 1); turn++) {
+    await page.mouse.wheel(by.x, by.y);
+    // A map ignores the wheel while it zooms.
+    await page.waitForTimeout(400);
+  }
+  for (const key of how.modifiers ?? []) await page.keyboard.up(key);
+}
+
+export async function selectText(
+  field: Locator,
+  wanted: { text?: string; index?: number; range?: number[] },
+) {
+  await field.focus();
+  await field.evaluate((node, { text = '', index = 0, range }) => {
+    const isField = node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement;
+    const whole = isField ? node.value : node.textContent;
+    let start = -1;
+    for (let count = 0; !range && count <= index; count++)
+      if ((start = whole.indexOf(text, start + 1)) < 0) throw new Error(`It does not hold ${text}.`);
+    const [from = 0, to = 0] = range ?? [start, start + text.length];
+    if (isField) return node.setSelectionRange(from, to);
+    const placeOf = (offset: number): [Node, number] => {
+      const walker = document.createTreeWalker(node, NodeFilter.SHOW_TEXT);
+      for (let part; (part = walker.nextNode() as Text | null); offset -= part.length)
+        if (offset <= part.length) return [part, offset];
+      return [node, node.childNodes.length];
+    };
+    getSelection()?.setBaseAndExtent(...placeOf(from), ...placeOf(to));
+  }, wanted);
 }
 
 /** Chromium only. */

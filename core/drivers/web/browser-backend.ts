@@ -30,6 +30,7 @@ const ALWAYS: Capability[] = [
   'options',
   'css',
   'attributes',
+  'selection',
   'tabs',
   'files',
   'dialogs',

@@ -9,6 +9,7 @@ import type {
   QuietPurpose,
   Receipt,
   KeyAction,
+  Modifier,
   PointerAction,
   Reach,
   ReachOptions,
@@ -33,7 +34,7 @@ import { Network } from './traffic/network.ts';
 import { OpenRequests } from './traffic/open-requests.ts';
 import { PageActivity } from './page-activity.ts';
 import { watchPage } from './page-events.ts';
-import { CHOOSER_REF, PageFiles, refuseSeveral } from './page-files.ts';
+import { CHOOSER_REF, dropFiles, PageFiles, refuseSeveral } from './page-files.ts';
 import type { PageGroup } from './page-group.ts';
 import { streamFrames } from './screencast.ts';
 import { readSignedIn, seedSessionStorage, type SignedIn } from './signed-in.ts';
@@ -158,11 +159,11 @@ export class BrowserDriver implements Driver {
     return list ?? { multiple: false, options: [] };
   }
 
-  async listensToKeys(ref: string): Promise<boolean> {
+  async listenersOf(ref: string): Promise<string[]> {
     const types = await this.#read(({ agents }) =>
       unlessGone(() => agents.of(ref).through((link) => link.listenersOf(ref))),
     );
-    return types?.includes('keyup') ?? false;
+    return types ?? [];
   }
 
   screenshot(blackOut: string[], format: Picture['format'] = 'jpeg'): Promise<Picture> {
@@ -177,8 +178,8 @@ export class BrowserDriver implements Driver {
     return this.#send((tab) => tab.touch(moments));
   }
 
-  scroll(from: Point, by: Point): Promise<void> {
-    return this.#send((tab) => tab.scroll(from, by));
+  scroll(from: Point, by: Point, modifiers?: Modifier[]): Promise<void> {
+    return this.#send((tab) => tab.scroll(from, by, modifiers));
   }
 
   keys(action: KeyAction): Promise<void> {
@@ -276,6 +277,23 @@ export class BrowserDriver implements Driver {
         if ((await this.attributeOf(ref, 'multiple')) === null) refuseSeveral(paths);
         await tab.agents.of(ref).through((link) => link.setFiles(ref, paths));
       }
+      await tab.settle();
+    });
+  }
+
+  dropFiles(point: Point, paths: string[]): Promise<void> {
+    return this.#send((tab) => dropFiles(tab, point, paths));
+  }
+
+  async selectableText(ref: string): Promise<string> {
+    const read = ({ agents }: Tab): Promise<string | undefined> =>
+      unlessGone(() => agents.of(ref).call('selectableText', ref));
+    return (await this.#read(read)) ?? '';
+  }
+
+  selectRange(ref: string, from: number, to: number): Promise<void> {
+    return this.#send(async (tab) => {
+      await tab.agents.of(ref).call('selectRange', ref, from, to);
       await tab.settle();
     });
   }

@@ -3,6 +3,8 @@ import type { FileChooser, Page } from 'playwright';
 import { UserError } from '../../base/errors.ts';
 import type { Download } from '../../language/steps/app.ts';
 import type { DriverEvent } from '../../engine/driver.ts';
+import type { Point } from '../../language/element/element.ts';
+import type { Tab } from './tab.ts';
 
 /** Names the chooser that opened last. Its input may be in no document, and so have no ref. */
 export const CHOOSER_REF = 'chooser';
@@ -45,6 +47,16 @@ export class PageFiles {
     return Promise.all(
       this.#finished.map(async ({ name, path }) => ({ name, content: await readFile(path) })),
     );
+  }
+}
+
+export async function dropFiles(tab: Tab, point: Point, files: string[]): Promise<void> {
+  if (!tab.session) throw new UserError('Dropping files needs a Chromium-based browser.');
+  const data = { items: [], files, dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'dragOver', 'drop'] as const) {
+    await tab.session.send('Input.dispatchDragEvent', { type, ...point, data });
+    // A page may put up the layer that takes the drop only as the files come.
+    await tab.settle();
   }
 }
 

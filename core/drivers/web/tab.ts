@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { CDPSession, Page, Response } from 'playwright';
 import type { Point, UiElement } from '../../language/element/element.ts';
 import { UserError } from '../../base/errors.ts';
-import type { KeyAction, PointerAction } from '../../language/steps/app.ts';
+import type { KeyAction, Modifier, PointerAction } from '../../language/steps/app.ts';
 import type { Picture } from '../../engine/driver.ts';
 import { isolatedLink, portableLink } from './agent/agent-link.ts';
 import { keyFailure, lostBrowser, navigationFailure } from './failures.ts';
@@ -95,9 +95,12 @@ export class Tab {
     await this.settle();
   }
 
-  async scroll(from: Point, by: Point): Promise<void> {
+  async scroll(from: Point, by: Point, modifiers: Modifier[] = []): Promise<void> {
+    const { keyboard, mouse } = this.page;
     await this.pointer([{ phase: 'move', point: from }]);
-    await this.page.mouse.wheel(by.x, by.y);
+    for (const key of modifiers) await keyboard.down(key);
+    await mouse.wheel(by.x, by.y);
+    for (const key of modifiers) await keyboard.up(key);
     // The compositor scrolls first; the page hears of it, and redraws its rows, a frame later.
     await this.settle();
     await this.settle();

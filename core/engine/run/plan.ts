@@ -5,7 +5,7 @@ import type { ConfigSource, GoalOutcome, Manifest, RunKind, Usage } from '../evi
 import type { Masker } from '../evidence/masking/masker.ts';
 import type { LocatedStep, Scenario } from '../../language/scenario/scenario.ts';
 import type { Bindings } from '../session/bindings.ts';
-import type { Session, SessionOptions, StepResult } from '../session/session.ts';
+import type { Session, SessionOptions, StepOptions, StepResult } from '../session/session.ts';
 import type { Step } from '../../language/steps/step.ts';
 import type { Chaos } from './chaos.ts';
 import type { Remasking } from './capture/remasking.ts';
@@ -32,6 +32,12 @@ export interface GoalStep {
 export interface Explorer {
   usage?: Usage;
   pursue(goalStep: GoalStep): Promise<{ outcome: GoalOutcome; reason: string; checked: boolean }>;
+}
+
+/** Sees the app between a scenario's own steps. What it throws fails the scenario. */
+export interface StepWatcher extends Required<Pick<StepOptions, 'onAimed'>> {
+  beforeStep(position: number, step: Step, session: Session): Promise<void>;
+  afterSteps(session: Session): Promise<void>;
 }
 
 export interface RunPlan {
@@ -67,6 +73,7 @@ export interface RunPlan {
   touchMarkers?: boolean;
   chaos?: Chaos;
   probe?: SelectorProbe;
+  watcher?: StepWatcher;
   /** Without one, an `explore` step is refused. */
   explorer?: Explorer;
   /** By default each scenario gets a new session. */

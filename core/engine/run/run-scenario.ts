@@ -84,6 +84,7 @@ export class ScenarioRun {
       foundElements: this.#foundElements,
       worker,
       explorer: plan.explorer,
+      watcher: plan.watcher,
     });
   }
 
@@ -183,6 +184,7 @@ export class ScenarioRun {
         await (await session.addOn(name)).prepare(scenario, signal);
       await this.#steps.run(scenario.setup, { ...stage, phase: 'setup' });
       await this.#steps.run(scenario.steps, stage);
+      await plan.watcher?.afterSteps(session);
       await this.#steps.expect(scenario.expect, stage);
       await this.#letFinish(stage);
       this.#steps.leavePage(stage);

@@ -18,7 +18,7 @@ import type { Assertion } from '../../language/steps/assertion.ts';
 import { openStep, type Step } from '../../language/steps/step.ts';
 import type { FailedStep } from './clues.ts';
 import type { EvidenceFiles } from './capture/evidence-files.ts';
-import type { Explorer, Worker } from './plan.ts';
+import type { Explorer, StepWatcher, Worker } from './plan.ts';
 import {
   assertionRecord,
   epochSeconds,
@@ -61,6 +61,7 @@ export interface StepRunnerParts {
   foundElements: FoundElements;
   worker: Worker;
   explorer: Explorer | undefined;
+  watcher: StepWatcher | undefined;
 }
 
 /** Runs lists of steps, with their branches and interrupts, into a scenario's record. */
@@ -206,6 +207,8 @@ export class StepRunner {
     const interrupt = this.#interrupter(stage);
     if (!step.wait && !definition.nested) await interrupt();
 
+    const watcher = phase === 'steps' ? this.#parts.watcher : undefined;
+    if (position !== undefined) await watcher?.beforeStep(position, step, session);
     const index = this.#started++;
     const origin = this.#originOf(at, session);
     const watch = await evidence.watch(session, step, files.folderFor(index, step.name), origin);
@@ -224,7 +227,9 @@ export class StepRunner {
     const visit = foundElements.visit(step, session, phase, () => at);
     const result = await visit.execute({
       signal,
-      onAimed: watch.onAimed,
+      onAimed: watcher
+        ? async (aim) => (await watcher.onAimed(aim)) || ((await watch.onAimed?.(aim)) ?? false)
+        : watch.onAimed,
       onUnmet: isInterruptible(step) ? onUnmet : undefined,
     });
     const duration = secondsSince(started);

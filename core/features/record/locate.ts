@@ -29,7 +29,7 @@ export class Locator {
 
   async locate(ref: string | undefined): Promise<Located | undefined> {
     if (ref === undefined) return undefined;
-    const tree = new ElementTree(await this.#app.snapshot({ refs: [ref] }));
+    const tree = new ElementTree(await this.#app.snapshot({ refs: [ref], detail: true }));
     const element = tree.get(ref);
     return element && { tree, element, selectors: await this.rank(tree, element) };
   }

@@ -1,4 +1,4 @@
-import type { Dialog, Driver } from '../../engine/driver.ts';
+import type { Dialog, Driver, Picture } from '../../engine/driver.ts';
 import type { PointerInput, UserInput } from '../../engine/user-input.ts';
 import { credentialWord } from '../../language/element/credential.ts';
 import { blankElement } from '../../language/element/element.ts';
@@ -8,24 +8,27 @@ import type { Session } from '../../engine/session/session.ts';
 import { focusedElement } from '../../language/steps/app.ts';
 import { SYSTEM_ALERT } from '../../language/steps/device-control.ts';
 import { selectorIn } from '../../language/steps/schema/selector-schema.ts';
-import { type Step, stepSelectors } from '../../language/steps/step.ts';
+import { openStep, type Step, stepSelectors } from '../../language/steps/step.ts';
 import { asLiteral, secretToken } from '../../language/steps/schema/tokens.ts';
-import { Approach } from './approach.ts';
-import { selectionStep } from './field-edit.ts';
-import { answerSystemAlert, sendInput } from './input.ts';
-import { KeyRecorder } from './key-recorder.ts';
+import { Approach } from './input/approach.ts';
+import { selectionStep } from './input/field-edit.ts';
+import { answerSystemAlert, sendInput } from './send-input.ts';
+import { WheelRecorder } from './input/wheel-recorder.ts';
+import { type Entry, Journal } from './journal.ts';
+import { KeyRecorder } from './input/key-recorder.ts';
 import { Locator } from './locate.ts';
 import type { Offer } from './offers.ts';
-import { PointerRecorder } from './pointer-recorder.ts';
-import { inputSubject, type RecordingContext, subjectOf } from './recording-context.ts';
+import { PointerRecorder } from './input/pointer-recorder.ts';
+import { inputSubject, prepareInput, type RecordingContext, subjectOf } from './recording-context.ts';
 import type { SecretStore } from '../../services/studio/secret-store.ts';
 import { type RecordingSink, StepWriter } from './step-writer.ts';
 import { Suggestions } from './suggestions.ts';
-import { switchTo } from './tab-steps.ts';
+import { switchTo } from './input/tab-steps.ts';
 
 /** An alert that comes later than this came by itself, and a replay need not wait for it. */
 const ALERT_FOLLOWS_MS = 2000;
 const PROMPT_SECONDS = 10;
+const REQUEST_FOLLOWS_MS = 400;
 
 /**
  * Passes a person's input on to the app, and writes the steps that would do the same. It looks at
@@ -36,6 +39,9 @@ export class Recorder {
   readonly #context: RecordingContext;
   readonly #pointer: PointerRecorder;
   readonly #keys: KeyRecorder;
+  readonly #wheel: WheelRecorder;
+  /** The press on text that is under way, with how many steps there were before it. */
+  #onText: { from: number; clicks: number } | undefined;
   readonly #stopListening: () => void;
   /** The tab that a replay of the steps so far would be in. */
   #replayTab: Promise<number | undefined>;
@@ -47,10 +53,13 @@ export class Recorder {
     session: Session,
     secrets: SecretStore,
     sink: RecordingSink,
-    app: Driver = session.app(),
+    { app: observed, picture = () => undefined }: { app?: Driver; picture?: () => Picture | undefined } = {},
   ) {
+    const app = observed ?? session.app();
     const locator = new Locator(app, secrets.conceal);
-    const approach = new Approach(app, locator);
+    const approach = new Approach(app, locator, secrets);
+    const readsAhead = !observed && !app.device;
+    const journal = new Journal(session, { readsAhead, hovered: approach.revealed, picture });
     const suggestions = new Suggestions(
       session.app(),
       new Locator(session.app(), secrets.conceal),
@@ -61,53 +70,75 @@ export class Recorder {
       app,
       masker: session.masker,
       secrets,
-      steps: new StepWriter(sink),
+      steps: new StepWriter(sink, journal),
+      journal,
+      timeout: session.target.timeout,
       approach,
       locator,
       suggestions,
     };
     this.#pointer = new PointerRecorder(this.#context);
     this.#keys = new KeyRecorder(this.#context);
+    this.#wheel = new WheelRecorder(this.#context);
+    approach.onMove = () => journal.noteMove();
+    journal.onReading = (scene) => this.#pointer.reconsider(scene);
     // An app that is lost says so itself.
     this.#replayTab = this.#currentTab().catch(() => undefined);
     this.#stopListening = session.listen((event) => {
       if (event.type === 'dialog')
         this.#lastDialog = { at: performance.now(), message: event.dialog.message };
       if (event.type === 'downloaded') suggestions.noteDownload(event.name);
+      if (event.type === 'requestSent') this.#pointer.writeUnnoticed(REQUEST_FOLLOWS_MS);
       if (event.type !== 'request') return;
-      approach.noteResponse();
+      approach.noteResponse(event.durationMs);
       suggestions.noteRequest(event);
     });
   }
 
   /** One input at a time: the caller awaits each before it sends the next. */
   async handle(input: UserInput): Promise<void> {
-    const { app, approach, steps, suggestions } = this.#context;
-    if (input.kind === 'wheel') return approach.wheel(input.point, input.by);
-    if (input.kind !== 'pointer' || input.phase !== 'move') this.#lastInput = performance.now();
-    if (input.kind === 'pointer') return this.#handlePointer(input);
+    const { approach, journal } = this.#context;
+    const phase = input.kind === 'pointer' ? input.phase : undefined;
+    if (input.kind === 'pointer' && phase === 'move')
+      return input.button ? this.#pointer.move(input) : approach.move(input);
+    if (phase !== 'up') journal.noteInput();
+    await this.#record(input);
+    if (phase !== 'down') journal.watch();
+  }
+
+  async #record(input: UserInput): Promise<void> {
+    const { app, approach, steps } = this.#context;
+    if (input.kind !== 'wheel') this.#lastInput = performance.now();
+    if (input.kind === 'pointer') return input.phase === 'up' ? this.#release(input) : this.#press(input);
+    if (input.kind === 'wheel') return this.#wheel.turn(input);
     approach.noteOtherInput();
     if (input.kind === 'switchTab') {
       this.seal();
       approach.reset();
+      this.#context.journal.noteBefore(await app.snapshot({ detail: true }), true);
       return sendInput(app, input);
     }
     await this.#followTab();
+    this.#pointer.noteOtherInput();
     if ('text' in input || input.kind === 'press') return this.#keys.key(input);
 
-    this.#keys.endEdit();
+    this.#keys.leave();
+    if (input.kind === 'drop') {
+      const subject = await inputSubject((await app.pick(input.point))[0], this.#context);
+      await sendInput(app, input);
+      return subject?.write({ upload: { sel: subject.selector, files: asLiteral(input.names), drop: true } });
+    }
     if (input.kind === 'choose') return this.#choose(input.ref, input.positions);
     if (input.kind === 'setValue') {
       const subject = await inputSubject(input.ref, this.#context);
       await sendInput(app, input);
       return subject?.write(
         { fill: { into: subject.selector, text: input.value } },
-        `set ${input.ref}`,
+        { tag: `set ${input.ref}` },
       );
     }
-    suggestions.startFrom(new ElementTree(await app.snapshot()));
+    await prepareInput(this.#context);
     await sendInput(app, input);
-    approach.reset();
     if (input.kind === 'closeTab') this.#replayTab = Promise.resolve(await this.#currentTab());
     steps.append(this.#stepFor(input));
   }
@@ -116,7 +147,7 @@ export class Recorder {
   noteDialog(kind: Dialog['kind'], accept: boolean, text: string): void {
     const { steps } = this.#context;
     if (kind === 'alert' && this.#lastDialog.at - this.#lastInput > ALERT_FOLLOWS_MS) return;
-    this.#pointer.writeUnnoticedTap();
+    this.#pointer.writeUnnoticed();
     const { last } = steps;
     if (!last || last.dialog) {
       const outcome = 'A replay will dismiss it, as a step answers only one.';
@@ -133,8 +164,9 @@ export class Recorder {
   async noteUpload(names: string[]): Promise<void> {
     const { app, steps } = this.#context;
     const files = asLiteral(names);
-    this.#pointer.writeUnnoticedTap();
+    this.#pointer.writeUnnoticed();
     const tap = steps.last?.tap;
+    this.#context.journal.watch();
     if (tap) return steps.amend({ upload: { sel: selectorIn(tap), files } });
     const subject = await inputSubject((await focusedElement(app))?.ref, this.#context);
     if (!subject)
@@ -151,8 +183,9 @@ export class Recorder {
 
   /** Writes a step that the user chose from a menu, after whatever brings its element on screen. */
   async add(step: Step): Promise<void> {
-    const { app, steps, locator, suggestions } = this.#context;
+    const { app, steps, locator, suggestions, journal } = this.#context;
     this.seal();
+    if (!openStep(step).definition.isCheck) journal.noteBefore(await app.snapshot({ detail: true }), true);
     await this.#followTab();
     suggestions.noteTaken(step);
     const selector = stepSelectors(step)[0]?.selector;
@@ -161,20 +194,31 @@ export class Recorder {
     const located =
       found?.outcome === 'found' ? await locator.locate(found.element.ref) : undefined;
     const mustBeInView = step.assert?.some((entry) => 'visible' in entry);
-    const subject = await subjectOf(located, this.#context, mustBeInView);
-    if (subject) subject.write(step);
-    else steps.append(step);
+    const subject = await subjectOf(located, this.#context, { mustBeInView });
+    if (subject) subject.write(step, { isAside: true });
+    else steps.append(step, { isAside: true });
   }
 
   /** Makes the steps so far final, for when someone else is about to change them. */
   seal(): void {
-    this.#keys.endEdit();
+    this.#keys.leave();
     this.#context.steps.close();
   }
 
-  stop(): void {
-    this.seal();
+  /** Gives what it knows of each step that it wrote. */
+  async stop(): Promise<Entry[]> {
+    const { journal, approach, steps } = this.#context;
+    this.#keys.leave();
+    journal.noteInput();
+    // An app that is lost says so itself.
+    const snapshot = await this.#session.app().snapshot({ detail: true }).catch(() => undefined);
+    const last = snapshot ? await approach.leftOver(new ElementTree(snapshot)) : [];
+    if (snapshot && last.length > 0) journal.noteBefore(snapshot, true);
+    for (const step of last) steps.append(step, { isAside: true });
+    steps.close();
     this.#stopListening();
+    await journal.finish();
+    return journal.entries;
   }
 
   #stepFor(input: UserInput): Step {
@@ -210,24 +254,28 @@ export class Recorder {
     const tabs = replayTab === undefined ? [] : await app.tabs();
     const current = tabs.find(({ isCurrent }) => isCurrent);
     if (!current || current.id === replayTab) return;
-    this.#keys.endEdit();
-    this.#pointer.writeUnnoticedTap();
-    steps.append(switchTo(current, tabs, secrets));
+    this.#keys.leave();
+    this.#pointer.writeUnnoticed();
+    steps.append(switchTo(current, tabs, secrets), { isAside: true });
     this.#replayTab = Promise.resolve(current.id);
   }
 
-  async #handlePointer(input: PointerInput): Promise<void> {
-    const { app, approach } = this.#context;
-    if (input.phase === 'up') return this.#pointer.up(input);
-    if (input.phase === 'move')
-      return input.button ? this.#pointer.move(input) : approach.move(input);
+  async #press(input: PointerInput): Promise<void> {
+    const { app, approach, steps } = this.#context;
     await this.#followTab();
     // A press may come with no move before it, and its place may reveal what is pressed.
     await approach.move({ kind: 'pointer', phase: 'move', point: input.point });
-    const [ref] = await app.pick(input.point, 'grab');
-    if (this.#keys.takesClickOn(ref) && input.button !== 'right') return app.pointer([input]);
-    this.#keys.endEdit();
-    await this.#pointer.down(input, ref);
+    const [[ref], pointed] = await Promise.all([app.pick(input.point, 'grab'), app.pointedAt(input.point)]);
+    const isOnText = pointed?.cursor === 'text' && input.button !== 'right' && !app.device;
+    const isCaretMove = this.#keys.takesClickOn(ref) && input.button !== 'right';
+    const endsEdit = !isCaretMove && (isOnText && this.#keys.isInEditor ? this.#keys.endEdit() : this.#keys.leave());
+    this.#onText = isOnText ? { from: steps.count, clicks: input.clicks ?? 1 } : undefined;
+    await (isCaretMove ? app.pointer([input]) : this.#pointer.down(input, ref, endsEdit));
+  }
+
+  async #release(input: PointerInput): Promise<void> {
+    await this.#pointer.up(input);
+    if (this.#onText) await this.#keys.notePress(this.#onText.from, this.#onText.clicks);
   }
 
   async #choose(ref: string, positions: number[]): Promise<void> {
@@ -243,7 +291,7 @@ export class Recorder {
     const { options } = await app.optionsOf(ref);
     await app.chooseOptions(ref, positions);
     const chosen = options.map((option, at) => ({ ...option, selected: positions.includes(at) }));
-    subject?.write(selectionStep(subject.selector, chosen, secrets), `choose ${ref}`);
+    subject?.write(selectionStep(subject.selector, chosen, secrets), { tag: `choose ${ref}` });
   }
 }
 

@@ -1,12 +1,14 @@
 import type { Driver } from '../../engine/driver.ts';
 import { describeElement } from '../../language/element/describe.ts';
 import type { Selector } from '../../language/element/selector.ts';
+import { ElementTree } from '../../language/element/tree.ts';
 import type { Masker } from '../../engine/evidence/masking/masker.ts';
 import { type Step, stepSelectors, withMainSelector } from '../../language/steps/step.ts';
-import type { Approach } from './approach.ts';
+import type { Approach } from './input/approach.ts';
+import type { Journal } from './journal.ts';
 import type { Located, Locator } from './locate.ts';
 import type { SecretStore } from '../../services/studio/secret-store.ts';
-import type { StepWriter } from './step-writer.ts';
+import type { StepWriter, Writing } from './step-writer.ts';
 import type { Suggestions } from './suggestions.ts';
 
 /** What the parts of the recorder share. */
@@ -16,6 +18,9 @@ export interface RecordingContext {
   secrets: SecretStore;
   steps: StepWriter;
   approach: Approach;
+  journal: Journal;
+  /** The seconds that a step waits by itself. */
+  timeout: number;
   locator: Locator;
   suggestions: Suggestions;
 }
@@ -25,14 +30,14 @@ export interface Subject extends Located {
   /** The best selector, as a scenario spells it. */
   selector: Selector;
   /** Writes the hovers and the scroll that have to come first, once, and then the step. */
-  write(step: Step, tag?: string): void;
+  write(step: Step, writing?: Writing): void;
 }
 
 /** Must be called before the input, while the screen is as the step will find it. */
 export async function subjectOf(
   located: Located | undefined,
-  { approach, secrets, steps, masker }: RecordingContext,
-  mustBeInView = false,
+  { approach, secrets, steps, masker, journal, timeout }: RecordingContext,
+  { mustBeInView = false, warns = true } = {},
 ): Promise<Subject | undefined> {
   if (!located) return undefined;
   // A replay looks for the element before its pointer is there.
@@ -46,18 +51,19 @@ export async function subjectOf(
   }));
   const selector = selectors[0]?.selector;
   if (!selector) {
-    steps.warn(
+    if (warns) steps.warn(
       `No selector names ${describeElement(located.element, masker.text)} alone, so that was not recorded.`,
     );
     return undefined;
   }
-  const leadIn = (await approach.stepsTo(located, mustBeInView)).map((step) =>
-    withMainSelector(step, secrets.phraseSelector(stepSelectors(step)[0]?.selector ?? {})),
-  );
-  const write: Subject['write'] = (step, tag) => {
+  const leadIn = await approach.stepsTo(located, mustBeInView);
+  const waited = journal.waitedFor(located.element);
+  const patience = waited > timeout * 0.8 && { timeout: Math.ceil(waited / 2.5) * 5 };
+  const element = approach.renamedByHover.has(located.element.ref) ? undefined : located.element;
+  const write: Subject['write'] = (step, writing) => {
     if (leadIn.length > 0) approach.reset();
-    for (const earlier of leadIn.splice(0)) steps.append(earlier);
-    steps.write(step, selectors, tag);
+    for (const earlier of leadIn.splice(0)) steps.append(earlier, { isAside: true });
+    steps.write({ ...step, ...patience }, { element, selectors, ...writing });
   };
   return { ...located, selectors, selector, write };
 }
@@ -66,8 +72,23 @@ export async function subjectOf(
 export async function inputSubject(
   ref: string | undefined,
   context: RecordingContext,
+  warns = true,
 ): Promise<Subject | undefined> {
   const located = await context.locator.locate(ref);
-  if (located) context.suggestions.startFrom(located.tree);
-  return subjectOf(located, context);
+  if (located) noteScreen(located.tree, context);
+  return subjectOf(located, context, { warns });
+}
+
+/** Takes the screen as it is before an input. */
+export function noteScreen(tree: ElementTree, { suggestions, journal }: RecordingContext): void {
+  suggestions.startFrom(tree);
+  journal.noteBefore(tree.snapshot);
+}
+
+/** For input that has no element. It writes the scroll or the hover that came before it. */
+export async function prepareInput(context: RecordingContext): Promise<void> {
+  const { app, approach, steps } = context;
+  const tree = new ElementTree(await app.snapshot({ detail: true }));
+  noteScreen(tree, context);
+  for (const step of await approach.leftOver(tree)) steps.append(step, { isAside: true });
 }

@@ -5,6 +5,8 @@ import { escapeRegex } from '../../language/element/patterns.ts';
 import { ElementTree } from '../../language/element/tree.ts';
 import { fixedPathRegex } from '../../language/element/ranking/volatility.ts';
 import type { Driver, DriverEvent } from '../../engine/driver.ts';
+import { tellsTime } from '../../engine/effect/likeness.ts';
+import { isWrite } from '../../engine/effect/requests.ts';
 import type { Locator } from './locate.ts';
 import { check, type Offer, pageOffers, textChecks } from './offers.ts';
 import type { SecretStore } from '../../services/studio/secret-store.ts';
@@ -46,7 +48,7 @@ export class Suggestions {
 
   /** Reading says little about a step, so only requests that may change data are offered. */
   noteRequest({ method, url, status }: Extract<DriverEvent, { type: 'request' }>): void {
-    if (status === null || ['GET', 'HEAD', 'OPTIONS'].includes(method)) return;
+    if (status === null || !isWrite(method)) return;
     const path = new URL(url).pathname;
     if (this.#secrets.conceal(path) !== path) return;
     const pattern = fixedPathRegex(path);
@@ -124,5 +126,6 @@ function newTexts(before: ElementTree, now: ElementTree): UiElement[] {
         overlapOf(element.frame, [0, 0, width, height]),
     )
     .filter(({ identifier, text }) => identifier !== null || !/[\da-f]{8}/i.test(text))
+    .filter(({ text }) => !tellsTime(text))
     .sort((a, b) => weight(b) - weight(a));
 }

@@ -44,10 +44,35 @@ export interface UiElement {
    * wrappers that the snapshot leaves out.
    */
   branchDepth?: number;
+  detail?: Detail;
   /** Which of the snapshot's `css` selectors this node fits. */
   fitsCss?: string[];
   /** Not part of the snapshot proper: present because `css` or a pointer reached it. */
   unlisted?: boolean;
+}
+
+/** What a page adds to an element for reading a step's effect. */
+export interface Detail {
+  /** Such as `expanded true` or `valuenow 80`. */
+  states?: string[];
+  /** The formatted parts of rich text, such as `b "tea"`. */
+  formats?: string[];
+  /** Of the field with the focus, in characters of `within`. */
+  selection?: { from: number; to: number; within: string };
+  /** Of a code editor, where that can be read. */
+  wholeText?: string;
+  /** How far it has come since the last press, for an element that was asked for by its ref. */
+  dragged?: Point;
+  isNotice?: boolean;
+  isTooltip?: boolean;
+}
+
+/** A box that is drawn, listed or not. */
+export interface Shape {
+  name: string;
+  measures: number[];
+  /** A canvas, coarsely. */
+  greys?: number[];
 }
 
 export interface Snapshot {
@@ -62,6 +87,7 @@ export interface Snapshot {
   partial?: boolean;
   /** The iframes whose documents are still loading or gave no answer. */
   unread?: { ref: string; src: string }[];
+  shapes?: Shape[];
   /** The CSS selectors that were tried on the live page. */
   css?: string[];
   /** Controls that are in the page but not shown, and so may become a visible one's twin. */

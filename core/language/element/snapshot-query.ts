@@ -20,6 +20,8 @@ export interface SnapshotQuery {
   hiddenFields?: boolean;
   /** Allows a partial snapshot that holds what is in or near the viewport. */
   inView?: boolean;
+  /** Adds what a step's effect is read from: `detail`, and in a whole snapshot `shapes`. */
+  detail?: boolean;
   /** Gives each canvas the text that it may show. */
   drawn?: boolean;
 }

@@ -118,7 +118,7 @@ export interface App {
   reach(ref: string, options: ReachOptions): Promise<Reach>;
   pointer(actions: PointerAction[]): Promise<void>;
   /** Reveals content further right and down for positive distances. */
-  scroll(from: Point, by: Point): Promise<void>;
+  scroll(from: Point, by: Point, modifiers?: Modifier[]): Promise<void>;
   keys(action: KeyAction): Promise<void>;
   /** With `end`, the caret goes after whatever the field holds. */
   focus(ref: string, caret?: 'end'): Promise<void>;
@@ -148,6 +148,12 @@ export interface App {
   takeFileChooser(): Promise<string | undefined>;
   /** Needs `files`. */
   setFiles(ref: string, paths: string[]): Promise<void>;
+  /** Needs `files`. Lets them go at that point, as from the desktop. */
+  dropFiles(point: Point, paths: string[]): Promise<void>;
+  /** Needs `selection`. The text that `selectRange` counts in. */
+  selectableText(ref: string): Promise<string>;
+  /** Needs `selection`. */
+  selectRange(ref: string, from: number, to: number): Promise<void>;
   /** Needs `files`. Those that have finished. */
   downloads(): Promise<Download[]>;
   /** Needs `network`. Every request so far, in the order of their answers, then if wanted the unanswered. */

@@ -4,6 +4,7 @@ export const CAPABILITIES = {
   navigation: 'a web target',
   options: 'a web target',
   css: 'a web target',
+  selection: 'a web target',
   attributes: 'a web target',
   tabs: 'a web target',
   files: 'a web target',

@@ -5,7 +5,8 @@ import { email, setMocks } from './actions/mail-and-mocks.ts';
 import { assert, wait } from './actions/checks.ts';
 import { containers, explore, manual, sleep, use } from './actions/control.ts';
 import { DEVICE_STEPS } from './actions/device.ts';
-import { drag, dragTo, pinch, rotate, swipe } from './actions/gestures.ts';
+import { dragTo } from './actions/drag-to.ts';
+import { drag, pinch, rotate, swipe } from './actions/gestures.ts';
 import { clear, copy, deleteText, fill, paste, press, select, type } from './actions/keyboard.ts';
 import { back, forward, navigate, relaunch, reload, setViewport } from './actions/navigation.ts';
 import {
@@ -19,9 +20,11 @@ import {
 } from './actions/pointer.ts';
 import { scroll } from './actions/scroll.ts';
 import { selectOption } from './actions/select-option.ts';
+import { selectText } from './actions/select-text.ts';
 import { closeTab, switchTab } from './actions/tabs.ts';
 import { upload } from './actions/upload.ts';
 import { generate, parseJson, totp } from './actions/values.ts';
+import { wheel } from './actions/wheel.ts';
 import { ASSERTIONS } from './assertion.ts';
 import type { Capability } from './capabilities.ts';
 import { type SelectorSite, type StepDefinition, under } from './definition.ts';
@@ -33,8 +36,8 @@ import { type StepOptions, stepOptions } from './schema/step-options.ts';
 // prettier-ignore
 const OWN_STEPS = {
   tap, doubleTap, rightTap, longPress, hover, tapPoint, setChecked, selectOption, upload,
-  fill, type, press, clear, delete: deleteText, select, copy, paste,
-  scroll, dragTo, swipe, drag, pinch, rotate,
+  fill, type, press, clear, delete: deleteText, select, selectText, copy, paste,
+  scroll, wheel, dragTo, swipe, drag, pinch, rotate,
   navigate, back, forward, reload, relaunch, switchTab, closeTab, setViewport,
   wait, assert, sleep, manual, explore, use, ...containers(z.lazy((): z.ZodType<object> => step)),
   setMocks, email, parseJson, totp, generate,

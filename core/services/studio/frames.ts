@@ -10,6 +10,10 @@ export class Frames {
   #live: Picture | undefined;
   #held: Picture | undefined;
 
+  get latest(): Picture | undefined {
+    return this.#live;
+  }
+
   push(picture: Picture | undefined): void {
     this.#live = picture;
     if (!this.#held) this.#advance();

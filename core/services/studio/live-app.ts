@@ -2,6 +2,7 @@ import { isDevice } from '../../project/config/device-settings.ts';
 import type { Environment } from '../../project/project.ts';
 import type { Target } from '../../project/target.ts';
 import type { Backend } from '../../engine/driver.ts';
+import { isWrite } from '../../engine/effect/requests.ts';
 import { UserError } from '../../base/errors.ts';
 import { ElementTree } from '../../language/element/tree.ts';
 import type { Masker } from '../../engine/evidence/masking/masker.ts';
@@ -52,6 +53,10 @@ export class LiveApp {
     throw (
       this.#session?.ended ?? new UserError('The app is not open.', 'open it in the mirror first')
     );
+  }
+
+  nameOfRequest(method: string, url: string): string {
+    return this.#masker.text(`${method} ${url.replace(/[?#].*/, '')}`);
   }
 
   standsAfter(steps: unknown[]): boolean {
@@ -166,8 +171,7 @@ export class LiveApp {
       case 'exchanged':
         return this.onExchange(session, event.exchange);
       case 'requestSent':
-        if (['GET', 'HEAD', 'OPTIONS'].includes(event.method)) return;
-        this.changingRequests.add(mask(`${event.method} ${event.url.replace(/[?#].*/, '')}`));
+        if (isWrite(event.method)) this.changingRequests.add(this.nameOfRequest(event.method, event.url));
     }
   }
 

@@ -27,7 +27,7 @@ export class OpenFlow {
   #text: string;
   #revision = ++revisions;
   #last: LoadedText | undefined;
-  #verified: string | undefined;
+  #proof: { kind: FlowView['proof']; meaning: string } | undefined;
   readonly #undo: string[] = [];
   #redo: string[] = [];
   #lastTyped = -Infinity;
@@ -82,7 +82,7 @@ export class OpenFlow {
       dirty: this.isDirty,
       canUndo: this.#undo.length > 0,
       canRedo: this.#redo.length > 0,
-      verified: this.#verified !== undefined && this.#verified === this.#meaning(),
+      proof: this.#proof?.kind && this.#proof.meaning === this.#meaning() ? this.#proof.kind : null,
     };
   }
 
@@ -127,8 +127,8 @@ export class OpenFlow {
     this.#travel(this.#redo, this.#undo);
   }
 
-  setVerified(isVerified: boolean): void {
-    this.#verified = isVerified ? this.#meaning() : undefined;
+  setProof(kind: FlowView['proof']): void {
+    this.#proof = { kind, meaning: this.#meaning() };
     this.#onChange();
   }
 

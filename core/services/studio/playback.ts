@@ -3,15 +3,17 @@ import { openingValues } from '../../project/target.ts';
 import { UserError } from '../../base/errors.ts';
 import { resolveOne } from '../../language/element/match.ts';
 import type { RankedSelector } from '../../language/element/ranking/rank.ts';
+import type { Selector } from '../../language/element/selector.ts';
 import { ElementTree } from '../../language/element/tree.ts';
 import type { RunEvent } from '../../engine/evidence/events.ts';
 import { failureOf, type ScenarioRecord } from '../../engine/evidence/manifest.ts';
 import { runScenarios } from '../../engine/run/run.ts';
 import { targetFor } from '../../engine/run/jobs.ts';
+import type { StepWatcher } from '../../engine/run/plan.ts';
 import type { Runtime } from '../../engine/run/replay.ts';
 import { partOf, type Scenario } from '../../language/scenario/scenario.ts';
 import type { Bindings } from '../../engine/session/bindings.ts';
-import { type Step, stepSelectors } from '../../language/steps/step.ts';
+import { openStep, type Step, stepSelectors } from '../../language/steps/step.ts';
 import type { PlaybackView } from './calls/state.ts';
 import type { LiveApp } from './live-app.ts';
 import type { OpenProject } from './open-project.ts';
@@ -27,7 +29,19 @@ export interface PlayRequest {
   verifies?: boolean;
   /** In a browser window that the user can see and use. */
   inWindow?: boolean;
+  watcher?: StepWatcher;
+  /** The step of which this replay tries another form. Such a replay is not stored. */
+  trying?: number;
+  /** These requests never leave the browser. */
+  withholds?: (request: { method: string; url: string }) => boolean;
 }
+
+export interface Ending extends PlaybackView {
+  wasStopped: boolean;
+}
+
+/** As long as a timer can wait. */
+const FOR_EVER_MS = 2 ** 31 - 1;
 
 export interface StudioParts {
   store: Store;
@@ -38,6 +52,8 @@ export interface StudioParts {
 
 /** Opens the app and runs steps in the mirror, one job at a time, through the CLI's own runner. */
 export class Playback {
+  /** Takes over a run of the whole flow, where there is a recording to compare it with. */
+  compare: (signal: AbortSignal) => Promise<boolean> | undefined = () => undefined;
   readonly #parts: StudioParts;
   /** For each recorded selector, the others that named its element at the time. */
   readonly #alternatives = new Map<string, RankedSelector[]>();
@@ -112,7 +128,21 @@ export class Playback {
     workspace.requireFlow().requireScenario();
     workspace.requireProject().requireTarget();
     if (request.from) live.requireSession();
-    return this.exclusively((signal) => this.#play(request, signal));
+    const isWhole = !request.from && request.to === undefined;
+    return this.exclusively(async (signal) => {
+      const compared = isWhole ? this.compare(signal) : undefined;
+      if (compared) return compared;
+      const ending = await this.replayFlow(request, signal);
+      const [flow, ok] = [workspace.requireFlow(), ending?.status === 'passed'];
+      if (ending && isWhole && !ending.wasStopped) flow.setProof(ok ? (flow.view.proof ?? 'passed') : null);
+      if (ending) this.conclude(ending);
+      return ok;
+    });
+  }
+
+  conclude(playback: PlaybackView): void {
+    const { store } = this.#parts;
+    store.set({ playback: { ...playback, trying: undefined }, runsRevision: store.state.runsRevision + 1 });
   }
 
   /** Gives the work the app, to run the scenario in the mirror as often as it needs. Null when it is stopped. */
@@ -155,17 +185,18 @@ export class Playback {
     });
   }
 
-  async #play(
-    { from = 0, to, verifies, inWindow }: PlayRequest,
+  /** It still shows as running, until `conclude`. Undefined where it could not run, which the state says. */
+  async replayFlow(
+    { from = 0, to, verifies, inWindow, watcher, trying, withholds }: PlayRequest,
     signal: AbortSignal,
-  ): Promise<boolean> {
+  ): Promise<Ending | undefined> {
     const { store, workspace, secrets, live } = this.#parts;
     const [project, flow] = [workspace.requireProject(), workspace.requireFlow()];
     const isWhole = from === 0 && to === undefined;
     const rows = await expandFlow(project, flow);
     const scenarios = isWhole ? rows : [partOf(rows[this.#row] ?? rows[0], from, to)];
     const bindings = await this.#bindingsFor(scenarios, project);
-    if (!bindings) return false;
+    if (!bindings) return undefined;
     const target = project.requireTarget();
     const steps = flow.steps;
     const followsPath = from === 0 || live.standsAfter(flow.pathTo(from));
@@ -181,6 +212,7 @@ export class Playback {
         next: from,
         failure: null,
         runUuid: null,
+        trying,
       },
     });
 
@@ -194,7 +226,7 @@ export class Playback {
           signal,
           inWindow,
         ));
-      const stored = isWhole ? await this.#storage(project) : undefined;
+      const stored = isWhole && trying === undefined ? await this.#storage(project) : undefined;
       const {
         uuid,
         ok,
@@ -213,6 +245,7 @@ export class Playback {
         listeners: [...(stored?.listeners ?? []), (event) => this.#follow(event)],
         onListenerError: store.report,
         holdsOnFailure: true,
+        watcher,
         reusedServer: live.reusedServer,
         knownVars: from > 0 ? [...live.requireSession().vars.keys()] : [],
         manualSignIn: (name) => secrets.signIn(name),
@@ -220,7 +253,7 @@ export class Playback {
           acquire: async (options) =>
             from > 0
               ? Object.assign(live.requireSession(), { bindings })
-              : live.openSession(options),
+              : live.openSession({ ...options, ...(withholds && { delay: (request) => (withholds(request) ? FOR_EVER_MS : 0) }) }),
           release: async () => {},
         },
       });
@@ -231,21 +264,19 @@ export class Playback {
       live.notePath(followsPath && !isMidStep ? flow.pathTo(this.#view.next) : undefined);
       if (live.session) await live.shown();
       else if (store.state.app.status === 'starting') await this.#closeUnlaunched(failed?.failure);
-      if (isWhole && !signal.aborted) flow.setVerified(ok);
-      const failure = failed ? await this.#failure(failed, flow.file, steps) : null;
-      this.#update({
+      return {
+        ...this.#view,
         status: ok ? 'passed' : failed ? 'failed' : 'stopped',
-        failure,
+        failure: failed ? await this.#failure(failed, flow.file, steps) : null,
         runUuid: stored ? uuid : null,
-      });
-      store.set({ runsRevision: store.state.runsRevision + 1 });
-      return ok;
+        wasStopped: signal.aborted,
+      };
     } catch (error) {
       store.set({ playback: null });
       if (signal.aborted) await live.closeSession();
       else if (live.session) store.report(error);
       else await live.fail(error);
-      return false;
+      return undefined;
     }
   }
 
@@ -293,7 +324,13 @@ export class Playback {
     const step = index === null ? undefined : steps[index];
     // Where the selector found its element, another selector would mend nothing.
     const written = step && !failed?.fingerprint ? stepSelectors(step)[0]?.selector : undefined;
-    const known = this.#alternatives.get(JSON.stringify(written ?? null)) ?? [];
+    // A check may be on the very words that its selector holds.
+    const wordsOf = ({ label, labelMatches, text, value }: Selector = {}): string =>
+      JSON.stringify([label ?? text ?? labelMatches, value]);
+    const isOnWords = step && openStep(step).definition.isCheck && wordsOf(written) !== wordsOf();
+    const known = (this.#alternatives.get(JSON.stringify(written ?? null)) ?? []).filter(
+      ({ selector }) => !isOnWords || wordsOf(selector) === wordsOf(written),
+    );
     const app = known.length > 0 ? this.#parts.live.session?.app() : undefined;
     const snapshot = await app
       ?.snapshot({ only: known.map(({ selector }) => selector) })

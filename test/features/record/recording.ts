@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { resolveOne } from '../../../core/language/element/match.ts';
 import { ElementTree } from '../../../core/language/element/tree.ts';
-import { sendInput } from '../../../core/features/record/input.ts';
+import { sendInput } from '../../../core/features/record/send-input.ts';
 import { ObservedApp } from '../../../core/features/record/observed-app.ts';
 import { Recorder } from '../../../core/features/record/recorder.ts';
 import { SecretStore } from '../../../core/services/studio/secret-store.ts';
@@ -29,7 +29,7 @@ export async function record(web, html, act, way = 'mirror', redact = {}) {
     removeLast: () => steps.pop(),
     warn: (message) => warnings.push(message),
   };
-  const recorder = new Recorder(session, secrets, sink, observed?.app);
+  const recorder = new Recorder(session, secrets, sink, observed);
 
   let turn = Promise.resolve();
   const inTurn = (work) => (turn = turn.then(work));
@@ -131,7 +131,7 @@ export async function record(web, html, act, way = 'mirror', redact = {}) {
   };
   await act(user);
   await user.settled();
-  recorder.stop();
+  await recorder.stop();
 
   const lines = steps.flatMap((step) => listItem(stepLines(step), ''));
   const end = await title();

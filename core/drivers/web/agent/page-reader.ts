@@ -53,7 +53,7 @@ export class PageReader {
   async snapshot(query: SnapshotQuery = {}, earlier?: Earlier): Promise<Snapshot> {
     const css = [...new Set([...(query.css ?? []), ...cssOf(query.only ?? [])])];
     const frameQuery = { ...query, css, idAttribute: this.#idAttribute };
-    const { elements, viewport, url, title, hidden, partial, unread } = await acrossLoads(
+    const { elements, viewport, url, title, hidden, partial, unread, shapes } = await acrossLoads(
       async () =>
         this.#read(
           earlier && !earlier.agent.host ? earlier.agent : await this.#agents.top(),
@@ -66,7 +66,7 @@ export class PageReader {
         `The page is over the limit of ${MAX_ELEMENTS.toLocaleString('en')} elements.`,
       );
     }
-    return { elements, viewport, url, title, hidden, partial, unread, css };
+    return { elements, viewport, url, title, hidden, partial, unread, shapes, css };
   }
 
   async reach(ref: string, options: ReachOptions): Promise<Reach> {
@@ -119,6 +119,7 @@ export class PageReader {
       ...own,
       elements: own.elements.flatMap((one) => [one, ...(inner.get(one.ref)?.elements ?? [])]),
       unread: unread.length > 0 ? unread : undefined,
+      shapes: own.shapes && [own, ...parts].flatMap((part) => part.shapes ?? []),
       work: [own, ...parts].flatMap((part) => part.work ?? []),
     };
   }
@@ -128,7 +129,7 @@ export class PageReader {
     portal: Portal,
     query: FrameQuery,
     earlier?: Earlier,
-  ): Promise<Pick<FrameSnapshot, 'elements' | 'unread' | 'work'>> {
+  ): Promise<Pick<FrameSnapshot, 'elements' | 'unread' | 'work' | 'shapes'>> {
     const read = (): Promise<FrameSnapshot | undefined> =>
       unlessGone(async () =>
         this.#read(await this.#agents.inside(agent, portal.ref), query, earlier),
@@ -151,7 +152,7 @@ export class PageReader {
         branchDepth: portal.depth + (at === 0 ? 0 : 1 + (element.branchDepth ?? 0)),
       };
     });
-    return { elements, unread: isRead ? inner.unread : [{ ref, src }], work: inner?.work };
+    return { elements, unread: isRead ? inner.unread : [{ ref, src }], work: inner?.work, shapes: inner?.shapes };
   }
 
   async #reachOnce(ref: string, options: ReachOptions): Promise<Reach> {

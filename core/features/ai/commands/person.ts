@@ -36,7 +36,7 @@ export const personAtTerminal: Person = {
       removeLast: () => void steps.pop(),
       warn,
     };
-    const recorder = new Recorder(session, secrets, sink, observed.app);
+    const recorder = new Recorder(session, secrets, sink, observed);
     const inTurn = pLimit(1);
     let isOver = false;
     await app.observe((observation) => {
@@ -52,7 +52,7 @@ export const personAtTerminal: Person = {
     );
     isOver = true;
     await inTurn(() => {});
-    recorder.stop();
+    await recorder.stop();
     session.bindings = session.bindings.with(secrets.held);
     return answer === undefined ? undefined : steps;
   },

@@ -83,7 +83,7 @@ export class Authoring {
       }
       flow.savedText = await readUserFile(file);
       flow.replaceText(flow.savedText);
-      flow.setVerified(true);
+      flow.setProof('passed');
       await workspace.sync();
       store.inform(`Saved ${flow.file}. ${model.spent}`);
     };

@@ -52,7 +52,7 @@ export const braced = (head: string, lines: Lines, tail = '}'): Lines => [
 
 // prettier-ignore
 export const STEPS_OUT_OF_REACH = lacking(
-  'rightTap', 'hover', 'selectOption', 'upload', 'navigate', 'forward', 'reload', 'switchTab',
+  'rightTap', 'hover', 'wheel', 'selectText', 'selectOption', 'upload', 'navigate', 'forward', 'reload', 'switchTab',
   'closeTab', 'setViewport', 'explore', 'forEach', 'web', 'setMocks', 'email', 'parseJson', 'totp',
   'generate', 'setLocation', 'handleSystemAlert', 'push', 'overrideStatusBar', 'clearStatusBar',
   'clearKeychain',
@@ -107,6 +107,7 @@ export function refuseWebOptions({ step }: Place): void {
   if (step.dialog) refuse('`dialog`');
   const target = step.tap ?? step.doubleTap ?? step.longPress?.sel ?? step.dragTo?.from;
   if (target?.modifiers) refuse('`modifiers`');
+  if (step.dragTo?.via) refuse('`via`');
   if (target?.at ?? step.dragTo?.to.at) refuse('`at`');
 }
 

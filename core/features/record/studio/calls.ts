@@ -25,7 +25,7 @@ const mirrorInput = z.discriminatedUnion('kind', [
     /** The event's `timeStamp`, which tells a long press. */
     time: z.number().optional(),
   }),
-  z.object({ kind: z.literal('wheel'), point, by: point }),
+  z.object({ kind: z.literal('wheel'), point, by: point, modifiers: z.array(z.enum(MODIFIERS)).optional() }),
   /** A key that types nothing, or a chord: `Enter`, `Shift+Tab`, `ControlOrMeta+A`. */
   z.object({ kind: z.literal('press'), keys: z.string() }),
   /** `type` is a key's character, `insert` a paste or finished IME text, `compose` unfinished IME text. */
@@ -86,6 +86,8 @@ export const recordCalls = {
     input: oc
       .input(z.object({ events: z.array(mirrorInput) }))
       .output(type<{ cursor?: string; picker?: OpenPicker }>()),
+    /** Files from the desktop, let go at that point. */
+    drop: oc.input(z.object({ point, files: z.array(z.file()).min(1) })),
   },
 
   recorder: {
@@ -97,6 +99,10 @@ export const recordCalls = {
     suggestions: oc.output(type<Offer[]>()),
     /** Stops, then verifies by a replay from clean state, which may first raise a prompt. */
     stop: oc,
+    /** Verifies again, and asks whether each try may send the recording's writes. */
+    retry: oc,
+    /** Adds the checks that verifying suggested. */
+    acceptChecks: oc,
   },
 
   /** These answer for the live screen, or for the frozen one while there is one. */

@@ -4,7 +4,7 @@ import type { Dialog } from '../../../engine/driver.ts';
 import type { Recorder } from '../recorder.ts';
 import type { Session } from '../../../engine/session/session.ts';
 import type { StudioParts } from '../../../services/studio/playback.ts';
-import { keepUpload } from './uploads.ts';
+import { keepUploads } from './uploads.ts';
 
 export interface Hand {
   /** A run has the app, and answers for itself. */
@@ -42,17 +42,8 @@ export function followPageRequests(
     const { files = [] } = await store.ask({ kind: 'files', multiple });
     if (files.length === 0) return;
     await hand.inTurn(async (recorder) => {
-      const { root } = workspace.requireProject();
-      const home = path.dirname(path.resolve(root, workspace.requireFlow().file));
-      const paths = [];
-      for (const file of files)
-        paths.push(
-          await keepUpload(
-            file,
-            recorder ? path.join(home, 'files') : path.join(root, '.reins', 'uploads'),
-          ),
-        );
-      await recorder?.noteUpload(paths.map((kept) => portablePath(home, kept)));
+      const { paths, names } = await keepUploads(files, workspace, recorder !== undefined);
+      await recorder?.noteUpload(names);
       await session.app().setFiles(ref, paths);
     });
   };

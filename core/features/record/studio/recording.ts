@@ -3,11 +3,14 @@ import pLimit from 'p-limit';
 import { isDevice } from '../../../project/config/device-settings.ts';
 import type { UserInput } from '../../../engine/user-input.ts';
 import { UserError } from '../../../base/errors.ts';
-import { sendInput } from '../input.ts';
+import { sendInput } from '../send-input.ts';
 import { ObservedApp } from '../observed-app.ts';
 import type { Offer } from '../offers.ts';
 import { Recorder } from '../recorder.ts';
 import type { RecordingSink } from '../step-writer.ts';
+import { Verifier } from '../verify/verifier.ts';
+import { keepUploads } from './uploads.ts';
+import type { Point } from '../../../language/element/element.ts';
 import type { ScenarioEdit } from '../../../language/scenario/editing/edit.ts';
 import type { Session } from '../../../engine/session/session.ts';
 import type { Step } from '../../../language/steps/step.ts';
@@ -21,10 +24,15 @@ import type { Playback, StudioParts } from '../../../services/studio/playback.ts
 export class Recording {
   readonly #parts: StudioParts;
   readonly #playback: Playback;
+  readonly #verifier: Verifier;
   #recorder: Recorder | undefined;
+  /** The flow's steps on either side of the recorder's place, as they were at its start. */
+  #around: [before: Step[], after: Step[]] = [[], []];
   /** How many of the flow's steps come after the recorder's place. */
   #stepsAfter = 0;
   readonly #inTurn = pLimit(1);
+  /** The requests of the last recording that may have changed data. */
+  #writes: string[] = [];
   #swallowsRelease = false;
   #isInWindow = false;
   /** A step is being carried out, whose input a window would report as the user's. */
@@ -33,6 +41,7 @@ export class Recording {
   constructor(parts: StudioParts, playback: Playback) {
     this.#parts = parts;
     this.#playback = playback;
+    this.#verifier = new Verifier(parts, playback);
     parts.live.onSession = (session) =>
       followPageRequests(session, parts, {
         isRunning: () => playback.isBusy,
@@ -73,7 +82,11 @@ export class Recording {
       phrases.standIn(session.vars.get(name) ?? '', `\${vars.${name}}`);
     }
     const observed = inWindow ? new ObservedApp(session.app()) : undefined;
-    const recorder = new Recorder(session, phrases, this.#sinkFor(flow), observed?.app);
+    const recorder = new Recorder(session, phrases, this.#sinkFor(flow), {
+      app: observed?.app,
+      picture: () => live.frames.latest,
+    });
+    this.#around = [before, flow.steps.slice(before.length)];
     if (observed) await this.#observe(session, observed, recorder);
     [this.#recorder, this.#isInWindow, this.#stepsAfter] = [
       recorder,
@@ -91,7 +104,8 @@ export class Recording {
     if (store.state.prompt?.kind === 'dialog') store.answer({ answer: 'cancel' });
     return this.#inTurn(async () => {
       if (!this.#recorder) return;
-      this.#recorder.stop();
+      const [entries, [before, after]] = [await this.#recorder.stop(), this.#around];
+      if (workspace.flow) this.#verifier.note(workspace.flow, before, entries, after);
       [this.#recorder, this.#isInWindow] = [undefined, false];
       secrets.of(workspace.requireProject()).forgetStandIns();
       live.notePath(workspace.flow?.pathTo(store.state.recording?.next));
@@ -104,20 +118,35 @@ export class Recording {
   }
 
   async stopAndVerify(): Promise<void> {
-    const { workspace, live, store } = this.#parts;
+    const { workspace, live } = this.#parts;
     if (!this.isOn) return;
     await this.end();
     if (!workspace.flow?.steps.length) return;
-    const requests = [...live.changingRequests];
+    this.#writes = [...live.changingRequests];
+    this.verify(false);
+  }
+
+  /** With `isForAll`, the user is asked to allow the writes for every try. */
+  verify(isForAll: boolean): void {
+    const { store } = this.#parts;
+    const requests = this.#writes;
     const verify = async (): Promise<void> => {
-      if (
-        requests.length > 0 &&
-        (await store.ask({ kind: 'replay', requests })).answer !== 'replay'
-      )
-        return;
-      await this.#playback.play({ verifies: true });
+      const isAgreed = requests.length === 0 || (await store.ask({ kind: 'replay', requests, isForAll })).answer === 'replay';
+      if (isAgreed) await this.#verifier.verify({ requests, isForAll });
     };
     verify().catch(store.report);
+  }
+
+  acceptChecks(): Promise<void> {
+    this.requireOff();
+    this.#playback.requireIdle();
+    return this.#inTurn(async () => this.#verifier.acceptChecks());
+  }
+
+  /** Files from the desktop, let go over the mirror. */
+  async drop(point: Point, files: File[]): Promise<void> {
+    const kept = await keepUploads(files, this.#parts.workspace, this.isOn);
+    await this.input([{ kind: 'drop', point, ...kept }]);
   }
 
   input(inputs: UserInput[]): Promise<{ cursor?: string; picker?: OpenPicker }> {

@@ -16,6 +16,7 @@ export function recordRouter(
     mirror: {
       frame: os.mirror.frame.handler(({ input, signal }) => live.frames.after(input.after, signal)),
       input: os.mirror.input.handler(({ input }) => recording.input(input.events)),
+      drop: os.mirror.drop.handler(({ input }) => recording.drop(input.point, input.files)),
     },
 
     recorder: {
@@ -23,6 +24,8 @@ export function recordRouter(
       startSignedIn: os.recorder.startSignedIn.handler(({ input }) => startSignedIn(parts, input)),
       suggestions: os.recorder.suggestions.handler(() => recording.suggestions()),
       stop: os.recorder.stop.handler(() => recording.stopAndVerify()),
+      retry: os.recorder.retry.handler(() => recording.verify(true)),
+      acceptChecks: os.recorder.acceptChecks.handler(() => recording.acceptChecks()),
     },
 
     inspector: inspectorRouter(parts),

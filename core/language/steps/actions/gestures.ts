@@ -13,15 +13,13 @@ import { type Direction, DIRECTIONS } from './scroll.ts';
 
 /** Apps tell a drag from a tap, and follow it, by the moves on the way. */
 const MOVES = 8;
-/** Further than any common drag threshold. */
-const LIFT = 12;
 const EDGE_MARGIN = 4;
 const DEFAULT_AMOUNT = 0.125;
 
-function between(from: Point, to: Point): Point[] {
-  return Array.from({ length: MOVES }, (_, at) => ({
-    x: from.x + ((to.x - from.x) * (at + 1)) / MOVES,
-    y: from.y + ((to.y - from.y) * (at + 1)) / MOVES,
+export function between(from: Point, to: Point, moves = MOVES): Point[] {
+  return Array.from({ length: moves }, (_, at) => ({
+    x: from.x + ((to.x - from.x) * (at + 1)) / moves,
+    y: from.y + ((to.y - from.y) * (at + 1)) / moves,
   }));
 }
 
@@ -35,53 +33,6 @@ async function dragAlong(from: Point, to: Point, { app }: StepContext): Promise<
     { phase: 'up', point: to },
   ]);
 }
-
-export const dragTo = defineStep({
-  description:
-    'Drags one element onto another, for pointer-driven and HTML5 drag and drop. `to` may appear only once the drag has begun.',
-  example: '{ from: { label: Sencha }, to: { id: basket } }',
-  schema: fields({ from: pointerTarget, to: pointerTarget }),
-  selectors: ({ from, to }) => [...under(['from'], atRoot(from)), ...under(['to'], atRoot(to))],
-  async run({ from, to }, context) {
-    const { screen, app, report } = context;
-    const goal = selectorIn(to);
-    await screen.poll(async () => {
-      const { outcome } = resolveOne(await screen.read({ only: [goal] }), goal);
-      if (outcome !== 'ambiguous') return undefined;
-      return new Unmet('only one match of `to`', () => screen.explainUnresolved(goal));
-    });
-    const grab = ({ element, point }: Aim): Promise<void> => {
-      report.actuations.push({ gesture: 'dragTo', points: [point], target: element.identifier });
-      return app.pointer([{ phase: 'down', point, modifiers: from.modifiers }]);
-    };
-    const { element, point } = await actOn(
-      selectorIn(from),
-      { at: from.at, input: 'hold' },
-      context,
-      grab,
-    );
-    const moves = (start: Point, end: Point, modifiers = from.modifiers): PointerAction[] =>
-      between(start, end).map((next) => ({ phase: 'move', point: next, modifiers }));
-    const lifted = { x: point.x + LIFT, y: point.y };
-    await app.pointer(moves(point, lifted));
-
-    const needs = { at: to.at, disabledWillDo: true, coveredWillDo: true };
-    const drop = await actOn(goal, { ...needs, input: 'direct' }, context).catch(
-      async (error: unknown) => {
-        // The button must not stay down for the steps that clean up.
-        await app.pointer([...moves(lifted, point), { phase: 'up', point }]);
-        throw error;
-      },
-    );
-    report.target = element;
-    report.actuations.at(-1)?.points.push(drop.point);
-    const { modifiers = from.modifiers } = to;
-    await app.pointer(moves(lifted, drop.point, modifiers));
-    // A list that sorts itself on a timer needs to see the pointer rest before it lets go.
-    await app.changed();
-    await app.pointer([{ phase: 'up', point: drop.point, modifiers }]);
-  },
-});
 
 const directed = fields(
   {

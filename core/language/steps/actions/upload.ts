@@ -2,21 +2,27 @@ import { describeElement } from '../../element/describe.ts';
 import { isEnabled } from '../../element/element.ts';
 import { UserError } from '../../../base/errors.ts';
 import { atKeys, defineStep } from '../definition.ts';
-import { fields, filledText, oneOrMore } from '../schema/fields.ts';
+import { fields, filledText, flag, oneOrMore } from '../schema/fields.ts';
+import { actOn } from '../waiting/receipt.ts';
 import { Unmet } from '../waiting/screen.ts';
 import { selector } from '../schema/selector-schema.ts';
 import { deliverTap } from './pointer.ts';
 
 export const upload = defineStep({
   description:
-    "Gives files to a file input, hidden or not, or to whatever opens the chooser. Paths start from the scenario's file and stay inside the project.",
+    "Gives files to a file input, hidden or not, or to whatever opens the chooser. With `drop: true`, it drops them on the element. Paths start from the scenario's file and stay inside the project.",
   example: '{ sel: { label: Attach a photo }, files: [files/cup.png] }',
-  schema: fields({ sel: selector, files: oneOrMore(filledText) }),
+  schema: fields({ sel: selector, files: oneOrMore(filledText), drop: flag.optional() }),
   needs: () => ['files'],
   selectors: atKeys('sel'),
-  async run({ sel, files }, context) {
+  async run({ sel, files, drop }, context) {
     const { app, screen, services, progress, report } = context;
     const paths = await services.locateUploads([files].flat());
+    if (drop) {
+      const { element, point } = await actOn(sel, { input: 'direct' }, context);
+      report.actuations.push({ gesture: 'upload', points: [point], target: element.identifier });
+      return app.dropFiles(point, paths);
+    }
     const found = await screen.poll(async () => {
       const element = await screen.findOne(sel, true);
       if (element instanceof Unmet) return element;

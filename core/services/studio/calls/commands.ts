@@ -13,10 +13,10 @@ export interface Command {
 /** The one list behind native menus, the palette and shortcuts. */
 // prettier-ignore
 export const COMMANDS = [
-  { id: 'flow.new', title: 'New recording…', menu: 'File', shortcut: 'CmdOrCtrl+N' },
-  { id: 'project.open', title: 'Open folder…', menu: 'File', shortcut: 'CmdOrCtrl+O' },
+  { id: 'flow.new', title: 'New recording…', menu: 'File', shortcut: 'CmdOrCtrl+N', yieldsTo: 'app' },
+  { id: 'project.open', title: 'Open folder…', menu: 'File', shortcut: 'CmdOrCtrl+O', yieldsTo: 'app' },
   { id: 'project.demo', title: 'Open the demo', menu: 'File' },
-  { id: 'flow.save', title: 'Save', menu: 'File', shortcut: 'CmdOrCtrl+S' },
+  { id: 'flow.save', title: 'Save', menu: 'File', shortcut: 'CmdOrCtrl+S', yieldsTo: 'app' },
   { id: 'flow.revert', title: 'Revert to saved', menu: 'File' },
   { id: 'flow.export', title: 'Export…', menu: 'File', shortcut: 'CmdOrCtrl+E', yieldsTo: 'app' },
   { id: 'team.open', title: 'Connect to a team server…', menu: 'File' },
@@ -62,12 +62,12 @@ export const COMMANDS = [
   { id: 'run.stop', title: 'Stop', menu: 'Run', shortcut: 'CmdOrCtrl+.' },
 
   { id: 'view.palette', title: 'Command palette…', menu: 'View', shortcut: 'CmdOrCtrl+K', yieldsTo: 'app' },
-  { id: 'view.steps', title: 'Show steps', menu: 'View', shortcut: 'CmdOrCtrl+1' },
-  { id: 'view.yaml', title: 'Show YAML', menu: 'View', shortcut: 'CmdOrCtrl+2' },
-  { id: 'view.runs', title: 'Show runs', menu: 'View', shortcut: 'CmdOrCtrl+3' },
-  { id: 'view.flaky', title: 'Show flaky scenarios', menu: 'View', shortcut: 'CmdOrCtrl+4' },
-  { id: 'view.map', title: 'Show the map of the app', menu: 'View', shortcut: 'CmdOrCtrl+5' },
-  { id: 'view.operations', title: 'Show the operations of the API', menu: 'View', shortcut: 'CmdOrCtrl+6' },
+  { id: 'view.steps', title: 'Show steps', menu: 'View', shortcut: 'CmdOrCtrl+1', yieldsTo: 'app' },
+  { id: 'view.yaml', title: 'Show YAML', menu: 'View', shortcut: 'CmdOrCtrl+2', yieldsTo: 'app' },
+  { id: 'view.runs', title: 'Show runs', menu: 'View', shortcut: 'CmdOrCtrl+3', yieldsTo: 'app' },
+  { id: 'view.flaky', title: 'Show flaky scenarios', menu: 'View', shortcut: 'CmdOrCtrl+4', yieldsTo: 'app' },
+  { id: 'view.map', title: 'Show the map of the app', menu: 'View', shortcut: 'CmdOrCtrl+5', yieldsTo: 'app' },
+  { id: 'view.operations', title: 'Show the operations of the API', menu: 'View', shortcut: 'CmdOrCtrl+6', yieldsTo: 'app' },
   { id: 'view.nextPane', title: 'Focus the next pane', menu: 'View', shortcut: 'F6' },
 ] as const satisfies Command[];
 

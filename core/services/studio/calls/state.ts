@@ -3,6 +3,7 @@ import type { Size, Snapshot } from '../../../language/element/element.ts';
 import type { RankedSelector } from '../../../language/element/ranking/rank.ts';
 import { DEFAULT_ID_ATTRIBUTE, DEFAULT_VIEWPORT } from '../../../language/scenario/settings.ts';
 import type { Tab } from '../../../language/steps/app.ts';
+import type { Step } from '../../../language/steps/step.ts';
 
 /** A fault with its remedy, ready to show in place. */
 export interface Fault {
@@ -60,8 +61,8 @@ export interface FlowView {
   dirty: boolean;
   canUndo: boolean;
   canRedo: boolean;
-  /** This very text passed a replay from clean state. */
-  verified: boolean;
+  /** This very text `passed` a replay from clean state. It is `verified` if that also had the recorded effects. */
+  proof: 'verified' | 'passed' | null;
 }
 
 export type AppView =
@@ -84,6 +85,14 @@ export interface StepOutcome {
   seconds?: number;
 }
 
+export interface DifferenceView {
+  /** Null where that run had nothing of the kind. */
+  lines: { then: string | null; now: string | null }[];
+  more: number;
+  /** Addresses that hold the pictures. */
+  pictures: { then: string | null; now: string | null };
+}
+
 export interface PlaybackView {
   purpose: 'run' | 'verify' | 'partial';
   status: 'running' | 'passed' | 'failed' | 'stopped';
@@ -101,7 +110,15 @@ export interface PlaybackView {
     isSelector: boolean;
     /** Other selectors for the recorded element that find one element now. */
     alternatives: RankedSelector[];
+    /** The step ran, and did something else than in the recording. */
+    difference?: DifferenceView;
+    /** Its other forms were not tried, as that would send writes again. */
+    mayRetry?: boolean;
   } | null;
+  /** The step of which another form is being tried. */
+  trying?: number;
+  /** Checks on what the recording and this replay agree on, each after the step at that index. */
+  checks?: { after: number; title: string; step: Step }[];
   /** The stored run, once there is one. */
   runUuid: string | null;
 }
@@ -109,7 +126,7 @@ export interface PlaybackView {
 /** A question that waits for `prompt.answer`. */
 export type Prompt =
   /** Replaying would send these again. Answers: `replay`, `cancel`. */
-  | { kind: 'replay'; requests: string[] }
+  | { kind: 'replay'; requests: string[]; isForAll?: boolean }
   /** Answers: `provide` with `values`, `cancel`. */
   | { kind: 'secrets'; names: string[] }
   /** A model needs a value. Answers: `provide` with `values.text`, `cancel`. */

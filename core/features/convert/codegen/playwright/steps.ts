@@ -136,7 +136,8 @@ export const STEPS: StepWriters = {
       forced(place),
     );
   },
-  upload({ sel, files }, place) {
+  upload({ sel, files, drop }, place) {
+    if (drop) refuse('`drop`');
     const paths = [files]
       .flat()
       .map((name) => portablePath(place.target.root, path.resolve(path.dirname(place.file), name)));
@@ -175,10 +176,25 @@ export const STEPS: StepWriters = {
       within: within && locator(within),
     });
   },
-  dragTo: ({ from, to }) =>
+  selectText: (args) =>
+    awaited(
+      'selectText',
+      locator(args.in, { isField: true }),
+      'range' in args
+        ? { range: args.range.map((end) => number(end)) }
+        : { text: args.text, index: maybe(args.index, number) },
+    ),
+  wheel: ({ on, by, times }) =>
+    awaited('turnWheel', locator(selectorIn(on)), point(by), {
+      at: on.at && point(on.at),
+      times: maybe(times, number),
+      modifiers: on.modifiers,
+    }),
+  dragTo: ({ from, to, via }) =>
     awaited('dragOnto', locator(selectorIn(from)), locator(selectorIn(to)), {
       from: from.at && point(from.at),
       to: to.at && point(to.at),
+      via: via?.map(point),
       modifiers: to.modifiers ?? from.modifiers,
     }),
   swipe: (args) =>

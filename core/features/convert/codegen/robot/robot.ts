@@ -79,7 +79,7 @@ function stroke(args: Stroke, { target }: Place): number[] {
 const STEPS: StepWriters = {
   // prettier-ignore
   ...lacking(
-    'tapPoint', 'upload', 'pinch', 'rotate', 'switchTab', 'closeTab', 'explore', 'forEach',
+    'tapPoint', 'wheel', 'selectText', 'upload', 'pinch', 'rotate', 'switchTab', 'closeTab', 'explore', 'forEach',
     'web', 'setMocks', 'email', 'parseJson', 'totp', 'generate', 'openUrl', 'setLocation',
     'setClipboard', 'clearClipboard', 'setOrientation', 'pressButton', 'setPickerValue',
     'handleSystemAlert', 'push', 'overrideStatusBar', 'clearStatusBar', 'background',
@@ -122,9 +122,9 @@ const STEPS: StepWriters = {
   copy: () => pressKey('ControlOrMeta+C'),
   paste: ({ into }, place) => row('Press Keys', of(into, place), 'End', 'ControlOrMeta+V'),
   scroll: ({ to }, place) => row('Scroll To Element', of(to, place)),
-  dragTo: ({ from, to }, place) =>
-    (from.at ?? to.at)
-      ? refuse('`at` in a drag')
+  dragTo: ({ from, to, via }, place) =>
+    (from.at ?? to.at ?? via)
+      ? refuse('`at` or `via` in a drag')
       : row('Drag And Drop', of(selectorIn(from), place), of(selectorIn(to), place), 'steps=8'),
   swipe(args, place) {
     if ('from' in args)

@@ -1,8 +1,8 @@
-import { escapeRegex } from '../../language/element/patterns.ts';
-import { fixedPathRegex } from '../../language/element/ranking/volatility.ts';
-import type { Tab } from '../../language/steps/app.ts';
-import type { Step } from '../../language/steps/step.ts';
-import type { SecretStore } from '../../services/studio/secret-store.ts';
+import { escapeRegex } from '../../../language/element/patterns.ts';
+import { fixedPathRegex } from '../../../language/element/ranking/volatility.ts';
+import type { Tab } from '../../../language/steps/app.ts';
+import type { Step } from '../../../language/steps/step.ts';
+import type { SecretStore } from '../../../services/studio/secret-store.ts';
 
 /** The step that finds this tab among the open ones on any deployment. */
 export function switchTo(tab: Tab, tabs: Tab[], secrets: SecretStore): Step {

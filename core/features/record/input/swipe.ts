@@ -1,8 +1,8 @@
-import type { Point } from '../../language/element/element.ts';
-import { extentOf } from '../../language/element/geometry.ts';
-import type { ElementTree } from '../../language/element/tree.ts';
-import type { Direction } from '../../language/steps/actions/scroll.ts';
-import type { RecordingContext, Subject } from './recording-context.ts';
+import type { Point } from '../../../language/element/element.ts';
+import { extentOf } from '../../../language/element/geometry.ts';
+import type { ElementTree } from '../../../language/element/tree.ts';
+import type { Direction } from '../../../language/steps/actions/scroll.ts';
+import type { RecordingContext, Subject } from '../recording-context.ts';
 
 const placesIn = (elements: ElementTree['elements']): string =>
   elements.map(({ frame, label }) => `${frame.join()} ${label}`).join();

@@ -4,13 +4,14 @@ import {
   isRichText,
   takesText,
   type UiElement,
-} from '../../language/element/element.ts';
-import type { KeyAction, ListOption } from '../../language/steps/app.ts';
-import type { Selector } from '../../language/element/selector.ts';
-import type { Step } from '../../language/steps/step.ts';
-import { secretToken } from '../../language/steps/schema/tokens.ts';
-import type { RecordingContext, Subject } from './recording-context.ts';
-import type { SecretStore } from '../../services/studio/secret-store.ts';
+} from '../../../language/element/element.ts';
+import type { KeyAction, ListOption } from '../../../language/steps/app.ts';
+import type { Selector } from '../../../language/element/selector.ts';
+import type { Step } from '../../../language/steps/step.ts';
+import { secretToken } from '../../../language/steps/schema/tokens.ts';
+import type { RecordingContext, Subject } from '../recording-context.ts';
+import { selectingStep } from './selection.ts';
+import type { SecretStore } from '../../../services/studio/secret-store.ts';
 
 interface FieldTraits {
   listensToKeys: boolean;
@@ -21,7 +22,7 @@ interface FieldTraits {
 /** One stay of the caret in a field. However the text got there, it becomes one step. */
 export class FieldEdit {
   readonly ref: string;
-  readonly #subject: Subject;
+  readonly subject: Subject;
   readonly #context: RecordingContext;
   readonly #tag: string;
   readonly #reactsToKeys: boolean;
@@ -32,7 +33,10 @@ export class FieldEdit {
   readonly #isHidden: boolean;
   /** What was typed, for as long as it was typed from left to right into an empty or a rich field. */
   #keys: string | undefined;
+  /** Every key, for as long as the pointer has not moved the caret. */
+  #strokes: KeyAction[] | undefined = [];
   #value: string;
+  #step: Step | undefined;
   #secret: { name: string; isNew: boolean; value: string } | undefined;
   static #started = 0;
 
@@ -43,12 +47,12 @@ export class FieldEdit {
   ) {
     const { ref, role, attributes, entered, traits } = subject.element;
     this.ref = ref;
-    this.#subject = subject;
+    this.subject = subject;
     this.#context = context;
     this.#tag = `edit ${++FieldEdit.#started}`;
     this.#value = heldText(subject.element);
     this.#isHidden = entered !== undefined && traits.includes('secureTextField');
-    this.isRich = isRichText(subject.element);
+    this.isRich = isRichText(subject.element) || subject.element.editor === true;
     this.#isResumed = isResumed;
     this.#keys =
       (this.#value === '' && takesText(subject.element)) || this.#followsEveryKey ? '' : undefined;
@@ -62,6 +66,12 @@ export class FieldEdit {
 
   noteCaretMoved(): void {
     if (!this.#isHidden) this.#keys = undefined;
+    this.#strokes = undefined;
+  }
+
+  /** A button may insert at the caret, which `fill` leaves at the end. */
+  noteCaret(field: UiElement): void {
+    if (this.#step && this.#context.steps.endsWith(this.#tag)) this.#write(this.#step, field);
   }
 
   get #followsEveryKey(): boolean {
@@ -70,9 +80,10 @@ export class FieldEdit {
 
   /** Brings the step up to date. `field` is undefined when the key made it leave the screen. */
   async update(key: KeyAction, field: UiElement | undefined): Promise<void> {
-    const { element, selector } = this.#subject;
+    const { element, selector } = this.subject;
     const { app, steps, secrets } = this.#context;
     this.#followKeys(key);
+    this.#strokes?.push(key);
     if (key.kind === 'compose') return;
     this.#value = field ? heldText(field) : this.#value + ('text' in key ? key.text : '');
     if (this.#isHidden && this.#keys === undefined && this.#value !== '') {
@@ -83,6 +94,7 @@ export class FieldEdit {
     }
     if (this.#isHidden && this.#value === '' && key.kind === 'press') this.#keys = '';
     if (this.#value === heldText(element) && !this.#keys) {
+      this.#step = undefined;
       if (steps.retract(this.#tag)) this.#dropSecret();
       return;
     }
@@ -103,7 +115,29 @@ export class FieldEdit {
       const text = this.#phrase(byKeys ? (this.#keys ?? this.#value) : this.#value);
       step = byKeys ? { type: { into: selector, text } } : { fill: { into: selector, text } };
     }
-    this.#subject.write(step, this.#tag);
+    this.#write(step, field);
+  }
+
+  #write(step: Step, field: UiElement | undefined): void {
+    const { selector: into } = this.subject;
+    const { secrets, app } = this.#context;
+    const { to = 0, within = '' } = field?.detail?.selection ?? {};
+    const caret = field && to < within.length ? selectingStep(field, into, secrets) : undefined;
+    const isOpen = !this.#secret && !this.isRich && !app.device && takesText(this.subject.element);
+    const forms = [
+      ...(caret && !this.isRich ? [[step, caret]] : []),
+      ...(isOpen && this.#strokes ? [[...this.#entrance, ...stepsOfKeys(this.#strokes, secrets)]] : []),
+      ...(isOpen && !step.fill ? [[{ fill: { into, text: secrets.phrase(this.#value) } }]] : []),
+    ];
+    this.#step = step;
+    this.subject.write(step, { tag: this.#tag, forms });
+  }
+
+  /** What leaves the field as the first key found it. */
+  get #entrance(): Step[] {
+    const { element, selector } = this.subject;
+    const selecting = element.value ? selectingStep(element, selector, this.#context.secrets) : undefined;
+    return [...(this.#isResumed ? [] : [{ tap: selector }]), ...(selecting ? [selecting] : [])];
   }
 
   /** The masker learns a password only when it is whole, as its first letters are no secret. */
@@ -112,7 +146,7 @@ export class FieldEdit {
   }
 
   #stepInRichText(keys: string): Step {
-    const { selector: into } = this.#subject;
+    const { selector: into } = this.subject;
     if (this.#isResumed) return { type: { text: this.#phrase(keys) } };
     const wentToEnd = collapseSpace(this.#value).endsWith(collapseSpace(keys));
     return wentToEnd
@@ -133,7 +167,7 @@ export class FieldEdit {
 
   #phrase(text: string): string {
     const { secrets } = this.#context;
-    const { element } = this.#subject;
+    const { element } = this.subject;
     this.#dropSecret();
     const isSecret = secrets.hides(element) || secrets.holdsUnnamed(text);
     if (!isSecret || text === '') return secrets.phrase(text);
@@ -145,6 +179,21 @@ export class FieldEdit {
     if (this.#secret?.isNew) this.#context.secrets.held.delete(this.#secret.name);
     this.#secret = undefined;
   }
+}
+
+function stepsOfKeys(keys: KeyAction[], secrets: SecretStore): Step[] {
+  const steps: Step[] = [];
+  let text = '';
+  for (const key of [...keys, undefined]) {
+    if (key && key.kind !== 'press') {
+      if (key.kind !== 'compose') text += key.text;
+      continue;
+    }
+    if (text) steps.push({ type: { text: secrets.phrase(text) } });
+    if (key) steps.push({ press: key.keys });
+    text = '';
+  }
+  return steps;
 }
 
 /** Options are named by what they show, unless two show the same. */

@@ -9,7 +9,9 @@ export async function sendInput(app: Driver, input: UserInput): Promise<void> {
     case 'pointer':
       return app.pointer([input]);
     case 'wheel':
-      return app.scroll(input.point, input.by);
+      return app.scroll(input.point, input.by, input.modifiers);
+    case 'drop':
+      return app.dropFiles(input.point, input.paths);
     case 'choose':
       if (input.ref === SYSTEM_ALERT) return void (await answerSystemAlert(app, input.positions));
       return app.chooseOptions(input.ref, input.positions);

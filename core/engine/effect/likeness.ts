@@ -1,0 +1,84 @@
+// Whether two texts of two runs say the same, once what differs by itself is set aside.
+import { escapeRegex } from '../../language/element/patterns.ts';
+
+const UNIT = '(s|m|h|d|secs?|mins?|seconds?|minutes?|hours?|days?)';
+const AGO = new RegExp(
+  `\\b((less than |about )?(\\d+|an?|a few|few) ?${UNIT}|seconds|moments) ago\\b|\\bin (\\d+|an?|a few) ${UNIT}\\b|\\b(just|right) now\\b|(?<![\\p{L}'])now(?=\\s*($|["·,)]))`,
+  'giu',
+);
+const DURATION = /\b\d+([.,]\d+)? ?(ms|µs)\b|\b\d+[.,]\d+ ?(s|seconds)\b/g;
+const CLOCK = /^(\d\d?):(\d\d)/;
+const FIGURE = /\d\d?:\d\d(:\d\d([.,]\d+)?)?|-?\d+\.\d+|[\p{L}\d_]*\d[\p{L}\d_]*/gu;
+const UUID = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/gi;
+/** A shorter value would be found in other words. */
+const SHORTEST_VARIABLE = 4;
+
+/** Without the times that pass while one looks, and without the values that the run made unique. */
+export function steady(text: string, variables: Iterable<string> = []): string {
+  for (const value of variables)
+    if (value.length >= SHORTEST_VARIABLE)
+      text = text.replace(new RegExp(`(%20|[ +._-])?${escapeRegex(value)}`, 'gi'), '');
+  return text
+    .replace(AGO, 'a moment ago')
+    .replace(DURATION, 'a moment')
+    .replace(UUID, '…')
+    .replace(/(\d{4}-\d\d-\d\d)T/g, '$1 ');
+}
+
+export function tellsTime(text: string): boolean {
+  return steady(text) !== text || /a moment|\d:\d\d/.test(text);
+}
+
+/** Equal for texts that differ only in their figures. */
+export function skeletonOf(text: string): string {
+  return text.replace(FIGURE, '#');
+}
+
+/** The figures in which two texts with one skeleton differ. */
+export function differingFigures(then: string, now: string): [then: string, now: string][] {
+  const others = now.match(FIGURE) ?? [];
+  return (then.match(FIGURE) ?? []).flatMap((figure, at) =>
+    figure === others[at] ? [] : [[figure, others[at] ?? '']],
+  );
+}
+
+function looksMadeUp(figure: string): boolean {
+  return /^\d{9,}$|^0\.\d{9,}$/.test(figure) || /^(?=.{6})(?:\w*\p{L})\w*\d\w*\p{L}|^(?=.*\d)(?=.*\p{L}).{12,}$|^(?=.*\d)(?=.*[a-f])[\da-f]{6,}$/u.test(figure);
+}
+
+export class Likeness {
+  /** The ids that the app gave to one thing in the two runs. */
+  readonly #aliases = new Set<string>();
+
+  learn(then: string, now: string): void {
+    if (skeletonOf(then) !== skeletonOf(now)) return;
+    for (const pair of differingFigures(then, now)) this.#aliases.add(pair.join(' '));
+  }
+
+  /** `minutes` lie between the two readings. */
+  areAlike(then: string, now: string, minutes: number): boolean {
+    if (then === now) return true;
+    if (skeletonOf(then) !== skeletonOf(now)) return false;
+    return differingFigures(then, now).every(
+      ([a, b]) =>
+        this.#aliases.has(`${a} ${b}`) ||
+        (looksMadeUp(a) && looksMadeUp(b)) ||
+        areClockReadings(a, b, minutes) ||
+        areCloseFractions(a, b),
+    );
+  }
+}
+
+function areClockReadings(then: string, now: string, minutes: number): boolean {
+  const [a, b] = [then, now].map((figure) => {
+    const [, hour, minute] = CLOCK.exec(figure) ?? [];
+    return Number(hour) * 60 + Number(minute);
+  }) as [number, number];
+  return (b - a + 1440) % 720 <= minutes + 1;
+}
+
+/** A place on a map or a drawing is only as exact as the pixel that was pressed. */
+function areCloseFractions(then: string, now: string): boolean {
+  const areExact = [then, now].every((figure) => /\.\d{4}/.test(figure));
+  return areExact && Math.abs(Number(then) - Number(now)) <= Math.abs(Number(then)) / 200;
+}

@@ -1,0 +1,64 @@
+// Whether the place within an element is part of what a press means.
+import type { Pointed } from '../../../engine/driver.ts';
+import { isRichText, type Point, type UiElement } from '../../../language/element/element.ts';
+import { centreOf, overlapOf } from '../../../language/element/geometry.ts';
+import type { RecordingContext, Subject } from '../recording-context.ts';
+
+/** Which half of a row takes a drop can decide the order, so only the very middle goes unsaid. */
+const MIDDLE = 2;
+const LARGEST_ICON = 32;
+// prettier-ignore
+const WHOLE_ROLES = [
+  'button', 'link', 'checkbox', 'radio', 'switch', 'tab', 'option', 'menuitem', 'menuitemcheckbox',
+  'menuitemradio', 'combobox', 'treeitem', 'gridcell', 'cell', 'columnheader',
+];
+
+export function offsetIn({ frame: [x, y], detail }: UiElement, point: Point): [number, number] {
+  const { x: across = 0, y: down = 0 } = detail?.dragged ?? {};
+  return [Math.round(point.x - x + across), Math.round(point.y - y + down)];
+}
+
+export function isCentral({ frame }: UiElement, point: Point): boolean {
+  const middle = centreOf(frame);
+  return Math.hypot(point.x - middle.x, point.y - middle.y) <= MIDDLE;
+}
+
+/** It does the same wherever it is pressed. */
+export function isWidget({ role, accepts, attributes }: UiElement): boolean {
+  const tag = attributes.tag ?? '';
+  return accepts !== undefined || WHOLE_ROLES.includes(role ?? '') || ['a', 'summary', 'label'].includes(tag);
+}
+
+/** There the place of a press sets the caret or the selection, on which the next keys act. */
+export function holdsRichText(element: UiElement): boolean {
+  return element.editor === true || (isRichText(element) && Boolean(element.value));
+}
+
+/** A map, a chart, a track or a backdrop: it has no words of its own, and is more than an icon. */
+export function isSurface(element: UiElement, cursor: string | undefined): boolean {
+  const { frame, text, innerText, attributes, role } = element;
+  if (attributes.tag === 'canvas' || (role === 'slider' && !element.accepts)) return true;
+  if (isWidget(element) || text !== '' || Math.max(frame[2], frame[3]) <= LARGEST_ICON) return false;
+  const isCard = Boolean(innerText) && cursor === 'pointer' && !['svg', 'g'].includes(attributes.tag ?? '');
+  return !isCard;
+}
+
+export async function placeMatters(
+  { element, tree }: Subject,
+  pointed: Pointed | undefined,
+  { app }: RecordingContext,
+): Promise<boolean> {
+  const isDrawnText = pointed?.cursor === 'text' && !element.accepts;
+  if (holdsRichText(element) || isDrawnText) return true;
+  if (!app.device && isSurface(element, pointed?.cursor)) return true;
+  const isAlone = !tree.elements.some(
+    (other) => other.control && other !== element && overlapOf(other.frame, element.frame),
+  );
+  if (element.accepts || (!element.unlisted && isAlone)) return false;
+  // Its middle may be something else, such as a button in a row.
+  const reach = await app.reach(element.ref, { purpose: 'look' });
+  if (reach.state !== 'ready') return false;
+  const [middle] = await app.pick(reach.point);
+  if (middle === element.ref) return false;
+  return element.unlisted === true || tree.get(middle)?.control === true;
+}

@@ -1,0 +1,236 @@
+// Follows one replay, and compares each step's effect with the recorded one.
+import { UserError } from '../../../base/errors.ts';
+import type { Picture } from '../../../engine/driver.ts';
+import { Comparison, type Mismatch, type Recorded } from '../../../engine/effect/comparison.ts';
+import type { Effect } from '../../../engine/effect/effect.ts';
+import { steady } from '../../../engine/effect/likeness.ts';
+import { sentIn } from '../../../engine/effect/requests.ts';
+import { type Scene, sceneOf } from '../../../engine/effect/scene.ts';
+import type { StepWatcher } from '../../../engine/run/plan.ts';
+import type { Session } from '../../../engine/session/session.ts';
+import { collapseSpace, type UiElement } from '../../../language/element/element.ts';
+import { ElementTree } from '../../../language/element/tree.ts';
+import { tokensIn } from '../../../language/steps/schema/tokens.ts';
+import { openStep, type Step, stepSelectors } from '../../../language/steps/step.ts';
+import type { Aim } from '../../../language/steps/waiting/screen.ts';
+import type { SecretStore } from '../../../services/studio/secret-store.ts';
+import type { Entry } from '../journal.ts';
+import type { Offer } from '../offers.ts';
+import { checksOn, type Look, waitFor } from './agreed-steps.ts';
+import { acts } from './recorded-flow.ts';
+
+/** The least time that an effect is given, and the most that a step may outrun one with no wait. */
+const LEAST_PATIENCE_MS = 800;
+const LATE_MS = { aimed: 300, blind: 80 };
+/** A step that the person left this soon may have gone on during the next. */
+const SHORT_STAY_MS = 1500;
+const LONGEST_NAME = 60;
+
+export interface Parting {
+  position: number;
+  /** The first of the steps that share the effect. */
+  first: number;
+  mismatches: Mismatch[];
+  picture: Picture | undefined;
+}
+
+export interface WatchSetting {
+  entries: Entry[];
+  secrets: SecretStore;
+  picture: () => Picture | undefined;
+  /** Whether the replay ends where it parts from the recording. */
+  stops: boolean;
+  /** What has been seen to differ from one replay to the next. */
+  differsByItself: (mismatch: Mismatch) => boolean;
+}
+
+interface Pending {
+  position: number;
+  first: number;
+  before: Scene;
+}
+
+export class ReplayWatch implements StepWatcher {
+  parting: Parting | undefined;
+  /** Every effect has been compared. */
+  isDone = false;
+  /** By the position of the step that they follow. */
+  readonly waits = new Map<number, Step>();
+  readonly checks = new Map<number, Offer>();
+  readonly #setting: WatchSetting;
+  readonly #comparison = new Comparison();
+  #session: Session | undefined;
+  #position = -1;
+  /** The last step that acted, until its effect has been seen. */
+  #pending: Pending | undefined;
+  /** The step that has started, and has sent nothing yet. */
+  #coming: Pending | undefined;
+
+  constructor(setting: WatchSetting) {
+    this.#setting = setting;
+  }
+
+  async beforeStep(position: number, step: Step, session: Session): Promise<void> {
+    if (this.isDone || position <= this.#position || !acts(step)) return;
+    [this.#position, this.#session] = [position, session];
+    this.#takeUp();
+    if (this.parting) return;
+    const look = await this.#look(session);
+    this.#coming = { position, first: position, before: look.scene };
+    const aims = stepSelectors(step).length > 0 && !step.scroll && !step.upload;
+    // A step that aims waits by itself, so what counts is the screen when it is ready.
+    if (aims) return void (await this.#agrees(look, session, true));
+    await this.#settle(look, step, session);
+    this.#takeUp();
+  }
+
+  async onAimed({ element }: Aim): Promise<boolean> {
+    const [coming, session] = [this.#coming, this.#session];
+    const entry = coming && this.#setting.entries[coming.position];
+    if (!coming || !entry || !session || this.parting) return false;
+    await this.#settle(await this.#look(session), entry.step, session);
+    this.#takeUp();
+    const other = this.#otherElement(entry, element, session);
+    if (other) this.#part(coming, [other]);
+    return true;
+  }
+
+  /** Also for a replay that has failed, whose cause may be the step before. */
+  async afterSteps(session: Session, hasFailed = false): Promise<void> {
+    if (this.isDone || this.parting) return;
+    if (hasFailed && this.#pending?.position === this.#position) return;
+    if (!hasFailed) this.#takeUp();
+    this.#setting.stops = false;
+    if (!hasFailed) await session.awaitQuiet('finish');
+    await this.#settle(await this.#look(session), undefined, session);
+    this.isDone = !hasFailed;
+  }
+
+  /** The step that was coming has sent its input. */
+  #takeUp(): void {
+    const [earlier, coming] = [this.#pending, this.#coming];
+    if (!coming) return;
+    const runsOn = earlier && this.#setting.entries[earlier.position]?.runsOn;
+    this.#pending = runsOn ? { ...earlier, position: coming.position } : coming;
+    this.#coming = undefined;
+  }
+
+  async #look(session: Session): Promise<Look> {
+    const snapshot = await session.app().snapshot({ detail: true });
+    return { tree: new ElementTree(snapshot), scene: sceneOf(snapshot, session) };
+  }
+
+  async #mismatches(look: Look, session: Session, lateToo: boolean): Promise<Mismatch[]> {
+    const pending = this.#pending;
+    const recorded = pending && this.#recorded(pending.position);
+    if (!pending || !recorded) return [];
+    const exchanges = (await session.requestLog()) ?? [];
+    const log = sentIn(exchanges, session.target.url, [...session.vars.values()]);
+    const requests = log.filter(({ at }) => at >= pending.before.at);
+    return this.#comparison
+      .mismatches(recorded, { before: pending.before, after: look.scene, requests, log }, lateToo)
+      .filter((mismatch) => !this.#setting.differsByItself(mismatch));
+  }
+
+  /** If it does, the step is done with. */
+  async #agrees(look: Look, session: Session, lateToo: boolean): Promise<boolean> {
+    if ((await this.#mismatches(look, session, lateToo)).length > 0) return false;
+    const pending = this.#pending;
+    const effect = pending && this.#setting.entries[pending.position]?.effect;
+    if (!pending || !effect) return true;
+    this.#pending = undefined;
+    await this.#suggestCheck(pending, effect, look, session);
+    return true;
+  }
+
+  /** Waits for the pending effect, as the person did. */
+  async #settle(first: Look, next: Step | undefined, session: Session): Promise<void> {
+    const pending = this.#pending;
+    const effect = pending && this.#setting.entries[pending.position]?.effect;
+    let look = first;
+    if (pending && effect) {
+      const slowest = Math.max(0, ...[...effect.came, ...effect.went].map(({ afterMs }) => afterMs));
+      const patience = first.scene.at + LEAST_PATIENCE_MS + slowest * 1.5;
+      const limit = Math.max(patience, first.scene.at + session.target.timeout * 1000);
+      const isBusy = async (): Promise<boolean> =>
+        (await session.app().activity('judge', session.target.timeout)).open.length > 0;
+      while (!(await this.#agrees(look, session, true))) {
+        if (Date.now() > patience && (Date.now() > limit || !(await isBusy()))) {
+          look = await this.#look(session);
+          if (!(await this.#agrees(look, session, false)))
+            return this.#part(pending, await this.#mismatches(look, session, false));
+          next = undefined;
+          break;
+        }
+        await session.app().changed();
+        look = await this.#look(session);
+      }
+      if (next) await this.#suggestWait(pending, effect, [first, look], next, session);
+    }
+    if (this.#coming) this.#coming.before = look.scene;
+  }
+
+  async #suggestWait(
+    { position }: Pending,
+    { came }: Effect,
+    [first, look]: [Look, Look],
+    next: Step,
+    session: Session,
+  ): Promise<void> {
+    const isBlind = stepSelectors(next).length === 0 || /"(at|via)":/.test(JSON.stringify(next));
+    if (look.scene.at - first.scene.at < LATE_MS[isBlind ? 'blind' : 'aimed']) return;
+    const late = came.filter(({ says }) => !first.scene.facts.has(says));
+    const wait =
+      waitFor(late, look, session, this.#setting.secrets) ??
+      (isBlind ? { wait: { until: 'settled' as const } } : undefined);
+    if (wait && (await session.execute({ ...wait, timeout: 1 })).reason === null) this.waits.set(position, wait);
+  }
+
+  /** After a step that saved something or showed what was typed, and after the last. */
+  async #suggestCheck({ position, before }: Pending, effect: Effect, look: Look, session: Session): Promise<void> {
+    const { entries, secrets } = this.#setting;
+    const [next, entry] = [entries[position + 1], entries[position]];
+    if (next?.step.assert || (entry && 'typed' in openStep(entry.step).definition && next)) return;
+    const isEnd = !entries.slice(position + 1).some(({ step }) => acts(step));
+    const hasSaved = effect.requests.some(({ isWrite }) => isWrite);
+    for (const offer of checksOn(effect, this.#typedUpTo(position), [before, look], session, secrets)) {
+      if (!(offer.isEcho ?? (hasSaved || isEnd))) continue;
+      if ((await session.execute({ ...offer.step, timeout: 0 })).reason === null)
+        return void this.checks.set(position, offer);
+    }
+  }
+
+  #recorded(position: number): Recorded | undefined {
+    const { entries } = this.#setting;
+    const { effect, log = [], scope = 'facts' } = entries[position] ?? {};
+    if (!effect) return undefined;
+    const following = entries.slice(position + 1, position + 4).flatMap((entry) => entry.effect ?? []);
+    const later = following.filter(({ from }) => from - effect.from < SHORT_STAY_MS);
+    return { effect, later, log, scope, typed: this.#typedUpTo(position) };
+  }
+
+  #typedUpTo(position: number): string[] {
+    return this.#setting.entries.slice(0, position + 1).flatMap(({ step }) => {
+      const { args, definition } = openStep(step);
+      const text = definition.typed?.(args)?.replace(/\$\{vars\.[^}]*\}/g, '');
+      return text && text.length > 2 && tokensIn(text).length === 0 ? [text] : [];
+    });
+  }
+
+  /** A position among look-alikes may come to mean another of them. */
+  #otherElement({ element, step, began }: Entry, found: UiElement, { vars }: Session): Mismatch | undefined {
+    const { index, css = '' } = stepSelectors(step)[0]?.selector ?? {};
+    if (!element || (index === undefined && !css.includes(':nth-'))) return undefined;
+    const [then = '', now = ''] = [element, found].map(({ label, accepts }) =>
+      accepts ? '' : steady(collapseSpace(label ?? ''), vars.values()),
+    );
+    const isSame = then.length > LONGEST_NAME || this.#comparison.areAlike(then, now, began);
+    return isSame ? undefined : { then: `the input went to "${then}"`, now: `it would go to "${now}"` };
+  }
+
+  #part({ position, first }: Pending, mismatches: Mismatch[]): void {
+    this.parting = { position, first, mismatches, picture: this.#setting.picture() };
+    if (this.#setting.stops)
+      throw new UserError(`Step ${position + 1} does not do what it did in the recording.`);
+  }
+}
