@@ -24,6 +24,7 @@ import {
 } from './snapshot.ts';
 import { isStill } from './stillness.ts';
 
+export { isEditorAt, pasteInto, selectedIn } from './editor.ts';
 export { fitOf } from './finds.ts';
 export { observe } from './observe.ts';
 export { pointedAt } from './pick.ts';
@@ -88,9 +89,9 @@ export async function reach(ref: string, options: FrameReachOptions): Promise<Fr
   return node ? reachNode(node, options) : { state: 'gone' };
 }
 
-export function scrollTo(ref: string, selector?: Selector): void {
+export function scrollTo(ref: string, selector?: Selector, at?: [number, number]): void {
   const node = nodeOf(ref);
-  if (node && (!selector || fitOf(ref, selector).fits)) scrollToNode(node);
+  if (node && (!selector || fitOf(ref, selector).fits)) scrollToNode(node, at);
 }
 
 export async function portal(ref: string, mustBeStill: boolean): Promise<Portal | undefined> {

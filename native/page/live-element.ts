@@ -2,7 +2,9 @@ import { collapseSpace, type Frame, type UiElement } from '../../core/language/e
 import type { Matchable } from '../../core/language/element/fits.ts';
 import { cssPathOf } from './css-path.ts';
 import { frameOf, lineageOf } from './dom.ts';
+import { isEditor } from './face.ts';
 import type { Namer } from './naming.ts';
+import type { OutOfPlay } from './out-of-play.ts';
 import { refOf } from './refs.ts';
 import { firstTrait, inputKindOf, isEditableRegion, roleOf } from './roles.ts';
 import { type Drawn, isHiddenBox } from './scan.ts';
@@ -57,7 +59,8 @@ export class LiveElement implements Matchable {
     if (isEditableRegion(field)) return this.innerText;
     // A list item's `value` is its number in the list, which no user would call its value.
     const hasValue = 'value' in field && !(field instanceof HTMLLIElement);
-    return hasValue ? String(field.value) : null;
+    if (hasValue) return String(field.value);
+    return field.role === 'slider' ? field.ariaValueNow : null;
   }
 
   get traits(): string[] {
@@ -82,10 +85,11 @@ export class LiveElement implements Matchable {
   }
 
   /** `withPath` is for the few elements that a selector is to be made for. */
-  serialise(parent: string | null, withPath: boolean): UiElement {
+  serialise(parent: string | null, withPath: boolean, judge: OutOfPlay): UiElement {
     const { kind, ownText } = this.drawn;
     const { innerText, fitsCss, unlisted } = this;
     const accepts = inputKindOf(this.#field);
+    const outOfPlay = judge.of(this.#node);
     return {
       ref: refOf(this.#node),
       parent,
@@ -100,6 +104,8 @@ export class LiveElement implements Matchable {
       control: kind === 'control',
       innerText,
       ...(accepts && { accepts }),
+      ...(accepts === 'lines' && isEditor(this.#node) && { editor: true }),
+      ...(outOfPlay && { outOfPlay }),
       ...(fitsCss.length > 0 && { fitsCss }),
       ...(unlisted && { unlisted }),
     };

@@ -1,6 +1,7 @@
 import type { Frame, Point } from '../../core/language/element/element.ts';
 import { centreOf, overlapOf } from '../../core/language/element/geometry.ts';
 import { drawnParent, frameOf, frameOfRect, hasNoBox, isShown, lineageOf, nodesAt } from './dom.ts';
+import { facesOf, isOnFace, isUnseen } from './face.ts';
 import { refOf } from './refs.ts';
 import { isStill } from './stillness.ts';
 
@@ -23,11 +24,14 @@ const SPOTS = [
   [0.1, 0.1], [0.9, 0.1], [0.1, 0.9], [0.9, 0.9],
 ] as const;
 
+/** Shares of what scrolls, from its middle. */
+const SHIFTS = [0, -0.15, 0.15, -0.3, 0.3, -0.42, 0.42];
+
 export async function reachNode(node: Element, options: FrameReachOptions): Promise<FrameReach> {
   if (options.purpose === 'act' && !(await isStill(node))) return { state: 'moving' };
-  const isDrawn = [node, ...labelsOf(node)].some(isShown);
+  const isDrawn = isShown(node) || standInsOf(node).some(isShown);
   if (!node.isConnected || !isDrawn) return { state: 'gone' };
-  if (options.purpose === 'act') return probeWithLabels(node, options);
+  if (options.purpose === 'act') return probeWithStandIns(node, options);
 
   if (lineageOf(node).some((above) => getComputedStyle(above).opacity === '0')) {
     return { state: 'transparent' };
@@ -41,10 +45,44 @@ export async function reachNode(node: Element, options: FrameReachOptions): Prom
   }
 }
 
-export function scrollToNode(node: Element): void {
-  const shown = [node, ...labelsOf(node)].find(isShown) ?? node;
+export function scrollToNode(node: Element, at?: [number, number]): void {
+  const standIns = standInsOf(node);
+  // Scrolling to an editor's field would shift the editor's layers against each other.
+  const shown = (isUnseen(node) ? [...standIns, node] : [node, ...standIns]).find(isShown) ?? node;
   const boxed = hasNoBox(shown) ? (shown.firstElementChild ?? drawnParent(shown)) : shown;
   boxed?.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
+  if (probeWithStandIns(node, { purpose: 'act', at }).state === 'ready') return;
+  scrollClear(shown, () => {
+    const [x, y] = frameOf(node);
+    return !coverAt(node, at ? { x: x + at[0], y: y + at[1] } : centreOf(frameOf(shown)));
+  });
+}
+
+/**
+ * A sticky header or a frozen column may lie over the middle of what scrolls, so other places are
+ * tried. The page hears only of the last.
+ */
+function scrollClear(node: Element, isClear: () => boolean): void {
+  for (const scroller of lineageOf(node).slice(1)) {
+    const { scrollLeft, scrollTop, clientWidth, clientHeight } = scroller;
+    const isScrolled =
+      scroller === document.scrollingElement ||
+      /auto|scroll/.test(getComputedStyle(scroller).overflow);
+    if (!isScrolled) continue;
+    const moveBy = (across: number, down: number): void =>
+      scroller.scrollTo({
+        left: scrollLeft + across * clientWidth,
+        top: scrollTop + down * clientHeight,
+        behavior: 'instant',
+      });
+    for (const across of scroller.scrollWidth > clientWidth ? SHIFTS : [0]) {
+      for (const down of scroller.scrollHeight > clientHeight ? SHIFTS : [0]) {
+        moveBy(across, down);
+        if (isClear()) return;
+      }
+    }
+    moveBy(0, 0);
+  }
 }
 
 /** The ref of what lies over the node at that point, if anything does. */
@@ -56,19 +94,26 @@ export function coverAt(node: Element, point: Point): string | undefined {
     above.some((at) => at === node || (at instanceof HTMLLabelElement && at.control === node)) ||
     (hasNoBox(node) && top === drawnParent(node)) ||
     (getComputedStyle(node).pointerEvents === 'none' &&
-      above.some((at) => drawnParent(at) === drawnParent(node)));
+      above.some((at) => drawnParent(at) === drawnParent(node))) ||
+    isOnFace(top, node);
   return isOwn ? undefined : refOf(top);
 }
 
-/** A styled checkbox is often a speck that only its label makes tappable. */
-function probeWithLabels(node: Element, options: FrameReachOptions): FrameReach {
+/** A styled checkbox is often a speck that only its label makes tappable, and so is an editor's field. */
+function probeWithStandIns(node: Element, options: FrameReachOptions): FrameReach {
   const own = probe(node, options);
   if (own.state === 'ready' || options.at) return own;
-  return (
-    labelsOf(node)
-      .map((label) => probe(label, options))
-      .find(({ state }) => state === 'ready') ?? own
-  );
+  const others = [
+    ...labelsOf(node).map((label) => probe(label, options)),
+    ...facesOf(node).map((face) => probe(face, options, node)),
+  ];
+  const found = (wanted: string): FrameReach | undefined =>
+    [own, ...others].find(({ state }) => state === wanted);
+  return found('ready') ?? found('covered') ?? own;
+}
+
+function standInsOf(node: Element): Element[] {
+  return [...labelsOf(node), ...facesOf(node)];
 }
 
 function labelsOf(node: Element): Element[] {
@@ -76,7 +121,8 @@ function labelsOf(node: Element): Element[] {
   return isBox ? [...((node as HTMLInputElement).labels ?? [])] : [];
 }
 
-function probe(node: Element, { at, clip }: FrameReachOptions): FrameReach {
+/** Looks for a point on the node at which a press goes to `target`. */
+function probe(node: Element, { at, clip }: FrameReachOptions, target = node): FrameReach {
   const viewport: Frame = [0, 0, innerWidth, innerHeight];
   const inSight = clip === undefined ? viewport : clip && overlapOf(clip, viewport);
   const [x, y] = frameOf(node);
@@ -98,15 +144,15 @@ function probe(node: Element, { at, clip }: FrameReachOptions): FrameReach {
   for (const [left, top, width, height] of [...unclipped, ...parts]) {
     for (const [across, down] of at ? SPOTS.slice(0, 1) : SPOTS) {
       const point = { x: left + width * across, y: top + height * down };
-      if (!coverAt(node, point)) return { state: 'ready', point };
+      if (!coverAt(target, point)) return { state: 'ready', point };
     }
   }
   const point = unclipped[0] && centreOf(unclipped[0]);
-  const cover = point && coverAt(node, point);
+  const cover = point && coverAt(target, point);
   return point && cover ? { state: 'covered', point, cover } : { state: 'offscreen' };
 }
 
-function clipToScrollers(node: Element, box: Frame): Frame | undefined {
+export function clipToScrollers(node: Element, box: Frame): Frame | undefined {
   let rest: Frame | undefined = box;
   for (const above of lineageOf(node)) {
     const { overflow, position } = getComputedStyle(above);

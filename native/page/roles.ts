@@ -74,9 +74,15 @@ export function isEditableRegion(node: Element): node is HTMLElement {
   );
 }
 
+/** It takes keys through the EditContext API, and draws its text by itself. */
+export function hasEditContext(node: Element): boolean {
+  return Boolean(Reflect.get(node, 'editContext'));
+}
+
 export function inputKindOf(node: Element): InputKind | undefined {
   if (node instanceof HTMLSelectElement) return 'options';
-  if (node instanceof HTMLTextAreaElement || isEditableRegion(node)) return 'lines';
+  if (node instanceof HTMLTextAreaElement || isEditableRegion(node) || hasEditContext(node))
+    return 'lines';
   const type = node instanceof HTMLInputElement ? node.type : '';
   if (TEXT_TYPES.includes(type)) return 'text';
   if (VALUE_TYPES.includes(type)) return 'value';

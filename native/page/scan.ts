@@ -1,7 +1,8 @@
 import { collapseSpace } from '../../core/language/element/element.ts';
 import { drawnChildren, frameOf, hasNoBox, isShown, lineageOf } from './dom.ts';
+import { facesOf } from './face.ts';
 import { Namer } from './naming.ts';
-import { inputKindOf, isEditableRegion, roleOf } from './roles.ts';
+import { hasEditContext, inputKindOf, isEditableRegion, roleOf } from './roles.ts';
 
 const CONTROLS = 'button, a, input, select, textarea, summary, [role]';
 const HIDDEN_FIELDS = 'input:is([type=file], [type=checkbox], [type=radio])';
@@ -86,6 +87,7 @@ export function scanDocument(
       node.hasAttribute(idAttribute) ||
       node.matches(CONTROLS) ||
       isEditableRegion(node) ||
+      hasEditContext(node) ||
       (field !== null && isHiddenBox(field));
     const counts =
       isControl ||
@@ -142,6 +144,13 @@ function isPicture(node: Element): boolean {
 function hasPlace(node: Element): boolean {
   if (!isShown(node) || node.matches(':is(input, select, textarea)[aria-hidden=true]'))
     return false;
+  if (isOnPage(node)) return true;
+  // An editor's field follows the caret, also out of sight.
+  const [face] = node.ariaMultiLine === 'true' ? facesOf(node) : [];
+  return face !== undefined && isOnPage(face);
+}
+
+function isOnPage(node: Element): boolean {
   const [x, y, width, height] = frameOf(node);
   if (width === 0 && height === 0) return false;
   const [right, bottom] = [x + Math.max(width, 1), y + Math.max(height, 1)];

@@ -14,6 +14,7 @@ import { linesOn } from './canvas-text.ts';
 import { focusedNode, frameOf } from './dom.ts';
 import { LiveElement, roundedFrame } from './live-element.ts';
 import { type FrameQuery, narrowWalk } from './narrow-walk.ts';
+import { OutOfPlay } from './out-of-play.ts';
 import { nodeOf, refOf } from './refs.ts';
 import type { DocumentWork } from './rest.ts';
 import { type Drawn, scanDocument } from './scan.ts';
@@ -77,12 +78,15 @@ export function snapshotDocument(query: FrameQuery): FrameSnapshot {
 
   if (only) notePlaces([...full.keys()].map(({ node }) => node));
 
+  const outOfPlay = new OutOfPlay();
   const ordered = drawn.filter((entry) => kept.has(entry));
   const elements = ordered.map((entry, at): UiElement => {
     let above = entry.parent;
     while (above && !kept.has(above)) above = above.parent;
     const parent = above ? refOf(above.node) : null;
-    const element = full.get(entry)?.serialise(parent, refs.includes(refOf(entry.node))) ?? {
+    const element = full
+      .get(entry)
+      ?.serialise(parent, refs.includes(refOf(entry.node)), outOfPlay) ?? {
       ...blankElement(refOf(entry.node), parent),
       frame: roundedFrame(entry.node),
     };

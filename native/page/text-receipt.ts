@@ -1,7 +1,8 @@
 // Sees whether keys changed anything.
-import { EVERY_CHANGE, focusedNode, frameOf } from './dom.ts';
+import { EVERY_CHANGE, focusedNode } from './dom.ts';
+import { isUnseen } from './face.ts';
 import { refOf } from './refs.ts';
-import { inputKindOf } from './roles.ts';
+import { hasEditContext, inputKindOf } from './roles.ts';
 import { isPortal } from './snapshot.ts';
 
 const KEY_EVENTS = ['keydown', 'keypress', 'beforeinput', 'paste', 'input', 'keyup'];
@@ -35,6 +36,9 @@ export function expectText(): string | undefined {
   };
   for (const type of KEY_EVENTS)
     addEventListener(type, listener, { capture: true, passive: true, signal: listening.signal });
+  // An EditContext gets the text in place of an `input` event.
+  const editContext = node && (Reflect.get(node, 'editContext') as EventTarget | null | undefined);
+  editContext?.addEventListener('textupdate', () => (hasChanged = true), listening);
 
   watch = {
     isTaken() {
@@ -76,9 +80,8 @@ function stateOf(node: Element | null): string {
 /** A terminal or a code editor takes keys through a field that nobody sees. */
 export function drawsElsewhere(node: Element | null): boolean {
   if (!node || node === document.body) return false;
-  if (node.localName === 'canvas' || Reflect.get(node, 'editContext')) return true;
-  const [, , width, height] = frameOf(node);
-  return Math.min(width, height) <= 2 || !node.checkVisibility({ opacityProperty: true });
+  if (node.localName === 'canvas' || hasEditContext(node)) return true;
+  return isUnseen(node) || !node.checkVisibility({ opacityProperty: true });
 }
 
 /** Whether the keys went into the field, and their text now shows somewhere else. */

@@ -6,6 +6,7 @@ import { UserError } from '../../base/errors.ts';
 import type { KeyAction, PointerAction } from '../../language/steps/app.ts';
 import type { Picture } from '../../engine/driver.ts';
 import { isolatedLink, portableLink } from './agent/agent-link.ts';
+import { END_OF_TEXT, replaceInEditor } from './editor.ts';
 import { keyFailure, lostBrowser, navigationFailure } from './failures.ts';
 import { FrameAgents, unlessGone } from './agent/frame-agents.ts';
 import { PageReader } from './agent/page-reader.ts';
@@ -125,10 +126,16 @@ export class Tab {
     const isFocused = await unlessGone(() => this.agents.of(ref).call('focus', ref, selection));
     if (!isFocused)
       throw new UserError('The element would not take the focus, so no key was sent.');
+    if (
+      selection === 'end' &&
+      (await unlessGone(() => this.agents.of(ref).call('isEditorAt', ref)))
+    )
+      await this.keys({ kind: 'press', keys: END_OF_TEXT });
   }
 
-  async replaceText({ ref, accepts }: UiElement, text: string): Promise<void> {
-    await this.focus(ref, accepts === 'value' ? undefined : 'all');
+  async replaceText({ ref, accepts, editor }: UiElement, text: string): Promise<void> {
+    await this.focus(ref, accepts === 'value' || editor ? undefined : 'all');
+    if (editor) return replaceInEditor(this, ref, text);
     if (accepts === 'value')
       await unlessGone(() => this.agents.of(ref).call('setValue', ref, text));
     else if (text === '') await this.page.keyboard.press('Delete');

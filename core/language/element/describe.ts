@@ -1,5 +1,5 @@
 import { holdsCredential } from './credential.ts';
-import { collapseSpace, type UiElement } from './element.ts';
+import { collapseSpace, INVISIBLE, type UiElement } from './element.ts';
 import type { ElementTree } from './tree.ts';
 
 /**
@@ -15,7 +15,10 @@ const SHOWN_LENGTH = 60;
 export function quote(text: string, conceal: Conceal = String, limit = SHOWN_LENGTH): string {
   const characters = [...conceal(text)];
   const cut = characters.length > limit ? '…' : '';
-  return JSON.stringify(characters.slice(0, limit).join('') + cut);
+  return JSON.stringify(characters.slice(0, limit).join('') + cut).replace(
+    INVISIBLE,
+    (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 }
 
 /** What kind of thing an element is, in a word. */

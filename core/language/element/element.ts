@@ -34,6 +34,10 @@ export interface UiElement {
   /** The visible text with that of all descendants, where the platform lays it out. */
   innerText?: string;
   accepts?: InputKind;
+  /** A code editor, whose `value` is at most a part of its text. */
+  editor?: boolean;
+  /** Why nobody could use it: it is inert or behind a modal dialog, or it has no size. */
+  outOfPlay?: 'inert' | 'sizeless';
   /** What a device's field holds. Its `value` may be a description or a placeholder. */
   entered?: string;
   /** The lines that a canvas may show. They decide on blacking it out, and are never stored. */
@@ -71,9 +75,16 @@ export interface Snapshot {
 export const MAX_ELEMENTS = 50_000;
 export const LABEL_LENGTH = 200;
 
+/** Soft hyphens, spaces of no width and marks of direction. Joiners change what is drawn, so they count. */
+export const INVISIBLE = /[\u00ad\u200b\u2060\ufeff\p{Bidi_Control}]/gu;
+
+/** Equal for texts that differ only in what nobody can see. */
+export function asRead(text: string): string {
+  return text.replace(INVISIBLE, '').normalize();
+}
+
 export function collapseSpace(text: string): string {
-  // Material UI pads its fields with a zero-width space, which nobody sees or types.
-  return text.replaceAll('\u200b', '').replace(/\s+/g, ' ').trim();
+  return asRead(text).replace(/\s+/g, ' ').trim();
 }
 
 export function isEnabled(element: UiElement): boolean {

@@ -28,8 +28,15 @@ export function resolveOne(tree: ElementTree, selector: Selector): Resolution {
     : { outcome: 'found', element };
 }
 
-/** The matches that resolve-one and `index` choose among. */
+/** The matches that resolve-one chooses among. */
 export function findDistinct(tree: ElementTree, selector: Selector): UiElement[] {
+  const matches = findAll(tree, selector);
+  const inPlay = matches.filter(({ outOfPlay }) => !outOfPlay);
+  return distinct(inPlay.length > 0 ? inPlay : matches, selector);
+}
+
+/** The matches that `index` counts. Those that are out of play count too, so a dialog shifts no position. */
+export function findCounted(tree: ElementTree, selector: Selector): UiElement[] {
   return distinct(findAll(tree, selector), selector);
 }
 
@@ -48,12 +55,19 @@ function matchIgnoringIndex(tree: ElementTree, selector: Selector): UiElement[] 
   if (selector.within) matches = keepWithin(tree, matches, findAll(tree, selector.within));
   if (selector.text !== undefined) matches = innermost(tree, matches, () => true);
 
-  const controls = matches.filter((element) => element.control);
+  // A list may keep options of no size for screen readers, and draw the real ones as plain text.
+  const sized = matches.filter(({ outOfPlay }) => outOfPlay !== 'sizeless');
+  if (sized.length > 0 && !sized.some(isControl)) matches = matches.filter((one) => !one.control);
+  const controls = matches.filter(isControl);
   // A wrapper's label is only the text of what it wraps, so a pattern would fit them all.
   const wraps = (outer: UiElement, inner: UiElement): boolean =>
     selector.labelMatches !== undefined || (outer.label !== null && outer.label === inner.label);
   matches = controls.length > 0 ? controls : innermost(tree, matches, wraps);
   return selector.near ? keepNearest(tree, matches, findAll(tree, selector.near)) : matches;
+}
+
+function isControl({ control }: UiElement): boolean {
+  return control;
 }
 
 function keepWithin(tree: ElementTree, matches: UiElement[], scopes: UiElement[]): UiElement[] {

@@ -74,7 +74,7 @@ export class PageReader {
       const first = await this.#reachOnce(ref, options);
       const isHidden = first.state === 'offscreen' || first.state === 'covered';
       if (options.purpose === 'look' || !isHidden) return first;
-      await this.#agents.of(ref).call('scrollTo', ref, options.selector);
+      await this.#agents.of(ref).call('scrollTo', ref, options.selector, options.at);
       return this.#reachOnce(ref, options);
     });
     return reach ?? { state: 'gone' };

@@ -1,5 +1,6 @@
 // The shapes in which a secret turns up in pages, addresses, bodies and logs.
 import { unescape } from 'node:querystring';
+import { asRead } from '../../../language/element/element.ts';
 import { escapeRegex } from '../../../language/element/patterns.ts';
 
 /** A shorter secret would also be found inside ordinary words. */
@@ -63,19 +64,24 @@ function formsOf(character: string): string {
   return `(?:${forms.filter(Boolean).join('|')})`;
 }
 
-/** The secret raw, percent-encoded, HTML-escaped or JSON-escaped, with its spaces as they are or collapsed. */
-export function secretPattern(secret: string, isEncoded: boolean): RegExp {
+function sourceOf(secret: string): string {
   const parts =
     secret
       .trim()
       .toWellFormed()
       .match(/\s+|[^]/gu) ?? [];
-  const pattern = parts
+  return parts
     .map((part) => {
       if (!/^\s/.test(part)) return formsOf(part);
       return `(?:${[...new Set(` ${part}`)].map(formsOf).join('|')}){1,${part.length + 1}}`;
     })
     .join('');
+}
+
+/** The secret raw, percent-encoded, HTML-escaped or JSON-escaped, as it is or as a page's text is read. */
+export function secretPattern(secret: string, isEncoded: boolean): RegExp {
+  const spellings = new Set([secret, asRead(secret).trim() || secret].map(sourceOf));
+  const pattern = `(?:${[...spellings].join('|')})`;
   // A style sheet may show it in capitals.
   const flags = secret.length >= 8 && /\d/.test(secret) ? 'giu' : 'gu';
   const neighbour = isEncoded ? undefined : ordinaryNeighbour(secret.trim());

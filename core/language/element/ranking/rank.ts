@@ -15,7 +15,7 @@ import {
 import { type CssCandidate, cssCandidates } from './css-candidates.ts';
 import { type Conceal, kindOf } from '../describe.ts';
 import { collapseSpace, type UiElement } from '../element.ts';
-import { appearanceOf, findDistinct } from '../match.ts';
+import { appearanceOf, findCounted, findDistinct } from '../match.ts';
 import type { Selector } from '../selector.ts';
 import { ElementTree } from '../tree.ts';
 import { holdsFigures } from './volatility.ts';
@@ -81,7 +81,7 @@ export function rankSelectors(
     ];
     if (needsScope) return narrowed;
     if (isUnique(own)) return [own, ...narrowed];
-    const index = findDistinct(tree, own.selector).findIndex(isTarget);
+    const index = findCounted(tree, own.selector).findIndex(isTarget);
     return index < 0 ? narrowed : [...narrowed, byPosition(own, index)];
   });
   const sorted = ranked.sort((a, b) => a.cost - b.cost);
@@ -231,7 +231,7 @@ function lastResort(
   isTarget: (match: UiElement) => boolean,
 ): Candidate[] {
   const selector = { traits: element.traits };
-  const index = findDistinct(tree, selector).findIndex(isTarget);
+  const index = findCounted(tree, selector).findIndex(isTarget);
   return index < 0 ? [] : [byPosition(moderate(selector, 0, ''), index)];
 }
 

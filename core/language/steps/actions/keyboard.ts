@@ -21,6 +21,7 @@ import { Unmet } from '../waiting/screen.ts';
 import { selector } from '../schema/selector-schema.ts';
 import { deliverTap } from './pointer.ts';
 import { selectOption } from './select-option.ts';
+import { isSlider, requireValue, slideTo, sliderValue } from './slider.ts';
 
 function noteKeys(gesture: string, element: UiElement | undefined, { report }: StepContext): void {
   report.actuations.push({ gesture, points: [], target: element?.identifier ?? null });
@@ -40,7 +41,8 @@ async function enter(into: Selector, context: StepContext): Promise<UiElement | 
   });
   const field = await focusedElement(app);
   // The tap put the caret wherever it landed, which may be in the middle of the text.
-  if (field && heldText(field) && takesText(field)) await app.focus(field.ref, 'end');
+  if (field && (heldText(field) || field.editor) && takesText(field))
+    await app.focus(field.ref, 'end');
   return field;
 }
 
@@ -55,6 +57,7 @@ async function edit(
   if (!field?.accepts)
     throw new UserError('The tap gave the focus to no field, so no key was sent.');
   noteKeys(gesture, field, context);
+  if (field.editor && gesture === 'clear') return context.app.replaceText(field, '');
   const press = async (): Promise<void> => {
     for (const keys of choose(field)) await context.app.keys({ kind: 'press', keys });
   };
@@ -68,13 +71,14 @@ function backspaces(length: number): string[] {
 
 function fillObjection(field: UiElement): string | undefined {
   if (field.accepts === 'options') return 'is a list, which takes selectOption';
-  if (!takesText(field) && field.accepts !== 'value') return 'is not a field that takes text';
+  if (!takesText(field) && field.accepts !== 'value' && !(isSlider(field) && field.attributes.tag))
+    return 'is not a field that takes text';
   return 'readonly' in field.attributes ? 'is read-only' : undefined;
 }
 
 export const fill = defineStep({
   description:
-    'Replaces the content of a field. Date, time, colour and range inputs take their standard value. With `orSelect: true`, a `<select>` takes the text as the value of an option.',
+    'Replaces the content of a field. A code editor is left with exactly this text. Date, time and colour inputs take their standard value, and a slider takes a number. With `orSelect: true`, a `<select>` takes the text as the value of an option.',
   example: '{ into: { label: Email }, text: qa@example.com }',
   short: {
     verb: 'type',
@@ -97,7 +101,15 @@ export const fill = defineStep({
     if (isList(field)) return selectOption.run?.({ sel: into, option: text }, context);
     context.willType(field, text);
     noteKeys('fill', field, context);
+    if (isSlider(field) && !app.device) {
+      const wanted = sliderValue(text);
+      if (!field.accepts) return slideTo(field, wanted, context);
+      await app.replaceText(field, String(wanted));
+      return requireValue(field, wanted, context);
+    }
     await app.replaceText(field, text);
+    // The driver has read an editor's text back, which its field does not hold.
+    if (field.editor) return;
 
     // A field may reformat the text, or leave the screen once it is complete.
     const tookNothing = async (): Promise<boolean> => {
@@ -179,7 +191,8 @@ export const press = defineStep({
 });
 
 export const clear = defineStep({
-  description: 'Taps a field, then sends one Backspace for each character that it holds.',
+  description:
+    'Taps a field, then sends one Backspace for each character that it holds. In a code editor it selects all and deletes that.',
   example: '{ into: { label: Search teas } }',
   schema: fields({ into: selector }),
   selectors: atKeys('into'),

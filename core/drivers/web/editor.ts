@@ -1,0 +1,41 @@
+// Edits a code editor by its own commands, as its field holds only a part of its text.
+import { UserError } from '../../base/errors.ts';
+import { unlessGone } from './agent/frame-agents.ts';
+import type { Tab } from './tab.ts';
+
+/** An editor may ask its plugins before it pastes. */
+const PASTE_PATIENCE_MS = 2000;
+
+export const END_OF_TEXT = process.platform === 'darwin' ? 'Meta+ArrowDown' : 'Control+End';
+
+/** The editor has the focus. */
+export async function replaceInEditor(tab: Tab, ref: string, text: string): Promise<void> {
+  const press = (keys: string): Promise<void> => tab.keys({ kind: 'press', keys });
+  const agent = tab.agents.of(ref);
+  await press('ControlOrMeta+A');
+  // One character alone may be taken for a key, and get its closing bracket.
+  const pasted = text.length === 1 ? `${text}_` : text;
+  if (pasted !== '' && (await unlessGone(() => agent.call('pasteInto', ref, pasted))) === false)
+    await tab.keys({ kind: 'insert', text: pasted });
+  if (text.length <= 1) await tab.settle().then(() => press('Backspace'));
+
+  const deadline = performance.now() + PASTE_PATIENCE_MS;
+  for (;;) {
+    await tab.settle();
+    await press('ControlOrMeta+A');
+    const held = await unlessGone(() => agent.call('selectedIn', ref));
+    await press(END_OF_TEXT);
+    if (held === undefined || isSameText(held, text)) return;
+    if (performance.now() > deadline)
+      throw new UserError(
+        'The editor did not take the text as it is.',
+        'look whether it is read-only, or reformats what is pasted',
+      );
+  }
+}
+
+function isSameText(held: string, wanted: string): boolean {
+  const [a, b] = [held, wanted].map((text) => text.replace(/\r\n?/g, '\n'));
+  // With nothing to select, an editor copies its empty line.
+  return a === b || (b === '' && a === '\n');
+}
