@@ -24,9 +24,10 @@ import {
 } from './snapshot.ts';
 import { isStill } from './stillness.ts';
 
-export { isEditorAt, pasteInto, selectedIn } from './editor.ts';
+export { isEditorAt, pasteInto, selectedIn } from './widgets/editor.ts';
 export { fitOf } from './finds.ts';
 export { observe } from './observe.ts';
+export { openList, scrollArea } from './widgets/open-list.ts';
 export { pointedAt } from './pick.ts';
 export { expectPress, pressReceipt } from './press-receipt.ts';
 export { nodeOf, setRefPrefix } from './refs.ts';

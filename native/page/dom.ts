@@ -18,6 +18,15 @@ export function drawnChildren(node: Element): Node[] {
   return children;
 }
 
+export function drawnDescendants(node: Element, found: Element[] = []): Element[] {
+  for (const child of drawnChildren(node)) {
+    if (!(child instanceof Element)) continue;
+    found.push(child);
+    drawnDescendants(child, found);
+  }
+  return found;
+}
+
 export function drawnParent(node: Element): Element | null {
   const parent = node.assignedSlot ?? node.parentNode;
   if (parent instanceof ShadowRoot) return parent.host;

@@ -2,15 +2,15 @@ import { collapseSpace, type Frame, type UiElement } from '../../core/language/e
 import type { Matchable } from '../../core/language/element/fits.ts';
 import { cssPathOf } from './css-path.ts';
 import { frameOf, lineageOf } from './dom.ts';
-import { isEditor } from './face.ts';
+import { isEditor } from './widgets/face.ts';
 import type { Namer } from './naming.ts';
-import type { OutOfPlay } from './out-of-play.ts';
+import type { OutOfPlay } from './widgets/out-of-play.ts';
 import { refOf } from './refs.ts';
 import { firstTrait, inputKindOf, isEditableRegion, roleOf } from './roles.ts';
 import { type Drawn, isHiddenBox } from './scan.ts';
 
 const KEPT_ATTRIBUTES =
-  /^(id|class|name|type|href|for|placeholder|title|alt|readonly|draggable|autocomplete|aria-autocomplete|data-.*)$/;
+  /^(id|class|name|type|href|for|placeholder|title|alt|readonly|draggable|autocomplete|aria-autocomplete|aria-haspopup|data-.*)$/;
 const ATTRIBUTE_LENGTH = 2000;
 
 /** An element whose fields are read from the page only when a selector asks for them. */

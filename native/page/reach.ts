@@ -1,7 +1,7 @@
 import type { Frame, Point } from '../../core/language/element/element.ts';
 import { centreOf, overlapOf } from '../../core/language/element/geometry.ts';
 import { drawnParent, frameOf, frameOfRect, hasNoBox, isShown, lineageOf, nodesAt } from './dom.ts';
-import { facesOf, isOnFace, isUnseen } from './face.ts';
+import { facesOf, isOnFace, isUnseen } from './widgets/face.ts';
 import { refOf } from './refs.ts';
 import { isStill } from './stillness.ts';
 

@@ -1,6 +1,6 @@
 import { collapseSpace } from '../../core/language/element/element.ts';
 import { drawnChildren, frameOf, hasNoBox, isShown, lineageOf } from './dom.ts';
-import { facesOf } from './face.ts';
+import { facesOf } from './widgets/face.ts';
 import { Namer } from './naming.ts';
 import { hasEditContext, inputKindOf, isEditableRegion, roleOf } from './roles.ts';
 
@@ -145,8 +145,8 @@ function hasPlace(node: Element): boolean {
   if (!isShown(node) || node.matches(':is(input, select, textarea)[aria-hidden=true]'))
     return false;
   if (isOnPage(node)) return true;
-  // An editor's field follows the caret, also out of sight.
-  const [face] = node.ariaMultiLine === 'true' ? facesOf(node) : [];
+  // An editor's field follows the caret out of sight, and a select may park its field there.
+  const [face] = node.matches('[aria-multiline=true], [role=combobox]') ? facesOf(node) : [];
   return face !== undefined && isOnPage(face);
 }
 

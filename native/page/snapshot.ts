@@ -14,7 +14,7 @@ import { linesOn } from './canvas-text.ts';
 import { focusedNode, frameOf } from './dom.ts';
 import { LiveElement, roundedFrame } from './live-element.ts';
 import { type FrameQuery, narrowWalk } from './narrow-walk.ts';
-import { OutOfPlay } from './out-of-play.ts';
+import { OutOfPlay } from './widgets/out-of-play.ts';
 import { nodeOf, refOf } from './refs.ts';
 import type { DocumentWork } from './rest.ts';
 import { type Drawn, scanDocument } from './scan.ts';

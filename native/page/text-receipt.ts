@@ -1,6 +1,6 @@
 // Sees whether keys changed anything.
 import { EVERY_CHANGE, focusedNode } from './dom.ts';
-import { isUnseen } from './face.ts';
+import { isUnseen } from './widgets/face.ts';
 import { refOf } from './refs.ts';
 import { hasEditContext, inputKindOf } from './roles.ts';
 import { isPortal } from './snapshot.ts';

@@ -55,6 +55,8 @@ export class DeviceDriver extends WithoutBrowser implements Driver {
     enterWebView: 60,
   };
   readonly optionsOf = lacking;
+  readonly openList = lacking;
+  readonly scrollArea = lacking;
   readonly chooseOptions = lacking;
   protected readonly watch = new TreeWatch({
     read: async () => ofLiveApp(await this.#reader.read()),

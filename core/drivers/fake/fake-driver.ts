@@ -109,6 +109,12 @@ export class FakeDriver extends WithoutBrowser implements Driver {
     if (this.#screen.focus) this.#screen.focus.value = text;
   }
 
+  /** It has no custom selects. */
+  async openList(): Promise<undefined> {}
+
+  /** Only its screen scrolls. */
+  async scrollArea(): Promise<undefined> {}
+
   async optionsOf(ref: string): ReturnType<App['optionsOf']> {
     const { options = [], value = options[0] } = this.#screen.nodeOf(ref) ?? {};
     return {

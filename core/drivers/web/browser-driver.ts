@@ -1,9 +1,11 @@
 import type { Target } from '../../project/target.ts';
-import type { Point, Size, Snapshot, UiElement } from '../../language/element/element.ts';
+import type { Frame, Point, Size, Snapshot, UiElement } from '../../language/element/element.ts';
 import { UserError } from '../../base/errors.ts';
 import type {
   Activity,
   App,
+  Axis,
+  OpenList,
   Download,
   InputAim,
   QuietPurpose,
@@ -156,6 +158,14 @@ export class BrowserDriver implements Driver {
       unlessGone(() => agents.of(ref).call('options', ref)),
     );
     return list ?? { multiple: false, options: [] };
+  }
+
+  openList(ref: string): Promise<OpenList | undefined> {
+    return this.#read(({ agents }) => unlessGone(() => agents.of(ref).call('openList', ref)));
+  }
+
+  scrollArea(axis: Axis, ref?: string): Promise<Frame | undefined> {
+    return this.#read(({ reader }) => unlessGone(() => reader.scrollArea(axis, ref)));
   }
 
   async listensToKeys(ref: string): Promise<boolean> {

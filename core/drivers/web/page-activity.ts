@@ -15,6 +15,7 @@ const LIMITS: Record<QuietPurpose, { timerMs: number; loadSeconds: number }> = {
   judge: { timerMs: LONGEST_PAUSE_MS, loadSeconds: Infinity },
   finish: { timerMs: DEBOUNCE_MS, loadSeconds: 1 },
   draw: { timerMs: 100, loadSeconds: 3 },
+  scroll: { timerMs: DEBOUNCE_MS / 2, loadSeconds: 3 },
 };
 
 export class PageActivity {
@@ -82,7 +83,7 @@ export class PageActivity {
 
   #signsOf(work: DocumentWork, purpose: QuietPurpose, loadPatience: number): string[] {
     const isJudged = purpose === 'judge';
-    const timer = purpose === 'finish' ? work.timerSinceInput : work.timer;
+    const timer = purpose === 'finish' || purpose === 'scroll' ? work.timerSinceInput : work.timer;
     const isBooting = isJudged && work.isBare && !work.hadInput;
     const longestTimer = isBooting ? loadPatience * 1000 : LIMITS[purpose].timerMs;
     const signs: [shows: boolean, name: string][] = [

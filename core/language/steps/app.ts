@@ -1,4 +1,4 @@
-import type { Point, Size, Snapshot, UiElement } from '../element/element.ts';
+import type { Frame, Point, Size, Snapshot, UiElement } from '../element/element.ts';
 import { UserError } from '../../base/errors.ts';
 import type { Selector } from '../element/selector.ts';
 import type { Capability } from './capabilities.ts';
@@ -51,6 +51,26 @@ export interface ListOption {
   disabled: boolean;
 }
 
+export interface DrawnOption extends Omit<ListOption, 'value'> {
+  ref: string;
+  value: string | null;
+  /** Its text, line by line. */
+  lines: string[];
+}
+
+/** The list of a select that the page draws itself. */
+export interface OpenList {
+  multiple: boolean;
+  /** Those that are drawn now, which in a virtual list are few. */
+  options: DrawnOption[];
+  /** The lines of text that the select shows, its choice among them. */
+  shown: string[];
+  /** Changes as the list scrolls or grows. */
+  place: string;
+}
+
+export type Axis = 'x' | 'y';
+
 export interface Tab {
   /** Names the tab while it is open. */
   id: number;
@@ -66,9 +86,10 @@ export interface Download {
 
 /**
  * Why one waits for quiet: to `judge` what is not there, to let the app `finish` what the steps set
- * off, or only to let it `draw` its answers before the next look.
+ * off, or only to let it `draw` its answers before the next look. A look after a `scroll` also waits
+ * for rows that a timer brings.
  */
-export type QuietPurpose = 'judge' | 'finish' | 'draw';
+export type QuietPurpose = 'judge' | 'finish' | 'draw' | 'scroll';
 
 /** What the app is busy with, each as the subject of a sentence. */
 export interface Activity {
@@ -158,6 +179,10 @@ export interface App {
   setMocks(mocks: Mock[]): Promise<void>;
   /** Needs `options`. */
   optionsOf(ref: string): Promise<{ multiple: boolean; options: ListOption[] }>;
+  /** Needs `options`. Undefined while the select is closed. */
+  openList(ref: string): Promise<OpenList | undefined>;
+  /** Needs `options`. The part in sight of what scrolls in that element or its open list, or else on the screen. */
+  scrollArea(axis: Axis, ref?: string): Promise<Frame | undefined>;
   /** Needs `options`. Takes positions in the list. */
   chooseOptions(ref: string, positions: number[]): Promise<void>;
 }

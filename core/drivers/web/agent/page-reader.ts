@@ -12,7 +12,7 @@ import {
 import { UserError } from '../../../base/errors.ts';
 import { overlapOf } from '../../../language/element/geometry.ts';
 import { cssOf } from '../../../language/element/selector.ts';
-import type { Reach, ReachOptions } from '../../../language/steps/app.ts';
+import type { Axis, Reach, ReachOptions } from '../../../language/steps/app.ts';
 import type { SnapshotQuery } from '../../../language/element/snapshot-query.ts';
 import type { PickPurpose, Pointed } from '../../../engine/driver.ts';
 import { type FrameAgent, type FrameAgents, unlessGone } from './frame-agents.ts';
@@ -78,6 +78,16 @@ export class PageReader {
       return this.#reachOnce(ref, options);
     });
     return reach ?? { state: 'gone' };
+  }
+
+  async scrollArea(axis: Axis, ref?: string): Promise<Frame | undefined> {
+    const agent = ref === undefined ? await this.#agents.top() : this.#agents.of(ref);
+    const area = await agent.call('scrollArea', axis, ref);
+    if (!area) return undefined;
+    const [x, y, width, height] = area;
+    const from = await this.toViewport(agent, { x, y });
+    const to = await this.toViewport(agent, { x: x + width, y: y + height });
+    return [from.x, from.y, to.x - from.x, to.y - from.y];
   }
 
   /** From the coordinates of the agent's document. */

@@ -4,6 +4,7 @@ import { centreOf, holdsPoint, overlapOf } from '../../element/geometry.ts';
 import { resolveOne } from '../../element/match.ts';
 import { cssOf, type Selector } from '../../element/selector.ts';
 import type { ElementTree } from '../../element/tree.ts';
+import type { QuietPurpose } from '../app.ts';
 import { atKeys, defineStep, type StepContext } from '../definition.ts';
 import { fields, oneOf, positiveCount } from '../schema/fields.ts';
 import { Unmet } from '../waiting/screen.ts';
@@ -16,11 +17,15 @@ export const DEFAULT_MAX_SCROLLS = 15;
 /** Fractions of the viewport. */
 export const SCROLL_STRIDE = 0.6;
 const LEAST_STRIDE = 0.125;
+/** Of the part that scrolls. A longer move would pass rows that are never drawn. */
+export const SCROLLER_STRIDE = 0.9;
 
 interface View {
   tree: ElementTree;
   /** The visible part of what scrolls. */
   area: Frame;
+  /** The ref of `within`. */
+  scope?: string;
   /** Where each thing in the area stands, by what it shows. */
   places: Map<string, string>;
   /** A point on the thing in the middle of the area's contents. */
@@ -29,7 +34,7 @@ interface View {
 
 export const scroll = defineStep({
   description:
-    'Scrolls the page, or `within`, until the centre of `to` is in view. `direction` is `down` unless given, and `maxScrolls` is 15.',
+    'Scrolls `within`, or else an open list or the page, until the centre of `to` is in view. `direction` is `down` unless given, and `maxScrolls` is 15.',
   example: '{ to: { label: Row 500 }, within: { id: results }, maxScrolls: 40 }',
   short: {
     takes: 'SEL [DIRECTION]',
@@ -48,34 +53,43 @@ export const scroll = defineStep({
   async run({ to, within, direction = 'down', maxScrolls = DEFAULT_MAX_SCROLLS }, context) {
     const { screen, app, progress, report } = context;
     // A list that draws its rows late would be scrolled past them.
-    const drawnView = async (): Promise<View> => {
+    const drawnView = async (purpose: QuietPurpose): Promise<View> => {
       const first = await look(to, within, context);
       if (resolveOne(first.tree, to).outcome !== 'missing') return first;
-      await screen.awaitQuiet('draw', progress.renewed());
+      await screen.awaitQuiet(purpose, progress.renewed());
       return look(to, within, context);
     };
     // The list may stand beside the middle of the area, so its contents are tried until something moves.
     let [hasMoved, aimsAtContent] = [false, false];
-    const move = async ({ tree, area, amidContent }: View, stride: number): Promise<View> => {
-      const point = aimsAtContent ? amidContent : centreOf(area);
+    const move = async (
+      { tree, area, amidContent, scope }: View,
+      stride: number,
+    ): Promise<View> => {
       const [across, down] = DIRECTIONS[direction];
-      const { width, height } = tree.snapshot.viewport;
+      const scroller = app.capabilities.has('options')
+        ? await app.scrollArea(across ? 'x' : 'y', scope)
+        : undefined;
+      const point = aimsAtContent ? amidContent : centreOf(scroller ?? area);
+      const { viewport } = tree.snapshot;
+      const [, , most = Infinity, deepest = Infinity] = scroller ?? [];
+      const width = Math.min(viewport.width, (most * SCROLLER_STRIDE) / SCROLL_STRIDE);
+      const height = Math.min(viewport.height, (deepest * SCROLLER_STRIDE) / SCROLL_STRIDE);
       report.actuations.push({ gesture: 'scroll', points: [point], target: null });
       await app.scroll(point, { x: across * stride * width, y: down * stride * height });
-      return drawnView();
+      return drawnView(app.device ? 'draw' : 'scroll');
     };
-    const failure = async (cause: string): Promise<UserError> => {
+    const failure = async (cause: string, waited?: string): Promise<UserError> => {
       const isThere = !((await screen.findOne(to)) instanceof Unmet);
       if (isThere)
         return new UserError(`${cause} The element is still out of view.`, 'another direction');
-      const { message, remedy } = await screen.explainUnresolved(to);
+      const { message, remedy } = await screen.explainUnresolved(to, waited);
       return new UserError(`${cause} ${message}`, remedy);
     };
 
-    let view = await drawnView();
+    let view = await drawnView('draw');
     let stride = SCROLL_STRIDE;
     for (let moves = 0; !(await hasArrived(to, view, context)); moves++) {
-      if (moves === maxScrolls) throw await failure(`Stopped at maxScrolls (${maxScrolls}).`);
+      if (moves === maxScrolls) throw await failure(`Stopped at maxScrolls (${maxScrolls}).`, '');
       const before = view;
       // At the end of a feed more may be on its way, so a move that changes nothing is waited on.
       view = await screen.poll(async () => {
@@ -100,9 +114,38 @@ async function hasArrived(to: Selector, view: View, context: StepContext): Promi
   if (found.outcome === 'ambiguous') throw await context.screen.explainUnresolved(to);
   if (found.outcome === 'missing') return false;
   context.report.target = found.element;
-  const isInView = holdsPoint(view.area, centreOf(found.element.frame));
-  if (isInView) await context.screen.noteFound(to, found.element);
+  const element = context.app.capabilities.has('options')
+    ? await reveal(to, context)
+    : found.element;
+  const isInView = element !== undefined && holdsPoint(view.area, centreOf(element.frame));
+  if (isInView) await context.screen.noteFound(to, element);
   return isInView;
+}
+
+/**
+ * A page can scroll straight to a row that it has drawn, along both axes and clear of its frozen
+ * parts. Gives the element where it then stands, unless that is out of sight.
+ */
+function reveal(
+  to: Selector,
+  { app, screen, progress }: StepContext,
+): Promise<UiElement | undefined> {
+  const find = async (): Promise<UiElement | undefined> => {
+    const found = resolveOne(await screen.read({ only: [to] }), to);
+    return found.outcome === 'found' ? found.element : undefined;
+  };
+  return screen.poll(async (isLast) => {
+    const element = await find();
+    if (!element) return undefined;
+    const [, , width, height] = element.frame;
+    const at: [number, number] = [width / 2, height / 2];
+    const { state } = await app.reach(element.ref, { purpose: 'act', at, selector: to });
+    if (state === 'offscreen') return undefined;
+    // Scrolling may have given its node to another row.
+    const now = await find();
+    const isSettled = now?.ref === element.ref && state !== 'gone' && state !== 'moving';
+    return !isSettled && !isLast ? screen.unfit(element, 'is still moving') : now;
+  }, progress.renewed());
 }
 
 async function look(
@@ -121,7 +164,8 @@ async function look(
     }
     await screen.noteFound(within, found.element);
     const area = overlapOf(found.element.frame, viewport);
-    if (area) return viewOf(tree, area, tree.descendantsOf(found.element));
+    if (area)
+      return { ...viewOf(tree, area, tree.descendantsOf(found.element)), scope: found.element.ref };
     const unreached = await screen.aimAt(found.element, { disabledWillDo: true });
     return unreached instanceof Unmet ? unreached : screen.unfit(found.element, 'is still moving');
   }, progress.renewed());

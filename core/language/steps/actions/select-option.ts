@@ -6,16 +6,15 @@ import { exactlyOne, fields, oneOrMore, text } from '../schema/fields.ts';
 import { deliver } from '../waiting/receipt.ts';
 import { Unmet } from '../waiting/screen.ts';
 import { selector } from '../schema/selector-schema.ts';
-
-const OPTIONS_LISTED = 12;
+import { CustomSelect, isCustomSelect, OPTIONS_LISTED } from './custom-select.ts';
 
 function objection(element: UiElement): string | undefined {
-  return element.accepts === 'options' ? undefined : 'is not a <select>';
+  return element.accepts === 'options' ? undefined : 'is not a <select>, a combobox or a listbox';
 }
 
 export const selectOption = defineStep({
   description:
-    'Picks in a `<select>` by visible `label` or by value (`option`). A list picks several.',
+    'Picks in a `<select>` by visible `label` or by value (`option`). A list picks several. A custom select is opened, its option is found by typing or scrolling and then tapped, and any other options that it holds stay chosen.',
   example: '{ sel: { label: Sort by }, label: Name }',
   short: {
     verb: 'select',
@@ -41,6 +40,7 @@ export const selectOption = defineStep({
     const { list, positions } = await screen.poll(async () => {
       const list = await screen.findOne(sel);
       if (list instanceof Unmet) return list;
+      if (isCustomSelect(list)) return { list, positions: undefined };
       const target = await screen.aimAt(list, { objection });
       if (target instanceof Unmet) return target;
       const { multiple, options } = await app.optionsOf(list.ref);
@@ -63,6 +63,12 @@ export const selectOption = defineStep({
       const aimed = await deliver(target, 'direct', context);
       return aimed instanceof Unmet ? aimed : { list, positions };
     });
+    if (!positions) {
+      await new CustomSelect(list, sel, label === undefined ? 'value' : 'label', context).pick(
+        wanted,
+      );
+      return;
+    }
     report.actuations.push({ gesture: 'selectOption', points: [], target: list.identifier });
     await app.chooseOptions(list.ref, positions);
   },

@@ -122,7 +122,7 @@ export class Screen {
       return { busy: new Unmet('the app to be quiet', explain), raised };
     }
     const givenUp = new Set(isLast ? [...overdue, ...open] : overdue);
-    for (const name of purpose === 'draw' ? [] : givenUp)
+    for (const name of purpose === 'draw' || purpose === 'scroll' ? [] : givenUp)
       onWarning(`${name} had not ended, and the wait for it was given up.`);
     const [first] = isLast ? [] : open;
     const explain = (): UserError => new UserError(`${first} has not ended.`);
@@ -220,8 +220,8 @@ export class Screen {
     });
   }
 
-  async explainUnresolved(selector: Selector): Promise<UserError> {
-    const scene = await this.scene([selector]);
+  async explainUnresolved(selector: Selector, waited = this.waited): Promise<UserError> {
+    const scene = { ...(await this.scene([selector])), waited };
     const found = resolveOne(scene.tree, selector);
     const { action, rewrite } = this.#options;
     this.blame(selector, { problem: found.outcome === 'found' ? 'late' : found.outcome });
@@ -229,7 +229,7 @@ export class Screen {
     if (found.outcome === 'ambiguous') {
       return ambiguousFailure(found.candidates, scene, { asker: action, rewrite });
     }
-    return new UserError(`The element came only${this.waited}, too late.`, 'a longer timeout');
+    return new UserError(`The element came only${waited}, too late.`, 'a longer timeout');
   }
 
   async scene(selectors: Selector[]): Promise<FailureScene> {

@@ -1,6 +1,6 @@
 // A field that nobody sees takes the input, and the widget around it draws its face.
-import { drawnParent, frameOf, isShown, lineageOf } from './dom.ts';
-import { hasEditContext, inputKindOf } from './roles.ts';
+import { drawnParent, frameOf, isShown, lineageOf } from '../dom.ts';
+import { hasEditContext, inputKindOf } from '../roles.ts';
 
 const SPECK = 2;
 /** How far a field's own wrappers reach beyond it, for padding and an arrow. */

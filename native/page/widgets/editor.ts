@@ -1,7 +1,7 @@
 // A code editor indents and closes what is typed, but takes a paste as it is. These events carry
 // their own data, so the clipboard stays as it was.
 import { isEditor } from './face.ts';
-import { nodeOf } from './refs.ts';
+import { nodeOf } from '../refs.ts';
 
 export function isEditorAt(ref: string): boolean {
   const node = nodeOf(ref);

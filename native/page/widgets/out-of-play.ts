@@ -1,8 +1,16 @@
 // Elements that are in the page, but that nobody could mean while they have a twin.
-import type { UiElement } from '../../core/language/element/element.ts';
-import { centreOf } from '../../core/language/element/geometry.ts';
-import { drawnParent, focusedNode, frameOf, hasNoBox, isShown, lineageOf, nodesAt } from './dom.ts';
-import { inputKindOf } from './roles.ts';
+import type { UiElement } from '../../../core/language/element/element.ts';
+import { centreOf } from '../../../core/language/element/geometry.ts';
+import {
+  drawnParent,
+  focusedNode,
+  frameOf,
+  hasNoBox,
+  isShown,
+  lineageOf,
+  nodesAt,
+} from '../dom.ts';
+import { inputKindOf } from '../roles.ts';
 
 const DIALOGS = 'dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]';
 
