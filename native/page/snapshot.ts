@@ -15,6 +15,7 @@ import { focusedNode, frameOf } from './dom.ts';
 import { LiveElement, roundedFrame } from './live-element.ts';
 import { type FrameQuery, narrowWalk } from './narrow-walk.ts';
 import { detailOf, shapesOf } from './recording/detail.ts';
+import { OutOfPlay } from './widgets/out-of-play.ts';
 import { nodeOf, refOf } from './refs.ts';
 import type { DocumentWork } from './rest.ts';
 import { type Drawn, scanDocument } from './scan.ts';
@@ -78,12 +79,15 @@ export function snapshotDocument(query: FrameQuery): FrameSnapshot {
 
   if (only) notePlaces([...full.keys()].map(({ node }) => node));
 
+  const outOfPlay = new OutOfPlay();
   const ordered = drawn.filter((entry) => kept.has(entry));
   const elements = ordered.map((entry, at): UiElement => {
     let above = entry.parent;
     while (above && !kept.has(above)) above = above.parent;
     const parent = above ? refOf(above.node) : null;
-    const element = full.get(entry)?.serialise(parent, refs.includes(refOf(entry.node))) ?? {
+    const element = full
+      .get(entry)
+      ?.serialise(parent, refs.includes(refOf(entry.node)), outOfPlay) ?? {
       ...blankElement(refOf(entry.node), parent),
       frame: roundedFrame(entry.node),
     };

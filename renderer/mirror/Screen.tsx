@@ -4,6 +4,7 @@ import { describeElement } from '../../core/language/element/describe.ts';
 import { keysOf } from '../commands/keys.ts';
 import { Offers } from '../inspector/Offers.tsx';
 import { useInspector } from '../inspector/store.ts';
+import { devicePlatform } from '../start/target.ts';
 import { faultOf } from '../state/notices.ts';
 import { isFrozen, isLive, isRunning, useStudio } from '../state/studio.ts';
 import { Menu } from '../ui/Menu.tsx';
@@ -24,6 +25,7 @@ export function Screen({ viewport }: { viewport: Size }): ReactNode {
   const live = useStudio(isLive);
   const running = useStudio(isRunning);
   const frozen = useStudio(isFrozen);
+  const isOnDevice = useStudio((state) => Boolean(devicePlatform(state)));
   const mode = useInspector((state) => state.mode);
   const cursor = useResponse((response) => response.cursor);
   const picker = useResponse((response) => response.picker);
@@ -54,6 +56,7 @@ export function Screen({ viewport }: { viewport: Size }): ReactNode {
         role="img"
         aria-label="The app"
         aria-busy={isPending}
+        data-takes-files={(!picking && !isOnDevice) || undefined}
         style={{ cursor: running ? 'progress' : picking ? 'crosshair' : cursor }}
         {...pointerHandlers(viewport, takeFocus)}
       />

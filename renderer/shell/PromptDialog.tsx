@@ -17,7 +17,11 @@ export function PromptDialog({ prompt }: { prompt: Prompt }): ReactNode {
       return (
         <FormModal
           title="Replay to verify?"
-          description="Reins checks a recording by replaying it from a clean state. That sends these requests again, and they may change data."
+          description={
+            prompt.isForAll
+              ? 'Each form of a step takes a replay of its own, so these requests may be sent up to 13 more times. They may change data.'
+              : 'Reins checks a recording by replaying it from a clean state. That sends these requests again, and they may change data.'
+          }
           submit="Replay"
           cancel="Skip"
           onClose={answer('cancel')}

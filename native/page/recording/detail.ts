@@ -1,7 +1,7 @@
 // What a step's effect is read from, beyond the tree: states, formats, selections and shapes.
 import type { Detail, Shape } from '../../../core/language/element/element.ts';
 import { frameOf } from '../dom.ts';
-import { isEditor } from '../face.ts';
+import { isEditor } from '../widgets/face.ts';
 import { draggedBy } from './grab.ts';
 import { wholeTextOf } from './whole-text.ts';
 import { inputKindOf, isEditableRegion } from '../roles.ts';

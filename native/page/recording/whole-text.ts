@@ -1,5 +1,5 @@
 // A code editor's text, where all of it can be read without touching its selection.
-import { facesOf } from '../face.ts';
+import { facesOf } from '../widgets/face.ts';
 
 /** A hidden field is given the text one page at a time, and a long line only in part. */
 const PAGE_LINES = 10;

@@ -12,7 +12,7 @@ import {
 import { UserError } from '../../../base/errors.ts';
 import { overlapOf } from '../../../language/element/geometry.ts';
 import { cssOf } from '../../../language/element/selector.ts';
-import type { Reach, ReachOptions } from '../../../language/steps/app.ts';
+import type { Axis, Reach, ReachOptions } from '../../../language/steps/app.ts';
 import type { SnapshotQuery } from '../../../language/element/snapshot-query.ts';
 import type { PickPurpose, Pointed } from '../../../engine/driver.ts';
 import { type FrameAgent, type FrameAgents, unlessGone } from './frame-agents.ts';
@@ -74,10 +74,20 @@ export class PageReader {
       const first = await this.#reachOnce(ref, options);
       const isHidden = first.state === 'offscreen' || first.state === 'covered';
       if (options.purpose === 'look' || !isHidden) return first;
-      await this.#agents.of(ref).call('scrollTo', ref, options.selector);
+      await this.#agents.of(ref).call('scrollTo', ref, options.selector, options.at);
       return this.#reachOnce(ref, options);
     });
     return reach ?? { state: 'gone' };
+  }
+
+  async scrollArea(axis: Axis, ref?: string): Promise<Frame | undefined> {
+    const agent = ref === undefined ? await this.#agents.top() : this.#agents.of(ref);
+    const area = await agent.call('scrollArea', axis, ref);
+    if (!area) return undefined;
+    const [x, y, width, height] = area;
+    const from = await this.toViewport(agent, { x, y });
+    const to = await this.toViewport(agent, { x: x + width, y: y + height });
+    return [from.x, from.y, to.x - from.x, to.y - from.y];
   }
 
   /** From the coordinates of the agent's document. */
