@@ -12,10 +12,16 @@ const KEY_MS = 35;
  * app to that window, and `surface.chooseFile` answers the file chooser that an action opens.
  */
 export function personAt(surface, probe, folder) {
-  const { page, mapping } = surface;
+  const { page, mapping, caughtUp } = surface;
   const { mouse, keyboard } = page;
   const look = (place) => probe.ask('place', typeof place === 'string' ? { css: place } : place);
   let pointer = { x: 1000, y: 20 };
+
+  /** A person sees what an input did before making the next. */
+  async function pause(time = PAUSE_MS) {
+    await delay(time);
+    await caughtUp();
+  }
 
   async function find(place) {
     let last;
@@ -65,8 +71,11 @@ export function personAt(surface, probe, folder) {
       const points = await Promise.all(through.map(find));
       await reach(from);
       await mouse.down();
-      await delay(PAUSE_MS);
-      for (const point of points) await moveTo(point, Math.max(3, Math.ceil(14 / points.length)));
+      await pause();
+      for (const point of points) {
+        await moveTo(point, Math.max(3, Math.ceil(14 / points.length)));
+        await delay(PAUSE_MS / 2);
+      }
       // A hand that has stopped leaves no inertia.
       await delay(2 * PAUSE_MS);
       await mouse.up();
@@ -75,7 +84,7 @@ export function personAt(surface, probe, folder) {
       await reach(place);
       for (let turn = 0; turn < 40; turn++) {
         await mouse.wheel(across, down);
-        await delay(2 * PAUSE_MS);
+        await pause(2 * PAUSE_MS);
         if (!wanted || (await look(wanted))) return;
       }
       throw new Error(`The wheel never brought ${JSON.stringify(wanted)}.`);
@@ -99,7 +108,7 @@ export function personAt(surface, probe, folder) {
 
   const withPause = ([name, action]) => [
     name,
-    (...given) => action(...given).then(() => delay(PAUSE_MS)),
+    (...given) => action(...given).then(() => pause()),
   ];
   return Object.fromEntries(Object.entries(actions).map(withPause));
 }

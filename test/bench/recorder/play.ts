@@ -32,6 +32,7 @@ export async function playDry(interactions, server, folder, results) {
     page.on('pageerror', (error) => console.log(`${title} threw: ${error.message}`));
     const surface = {
       page,
+      caughtUp: async () => {},
       mapping: () => (point) => point,
       async chooseFile(open, file) {
         const [chooser] = await Promise.all([page.waitForEvent('filechooser'), open()]);

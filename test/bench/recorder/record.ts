@@ -7,10 +7,13 @@ import { play } from './play.ts';
 const BADGE_MS = 1000;
 
 async function mirrorOf({ page, mirror }, probe) {
+  // A dialog of the Studio hides the mirror from a search by role.
+  const caughtUp = () => page.locator('canvas[aria-busy=true]').waitFor({ state: 'detached' });
   await mirror.canvas.and(page.locator('[aria-busy=false]')).waitFor();
   const width = await probe.ask('width');
   return {
     page,
+    caughtUp,
     // Asked each time, as a bar that appears while recording moves the mirror.
     async mapping() {
       const screen = await mirror.canvas.boundingBox();

@@ -15,7 +15,7 @@ export function totalsOf(outcomes) {
   };
 }
 
-export function detailOf({ result, recorded, replayed, failure, error }) {
+function detailOf({ result, recorded, replayed, failure, error }) {
   if (result === 'differs') return `${JSON.stringify(recorded)} → ${JSON.stringify(replayed)}`;
   return error ?? failure ?? '';
 }
