@@ -106,9 +106,6 @@ export function personAt(surface, probe, folder) {
     },
   };
 
-  const withPause = ([name, action]) => [
-    name,
-    (...given) => action(...given).then(() => pause()),
-  ];
+  const withPause = ([name, action]) => [name, (...given) => action(...given).then(() => pause())];
   return Object.fromEntries(Object.entries(actions).map(withPause));
 }

@@ -6,12 +6,10 @@ export function mount(root) {
   const pad = new SignaturePad(root.firstChild, { throttle: 0, minDistance: 0 });
   const span = (values) => [Math.min(...values), Math.max(...values)].map(Math.round);
   return () =>
-    pad
-      .toData()
-      .map(({ points }) => ({
-        x: span(points.map(({ x }) => x)),
-        y: span(points.map(({ y }) => y)),
-      }));
+    pad.toData().map(({ points }) => ({
+      x: span(points.map(({ x }) => x)),
+      y: span(points.map(({ y }) => y)),
+    }));
 }
 
 const points = (...pairs) => pairs.map((by) => ({ css: 'canvas', at: [0, 0], by }));
