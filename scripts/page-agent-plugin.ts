@@ -4,7 +4,7 @@ import type { Plugin } from 'vite';
 
 const MODULES = new Map([
   ['virtual:page-agent', () => agentModule('../native/page/agent.ts')],
-  ['virtual:page-watch', () => agentModule('../native/page/own-world.ts')],
+  ['virtual:page-watch', () => agentModule('../native/page/own-world/entry.ts')],
   ['virtual:report-viewer', viewerModule],
 ]);
 

@@ -3,9 +3,9 @@
 import type { Point } from '../../core/language/element/element.ts';
 import type { Selector } from '../../core/language/element/selector.ts';
 import { EVERY_CHANGE, focusedNode, nextPaint } from './dom.ts';
-import { dropAt, grabAt } from './drag.ts';
+import { dropAt, grabAt } from './recording/drag.ts';
 import { fitOf, noteFind } from './finds.ts';
-import { pickAt } from './pick.ts';
+import { pickAt } from './recording/pick.ts';
 import {
   coverAt,
   type FrameReach,
@@ -26,9 +26,9 @@ import { isStill } from './stillness.ts';
 
 export { isEditorAt, pasteInto, selectedIn } from './widgets/editor.ts';
 export { fitOf } from './finds.ts';
-export { observe } from './observe.ts';
+export { observe } from './recording/observe.ts';
 export { openList, scrollArea } from './widgets/open-list.ts';
-export { pointedAt } from './pick.ts';
+export { pointedAt } from './recording/pick.ts';
 export { expectPress, pressReceipt } from './press-receipt.ts';
 export { selectableText, selectRange } from './recording/selection.ts';
 export { nodeOf, setRefPrefix } from './refs.ts';

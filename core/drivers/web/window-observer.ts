@@ -1,6 +1,6 @@
 // What a person does in a real browser window: in its pages, and with its own buttons.
 import pLimit from 'p-limit';
-import type { PageObservation } from '../../../native/page/observe.ts';
+import type { PageObservation } from '../../../native/page/recording/observe.ts';
 import type { Dialog, DriverEvent, Observation } from '../../engine/driver.ts';
 import type { UserInput } from '../../engine/user-input.ts';
 import type { FrameAgent } from './agent/frame-agents.ts';

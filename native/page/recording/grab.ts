@@ -16,7 +16,8 @@ export function hasReacted(): boolean {
 
 /** How far the node has come since the last press. */
 export function draggedBy(node: Element): Point | undefined {
-  const [[x, y], [left = x, top = y]] = [frameOf(node), grabbed?.places.get(node) ?? []];
+  const [x, y] = frameOf(node);
+  const [left, top] = grabbed?.places.get(node) ?? [x, y];
   return x === left && y === top ? undefined : { x: x - left, y: y - top };
 }
 

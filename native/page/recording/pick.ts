@@ -1,12 +1,12 @@
-import type { Point } from '../../core/language/element/element.ts';
-import { centreOf } from '../../core/language/element/geometry.ts';
-import { drawnChildren, frameOf, lineageOf, nodesAt } from './dom.ts';
-import { inputKindOf, isEditableRegion } from './roles.ts';
-import { hasReacted } from './recording/grab.ts';
-import { wasWheelTaken } from './recording/wheel.ts';
-import { refOf } from './refs.ts';
-import { isListed } from './scan.ts';
-import { isPortal, type Portal, portalOf } from './snapshot.ts';
+import type { Point } from '../../../core/language/element/element.ts';
+import { centreOf } from '../../../core/language/element/geometry.ts';
+import { drawnChildren, frameOf, lineageOf, nodesAt } from '../dom.ts';
+import { inputKindOf, isEditableRegion } from '../roles.ts';
+import { hasReacted } from './grab.ts';
+import { wasWheelTaken } from './wheel.ts';
+import { refOf } from '../refs.ts';
+import { isListed } from '../scan.ts';
+import { isPortal, type Portal, portalOf } from '../snapshot.ts';
 
 // prettier-ignore
 const WIDGET_ROLES = [

@@ -1,10 +1,10 @@
 // What a drag picks up and where it lands. By the drop, the page has often moved things about.
-import type { Point } from '../../core/language/element/element.ts';
-import { holdsPoint } from '../../core/language/element/geometry.ts';
-import { frameOf, lineageOf, nodesAt } from './dom.ts';
+import type { Point } from '../../../core/language/element/element.ts';
+import { holdsPoint } from '../../../core/language/element/geometry.ts';
+import { frameOf, lineageOf, nodesAt } from '../dom.ts';
 import { pickAt } from './pick.ts';
-import { grabbed, noteGrab } from './recording/grab.ts';
-import { scanDocument } from './scan.ts';
+import { grabbed, noteGrab } from './grab.ts';
+import { scanDocument } from '../scan.ts';
 
 /** Like a pick. It also notes where everything stands, for the drop. */
 export function grabAt(point: Point, idAttribute: string): Element[] {

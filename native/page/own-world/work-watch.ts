@@ -1,7 +1,7 @@
 // What the page's scripts wait for: timers, frames and answers.
 /* eslint-disable @typescript-eslint/unbound-method */
 import { noteArrival, noteParsed } from './canvas-watch.ts';
-import { ASK, DEBOUNCE_MS, LONGEST_PAUSE_MS, TELL } from './work-channel.ts';
+import { ASK, DEBOUNCE_MS, LONGEST_PAUSE_MS, TELL } from '../work-channel.ts';
 import { type Callable, getterOf, wrap } from './wrap.ts';
 
 /** A timer that has set itself again this often, or for longer than a pause, is a clock or a poll. */

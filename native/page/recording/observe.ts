@@ -1,17 +1,17 @@
 // Reports a person's input in a real window, each with the document as it was just before. It only
 // listens, and only to events that the browser vouches for.
-import type { Point } from '../../core/language/element/element.ts';
+import type { Point } from '../../../core/language/element/element.ts';
 import {
   type KeyMeaning,
   meaningOfKey,
   modifiersOf,
-} from '../../core/language/element/key-events.ts';
-import { focusedNode } from './dom.ts';
+} from '../../../core/language/element/key-events.ts';
+import { focusedNode } from '../dom.ts';
 import { dropAt, grabAt } from './drag.ts';
 import { pickAt, type Pointed, pointedAt } from './pick.ts';
-import { refOf } from './refs.ts';
-import { inputKindOf } from './roles.ts';
-import { type FrameSnapshot, snapshotDocument } from './snapshot.ts';
+import { refOf } from '../refs.ts';
+import { inputKindOf } from '../roles.ts';
+import { type FrameSnapshot, snapshotDocument } from '../snapshot.ts';
 
 const BUTTONS = ['left', 'middle', 'right'] as const;
 const DOUBLE_CLICK = { ms: 500, px: 5 };

@@ -1,6 +1,6 @@
 // The text that a canvas may show, so that one with a secret can be blacked out.
 /* eslint-disable @typescript-eslint/unbound-method */
-import { ASK, TELL } from './work-channel.ts';
+import { ASK, TELL } from '../work-channel.ts';
 import { getterOf, wrap, wrapGetter } from './wrap.ts';
 
 /** Several screens of a terminal. */
