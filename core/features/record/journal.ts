@@ -140,7 +140,7 @@ export class Journal {
     const start = Date.now();
     const read = async (): Promise<void> => {
       for (const time of READINGS_MS) {
-        await delay(start + time - Date.now(), undefined, { signal, ref: false });
+        await delay(Math.max(start + time - Date.now(), 0), undefined, { signal, ref: false });
         await this.#read(signal);
       }
     };

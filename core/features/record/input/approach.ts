@@ -207,7 +207,7 @@ export class Approach {
 
   async #noteReveal({ hovered, outline, since, point }: Hover, now: Map<string, Frame>): Promise<void> {
     const frames = new Map(now.entries().filter(([ref]) => !outline.has(ref)));
-    if (!hovered || frames.size === 0) return;
+    if (!hovered || frames.size === 0 || frames.has(hovered.ref)) return;
     // What was asked for before the pointer came is no answer to it. A menu's item opens its own menu.
     const isAnswer = this.#responses.some(({ sent, answered }) => sent < since && answered > since - RESPONSE_ECHO_MS);
     if (isAnswer && !hovered.role?.startsWith('menuitem')) return;
