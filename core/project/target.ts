@@ -39,6 +39,7 @@ export interface Access {
   basicAuth?: { username: string; password: string };
   proxy?: { server: string; bypass?: string; username?: string; password?: string };
   ignoreHttpsErrors: boolean;
+  certificatePassphrase?: string;
 }
 
 export interface ServerSettings {
@@ -73,6 +74,8 @@ export interface Target {
   browser: BrowserSettings;
   device: DeviceSettings;
   access: Access;
+  /** Absolute paths. They are no part of `access`, so that no secret can change where they lead. */
+  clientCertificate?: { cert?: string; key?: string; pfx?: string };
   server?: ServerSettings;
   mailbox?: MailboxSettings;
   /** Seconds that an action, a wait or an assertion may wait. */
@@ -133,6 +136,10 @@ export function resolveTarget(
     given['services.server.cmd'],
     given['services.mailbox.url'],
   ];
+  const [cert, key, pfx] = (['cert', 'key', 'pfx'] as const).map((part) => {
+    const file = given[`app.clientCertificate.${part}`];
+    return file && path.resolve(root, file);
+  });
   const hook = <Key extends keyof Hooks>(key: Key): Hooks[Key] => {
     const entry = merged.get(`hooks.${key}`);
     return (entry ? locateHooks(entry.source, { [key]: entry.value }, () => entry.at) : NO_HOOKS)[
@@ -173,7 +180,9 @@ export function resolveTarget(
       basicAuth: given['app.basicAuth'],
       proxy: typeof proxy === 'string' ? { server: proxy } : proxy,
       ignoreHttpsErrors: given['app.ignoreHttpsErrors'] ?? false,
+      certificatePassphrase: given['app.clientCertificate.passphrase'],
     },
+    clientCertificate: (cert ?? key ?? pfx) ? { cert, key, pfx } : undefined,
     server:
       cmd === undefined
         ? undefined

@@ -9,6 +9,7 @@ import {
   webkit,
 } from 'playwright';
 import pageWatch from 'virtual:page-watch';
+import { readClientCertificate } from '../../project/client-certificate.ts';
 import type { Target } from '../../project/target.ts';
 import { UserError } from '../../base/errors.ts';
 import type { Engine } from '../../language/scenario/settings.ts';
@@ -67,10 +68,13 @@ export class WebBackend implements Backend {
       );
     }
     const needsOwnBrowser =
-      Object.keys(access.headers).length > 0 || access.basicAuth || access.proxy;
+      Object.keys(access.headers).length > 0 ||
+      access.basicAuth ||
+      access.proxy ||
+      this.#target.clientCertificate;
     if (browser.attach && (needsOwnBrowser || !this.#isChromium))
       throw new UserError(
-        '`attach` takes Chrome or Edge as it is: with no headers, basicAuth or proxy.',
+        '`attach` takes Chrome or Edge as it is: with no headers, basicAuth, proxy or clientCertificate.',
       );
     this.#contextOptions(this.#target);
     await this.#connectedBrowser();
@@ -109,19 +113,34 @@ export class WebBackend implements Backend {
       throw new UserError(
         "With `attach`, a `session` or a `clock` would change the user's browser.",
       );
+    const certificate = readClientCertificate(target);
     const own = shared
       ? undefined
       : await browser.newContext({
           ...this.#contextOptions(target),
+          clientCertificates: certificate && [
+            { ...certificate, origin: new URL(target.url).origin },
+          ],
           storageState: signedIn?.storageState,
         });
     const context = own ?? ownTabsIn(shared as BrowserContext, target.browser.viewport);
     const capabilities = this.capabilitiesFor(target);
+    const start = clock ? instantOf(clock, target.browser.timezone) : undefined;
+    const clockOffsetMs = start === undefined ? undefined : start - Date.now();
     const driver = new BrowserDriver(
-      { context, target, capabilities, isChromium: this.#isChromium, signedIn, delay, onClosed },
+      {
+        context,
+        target,
+        capabilities,
+        isChromium: this.#isChromium,
+        signedIn,
+        delay,
+        clockOffsetMs,
+        onClosed,
+      },
       onEvent,
     );
-    if (clock) await own?.clock.setSystemTime(instantOf(clock, target.browser.timezone));
+    if (start !== undefined) await own?.clock.setSystemTime(start);
     // After the clock, whose timers take the place of the browser's.
     await context.addInitScript(pageWatch);
     await driver.setMocks(target.network ? mocks : []);

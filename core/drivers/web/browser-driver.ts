@@ -52,6 +52,8 @@ export interface WebSetting {
   isChromium: boolean;
   signedIn: SignedIn | undefined;
   delay: Opening['delay'];
+  /** How far the scenario's clock is ahead of the real one. */
+  clockOffsetMs: number | undefined;
   onClosed: (() => Promise<void>) | undefined;
 }
 
@@ -81,7 +83,7 @@ export class BrowserDriver implements Driver {
     this.#fence = new Fence(context, emit);
     this.#requests = new OpenRequests(context);
     this.#activity = new PageActivity(this.#requests);
-    this.#tabs = new Tabs(context, target, isChromium, this.#requests, emit);
+    this.#tabs = new Tabs(context, target, isChromium, this.#requests, emit, setting.clockOffsetMs);
     this.#tabs.onSwitch = () => {
       void this.#restartStream();
       emit({ type: 'navigated' });

@@ -23,19 +23,13 @@ export async function replaceInEditor(tab: Tab, ref: string, text: string): Prom
   for (;;) {
     await tab.settle();
     await press('ControlOrMeta+A');
-    const held = await unlessGone(() => agent.call('selectedIn', ref));
+    const holds = await unlessGone(() => agent.call('holdsText', ref, text));
     await press(END_OF_TEXT);
-    if (held === undefined || isSameText(held, text)) return;
+    if (holds !== false) return;
     if (performance.now() > deadline)
       throw new UserError(
         'The editor did not take the text as it is.',
         'look whether it is read-only, or reformats what is pasted',
       );
   }
-}
-
-function isSameText(held: string, wanted: string): boolean {
-  const [a, b] = [held, wanted].map((text) => text.replace(/\r\n?/g, '\n'));
-  // With nothing to select, an editor copies its empty line.
-  return a === b || (b === '' && a === '\n');
 }

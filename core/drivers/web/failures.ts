@@ -26,6 +26,11 @@ const NETWORK_ERRORS: [code: RegExp, cause: string, remedy: string][] = [
   ],
   [/DISCONNECTED|ADDRESS_UNREACHABLE/, 'there is no route to it', 'check your network or VPN'],
   [
+    /SSL_CLIENT_AUTH|CERTIFICATE_REQUIRED/,
+    'it asks for a client certificate',
+    'app.clientCertificate in the config',
+  ],
+  [
     /CERT_/,
     'its certificate is not trusted',
     'add the certificate to the system, or set app.ignoreHttpsErrors',
@@ -35,6 +40,12 @@ const NETWORK_ERRORS: [code: RegExp, cause: string, remedy: string][] = [
     /PROXY_CONNECTION|TUNNEL_CONNECTION/,
     'the proxy does not answer',
     'check app.proxy in the config',
+  ],
+  // In TLS 1.3, a server that wants a certificate may hang up before its alert is read.
+  [
+    /(SOCKET_NOT_CONNECTED|CONNECTION_(RESET|CLOSED)) at https:/,
+    'it hung up, as a server does that asks for a client certificate',
+    "app.clientCertificate in the config if it needs one, or else look at the app's log",
   ],
   [/UNSAFE_PORT/, 'browsers refuse that port', 'serve the app on another port'],
   [

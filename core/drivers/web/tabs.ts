@@ -6,6 +6,7 @@ import { lostBrowser } from './failures.ts';
 import type { OpenRequests } from './traffic/open-requests.ts';
 import type { PageGroup } from './page-group.ts';
 import { Tab } from './tab.ts';
+import { shiftWorkerClocks } from './worker-clock.ts';
 
 /** A tab's calls fail a moment before the news comes that it has closed. */
 const CLOSING_MS = 500;
@@ -30,12 +31,13 @@ export class Tabs {
     isChromium: boolean,
     requests: OpenRequests,
     emit: (event: DriverEvent) => void,
+    clockOffsetMs?: number,
   ) {
     this.#emit = emit;
     context.on('page', (page) => {
       const id = this.#opened++;
       const entry: Entry = {
-        tab: prepare(id, page, target, isChromium, requests),
+        tab: prepare(id, page, target, isChromium, requests, clockOffsetMs),
         closed: new Promise((resolve) => page.once('close', resolve)),
       };
       this.#entries.set(page, entry);
@@ -92,6 +94,7 @@ async function prepare(
   target: Target,
   isChromium: boolean,
   requests: OpenRequests,
+  clockOffsetMs: number | undefined,
 ): Promise<Tab> {
   // These fail only for a tab that has closed already, which then never takes a call.
   const session = isChromium
@@ -100,6 +103,8 @@ async function prepare(
         .newCDPSession(page)
         .catch(() => undefined)
     : undefined;
+  if (session && clockOffsetMs !== undefined)
+    await shiftWorkerClocks(session, clockOffsetMs).catch(() => undefined);
   const rate = target.browser.cpuSlowdown;
   if (rate > 1)
     await session?.send('Emulation.setCPUThrottlingRate', { rate }).catch(() => undefined);

@@ -141,7 +141,11 @@ export class Session {
       .secretValues([openingValues(target), target.mailbox, addedSettingsOf(target), options.mocks])
       .forEach((value) => masker.learn(value));
     const { access, ...ofDevice } = bindings.bind(openingValues(target));
-    for (const password of [access.basicAuth?.password, access.proxy?.password])
+    for (const password of [
+      access.basicAuth?.password,
+      access.proxy?.password,
+      access.certificatePassphrase,
+    ])
       masker.learn(password ?? '');
     masker.notice([target.vars, access.headers, ofDevice.launch, target.url]);
     const mocks = bindStep({ setMocks: options.mocks ?? [] }, bindings).setMocks;

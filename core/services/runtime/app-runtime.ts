@@ -41,7 +41,7 @@ export class AppRuntime {
   async startServer(target: Target, environment: Environment, signal: AbortSignal): Promise<void> {
     const key = JSON.stringify(target.server ?? null);
     if (this.#server?.key !== key) await this.#stopServer();
-    const server = await ensureAppServer(target.server, environment, signal);
+    const server = await ensureAppServer(target, environment, signal);
     if (server) {
       await this.#stopServer();
       this.#server = { key, server };

@@ -1,5 +1,6 @@
 // A code editor indents and closes what is typed, but takes a paste as it is. These events carry
 // their own data, so the clipboard stays as it was.
+import { collapseSpace } from '../../../core/language/element/element.ts';
 import { isEditor } from './face.ts';
 import { nodeOf } from '../refs.ts';
 
@@ -30,13 +31,22 @@ export function pasteInto(ref: string, text: string): boolean {
   return node !== undefined && send(node, 'paste', text).defaultPrevented;
 }
 
-/** What the editor would copy. Undefined once it has left the page, or if it does not tell. */
-export function selectedIn(ref: string): string | undefined {
+/** Whether the editor, with all of it selected, would copy this text. One that has left the page took it. */
+export function holdsText(ref: string, wanted: string): boolean {
   const node = nodeOf(ref);
-  if (!node) return undefined;
+  if (!node) return true;
   const { defaultPrevented, clipboardData } = send(node, 'copy');
-  if (defaultPrevented) return clipboardData?.getData('text/plain');
-  return node instanceof HTMLTextAreaElement
-    ? node.value.slice(node.selectionStart, node.selectionEnd)
-    : undefined;
+  if (defaultPrevented) return isSameText(clipboardData?.getData('text/plain') ?? '', wanted);
+  if (node instanceof HTMLTextAreaElement)
+    return isSameText(node.value.slice(node.selectionStart, node.selectionEnd), wanted);
+  const context = Reflect.get(node, 'editContext') as { text: string } | null | undefined;
+  if (context) return isSameText(context.text, wanted);
+  // The browser has its own ways to draw spaces and line breaks.
+  return collapseSpace((node as HTMLElement).innerText) === collapseSpace(wanted);
+}
+
+function isSameText(held: string, wanted: string): boolean {
+  const [a, b] = [held, wanted].map((text) => text.replace(/\r\n?/g, '\n'));
+  // With nothing to select, an editor copies its empty line.
+  return a === b || (b === '' && a === '\n');
 }

@@ -5,6 +5,8 @@ import { hasEditContext, inputKindOf } from '../roles.ts';
 const SPECK = 2;
 /** How far a field's own wrappers reach beyond it, for padding and an arrow. */
 const MARGIN = { across: 64, down: 24 };
+/** Anything taller is a part of the page, unless it is an editor. */
+const TALLEST_FACE = 160;
 const FIELDS = 'input, select, textarea, [contenteditable]';
 const WIDGETS = `${FIELDS}, button, a[href], dialog, [role=button], [role$=dialog], [role=progressbar], [aria-busy=true]`;
 
@@ -42,15 +44,18 @@ export function isEditor(node: Element): boolean {
 export function facesOf(node: Element): Element[] {
   const kind = inputKindOf(node);
   if (!kind || !(isUnseen(node) || node.role === 'combobox')) return [];
-  const wrappers = lineageOf(node)
-    .slice(1)
-    .filter((above) => isShown(above) && !isSpeck(above));
+  const [, parent, ...others] = lineageOf(node);
+  const hasLabel =
+    (kind === 'toggle' || kind === 'choice') && (node as HTMLInputElement).labels?.length;
+  if (!parent || !isShown(parent) || hasLabel) return [];
+  const wrappers = [parent, ...others].filter((above) => !isSpeck(above));
   const [, , width = 0, height = 0] = wrappers[0] ? frameOf(wrappers[0]) : [];
   const isFace = (above: Element): boolean => {
     const [, , across, down] = frameOf(above);
     if (across > width + MARGIN.across || down > height + MARGIN.down) return false;
+    if (above.matches('html, body, form')) return false;
     // An editor may have a search field of its own.
-    return !above.matches('html, body, form') && (kind === 'lines' || !holdsRival(above, node));
+    return kind === 'lines' || (down <= TALLEST_FACE && !holdsRival(above, node));
   };
   const end = wrappers.findIndex((above) => !isFace(above));
   return end < 0 ? wrappers : wrappers.slice(0, end);

@@ -180,3 +180,23 @@ test('a certificate that is not trusted fails the launch, unless the config acce
   expect(await run('')).toContain('its certificate is not trusted');
   expect(await run('app: { ignoreHttpsErrors: true }')).toBeNull();
 });
+
+test("workers start with the scenario's clock", async () => {
+  const script = (body) => (_request, response) =>
+    response.writeHead(200, { 'content-type': 'text/javascript' }).end(body);
+  const years = `const years = [new Date().getFullYear(), new Date(Date.now()).getFullYear(),
+    new Intl.DateTimeFormat('en', { year: 'numeric' }).format(), new Date(0).getFullYear()].join();`;
+  const pages = {
+    '/': `<script>const heard = []; const hear = ({ data }) => (heard.push(data), (document.title = heard.length + ' ' + [...new Set(heard)]));
+      onmessage = new Worker('/plain.js').onmessage = new Worker('/plain.js', { type: 'module' }).onmessage = hear;
+      new Worker('/outer.js').onmessage = navigator.serviceWorker.onmessage = hear;
+      navigator.serviceWorker.register('/service.js').then(() => navigator.serviceWorker.ready).then(({ active }) => active.postMessage(''))</script>
+      <iframe src="${web.otherSite}frame"></iframe>`,
+    '/frame': `<script>new Worker('/plain.js').onmessage = ({ data }) => parent.postMessage(data, '*')</script>`,
+    '/plain.js': script(`${years} postMessage(years)`),
+    '/outer.js': script(`new Worker('/plain.js').onmessage = ({ data }) => postMessage(data)`),
+    '/service.js': script(`onmessage = ({ source }) => { ${years} source.postMessage(years) }`),
+  };
+  const yaml = scenarioOf(titled('5 2031,2031,2031,1970'), 'preconditions: { clock: 2031-04-09 }');
+  expect((await runYaml(yaml, web.serve(pages))).failures).toEqual([null]);
+});

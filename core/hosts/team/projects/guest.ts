@@ -51,6 +51,7 @@ function asGuest(target: Target, mayRunCommands: boolean): Target {
     'paths.scenarios': [target.scenariosDirectory],
     paths: Object.values(directories),
     'app.path': [device.path],
+    'app.clientCertificate': Object.values(target.clientCertificate ?? {}),
     ...Object.fromEntries(SETTINGS_GROUPS.map((group) => [group.name, group.paths(target)])),
     'services.server.cwd': [server?.cwd],
     'driver.runner.testRunner': [device.runner.testRunner],

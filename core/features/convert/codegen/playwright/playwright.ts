@@ -1,4 +1,5 @@
 import helpers from '../../../../../resources/codegen/playwright.ts?raw';
+import { portablePath } from '../../../../base/files.ts';
 import type { Target } from '../../../../project/target.ts';
 import type { Scenario } from '../../../../language/scenario/scenario.ts';
 import { DEFAULT_ID_ATTRIBUTE, DEFAULT_VIEWPORT } from '../../../../language/scenario/settings.ts';
@@ -64,7 +65,8 @@ const entries = (options: object): Lines =>
   );
 
 function settings(target: Target): Lines {
-  const { url, idAttribute, timeout, access, scenarioTimeout } = target;
+  const { url, idAttribute, timeout, access, scenarioTimeout, clientCertificate: files } = target;
+  const pathOf = (file = ''): string => portablePath(target.root, file);
   const options = {
     baseURL: new Code(`process.env.APP_URL${url && ` ?? ${quote(url)}`}`),
     testIdAttribute: idAttribute === DEFAULT_ID_ATTRIBUTE ? undefined : idAttribute,
@@ -73,6 +75,15 @@ function settings(target: Target): Lines {
     extraHTTPHeaders: Object.keys(access.headers).length > 0 ? access.headers : undefined,
     httpCredentials: access.basicAuth && { ...access.basicAuth, origin: URL.parse(url)?.origin },
     proxy: access.proxy,
+    clientCertificates: files && [
+      {
+        origin: URL.parse(url)?.origin,
+        ...(files.pfx
+          ? { pfxPath: pathOf(files.pfx) }
+          : { certPath: pathOf(files.cert), keyPath: pathOf(files.key ?? files.cert) }),
+        ...(access.certificatePassphrase && { passphrase: access.certificatePassphrase }),
+      },
+    ],
     ignoreHTTPSErrors: access.ignoreHttpsErrors || undefined,
   };
   return [

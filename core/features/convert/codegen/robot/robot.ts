@@ -386,7 +386,7 @@ function opening(scenario: Test['scenario'], target: Target): Lines {
   const { headers, basicAuth, proxy, ignoreHttpsErrors } = target.access;
   if (scenario.preconditions?.clock) refuse('`clock`');
   if (emulate !== 'desktop') refuse('`emulate`');
-  if (basicAuth ?? proxy ?? Object.keys(headers).length > 0)
+  if (basicAuth ?? proxy ?? target.clientCertificate ?? Object.keys(headers).length > 0)
     refuse("The target's headers, credentials or proxy");
   const size = `viewport={"width": ${fixed(viewport.width)}, "height": ${fixed(viewport.height)}}`;
   return [
