@@ -1,6 +1,6 @@
 // What a canvas may show: what the page drew or was sent, and the keys that no field shows.
 import { focusedNode } from './dom.ts';
-import { drawsElsewhere } from './text-receipt.ts';
+import { drawsElsewhere } from './widgets/face.ts';
 import { ASK, TELL } from './work-channel.ts';
 
 const KEPT_KEYS = 10_000;

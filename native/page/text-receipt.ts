@@ -1,8 +1,8 @@
 // Sees whether keys changed anything.
 import { EVERY_CHANGE, focusedNode } from './dom.ts';
-import { isUnseen } from './widgets/face.ts';
+import { drawsElsewhere } from './widgets/face.ts';
 import { refOf } from './refs.ts';
-import { hasEditContext, inputKindOf } from './roles.ts';
+import { inputKindOf } from './roles.ts';
 import { isPortal } from './snapshot.ts';
 
 const KEY_EVENTS = ['keydown', 'keypress', 'beforeinput', 'paste', 'input', 'keyup'];
@@ -75,13 +75,6 @@ function stateOf(node: Element | null): string {
   if (node instanceof HTMLSelectElement) return String(node.selectedIndex);
   if (!node || node === document.body || !(node instanceof HTMLElement)) return '';
   return node.isContentEditable ? `${getSelection()?.isCollapsed} ${node.innerHTML}` : '';
-}
-
-/** A terminal or a code editor takes keys through a field that nobody sees. */
-export function drawsElsewhere(node: Element | null): boolean {
-  if (!node || node === document.body) return false;
-  if (node.localName === 'canvas' || hasEditContext(node)) return true;
-  return isUnseen(node) || !node.checkVisibility({ opacityProperty: true });
 }
 
 /** Whether the keys went into the field, and their text now shows somewhere else. */

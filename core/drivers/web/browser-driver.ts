@@ -1,11 +1,17 @@
 import type { Target } from '../../project/target.ts';
-import type { Frame, Point, Size, Snapshot, UiElement } from '../../language/element/element.ts';
+import type { OpenList } from '../../language/element/open-list.ts';
+import type {
+  Axis,
+  Frame,
+  Point,
+  Size,
+  Snapshot,
+  UiElement,
+} from '../../language/element/element.ts';
 import { UserError } from '../../base/errors.ts';
 import type {
   Activity,
   App,
-  Axis,
-  OpenList,
   Download,
   InputAim,
   QuietPurpose,

@@ -1,7 +1,14 @@
 // Edits a code editor by its own commands, as its field holds only a part of its text.
 import { UserError } from '../../base/errors.ts';
-import { unlessGone } from './agent/frame-agents.ts';
-import type { Tab } from './tab.ts';
+import type { KeyAction } from '../../language/steps/app.ts';
+import { type FrameAgents, unlessGone } from './agent/frame-agents.ts';
+
+/** What editing needs of its tab. */
+interface Keyboard {
+  readonly agents: FrameAgents;
+  keys(action: KeyAction): Promise<void>;
+  settle(): Promise<void>;
+}
 
 /** An editor may ask its plugins before it pastes. */
 const PASTE_PATIENCE_MS = 2000;
@@ -9,7 +16,7 @@ const PASTE_PATIENCE_MS = 2000;
 export const END_OF_TEXT = process.platform === 'darwin' ? 'Meta+ArrowDown' : 'Control+End';
 
 /** The editor has the focus. */
-export async function replaceInEditor(tab: Tab, ref: string, text: string): Promise<void> {
+export async function replaceInEditor(tab: Keyboard, ref: string, text: string): Promise<void> {
   const press = (keys: string): Promise<void> => tab.keys({ kind: 'press', keys });
   const agent = tab.agents.of(ref);
   await press('ControlOrMeta+A');

@@ -1,4 +1,5 @@
-import type { Frame, Point, Size, Snapshot, UiElement } from '../element/element.ts';
+import type { OpenList } from '../element/open-list.ts';
+import type { Axis, Frame, Point, Size, Snapshot, UiElement } from '../element/element.ts';
 import { UserError } from '../../base/errors.ts';
 import type { Selector } from '../element/selector.ts';
 import type { Capability } from './capabilities.ts';
@@ -50,26 +51,6 @@ export interface ListOption {
   selected: boolean;
   disabled: boolean;
 }
-
-export interface DrawnOption extends Omit<ListOption, 'value'> {
-  ref: string;
-  value: string | null;
-  /** Its text, line by line. */
-  lines: string[];
-}
-
-/** The list of a select that the page draws itself. */
-export interface OpenList {
-  multiple: boolean;
-  /** Those that are drawn now, which in a virtual list are few. */
-  options: DrawnOption[];
-  /** The lines of text that the select shows, its choice among them. */
-  shown: string[];
-  /** Changes as the list scrolls or grows. */
-  place: string;
-}
-
-export type Axis = 'x' | 'y';
 
 export interface Tab {
   /** Names the tab while it is open. */

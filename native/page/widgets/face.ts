@@ -29,6 +29,13 @@ export function isUnseen(node: Element): boolean {
   );
 }
 
+/** A terminal or a code editor takes keys through a field that nobody sees. */
+export function drawsElsewhere(node: Element | null): boolean {
+  if (!node || node === document.body) return false;
+  if (node.localName === 'canvas' || hasEditContext(node)) return true;
+  return isUnseen(node) || !node.checkVisibility({ opacityProperty: true });
+}
+
 /** A code editor keeps its text to itself, and shows its field only a part. A terminal has one line. */
 export function isEditor(node: Element): boolean {
   if (inputKindOf(node) !== 'lines' || node.ariaMultiLine === 'false') return false;

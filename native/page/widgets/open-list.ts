@@ -1,7 +1,6 @@
 // The list that a custom select has opened, as a person sees it.
-import { collapseSpace } from '../../../core/language/element/element.ts';
-import type { Frame } from '../../../core/language/element/element.ts';
-import type { Axis, OpenList } from '../../../core/language/steps/app.ts';
+import { type Axis, collapseSpace, type Frame } from '../../../core/language/element/element.ts';
+import type { OpenList } from '../../../core/language/element/open-list.ts';
 import { drawnDescendants, focusedNode, frameOf, isShown, lineageOf } from '../dom.ts';
 import { holdsRival } from './face.ts';
 import { Namer } from '../naming.ts';

@@ -1,7 +1,6 @@
 // What a person would scroll.
-import type { Frame } from '../../../core/language/element/element.ts';
+import type { Axis, Frame } from '../../../core/language/element/element.ts';
 import { overlapOf } from '../../../core/language/element/geometry.ts';
-import type { Axis } from '../../../core/language/steps/app.ts';
 import { drawnDescendants, frameOf, isShown, lineageOf, nodesAt } from '../dom.ts';
 import { clipToScrollers } from '../reach.ts';
 

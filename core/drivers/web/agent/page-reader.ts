@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { DocumentWork } from '../../../../native/page/rest.ts';
 import type { FrameQuery, FrameSnapshot, Portal } from '../../../../native/page/snapshot.ts';
 import {
+  type Axis,
   blankElement,
   type Frame,
   MAX_ELEMENTS,
@@ -12,7 +13,7 @@ import {
 import { UserError } from '../../../base/errors.ts';
 import { overlapOf } from '../../../language/element/geometry.ts';
 import { cssOf } from '../../../language/element/selector.ts';
-import type { Axis, Reach, ReachOptions } from '../../../language/steps/app.ts';
+import type { Reach, ReachOptions } from '../../../language/steps/app.ts';
 import type { SnapshotQuery } from '../../../language/element/snapshot-query.ts';
 import type { PickPurpose, Pointed } from '../../../engine/driver.ts';
 import { type FrameAgent, type FrameAgents, unlessGone } from './frame-agents.ts';

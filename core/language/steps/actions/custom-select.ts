@@ -4,7 +4,8 @@ import { collapseSpace, takesText, type UiElement } from '../../element/element.
 import { UserError } from '../../../base/errors.ts';
 import { centreOf } from '../../element/geometry.ts';
 import type { Selector } from '../../element/selector.ts';
-import { type DrawnOption, type OpenList, readElement } from '../app.ts';
+import type { DrawnOption, OpenList } from '../../element/open-list.ts';
+import { readElement } from '../app.ts';
 import type { StepContext } from '../definition.ts';
 import { Unmet } from '../waiting/screen.ts';
 import { deliverTap } from './pointer.ts';

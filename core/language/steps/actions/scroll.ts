@@ -88,7 +88,7 @@ export const scroll = defineStep({
 
     let view = await drawnView('draw');
     let stride = SCROLL_STRIDE;
-    for (let moves = 0; !(await hasArrived(to, view, context)); moves++) {
+    for (let moves = 0; !(await hasArrived(to, direction, view, context)); moves++) {
       if (moves === maxScrolls) throw await failure(`Stopped at maxScrolls (${maxScrolls}).`, '');
       const before = view;
       // At the end of a feed more may be on its way, so a move that changes nothing is waited on.
@@ -101,7 +101,7 @@ export const scroll = defineStep({
       hasMoved = true;
       const skipped = !view.places.keys().some((thing) => before.places.has(thing));
       if (skipped && before.places.size > 0 && stride > LEAST_STRIDE) {
-        if (await hasArrived(to, view, context)) return;
+        if (await hasArrived(to, direction, view, context)) return;
         stride = Math.max(stride / 2, LEAST_STRIDE);
         view = await move(view, -stride);
       }
@@ -109,17 +109,33 @@ export const scroll = defineStep({
   },
 });
 
-async function hasArrived(to: Selector, view: View, context: StepContext): Promise<boolean> {
+async function hasArrived(
+  to: Selector,
+  direction: Direction,
+  view: View,
+  context: StepContext,
+): Promise<boolean> {
   const found = resolveOne(view.tree, to);
   if (found.outcome === 'ambiguous') throw await context.screen.explainUnresolved(to);
   if (found.outcome === 'missing') return false;
   context.report.target = found.element;
+  if (liesAhead(centreOf(found.element.frame), view.area, direction)) return false;
   const element = context.app.capabilities.has('options')
     ? await reveal(to, context)
     : found.element;
   const isInView = element !== undefined && holdsPoint(view.area, centreOf(element.frame));
   if (isInView) await context.screen.noteFound(to, element);
   return isInView;
+}
+
+function liesAhead(
+  { x, y }: Point,
+  [left, top, width, height]: Frame,
+  direction: Direction,
+): boolean {
+  return { down: y > top + height, up: y < top, right: x > left + width, left: x < left }[
+    direction
+  ];
 }
 
 /**
