@@ -2,7 +2,7 @@
 import { EVERY_CHANGE, focusedNode } from './dom.ts';
 import { drawsElsewhere } from './widgets/face.ts';
 import { refOf } from './refs.ts';
-import { hasEditContext, inputKindOf } from './roles.ts';
+import { inputKindOf } from './roles.ts';
 import { isPortal } from './snapshot.ts';
 
 const KEY_EVENTS = ['keydown', 'keypress', 'beforeinput', 'paste', 'input', 'keyup'];

@@ -1,11 +1,17 @@
 import type { Target } from '../../project/target.ts';
-import type { Frame, Point, Size, Snapshot, UiElement } from '../../language/element/element.ts';
+import type { OpenList } from '../../language/element/open-list.ts';
+import type {
+  Axis,
+  Frame,
+  Point,
+  Size,
+  Snapshot,
+  UiElement,
+} from '../../language/element/element.ts';
 import { UserError } from '../../base/errors.ts';
 import type {
   Activity,
   App,
-  Axis,
-  OpenList,
   Download,
   InputAim,
   QuietPurpose,
@@ -53,6 +59,8 @@ export interface WebSetting {
   isChromium: boolean;
   signedIn: SignedIn | undefined;
   delay: Opening['delay'];
+  /** How far the scenario's clock is ahead of the real one. */
+  clockOffsetMs: number | undefined;
   onClosed: (() => Promise<void>) | undefined;
 }
 
@@ -82,7 +90,7 @@ export class BrowserDriver implements Driver {
     this.#fence = new Fence(context, emit);
     this.#requests = new OpenRequests(context);
     this.#activity = new PageActivity(this.#requests);
-    this.#tabs = new Tabs(context, target, isChromium, this.#requests, emit);
+    this.#tabs = new Tabs(context, target, isChromium, this.#requests, emit, setting.clockOffsetMs);
     this.#tabs.onSwitch = () => {
       void this.#restartStream();
       emit({ type: 'navigated' });
