@@ -139,6 +139,8 @@ export interface Driver extends App {
   pick(point: Point, purpose?: PickPurpose): Promise<string[]>;
   /** The types of the events that the element itself listens to. */
   listenersOf(ref: string): Promise<string[]>;
+  /** All the text of the code editor that has the focus. Its caret is then at the end. */
+  editorText?(ref: string): Promise<string | undefined>;
   /** Reports a person's input in the app's own window, in order, until the driver closes. */
   observe(onInput: (observation: Promise<Observation>) => void): Promise<void>;
   /** Until it is called with undefined, a browser's tabs load only the addresses that it allows. */

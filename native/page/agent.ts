@@ -24,7 +24,7 @@ import {
 } from './snapshot.ts';
 import { isStill } from './stillness.ts';
 
-export { holdsText, isEditorAt, pasteInto } from './widgets/editor.ts';
+export { holdsText, isEditorAt, pasteInto, selectedIn } from './widgets/editor.ts';
 export { fitOf } from './finds.ts';
 export { observe } from './recording/observe.ts';
 export { openList, scrollArea } from './widgets/open-list.ts';

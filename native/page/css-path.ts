@@ -1,5 +1,6 @@
 import { isNamingClass, PLAIN_NAME } from '../../core/language/element/ranking/css-candidates.ts';
 import { looksGenerated } from '../../core/language/element/ranking/volatility.ts';
+import { isStateClass } from './recording/state-classes.ts';
 
 const ANCHORS_TRIED = 8;
 
@@ -7,7 +8,7 @@ const ANCHORS_TRIED = 8;
 function namesOf({ id, localName, classList }: Element): string[] {
   const tag = CSS.escape(localName);
   const classes = [...classList]
-    .filter(isNamingClass)
+    .filter((name) => isNamingClass(name) && !isStateClass(name))
     .slice(0, 3)
     .map((name) => `${tag}.${name}`);
   return [...(PLAIN_NAME.test(id) && !looksGenerated(id) ? [`#${id}`] : []), ...classes, tag];

@@ -16,6 +16,7 @@ import { LiveElement, roundedFrame } from './live-element.ts';
 import { type FrameQuery, narrowWalk } from './narrow-walk.ts';
 import { detailOf, shapesOf } from './recording/detail.ts';
 import { OutOfPlay } from './widgets/out-of-play.ts';
+import { isStateClass } from './recording/state-classes.ts';
 import { nodeOf, refOf } from './refs.ts';
 import type { DocumentWork } from './rest.ts';
 import { type Drawn, scanDocument } from './scan.ts';
@@ -69,7 +70,7 @@ export function snapshotDocument(query: FrameQuery): FrameSnapshot {
       (refs.length > 0 && refs.includes(refOf(entry.node))) ||
       (focused === true && entry.node === focus && !element.unlisted);
     if (isWanted) full.set(entry, element);
-    const isOutlined = outline === true && getComputedStyle(entry.node).pointerEvents !== 'none';
+    const isOutlined = outline === true && takesPointer(entry.node);
     if (!isWanted && !((isOutlined || isPortal(entry.node)) && entry.kind)) continue;
     kept.add(entry);
     for (let above = entry.parent; above && !kept.has(above); above = above.parent) {
@@ -93,7 +94,13 @@ export function snapshotDocument(query: FrameQuery): FrameSnapshot {
     };
     element.branchDepth = sharedDepth(ordered[at - 1], entry);
     if (entry.node === focus) element.focused = true;
-    if (query.detail && full.has(entry)) element.detail = detailOf(entry.node, refs.includes(element.ref));
+    if (query.detail && full.has(entry))
+      element.detail = detailOf(entry.node, refs.includes(element.ref));
+    if (query.detail && element.attributes.class && refs.includes(element.ref))
+      element.attributes.class = [...entry.node.classList]
+        .filter((name) => !isStateClass(name))
+        .join(' ');
+    if (outline && !takesPointer(entry.node)) element.unlisted = true;
     if (query.drawn && entry.node.localName === 'canvas') element.drawn = linesOn(entry.node);
     return element;
   });
@@ -110,6 +117,10 @@ export function snapshotDocument(query: FrameQuery): FrameSnapshot {
     ...(query.inView && along && { partial: true }),
     ...(!only && !near && { hidden: hiddenControls(undisplayed, idAttribute) }),
   };
+}
+
+function takesPointer(node: Element): boolean {
+  return getComputedStyle(node).pointerEvents !== 'none';
 }
 
 /** In a document that does not hold the element, its first elements. */

@@ -35,6 +35,7 @@ import type {
   Pointed,
   StoredValue,
 } from '../../engine/driver.ts';
+import { readEditor } from './editor.ts';
 import { isConnectionGone, lostBrowser } from './failures.ts';
 import { Fence } from './traffic/fence.ts';
 import { unlessGone } from './agent/frame-agents.ts';
@@ -175,6 +176,10 @@ export class BrowserDriver implements Driver {
 
   scrollArea(axis: Axis, ref?: string): Promise<Frame | undefined> {
     return this.#read(({ reader }) => unlessGone(() => reader.scrollArea(axis, ref)));
+  }
+
+  editorText(ref: string): Promise<string | undefined> {
+    return this.#read((tab) => readEditor(tab, ref));
   }
 
   async listenersOf(ref: string): Promise<string[]> {

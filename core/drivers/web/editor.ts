@@ -40,3 +40,11 @@ export async function replaceInEditor(tab: Keyboard, ref: string, text: string):
       );
   }
 }
+
+/** The editor has the focus. Its caret is then at the end. */
+export async function readEditor(tab: Keyboard, ref: string): Promise<string | undefined> {
+  await tab.keys({ kind: 'press', keys: 'ControlOrMeta+A' });
+  const held = await unlessGone(() => tab.agents.of(ref).call('selectedIn', ref));
+  await tab.keys({ kind: 'press', keys: END_OF_TEXT });
+  return held?.replace(/\r\n?/g, '\n');
+}

@@ -27,6 +27,8 @@ export class ObservedApp {
         const input = this.#current?.input;
         if (input?.kind === 'pointer' && input.phase === action?.phase) await sent();
       },
+      // Its keys would be heard as the person's.
+      editorText: undefined,
       scroll: sent,
       keys: sent,
       chooseOptions: sent,

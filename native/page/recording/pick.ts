@@ -3,6 +3,8 @@ import { centreOf } from '../../../core/language/element/geometry.ts';
 import { drawnChildren, frameOf, lineageOf, nodesAt } from '../dom.ts';
 import { inputKindOf, isEditableRegion } from '../roles.ts';
 import { hasReacted } from './grab.ts';
+import { watchClasses } from './state-classes.ts';
+import { isEditor, isOnFace } from '../widgets/face.ts';
 import { wasWheelTaken } from './wheel.ts';
 import { refOf } from '../refs.ts';
 import { isListed } from '../scan.ts';
@@ -19,6 +21,8 @@ const WIDGETS = [
 ].join();
 /** How much larger than a bare node its listed ancestor may be, and still be the same thing. */
 const SAME_THING_RATIO = 4;
+const ICON_AREA = 64 * 64;
+const FACE_DEPTH = 3;
 
 /** What a person means by pointing there, then everything else at that point, topmost first. */
 export function pickAt(point: Point, idAttribute: string, purpose: 'act' | 'look'): Element[] {
@@ -57,11 +61,19 @@ function meantBy(top: Element, listed: (node: Element) => boolean): Element {
     if (listed(node) && (node.matches(WIDGETS) || isEditableRegion(node))) return node;
   }
   if (listed(top)) return top;
+  const face = lineage
+    .slice(0, FACE_DEPTH)
+    .flatMap((node) => node.querySelector('input[role=combobox]') ?? [])
+    .find((field) => listed(field) && !isEditor(field) && isOnFace(top, field));
+  // An icon on a field's face may clear it, or remove one of its values.
+  if (face && !top.closest('svg') && areaOf(top) > ICON_AREA / 4) return face;
 
   const bare =
-    lineage.findLast((node) => node instanceof SVGSVGElement && areaOf(node) < 64 * 64) ?? top;
+    lineage.findLast((node) => node instanceof SVGSVGElement && areaOf(node) < ICON_AREA) ?? top;
   const holder = lineage.find(listed);
-  if (holder && areaOf(holder) <= areaOf(bare) * SAME_THING_RATIO) return holder;
+  // A map or a chart is a thing of its own.
+  const ratio = areaOf(bare) > ICON_AREA * 10 ? 1.1 : SAME_THING_RATIO;
+  if (holder && areaOf(holder) <= areaOf(bare) * ratio) return holder;
   // The padding of a clickable box means the same as the words in its middle.
   const [middle] = nodesAt(centreOf(frameOf(bare)));
   const isWording = middle && listed(middle) && bare.contains(middle) && !middle.closest(WIDGETS);
@@ -79,6 +91,7 @@ export interface Pointed {
 }
 
 export function pointedAt(point: Point): Pointed | undefined {
+  watchClasses();
   const [node] = nodesAt(point);
   if (!node) return undefined;
   const scroller = scrollerAround(node);
@@ -88,7 +101,9 @@ export function pointedAt(point: Point): Pointed | undefined {
     scroller: scroller && refOf(scroller),
     hasReacted: hasReacted(),
     tookWheel: wasWheelTaken(),
-    around: lineageOf(node).filter((one) => !one.matches('html, body')).map(refOf),
+    around: lineageOf(node)
+      .filter((one) => !one.matches('html, body'))
+      .map(refOf),
     portal: isPortal(node) ? portalOf(node) : undefined,
   };
 }

@@ -31,18 +31,23 @@ export function pasteInto(ref: string, text: string): boolean {
   return node !== undefined && send(node, 'paste', text).defaultPrevented;
 }
 
+/** What the editor would copy, unless it leaves that to the browser's own selection. */
+export function selectedIn(ref: string): string | undefined {
+  const node = nodeOf(ref);
+  if (!node) return undefined;
+  const { defaultPrevented, clipboardData } = send(node, 'copy');
+  if (defaultPrevented) return clipboardData?.getData('text/plain') ?? '';
+  if (node instanceof HTMLTextAreaElement)
+    return node.value.slice(node.selectionStart, node.selectionEnd);
+  return (Reflect.get(node, 'editContext') as { text: string } | null | undefined)?.text;
+}
+
 /** Whether the editor, with all of it selected, would copy this text. One that has left the page took it. */
 export function holdsText(ref: string, wanted: string): boolean {
-  const node = nodeOf(ref);
-  if (!node) return true;
-  const { defaultPrevented, clipboardData } = send(node, 'copy');
-  if (defaultPrevented) return isSameText(clipboardData?.getData('text/plain') ?? '', wanted);
-  if (node instanceof HTMLTextAreaElement)
-    return isSameText(node.value.slice(node.selectionStart, node.selectionEnd), wanted);
-  const context = Reflect.get(node, 'editContext') as { text: string } | null | undefined;
-  if (context) return isSameText(context.text, wanted);
+  const [node, held] = [nodeOf(ref), selectedIn(ref)];
+  if (held !== undefined) return isSameText(held, wanted);
   // The browser has its own ways to draw spaces and line breaks.
-  return collapseSpace((node as HTMLElement).innerText) === collapseSpace(wanted);
+  return !node || collapseSpace((node as HTMLElement).innerText) === collapseSpace(wanted);
 }
 
 function isSameText(held: string, wanted: string): boolean {

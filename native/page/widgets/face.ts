@@ -84,11 +84,3 @@ export function isOnFace(top: Element, field: Element): boolean {
     depth >= 0 && !above.slice(0, depth).some((at) => at.matches(WIDGETS) && !at.contains(field))
   );
 }
-
-/** A terminal or a code editor takes keys through a field that nobody sees. */
-export function drawsElsewhere(node: Element | null): boolean {
-  if (!node || node === document.body) return false;
-  if (node.localName === 'canvas' || hasEditContext(node)) return true;
-  return isUnseen(node) || !node.checkVisibility({ opacityProperty: true });
-}
-

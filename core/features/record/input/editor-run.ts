@@ -1,5 +1,8 @@
 import type { UiElement } from '../../../language/element/element.ts';
 import { type RecordingContext, subjectOf } from '../recording-context.ts';
+import type { KeyAction } from '../../../language/steps/app.ts';
+
+const CARET_KEY = /(Arrow\w+|Home|End|PageUp|PageDown|\+[AC])$/;
 
 /**
  * One stay of the caret in a code editor. Its clicks and keys are written as they come, and at the
@@ -11,6 +14,8 @@ export class EditorRun {
   readonly #from: number;
   #text: string | undefined;
   #name: Awaited<ReturnType<typeof subjectOf>>;
+  /** The last character typed, for as long as the keys replace all that there was. */
+  #replacement: string | undefined;
   /** How many steps there were after the text last changed. */
   #changedAt: number | undefined;
 
@@ -27,23 +32,43 @@ export class EditorRun {
     this.#name ??= await subjectOf(await this.#context.locator.locate(this.ref), this.#context);
   }
 
-  /** Whether the key that was just sent has changed the text. */
-  noteText(editor: UiElement | undefined): boolean {
+  /** The key has been sent and written. */
+  noteKey(key: KeyAction, editor: UiElement | undefined): void {
     const [before, now] = [this.#text, editor?.detail?.wholeText];
     this.#text = now;
-    return now === undefined || now !== before;
+    const keys = key.kind === 'press' ? key.keys : '';
+    if (keys === 'ControlOrMeta+A') this.#replacement = '';
+    else if (CARET_KEY.test(keys)) this.#replacement = undefined;
+    else if (key.kind === 'type' && this.#replacement !== undefined) this.#replacement = key.text;
+    const hasChanged = now === undefined ? !CARET_KEY.test(keys) : now !== before;
+    if (hasChanged) this.#changedAt = this.#context.steps.count;
   }
 
-  noteWritten(): void {
-    this.#changedAt = this.#context.steps.count;
+  /** Where all the text was replaced, the caret is at its end, so asking the editor moves nothing. */
+  async readReplaced(): Promise<void> {
+    const { app, steps } = this.#context;
+    const last = this.#replacement;
+    if (this.#text !== undefined || !last || this.#changedAt !== steps.count) return;
+    const text = await app.editorText?.(this.ref);
+    if (text?.includes(last)) this.#text = text;
   }
 
   end(): void {
     const { steps, secrets } = this.#context;
     const [subject, text] = [this.#name, this.#text];
     // `fill` leaves the caret at the end, so what moved it since the last change needs the keys.
-    if (!subject || text === undefined || this.#changedAt !== steps.count || secrets.holdsUnnamed(text)) return;
+    if (
+      !subject ||
+      text === undefined ||
+      this.#changedAt !== steps.count ||
+      secrets.holdsUnnamed(text)
+    )
+      return;
     const { selector: into, selectors } = subject;
-    steps.fold(this.#from, { fill: { into, text: secrets.phrase(text) } }, { selectors, scope: 'values' });
+    steps.fold(
+      this.#from,
+      { fill: { into, text: secrets.phrase(text) } },
+      { selectors, scope: 'values' },
+    );
   }
 }
