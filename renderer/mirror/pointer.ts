@@ -32,7 +32,11 @@ function isCovered(): boolean {
 }
 
 export function pointerHandlers(viewport: Size, takeFocus: () => void): ComponentProps<'canvas'> {
-  const pointOf = (event: MouseEvent): Point => pointIn(event, viewport);
+  // As a mouse gives them, and so as a step can say them.
+  const pointOf = (event: MouseEvent): Point => {
+    const { x, y } = pointIn(event, viewport);
+    return { x: Math.round(x), y: Math.round(y) };
+  };
   const forward = (phase: 'move' | 'down' | 'up', event: MouseEvent): void =>
     send({
       kind: 'pointer',

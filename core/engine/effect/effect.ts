@@ -14,6 +14,8 @@ export interface Reading {
   scene: Scene;
   /** The app had answered by then, or had had its time. */
   isSettled: boolean;
+  /** A request was answered shortly before it. */
+  followsAnswer: boolean;
   /** Once the pointer has moved on, the elements that its hovering showed or hid. */
   hovered?: ReadonlySet<string>;
 }
@@ -53,19 +55,30 @@ export function effectOf(before: Scene, from: number, readings: Reading[]): Effe
   const changes = (facts: Iterable<Fact>, isThere: boolean): Change[] =>
     [...facts].flatMap((fact) => {
       const since = scenes.findLastIndex((scene) => scene.facts.has(fact.says) !== isThere) + 1;
-      const { scene, hovered } = readings[since] ?? {};
-      const isHover = hovered && (fact.kind === 'state' || hovered.has(fact.ref));
+      const { scene, hovered, followsAnswer } = readings[since] ?? {};
+      const isHover =
+        hovered &&
+        (fact.kind === 'state' || (fact.kind === 'value' && since > 0) || hovered.has(fact.ref));
       if (!scene || isHover || restless.has(skeletonOf(fact.says))) return [];
       if (fact.isNotice && !isThere) return [];
       const earlier = readings[since - 1];
       const isPrompt = !earlier?.isSettled || earlier.scene.at - from < PROMPT_MS / 2;
-      const isSure = isPrompt || (isThere && (fact.isNotice || isEmpty(earlier.scene)));
+      // A page may answer a hover with more than what it reveals.
+      const isCaused = !hovered || !earlier || followsAnswer || fact.kind === 'address';
+      const isSure =
+        (isPrompt && isCaused) || (isThere && (fact.isNotice || isEmpty(earlier?.scene)));
       return [{ ...fact, afterMs: scene.at - from, isSure }];
     });
   const had = new Set(before.facts.keys());
   return {
-    came: changes(last.facts.values().filter(({ says }) => !had.has(says)), true),
-    went: changes(before.facts.values().filter(({ says }) => !last.facts.has(says)), false),
+    came: changes(
+      last.facts.values().filter(({ says }) => !had.has(says)),
+      true,
+    ),
+    went: changes(
+      before.facts.values().filter(({ says }) => !last.facts.has(says)),
+      false,
+    ),
     before: had,
     seen: new Set([before, ...scenes].flatMap(({ facts }) => [...facts.keys()])),
     kept: new Set(had.values().filter((says) => scenes.every(({ facts }) => facts.has(says)))),
@@ -89,9 +102,14 @@ export function hasChanged(before: Scene, after: Scene): boolean {
 function restlessIn(scenes: Scene[]): Set<string> {
   const spellings = new Map<string, Set<string>>();
   for (const { facts } of scenes)
-    for (const [skeleton, kin] of Map.groupBy(facts.keys().filter((says) => /\d/.test(says)), skeletonOf))
+    for (const [skeleton, kin] of Map.groupBy(
+      facts.keys().filter((says) => /\d/.test(says)),
+      skeletonOf,
+    ))
       spellings.set(skeleton, (spellings.get(skeleton) ?? new Set()).add(kin.join()));
-  return new Set(spellings.keys().filter((one) => (spellings.get(one)?.size ?? 0) >= RESTLESS_VALUES));
+  return new Set(
+    spellings.keys().filter((one) => (spellings.get(one)?.size ?? 0) >= RESTLESS_VALUES),
+  );
 }
 
 function reordered(before: Scene, after: Scene): [string, string][] {

@@ -43,7 +43,12 @@ export function differingFigures(then: string, now: string): [then: string, now:
 }
 
 function looksMadeUp(figure: string): boolean {
-  return /^\d{9,}$|^0\.\d{9,}$/.test(figure) || /^(?=.{6})(?:\w*\p{L})\w*\d\w*\p{L}|^(?=.*\d)(?=.*\p{L}).{12,}$|^(?=.*\d)(?=.*[a-f])[\da-f]{6,}$/u.test(figure);
+  return (
+    /^\d{9,}$|^0\.\d{9,}$/.test(figure) ||
+    /^(?=.{6})(?:\w*\p{L})\w*\d\w*\p{L}|^(?=.*\d)(?=.*\p{L}).{12,}$|^(?=.*\d)(?=.*[a-f])[\da-f]{6,}$/u.test(
+      figure,
+    )
+  );
 }
 
 export class Likeness {
@@ -79,6 +84,6 @@ function areClockReadings(then: string, now: string, minutes: number): boolean {
 
 /** A place on a map or a drawing is only as exact as the pixel that was pressed. */
 function areCloseFractions(then: string, now: string): boolean {
-  const areExact = [then, now].every((figure) => /\.\d{4}/.test(figure));
+  const areExact = [then, now].some((figure) => /\.\d{4}/.test(figure));
   return areExact && Math.abs(Number(then) - Number(now)) <= Math.abs(Number(then)) / 200;
 }

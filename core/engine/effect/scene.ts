@@ -43,14 +43,23 @@ export function sceneOf(snapshot: Snapshot, { vars, masker }: Session): Scene {
     const count = (counts.get(first) ?? 0) + 1;
     counts.set(first, count);
     const says = count > 1 ? `${first} ×${count}` : first;
-    facts.set(says, { says, kind, ref: element?.ref ?? '', isNotice: element?.detail?.isNotice ?? false });
+    facts.set(says, {
+      says,
+      kind,
+      ref: element?.ref ?? '',
+      isNotice: element?.detail?.isNotice ?? false,
+    });
   };
   const address = URL.parse(snapshot.url ?? '');
   if (address) add('address', `the address ${address.pathname}${address.search}${address.hash}`);
   if (snapshot.title) add('text', `the title "${snapshot.title}"`);
   for (const element of tree.elements) {
     const { detail, unlisted, accepts, frame, role } = element;
-    const isSpeck = Math.max(frame[2], frame[3]) <= SPECK && !accepts && role !== 'slider';
+    const [, , width, height] = frame;
+    const isSpeck =
+      (Math.max(width, height) <= SPECK || Math.min(width, height) === 0) &&
+      !accepts &&
+      role !== 'slider';
     if (unlisted || isSpeck || detail?.isTooltip) continue;
     const name = nameOf(tree, element);
     for (const value of masker.hides(element) ? [] : valuesOf(element))
@@ -82,7 +91,8 @@ function nameOf(tree: ElementTree, element: UiElement): string {
 function valuesOf(element: UiElement): string[] {
   const { accepts, detail, editor, role } = element;
   if (isCheckable(element)) return isSelected(element) ? ['is checked'] : [];
-  if (editor) return detail?.wholeText === undefined ? [] : [`holds ${JSON.stringify(detail.wholeText)}`];
+  if (editor)
+    return detail?.wholeText === undefined ? [] : [`holds ${JSON.stringify(detail.wholeText)}`];
   const held = accepts || role === 'slider' ? heldText(element) : '';
   const { from = 0, to = 0, within = '' } = detail?.selection ?? {};
   return [

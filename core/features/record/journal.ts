@@ -12,6 +12,7 @@ import { openStep, type Step } from '../../language/steps/step.ts';
 
 /** When the screen is read after an input, unless another comes first. */
 const READINGS_MS = [0, 120, 350, 700, 1200, 2000, 3500];
+const AT_ONCE_MS = 150;
 /** An app that is never quiet has had its time by then. */
 const SETTLED_MS = 1000;
 /** A request that starts later than this after an input is none of that step's. */
@@ -63,6 +64,7 @@ export class Journal {
   #before: { scene: Scene; began: number } | undefined;
   #reading = new AbortController();
   #began = 0;
+  #answeredAt = 0;
   #finished = 0;
 
   constructor(session: Session, sources: JournalSources) {
@@ -79,7 +81,10 @@ export class Journal {
   waitedFor({ ref }: UiElement): number {
     const { watch, ended = 0 } = this.#open ?? {};
     const factsOn = (scene: Scene | undefined): string =>
-      [...(scene?.facts.values() ?? [])].filter((fact) => fact.ref === ref).map(({ says }) => says).join();
+      [...(scene?.facts.values() ?? [])]
+        .filter((fact) => fact.ref === ref)
+        .map(({ says }) => says)
+        .join();
     const [earlier, now] = [watch?.readings.at(-2)?.scene, watch?.readings.at(-1)?.scene];
     const isFinal = earlier && earlier.at - ended >= (READINGS_MS.at(-1) ?? 0);
     const hasCome = isFinal && factsOn(earlier) !== factsOn(now) && !this.#sources.hovered.has(ref);
@@ -105,7 +110,8 @@ export class Journal {
 
   append(step: Step, notes: Notes): void {
     const entry: Entry = { step, ...notes, began: this.#began, ended: Date.now(), log: this.#log };
-    const before = this.#before?.scene ?? this.#open?.watch?.readings.at(-1)?.scene ?? this.#open?.watch?.before;
+    const before =
+      this.#before?.scene ?? this.#open?.watch?.readings.at(-1)?.scene ?? this.#open?.watch?.before;
     if (!notes.isAside && before) {
       entry.watch = { before, readings: [], hasMoved: false, isClosed: false };
       entry.began = this.#before?.began ?? entry.began;
@@ -132,6 +138,22 @@ export class Journal {
     this.#finished = Math.min(this.#finished, this.entries.length);
   }
 
+  /** Before the pointer can move on, and its hovering change the screen too. */
+  async readAtOnce(): Promise<void> {
+    if (!this.#sources.readsAhead) return;
+    // While another page is on its way, this one answers nothing.
+    const signal = AbortSignal.timeout(AT_ONCE_MS);
+    const snapshot = await this.#session
+      .app(signal)
+      .snapshot({ detail: true })
+      .catch(() => undefined);
+    if (snapshot) this.#add(sceneOf(snapshot, this.#session), false);
+  }
+
+  noteAnswer(): void {
+    this.#answeredAt = Date.now();
+  }
+
   /** Reads the screen now and then, until the next input. */
   watch(): void {
     this.#reading.abort();
@@ -154,8 +176,15 @@ export class Journal {
     const session = this.#session;
     const entry = this.#open;
     if (entry?.watch && !session.ended) {
-      await session.awaitQuiet('judge', undefined, Math.max(entry.ended + 3000 - Date.now(), 0) / 1000);
-      const snapshot = await session.app().snapshot({ detail: true }).catch(() => undefined);
+      await session.awaitQuiet(
+        'judge',
+        undefined,
+        Math.max(entry.ended + 3000 - Date.now(), 0) / 1000,
+      );
+      const snapshot = await session
+        .app()
+        .snapshot({ detail: true })
+        .catch(() => undefined);
       if (snapshot) this.#add(sceneOf(snapshot, session), true);
     }
     this.#conclude(this.entries.length);
@@ -185,7 +214,12 @@ export class Journal {
     const { readsAhead, hovered, picture } = this.#sources;
     const isSettled =
       isQuiet || scene.at - entry.ended >= SETTLED_MS || readings.some((one) => one.isSettled);
-    readings.push({ scene, isSettled, hovered: hasMoved || !readsAhead ? hovered : undefined });
+    readings.push({
+      scene,
+      isSettled,
+      followsAnswer: this.#answeredAt > (readings.at(-2)?.scene.at ?? entry.began),
+      hovered: hasMoved || !readsAhead ? hovered : undefined,
+    });
     entry.picture = picture() ?? entry.picture;
   }
 
@@ -196,7 +230,9 @@ export class Journal {
       const { watch, ended } = entry;
       entry.watch = undefined;
       if (!watch) continue;
-      const next = this.entries.slice(this.#finished + 1).find(({ step }) => !openStep(step).definition.isCheck);
+      const next = this.entries
+        .slice(this.#finished + 1)
+        .find(({ step }) => !openStep(step).definition.isCheck);
       if (watch.readings.some(({ isSettled }) => isSettled)) {
         entry.effect = effectOf(watch.before, ended, watch.readings);
       } else if (next?.watch && !watch.isClosed) {
@@ -215,7 +251,10 @@ export class Journal {
       return entry && at <= entry.ended + CAUSED_MS ? entry : undefined;
     };
     const start = acting[0]?.began ?? Infinity;
-    const byOwner = Map.groupBy(this.#log.filter(({ at }) => at >= start), ownerOf);
+    const byOwner = Map.groupBy(
+      this.#log.filter(({ at }) => at >= start),
+      ownerOf,
+    );
     const background = new Set(byOwner.get(undefined)?.map(({ endpoint }) => endpoint));
     let carried: Sent[] = [];
     for (const entry of acting) {

@@ -19,7 +19,12 @@ import { KeyRecorder } from './input/key-recorder.ts';
 import { Locator } from './locate.ts';
 import type { Offer } from './offers.ts';
 import { PointerRecorder } from './input/pointer-recorder.ts';
-import { inputSubject, prepareInput, type RecordingContext, subjectOf } from './recording-context.ts';
+import {
+  inputSubject,
+  prepareInput,
+  type RecordingContext,
+  subjectOf,
+} from './recording-context.ts';
 import type { SecretStore } from '../../services/studio/secret-store.ts';
 import { type RecordingSink, StepWriter } from './step-writer.ts';
 import { Suggestions } from './suggestions.ts';
@@ -53,7 +58,10 @@ export class Recorder {
     session: Session,
     secrets: SecretStore,
     sink: RecordingSink,
-    { app: observed, picture = () => undefined }: { app?: Driver; picture?: () => Picture | undefined } = {},
+    {
+      app: observed,
+      picture = () => undefined,
+    }: { app?: Driver; picture?: () => Picture | undefined } = {},
   ) {
     const app = observed ?? session.app();
     const locator = new Locator(app, secrets.conceal);
@@ -90,6 +98,7 @@ export class Recorder {
       if (event.type === 'downloaded') suggestions.noteDownload(event.name);
       if (event.type === 'requestSent') this.#pointer.writeUnnoticed(REQUEST_FOLLOWS_MS);
       if (event.type !== 'request') return;
+      journal.noteAnswer();
       approach.noteResponse(event.durationMs);
       suggestions.noteRequest(event);
     });
@@ -103,13 +112,15 @@ export class Recorder {
       return input.button ? this.#pointer.move(input) : approach.move(input);
     if (phase !== 'up') journal.noteInput();
     await this.#record(input);
+    if (phase === 'up') await journal.readAtOnce();
     if (phase !== 'down') journal.watch();
   }
 
   async #record(input: UserInput): Promise<void> {
     const { app, approach, steps } = this.#context;
     if (input.kind !== 'wheel') this.#lastInput = performance.now();
-    if (input.kind === 'pointer') return input.phase === 'up' ? this.#release(input) : this.#press(input);
+    if (input.kind === 'pointer')
+      return input.phase === 'up' ? this.#release(input) : this.#press(input);
     if (input.kind === 'wheel') return this.#wheel.turn(input);
     approach.noteOtherInput();
     if (input.kind === 'switchTab') {
@@ -126,7 +137,9 @@ export class Recorder {
     if (input.kind === 'drop') {
       const subject = await inputSubject((await app.pick(input.point))[0], this.#context);
       await sendInput(app, input);
-      return subject?.write({ upload: { sel: subject.selector, files: asLiteral(input.names), drop: true } });
+      return subject?.write({
+        upload: { sel: subject.selector, files: asLiteral(input.names), drop: true },
+      });
     }
     if (input.kind === 'choose') return this.#choose(input.ref, input.positions);
     if (input.kind === 'setValue') {
@@ -185,7 +198,8 @@ export class Recorder {
   async add(step: Step): Promise<void> {
     const { app, steps, locator, suggestions, journal } = this.#context;
     this.seal();
-    if (!openStep(step).definition.isCheck) journal.noteBefore(await app.snapshot({ detail: true }), true);
+    if (!openStep(step).definition.isCheck)
+      journal.noteBefore(await app.snapshot({ detail: true }), true);
     await this.#followTab();
     suggestions.noteTaken(step);
     const selector = stepSelectors(step)[0]?.selector;
@@ -208,10 +222,13 @@ export class Recorder {
   /** Gives what it knows of each step that it wrote. */
   async stop(): Promise<Entry[]> {
     const { journal, approach, steps } = this.#context;
-    this.#keys.leave();
     journal.noteInput();
     // An app that is lost says so itself.
-    const snapshot = await this.#session.app().snapshot({ detail: true }).catch(() => undefined);
+    await this.#keys.finish().catch(() => this.#keys.leave());
+    const snapshot = await this.#session
+      .app()
+      .snapshot({ detail: true })
+      .catch(() => undefined);
     const last = snapshot ? await approach.leftOver(new ElementTree(snapshot)) : [];
     if (snapshot && last.length > 0) journal.noteBefore(snapshot, true);
     for (const step of last) steps.append(step, { isAside: true });
@@ -265,10 +282,15 @@ export class Recorder {
     await this.#followTab();
     // A press may come with no move before it, and its place may reveal what is pressed.
     await approach.move({ kind: 'pointer', phase: 'move', point: input.point });
-    const [[ref], pointed] = await Promise.all([app.pick(input.point, 'grab'), app.pointedAt(input.point)]);
+    const [[ref], pointed] = await Promise.all([
+      app.pick(input.point, 'grab'),
+      app.pointedAt(input.point),
+    ]);
     const isOnText = pointed?.cursor === 'text' && input.button !== 'right' && !app.device;
     const isCaretMove = this.#keys.takesClickOn(ref) && input.button !== 'right';
-    const endsEdit = !isCaretMove && (isOnText && this.#keys.isInEditor ? this.#keys.endEdit() : this.#keys.leave());
+    const endsEdit =
+      !isCaretMove &&
+      (isOnText && this.#keys.isInEditor ? this.#keys.endEdit() : await this.#keys.finish());
     this.#onText = isOnText ? { from: steps.count, clicks: input.clicks ?? 1 } : undefined;
     await (isCaretMove ? app.pointer([input]) : this.#pointer.down(input, ref, endsEdit));
   }

@@ -1,6 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Driver } from '../../../engine/driver.ts';
-import { blankElement, type Frame, isEnabled, type Point, type Snapshot, type UiElement } from '../../../language/element/element.ts';
+import {
+  blankElement,
+  type Frame,
+  isEnabled,
+  type Point,
+  type Snapshot,
+  type UiElement,
+} from '../../../language/element/element.ts';
 import { gapBetween, holdsFrame, holdsPoint } from '../../../language/element/geometry.ts';
 import { findAll } from '../../../language/element/match.ts';
 import type { Selector } from '../../../language/element/selector.ts';
@@ -83,7 +90,10 @@ export class Approach {
 
   noteResponse(durationMs: number): void {
     const answered = performance.now();
-    this.#responses = [...this.#responses.slice(-REVEALS_KEPT), { sent: answered - durationMs, answered }];
+    this.#responses = [
+      ...this.#responses.slice(-REVEALS_KEPT),
+      { sent: answered - durationMs, answered },
+    ];
   }
 
   get hasRevealed(): boolean {
@@ -130,7 +140,8 @@ export class Approach {
     if (hovered?.traits.length && now?.traits.length && hovered.label !== now.label)
       this.renamedByHover.add(hovered.ref);
     // The pointer may only have gone from one part of a menu's item to another.
-    const hover = earlier && earlier.hovered?.ref === ref ? { ...earlier, point } : { hovered, since, point };
+    const hover =
+      earlier && earlier.hovered?.ref === ref ? { ...earlier, point } : { hovered, since, point };
     await this.#noteReveal({ ...hover, outline: before }, outline);
     this.#resting = { ...hover, outline };
   }
@@ -164,7 +175,9 @@ export class Approach {
   async stepsTo({ tree, element, selectors }: Located, mustBeInView = false): Promise<Step[]> {
     const hovers = await this.#hoversTo(element);
     const own = selectors[0] && this.#secrets.phraseSelector(selectors[0].selector);
-    const [first, ref] = hovers[0] ? [hovers[0].selector, hovers[0].ref] : [selectors[0]?.selector, element.ref];
+    const [first, ref] = hovers[0]
+      ? [hovers[0].selector, hovers[0].ref]
+      : [selectors[0]?.selector, element.ref];
     const scroll = first && (await this.#scrollTo(first, ref, mustBeInView));
     const to = hovers[0] ? selectorIn(hovers[0].target) : own;
     return [
@@ -186,10 +199,19 @@ export class Approach {
     return hasChanged ? [{ wheel: { on, by: [Math.round(by.x), Math.round(by.y)] } }] : [];
   }
 
-  async #look(ref: string | undefined): Promise<{ outline: Map<string, Frame>; element?: UiElement }> {
-    const { elements } = await this.#app.snapshot({ only: [], outline: true, refs: ref ? [ref] : [] });
+  async #look(
+    ref: string | undefined,
+  ): Promise<{ outline: Map<string, Frame>; element?: UiElement }> {
+    const { elements } = await this.#app.snapshot({
+      only: [],
+      outline: true,
+      refs: ref ? [ref] : [],
+    });
     const listed = elements.filter(({ unlisted }) => !unlisted);
-    const element = ref === undefined ? undefined : (elements.find((one) => one.ref === ref) ?? blankElement(ref, null));
+    const element =
+      ref === undefined
+        ? undefined
+        : (elements.find((one) => one.ref === ref) ?? blankElement(ref, null));
     return { outline: new Map(listed.map((one) => [one.ref, one.frame])), element };
   }
 
@@ -201,17 +223,27 @@ export class Approach {
     await this.#noteReveal(resting, outline);
     resting.outline = outline;
     const reveal = this.#reveals.at(-1);
-    if (reveal?.since === resting.since) Object.assign(reveal, { isRestedOn: true, point: resting.point });
+    if (reveal?.since === resting.since)
+      Object.assign(reveal, { isRestedOn: true, point: resting.point });
     return true;
   }
 
-  async #noteReveal({ hovered, outline, since, point }: Hover, now: Map<string, Frame>): Promise<void> {
+  async #noteReveal(
+    { hovered, outline, since, point }: Hover,
+    now: Map<string, Frame>,
+  ): Promise<void> {
     const frames = new Map(now.entries().filter(([ref]) => !outline.has(ref)));
     if (!hovered || frames.size === 0 || frames.has(hovered.ref)) return;
     // What was asked for before the pointer came is no answer to it. A menu's item opens its own menu.
-    const isAnswer = this.#responses.some(({ sent, answered }) => sent < since && answered > since - RESPONSE_ECHO_MS);
+    const isAnswer = this.#responses.some(
+      ({ sent, answered }) => sent < since && answered > since - RESPONSE_ECHO_MS,
+    );
     if (isAnswer && !hovered.role?.startsWith('menuitem')) return;
-    if (!frames.values().some((frame) => gapBetween(hovered.frame, frame) <= REVEAL_GAP) && hovered.traits.length > 0) return;
+    if (
+      !frames.values().some((frame) => gapBetween(hovered.frame, frame) <= REVEAL_GAP) &&
+      hovered.traits.length > 0
+    )
+      return;
     for (const ref of frames.keys()) this.revealed.add(ref);
     const snapshot = await this.#app.snapshot({ refs: [hovered.ref] });
     const reveal = { hovered, since, point, frames, snapshot, isRestedOn: false };
@@ -221,7 +253,9 @@ export class Approach {
   #hoversTo(target: UiElement, limit = this.#reveals.length): Promise<NamedHover[]> {
     // A bare node is in no outline, so the listed element around it speaks for it.
     const shown = target.unlisted ? (target.parent ?? '') : target.ref;
-    return this.#hoversAt(this.#reveals.slice(0, limit).findLastIndex(({ frames }) => frames.has(shown)));
+    return this.#hoversAt(
+      this.#reveals.slice(0, limit).findLastIndex(({ frames }) => frames.has(shown)),
+    );
   }
 
   /** That hover, after those that brought its own element on screen. */
@@ -230,18 +264,42 @@ export class Approach {
     const shown = reveal?.snapshot.elements.find(({ ref }) => ref === reveal.hovered.ref);
     if (!reveal || !shown || !(await this.#couldHaveRevealed(shown, reveal))) return [];
     const later = this.#reveals.slice(at);
-    const rest = reveal.snapshot.elements.filter(({ ref }) => ref === shown.ref || !later.some(({ frames }) => frames.has(ref)));
+    const rest = reveal.snapshot.elements.filter(
+      ({ ref }) => ref === shown.ref || !later.some(({ frames }) => frames.has(ref)),
+    );
     // A container's label has grown by what the hover brought out.
-    const hasGrown = reveal.snapshot.elements.some(({ ref, parent }) => parent === shown.ref && reveal.frames.has(ref));
-    const earlier = reveal.hovered.traits.length > 0 ? reveal.hovered : hasGrown && { label: shown.text || null, innerText: shown.text };
-    const hovered = { ...shown, ...(earlier && { label: earlier.label, innerText: earlier.innerText }) };
-    const before = new ElementTree({ ...reveal.snapshot, elements: rest.map((one) => (one === shown ? hovered : one)) });
+    const hasGrown = reveal.snapshot.elements.some(
+      ({ ref, parent }) => parent === shown.ref && reveal.frames.has(ref),
+    );
+    const earlier =
+      reveal.hovered.traits.length > 0
+        ? reveal.hovered
+        : hasGrown && { label: shown.text || null, innerText: shown.text };
+    const hovered = {
+      ...shown,
+      ...(earlier && { label: earlier.label, innerText: earlier.innerText }),
+    };
+    const before = new ElementTree({
+      ...reveal.snapshot,
+      elements: rest.map((one) => (one === shown ? hovered : one)),
+    });
     const [best] = await this.#locator.rank(before, hovered);
-    if (!best) return [];
+    const { width, height } = reveal.snapshot.viewport;
+    const isPage =
+      hovered.frame[2] * hovered.frame[3] > (width * height) / 2 &&
+      hovered.attributes.tag !== 'svg';
+    if (!best || isPage) return [];
     const place = isSurface(hovered, undefined) && !hasGrown && !hovered.innerText?.trim().length;
-    const isChart = ['svg', 'canvas'].includes(hovered.attributes.tag ?? '') && isSurface(hovered, undefined);
-    const target = { ...this.#secrets.phraseSelector(best.selector), ...((place || isChart) && { at: offsetIn(hovered, reveal.point) }) };
-    return [...(await this.#hoversTo(hovered, at)), { ref: hovered.ref, selector: best.selector, target }];
+    const isChart =
+      ['svg', 'canvas'].includes(hovered.attributes.tag ?? '') && isSurface(hovered, undefined);
+    const target = {
+      ...this.#secrets.phraseSelector(best.selector),
+      ...((place || isChart) && { at: offsetIn(hovered, reveal.point) }),
+    };
+    return [
+      ...(await this.#hoversTo(hovered, at)),
+      { ref: hovered.ref, selector: best.selector, target },
+    ];
   }
 
   /** Things also appear by themselves while the pointer happens to move. */

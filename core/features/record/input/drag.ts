@@ -1,6 +1,7 @@
 // Where a drag ends, and the way that it took.
 import type { Point, UiElement } from '../../../language/element/element.ts';
 import { holdsPoint } from '../../../language/element/geometry.ts';
+import { readElement } from '../../../language/steps/app.ts';
 import type { PointerTarget } from '../../../language/steps/schema/selector-schema.ts';
 import type { RecordingContext, Subject } from '../recording-context.ts';
 import { isCentral, offsetIn } from './place.ts';
@@ -18,7 +19,8 @@ export async function dropTarget(
   const own = offsetIn({ ...grabbed, detail: undefined }, point);
   const fromGrabbed = { to: { ...selector, at: own }, at: own };
   if (!app.device && holdsPoint(grabbed.frame, point)) return fromGrabbed;
-  const isPage = ({ attributes }: UiElement): boolean => ['html', 'body'].includes(attributes.tag ?? '');
+  const isPage = ({ attributes }: UiElement): boolean =>
+    ['html', 'body'].includes(attributes.tag ?? '');
   let fallback;
   for (const ref of (await app.pick(point, 'drop')).slice(0, TARGETS_TRIED)) {
     const known = tree.get(ref);
@@ -29,7 +31,11 @@ export async function dropTarget(
     if (!located || !best || isPage(located.element)) continue;
     const { element } = located;
     const at = offsetIn(element, point);
-    const isExact = isCentral(element, point) && !element.detail?.dragged;
+    const sizeOf = (one: UiElement | undefined): string => String(one?.frame.slice(2));
+    const isExact =
+      isCentral(element, point) &&
+      !element.detail?.dragged &&
+      (app.device !== undefined || sizeOf(await readElement(app, ref)) === sizeOf(element));
     const found = { to: { ...secrets.phraseSelector(best.selector), ...(!isExact && { at }) }, at };
     if (best.grade !== 'fragile') return found;
     fallback ??= found;
@@ -56,7 +62,8 @@ export function bendsIn(path: Point[], tolerance: number): Point[] {
 
 function distanceToStretch(point: Point, from: Point, to: Point): number {
   const [across, down] = [to.x - from.x, to.y - from.y];
-  const along = ((point.x - from.x) * across + (point.y - from.y) * down) / (across ** 2 + down ** 2 || 1);
+  const along =
+    ((point.x - from.x) * across + (point.y - from.y) * down) / (across ** 2 + down ** 2 || 1);
   const share = Math.min(Math.max(along, 0), 1);
   return Math.hypot(point.x - from.x - across * share, point.y - from.y - down * share);
 }

@@ -5,14 +5,18 @@ import {
   takesText,
   type UiElement,
 } from '../../../language/element/element.ts';
-import { ElementTree } from '../../../language/element/tree.ts';
-import { focusedElement, type KeyAction, readElement } from '../../../language/steps/app.ts';
+import { type KeyAction } from '../../../language/steps/app.ts';
 import { FieldEdit } from './field-edit.ts';
 import { EditorRun } from './editor-run.ts';
 import { focusingTap, isPlainField } from './pointer-recorder.ts';
 import { hasSelection, selectingStep } from './selection.ts';
 import { recordSetting } from './set-control.ts';
-import { inputSubject, prepareInput, subjectOf, type RecordingContext } from '../recording-context.ts';
+import {
+  inputSubject,
+  prepareInput,
+  subjectOf,
+  type RecordingContext,
+} from '../recording-context.ts';
 
 const EDITING_KEY =
   /(^|\+)(Backspace|Delete|ArrowLeft|ArrowRight|Home|End|Insert)$|^(ControlOrMeta|Control|Meta)\+(Shift\+)?(Key)?[ACVXYZ]$/i;
@@ -60,6 +64,12 @@ export class KeyRecorder {
     return wasOn;
   }
 
+  /** Like `leave`, while the editor still has the focus and can be asked for its text. */
+  async finish(): Promise<boolean> {
+    await this.#run?.readReplaced();
+    return this.leave();
+  }
+
   get isInEditor(): boolean {
     return this.#run !== undefined;
   }
@@ -67,7 +77,8 @@ export class KeyRecorder {
   /** After a press on text, which may have selected some. `from` is how many steps there were before it. */
   async notePress(from: number, clicks: number): Promise<void> {
     const field = await this.#focused();
-    if (field?.editor && field.ref !== this.#run?.ref) this.#run = new EditorRun(field, from, this.#context);
+    if (field?.editor && field.ref !== this.#run?.ref)
+      this.#run = new EditorRun(field, from, this.#context);
     // A replay's third click would be a first one.
     const isWholeLine = clicks > 2 && field && isRichText(field) && hasSelection(field);
     if (field && (isPlainField(field) || isWholeLine)) await this.#noteSelection(field);
@@ -78,7 +89,9 @@ export class KeyRecorder {
     const field = await this.#focused();
     if (field?.ref !== this.#run?.ref && this.#run) this.leave();
     if (field?.ref !== this.#edit?.ref) this.endEdit();
-    if (field?.editor) await (this.#run ??= new EditorRun(field, steps.count, this.#context)).name();
+    if (key.kind === 'press' && field?.editor && !isEditorKey(key.keys)) await this.finish();
+    else if (field?.editor)
+      await (this.#run ??= new EditorRun(field, steps.count, this.#context)).name();
     if (field && isCheckable(field) && key.kind === 'type' && key.text === ' ')
       return this.#toggle(key, field);
 
@@ -87,18 +100,17 @@ export class KeyRecorder {
         ? (this.#edit ??= await this.#begin(field))
         : undefined;
     this.#entered.add(field?.ref);
-    const mayAct = key.kind === 'press' ? !edit || NEW_LINE.test(key.keys) : !edit && !steps.endsWith('loose');
+    const mayAct =
+      key.kind === 'press' ? !edit || NEW_LINE.test(key.keys) : !edit && !steps.endsWith('loose');
     if (mayAct) await prepareInput(this.#context);
     await app.keys(key);
     // An editor draws what it is given a moment later.
     if (field?.editor && key.kind !== 'press') await app.changed();
     const after = field && (edit ?? this.#run) && (await this.#read(field.ref));
-    const hasEdited = this.#run?.noteText(after);
     // In a chat box Enter sends, where in a text area it adds a line.
-    const isCommand = key.kind === 'press' && NEW_LINE.test(key.keys) && !(field?.editor ? hasEdited && after?.detail?.wholeText !== undefined : hasGrown(field, after));
+    const isCommand = key.kind === 'press' && NEW_LINE.test(key.keys) && !hasGrown(field, after);
     if (!edit || isCommand) {
-      const movesCaret = key.kind === 'press' && (EDITING_KEY.test(key.keys) || VERTICAL_KEY.test(key.keys));
-      if (!hasEdited && !movesCaret) this.leave();
+      if (isCommand && field?.detail?.wholeText !== undefined) this.leave();
       this.#recordCommand(key);
     } else {
       steps.retract(selecting(edit.ref));
@@ -110,11 +122,15 @@ export class KeyRecorder {
       // A field that completes what is typed selects the rest by itself.
       if (after && !edit.isRich && key.kind === 'press') await this.#noteSelection(after);
     }
-    if (hasEdited) this.#run?.noteWritten();
+    this.#run?.noteKey(key, after);
   }
 
   async #focused(): Promise<UiElement | undefined> {
-    const { elements } = await this.#context.app.snapshot({ only: [], focused: true, detail: true });
+    const { elements } = await this.#context.app.snapshot({
+      only: [],
+      focused: true,
+      detail: true,
+    });
     return elements.findLast(({ focused }) => focused);
   }
 
@@ -130,7 +146,8 @@ export class KeyRecorder {
       steps.retract(tag);
       return this.#edit?.noteCaret(field);
     }
-    const subject = this.#edit?.subject ?? (await subjectOf(await locator.locate(field.ref), this.#context));
+    const subject =
+      this.#edit?.subject ?? (await subjectOf(await locator.locate(field.ref), this.#context));
     const step = subject && selectingStep(field, subject.selector, secrets);
     if (step) subject.write(step, { tag });
   }
@@ -141,7 +158,7 @@ export class KeyRecorder {
     const isResumed =
       field.editor === true ||
       (this.#entered.has(field.ref) &&
-      ![focusingTap(field.ref), 'tab'].some((tag) => steps.endsWith(tag)));
+        ![focusingTap(field.ref), 'tab'].some((tag) => steps.endsWith(tag)));
     return (
       subject &&
       new FieldEdit(subject, this.#context, {
@@ -155,7 +172,8 @@ export class KeyRecorder {
     const { app } = this.#context;
     const subject = await inputSubject(box.ref, this.#context);
     await app.keys(key);
-    if (!subject || !(await recordSetting(subject, { press: 'Space' }, this.#context))) this.#recordCommand(key);
+    if (!subject || !(await recordSetting(subject, { press: 'Space' }, this.#context)))
+      this.#recordCommand(key);
   }
 
   #recordCommand(key: KeyAction): void {
@@ -163,7 +181,10 @@ export class KeyRecorder {
     this.endEdit();
     if (key.kind === 'compose') return;
     if (key.kind === 'press') {
-      return steps.append({ press: key.keys }, { tag: MOVES_FOCUS.test(key.keys) ? 'tab' : undefined });
+      return steps.append(
+        { press: key.keys },
+        { tag: MOVES_FOCUS.test(key.keys) ? 'tab' : undefined },
+      );
     }
     if (key.text === ' ' && !steps.endsWith('loose')) return steps.append({ press: 'Space' });
     this.#loose = (steps.endsWith('loose') ? this.#loose : '') + key.text;
@@ -171,12 +192,22 @@ export class KeyRecorder {
   }
 }
 
+/** Any other is a command, such as to save or to run, which `fill` would lose. */
+function isEditorKey(keys: string): boolean {
+  return (
+    EDITING_KEY.test(keys) || VERTICAL_KEY.test(keys) || MOVES_FOCUS.test(keys) || keys === 'Enter'
+  );
+}
+
 function edits(key: KeyAction, field: UiElement, edit: FieldEdit | undefined): boolean {
   const { accepts, attributes } = field;
   if (accepts === undefined || isCheckable(field) || 'readonly' in attributes) return false;
   if (key.kind !== 'press') return true;
   if (isRichText(field) || field.editor)
-    return key.keys === 'Enter' || (key.keys === 'Backspace' && !field.editor && (edit?.canErase ?? false));
+    return (
+      key.keys === 'Enter' ||
+      (key.keys === 'Backspace' && !field.editor && (edit?.canErase ?? false))
+    );
   // Backspace in an empty field edits nothing, but may remove the tag before it.
   if (EDITING_KEY.test(key.keys)) return !takesText(field) || heldText(field) !== '';
   if (VERTICAL_KEY.test(key.keys)) return accepts !== 'text' || attributes.type === 'number';
@@ -184,6 +215,8 @@ function edits(key: KeyAction, field: UiElement, edit: FieldEdit | undefined): b
 }
 
 function hasGrown(before: UiElement | undefined, after: UiElement | undefined): boolean {
+  if (before?.editor)
+    return (after?.detail?.wholeText?.length ?? 0) > (before.detail?.wholeText?.length ?? Infinity);
   // An editable region's value is trimmed, so there a new last line leaves it as it was.
   const isRegion = before !== undefined && isRichText(before);
   const growth = (after ? heldText(after).length : -1) - (before ? heldText(before).length : 0);

@@ -1,6 +1,11 @@
 // Whether the place within an element is part of what a press means.
 import type { Pointed } from '../../../engine/driver.ts';
-import { isRichText, type Point, type UiElement } from '../../../language/element/element.ts';
+import {
+  isRichText,
+  type Point,
+  takesText,
+  type UiElement,
+} from '../../../language/element/element.ts';
 import { centreOf, overlapOf } from '../../../language/element/geometry.ts';
 import type { RecordingContext, Subject } from '../recording-context.ts';
 
@@ -15,7 +20,10 @@ const WHOLE_ROLES = [
 
 export function offsetIn({ frame: [x, y], detail }: UiElement, point: Point): [number, number] {
   const { x: across = 0, y: down = 0 } = detail?.dragged ?? {};
-  return [Math.round(point.x - x + across), Math.round(point.y - y + down)];
+  // A page reads whole pixels, so an offset that is rounded up comes back to the same one.
+  return [point.x - x + across, point.y - y + down].map(
+    (length) => Math.ceil(length - 0.02) + 0,
+  ) as [number, number];
 }
 
 export function isCentral({ frame }: UiElement, point: Point): boolean {
@@ -26,7 +34,11 @@ export function isCentral({ frame }: UiElement, point: Point): boolean {
 /** It does the same wherever it is pressed. */
 export function isWidget({ role, accepts, attributes }: UiElement): boolean {
   const tag = attributes.tag ?? '';
-  return accepts !== undefined || WHOLE_ROLES.includes(role ?? '') || ['a', 'summary', 'label'].includes(tag);
+  return (
+    accepts !== undefined ||
+    WHOLE_ROLES.includes(role ?? '') ||
+    ['a', 'summary', 'label'].includes(tag)
+  );
 }
 
 /** There the place of a press sets the caret or the selection, on which the next keys act. */
@@ -38,19 +50,31 @@ export function holdsRichText(element: UiElement): boolean {
 export function isSurface(element: UiElement, cursor: string | undefined): boolean {
   const { frame, text, innerText, attributes, role } = element;
   if (attributes.tag === 'canvas' || (role === 'slider' && !element.accepts)) return true;
-  if (isWidget(element) || text !== '' || Math.max(frame[2], frame[3]) <= LARGEST_ICON) return false;
-  const isCard = Boolean(innerText) && cursor === 'pointer' && !['svg', 'g'].includes(attributes.tag ?? '');
+  if (isWidget(element) || text !== '' || Math.max(frame[2], frame[3]) <= LARGEST_ICON)
+    return false;
+  const isCard =
+    Boolean(innerText) && cursor === 'pointer' && !['svg', 'g'].includes(attributes.tag ?? '');
   return !isCard;
 }
 
 export async function placeMatters(
-  { element, tree }: Subject,
+  { element, tree, selector }: Subject,
   pointed: Pointed | undefined,
   { app }: RecordingContext,
 ): Promise<boolean> {
   const isDrawnText = pointed?.cursor === 'text' && !element.accepts;
   if (holdsRichText(element) || isDrawnText) return true;
   if (!app.device && isSurface(element, pointed?.cursor)) return true;
+  // One of a row of icons may be a star, of which each half counts.
+  const isCounted = selector.index !== undefined || selector.css?.includes(':nth-') === true;
+  if (
+    !app.device &&
+    isCounted &&
+    !element.innerText &&
+    !takesText(element) &&
+    element.attributes.tag !== 'input'
+  )
+    return true;
   const isAlone = !tree.elements.some(
     (other) => other.control && other !== element && overlapOf(other.frame, element.frame),
   );
