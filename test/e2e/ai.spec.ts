@@ -56,7 +56,7 @@ test('a model writes a flow in the mirror, is stopped, is relieved, and explains
   await describe(studio, 'Greet Mina');
   await expect(notices).toContainText('Saved scenarios/greet-mina.yaml');
   await expect(studio.steps).toHaveCount(3);
-  await expect(studio.verified).toBeVisible();
+  await expect(studio.page.getByText('Replays', { exact: true })).toBeVisible();
 
   await describe(studio, 'Stop early');
   await expect.poll(() => model.requests.length).toBe(4);

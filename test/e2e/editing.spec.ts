@@ -154,7 +154,7 @@ test('a failed step opens with its reason, takes another target and resumes', as
   );
 });
 
-test('a recording that fails its replay offers the selectors that still work', async ({
+test('a recording that fails its replay takes a selector that still works', async ({
   studio,
   servePage,
 }) => {
@@ -165,15 +165,8 @@ test('a recording that fails its replay offers the selectors that still work', a
   await expect(studio.steps).toHaveText([/tap save\.first/]);
 
   id = 'renamed';
-  expect(await studio.stopRecording()).toBe('Failed at step 1');
-  await expect(studio.verified).toBeHidden();
-  await studio.page
-    .getByRole('group', { name: 'Other selectors' })
-    .getByRole('button')
-    .first()
-    .click();
+  expect(await studio.stopRecording()).toBe('Passed');
   await expect(studio.steps).toHaveText([/tap “Save it”/]);
-  await studio.button('Run').click();
   await expect(studio.verified).toBeVisible();
 });
 

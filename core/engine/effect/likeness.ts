@@ -42,13 +42,13 @@ export function differingFigures(then: string, now: string): [then: string, now:
   );
 }
 
-function looksMadeUp(figure: string): boolean {
-  return (
-    /^\d{9,}$|^0\.\d{9,}$/.test(figure) ||
-    /^(?=.{6})(?:\w*\p{L})\w*\d\w*\p{L}|^(?=.*\d)(?=.*\p{L}).{12,}$|^(?=.*\d)(?=.*[a-f])[\da-f]{6,}$/u.test(
-      figure,
-    )
-  );
+/** A stamp, a random fraction, a hash, or letters and digits that alternate as no word does. */
+const MADE_UP =
+  /^(\d{9,}|0\.\d{9,}|(?=.*[a-f])[\da-f]{6,}|(?=.{6}).*\d\p{L}+\d.*|(?=.*\p{L}).{16,})$/u;
+
+function areMadeUp(then: string, now: string): boolean {
+  const count = [then, now].filter((figure) => MADE_UP.test(figure)).length;
+  return count === 2 || (count === 1 && then.length === now.length);
 }
 
 export class Likeness {
@@ -67,7 +67,7 @@ export class Likeness {
     return differingFigures(then, now).every(
       ([a, b]) =>
         this.#aliases.has(`${a} ${b}`) ||
-        (looksMadeUp(a) && looksMadeUp(b)) ||
+        areMadeUp(a, b) ||
         areClockReadings(a, b, minutes) ||
         areCloseFractions(a, b),
     );

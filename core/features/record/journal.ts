@@ -41,6 +41,8 @@ export interface Entry extends Notes {
   effect?: Effect;
   /** Its effect is part of the next one's. */
   runsOn?: boolean;
+  /** Verifying has given it another selector, which must find the same element. */
+  isRenamed?: boolean;
   picture?: Picture;
   /** All the requests of its recording. */
   log: Sent[];

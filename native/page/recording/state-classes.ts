@@ -24,10 +24,11 @@ export function watchClasses(): void {
     attributeFilter: ['class'],
     attributeOldValue: true,
   });
-  addEventListener('pointermove', () => (movedAt = performance.now()), {
-    capture: true,
-    passive: true,
-  });
+  for (const type of ['pointerout', 'pointerover', 'pointermove'])
+    addEventListener(type, () => (movedAt = performance.now()), {
+      capture: true,
+      passive: true,
+    });
 }
 
 export function isStateClass(name: string): boolean {

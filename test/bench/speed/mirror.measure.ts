@@ -3,12 +3,14 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { Studio } from '../../e2e/fixtures/studio.ts';
 import { tempFolder } from '../../fixtures/temp-folder.ts';
+import { PASSWORD, startGitea } from '../../soak/gitea.ts';
 import { servePage, tableOf } from './apps.ts';
 import { cpuSecondsOf, median, percentile, treeOf } from './whole-process.ts';
 
 const WATCH_SECONDS = 10;
 /** A person's pace, which also lets the last input finish. */
 const PAUSE_MS = 300;
+const PRESS_MS = 70;
 
 async function launched() {
   const studio = new Studio('electron', tempFolder({}));
@@ -94,6 +96,45 @@ test('a press changes the pixels, and a still page costs little', async () => {
   ];
   latency.toBeLessThan(100);
   idle.toBeLessThan(2);
+});
+
+test('a step appears soon after its input on Gitea', async () => {
+  await using gitea = await startGitea(tempFolder({}));
+  const studio = await launched();
+  await studio.record(`${gitea.url}user/login?redirect_to=/tester/shop/issues/new`);
+  const { page, mirror } = studio;
+  await mirror.type('css: "#user_name"', 'tester');
+  await mirror.type('css: "#password"', `${PASSWORD}\n`);
+  await mirror.shows('css: "#issue_title"');
+  await page.evaluate(() => {
+    const seen = (window.seen = {});
+    const count = () => document.querySelectorAll('[data-row]').length;
+    addEventListener(
+      'pointerup',
+      ({ timeStamp }) => Object.assign(seen, { timeStamp, rows: count(), after: 0 }),
+      true,
+    );
+    new MutationObserver(() => {
+      if (count() > seen.rows) seen.after ||= performance.now() - seen.timeStamp;
+    }).observe(document, { subtree: true, childList: true });
+  });
+  const targets = [
+    '{ css: .combo-markdown-editor .item, text: Preview }',
+    '{ css: .combo-markdown-editor .item, text: Write }',
+    'css: "#issue_title"',
+  ];
+  const times = [];
+  for (let round = 0; round < 21; round++) {
+    await mirror.hover(targets[round % targets.length]);
+    await delay(PAUSE_MS);
+    await page.mouse.down();
+    await delay(PRESS_MS);
+    await page.mouse.up();
+    times.push(await (await page.waitForFunction(() => window.seen.after)).jsonValue());
+    await delay(PAUSE_MS);
+  }
+  console.log(`The slowest: ${Math.max(...times).toFixed(1)} ms`);
+  report('Release to a new step, median', median(times), 'ms').toBeLessThan(150);
 });
 
 test('an animated page is fluent', async () => {

@@ -123,3 +123,20 @@ test('a point outside the viewport is not tapped', async () => {
     'outside the viewport',
   );
 });
+
+test('`selectText` selects in a field and in rich text, and names a text that is not there once', async () => {
+  const page = `<input aria-label=Title value="tea or tea"><div contenteditable aria-label=Body>hot <b>green</b> tea</div>
+    <script>document.onselectionchange = () => { const { value, selectionStart } = document.activeElement;
+      document.title = getSelection() + (value ? '@' + selectionStart : '') }</script>`;
+  const selects = (args, title) =>
+    web.run(page, `- selectText: ${args}\n- assert: [{ title: { equals: "${title}" } }]`, {
+      timeout: 0.5,
+    });
+  expect(await selects('{ in: { label: Title }, text: tea, index: 1 }', 'tea@7')).toBeNull();
+  expect(await selects('{ in: { label: Title }, range: [4, 6] }', 'or@4')).toBeNull();
+  expect(await selects('{ in: { label: Body }, text: t green t }', 't green t')).toBeNull();
+  expect(await selects('{ in: { label: Title }, text: tea }', '')).toContain('holds "tea" 2 times');
+  expect(await selects('{ in: { label: Title }, range: [4, 60] }', '')).toContain(
+    'holds 10 characters',
+  );
+});

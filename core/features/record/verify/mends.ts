@@ -1,7 +1,12 @@
 // The other ways to write the steps that a replay may have gone wrong at.
 import { isDeepStrictEqual } from 'node:util';
 import { isSameSelector } from '../../../language/element/selector.ts';
-import { openStep, type Step, stepSelectors, withMainSelector } from '../../../language/steps/step.ts';
+import {
+  openStep,
+  type Step,
+  stepSelectors,
+  withMainSelector,
+} from '../../../language/steps/step.ts';
 import type { Entry } from '../journal.ts';
 import { acts } from './recorded-flow.ts';
 
@@ -14,19 +19,34 @@ export interface Mend {
 }
 
 /** Likeliest first. With `isMissing`, the step at `position` found no element. */
-export function mendsFor(entries: Entry[], first: number, position: number, isMissing: boolean): Mend[] {
+export function mendsFor(
+  entries: Entry[],
+  first: number,
+  position: number,
+  isMissing: boolean,
+): Mend[] {
   const formsAt = (at: number): Mend[] => {
     const { step, forms = [] } = entries[at] ?? {};
     const { timeout, dialog } = step ?? {};
     return forms
       .filter((steps) => !isDeepStrictEqual(steps, [step]) && !dialog)
-      .map((steps) => ({ position: at, steps: steps.map((one) => ({ ...one, ...(timeout && { timeout }) })) }));
+      .map((steps) => ({
+        position: at,
+        steps: steps.map((one) => ({ ...one, ...(timeout && { timeout }) })),
+      }));
   };
-  const acting = entries.keys().filter((at) => at <= position && acts(entries[at]?.step ?? {})).toArray();
-  const suspects = acting.filter((at, order) => at >= first || order >= acting.indexOf(first) - EARLIER_STEPS).reverse();
+  const acting = entries
+    .keys()
+    .filter((at) => at <= position && acts(entries[at]?.step ?? {}))
+    .toArray();
+  const suspects = acting
+    .filter((at, order) => at >= first || order >= acting.indexOf(first) - EARLIER_STEPS)
+    .reverse();
   const [own, ...earlier] = suspects.map(formsAt);
   const renamed = acting.at(-1) === position ? withOtherSelectors(entries, position) : [];
-  return isMissing ? [...renamed, ...earlier.flat(), ...(own ?? [])] : [...(own ?? []), ...earlier.flat(), ...renamed];
+  return isMissing
+    ? [...renamed, ...earlier.flat(), ...(own ?? [])]
+    : [...(own ?? []), ...earlier.flat(), ...renamed];
 }
 
 function withOtherSelectors(entries: Entry[], position: number): Mend[] {
@@ -34,21 +54,36 @@ function withOtherSelectors(entries: Entry[], position: number): Mend[] {
   const written = stepSelectors(step)[0]?.selector ?? {};
   // One that rests on the same words or the same position would fail for the same reason.
   const kindOf = (selector: typeof written): string =>
-    JSON.stringify([selector.label, selector.text, selector.id, selector.css, selector.labelMatches]);
+    JSON.stringify([
+      selector.label,
+      selector.text,
+      selector.id,
+      selector.css,
+      selector.labelMatches,
+    ]);
   const others = selectors.filter(({ selector }) => !isSameSelector(selector, written));
   const kinds = Map.groupBy(others, ({ selector }) => kindOf(selector));
   return [...kinds]
     .sort(([a], [b]) => Number(a === kindOf(written)) - Number(b === kindOf(written)))
-    .flatMap(([, [best]]) => (best ? [{ position, steps: [withMainSelector(step, best.selector)] }] : []))
+    .flatMap(([, [best]]) =>
+      best ? [{ position, steps: [withMainSelector(step, best.selector)] }] : [],
+    )
     .slice(0, SELECTORS_TRIED);
 }
 
 /** The entries with that mend made. Its last step has the effect. */
 export function mended(entries: Entry[], { position, steps }: Mend): Entry[] {
   const entry = entries[position] as Entry;
-  const isSameAction = steps.length === 1 && steps[0] && openStep(steps[0]).action === openStep(entry.step).action;
+  const isSameAction =
+    steps.length === 1 && steps[0] && openStep(steps[0]).action === openStep(entry.step).action;
   const parts = steps.map((step, at): Entry => {
-    const bare = { ...entry, step, forms: [], ...(!isSameAction && { element: undefined, selectors: [] }) };
+    const bare = {
+      ...entry,
+      step,
+      forms: [],
+      isRenamed: true,
+      ...(!isSameAction && { element: undefined, selectors: [] }),
+    };
     return at === steps.length - 1 ? bare : { ...bare, effect: undefined, runsOn: true };
   });
   return entries.toSpliced(position, 1, ...parts);

@@ -149,7 +149,10 @@ export class ReplayWatch implements StepWatcher {
     const effect = pending && this.#setting.entries[pending.position]?.effect;
     let look = first;
     if (pending && effect) {
-      const slowest = Math.max(0, ...[...effect.came, ...effect.went].map(({ afterMs }) => afterMs));
+      const slowest = Math.max(
+        0,
+        ...[...effect.came, ...effect.went].map(({ afterMs }) => afterMs),
+      );
       const patience = first.scene.at + LEAST_PATIENCE_MS + slowest * 1.5;
       const limit = Math.max(patience, first.scene.at + session.target.timeout * 1000);
       const isBusy = async (): Promise<boolean> =>
@@ -183,17 +186,29 @@ export class ReplayWatch implements StepWatcher {
     const wait =
       waitFor(late, look, session, this.#setting.secrets) ??
       (isBlind ? { wait: { until: 'settled' as const } } : undefined);
-    if (wait && (await session.execute({ ...wait, timeout: 1 })).reason === null) this.waits.set(position, wait);
+    if (wait && (await session.execute({ ...wait, timeout: 1 })).reason === null)
+      this.waits.set(position, wait);
   }
 
   /** After a step that saved something or showed what was typed, and after the last. */
-  async #suggestCheck({ position, before }: Pending, effect: Effect, look: Look, session: Session): Promise<void> {
+  async #suggestCheck(
+    { position, before }: Pending,
+    effect: Effect,
+    look: Look,
+    session: Session,
+  ): Promise<void> {
     const { entries, secrets } = this.#setting;
     const [next, entry] = [entries[position + 1], entries[position]];
     if (next?.step.assert || (entry && 'typed' in openStep(entry.step).definition && next)) return;
     const isEnd = !entries.slice(position + 1).some(({ step }) => acts(step));
     const hasSaved = effect.requests.some(({ isWrite }) => isWrite);
-    for (const offer of checksOn(effect, this.#typedUpTo(position), [before, look], session, secrets)) {
+    for (const offer of checksOn(
+      effect,
+      this.#typedUpTo(position),
+      [before, look],
+      session,
+      secrets,
+    )) {
       if (!(offer.isEcho ?? (hasSaved || isEnd))) continue;
       if ((await session.execute({ ...offer.step, timeout: 0 })).reason === null)
         return void this.checks.set(position, offer);
@@ -204,7 +219,9 @@ export class ReplayWatch implements StepWatcher {
     const { entries } = this.#setting;
     const { effect, log = [], scope = 'facts' } = entries[position] ?? {};
     if (!effect) return undefined;
-    const following = entries.slice(position + 1, position + 4).flatMap((entry) => entry.effect ?? []);
+    const following = entries
+      .slice(position + 1, position + 4)
+      .flatMap((entry) => entry.effect ?? []);
     const later = following.filter(({ from }) => from - effect.from < SHORT_STAY_MS);
     return { effect, later, log, scope, typed: this.#typedUpTo(position) };
   }
@@ -218,14 +235,20 @@ export class ReplayWatch implements StepWatcher {
   }
 
   /** A position among look-alikes may come to mean another of them. */
-  #otherElement({ element, step, began }: Entry, found: UiElement, { vars }: Session): Mismatch | undefined {
+  #otherElement(
+    { element, step, began, isRenamed }: Entry,
+    found: UiElement,
+    { vars }: Session,
+  ): Mismatch | undefined {
     const { index, css = '' } = stepSelectors(step)[0]?.selector ?? {};
-    if (!element || (index === undefined && !css.includes(':nth-'))) return undefined;
+    if (!element || (!isRenamed && index === undefined && !css.includes(':nth-'))) return undefined;
     const [then = '', now = ''] = [element, found].map(({ label, accepts }) =>
       accepts ? '' : steady(collapseSpace(label ?? ''), vars.values()),
     );
     const isSame = then.length > LONGEST_NAME || this.#comparison.areAlike(then, now, began);
-    return isSame ? undefined : { then: `the input went to "${then}"`, now: `it would go to "${now}"` };
+    return isSame
+      ? undefined
+      : { then: `the input went to "${then}"`, now: `it would go to "${now}"` };
   }
 
   #part({ position, first }: Pending, mismatches: Mismatch[]): void {
