@@ -14,7 +14,11 @@ export function AgreedChecks(): ReactNode {
     <div className="agreed-checks" role="group" aria-label="Suggested checks">
       <div className="row">
         <small className="grow">Seen in both runs</small>
-        <Button look="outlined" icon={ListChecks} onClick={() => act(() => api.recorder.acceptChecks())}>
+        <Button
+          look="outlined"
+          icon={ListChecks}
+          onClick={() => act(() => api.recorder.acceptChecks())}
+        >
           Add {counted(checks.length, 'check')}
         </Button>
       </div>

@@ -35,13 +35,19 @@ export function FlowPane(): ReactNode {
           <ScenarioName fallback={baseName(flow.file)} position={flow.scenario} />
           {(flow.dirty || flow.isNew || typing) && <span className="badge">Unsaved</span>}
           {flow.proof === 'verified' && !typing && (
-            <span className="badge good" title="In a replay from a clean state, each recorded step did what it did in the recording.">
+            <span
+              className="badge good"
+              title="In a replay from a clean state, each recorded step did what it did in the recording."
+            >
               <BadgeCheck />
               Verified
             </span>
           )}
           {flow.proof === 'passed' && !typing && (
-            <span className="badge" title="This very text passed a replay from a clean state. It was not compared with a recording.">
+            <span
+              className="badge"
+              title="This very text passed a replay from a clean state. It was not compared with a recording."
+            >
               Replays
             </span>
           )}

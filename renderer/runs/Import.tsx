@@ -43,7 +43,8 @@ export function DropZone(): ReactNode {
         (event) => {
           const isForInput =
             event.target instanceof HTMLInputElement && event.target.type === 'file';
-          const isForApp = event.target instanceof Element && event.target.matches('[data-takes-files]');
+          const isForApp =
+            event.target instanceof Element && event.target.matches('[data-takes-files]');
           if (isForApp) setPhase(undefined);
           if (!event.dataTransfer?.types.includes('Files') || isForInput || isForApp) return;
           event.preventDefault();

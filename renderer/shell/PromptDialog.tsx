@@ -19,7 +19,7 @@ export function PromptDialog({ prompt }: { prompt: Prompt }): ReactNode {
           title="Replay to verify?"
           description={
             prompt.isForAll
-              ? 'Each form of a step takes a replay of its own, so these requests may be sent up to 13 more times. They may change data.'
+              ? 'Each form of a step takes a replay of its own, so these requests may be sent up to 12 more times. They may change data.'
               : 'Reins checks a recording by replaying it from a clean state. That sends these requests again, and they may change data.'
           }
           submit="Replay"

@@ -51,7 +51,11 @@ export function Difference({ difference }: { difference: DifferenceView }): Reac
   );
   if (!isLarge) return table;
   return (
-    <Modal title="What differs" description="The app after this step, in both runs." onClose={() => setLarge(false)}>
+    <Modal
+      title="What differs"
+      description="The app after this step, in both runs."
+      onClose={() => setLarge(false)}
+    >
       {table}
     </Modal>
   );

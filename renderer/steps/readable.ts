@@ -119,8 +119,23 @@ function readableAction(step: Step): Readable {
   if (step.wait?.for) return { verb, subject: `for ${subject}`, value: '' };
   if (step.dragTo) return { verb, subject, value: `→ ${selectorWords(step.dragTo.to)}` };
   if (step.upload) return { verb, subject, value: [step.upload.files].flat().join(', ') };
-  if (step.selectText) return { verb, subject, value: plain('text' in step.selectText ? step.selectText.text : step.selectText.range.join('–')) };
-  if (step.wheel) return { verb, subject, value: words(step.wheel.by.join(', '), step.wheel.times !== undefined && `×${step.wheel.times}`) };
+  if (step.selectText)
+    return {
+      verb,
+      subject,
+      value: plain(
+        'text' in step.selectText ? step.selectText.text : step.selectText.range.join('–'),
+      ),
+    };
+  if (step.wheel)
+    return {
+      verb,
+      subject,
+      value: words(
+        step.wheel.by.join(', '),
+        step.wheel.times !== undefined && `×${step.wheel.times}`,
+      ),
+    };
   if (step.press) return { verb, subject, value: stepSubject(step) };
   return { verb, subject: definition.subject?.(args) ?? subject, value: '' };
 }

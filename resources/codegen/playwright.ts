@@ -369,7 +369,8 @@ export async function selectText(
     const whole = isField ? node.value : node.textContent;
     let start = -1;
     for (let count = 0; !range && count <= index; count++)
-      if ((start = whole.indexOf(text, start + 1)) < 0) throw new Error(`It does not hold ${text}.`);
+      if ((start = whole.indexOf(text, start + 1)) < 0)
+        throw new Error(`It does not hold ${text}.`);
     const [from = 0, to = 0] = range ?? [start, start + text.length];
     if (isField) return node.setSelectionRange(from, to);
     const placeOf = (offset: number): [Node, number] => {

@@ -49,14 +49,18 @@ export class Comparison {
     const facts = this.#ofFacts(recorded, replayed, lateToo);
     const isAnswer = answersDiffer && mismatches.length === 0;
     const unexplained = this.#withoutData(facts, recorded, replayed, isAnswer);
-    if (scope === 'values') return [...mismatches, ...unexplained.filter(({ fact }) => fact?.kind === 'value')];
+    if (scope === 'values')
+      return [...mismatches, ...unexplained.filter(({ fact }) => fact?.kind === 'value')];
 
     // Other data lays the screen out otherwise.
     const hasOtherData = isAnswer || unexplained.length < facts.length;
     const places = placesIn(replayed.after);
     const order = effect.order
       .filter(([first, second]) => (places.get(first) ?? -1) > (places.get(second) ?? Infinity))
-      .map(([first, second]) => ({ then: `${first} before ${second}`, now: `${second} before ${first}` }));
+      .map(([first, second]) => ({
+        then: `${first} before ${second}`,
+        now: `${second} before ${first}`,
+      }));
     const [missing = []] = (scope === 'shapes' && !hasOtherData ? effect.shapes : [])
       .map((shapes) => missingShapes(shapes, replayed.after.shapes))
       .sort((a, b) => a.length - b.length);
@@ -83,13 +87,21 @@ export class Comparison {
         (skeletonOf(then) === skeletonOf(now) && hasWritten) ||
         isGiven(then, now, log, replayed.log);
       const apart = (other: Sent): Mismatch | undefined => {
-        const [a, b] = [sent, other].map(({ name, fields }) => [name, ...fields]) as [string[], string[]];
+        const [a, b] = [sent, other].map(({ name, fields }) => [name, ...fields]) as [
+          string[],
+          string[],
+        ];
         const then = a.find((line) => !b.includes(line) && !b.some((one) => isSame(line, one)));
         const now = b.find((line) => !a.includes(line) && !a.some((one) => isSame(one, line)));
-        const tell = ({ name }: Sent, line = name): string => (line === name ? name : `${name} with ${line}`);
+        const tell = ({ name }: Sent, line = name): string =>
+          line === name ? name : `${name} with ${line}`;
         if (then ?? now) return { then: tell(sent, then), now: tell(other, now) };
-        if (sent.status === other.status || sent.status === null || sent.status === 304) return undefined;
-        return { then: `${sent.name} gave ${sent.status}`, now: other.status ? `it gave ${other.status}` : 'no answer' };
+        if (sent.status === other.status || sent.status === null || sent.status === 304)
+          return undefined;
+        return {
+          then: `${sent.name} gave ${sent.status}`,
+          now: other.status ? `it gave ${other.status}` : 'no answer',
+        };
       };
       const twin = kin.findLast((other) => !apart(other));
       const last = kin.at(-1);
@@ -113,19 +125,25 @@ export class Comparison {
     const [shown, known] = [after.facts.keys(), seen].map((all) => Map.groupBy(all, skeletonOf));
     const isShown = (says: string): boolean =>
       after.facts.has(says) ||
-      (shown?.get(skeletonOf(says)) ?? []).some((now) => !seen.has(now) && this.areAlike(says, now, effect.from));
+      (shown?.get(skeletonOf(says)) ?? []).some(
+        (now) => !seen.has(now) && this.areAlike(says, now, effect.from),
+      );
     const wasSeen = (says: string): boolean =>
       seen.has(says) ||
       effect.restless.has(skeletonOf(says)) ||
       (known?.get(skeletonOf(says)) ?? []).some((then) => this.areAlike(then, says, effect.from));
     const counts = ({ isSure }: { isSure: boolean }): boolean => isSure || lateToo;
 
-    const extra = [...after.facts.values()].filter(({ says }) => !before.facts.has(says) && !wasSeen(says));
+    const extra = [...after.facts.values()].filter(
+      ({ says }) => !before.facts.has(says) && !wasSeen(says),
+    );
     const unpaired = new Set(extra);
     const missing = effect.came
       .filter((change) => counts(change) && !isShown(change.says))
       .map((fact): Mismatch => {
-        const other = unpaired.values().find(({ says }) => skeletonOf(says) === skeletonOf(fact.says));
+        const other = unpaired
+          .values()
+          .find(({ says }) => skeletonOf(says) === skeletonOf(fact.says));
         if (other) unpaired.delete(other);
         return { fact, then: fact.says, now: other?.says };
       });
@@ -155,11 +173,16 @@ export class Comparison {
     isAnswer: boolean,
   ): Mismatch[] {
     const wanted = effect.came.filter(({ kind, isSure }) => kind === 'text' && isSure);
-    const missing = mismatches.filter(({ fact, now }) => !now && wanted.some((one) => one === fact));
+    const missing = mismatches.filter(
+      ({ fact, now }) => !now && wanted.some((one) => one === fact),
+    );
     const isAnotherScreen = wanted.length > 0 && missing.length === wanted.length;
     const hasWrites = log.some(({ isWrite }) => isWrite);
     const differedBefore = new Set(
-      replayed.before.facts.keys().filter((says) => !effect.before.has(says)).map(skeletonOf),
+      replayed.before.facts
+        .keys()
+        .filter((says) => !effect.before.has(says))
+        .map(skeletonOf),
     );
     return mismatches.filter(({ fact, then, now }) => {
       if (!fact) return true;
@@ -176,20 +199,25 @@ export class Comparison {
       if (isTyped && then === says) return true;
       if (isAnswer) return false;
       const text = /"(.+)"/.exec(says)?.[1];
-      return !text || !(then ? isOnlyIn(text, log, replayed.log) : isOnlyIn(text, replayed.log, log));
+      return (
+        !text || !(then ? isOnlyIn(text, log, replayed.log) : isOnlyIn(text, replayed.log, log))
+      );
     });
   }
 }
 
 function isOnlyIn(text: string, own: Sent[], other: Sent[]): boolean {
-  const [hasOwn, hasOther] = [own, other].map((log) => log.some(({ answer }) => answer.includes(text)));
+  const [hasOwn, hasOther] = [own, other].map((log) =>
+    log.some(({ answer }) => answer.includes(text)),
+  );
   return hasOwn === true && hasOther === false;
 }
 
 /** Whether the two differ in what the server gave only to the replay, such as a new record's address. */
 function isGiven(then: string, now: string, recording: Sent[], replay: Sent[]): boolean {
   const [, key, value = ''] = /^(\w+ (?:address )?|[^=]*=)(.*)/s.exec(now) ?? [];
-  if (key && then.startsWith(key) && value.length > 2 && isOnlyIn(value, replay, recording)) return true;
+  if (key && then.startsWith(key) && value.length > 2 && isOnlyIn(value, replay, recording))
+    return true;
   return (
     skeletonOf(then) === skeletonOf(now) &&
     differingFigures(then, now).every(([, figure]) =>

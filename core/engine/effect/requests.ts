@@ -30,7 +30,10 @@ export function sentIn(log: Exchange[], appUrl: string, variables: string[]): Se
     URL.parse(url)?.hostname.split('.').slice(-2).join('.');
   return log
     .filter(({ path, method }) => isWrite(method) || !FILE.test(path))
-    .filter(({ url, responseBody }) => !appUrl || siteOf(url) === siteOf(appUrl) || /^[[{]/.test(responseBody ?? ''))
+    .filter(
+      ({ url, responseBody }) =>
+        !appUrl || siteOf(url) === siteOf(appUrl) || /^[[{]/.test(responseBody ?? ''),
+    )
     .map(({ method, path, url, status, requestBody, responseBody, startedAt }) => {
       const name = steady(`${method} ${path}`, variables);
       const fields = [...(URL.parse(url)?.searchParams ?? []), ...fieldsOf(requestBody ?? '')];
@@ -52,7 +55,9 @@ export function sentIn(log: Exchange[], appUrl: string, variables: string[]): Se
 function fieldsOf(body: string): [key: string, value: string][] {
   if (body === '' || body.length > LONGEST_BODY) return [];
   if (body.startsWith('--'))
-    return [...body.matchAll(/; name="([^"]*)".*?\r\n\r\n(.*?)\r\n--/gs)].map(([, key = '', value = '']) => [key, value]);
+    return [...body.matchAll(/; name="([^"]*)".*?\r\n\r\n(.*?)\r\n--/gs)].map(
+      ([, key = '', value = '']) => [key, value],
+    );
   try {
     return leavesOf(JSON.parse(body), 'body');
   } catch {

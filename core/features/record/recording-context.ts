@@ -3,7 +3,7 @@ import { describeElement } from '../../language/element/describe.ts';
 import type { Selector } from '../../language/element/selector.ts';
 import { ElementTree } from '../../language/element/tree.ts';
 import type { Masker } from '../../engine/evidence/masking/masker.ts';
-import { type Step, stepSelectors, withMainSelector } from '../../language/steps/step.ts';
+import { type Step } from '../../language/steps/step.ts';
 import type { Approach } from './input/approach.ts';
 import type { Journal } from './journal.ts';
 import type { Located, Locator } from './locate.ts';
@@ -51,9 +51,10 @@ export async function subjectOf(
   }));
   const selector = selectors[0]?.selector;
   if (!selector) {
-    if (warns) steps.warn(
-      `No selector names ${describeElement(located.element, masker.text)} alone, so that was not recorded.`,
-    );
+    if (warns)
+      steps.warn(
+        `No selector names ${describeElement(located.element, masker.text)} alone, so that was not recorded.`,
+      );
     return undefined;
   }
   const leadIn = await approach.stepsTo(located, mustBeInView);

@@ -171,7 +171,8 @@ export class LiveApp {
       case 'exchanged':
         return this.onExchange(session, event.exchange);
       case 'requestSent':
-        if (isWrite(event.method)) this.changingRequests.add(this.nameOfRequest(event.method, event.url));
+        if (isWrite(event.method))
+          this.changingRequests.add(this.nameOfRequest(event.method, event.url));
     }
   }
 

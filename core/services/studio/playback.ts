@@ -134,7 +134,8 @@ export class Playback {
       if (compared) return compared;
       const ending = await this.replayFlow(request, signal);
       const [flow, ok] = [workspace.requireFlow(), ending?.status === 'passed'];
-      if (ending && isWhole && !ending.wasStopped) flow.setProof(ok ? (flow.view.proof ?? 'passed') : null);
+      if (ending && isWhole && !ending.wasStopped)
+        flow.setProof(ok ? (flow.view.proof ?? 'passed') : null);
       if (ending) this.conclude(ending);
       return ok;
     });
@@ -142,7 +143,10 @@ export class Playback {
 
   conclude(playback: PlaybackView): void {
     const { store } = this.#parts;
-    store.set({ playback: { ...playback, trying: undefined }, runsRevision: store.state.runsRevision + 1 });
+    store.set({
+      playback: { ...playback, trying: undefined },
+      runsRevision: store.state.runsRevision + 1,
+    });
   }
 
   /** Gives the work the app, to run the scenario in the mirror as often as it needs. Null when it is stopped. */
@@ -253,7 +257,10 @@ export class Playback {
           acquire: async (options) =>
             from > 0
               ? Object.assign(live.requireSession(), { bindings })
-              : live.openSession({ ...options, ...(withholds && { delay: (request) => (withholds(request) ? FOR_EVER_MS : 0) }) }),
+              : live.openSession({
+                  ...options,
+                  ...(withholds && { delay: (request) => (withholds(request) ? FOR_EVER_MS : 0) }),
+                }),
           release: async () => {},
         },
       });

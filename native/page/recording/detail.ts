@@ -10,7 +10,8 @@ import { selectionIn } from './selection.ts';
 
 const STATES = ['expanded', 'pressed', 'current', 'sort', 'invalid', 'valuenow', 'valuetext'];
 const NOTICES = '[role=alert], [role=status], [aria-live]:not([aria-live=off])';
-const FORMATS = 'b, strong, i, em, u, s, del, sub, sup, mark, code, pre, a, li, blockquote, h1, h2, h3, h4, td, [style]:not(div)';
+const FORMATS =
+  'b, strong, i, em, u, s, del, sub, sup, mark, code, pre, a, li, blockquote, h1, h2, h3, h4, td, [style]:not(div)';
 const MOST_SHAPES = 4000;
 const MOST_CANVASES = 8;
 const GRID = 24;
@@ -57,7 +58,11 @@ export function shapesOf(drawn: Drawn[]): Shape[] {
       measures.push(node.getTotalLength() / 10);
     const name = `${nameOf(parent.node)} > ${nameOf(node)}`;
     const isCanvas = node instanceof HTMLCanvasElement && canvases++ < MOST_CANVASES;
-    shapes.push({ name, measures: measures.map(Math.round), greys: isCanvas ? greysOf(node) : undefined });
+    shapes.push({
+      name,
+      measures: measures.map(Math.round),
+      greys: isCanvas ? greysOf(node) : undefined,
+    });
     if (shapes.length === MOST_SHAPES) break;
   }
   return shapes;

@@ -9,7 +9,10 @@ import { scanDocument } from '../scan.ts';
 /** Like a pick. It also notes where everything stands, for the drop. */
 export function grabAt(point: Point, idAttribute: string): Element[] {
   const picked = pickAt(point, idAttribute, 'act');
-  noteGrab(picked[0], scanDocument(idAttribute).drawn.map(({ node }) => node));
+  noteGrab(
+    picked[0],
+    scanDocument(idAttribute).drawn.map(({ node }) => node),
+  );
   return picked;
 }
 

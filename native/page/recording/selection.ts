@@ -36,7 +36,10 @@ export function selectRange(ref: string, from: number, to: number): void {
   if (node instanceof HTMLElement) node.focus({ preventScroll: true });
   if (node && isField(node)) node.setSelectionRange(from, to);
   else if (node)
-    getSelection()?.setBaseAndExtent(...placeOf(node, from, from < to), ...placeOf(node, to, false));
+    getSelection()?.setBaseAndExtent(
+      ...placeOf(node, from, from < to),
+      ...placeOf(node, to, false),
+    );
 }
 
 /** Between two pieces of text, a start belongs to the later one. */

@@ -14,5 +14,7 @@ addEventListener(
 );
 
 export function wasWheelTaken(): boolean {
-  return last !== undefined && last.event.defaultPrevented && scrollsOf(last.nodes) === last.scrolled;
+  return (
+    last !== undefined && last.event.defaultPrevented && scrollsOf(last.nodes) === last.scrolled
+  );
 }

@@ -163,7 +163,12 @@ export class PageReader {
         branchDepth: portal.depth + (at === 0 ? 0 : 1 + (element.branchDepth ?? 0)),
       };
     });
-    return { elements, unread: isRead ? inner.unread : [{ ref, src }], work: inner?.work, shapes: inner?.shapes };
+    return {
+      elements,
+      unread: isRead ? inner.unread : [{ ref, src }],
+      work: inner?.work,
+      shapes: inner?.shapes,
+    };
   }
 
   async #reachOnce(ref: string, options: ReachOptions): Promise<Reach> {

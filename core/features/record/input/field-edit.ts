@@ -126,7 +126,9 @@ export class FieldEdit {
     const isOpen = !this.#secret && !this.isRich && !app.device && takesText(this.subject.element);
     const forms = [
       ...(caret && !this.isRich ? [[step, caret]] : []),
-      ...(isOpen && this.#strokes ? [[...this.#entrance, ...stepsOfKeys(this.#strokes, secrets)]] : []),
+      ...(isOpen && this.#strokes
+        ? [[...this.#entrance, ...stepsOfKeys(this.#strokes, secrets)]]
+        : []),
       ...(isOpen && !step.fill ? [[{ fill: { into, text: secrets.phrase(this.#value) } }]] : []),
     ];
     this.#step = step;
@@ -136,7 +138,9 @@ export class FieldEdit {
   /** What leaves the field as the first key found it. */
   get #entrance(): Step[] {
     const { element, selector } = this.subject;
-    const selecting = element.value ? selectingStep(element, selector, this.#context.secrets) : undefined;
+    const selecting = element.value
+      ? selectingStep(element, selector, this.#context.secrets)
+      : undefined;
     return [...(this.#isResumed ? [] : [{ tap: selector }]), ...(selecting ? [selecting] : [])];
   }
 

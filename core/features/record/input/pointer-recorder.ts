@@ -4,7 +4,12 @@ import { hasChanged } from '../../../engine/effect/effect.ts';
 import type { Scene } from '../../../engine/effect/scene.ts';
 import { reshapedBetween } from '../../../engine/effect/shapes.ts';
 import type { PointerInput } from '../../../engine/user-input.ts';
-import { isEnabled, type Point, takesText, type UiElement } from '../../../language/element/element.ts';
+import {
+  isEnabled,
+  type Point,
+  takesText,
+  type UiElement,
+} from '../../../language/element/element.ts';
 import { fingerSlop, holdsPoint } from '../../../language/element/geometry.ts';
 import { REST_SECONDS } from '../../../language/steps/actions/drag-to.ts';
 import { readElement } from '../../../language/steps/app.ts';
@@ -180,7 +185,8 @@ export class PointerRecorder {
     const hasDrawn = async (): Promise<boolean> => {
       const { shapes = [] } = await app.snapshot({ detail: true });
       const changed = reshapedBetween(before?.shapes ?? [], shapes);
-      const strokes = (all: typeof shapes): number => all.filter(({ measures }) => measures.length > 4).length;
+      const strokes = (all: typeof shapes): number =>
+        all.filter(({ measures }) => measures.length > 4).length;
       return changed.some(({ ink }) => ink) || strokes(shapes) > strokes(before?.shapes ?? []);
     };
     const isCurved = bendsIn(path, STRAIGHT).length > 0 && !holdsRichText(element);
@@ -202,10 +208,23 @@ export class PointerRecorder {
     // A replay would wait for a disabled control, where this click does nothing.
     if (!subject || !isEnabled(subject.element)) return undefined;
     const held = modifiers.length > 0 && { modifiers };
-    const exact = { ...subject.selector, at: offsetIn({ ...subject.element, detail: undefined }, point), ...held };
+    const exact = {
+      ...subject.selector,
+      at: offsetIn({ ...subject.element, detail: undefined }, point),
+      ...held,
+    };
     const isPlaced = await placeMatters(subject, pointed, this.#context);
     const target = isPlaced ? exact : { ...subject.selector, ...held };
-    return { subject, pointed, before: journal.before, path: [point], time, target, exact, endsEdit };
+    return {
+      subject,
+      pointed,
+      before: journal.before,
+      path: [point],
+      time,
+      target,
+      exact,
+      endsEdit,
+    };
   }
 
   async #recordTap(press: Press): Promise<void> {
@@ -246,7 +265,8 @@ export class PointerRecorder {
     const nodes = (pointed.around ?? []).slice(0, NODES_ASKED);
     return (await Promise.all(nodes.map((ref) => app.listenersOf(ref)))).some(
       (types) =>
-        types.length < MOST_OWN_LISTENERS && types.some((type) => /click|(mouse|pointer)(down|up)/.test(type)),
+        types.length < MOST_OWN_LISTENERS &&
+        types.some((type) => /click|(mouse|pointer)(down|up)/.test(type)),
     );
   }
 }

@@ -22,8 +22,10 @@ export class WheelRecorder {
     const { point, by, modifiers = [] } = input;
     approach.noteOtherInput();
     const last = this.#last;
-    const isRepeat = last?.isTaken === true && steps.endsWith('wheel') && isSameTurn(last.input, input);
-    const goesOn = approach.hasScrolled && (app.device !== undefined || isSamePoint(last?.input.point, point));
+    const isRepeat =
+      last?.isTaken === true && steps.endsWith('wheel') && isSameTurn(last.input, input);
+    const goesOn =
+      approach.hasScrolled && (app.device !== undefined || isSamePoint(last?.input.point, point));
     const subject = isRepeat || goesOn ? last?.subject : await this.#subjectAt(point);
     const before = goesOn ? undefined : (subject?.tree ?? new ElementTree(await app.snapshot()));
     const scroller = goesOn ? undefined : (await app.pointedAt(point))?.scroller;
@@ -62,5 +64,7 @@ function isSamePoint(a: Point | undefined, b: Point): boolean {
 }
 
 function isSameTurn(a: Wheel, b: Wheel): boolean {
-  return isSamePoint(a.point, b.point) && isDeepStrictEqual([a.by, a.modifiers], [b.by, b.modifiers]);
+  return (
+    isSamePoint(a.point, b.point) && isDeepStrictEqual([a.by, a.modifiers], [b.by, b.modifiers])
+  );
 }

@@ -25,7 +25,12 @@ const mirrorInput = z.discriminatedUnion('kind', [
     /** The event's `timeStamp`, which tells a long press. */
     time: z.number().optional(),
   }),
-  z.object({ kind: z.literal('wheel'), point, by: point, modifiers: z.array(z.enum(MODIFIERS)).optional() }),
+  z.object({
+    kind: z.literal('wheel'),
+    point,
+    by: point,
+    modifiers: z.array(z.enum(MODIFIERS)).optional(),
+  }),
   /** A key that types nothing, or a chord: `Enter`, `Shift+Tab`, `ControlOrMeta+A`. */
   z.object({ kind: z.literal('press'), keys: z.string() }),
   /** `type` is a key's character, `insert` a paste or finished IME text, `compose` unfinished IME text. */

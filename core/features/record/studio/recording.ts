@@ -131,7 +131,9 @@ export class Recording {
     const { store } = this.#parts;
     const requests = this.#writes;
     const verify = async (): Promise<void> => {
-      const isAgreed = requests.length === 0 || (await store.ask({ kind: 'replay', requests, isForAll })).answer === 'replay';
+      const isAgreed =
+        requests.length === 0 ||
+        (await store.ask({ kind: 'replay', requests, isForAll })).answer === 'replay';
       if (isAgreed) await this.#verifier.verify({ requests, isForAll });
     };
     verify().catch(store.report);

@@ -25,8 +25,12 @@ function agreedIn(changes: Change[], { tree, scene }: Look, secrets: SecretStore
   return changes.flatMap(({ says, kind }) => {
     const element = tree.get(scene.facts.get(says)?.ref);
     const text = element && !element.accepts ? textOf(tree, element) : '';
-    const isSteady = !tellsTime(text) && !looksGenerated(text.replace(/\d{3}\b/g, '')) && !secrets.holdsUnnamed(text);
-    const isWording = kind === 'text' && !isRepeat(says) && /\p{L}/u.test(text) && text.length <= LONGEST_TEXT;
+    const isSteady =
+      !tellsTime(text) &&
+      !looksGenerated(text.replace(/\d{3}\b/g, '')) &&
+      !secrets.holdsUnnamed(text);
+    const isWording =
+      kind === 'text' && !isRepeat(says) && /\p{L}/u.test(text) && text.length <= LONGEST_TEXT;
     return element && isWording && isSteady ? [element] : [];
   });
 }
@@ -36,23 +40,38 @@ function phrased(text: string, { vars }: Session, secrets: SecretStore): string 
   return vars
     .entries()
     .reduce(
-      (spelled, [name, value]) => (value.length < 4 ? spelled : spelled.replaceAll(value, () => `\${vars.${name}}`)),
+      (spelled, [name, value]) =>
+        value.length < 4 ? spelled : spelled.replaceAll(value, () => `\${vars.${name}}`),
       secrets.phrase(text),
     );
 }
 
-function byWords(element: UiElement, tree: ElementTree, session: Session, secrets: SecretStore): Selector {
+function byWords(
+  element: UiElement,
+  tree: ElementTree,
+  session: Session,
+  secrets: SecretStore,
+): Selector {
   const text = textOf(tree, element);
   const key = collapseSpace(element.label ?? '') === text ? 'label' : 'text';
   return { [key]: phrased(text, session, secrets) };
 }
 
 /** For what came last of those changes. */
-export function waitFor(late: Change[], look: Look, session: Session, secrets: SecretStore): Step | undefined {
-  const inOrder = late.toSorted((a, b) => b.afterMs - a.afterMs || Number(a.isNotice) - Number(b.isNotice));
+export function waitFor(
+  late: Change[],
+  look: Look,
+  session: Session,
+  secrets: SecretStore,
+): Step | undefined {
+  const inOrder = late.toSorted(
+    (a, b) => b.afterMs - a.afterMs || Number(a.isNotice) - Number(b.isNotice),
+  );
   const [element] = agreedIn(inOrder, look, secrets);
   const seconds = (inOrder[0]?.afterMs ?? 0) / 1000;
-  const patience = seconds * 2 > session.target.timeout && { timeout: Math.ceil(seconds / 2.5) * 5 };
+  const patience = seconds * 2 > session.target.timeout && {
+    timeout: Math.ceil(seconds / 2.5) * 5,
+  };
   return element && { wait: { for: byWords(element, look.tree, session, secrets), ...patience } };
 }
 
@@ -70,13 +89,24 @@ export function checksOn(
     facts.values().some(({ kind, says }) => kind === 'text' && says.includes(text));
   const echoes = typed
     .map(collapseSpace)
-    .filter((text) => text.length >= SHORTEST_ECHO && text.length <= LONGEST_TEXT && !shows(before, text))
-    .filter((text) => shows(scene, text) && effect.came.some(({ kind, says }) => kind === 'text' && says.includes(text)))
+    .filter(
+      (text) => text.length >= SHORTEST_ECHO && text.length <= LONGEST_TEXT && !shows(before, text),
+    )
+    .filter(
+      (text) =>
+        shows(scene, text) &&
+        effect.came.some(({ kind, says }) => kind === 'text' && says.includes(text)),
+    )
     .toReversed()
     .map((text) => {
-      const values = [...session.vars.values()].filter((value) => tree.elements.some((one) => one.text.includes(text + value)));
+      const values = [...session.vars.values()].filter((value) =>
+        tree.elements.some((one) => one.text.includes(text + value)),
+      );
       const spelled = phrased(text + (values[0] ?? ''), session, secrets);
-      return { ...check(`${quote(spelled)} is shown`, { exists: { text: spelled } }), isEcho: true };
+      return {
+        ...check(`${quote(spelled)} is shown`, { exists: { text: spelled } }),
+        isEcho: true,
+      };
     });
   const weight = ({ detail, role, control }: UiElement): number =>
     Number(detail?.isNotice === true) * 3 + Number(role === 'heading') * 2 - Number(control);
@@ -85,7 +115,9 @@ export function checksOn(
     .slice(0, 2)
     .map((element) => {
       const selector = byWords(element, tree, session, secrets);
-      return check(`${quote(selector.label ?? selector.text ?? '')} is shown`, { exists: selector });
+      return check(`${quote(selector.label ?? selector.text ?? '')} is shown`, {
+        exists: selector,
+      });
     });
   return [...echoes, ...others];
 }

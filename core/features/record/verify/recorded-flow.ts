@@ -19,10 +19,18 @@ export function alignedWith(steps: Step[], entries: Entry[]): Entry[] | undefine
   const comparator = (a: Step, b: Step): boolean => isSameInput(a, b);
   const aligned: Entry[] = [];
   let taken = 0;
-  for (const { added, removed, count } of diffArrays(entries.map(({ step }) => step), steps, { comparator })) {
+  for (const { added, removed, count } of diffArrays(
+    entries.map(({ step }) => step),
+    steps,
+    { comparator },
+  )) {
     const own = removed ? [] : steps.slice(aligned.length, aligned.length + count);
     if (added && own.some(acts)) return undefined;
-    aligned.push(...own.map((step, at) => (added ? unrecorded(step) : { ...(entries[taken + at] as Entry), step })));
+    aligned.push(
+      ...own.map((step, at) =>
+        added ? unrecorded(step) : { ...(entries[taken + at] as Entry), step },
+      ),
+    );
     if (!added) taken += count;
   }
   return aligned;

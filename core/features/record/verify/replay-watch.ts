@@ -41,7 +41,7 @@ export interface WatchSetting {
   /** Whether the replay ends where it parts from the recording. */
   stops: boolean;
   /** What has been seen to differ from one replay to the next. */
-  differsByItself: (mismatch: Mismatch) => boolean;
+  differsByItself: (mismatch: Mismatch, position: number) => boolean;
 }
 
 interface Pending {
@@ -129,7 +129,7 @@ export class ReplayWatch implements StepWatcher {
     const requests = log.filter(({ at }) => at >= pending.before.at);
     return this.#comparison
       .mismatches(recorded, { before: pending.before, after: look.scene, requests, log }, lateToo)
-      .filter((mismatch) => !this.#setting.differsByItself(mismatch));
+      .filter((mismatch) => !this.#setting.differsByItself(mismatch, pending.position));
   }
 
   /** If it does, the step is done with. */

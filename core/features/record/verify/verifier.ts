@@ -1,28 +1,16 @@
-// Replays a recorded flow until each step does what it did, or no other form of a step is left.
+// Compares a flow's replay with its recording, and says what came of that.
 import { counted } from '../../../base/wording.ts';
-import type { Picture } from '../../../engine/driver.ts';
-import type { Mismatch } from '../../../engine/effect/comparison.ts';
 import { skeletonOf } from '../../../engine/effect/likeness.ts';
 import { isWrite } from '../../../engine/effect/requests.ts';
 import type { Step } from '../../../language/steps/step.ts';
 import type { PlaybackView } from '../../../services/studio/calls/state.ts';
 import type { OpenFlow } from '../../../services/studio/open-flow.ts';
-import type { Ending, Playback, StudioParts } from '../../../services/studio/playback.ts';
+import type { Playback, StudioParts } from '../../../services/studio/playback.ts';
 import type { Entry } from '../journal.ts';
-import { type Mend, mended, mendsFor } from './mends.ts';
+import { failureOfParting } from './difference.ts';
 import { alignedWith, unrecorded } from './recorded-flow.ts';
-import { type Parting, ReplayWatch } from './replay-watch.ts';
-
-const MOST_TRIES = { step: 5, flow: 12 };
-const LINES_SHOWN = 6;
-
-interface Attempt {
-  ending: Ending;
-  watch: ReplayWatch;
-  /** The first step that failed or did something else. */
-  trouble: number | undefined;
-  hasWritten: boolean;
-}
+import { ReplayWatch } from './replay-watch.ts';
+import { type Attempt, Search, SelfChanging } from './search.ts';
 
 /** The writes that the user has agreed to: once, or for every try. */
 export interface Consent {
@@ -34,6 +22,8 @@ export class Verifier {
   readonly #parts: StudioParts;
   readonly #playback: Playback;
   readonly #recorded = new WeakMap<OpenFlow, { position: number; entries: Entry[] }>();
+  /** The replay that further tries would go on from, with the flow as it was then. */
+  #last: { attempt: Attempt; text: string } | undefined;
 
   constructor(parts: StudioParts, playback: Playback) {
     this.#parts = parts;
@@ -48,7 +38,8 @@ export class Verifier {
   /** Takes what a recording knows, which began after `before` and has `after` behind it. */
   note(flow: OpenFlow, before: Step[], recorded: Entry[], after: Step[]): void {
     const known = this.#recorded.get(flow);
-    const earlier = known?.position === flow.position ? alignedWith(before, known.entries) : undefined;
+    const earlier =
+      known?.position === flow.position ? alignedWith(before, known.entries) : undefined;
     const entries = [...(earlier ?? before.map(unrecorded)), ...recorded, ...after.map(unrecorded)];
     this.#recorded.set(flow, { position: flow.position, entries });
   }
@@ -84,52 +75,45 @@ export class Verifier {
     consent: Consent | undefined,
     signal: AbortSignal,
   ): Promise<boolean> {
-    const restless = new Set<string>();
-    const attempt = (entries: Entry[], trying?: number): Promise<Attempt | undefined> =>
-      this.#attempt(entries, { consent, restless, trying }, signal);
-    let [entries, last, tries] = [given, await attempt(given), 0];
-    let hasWritten = last?.hasWritten ?? false;
-    const mayTry = (): boolean =>
-      consent !== undefined && (consent.isForAll || !hasWritten) && !signal.aborted && tries++ < MOST_TRIES.flow;
-    const mendedAt: number[] = [];
-
-    while (last?.trouble !== undefined) {
-      const failed: Attempt = last;
-      const { parting } = failed.watch;
-      const trouble = last.trouble;
-      const others = mendsFor(entries, parting?.first ?? trouble, trouble, !parting).slice(0, MOST_TRIES.step);
-      // The same steps again show what differs by itself, and leave the app as they found it.
-      const again: Mend[] = parting || others.length > 0 ? [{ position: trouble, steps: [] }] : [];
-      const differsInFigures = parting?.mismatches.every(({ then, now }) => then && now && skeletonOf(then) === skeletonOf(now));
-      for (const mend of differsInFigures ? [...again, ...others] : [...others, ...again]) {
-        if (!mayTry()) break;
-        const [text, isSame] = [flow.text, mend.steps.length === 0];
-        const changed = isSame ? entries : mended(entries, mend);
-        rewrite(flow, mend);
-        let next = await attempt(changed, mend.position);
-        hasWritten ||= next?.hasWritten ?? false;
-        if (isSame && next && learnRestless(parting, next.watch.parting, restless) && mayTry())
-          next = await attempt(changed, mend.position);
-        hasWritten ||= next?.hasWritten ?? false;
-        const isFurther = (next?.trouble ?? Infinity) > trouble + Math.max(mend.steps.length - 1, 0);
-        // A step that fails in one replay of two is not verified by the other.
-        if (next && isFurther && !next.ending.wasStopped && (!isSame || restless.size > 0)) {
-          [entries, last] = [changed, next];
-          if (!isSame) mendedAt.push(mend.position);
-          break;
-        }
-        flow.replaceText(text, true);
-      }
-      if (last === failed) break;
-    }
-    if (!last) return false;
-    this.#conclude(flow, entries, last, { mendedAt, mayEdit: consent !== undefined, mayRetry: hasWritten && !consent?.isForAll });
+    const { live } = this.#parts;
+    const selfChanging = new SelfChanging();
+    const agreed = new Set(consent?.requests.map(skeletonOf));
+    let hasWritten = false;
+    const replay = async (entries: Entry[], trying?: number): Promise<Attempt | undefined> => {
+      const attempt = await this.#attempt(
+        entries,
+        { agreed: consent && agreed, selfChanging, trying },
+        signal,
+      );
+      hasWritten ||= live.changingRequests
+        .values()
+        .some((name) => trying === undefined || agreed.has(skeletonOf(name)));
+      return attempt;
+    };
+    const earlier =
+      consent?.isForAll && this.#last?.text === flow.text ? this.#last.attempt : undefined;
+    const first = earlier ?? (await replay(given));
+    if (!first) return false;
+    const mayReplay = (): boolean =>
+      consent !== undefined && (consent.isForAll || !hasWritten) && !signal.aborted;
+    const search = new Search({ flow, selfChanging, mayReplay, replay });
+    const last = await search.from(first);
+    this.#conclude(flow, last, {
+      mendedAt: search.mendedAt,
+      mayEdit: consent !== undefined,
+      mayRetry: hasWritten && !consent?.isForAll,
+    });
+    this.#last = { attempt: last, text: flow.text };
     return last.ending.status === 'passed';
   }
 
   async #attempt(
     entries: Entry[],
-    { consent, restless, trying }: { consent: Consent | undefined; restless: Set<string>; trying: number | undefined },
+    {
+      agreed,
+      selfChanging,
+      trying,
+    }: { agreed: Set<string> | undefined; selfChanging: SelfChanging; trying: number | undefined },
     signal: AbortSignal,
   ): Promise<Attempt | undefined> {
     const { live, secrets, workspace } = this.#parts;
@@ -137,27 +121,30 @@ export class Verifier {
       entries,
       secrets: secrets.of(workspace.requireProject()),
       picture: () => live.frames.latest,
-      stops: consent !== undefined,
-      differsByItself: (mismatch) => restless.has(subjectOf(mismatch)),
+      stops: agreed !== undefined,
+      differsByItself: (mismatch, position) => selfChanging.has(mismatch, position),
     });
-    const agreed = new Set(consent?.requests.map(skeletonOf));
     let isOver = false;
     const withholds = ({ method, url }: { method: string; url: string }): boolean =>
-      !isOver && isWrite(method) && !agreed.has(skeletonOf(live.nameOfRequest(method, url)));
-    const request = { verifies: consent !== undefined, watcher: watch, trying, ...(trying !== undefined && { withholds }) };
+      !isOver && isWrite(method) && !agreed?.has(skeletonOf(live.nameOfRequest(method, url)));
+    const request = {
+      verifies: agreed !== undefined,
+      watcher: watch,
+      trying,
+      ...(trying !== undefined && { withholds }),
+    };
     const ending = await this.#playback.replayFlow(request, signal);
     isOver = true;
     if (!ending) return undefined;
     const failedAt = ending.failure?.index ?? undefined;
-    if (failedAt !== undefined && live.session && !signal.aborted) await watch.afterSteps(live.session, true);
-    const hasWritten = live.changingRequests.values().some((name) => trying === undefined || agreed.has(skeletonOf(name)));
-    return { ending, watch, trouble: watch.parting?.position ?? failedAt, hasWritten };
+    if (failedAt !== undefined && live.session && !signal.aborted)
+      await watch.afterSteps(live.session, true);
+    return { entries, ending, watch, trouble: watch.parting?.position ?? failedAt };
   }
 
   #conclude(
     flow: OpenFlow,
-    entries: Entry[],
-    { ending, watch }: Attempt,
+    { entries, ending, watch }: Attempt,
     { mendedAt, mayEdit, mayRetry }: { mendedAt: number[]; mayEdit: boolean; mayRetry: boolean },
   ): void {
     const { store } = this.#parts;
@@ -169,7 +156,8 @@ export class Verifier {
       entries = entries.toSpliced(position + 1, 0, unrecorded(step));
     }
     this.#recorded.set(flow, { position: flow.position, entries });
-    const shifted = (position: number): number => position + added.filter(([after]) => after < position).length;
+    const shifted = (position: number): number =>
+      position + added.filter(([after]) => after < position).length;
     const steps: PlaybackView['steps'] = Object.fromEntries([
       ...Object.entries(ending.steps)
         .filter(([index]) => !parting || !mayEdit || Number(index) <= parting.position)
@@ -182,8 +170,18 @@ export class Verifier {
       .map(([position, { title, step }]) => ({ after: shifted(position), title, step }));
     // The app was given time that these steps would not give it.
     const isProven = isSame && (mayEdit || waits.size === 0);
-    if (!ending.wasStopped) flow.setProof(isProven ? 'verified' : ending.status === 'passed' && !parting ? 'passed' : null);
-    const failure = parting ? this.#differenceOf(flow, entries, parting) : ending.failure;
+    if (!ending.wasStopped)
+      flow.setProof(
+        isProven ? 'verified' : ending.status === 'passed' && !parting ? 'passed' : null,
+      );
+    const line = flow.requireScenario().steps[parting?.position ?? 0]?.at.line ?? 1;
+    const failure = parting
+      ? failureOfParting(
+          parting,
+          { line, picture: entries[parting.position]?.picture },
+          this.#parts.secrets.masker.text,
+        )
+      : ending.failure;
     this.#playback.conclude({
       ...ending,
       status: parting && mayEdit ? 'failed' : ending.status,
@@ -193,50 +191,10 @@ export class Verifier {
       failure: failure && { ...failure, mayRetry: mayEdit && mayRetry && failure.index !== null },
     });
     const changes = [
-      mendedAt.length > 0 && `wrote ${mendedAt.map((at) => `step ${shifted(at) + 1}`).join(' and ')} in another form`,
+      mendedAt.length > 0 &&
+        `wrote ${mendedAt.map((at) => `step ${shifted(at) + 1}`).join(' and ')} in another form`,
       added.length > 0 && `added ${counted(added.length, 'wait')} where you waited`,
     ].filter(Boolean);
     if (changes.length > 0) store.inform(`To do what you did, Reins ${changes.join(', and ')}.`);
   }
-
-  #differenceOf(flow: OpenFlow, entries: Entry[], { position, first, mismatches, picture }: Parting): NonNullable<PlaybackView['failure']> {
-    const mask = this.#parts.secrets.masker.text;
-    const cut = (text: string | undefined): string | null => (text === undefined ? null : mask(text).replace(/(?<=^.{160}).+/s, '…'));
-    const who = first < position ? `Steps ${first + 1} to ${position + 1} did` : 'This step did';
-    return {
-      index: position,
-      line: flow.requireScenario().steps[position]?.at.line ?? 1,
-      reason: `${who} something else than in the recording.`,
-      isSelector: false,
-      alternatives: [],
-      difference: {
-        lines: mismatches.slice(0, LINES_SHOWN).map(({ then, now }) => ({ then: cut(then), now: cut(now) })),
-        more: Math.max(mismatches.length - LINES_SHOWN, 0),
-        pictures: { then: addressOf(entries[position]?.picture), now: addressOf(picture) },
-      },
-    };
-  }
-}
-
-function rewrite(flow: OpenFlow, { position, steps }: Mend): void {
-  for (const [at, step] of steps.entries())
-    flow.edit({ op: at === 0 ? 'replace' : 'insert', index: position + at, step }, at > 0);
-}
-
-/** What a mismatch is about, whatever each replay shows in its place. */
-function subjectOf({ then, now }: Mismatch): string {
-  return then ?? skeletonOf(now ?? '');
-}
-
-/** Where two replays of the same steps differ from each other too, no step is the cause. */
-function learnRestless(one: Parting | undefined, other: Parting | undefined, restless: Set<string>): boolean {
-  if (!one || one.position !== other?.position) return false;
-  const [earlier, later] = [one, other].map(({ mismatches }) => mismatches.flatMap(({ now }) => now ?? []));
-  if (!earlier?.length || !later?.length || earlier.some((shown) => later.includes(shown))) return false;
-  for (const mismatch of [...one.mismatches, ...other.mismatches]) restless.add(subjectOf(mismatch));
-  return true;
-}
-
-function addressOf(picture: Picture | undefined): string | null {
-  return picture ? `data:image/${picture.format};base64,${Buffer.from(picture.data).toString('base64')}` : null;
 }

@@ -42,7 +42,9 @@ export const dragTo = defineStep({
     const moveTo = (next: Point, modifiers = from.modifiers, moves?: number): Promise<void> => {
       const way = between(here, next, moves);
       here = next;
-      return app.pointer(way.map((one): PointerAction => ({ phase: 'move', point: one, modifiers })));
+      return app.pointer(
+        way.map((one): PointerAction => ({ phase: 'move', point: one, modifiers })),
+      );
     };
     const distanceTo = ({ x, y }: Point): number => Math.hypot(x - here.x, y - here.y);
 
@@ -79,7 +81,11 @@ export const dragTo = defineStep({
 });
 
 /** The place that `at` names, if that is on the screen already. The drag may move its element. */
-function endInView(from: PointerTarget, to: PointerTarget, { screen }: StepContext): Promise<Point | undefined> {
+function endInView(
+  from: PointerTarget,
+  to: PointerTarget,
+  { screen }: StepContext,
+): Promise<Point | undefined> {
   const goal = selectorIn(to);
   return screen.poll(async () => {
     const tree = await screen.read({ only: [goal] });
