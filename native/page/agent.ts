@@ -2,6 +2,7 @@
 // neither see it nor replace the built-ins that it uses.
 import type { Point } from '../../core/language/element/element.ts';
 import type { Selector } from '../../core/language/element/selector.ts';
+import { watchCanvases } from './canvas-ink.ts';
 import { EVERY_CHANGE, focusedNode, nextPaint } from './dom.ts';
 import { dropAt, grabAt } from './recording/drag.ts';
 import { fitOf, noteFind } from './finds.ts';
@@ -49,10 +50,11 @@ export async function snapshot(query: FrameQuery): Promise<FrameSnapshot | { bad
   const badCss = query.css.find((css) => !isValidCss(css));
   if (badCss !== undefined) return { badCss };
   // An iframe draws in its page's frames, and a sandbox may keep its timers from running.
+  const isRedrawn = watchCanvases(query.work ? document.querySelectorAll('canvas') : []);
   if (query.work && window === top) await drawn();
   const own = snapshotDocument(query);
   noteFind(query, own);
-  return { ...own, isArriving: isArriving(), work: query.work && [workOfDocument()] };
+  return { ...own, isArriving: isArriving(), work: query.work && [workOfDocument(isRedrawn())] };
 }
 
 /** A document that a script has opened again is `loading` too, and may stay so for good. */

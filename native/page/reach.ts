@@ -2,6 +2,7 @@ import type { Frame, Point } from '../../core/language/element/element.ts';
 import { centreOf, overlapOf } from '../../core/language/element/geometry.ts';
 import { drawnParent, frameOf, frameOfRect, hasNoBox, isShown, lineageOf, nodesAt } from './dom.ts';
 import { facesOf, isOnFace, isUnseen } from './widgets/face.ts';
+import { isBeingDrawn } from './canvas-ink.ts';
 import { refOf } from './refs.ts';
 import { isStill } from './stillness.ts';
 
@@ -29,6 +30,8 @@ const SHIFTS = [0, -0.15, 0.15, -0.3, 0.3, -0.42, 0.42];
 
 export async function reachNode(node: Element, options: FrameReachOptions): Promise<FrameReach> {
   if (options.purpose === 'act' && !(await isStill(node))) return { state: 'moving' };
+  if (options.purpose === 'act' && options.at && (await isBeingDrawn(node)))
+    return { state: 'moving' };
   const isDrawn = isShown(node) || standInsOf(node).some(isShown);
   if (!node.isConnected || !isDrawn) return { state: 'gone' };
   if (options.purpose === 'act') return probeWithStandIns(node, options);

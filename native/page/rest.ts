@@ -34,7 +34,7 @@ export async function drawn(): Promise<void> {
   });
 }
 
-export function workOfDocument(): DocumentWork {
+export function workOfDocument(isRedrawn: boolean): DocumentWork {
   const [timing] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
   const isLoaded = document.readyState === 'complete' || Boolean(timing?.loadEventEnd);
   const animations = document.getAnimations();
@@ -43,7 +43,7 @@ export function workOfDocument(): DocumentWork {
     loadingMs: isLoaded ? null : performance.now(),
     isBare: !showsAny('a[href], button, input, select, textarea, [role=button], canvas, iframe'),
     showsSpinner: showsAny(SPINNERS) || animations.some(isSpinning),
-    isAnimating: animations.some(isBrief),
+    isAnimating: isRedrawn || animations.some(isBrief),
     alerts: raisedAlerts(),
     notices: raisedNotices(),
   };

@@ -3,7 +3,7 @@ import { type Effect, placesIn } from './effect.ts';
 import { differingFigures, Likeness, skeletonOf, steady } from './likeness.ts';
 import type { Sent } from './requests.ts';
 import { type Fact, isRepeat, type Scene } from './scene.ts';
-import { missingShapes } from './shapes.ts';
+import { areAtRest, missingShapes, type Reshaped } from './shapes.ts';
 
 /** One way in which the runs part. Its sentences say what each showed or sent, if anything. */
 export interface Mismatch {
@@ -61,7 +61,7 @@ export class Comparison {
         then: `${first} before ${second}`,
         now: `${second} before ${first}`,
       }));
-    const [missing = []] = (scope === 'shapes' && !hasOtherData ? effect.shapes : [])
+    const [missing = []] = (hasOtherData ? [] : shapesThatTell(recorded))
       .map((shapes) => missingShapes(shapes, replayed.after.shapes))
       .sort((a, b) => a.length - b.length);
     const shapes = missing.slice(0, 1).map(({ name, ink }) => {
@@ -204,6 +204,18 @@ export class Comparison {
       );
     });
   }
+}
+
+/** All that moved, where the place of the input mattered or nothing else came of it. Otherwise only what was drawn. */
+function shapesThatTell({ effect, scope }: Recorded): Reshaped[][] {
+  const { shapes, came, went, requests } = effect;
+  if (scope === 'shapes') return shapes;
+  const isAllThereIs =
+    requests.length === 0 &&
+    ![...came, ...went].some(({ isSure, kind }) => isSure && kind !== 'state');
+  const telling = shapes.map((all) => all.filter(({ ink }) => isAllThereIs || ink));
+  const [earlier, last] = telling.slice(-2);
+  return !last || (earlier && areAtRest(earlier, last)) ? telling : [];
 }
 
 function isOnlyIn(text: string, own: Sent[], other: Sent[]): boolean {

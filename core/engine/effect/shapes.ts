@@ -5,6 +5,7 @@ const PIXELS = 2;
 /** Of what the recording changed on a canvas, this much may come out otherwise. */
 const INK_SHARE = 0.35;
 const LEAST_INK = 40;
+const BLANK_GREY = 0x88;
 
 export interface Reshaped extends Shape {
   /** How far a canvas's picture has come from what it was. */
@@ -31,8 +32,10 @@ export function reshapedBetween(before: Shape[], after: Shape[]): Reshaped[] {
     const { name, measures, greys } = shape;
     if (!greys && exact.has(`${name} ${measures.join()}`)) return [];
     const twins = sameBoxes(shape, earlier.get(name));
-    if (twins.length === 0) return [{ name, measures }];
-    const ink = Math.min(...twins.map((twin) => inkBetween(greys ?? [], twin.greys ?? [])));
+    if (!greys) return twins.length === 0 ? [shape] : [];
+    const pictures =
+      twins.length > 0 ? twins.map((twin) => twin.greys ?? []) : [greys.map(() => BLANK_GREY)];
+    const ink = Math.min(...pictures.map((picture) => inkBetween(greys, picture)));
     return ink >= LEAST_INK ? [{ ...shape, ink }] : [];
   });
 }
@@ -46,4 +49,9 @@ export function missingShapes(wanted: Reshaped[], shown: Shape[]): Reshaped[] {
       (twin) => inkBetween(greys, twin.greys ?? []) <= ink * INK_SHARE,
     );
   });
+}
+
+/** Whether the two readings show the same, as a screen that moves by itself never does. */
+export function areAtRest(one: Reshaped[], other: Reshaped[]): boolean {
+  return missingShapes(one, other).length + missingShapes(other, one).length === 0;
 }

@@ -81,7 +81,7 @@ export async function inputSubject(
 }
 
 /** Takes the screen as it is before an input. */
-export function noteScreen(tree: ElementTree, { suggestions, journal }: RecordingContext): void {
+function noteScreen(tree: ElementTree, { suggestions, journal }: RecordingContext): void {
   suggestions.startFrom(tree);
   journal.noteBefore(tree.snapshot);
 }

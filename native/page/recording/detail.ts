@@ -1,5 +1,6 @@
 // What a step's effect is read from, beyond the tree: states, formats, selections and shapes.
 import type { Detail, Shape } from '../../../core/language/element/element.ts';
+import { greysOf, MOST_CANVASES } from '../canvas-ink.ts';
 import { frameOf } from '../dom.ts';
 import { isEditor } from '../widgets/face.ts';
 import { draggedBy } from './grab.ts';
@@ -13,8 +14,6 @@ const NOTICES = '[role=alert], [role=status], [aria-live]:not([aria-live=off])';
 const FORMATS =
   'b, strong, i, em, u, s, del, sub, sup, mark, code, pre, a, li, blockquote, h1, h2, h3, h4, td, [style]:not(div)';
 const MOST_SHAPES = 4000;
-const MOST_CANVASES = 8;
-const GRID = 24;
 
 export function detailOf(node: Element, isAskedFor: boolean): Detail | undefined {
   const states = STATES.flatMap((name) => {
@@ -71,23 +70,4 @@ export function shapesOf(drawn: Drawn[]): Shape[] {
 /** Later classes come and go with the pointer, and figures in one may be generated. */
 function nameOf({ localName, classList: [first] }: Element): string {
   return first ? `${localName}.${first.replace(/\d.*/, '')}` : localName;
-}
-
-function greysOf(canvas: HTMLCanvasElement): number[] | undefined {
-  const small = new OffscreenCanvas(GRID, GRID).getContext('2d');
-  if (!small || canvas.width === 0 || canvas.height === 0) return undefined;
-  // On grey, both dark and light ink show.
-  small.fillStyle = '#888';
-  small.fillRect(0, 0, GRID, GRID);
-  small.imageSmoothingQuality = 'high';
-  small.drawImage(canvas, 0, 0, GRID, GRID);
-  try {
-    const { data } = small.getImageData(0, 0, GRID, GRID);
-    return Array.from({ length: GRID * GRID }, (_, at) =>
-      Math.round(data.slice(at * 4, at * 4 + 3).reduce((sum, part) => sum + part) / 3),
-    );
-  } catch {
-    // It holds a picture from another site.
-    return undefined;
-  }
 }

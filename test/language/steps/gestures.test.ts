@@ -140,3 +140,16 @@ test('`selectText` selects in a field and in rich text, and names a text that is
     'holds 10 characters',
   );
 });
+
+test('a place on a canvas is pressed once it is drawn, and two taps there are no double click', async () => {
+  const page = `<canvas id=c></canvas><script>let frame = 0, last = -1e3; const pen = c.getContext('2d');
+    (function grow() { pen.fillRect(0, 0, ++frame * 5, 150); if (frame < 50) requestAnimationFrame(grow) })();
+    c.onclick = ({ timeStamp }) => { document.title += frame + (timeStamp - last < 300 ? 'double' : 'single'); last = timeStamp }</script>`;
+  const steps = ['[20, 20]', '[200, 90]'].map((at) => `- tap: { css: canvas, at: ${at} }`);
+  expect(
+    await web.run(
+      page,
+      [...steps, '- assert: [{ title: { equals: 50single50single } }]'].join('\n'),
+    ),
+  ).toBeNull();
+});

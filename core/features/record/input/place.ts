@@ -1,5 +1,5 @@
 // Whether the place within an element is part of what a press means.
-import type { Pointed } from '../../../engine/driver.ts';
+import type { Driver, Pointed } from '../../../engine/driver.ts';
 import {
   isRichText,
   type Point,
@@ -7,7 +7,8 @@ import {
   type UiElement,
 } from '../../../language/element/element.ts';
 import { centreOf, overlapOf } from '../../../language/element/geometry.ts';
-import type { RecordingContext, Subject } from '../recording-context.ts';
+import type { Selector } from '../../../language/element/selector.ts';
+import type { Located } from '../locate.ts';
 
 /** Which half of a row takes a drop can decide the order, so only the very middle goes unsaid. */
 const MIDDLE = 2;
@@ -58,9 +59,9 @@ export function isSurface(element: UiElement, cursor: string | undefined): boole
 }
 
 export async function placeMatters(
-  { element, tree, selector }: Subject,
+  { element, tree, selector }: Located & { selector: Selector },
   pointed: Pointed | undefined,
-  { app }: RecordingContext,
+  app: Driver,
 ): Promise<boolean> {
   const isDrawnText = pointed?.cursor === 'text' && !element.accepts;
   if (holdsRichText(element) || isDrawnText) return true;

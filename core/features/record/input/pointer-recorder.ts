@@ -213,7 +213,7 @@ export class PointerRecorder {
       at: offsetIn({ ...subject.element, detail: undefined }, point),
       ...held,
     };
-    const isPlaced = await placeMatters(subject, pointed, this.#context);
+    const isPlaced = await placeMatters(subject, pointed, app);
     const target = isPlaced ? exact : { ...subject.selector, ...held };
     return {
       subject,

@@ -1,5 +1,3 @@
-import path from 'node:path';
-import { portablePath } from '../../../base/files.ts';
 import type { Dialog } from '../../../engine/driver.ts';
 import type { Recorder } from '../recorder.ts';
 import type { Session } from '../../../engine/session/session.ts';

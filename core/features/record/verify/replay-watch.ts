@@ -175,14 +175,16 @@ export class ReplayWatch implements StepWatcher {
 
   async #suggestWait(
     { position }: Pending,
-    { came }: Effect,
+    { came, went }: Effect,
     [first, look]: [Look, Look],
     next: Step,
     session: Session,
   ): Promise<void> {
-    const isBlind = stepSelectors(next).length === 0 || /"(at|via)":/.test(JSON.stringify(next));
-    if (look.scene.at - first.scene.at < LATE_MS[isBlind ? 'blind' : 'aimed']) return;
     const late = came.filter(({ says }) => !first.scene.facts.has(says));
+    const wasMoving = late.length === 0 && went.length === 0;
+    const isBlind =
+      wasMoving || stepSelectors(next).length === 0 || /"(at|via)":/.test(JSON.stringify(next));
+    if (look.scene.at - first.scene.at < LATE_MS[isBlind ? 'blind' : 'aimed']) return;
     const wait =
       waitFor(late, look, session, this.#setting.secrets) ??
       (isBlind ? { wait: { until: 'settled' as const } } : undefined);

@@ -158,13 +158,12 @@ export class Verifier {
     this.#recorded.set(flow, { position: flow.position, entries });
     const shifted = (position: number): number =>
       position + added.filter(([after]) => after < position).length;
-    const steps: PlaybackView['steps'] = Object.fromEntries([
-      ...Object.entries(ending.steps)
-        .filter(([index]) => !parting || !mayEdit || Number(index) <= parting.position)
-        .map(([index, outcome]) => [shifted(Number(index)), outcome] as const),
-      ...added.map(([position]) => [shifted(position) + 1, { status: 'passed' }] as const),
-      ...(parting ? [[parting.position, { status: 'failed' }] as const] : []),
-    ]);
+    const steps: PlaybackView['steps'] = {};
+    for (const [index, outcome] of Object.entries(ending.steps))
+      if (!parting || !mayEdit || Number(index) <= parting.position)
+        steps[shifted(Number(index))] = outcome;
+    for (const [position] of added) steps[shifted(position) + 1] = { status: 'passed' };
+    if (parting) steps[parting.position] = { status: 'failed' };
     const checks = [...(isSame ? watch.checks : [])]
       .filter(([position]) => !waits.has(position))
       .map(([position, { title, step }]) => ({ after: shifted(position), title, step }));

@@ -24,7 +24,7 @@ export const dragTo = defineStep({
   schema: fields({ from: pointerTarget, to: pointerTarget, via: list(pair).optional() }),
   selectors: ({ from, to }) => [...under(['from'], atRoot(from)), ...under(['to'], atRoot(to))],
   async run({ from, to, via = [] }, context) {
-    const { screen, app, report, progress } = context;
+    const { app, report, progress } = context;
     await endInView(from, to, context);
     let end: Point | undefined;
     const grab = async ({ element, point }: Aim): Promise<void> => {

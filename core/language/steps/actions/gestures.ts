@@ -1,14 +1,13 @@
 import type { Point, Size } from '../../element/element.ts';
 import { extentOf } from '../../element/geometry.ts';
 import { inlineYaml } from '../../element/inline-yaml.ts';
-import { resolveOne } from '../../element/match.ts';
 import type { Selector } from '../../element/selector.ts';
 import type { PointerAction } from '../app.ts';
-import { atKeys, atRoot, defineStep, type StepContext, under } from '../definition.ts';
+import { atKeys, defineStep, type StepContext } from '../definition.ts';
 import { either, fields, isMap, number, oneOf, pair, positive } from '../schema/fields.ts';
 import { actOn } from '../waiting/receipt.ts';
-import { type Aim, Unmet } from '../waiting/screen.ts';
-import { pointerTarget, selector, selectorIn } from '../schema/selector-schema.ts';
+import type { Aim } from '../waiting/screen.ts';
+import { selector } from '../schema/selector-schema.ts';
 import { type Direction, DIRECTIONS } from './scroll.ts';
 
 /** Apps tell a drag from a tap, and follow it, by the moves on the way. */
