@@ -54,16 +54,16 @@ export async function startGitea(folder) {
     execFileSync(program, [...place, ...args], { env });
   const child = spawn(program, [...place, 'web'], { env, stdio: 'ignore' });
 
-  const api = async (path, body) => {
+  const api = async (path, body, method = body ? 'POST' : 'GET') => {
     const response = await fetch(`${url}api/v1/${path}`, {
-      method: body ? 'POST' : 'GET',
+      method,
       headers: {
         authorization: `Basic ${btoa(`tester:${PASSWORD}`)}`,
         'content-type': 'application/json',
       },
       body: JSON.stringify(body),
     });
-    return response.json();
+    return response.status === 204 ? undefined : response.json();
   };
   await expect
     .poll(() => api('version').catch(() => ({})), { timeout: 60_000 })
