@@ -24,7 +24,10 @@ async function fileIn({ api }, repository, name) {
   return atob((await api(`${repository}/contents/${name}`)).content ?? '');
 }
 
-test('Gitea: an issue is labelled, discussed and closed, with no reset', async ({ studio, folder }) => {
+test('Gitea: an issue is labelled, discussed and closed, with no reset', async ({
+  studio,
+  folder,
+}) => {
   await using gitea = await startGitea(folder);
   for (const name of ['bug', 'design', 'urgent'])
     await gitea.api(`${SHOP}/labels`, { name, color: '#aa3311' });
@@ -61,11 +64,21 @@ test('Gitea: an issue is labelled, discussed and closed, with no reset', async (
         issue.labels.map(({ name }) => name).join(),
       ]),
     expected: (runs) =>
-      Array(runs).fill(['The cart is empty at night', 'Add a tea first', 'closed', 1, 'Spring', 'bug,urgent']),
+      Array(runs).fill([
+        'The cart is empty at night',
+        'Add a tea first',
+        'closed',
+        1,
+        'Spring',
+        'bug,urgent',
+      ]),
   });
 });
 
-test('Gitea: a repository is made, and a file written in the code editor', async ({ studio, folder }) => {
+test('Gitea: a repository is made, and a file written in the code editor', async ({
+  studio,
+  folder,
+}) => {
   await using gitea = await startGitea(folder);
   const { project, me } = await signedIn(studio, gitea, '/');
   const repository = 'repos/tester/kettle';
@@ -75,7 +88,7 @@ test('Gitea: a repository is made, and a file written in the code editor', async
   await me.type('css: "#repo_name"', 'kettle');
   await me.type('css: "#description"', 'Boils water');
   await me.click('css: ".dropdown:has(> [name=issue_labels])"');
-  await me.click('css: ".item[data-value=Default]"');
+  await me.click('{ role: option, text: Advanced }');
   await me.type('css: ".dropdown:has(> [name=license])"', 'MIT');
   await me.click('css: ".item[data-value=MIT]"');
   await me.click('{ role: button, label: Create Repository }');
@@ -92,12 +105,18 @@ test('Gitea: a repository is made, and a file written in the code editor', async
     reset: () => gitea.api(repository, undefined, 'DELETE'),
     outcome: async () => [
       (await gitea.api(repository)).description,
-      (await gitea.api(`${repository}/labels`)).length,
+      (await gitea.api(`${repository}/labels`)).some(({ name }) => name === 'Kind/Bug'),
       (await fileIn(gitea, repository, 'LICENSE')).split('\n')[0],
       await fileIn(gitea, repository, 'README.md'),
       (await gitea.api(`${repository}/commits`))[0]?.commit.message.trim(),
     ],
-    expected: () => ['Boils water', 7, 'MIT License', '# Kettle\n\nFill it (to the mark).', 'Say how to fill it'],
+    expected: () => [
+      'Boils water',
+      true,
+      'MIT License',
+      '# Kettle\n\nFill it (to the mark).',
+      'Say how to fill it',
+    ],
   });
 });
 
@@ -125,7 +144,10 @@ test('Gitea: a card is dragged across a new board', async ({ studio, folder }) =
   await me.sees('css: "#issue-list a.project"', 2);
   await me.click(tab('projects'));
   await me.click('{ role: link, label: Opening day }');
-  await me.drag('{ css: .issue-card, text: Wash cups }', '{ css: .project-column .cards, index: 2 }');
+  await me.drag(
+    '{ css: .issue-card, text: Wash cups }',
+    '{ css: .project-column .cards, index: 2 }',
+  );
 
   const pageAt = async (path) => (await fetch(new URL(path, gitea.url))).text();
   await expectVerifiedAndRepeatable(studio, project, {
@@ -134,7 +156,9 @@ test('Gitea: a card is dragged across a new board', async ({ studio, folder }) =
     // Boards have no API.
     async outcome() {
       const [path] = /\/tester\/shop\/projects\/\d+/.exec(await pageAt('/tester/shop/projects'));
-      return (await pageAt(path)).match(/Backlog|To Do|In Progress|Done|Order tea|Wash cups/g).filter((name, at, all) => all.indexOf(name) === at);
+      return (await pageAt(path))
+        .match(/Backlog|To Do|In Progress|Done|Order tea|Wash cups/g)
+        .filter((name, at, all) => all.indexOf(name) === at);
     },
     expected: () => ['Backlog', 'Order tea', 'To Do', 'In Progress', 'Wash cups', 'Done'],
   });
@@ -153,7 +177,7 @@ test('Gitea: a new file goes through a pull request', async ({ studio, folder })
   await me.press('ControlOrMeta+A');
   await me.keys('prices');
   await me.click('css: "#commit-button"');
-  await me.click('css: button.show-form');
+  await me.click('{ role: button, label: New Pull Request }');
   await me.type('css: textarea.markdown-text-editor', 'For the spring');
   await me.click('{ role: button, label: Create Pull Request }');
   await me.click('css: .merge-button .dropdown');

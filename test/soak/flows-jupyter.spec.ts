@@ -41,7 +41,9 @@ test('JupyterLab: a notebook is run, saved and renamed', async ({ studio, folder
   await me.press('a');
   await me.keys('nswers\n');
   await me.sees('{ css: .lm-TabBar-tabLabel, text: answers.ipynb }');
-  await me.click('{ css: .jp-Cell .cm-content, index: 0 }');
+  await me.rightClick('{ css: .jp-InputPrompt, index: 1 }');
+  await me.click(item('Clear Cell Output'));
+  await me.sees('{ css: .jp-OutputArea-output, text: "43" }', 0);
   await me.press('ControlOrMeta+S');
   await me.sees('css: .lm-TabBar-tab.jp-mod-dirty', 0);
 
@@ -55,14 +57,17 @@ test('JupyterLab: a notebook is run, saved and renamed', async ({ studio, folder
       ]),
     expected: () => [
       ['code', 'x = 6 * 7\nprint("answer", x)', 'answer 42\n'],
-      ['code', 'x + 1', '43'],
+      ['code', 'x + 1'],
       ['markdown', '# Findings'],
       ['code', ''],
     ],
   });
 });
 
-test('JupyterLab: a terminal is used beside a launcher, in two themes', async ({ studio, folder }) => {
+test('JupyterLab: a terminal is used beside a launcher, in two themes', async ({
+  studio,
+  folder,
+}) => {
   await using lab = await startJupyter(folder);
   const { project, me } = await opened(studio, lab);
   const chooseTheme = async (name) => {
@@ -75,12 +80,12 @@ test('JupyterLab: a terminal is used beside a launcher, in two themes', async ({
 
   await chooseTheme('JupyterLab Dark');
   await me.click(card('Start a new terminal session'));
-  await me.sees('{ css: .lm-TabBar-tabLabel, text: "@" }');
+  await me.sees('css: .xterm-screen');
   await me.type('css: .xterm-screen', 'echo hi-$((40+2)) > sum.txt\n');
   await me.click('css: .lm-DockPanel .lm-TabBar-addButton');
   await me.drag('{ css: .lm-TabBar-tabLabel, text: Launcher }', { x: 1210, y: 380 });
   await me.sees('css: .lm-DockPanel-tabBar', 2);
-  await me.type('css: .xterm-screen', 'tput cols | awk \'{ print $1 < 80 }\' > narrow.txt\n');
+  await me.type('css: .xterm-screen', "tput cols | awk '{ print $1 < 80 }' > narrow.txt\n");
   await chooseTheme('JupyterLab Light');
 
   await expectVerifiedAndRepeatable(studio, project, {
@@ -94,16 +99,20 @@ test('JupyterLab: a terminal is used beside a launcher, in two themes', async ({
   });
 });
 
-test('JupyterLab: a file is written, copied and dragged into a folder', async ({ studio, folder }) => {
+test('JupyterLab: a file is written, copied and dragged into a folder', async ({
+  studio,
+  folder,
+}) => {
   await using lab = await startJupyter(folder);
   const { project, me } = await opened(studio, lab);
 
   await me.click(card('Create a new text file'));
   await me.type('css: .jp-FileEditor .cm-content', 'sencha\nassam');
   await me.press('ControlOrMeta+S');
-  await me.click('css: .jp-Dialog input[type=text], .jp-Dialog input:not([type])');
-  await me.press('ControlOrMeta+A');
-  await me.keys('teas.txt\n');
+  await me.sees('css: ".jp-Dialog input:focus"');
+  await me.press('t');
+  await me.keys('eas');
+  await me.click('{ role: button, label: Rename }');
   await me.rightClick(listed('teas.txt'));
   await me.click(item('Duplicate'));
   await me.sees(listed('teas-Copy1.txt'));

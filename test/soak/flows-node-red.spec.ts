@@ -6,7 +6,8 @@ test.beforeAll(installApps);
 
 const inPalette = (type) => `css: '[data-palette-type="${type}"]'`;
 const node = (label) => `{ css: .red-ui-flow-node-group, text: ${label} }`;
-const port = (side, label) => `{ css: .red-ui-flow-port-${side} .red-ui-flow-port, within: ${node(label)} }`;
+const port = (side, label) =>
+  `{ css: .red-ui-flow-port-${side} .red-ui-flow-port, within: ${node(label)} }`;
 
 async function opened(studio, app) {
   await studio.launch();
@@ -21,7 +22,13 @@ async function opened(studio, app) {
     await me.sees('text: Successfully deployed');
   };
   const wire = (from, to) => me.drag(port('output', from), port('input', to));
-  return { project, me, done, deploy, wire };
+  const search = async (name) => {
+    await me.click('css: "#red-ui-palette-search input"');
+    await me.press('ControlOrMeta+A');
+    await me.keys(name);
+    await me.sees(inPalette('inject'), 0);
+  };
+  return { project, me, done, deploy, wire, search };
 }
 
 /** The deployed nodes, each with the types of those that it is wired to. */
@@ -64,11 +71,11 @@ test('Node-RED: two nodes are wired, set up and deployed', async ({ studio, fold
 
 test('Node-RED: an endpoint is built, with code from the editor', async ({ studio, folder }) => {
   await using app = await startNodeRed(folder);
-  const { project, me, done, deploy, wire } = await opened(studio, app);
+  const { project, me, done, deploy, wire, search } = await opened(studio, app);
 
+  await search('function');
   await me.drag(inPalette('function'), { x: 560, y: 300 });
-  await me.type('css: "#red-ui-palette-search input"', 'http');
-  await me.sees(inPalette('inject'), 0);
+  await search('http');
   await me.drag(inPalette('http response'), { x: 760, y: 400 });
   await me.drag(inPalette('http in'), { x: 380, y: 200 });
   await me.doubleClick('{ css: .red-ui-flow-node-group, index: 2 }');
@@ -91,21 +98,28 @@ test('Node-RED: an endpoint is built, with code from the editor', async ({ studi
   });
 });
 
-test('Node-RED: a new tab is named, and nodes are added and deleted by menu', async ({ studio, folder }) => {
+test('Node-RED: a new tab is named, and nodes are added and deleted by menu', async ({
+  studio,
+  folder,
+}) => {
   await using app = await startNodeRed(folder);
-  const { project, me, done, deploy } = await opened(studio, app);
-  const inMenu = (label) => `{ css: "#red-ui-workspace-context-menu .red-ui-menu-label", text: ${label} }`;
+  const { project, me, done, deploy, search } = await opened(studio, app);
+  const inMenu = (label) =>
+    `{ css: "#red-ui-workspace-context-menu .red-ui-menu-label", text: ${label} }`;
 
-  await me.click('css: "#red-ui-workspace .red-ui-tabs-add a"');
-  await me.doubleClick('{ css: "#red-ui-workspace-tabs a", text: Flow 2 }');
+  await me.click('{ role: link, label: Add flow }');
+  await me.doubleClick('{ css: a.red-ui-tab-label, text: Flow 2 }');
   await me.click('css: "#node-input-name"');
   await me.press('ControlOrMeta+A');
   await me.keys('Kitchen');
   await done();
+  await search('comment');
   await me.drag(inPalette('comment'), { x: 420, y: 160 });
   await me.rightClick({ x: 500, y: 260 });
   await me.hover(inMenu('Insert'));
-  await me.click('{ css: "#red-ui-workspace-context-menu .red-ui-menu-dropdown-submenu li a", index: 0 }');
+  await me.click(
+    '{ css: "#red-ui-workspace-context-menu .red-ui-menu-dropdown-submenu li a", index: 0 }',
+  );
   await me.type('css: "#red-ui-type-search-input"', 'delay');
   await me.sees('{ css: .red-ui-type-search .red-ui-search-result, text: inject }', 0);
   await me.press('Enter');
@@ -122,7 +136,10 @@ test('Node-RED: a new tab is named, and nodes are added and deleted by menu', as
 
   await expectVerifiedAndRepeatable(studio, project, {
     reset: app.reset,
-    outcome: async () => (await deployed(app)).map((one) => one.label ?? `${one.type} ${one.timeout} ${one.timeoutUnits}`),
+    outcome: async () =>
+      (await deployed(app)).map(
+        (one) => one.label ?? `${one.type} ${one.timeout} ${one.timeoutUnits}`,
+      ),
     expected: () => ['Flow 1', 'Kitchen', 'delay 12 minutes'],
   });
 });

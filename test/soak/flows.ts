@@ -55,7 +55,7 @@ export async function expectVerifiedAndRepeatable(
   const file = await studio.save('Flow');
   const text = await readFile(join(project, file), 'utf8');
   console.log(text);
-  expect(isVerified, shown).toBe(true);
+  expect(isVerified, shown.replace(/\n(?!Recording)/g, ' ¦ ')).toBe(true);
   await expectOutcome();
   await studio.close();
   const [{ steps }] = parse(text);

@@ -1,4 +1,5 @@
 // Compares what steps do in a replay with what they did before.
+import { escapeRegex } from '../../language/element/patterns.ts';
 import { type Effect, placesIn } from './effect.ts';
 import { differingFigures, Likeness, skeletonOf, steady } from './likeness.ts';
 import type { Sent } from './requests.ts';
@@ -49,14 +50,18 @@ export class Comparison {
     const facts = this.#ofFacts(recorded, replayed, lateToo);
     const isAnswer = answersDiffer && mismatches.length === 0;
     const unexplained = this.#withoutData(facts, recorded, replayed, isAnswer);
-    if (scope === 'values') return [...mismatches, ...unexplained.filter(({ fact }) => fact?.kind === 'value')];
+    if (scope === 'values')
+      return [...mismatches, ...unexplained.filter(({ fact }) => fact?.kind === 'value')];
 
     // Other data lays the screen out otherwise.
     const hasOtherData = isAnswer || unexplained.length < facts.length;
     const places = placesIn(replayed.after);
     const order = effect.order
       .filter(([first, second]) => (places.get(first) ?? -1) > (places.get(second) ?? Infinity))
-      .map(([first, second]) => ({ then: `${first} before ${second}`, now: `${second} before ${first}` }));
+      .map(([first, second]) => ({
+        then: `${first} before ${second}`,
+        now: `${second} before ${first}`,
+      }));
     const [missing = []] = (scope === 'shapes' && !hasOtherData ? effect.shapes : [])
       .map((shapes) => missingShapes(shapes, replayed.after.shapes))
       .sort((a, b) => a.length - b.length);
@@ -78,18 +83,28 @@ export class Comparison {
     // Typing sends one for each key, where `fill` sends only the last.
     for (const sent of new Map(effect.requests.map((one) => [one.endpoint, one])).values()) {
       const kin = replayed.requests.filter(({ endpoint }) => endpoint === sent.endpoint);
-      const isSame = (then: string, now: string): boolean =>
-        this.areAlike(then, now, effect.from) ||
-        (skeletonOf(then) === skeletonOf(now) && hasWritten) ||
-        isGiven(then, now, log, replayed.log);
       const apart = (other: Sent): Mismatch | undefined => {
-        const [a, b] = [sent, other].map(({ name, fields }) => [name, ...fields]) as [string[], string[]];
+        // Its own answer may only echo a wrong value.
+        const [recording, replay] = [upTo(sent, log), upTo(other, replayed.log)];
+        const isSame = (then: string, now: string): boolean =>
+          this.areAlike(then, now, effect.from) ||
+          (skeletonOf(then) === skeletonOf(now) && hasWritten) ||
+          isGiven(then, now, recording, replay);
+        const [a, b] = [sent, other].map(({ name, fields }) => [name, ...fields]) as [
+          string[],
+          string[],
+        ];
         const then = a.find((line) => !b.includes(line) && !b.some((one) => isSame(line, one)));
         const now = b.find((line) => !a.includes(line) && !a.some((one) => isSame(one, line)));
-        const tell = ({ name }: Sent, line = name): string => (line === name ? name : `${name} with ${line}`);
+        const tell = ({ name }: Sent, line = name): string =>
+          line === name ? name : `${name} with ${line}`;
         if (then ?? now) return { then: tell(sent, then), now: tell(other, now) };
-        if (sent.status === other.status || sent.status === null || sent.status === 304) return undefined;
-        return { then: `${sent.name} gave ${sent.status}`, now: other.status ? `it gave ${other.status}` : 'no answer' };
+        if (sent.status === other.status || sent.status === null || sent.status === 304)
+          return undefined;
+        return {
+          then: `${sent.name} gave ${sent.status}`,
+          now: other.status ? `it gave ${other.status}` : 'no answer',
+        };
       };
       const twin = kin.findLast((other) => !apart(other));
       const last = kin.at(-1);
@@ -113,19 +128,25 @@ export class Comparison {
     const [shown, known] = [after.facts.keys(), seen].map((all) => Map.groupBy(all, skeletonOf));
     const isShown = (says: string): boolean =>
       after.facts.has(says) ||
-      (shown?.get(skeletonOf(says)) ?? []).some((now) => !seen.has(now) && this.areAlike(says, now, effect.from));
+      (shown?.get(skeletonOf(says)) ?? []).some(
+        (now) => !seen.has(now) && this.areAlike(says, now, effect.from),
+      );
     const wasSeen = (says: string): boolean =>
       seen.has(says) ||
       effect.restless.has(skeletonOf(says)) ||
       (known?.get(skeletonOf(says)) ?? []).some((then) => this.areAlike(then, says, effect.from));
     const counts = ({ isSure }: { isSure: boolean }): boolean => isSure || lateToo;
 
-    const extra = [...after.facts.values()].filter(({ says }) => !before.facts.has(says) && !wasSeen(says));
+    const extra = [...after.facts.values()].filter(
+      ({ says }) => !before.facts.has(says) && !wasSeen(says),
+    );
     const unpaired = new Set(extra);
     const missing = effect.came
       .filter((change) => counts(change) && !isShown(change.says))
       .map((fact): Mismatch => {
-        const other = unpaired.values().find(({ says }) => skeletonOf(says) === skeletonOf(fact.says));
+        const other = unpaired
+          .values()
+          .find(({ says }) => skeletonOf(says) === skeletonOf(fact.says));
         if (other) unpaired.delete(other);
         return { fact, then: fact.says, now: other?.says };
       });
@@ -155,11 +176,16 @@ export class Comparison {
     isAnswer: boolean,
   ): Mismatch[] {
     const wanted = effect.came.filter(({ kind, isSure }) => kind === 'text' && isSure);
-    const missing = mismatches.filter(({ fact, now }) => !now && wanted.some((one) => one === fact));
+    const missing = mismatches.filter(
+      ({ fact, now }) => !now && wanted.some((one) => one === fact),
+    );
     const isAnotherScreen = wanted.length > 0 && missing.length === wanted.length;
     const hasWrites = log.some(({ isWrite }) => isWrite);
     const differedBefore = new Set(
-      replayed.before.facts.keys().filter((says) => !effect.before.has(says)).map(skeletonOf),
+      replayed.before.facts
+        .keys()
+        .filter((says) => !effect.before.has(says))
+        .map(skeletonOf),
     );
     return mismatches.filter(({ fact, then, now }) => {
       if (!fact) return true;
@@ -176,24 +202,48 @@ export class Comparison {
       if (isTyped && then === says) return true;
       if (isAnswer) return false;
       const text = /"(.+)"/.exec(says)?.[1];
-      return !text || !(then ? isOnlyIn(text, log, replayed.log) : isOnlyIn(text, replayed.log, log));
+      return (
+        !text || !(then ? isOnlyIn(text, log, replayed.log) : isOnlyIn(text, replayed.log, log))
+      );
     });
   }
 }
 
 function isOnlyIn(text: string, own: Sent[], other: Sent[]): boolean {
-  const [hasOwn, hasOther] = [own, other].map((log) => log.some(({ answer }) => answer.includes(text)));
+  const [hasOwn, hasOther] = [own, other].map((log) =>
+    log.some(({ answer }) => answer.includes(text)),
+  );
   return hasOwn === true && hasOther === false;
 }
 
 /** Whether the two differ in what the server gave only to the replay, such as a new record's address. */
 function isGiven(then: string, now: string, recording: Sent[], replay: Sent[]): boolean {
   const [, key, value = ''] = /^(\w+ (?:address )?|[^=]*=)(.*)/s.exec(now) ?? [];
-  if (key && then.startsWith(key) && value.length > 2 && isOnlyIn(value, replay, recording)) return true;
+  if (key && then.startsWith(key) && value.length > 2 && isOnlyIn(value, replay, recording))
+    return true;
   return (
     skeletonOf(then) === skeletonOf(now) &&
-    differingFigures(then, now).every(([, figure]) =>
-      [`:${figure}`, `"${figure}"`].some((given) => isOnlyIn(given, replay, recording)),
-    )
+    differingFigures(then, now).every(([old, figure]) => {
+      const [had, known] = [keysOf(old, recording), keysOf(figure, recording)];
+      return (
+        keysOf(figure, replay).intersection(had).difference(known).size > 0 ||
+        [`:${figure}`, `"${figure}"`].some((given) => isOnlyIn(given, replay, recording))
+      );
+    })
   );
+}
+
+/** The names under which the answers give a figure, as in `data-id="4"`, `"id":4` or `notes/4`. */
+function keysOf(figure: string, log: Sent[]): Set<string> {
+  const given = new RegExp(
+    `${escapeRegex(figure)}(?![\\w.])(?<=([a-z_-]{2,40}"?[=:/] ?"?)${escapeRegex(figure)})`,
+    'gi',
+  );
+  return new Set(
+    log.flatMap(({ answer }) => [...answer.matchAll(given)].map(([, key = '']) => key)),
+  );
+}
+
+function upTo({ at }: Sent, log: Sent[]): Sent[] {
+  return log.filter((one) => one.at < at);
 }

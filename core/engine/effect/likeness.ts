@@ -25,6 +25,11 @@ export function steady(text: string, variables: Iterable<string> = []): string {
     .replace(/(\d{4}-\d\d-\d\d)T/g, '$1 ');
 }
 
+/** Whether it quotes how long ago something was. "Buy now" does not. */
+export function tellsAge(text: string): boolean {
+  return [...text.matchAll(AGO)].some(([age]) => !/^now$/i.test(age) || text.includes('"now"'));
+}
+
 export function tellsTime(text: string): boolean {
   return steady(text) !== text || /a moment|\d:\d\d/.test(text);
 }

@@ -1,4 +1,5 @@
 import type { Driver } from '../../engine/driver.ts';
+import { tellsAge } from '../../engine/effect/likeness.ts';
 import type { Conceal } from '../../language/element/describe.ts';
 import type { UiElement } from '../../language/element/element.ts';
 import { resolveOne } from '../../language/element/match.ts';
@@ -15,6 +16,20 @@ export interface Located {
   tree: ElementTree;
   element: UiElement;
   selectors: RankedSelector[];
+}
+
+/** A number in an attribute is mostly a record's key, which the next run's record will not have. */
+function isKeyed({ selector }: RankedSelector): boolean {
+  return /\[data-[\w-]+="\d+"\]/.test(selector.css ?? '');
+}
+
+/** Even a position outlasts "2 seconds ago". */
+function steadiestFirst(ranked: RankedSelector[]): RankedSelector[] {
+  const doubtOf = (one: RankedSelector): number => {
+    if (tellsAge(JSON.stringify(one.selector))) return 3;
+    return one.grade === 'fragile' ? 2 : Number(isKeyed(one));
+  };
+  return ranked.toSorted((a, b) => doubtOf(a) - doubtOf(b));
 }
 
 /** Names the elements of a live app. */
@@ -41,16 +56,19 @@ export class Locator {
     options?: RankOptions,
   ): Promise<RankedSelector[]> {
     const settings = { ...options, conceal: this.#conceal };
-    const ranked = rankSelectors(tree, element, settings);
+    const ranked = steadiestFirst(rankSelectors(tree, element, settings));
     const sound = await this.#withoutAmbiguous(ranked, element);
-    if (sound[0] === ranked[0] || (sound[0] && sound[0].grade !== 'fragile')) return sound;
+    const [best] = sound;
+    const isGood = best === ranked[0] || (best && best.grade !== 'fragile');
+    if (isGood && !(best && isKeyed(best))) return sound;
 
     // With its look-alikes in the tree, the ranking can tell it from them by what stands near it.
     const css = cssOf(ranked.map(({ selector }) => selector));
     const wider = new ElementTree(await this.#app.snapshot({ css, refs: [element.ref] }));
     const same = wider.get(element.ref);
     const again =
-      same && (await this.#withoutAmbiguous(rankSelectors(wider, same, settings), same));
+      same &&
+      (await this.#withoutAmbiguous(steadiestFirst(rankSelectors(wider, same, settings)), same));
     return again?.length ? again : sound;
   }
 

@@ -288,9 +288,9 @@ export class Recorder {
     ]);
     const isOnText = pointed?.cursor === 'text' && input.button !== 'right' && !app.device;
     const isCaretMove = this.#keys.takesClickOn(ref) && input.button !== 'right';
+    const staysInEditor = isOnText && (await this.#keys.staysInEditor(ref));
     const endsEdit =
-      !isCaretMove &&
-      (isOnText && this.#keys.isInEditor ? this.#keys.endEdit() : await this.#keys.finish());
+      !isCaretMove && (staysInEditor ? this.#keys.endEdit() : await this.#keys.finish());
     this.#onText = isOnText ? { from: steps.count, clicks: input.clicks ?? 1 } : undefined;
     await (isCaretMove ? app.pointer([input]) : this.#pointer.down(input, ref, endsEdit));
   }

@@ -19,6 +19,9 @@ const WIDGETS = [
   'a, button, input, select, textarea, summary',
   ...WIDGET_ROLES.map((role) => `[role=${role}]`),
 ].join();
+/** It shows nothing but the face that opens it. */
+const CLOSED_MENU = ':is([role=menu], [role=combobox])[aria-expanded=false]';
+const ROWS = 'li, [role=listitem], [role=treeitem]';
 /** How much larger than a bare node its listed ancestor may be, and still be the same thing. */
 const SAME_THING_RATIO = 4;
 const ICON_AREA = 64 * 64;
@@ -55,11 +58,16 @@ function textInSight(stack: Element[]): Element | undefined {
 function meantBy(top: Element, listed: (node: Element) => boolean): Element {
   const lineage = lineageOf(top);
   for (const node of lineage) {
+    if (node.matches(CLOSED_MENU) && listed(node) && areaOf(node) < ICON_AREA * 4) return node;
+    if (node.matches(`:is(${CLOSED_MENU}) a:not([href], [role])`)) continue;
     if (node instanceof HTMLLabelElement && node.control) {
       return listed(node.control) ? node.control : node;
     }
     if (listed(node) && (node.matches(WIDGETS) || isEditableRegion(node))) return node;
   }
+  const card = cardAround(top);
+  const caption = card && wordsOf(card, listed);
+  if (caption) return caption;
   if (listed(top)) return top;
   const face = lineage
     .slice(0, FACE_DEPTH)
@@ -77,7 +85,28 @@ function meantBy(top: Element, listed: (node: Element) => boolean): Element {
   // The padding of a clickable box means the same as the words in its middle.
   const [middle] = nodesAt(centreOf(frameOf(bare)));
   const isWording = middle && listed(middle) && bare.contains(middle) && !middle.closest(WIDGETS);
-  return isWording && getComputedStyle(bare).cursor === 'pointer' ? middle : bare;
+  if (isWording && getComputedStyle(bare).cursor === 'pointer') return middle;
+  // So does the rest of a line that a name does not fill, unless a press there sets a caret.
+  const words = holder?.matches(ROWS) && cursorOver(bare) !== 'text' && wordsOf(bare, listed);
+  return words && frameOf(bare)[3] <= frameOf(words)[3] * 2 ? words : bare;
+}
+
+/** The one element that holds all of a box's text. */
+function wordsOf(box: Element, listed: (node: Element) => boolean): Element | undefined {
+  const text = box.textContent.trim();
+  const words = [...box.querySelectorAll('*')].findLast((node) => node.textContent.trim() === text);
+  return text && words && listed(words) && !words.closest(WIDGETS) ? words : undefined;
+}
+
+/** A large picture on a small box that takes the focus only shows what the box is for. */
+function cardAround(top: Element): Element | undefined {
+  const picture = top.closest('svg, img');
+  const card = picture?.parentElement?.closest('[tabindex="0"]');
+  if (!picture || !card || getComputedStyle(card).cursor !== 'pointer') return undefined;
+  const area = areaOf(picture);
+  const isCard =
+    area > ICON_AREA / 4 && area <= ICON_AREA && areaOf(card) <= area * SAME_THING_RATIO * 2;
+  return isCard && card.querySelectorAll('svg, img').length === 1 ? card : undefined;
 }
 
 export interface Pointed {

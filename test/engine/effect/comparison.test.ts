@@ -16,7 +16,7 @@ function scene(texts, { vars = {}, shapes = [], url = APP } = {}) {
   return sceneOf({ ...treeOf(nodes).snapshot, shapes, url }, session);
 }
 
-const sent = (exchanges = []) =>
+const sent = (exchanges = [], startedAt = 1) =>
   sentIn(
     exchanges.map(([line, requestBody = null, responseBody = '', status = 200]) => {
       const [method, place] = line.split(' ');
@@ -28,7 +28,7 @@ const sent = (exchanges = []) =>
         requestBody,
         responseBody,
         status,
-        startedAt: 0,
+        startedAt,
       };
     }),
     APP,
@@ -46,14 +46,11 @@ function mismatches(
   const recorded = {
     effect,
     later: [],
-    log: sent([...(more.earlier ?? []), ...(more.sent ?? [])]),
+    log: [...sent(more.earlier, 0), ...sent(more.sent)],
     scope,
     typed: more.typed ?? [],
   };
-  const [requests, log] = [
-    sent(other.sent),
-    sent([...(other.earlier ?? []), ...(other.sent ?? [])]),
-  ];
+  const [requests, log] = [sent(other.sent), [...sent(other.earlier, 0), ...sent(other.sent)]];
   const replayed = { before: scene(replayBefore), after: scene(replayAfter, other), requests, log };
   return new Comparison()
     .mismatches(recorded, replayed)
@@ -133,6 +130,25 @@ describe('what a step sends', () => {
     const run = (token, id) =>
       saving(`_csrf=${token}&text=Tea`, `{"id":${id}}`, 200, ['Saved', `Note #${id}`]);
     expect(mismatches(run('abcdefgh', 7), run('ijklmnop', 8))).toEqual([]);
+  });
+
+  test('a small id that a page gave in the same place does not', () => {
+    const choosing = (id) => [
+      [],
+      ['Saved'],
+      {
+        earlier: [['GET /notes', null, `<input data-note="${id}" tabindex="4" size="2">`]],
+        sent: [['POST /pins', `note=${id}`]],
+      },
+    ];
+    expect(mismatches(choosing(2), choosing(4))).toEqual([]);
+  });
+
+  test('another amount differs, though the answer repeats it', () => {
+    const order = (cups) => saving(`{"cups":${cups}}`, `{"cups":${cups}}`);
+    expect(mismatches(order(3), order(4))).toEqual([
+      'POST /notes with cups=3 | POST /notes with cups=4',
+    ]);
   });
 
   test('the same request with another outcome differs', () => {

@@ -30,12 +30,15 @@ const REVEAL_GAP = 32;
 /** What appears this soon after a response came from the response. */
 const RESPONSE_ECHO_MS = 100;
 const REVEALS_KEPT = 20;
+const ROW_DEPTH = 4;
 /** A pointer that stays this long is not on its way to somewhere else. */
 const REST_MS = 500;
 
 interface Hover {
   /** As it was before the pointer came. */
   hovered: UiElement | undefined;
+  /** The nodes of the line that it is on, innermost first. A submenu opens beside the whole line. */
+  row: UiElement[];
   outline: Map<string, Frame>;
   since: number;
   point: Point;
@@ -62,6 +65,12 @@ interface Scrolled {
   by: Point;
   /** Where the wheel was first turned. */
   on: PointerTarget | undefined;
+}
+
+function touches(elements: UiElement[], frames: Map<string, Frame>): boolean {
+  return frames
+    .values()
+    .some((shown) => elements.some(({ frame }) => gapBetween(frame, shown) <= REVEAL_GAP));
 }
 
 /** Follows the hovers and scrolls on the way to the next target, to keep only those it needed. */
@@ -116,7 +125,7 @@ export class Approach {
   async move(input: PointerInput): Promise<void> {
     if (this.#app.device) return;
     const { point } = input;
-    const node = (await this.#app.pointedAt(point))?.ref;
+    const { ref: node, around = [] } = (await this.#app.pointedAt(point)) ?? {};
     const from = this.#point;
     this.#point = point;
     if (node === this.#node && isDeepStrictEqual(from, point)) return;
@@ -129,7 +138,11 @@ export class Approach {
     this.#node = node;
     const since = performance.now();
     const [ref] = await this.#app.pick(point);
-    const { outline: before, element: hovered } = await this.#look(ref);
+    const {
+      outline: before,
+      element: hovered,
+      row,
+    } = await this.#look(ref, around.slice(0, ROW_DEPTH));
     // A menu that waits a moment before it opens shows up while the pointer rests.
     if (this.#resting && !hasRested) await this.#noteReveal(this.#resting, before);
     const earlier = this.#resting;
@@ -141,7 +154,9 @@ export class Approach {
       this.renamedByHover.add(hovered.ref);
     // The pointer may only have gone from one part of a menu's item to another.
     const hover =
-      earlier && earlier.hovered?.ref === ref ? { ...earlier, point } : { hovered, since, point };
+      earlier && earlier.hovered?.ref === ref
+        ? { ...earlier, point }
+        : { hovered, row, since, point };
     await this.#noteReveal({ ...hover, outline: before }, outline);
     this.#resting = { ...hover, outline };
   }
@@ -201,18 +216,22 @@ export class Approach {
 
   async #look(
     ref: string | undefined,
-  ): Promise<{ outline: Map<string, Frame>; element?: UiElement }> {
+    around: string[] = [],
+  ): Promise<{ outline: Map<string, Frame>; element?: UiElement; row: UiElement[] }> {
     const { elements } = await this.#app.snapshot({
       only: [],
       outline: true,
-      refs: ref ? [ref] : [],
+      refs: ref ? [ref, ...around] : [],
     });
     const listed = elements.filter(({ unlisted }) => !unlisted);
     const element =
       ref === undefined
         ? undefined
         : (elements.find((one) => one.ref === ref) ?? blankElement(ref, null));
-    return { outline: new Map(listed.map((one) => [one.ref, one.frame])), element };
+    const row = around
+      .flatMap((node) => elements.find((one) => one.ref === node) ?? [])
+      .filter(({ frame }) => frame[3] <= (element?.frame[3] ?? 0) * 2);
+    return { outline: new Map(listed.map((one) => [one.ref, one.frame])), element, row };
   }
 
   /** Whether the pointer has rested since its last move. */
@@ -229,7 +248,7 @@ export class Approach {
   }
 
   async #noteReveal(
-    { hovered, outline, since, point }: Hover,
+    { hovered, row, outline, since, point }: Hover,
     now: Map<string, Frame>,
   ): Promise<void> {
     const frames = new Map(now.entries().filter(([ref]) => !outline.has(ref)));
@@ -238,15 +257,15 @@ export class Approach {
     const isAnswer = this.#responses.some(
       ({ sent, answered }) => sent < since && answered > since - RESPONSE_ECHO_MS,
     );
-    if (isAnswer && !hovered.role?.startsWith('menuitem')) return;
-    if (
-      !frames.values().some((frame) => gapBetween(hovered.frame, frame) <= REVEAL_GAP) &&
-      hovered.traits.length > 0
-    )
-      return;
+    const opensMenu = [hovered, ...row].some(
+      ({ role, attributes }) =>
+        role?.startsWith('menuitem') === true || 'aria-haspopup' in attributes,
+    );
+    if (isAnswer && !opensMenu) return;
+    if (!touches([hovered, ...row], frames) && hovered.traits.length > 0) return;
     for (const ref of frames.keys()) this.revealed.add(ref);
     const snapshot = await this.#app.snapshot({ refs: [hovered.ref] });
-    const reveal = { hovered, since, point, frames, snapshot, isRestedOn: false };
+    const reveal = { hovered, row, since, point, frames, snapshot, isRestedOn: false };
     this.#reveals = [...this.#reveals.slice(-REVEALS_KEPT), reveal];
   }
 
@@ -303,9 +322,9 @@ export class Approach {
   }
 
   /** Things also appear by themselves while the pointer happens to move. */
-  async #couldHaveRevealed({ ref, frame }: UiElement, { frames }: Reveal): Promise<boolean> {
-    if (!frames.values().some((revealed) => gapBetween(frame, revealed) <= REVEAL_GAP))
-      return false;
+  async #couldHaveRevealed(hovered: UiElement, { frames, row }: Reveal): Promise<boolean> {
+    if (!touches([hovered, ...row], frames)) return false;
+    const { ref, frame } = hovered;
     const reach = await this.#app.reach(ref, { purpose: 'look' });
     const [x, y, width, height] = frame;
     const around: Frame = [

@@ -70,8 +70,10 @@ export class KeyRecorder {
     return this.leave();
   }
 
-  get isInEditor(): boolean {
-    return this.#run !== undefined;
+  /** Whether a press on that text is one on the editor that has the caret. Its lines are no field. */
+  async staysInEditor(ref: string | undefined): Promise<boolean> {
+    if (!this.#run || ref === undefined) return false;
+    return ref === this.#run.ref || !(await this.#read(ref))?.accepts;
   }
 
   /** After a press on text, which may have selected some. `from` is how many steps there were before it. */

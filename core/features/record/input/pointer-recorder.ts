@@ -4,8 +4,13 @@ import { hasChanged } from '../../../engine/effect/effect.ts';
 import type { Scene } from '../../../engine/effect/scene.ts';
 import { reshapedBetween } from '../../../engine/effect/shapes.ts';
 import type { PointerInput } from '../../../engine/user-input.ts';
-import { isEnabled, type Point, takesText, type UiElement } from '../../../language/element/element.ts';
-import { fingerSlop, holdsPoint } from '../../../language/element/geometry.ts';
+import {
+  isEnabled,
+  type Point,
+  takesText,
+  type UiElement,
+} from '../../../language/element/element.ts';
+import { fingerSlop, gapBetween, holdsPoint } from '../../../language/element/geometry.ts';
 import { REST_SECONDS } from '../../../language/steps/actions/drag-to.ts';
 import { readElement } from '../../../language/steps/app.ts';
 import type { PointerTarget } from '../../../language/steps/schema/selector-schema.ts';
@@ -24,6 +29,8 @@ const LONG_PRESS_MS = 600;
 const CLICKED_ROLES = ['button', 'link', 'checkbox', 'radio', 'switch', 'tab', 'menuitem'];
 /** What happens later than this after a press is not put down to it. */
 const EFFECT_MS = 1500;
+/** What a field opens lies beside it or over it. What comes further away is the last field's work. */
+const POPUP_GAP = 48;
 const NODES_ASKED = 4;
 /** A framework's root listens to every event, for all that is below it. */
 const MOST_OWN_LISTENERS = 40;
@@ -180,7 +187,8 @@ export class PointerRecorder {
     const hasDrawn = async (): Promise<boolean> => {
       const { shapes = [] } = await app.snapshot({ detail: true });
       const changed = reshapedBetween(before?.shapes ?? [], shapes);
-      const strokes = (all: typeof shapes): number => all.filter(({ measures }) => measures.length > 4).length;
+      const strokes = (all: typeof shapes): number =>
+        all.filter(({ measures }) => measures.length > 4).length;
       return changed.some(({ ink }) => ink) || strokes(shapes) > strokes(before?.shapes ?? []);
     };
     const isCurved = bendsIn(path, STRAIGHT).length > 0 && !holdsRichText(element);
@@ -202,10 +210,23 @@ export class PointerRecorder {
     // A replay would wait for a disabled control, where this click does nothing.
     if (!subject || !isEnabled(subject.element)) return undefined;
     const held = modifiers.length > 0 && { modifiers };
-    const exact = { ...subject.selector, at: offsetIn({ ...subject.element, detail: undefined }, point), ...held };
+    const exact = {
+      ...subject.selector,
+      at: offsetIn({ ...subject.element, detail: undefined }, point),
+      ...held,
+    };
     const isPlaced = await placeMatters(subject, pointed, this.#context);
     const target = isPlaced ? exact : { ...subject.selector, ...held };
-    return { subject, pointed, before: journal.before, path: [point], time, target, exact, endsEdit };
+    return {
+      subject,
+      pointed,
+      before: journal.before,
+      path: [point],
+      time,
+      target,
+      exact,
+      endsEdit,
+    };
   }
 
   async #recordTap(press: Press): Promise<void> {
@@ -217,7 +238,9 @@ export class PointerRecorder {
     // What a tap on a device's field adds is the keyboard.
     const hasAdded = async (): Promise<boolean> =>
       !app.device &&
-      (await app.snapshot({ refs: [element.ref] })).elements.some(({ ref }) => !tree.get(ref));
+      (await app.snapshot({ refs: [element.ref] })).elements.some(
+        ({ ref, frame }) => !tree.get(ref) && gapBetween(frame, element.frame) <= POPUP_GAP,
+      );
     if (isField && !(await hasAdded()))
       return subject.write({ tap: target }, { tag: focusingTap(element.ref), forms });
     this.#firstTap = isField ? undefined : press;
@@ -246,7 +269,8 @@ export class PointerRecorder {
     const nodes = (pointed.around ?? []).slice(0, NODES_ASKED);
     return (await Promise.all(nodes.map((ref) => app.listenersOf(ref)))).some(
       (types) =>
-        types.length < MOST_OWN_LISTENERS && types.some((type) => /click|(mouse|pointer)(down|up)/.test(type)),
+        types.length < MOST_OWN_LISTENERS &&
+        types.some((type) => /click|(mouse|pointer)(down|up)/.test(type)),
     );
   }
 }
