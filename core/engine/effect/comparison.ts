@@ -1,4 +1,5 @@
 // Compares what steps do in a replay with what they did before.
+import { escapeRegex } from '../../language/element/patterns.ts';
 import { type Effect, placesIn } from './effect.ts';
 import { differingFigures, Likeness, skeletonOf, steady } from './likeness.ts';
 import type { Sent } from './requests.ts';
@@ -82,11 +83,13 @@ export class Comparison {
     // Typing sends one for each key, where `fill` sends only the last.
     for (const sent of new Map(effect.requests.map((one) => [one.endpoint, one])).values()) {
       const kin = replayed.requests.filter(({ endpoint }) => endpoint === sent.endpoint);
-      const isSame = (then: string, now: string): boolean =>
-        this.areAlike(then, now, effect.from) ||
-        (skeletonOf(then) === skeletonOf(now) && hasWritten) ||
-        isGiven(then, now, log, replayed.log);
       const apart = (other: Sent): Mismatch | undefined => {
+        // Its own answer may only echo a wrong value.
+        const [recording, replay] = [upTo(sent, log), upTo(other, replayed.log)];
+        const isSame = (then: string, now: string): boolean =>
+          this.areAlike(then, now, effect.from) ||
+          (skeletonOf(then) === skeletonOf(now) && hasWritten) ||
+          isGiven(then, now, recording, replay);
         const [a, b] = [sent, other].map(({ name, fields }) => [name, ...fields]) as [
           string[],
           string[],
@@ -232,8 +235,27 @@ function isGiven(then: string, now: string, recording: Sent[], replay: Sent[]): 
     return true;
   return (
     skeletonOf(then) === skeletonOf(now) &&
-    differingFigures(then, now).every(([, figure]) =>
-      [`:${figure}`, `"${figure}"`].some((given) => isOnlyIn(given, replay, recording)),
-    )
+    differingFigures(then, now).every(([old, figure]) => {
+      const [had, known] = [keysOf(old, recording), keysOf(figure, recording)];
+      return (
+        keysOf(figure, replay).intersection(had).difference(known).size > 0 ||
+        [`:${figure}`, `"${figure}"`].some((given) => isOnlyIn(given, replay, recording))
+      );
+    })
   );
+}
+
+/** The names under which the answers give a figure, as in `data-id="4"`, `"id":4` or `notes/4`. */
+function keysOf(figure: string, log: Sent[]): Set<string> {
+  const given = new RegExp(
+    `${escapeRegex(figure)}(?![\\w.])(?<=([a-z_-]{2,40}"?[=:/] ?"?)${escapeRegex(figure)})`,
+    'gi',
+  );
+  return new Set(
+    log.flatMap(({ answer }) => [...answer.matchAll(given)].map(([, key = '']) => key)),
+  );
+}
+
+function upTo({ at }: Sent, log: Sent[]): Sent[] {
+  return log.filter((one) => one.at < at);
 }

@@ -10,7 +10,7 @@ import {
   takesText,
   type UiElement,
 } from '../../../language/element/element.ts';
-import { fingerSlop, holdsPoint } from '../../../language/element/geometry.ts';
+import { fingerSlop, gapBetween, holdsPoint } from '../../../language/element/geometry.ts';
 import { REST_SECONDS } from '../../../language/steps/actions/drag-to.ts';
 import { readElement } from '../../../language/steps/app.ts';
 import type { PointerTarget } from '../../../language/steps/schema/selector-schema.ts';
@@ -29,6 +29,8 @@ const LONG_PRESS_MS = 600;
 const CLICKED_ROLES = ['button', 'link', 'checkbox', 'radio', 'switch', 'tab', 'menuitem'];
 /** What happens later than this after a press is not put down to it. */
 const EFFECT_MS = 1500;
+/** What a field opens lies beside it or over it. What comes further away is the last field's work. */
+const POPUP_GAP = 48;
 const NODES_ASKED = 4;
 /** A framework's root listens to every event, for all that is below it. */
 const MOST_OWN_LISTENERS = 40;
@@ -236,7 +238,9 @@ export class PointerRecorder {
     // What a tap on a device's field adds is the keyboard.
     const hasAdded = async (): Promise<boolean> =>
       !app.device &&
-      (await app.snapshot({ refs: [element.ref] })).elements.some(({ ref }) => !tree.get(ref));
+      (await app.snapshot({ refs: [element.ref] })).elements.some(
+        ({ ref, frame }) => !tree.get(ref) && gapBetween(frame, element.frame) <= POPUP_GAP,
+      );
     if (isField && !(await hasAdded()))
       return subject.write({ tap: target }, { tag: focusingTap(element.ref), forms });
     this.#firstTap = isField ? undefined : press;
