@@ -67,6 +67,7 @@ export class Journal {
   #reading = new AbortController();
   #began = 0;
   #answeredAt = 0;
+  #tabsChangedAt = 0;
   #finished = 0;
 
   constructor(session: Session, sources: JournalSources) {
@@ -152,6 +153,11 @@ export class Journal {
     if (snapshot) this.#add(sceneOf(snapshot, this.#session), false);
   }
 
+  /** The mirror follows a new tab by itself, which a replay does only at a step. */
+  noteTabs(): void {
+    this.#tabsChangedAt = Date.now();
+  }
+
   noteAnswer(): void {
     this.#answeredAt = Date.now();
   }
@@ -211,6 +217,7 @@ export class Journal {
 
   #add(scene: Scene, isQuiet: boolean): void {
     const entry = this.#open;
+    if (entry?.watch && this.#tabsChangedAt >= entry.began) entry.watch.isClosed = true;
     if (!entry?.watch || entry.watch.isClosed) return;
     const { readings, hasMoved } = entry.watch;
     const { readsAhead, hovered, picture } = this.#sources;

@@ -96,6 +96,7 @@ export class Recorder {
       if (event.type === 'dialog')
         this.#lastDialog = { at: performance.now(), message: event.dialog.message };
       if (event.type === 'downloaded') suggestions.noteDownload(event.name);
+      if (event.type === 'tabOpened' || event.type === 'tabClosed') journal.noteTabs();
       if (event.type === 'requestSent') this.#pointer.writeUnnoticed(REQUEST_FOLLOWS_MS);
       if (event.type !== 'request') return;
       journal.noteAnswer();
