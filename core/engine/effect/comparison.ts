@@ -213,9 +213,7 @@ export class Comparison {
 function shapesThatTell({ effect, scope }: Recorded): Reshaped[][] {
   const { shapes, came, went, requests } = effect;
   if (scope === 'shapes') return shapes;
-  const isAllThereIs =
-    requests.length === 0 &&
-    ![...came, ...went].some(({ isSure, kind }) => isSure && kind !== 'state');
+  const isAllThereIs = requests.length === 0 && ![...came, ...went].some(({ isSure }) => isSure);
   const telling = shapes.map((all) => all.filter(({ ink }) => isAllThereIs || ink));
   const [earlier, last] = telling.slice(-2);
   return !last || (earlier && areAtRest(earlier, last)) ? telling : [];
