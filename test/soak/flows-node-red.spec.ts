@@ -123,6 +123,9 @@ test('Node-RED: a new tab is named, and nodes are added and deleted by menu', as
   await me.type('css: "#red-ui-type-search-input"', 'delay');
   await me.sees('{ css: .red-ui-type-search .red-ui-search-result, text: inject }', 0);
   await me.press('Enter');
+  await me.sees(node('delay'));
+  // The new node has begun a wire.
+  await me.press('Escape');
   await me.doubleClick(node('delay'));
   await me.click('css: "#node-input-timeout"');
   await me.press('ControlOrMeta+A');

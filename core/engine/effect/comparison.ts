@@ -3,7 +3,7 @@ import { escapeRegex } from '../../language/element/patterns.ts';
 import { type Effect, placesIn } from './effect.ts';
 import { differingFigures, Likeness, skeletonOf, steady } from './likeness.ts';
 import type { Sent } from './requests.ts';
-import { type Fact, isRepeat, type Scene } from './scene.ts';
+import { type Fact, isRepeat, passagesIn, type Scene } from './scene.ts';
 import { missingShapes } from './shapes.ts';
 
 /** One way in which the runs part. Its sentences say what each showed or sent, if anything. */
@@ -38,6 +38,8 @@ export interface Recorded {
 /** It lasts for one replay, as it learns which new ids stand for which old ones. */
 export class Comparison {
   readonly #likeness = new Likeness();
+  /** Passages whose words the page picks by itself, such as a tip of the day. */
+  readonly #shuffled = new Set<string | undefined>();
 
   areAlike(then: string, now: string, since: number): boolean {
     return this.#likeness.areAlike(then, now, (Date.now() - since) / 60_000);
@@ -49,7 +51,9 @@ export class Comparison {
     const { mismatches, answersDiffer } = this.#ofRequests(recorded, replayed);
     const facts = this.#ofFacts(recorded, replayed, lateToo);
     const isAnswer = answersDiffer && mismatches.length === 0;
-    const unexplained = this.#withoutData(facts, recorded, replayed, isAnswer);
+    this.#learnShuffled(recorded, replayed);
+    const own = facts.filter(({ fact }) => !this.#shuffled.has(fact?.passage));
+    const unexplained = this.#withoutData(own, recorded, replayed, isAnswer, lateToo);
     if (scope === 'values')
       return [...mismatches, ...unexplained.filter(({ fact }) => fact?.kind === 'value')];
 
@@ -72,6 +76,25 @@ export class Comparison {
         : { then: `${part} moved or changed its size`, now: 'it has another place or size' };
     });
     return [...mismatches, ...unexplained, ...(isAnswer ? [] : order), ...shapes];
+  }
+
+  /** Such a passage had other words already before the step, and no other data is the reason. */
+  #learnShuffled({ effect, log }: Recorded, replayed: Replayed): void {
+    const [before, after] = [replayed.before, replayed.after].map(passagesIn);
+    for (const [passage, then] of effect.passages) {
+      const isUntouched = then.every(({ says }) => effect.kept.has(says));
+      const now = before?.get(passage) ?? (isUntouched ? after?.get(passage) : undefined);
+      const [first, other] = [then[0], now?.[0]];
+      if (!first || !other || first.isNotice || this.#shuffled.has(passage)) continue;
+      const isOther = !replayed.before.facts.has(first.says) && !effect.before.has(other.says);
+      if (
+        isOther &&
+        skeletonOf(first.says) !== skeletonOf(other.says) &&
+        !isData(first, log, replayed.log) &&
+        !isData(other, replayed.log, log)
+      )
+        this.#shuffled.add(passage);
+    }
   }
 
   #ofRequests(
@@ -174,6 +197,7 @@ export class Comparison {
     { effect, log, typed }: Recorded,
     replayed: Replayed,
     isAnswer: boolean,
+    lateToo: boolean,
   ): Mismatch[] {
     const wanted = effect.came.filter(({ kind, isSure }) => kind === 'text' && isSure);
     const missing = mismatches.filter(
@@ -200,13 +224,16 @@ export class Comparison {
       if (kind === 'address' || isNotice || isAnotherScreen) return true;
       if (hasWrites && isRepeat(says) && kind !== 'value') return false;
       if (isTyped && then === says) return true;
-      if (isAnswer) return false;
-      const text = /"(.+)"/.exec(says)?.[1];
-      return (
-        !text || !(then ? isOnlyIn(text, log, replayed.log) : isOnlyIn(text, replayed.log, log))
-      );
+      // What the person saw come after the answer is still worth waiting for.
+      if (isAnswer && !(lateToo && then === says && kind === 'text')) return false;
+      return then ? !isData(fact, log, replayed.log) : !isData(fact, replayed.log, log);
     });
   }
+}
+
+function isData({ says }: Fact, own: Sent[], other: Sent[]): boolean {
+  const text = /"(.+)"/.exec(says)?.[1];
+  return text !== undefined && isOnlyIn(text, own, other);
 }
 
 function isOnlyIn(text: string, own: Sent[], other: Sent[]): boolean {

@@ -1,7 +1,7 @@
 // What a step changed, from the screen before it and the readings after it.
 import { skeletonOf } from './likeness.ts';
 import type { Sent } from './requests.ts';
-import type { Fact, Scene } from './scene.ts';
+import { type Fact, passagesIn, type Scene } from './scene.ts';
 import { type Reshaped, reshapedBetween } from './shapes.ts';
 
 /** What comes later than this, once the app was quiet, may have come by itself. */
@@ -31,6 +31,7 @@ export interface Effect {
   came: Change[];
   went: Change[];
   before: Set<string>;
+  passages: Map<string | undefined, Fact[]>;
   /** What was there at any moment, and what was there at all of them. */
   seen: Set<string>;
   kept: Set<string>;
@@ -80,6 +81,7 @@ export function effectOf(before: Scene, from: number, readings: Reading[]): Effe
       false,
     ),
     before: had,
+    passages: passagesIn(before),
     seen: new Set([before, ...scenes].flatMap(({ facts }) => [...facts.keys()])),
     kept: new Set(had.values().filter((says) => scenes.every(({ facts }) => facts.has(says)))),
     restless,

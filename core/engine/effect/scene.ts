@@ -24,6 +24,8 @@ export interface Fact {
   kind: 'address' | 'text' | 'value' | 'state';
   ref: string;
   isNotice: boolean;
+  /** Of a text: the markup of the passage that it is in, by which another run knows the same one. */
+  passage?: string;
 }
 
 export interface Scene {
@@ -48,6 +50,7 @@ export function sceneOf(snapshot: Snapshot, { vars, masker }: Session): Scene {
       kind,
       ref: element?.ref ?? '',
       isNotice: element?.detail?.isNotice ?? false,
+      passage: element && kind === 'text' ? passageOf(tree, element) : undefined,
     });
   };
   const address = URL.parse(snapshot.url ?? '');
@@ -80,6 +83,22 @@ export function isRepeat(says: string): boolean {
 export function textOf(tree: ElementTree, element: UiElement): string {
   const isLeaf = tree.childrenOf(element).every(({ unlisted }) => unlisted);
   return collapseSpace(isLeaf ? (element.innerText ?? element.text) : element.text);
+}
+
+function passageOf(tree: ElementTree, element: UiElement): string | undefined {
+  const parent = tree.get(element.parent ?? undefined);
+  if (parent?.text) return passageOf(tree, parent);
+  const { tag, id, class: classes } = element.attributes;
+  const name = id ?? classes?.split(' ')[0];
+  return name && !element.control ? `${tag} ${name}` : undefined;
+}
+
+/** The texts of each passage. */
+export function passagesIn({ facts }: Scene): Map<string | undefined, Fact[]> {
+  return Map.groupBy(
+    facts.values().filter(({ passage }) => passage),
+    ({ passage }) => passage,
+  );
 }
 
 function nameOf(tree: ElementTree, element: UiElement): string {

@@ -50,6 +50,9 @@ export function shapesOf(drawn: Drawn[]): Shape[] {
     const [left, top] = (parent && frames.get(parent)) ?? [];
     if (!parent || left === undefined || top === undefined || moving.has(node)) continue;
     if (x > innerWidth || y > innerHeight || x + width < 0 || y + height < 0) continue;
+    // A run of words is as long as its words, which may be a new id.
+    if (node instanceof HTMLElement && width > 0 && node.clientWidth === 0 && node.textContent)
+      continue;
     const { scrollLeft, scrollTop } = parent.node.matches('html, body')
       ? { scrollLeft: 0, scrollTop: 0 }
       : parent.node;

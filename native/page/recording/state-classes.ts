@@ -1,4 +1,6 @@
 // The classes that come and go, and so cannot name an element. A replay looks before its pointer is there.
+import { lineageOf } from '../dom.ts';
+
 /** What is added this soon after a move is there for the pointer. */
 const HOVER_MS = 200;
 
@@ -8,7 +10,11 @@ let observer: MutationObserver | undefined;
 
 function note(records: MutationRecord[]): void {
   const isHover = performance.now() - movedAt < HOVER_MS;
-  for (const { target, oldValue } of records) {
+  // A script may add a node first, and then give it the classes that name it.
+  const added = new Set(records.flatMap(({ addedNodes }) => [...addedNodes]));
+  for (const { type, target, oldValue } of records) {
+    if (type !== 'attributes' || lineageOf(target as Element).some((node) => added.has(node)))
+      continue;
     const [before, now] = [new Set(oldValue?.split(/\s+/)), new Set((target as Element).classList)];
     for (const name of isHover ? before.symmetricDifference(now) : before.difference(now))
       known.add(name);
@@ -21,6 +27,7 @@ export function watchClasses(): void {
   observer = new MutationObserver(note);
   observer.observe(document, {
     subtree: true,
+    childList: true,
     attributeFilter: ['class'],
     attributeOldValue: true,
   });

@@ -95,6 +95,19 @@ describe('what a step shows', () => {
     ]);
   });
 
+  test('a tip that had other words already before the step is set aside', () => {
+    const tip = (text) => ({ text, attributes: { tag: 'p', class: 'tip' } });
+    const recording = [[tip('Warm the pot')], [tip('Warm the pot'), 'Saved']];
+    expect(mismatches(recording, [[tip('Use soft water')], [tip('Stir twice'), 'Saved']])).toEqual(
+      [],
+    );
+    expect(mismatches(recording, [[], [tip('Stir twice'), 'Saved']])).toEqual([]);
+    expect(mismatches(recording, [[tip('Warm the pot')], [tip('Stir twice'), 'Saved']])).toEqual([
+      ' | "Stir twice"',
+      '"Warm the pot" stayed | it went',
+    ]);
+  });
+
   test('a box in another place differs, unless only values count', () => {
     const thumb = (left) => [
       [],

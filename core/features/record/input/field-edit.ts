@@ -26,6 +26,9 @@ export class FieldEdit {
   readonly #context: RecordingContext;
   readonly #tag: string;
   readonly #reactsToKeys: boolean;
+  /** It holds a text already, and would not hear of another from `fill`. */
+  readonly #needsRetyping: boolean;
+  #isCleared = false;
   /** Only the same keys make the same rich text again. */
   readonly isRich: boolean;
   readonly #isResumed: boolean;
@@ -56,6 +59,11 @@ export class FieldEdit {
     this.#isResumed = isResumed;
     this.#keys =
       (this.#value === '' && takesText(subject.element)) || this.#followsEveryKey ? '' : undefined;
+    this.#needsRetyping =
+      listensToKeys &&
+      !this.#followsEveryKey &&
+      this.#value !== '' &&
+      subject.element.accepts === 'text';
     this.#reactsToKeys = listensToKeys || role === 'combobox' || 'aria-autocomplete' in attributes;
   }
 
@@ -96,6 +104,7 @@ export class FieldEdit {
     if (this.#value === heldText(element) && !this.#keys) {
       this.#step = undefined;
       if (steps.retract(this.#tag)) this.#dropSecret();
+      if (steps.retract(`${this.#tag} clear`)) this.#isCleared = false;
       return;
     }
 
@@ -108,6 +117,12 @@ export class FieldEdit {
       step = { [isAll ? 'fill' : 'type']: { into: selector, text: this.#phrase(keys) } };
     } else if (this.isRich && this.#keys && (this.#isResumed || element.value)) {
       step = this.#stepInRichText(this.#keys);
+    } else if (this.#needsRetyping) {
+      if (!this.#isCleared)
+        this.subject.write({ clear: { into: selector } }, { tag: `${this.#tag} clear` });
+      this.#isCleared = true;
+      if (this.#value === '') return void steps.retract(this.#tag);
+      step = { type: { into: selector, text: this.#phrase(this.#value) } };
     } else {
       // A mask or a tag field turns the keys into something else, and only keys can do that again.
       const wasRewritten = this.#keys !== undefined && this.#keys !== this.#value;
@@ -126,7 +141,7 @@ export class FieldEdit {
     const isOpen = !this.#secret && !this.isRich && !app.device && takesText(this.subject.element);
     const forms = [
       ...(caret && !this.isRich ? [[step, caret]] : []),
-      ...(isOpen && this.#strokes
+      ...(isOpen && this.#strokes && !this.#isCleared
         ? [[...this.#entrance, ...stepsOfKeys(this.#strokes, secrets)]]
         : []),
       ...(isOpen && !step.fill ? [[{ fill: { into, text: secrets.phrase(this.#value) } }]] : []),

@@ -210,6 +210,7 @@ function edits(key: KeyAction, field: UiElement, edit: FieldEdit | undefined): b
       key.keys === 'Enter' ||
       (key.keys === 'Backspace' && !field.editor && (edit?.canErase ?? false))
     );
+  if (key.keys === 'ControlOrMeta+A') return true;
   // Backspace in an empty field edits nothing, but may remove the tag before it.
   if (EDITING_KEY.test(key.keys)) return !takesText(field) || heldText(field) !== '';
   if (VERTICAL_KEY.test(key.keys)) return accepts !== 'text' || attributes.type === 'number';

@@ -15,7 +15,7 @@ const LARGEST_ICON = 32;
 // prettier-ignore
 const WHOLE_ROLES = [
   'button', 'link', 'checkbox', 'radio', 'switch', 'tab', 'option', 'menuitem', 'menuitemcheckbox',
-  'menuitemradio', 'combobox', 'treeitem', 'gridcell', 'cell', 'columnheader',
+  'menuitemradio', 'combobox', 'treeitem', 'gridcell', 'cell', 'columnheader', 'menu',
 ];
 
 export function offsetIn({ frame: [x, y], detail }: UiElement, point: Point): [number, number] {

@@ -157,18 +157,25 @@ export class ReplayWatch implements StepWatcher {
       const limit = Math.max(patience, first.scene.at + session.target.timeout * 1000);
       const isBusy = async (): Promise<boolean> =>
         (await session.app().activity('judge', session.target.timeout)).open.length > 0;
+      const arrived = (): number =>
+        effect.came.filter(({ says }) => look.scene.facts.has(says)).length;
+      let [most, cameAt] = [arrived(), first.scene.at];
+      let isWhole = true;
       while (!(await this.#agrees(look, session, true))) {
         if (Date.now() > patience && (Date.now() > limit || !(await isBusy()))) {
           look = await this.#look(session);
           if (!(await this.#agrees(look, session, false)))
             return this.#part(pending, await this.#mismatches(look, session, false));
-          next = undefined;
+          isWhole = false;
           break;
         }
         await session.app().changed();
         look = await this.#look(session);
+        if (arrived() > most) [most, cameAt] = [arrived(), look.scene.at];
       }
-      if (next) await this.#suggestWait(pending, effect, [first, look], next, session);
+      // The time spent on what never came is no reason to wait.
+      const lateMs = (isWhole ? look.scene.at : cameAt) - first.scene.at;
+      if (next) await this.#suggestWait(pending, effect, [first, look], lateMs, next, session);
     }
     if (this.#coming) this.#coming.before = look.scene;
   }
@@ -177,11 +184,12 @@ export class ReplayWatch implements StepWatcher {
     { position }: Pending,
     { came }: Effect,
     [first, look]: [Look, Look],
+    lateMs: number,
     next: Step,
     session: Session,
   ): Promise<void> {
     const isBlind = stepSelectors(next).length === 0 || /"(at|via)":/.test(JSON.stringify(next));
-    if (look.scene.at - first.scene.at < LATE_MS[isBlind ? 'blind' : 'aimed']) return;
+    if (lateMs < LATE_MS[isBlind ? 'blind' : 'aimed']) return;
     const late = came.filter(({ says }) => !first.scene.facts.has(says));
     const wait =
       waitFor(late, look, session, this.#setting.secrets) ??
