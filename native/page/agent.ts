@@ -31,6 +31,7 @@ export { observe } from './recording/observe.ts';
 export { openList, scrollArea } from './widgets/open-list.ts';
 export { pointedAt } from './recording/pick.ts';
 export { expectPress, pressReceipt } from './press-receipt.ts';
+export { wasDropRefused } from './recording/drop.ts';
 export { selectableText, selectRange } from './recording/selection.ts';
 export { nodeOf, setRefPrefix } from './refs.ts';
 export { expectText, isTextTaken } from './text-receipt.ts';

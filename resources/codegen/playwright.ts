@@ -319,7 +319,7 @@ export async function dragBy(element: Locator, share: Point) {
 export async function dragOnto(
   source: Locator,
   goal: Locator,
-  how: { from?: Point; to?: Point; via?: Point[]; modifiers?: string[] } = {},
+  how: { from?: Point; to?: Point; via?: Point[]; hold?: number; modifiers?: string[] } = {},
 ) {
   const { mouse, keyboard } = source.page();
   const pointIn = async (element: Locator, at?: Point) => {
@@ -333,6 +333,7 @@ export async function dragOnto(
   // The drag may move the goal.
   const known = how.to && (await goal.isVisible()) ? await pointIn(goal, how.to) : undefined;
   await mouse.down();
+  if (how.hold) await source.page().waitForTimeout(how.hold * 1000);
   for (const { x, y } of how.via ?? []) await mouse.move(corner.x + x, corner.y + y, { steps: 2 });
   if (!known) await mouse.move(from.x + 12, from.y, { steps: 4 });
   const to = known ?? (await pointIn(goal, how.to));

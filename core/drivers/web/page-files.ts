@@ -4,6 +4,7 @@ import { UserError } from '../../base/errors.ts';
 import type { Download } from '../../language/steps/app.ts';
 import type { DriverEvent } from '../../engine/driver.ts';
 import type { Point } from '../../language/element/element.ts';
+import { unlessGone } from './agent/frame-agents.ts';
 import type { Tab } from './tab.ts';
 
 /** Names the chooser that opened last. Its input may be in no document, and so have no ref. */
@@ -58,6 +59,8 @@ export async function dropFiles(tab: Tab, point: Point, files: string[]): Promis
     // A page may put up the layer that takes the drop only as the files come.
     await tab.settle();
   }
+  if (await unlessGone(async () => (await tab.agents.top()).call('wasDropRefused')))
+    throw new UserError('The page takes no files there.');
 }
 
 export function refuseSeveral(paths: string[]): void {

@@ -70,6 +70,10 @@ export function effectOf(before: Scene, from: number, readings: Reading[]): Effe
         (isPrompt && isCaused) || (isThere && (fact.isNotice || isEmpty(earlier?.scene)));
       return [{ ...fact, afterMs: scene.at - from, isSure }];
     });
+  const shapesIn = ({ scene }: Reading): Reshaped[] => reshapedBetween(before.shapes, scene.shapes);
+  // A drawing may follow the pointer, which in a replay stays where the step left it.
+  const still = readings.findLast(({ hovered }) => !hovered);
+  const unmoved = still && !still.isSettled ? shapesIn(still).filter(({ ink }) => ink) : [];
   const had = new Set(before.facts.keys());
   return {
     came: changes(
@@ -86,7 +90,7 @@ export function effectOf(before: Scene, from: number, readings: Reading[]): Effe
     kept: new Set(had.values().filter((says) => scenes.every(({ facts }) => facts.has(says)))),
     restless,
     order: reordered(before, last),
-    shapes: settled.map(({ scene }) => reshapedBetween(before.shapes, scene.shapes)),
+    shapes: [...(unmoved.length > 0 ? [unmoved] : []), ...settled.map(shapesIn)],
     requests: [],
     from,
     to: last.at,

@@ -5,7 +5,7 @@ import { blankElement } from '../../language/element/element.ts';
 import { resolveOne } from '../../language/element/match.ts';
 import { ElementTree } from '../../language/element/tree.ts';
 import type { Session } from '../../engine/session/session.ts';
-import { focusedElement } from '../../language/steps/app.ts';
+import { focusedElement, readElement } from '../../language/steps/app.ts';
 import { SYSTEM_ALERT } from '../../language/steps/device-control.ts';
 import { selectorIn } from '../../language/steps/schema/selector-schema.ts';
 import { openStep, type Step, stepSelectors } from '../../language/steps/step.ts';
@@ -136,7 +136,11 @@ export class Recorder {
 
     this.#keys.leave();
     if (input.kind === 'drop') {
-      const subject = await inputSubject((await app.pick(input.point))[0], this.#context);
+      // A label stands for its hidden input in a click, but not in a drop.
+      const [meant] = await app.pick(input.point, 'look');
+      const isInput = (await readElement(app, meant))?.attributes.type === 'file';
+      const ref = isInput ? (await app.pointedAt(input.point))?.ref : meant;
+      const subject = await inputSubject(ref, this.#context);
       await sendInput(app, input);
       return subject?.write({
         upload: { sel: subject.selector, files: asLiteral(input.names), drop: true },

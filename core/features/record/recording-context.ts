@@ -58,12 +58,17 @@ export async function subjectOf(
     return undefined;
   }
   const leadIn = await approach.stepsTo(located, mustBeInView);
+  const turn = approach.turnOfWheel;
   const waited = journal.waitedFor(located.element);
   const patience = waited > timeout * 0.8 && { timeout: Math.ceil(waited / 2.5) * 5 };
   const element = approach.renamedByHover.has(located.element.ref) ? undefined : located.element;
   const write: Subject['write'] = (step, writing) => {
     if (leadIn.length > 0) approach.reset();
-    for (const earlier of leadIn.splice(0)) steps.append(earlier, { isAside: true });
+    for (const earlier of leadIn.splice(0))
+      steps.append(earlier, {
+        isAside: true,
+        forms: earlier.scroll && turn.length > 0 ? [turn] : [],
+      });
     steps.write({ ...step, ...patience }, { element, selectors, ...writing });
   };
   return { ...located, selectors, selector, write };

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { BRIEFLY, runYaml, scenarioOf, titled } from '../../fixtures/run-steps.ts';
+import { tempFolder } from '../../fixtures/temp-folder.ts';
 import { useWeb } from '../../fixtures/web.ts';
 
 const web = useWeb();
@@ -152,4 +153,30 @@ test('a place on a canvas is pressed once it is drawn, and two taps there are no
       [...steps, '- assert: [{ title: { equals: 50single50single } }]'].join('\n'),
     ),
   ).toBeNull();
+});
+
+test('a drag is seen by a page that begins one only a while after the press', async () => {
+  const page = (
+    delay,
+    slack,
+  ) => `<p style="width: 90px">Tea</p><h1>Basket</h1><script>let timer, isOn;
+    onpointerdown = () => (timer = setTimeout(() => (isOn = true), ${delay}));
+    onpointermove = ({ target }) => { if (isOn) document.title = target.textContent; else if (!${slack}) clearTimeout(timer) }</script>`;
+  const drag = (more) =>
+    `- dragTo: { from: { label: Tea }, to: { label: Basket }${more} }\n- assert: [{ title: { equals: Basket } }]`;
+  expect(await web.run(page(200, true), drag(''))).toBeNull();
+  expect(await web.run(page(400, false), drag(', hold: 0.8'))).toBeNull();
+  expect(await web.run(page(60_000, false), drag(''), { timeout: 0.5 })).toContain('Basket');
+});
+
+test('files are dropped only where the page takes them', async () => {
+  const page = `<h1>Notes</h1><p ondragover="event.preventDefault()" ondrop="event.preventDefault(); document.title = event.dataTransfer.files[0].name">Drop here</p>`;
+  const root = tempFolder({ 'cup.txt': 'sencha' });
+  const drop = (label) => `- upload: { sel: { label: ${label} }, files: [cup.txt], drop: true }`;
+  expect(
+    await web.run(page, `${drop('Drop here')}\n- assert: [{ title: { equals: cup.txt } }]`, {
+      root,
+    }),
+  ).toBeNull();
+  expect(await web.run(page, drop('Notes'), { root })).toContain('The page takes no files there.');
 });

@@ -107,7 +107,7 @@ export function refuseWebOptions({ step }: Place): void {
   if (step.dialog) refuse('`dialog`');
   const target = step.tap ?? step.doubleTap ?? step.longPress?.sel ?? step.dragTo?.from;
   if (target?.modifiers) refuse('`modifiers`');
-  if (step.dragTo?.via) refuse('`via`');
+  if (step.dragTo?.via ?? step.dragTo?.hold) refuse('`via` or `hold`');
   if (target?.at ?? step.dragTo?.to.at) refuse('`at`');
 }
 

@@ -10,7 +10,7 @@ import {
 } from '../../../language/element/element.ts';
 import { gapBetween, holdsFrame, holdsPoint } from '../../../language/element/geometry.ts';
 import { findAll } from '../../../language/element/match.ts';
-import type { Selector } from '../../../language/element/selector.ts';
+import { type Selector, selectorParts } from '../../../language/element/selector.ts';
 import { ElementTree } from '../../../language/element/tree.ts';
 import {
   DEFAULT_MAX_SCROLLS,
@@ -181,7 +181,10 @@ export class Approach {
     await this.#noteRest();
     const rested = this.#reveals.findLastIndex(({ isRestedOn }) => isRestedOn);
     const hovers = await this.#hoversAt(rested);
-    const steps = [...this.#turnOfWheel(tree), ...hovers.map(({ target }) => ({ hover: target }))];
+    const steps = [
+      ...this.#scrollWithEffect(tree),
+      ...hovers.map(({ target }) => ({ hover: target })),
+    ];
     this.reset();
     return steps;
   }
@@ -196,22 +199,29 @@ export class Approach {
     const scroll = first && (await this.#scrollTo(first, ref, mustBeInView));
     const to = hovers[0] ? selectorIn(hovers[0].target) : own;
     return [
-      ...(scroll && to ? [withMainSelector(scroll, to)] : this.#turnOfWheel(tree)),
+      ...(scroll && to ? [withMainSelector(scroll, to)] : this.#scrollWithEffect(tree)),
       ...hovers.map(({ target }) => ({ hover: target })),
     ];
   }
 
+  /** The scroll so far, just as it was made. */
+  get turnOfWheel(): Step[] {
+    const { on, by } = this.#scrolled ?? {};
+    const isTurned = on && by && (by.x !== 0 || by.y !== 0);
+    return isTurned ? [{ wheel: { on, by: [Math.round(by.x), Math.round(by.y)] } }] : [];
+  }
+
   /** A scroll may load more rows, or enable a button. */
-  #turnOfWheel(now: ElementTree): Step[] {
-    const { before, on, by } = this.#scrolled ?? {};
-    if (!before || !on || !by || (by.x === 0 && by.y === 0)) return [];
+  #scrollWithEffect(now: ElementTree): Step[] {
+    const before = this.#scrolled?.before;
+    if (!before) return [];
     const wording = (element: UiElement): string => `${element.text} ${isEnabled(element)}`;
     const isRow = (element: UiElement): boolean => !tellsTime(element.text) && !element.unlisted;
     const known = new Set(before.elements.map(wording));
     const hasChanged = now.elements.some(
       (one) => isRow(one) && !this.revealed.has(one.ref) && !known.has(wording(one)),
     );
-    return hasChanged ? [{ wheel: { on, by: [Math.round(by.x), Math.round(by.y)] } }] : [];
+    return hasChanged ? this.turnOfWheel : [];
   }
 
   async #look(
@@ -354,9 +364,16 @@ export class Approach {
     const stride = Math.min(SCROLL_STRIDE * (isVertical ? height : width), span / 2);
     const moves = Math.ceil(Math.abs(distance) / stride / 10 + 0.5) * 10;
     // What the area shows changes as it scrolls, so it cannot be named by that.
-    const within =
-      area &&
-      (await this.#locator.rank(area.tree, area.element, { ignoreOwnText: true }))[0]?.selector;
+    const shown = area ? area.tree.visibleText(area.element) : '';
+    const quotesRow = (selector: Selector): boolean =>
+      selectorParts(selector).some(
+        ({ text, label = text }) =>
+          label !== undefined && shown.includes(label) && label !== area?.element.label,
+      );
+    const names = area
+      ? await this.#locator.rank(area.tree, area.element, { ignoreOwnText: true })
+      : [];
+    const within = names.map(({ selector }) => selector).find((selector) => !quotesRow(selector));
     // With no `within`, a device scrolls what is in the middle of its screen.
     const isNeedless =
       this.#app.device !== undefined &&

@@ -121,7 +121,14 @@ export class PointerRecorder {
     const heldMs = (input.time ?? 0) - (time ?? Infinity);
     const via = bendsIn(path, 1).map((point) => offsetIn(element, point));
     const literal: Step = drop
-      ? { dragTo: { from: exact, to: { ...drop.to, at: drop.at }, ...(via.length > 0 && { via }) } }
+      ? {
+          dragTo: {
+            from: exact,
+            to: { ...drop.to, at: drop.at },
+            ...(via.length > 0 && { via }),
+            ...holdOf(press, 0),
+          },
+        }
       : { tap: exact };
 
     if (input.button === 'right') {
@@ -182,7 +189,9 @@ export class PointerRecorder {
     const { subject, path, target, exact, before } = press;
     const { element } = subject;
     const from = isCentral(element, path[0]) || app.device ? target : exact;
-    const straight: Step = { dragTo: { from, to } };
+    const straight: Step = {
+      dragTo: { from, to, ...(!app.device && holdOf(press, LONG_PRESS_MS)) },
+    };
     if (app.device) return subject.write(straight);
     const hasDrawn = async (): Promise<boolean> => {
       const { shapes = [] } = await app.snapshot({ detail: true });
@@ -273,6 +282,12 @@ export class PointerRecorder {
         types.some((type) => /click|(mouse|pointer)(down|up)/.test(type)),
     );
   }
+}
+
+/** How long the pointer stayed before it left, if that was over `leastMs`. A page may want that of a drag. */
+function holdOf({ time = Infinity, leftAt = 0 }: Press, leastMs: number): { hold?: number } {
+  const stayed = leftAt - time;
+  return stayed > Math.max(leastMs, 200) ? { hold: Math.min(Math.ceil(stayed / 100) / 10, 1) } : {};
 }
 
 /** Its step replaces all of its text, so where it is pressed or dragged over says nothing. */

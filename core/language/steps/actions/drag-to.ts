@@ -4,7 +4,7 @@ import { resolveOne } from '../../element/match.ts';
 import { isSameSelector } from '../../element/selector.ts';
 import type { PointerAction } from '../app.ts';
 import { atRoot, defineStep, type StepContext, under } from '../definition.ts';
-import { fields, list, pair } from '../schema/fields.ts';
+import { fields, list, pair, seconds } from '../schema/fields.ts';
 import { type PointerTarget, pointerTarget, selectorIn } from '../schema/selector-schema.ts';
 import { actOn } from '../waiting/receipt.ts';
 import { type Aim, Unmet } from '../waiting/screen.ts';
@@ -14,16 +14,23 @@ import { between } from './gestures.ts';
 const LIFT = 12;
 /** About as far as a hand moves the pointer in one frame. */
 const STRIDE = 20;
+/** A page may begin a drag only a while after the press, and must then see the way. */
+const ARMING_MS = 300;
 /** A map glides on after a release, unless the pointer has rested for this long. */
 export const REST_SECONDS = 0.2;
 
 export const dragTo = defineStep({
   description:
-    'Drags one element onto another, for pointer-driven and HTML5 drag and drop. `to` may appear only once the drag has begun. Its `at` counts from where it stood before the drag. `via` lists points on the way, from the corner of `from`.',
+    'Drags one element onto another, for pointer-driven and HTML5 drag and drop. `to` may appear only once the drag has begun. Its `at` counts from where it stood before the drag. `via` lists points on the way, from the corner of `from`. `hold` is the seconds to stay before moving.',
   example: '{ from: { label: Sencha }, to: { id: basket } }',
-  schema: fields({ from: pointerTarget, to: pointerTarget, via: list(pair).optional() }),
+  schema: fields({
+    from: pointerTarget,
+    to: pointerTarget,
+    via: list(pair).optional(),
+    hold: seconds.optional(),
+  }),
   selectors: ({ from, to }) => [...under(['from'], atRoot(from)), ...under(['to'], atRoot(to))],
-  async run({ from, to, via = [] }, context) {
+  async run({ from, to, via = [], hold }, context) {
     const { app, report, progress } = context;
     await endInView(from, to, context);
     let end: Point | undefined;
@@ -38,6 +45,8 @@ export const dragTo = defineStep({
       context,
       grab,
     );
+    const pressedAt = performance.now();
+    if (hold) await progress.sleep(hold);
     let here = point;
     const moveTo = (next: Point, modifiers = from.modifiers, moves?: number): Promise<void> => {
       const way = between(here, next, moves);
@@ -70,6 +79,8 @@ export const dragTo = defineStep({
       const lifted = { x: here.x + (end.x - here.x) * share, y: here.y + (end.y - here.y) * share };
       await moveTo(lifted, from.modifiers, LIFT / 3);
     }
+    const early = ARMING_MS - (performance.now() - pressedAt);
+    if (early > 0 && via.length === 0 && !app.device) await progress.sleep(early / 1000);
     report.target = element;
     report.actuations.at(-1)?.points.push(end);
     const { modifiers = from.modifiers } = to;

@@ -4,7 +4,8 @@ import 'filepond/dist/filepond.min.css';
 export function mount(root) {
   root.innerHTML = '<input type="file" name="attachments" multiple>';
   const pond = create(root.firstChild, { itemInsertLocation: 'after' });
-  return () => Promise.all(pond.getFiles().map(async ({ file }) => [file.name, await file.text()]));
+  return () =>
+    Promise.all(pond.getFiles().map(async ({ file }) => [file.name, await file.text?.()]));
 }
 
 const browse = '.filepond--label-action';

@@ -190,11 +190,12 @@ export const STEPS: StepWriters = {
       times: maybe(times, number),
       modifiers: on.modifiers,
     }),
-  dragTo: ({ from, to, via }) =>
+  dragTo: ({ from, to, via, hold }) =>
     awaited('dragOnto', locator(selectorIn(from)), locator(selectorIn(to)), {
       from: from.at && point(from.at),
       to: to.at && point(to.at),
       via: via?.map(point),
+      hold: maybe(hold, number),
       modifiers: to.modifiers ?? from.modifiers,
     }),
   swipe: (args) =>

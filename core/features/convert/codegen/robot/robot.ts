@@ -122,9 +122,9 @@ const STEPS: StepWriters = {
   copy: () => pressKey('ControlOrMeta+C'),
   paste: ({ into }, place) => row('Press Keys', of(into, place), 'End', 'ControlOrMeta+V'),
   scroll: ({ to }, place) => row('Scroll To Element', of(to, place)),
-  dragTo: ({ from, to, via }, place) =>
-    (from.at ?? to.at ?? via)
-      ? refuse('`at` or `via` in a drag')
+  dragTo: ({ from, to, via, hold }, place) =>
+    (from.at ?? to.at ?? via ?? hold)
+      ? refuse('`at`, `via` or `hold` in a drag')
       : row('Drag And Drop', of(selectorIn(from), place), of(selectorIn(to), place), 'steps=8'),
   swipe(args, place) {
     if ('from' in args)
