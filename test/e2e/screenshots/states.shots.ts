@@ -241,3 +241,23 @@ test('pickers and tools', async ({ studio, servePage }) => {
   await studio.menuItem('Start signed in…').click();
   await shoot(studio, 'sign-in');
 });
+
+test('verifying', async ({ studio, servePage }) => {
+  let outcome = 'Order placed';
+  const page = () =>
+    `<body style="font: 32px sans-serif"><button style="font: inherit" onclick="out.textContent = '${outcome}'">Order</button><h1 id=out></h1>`;
+  await studio.launch();
+  await studio.record(await servePage(page));
+  await studio.mirror.click('label: Order');
+  await studio.mirror.shows('role: heading');
+  outcome = 'Out of stock';
+  await studio.stopRecording();
+  await shoot(studio, 'differs');
+  await studio.page.getByRole('img', { name: 'The screen in the replay' }).click();
+  await shoot(studio, 'differs-enlarged');
+  await studio.page.keyboard.press('Escape');
+  outcome = 'Order placed';
+  await studio.button('Run').click();
+  await expect(studio.button('Add 1 check')).toBeVisible();
+  await shoot(studio, 'agreed-checks');
+});

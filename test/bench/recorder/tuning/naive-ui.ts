@@ -67,10 +67,9 @@ export const interactions = {
     },
     expected: { checked: ['February', 'Payroll'] },
   },
-  'drag a node between two others': {
-    script: ({ drag }) =>
-      drag({ text: 'Support' }, { text: 'Finance' }, { text: 'Finance', at: [0.5, 0.15] }),
-    expected: { drop: ['Support', 'after', 'Design'] },
+  'drag a node into another': {
+    script: ({ drag }) => drag({ text: 'Support' }, { text: 'Finance' }),
+    expected: { drop: ['Support', 'inside', 'Finance'] },
   },
   'use the context menu of a child': {
     async script({ click }) {
