@@ -105,12 +105,23 @@ export class Recorder {
     });
   }
 
-  /** One input at a time: the caller awaits each before it sends the next. */
-  async handle(input: UserInput): Promise<void> {
+  /** A page may time the two clicks itself, so nothing should be asked of it between them. */
+  get isAmidDoubleClick(): boolean {
+    return this.#pointer.isAmidDoubleClick;
+  }
+
+  /**
+   * One input at a time: the caller awaits each before it sends the next. `isFirstOfTwo` is for a
+   * release whose second click is waiting already.
+   */
+  async handle(input: UserInput, isFirstOfTwo = false): Promise<void> {
     const { approach, journal } = this.#context;
     const phase = input.kind === 'pointer' ? input.phase : undefined;
     if (input.kind === 'pointer' && phase === 'move')
       return input.button ? this.#pointer.move(input) : approach.move(input);
+    if (input.kind === 'pointer' && this.isAmidDoubleClick)
+      return this.#pointer.down(input, undefined, false);
+    if (input.kind === 'pointer' && isFirstOfTwo && (await this.#pointer.upAtOnce(input))) return;
     if (phase !== 'up') journal.noteInput();
     await this.#record(input);
     if (phase === 'up') await journal.readAtOnce();

@@ -67,3 +67,16 @@ test.each([
     '- type: { into: { role: textbox, label: Filter }, text: sen }',
   ]);
 });
+
+test('two clicks that were waiting together are one double tap', async () => {
+  const html = `<p style="width: 90px" ondblclick="document.title = 'done'">Sencha</p>`;
+  const { lines, title } = await record(web, html, async ({ pointOf, pointer, recorder }) => {
+    const point = await pointOf('p');
+    await pointer('down', point, { clicks: 1 });
+    await recorder.handle({ kind: 'pointer', phase: 'up', point, clicks: 1 }, true);
+    expect(recorder.isAmidDoubleClick).toBe(true);
+    await pointer('down', point, { clicks: 2 });
+    await pointer('up', point, { clicks: 2 });
+  });
+  expect([lines, title]).toEqual([['- doubleTap: { label: Sencha }'], 'done']);
+});

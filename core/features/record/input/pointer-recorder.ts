@@ -5,6 +5,7 @@ import type { Scene } from '../../../engine/effect/scene.ts';
 import { reshapedBetween } from '../../../engine/effect/shapes.ts';
 import type { PointerInput } from '../../../engine/user-input.ts';
 import {
+  isCheckable,
   isEnabled,
   type Point,
   takesText,
@@ -57,6 +58,7 @@ export function focusingTap(ref: string): string {
 
 /** Turns presses of the pointer into taps of every kind, drags and values. */
 export class PointerRecorder {
+  isAmidDoubleClick = false;
   readonly #context: RecordingContext;
   #press: Press | undefined;
   /** The tap that a second click would make a double one. */
@@ -73,6 +75,7 @@ export class PointerRecorder {
     // A device gets each click on its own, too far apart for a double tap.
     const isSecondClick =
       !app.device && (input.clicks ?? 1) % 2 === 0 && (input.button ?? 'left') === 'left';
+    this.isAmidDoubleClick = false;
     if (!isSecondClick) this.#firstTap = undefined;
     this.#unnoticed = undefined;
     const press = this.#firstTap ?? (await this.#pressOn(ref, input, endsEdit));
@@ -98,6 +101,20 @@ export class PointerRecorder {
     press?.path.push(input.point);
     if (press && this.#isAway(press, input.point)) press.leftAt ??= input.time;
     return this.#context.app.pointer([input]);
+  }
+
+  /** Ends the first click of two with no look at what it did. False for one that may set a value or a caret. */
+  async upAtOnce(input: PointerInput): Promise<boolean> {
+    const { app, steps, approach } = this.#context;
+    const press = this.#press;
+    if (!press || press.leftAt !== undefined || press.pointed?.cursor === 'text') return false;
+    if (press.subject.element.accepts || isCheckable(press.subject.element)) return false;
+    await app.pointer([input]);
+    [this.#press, this.#firstTap, this.isAmidDoubleClick] = [undefined, press, true];
+    steps.seal();
+    press.subject.write({ tap: press.target }, { tag: 'tap' });
+    approach.reset();
+    return true;
   }
 
   async up(input: PointerInput): Promise<void> {

@@ -58,6 +58,11 @@ async function promptOver(app: Driver, { x, y }: Point): Promise<OpenPicker | un
   return { kind: 'list', element, multiple: false, options };
 }
 
+export function beginsWithSecondClick(inputs: UserInput[]): boolean {
+  const next = inputs.find((input) => input.kind !== 'pointer' || input.phase !== 'move');
+  return next?.kind === 'pointer' && next.clicks === 2 && (next.button ?? 'left') === 'left';
+}
+
 /** A touch screen knows no hover, no other button and no modifier. */
 export function asTouches(inputs: UserInput[]): UserInput[] {
   return inputs.flatMap((input): UserInput[] => {

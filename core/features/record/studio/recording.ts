@@ -15,7 +15,12 @@ import type { ScenarioEdit } from '../../../language/scenario/editing/edit.ts';
 import type { Session } from '../../../engine/session/session.ts';
 import type { Step } from '../../../language/steps/step.ts';
 import type { OpenPicker } from './inspection.ts';
-import { asTouches, pickerOpenedBy, withTypedAddress } from './mirror-input.ts';
+import {
+  asTouches,
+  beginsWithSecondClick,
+  pickerOpenedBy,
+  withTypedAddress,
+} from './mirror-input.ts';
 import type { OpenFlow } from '../../../services/studio/open-flow.ts';
 import { followPageRequests } from './page-requests.ts';
 import type { Playback, StudioParts } from '../../../services/studio/playback.ts';
@@ -157,15 +162,19 @@ export class Recording {
       const app = live.session?.app();
       if (!app || live.frozen || this.#playback.isBusy || this.#isInWindow) return {};
       let picker: OpenPicker | undefined;
-      for (const input of app.device ? asTouches(inputs) : inputs.map(withTypedAddress)) {
+      const queue = app.device ? asTouches(inputs) : inputs.map(withTypedAddress);
+      for (const [at, input] of queue.entries()) {
         const phase = input.kind === 'pointer' ? input.phase : undefined;
         const isSwallowed = this.#swallowsRelease && phase === 'up';
-        const opened = await pickerOpenedBy(input, app);
+        const opened = this.#recorder?.isAmidDoubleClick
+          ? undefined
+          : await pickerOpenedBy(input, app);
         if (phase === 'down' || phase === 'up') this.#swallowsRelease = opened !== undefined;
         picker = opened ?? picker;
         if (opened || isSwallowed) continue;
         if (phase !== 'move' && input.kind !== 'wheel') live.notePath(undefined);
-        await (this.#recorder ? this.#recorder.handle(input) : sendInput(app, input));
+        const isFirstOfTwo = phase === 'up' && beginsWithSecondClick(queue.slice(at + 1));
+        await (this.#recorder ? this.#recorder.handle(input, isFirstOfTwo) : sendInput(app, input));
       }
       const last = inputs.at(-1);
       const isMove = !app.device && last?.kind === 'pointer' && last.phase === 'move';
