@@ -64,7 +64,9 @@ export class Locator {
 
     // With its look-alikes in the tree, the ranking can tell it from them by what stands near it.
     const css = cssOf(ranked.map(({ selector }) => selector));
-    const wider = new ElementTree(await this.#app.snapshot({ css, refs: [element.ref] }));
+    const wider = new ElementTree(
+      await this.#app.snapshot({ css, refs: [element.ref], detail: true }),
+    );
     const same = wider.get(element.ref);
     const again =
       same &&
