@@ -12,7 +12,7 @@ export function Difference({ difference }: { difference: DifferenceView }): Reac
   const [isLarge, setLarge] = useState(false);
   const { lines, more, pictures } = difference;
   const table = (
-    <table className="difference" aria-label="What differs">
+    <table className="step-difference" aria-label="What differs">
       <thead>
         <tr>
           {SIDES.map(([side, name]) => (

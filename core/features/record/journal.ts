@@ -65,6 +65,9 @@ export class Journal {
   readonly #log: Sent[] = [];
   #before: { scene: Scene; began: number } | undefined;
   #reading = new AbortController();
+  readonly #openedAt = Date.now();
+  /** The last two readings. */
+  #latest: Scene[] = [];
   #began = 0;
   #answeredAt = 0;
   #tabsChangedAt = 0;
@@ -82,15 +85,19 @@ export class Journal {
 
   /** How long the person has had to wait for this element since the last step, if they had to. */
   waitedFor({ ref }: UiElement): number {
-    const { watch, ended = 0 } = this.#open ?? {};
+    const ended = this.#open?.ended ?? this.#openedAt;
     const factsOn = (scene: Scene | undefined): string =>
       [...(scene?.facts.values() ?? [])]
         .filter((fact) => fact.ref === ref)
         .map(({ says }) => says)
         .join();
-    const [earlier, now] = [watch?.readings.at(-2)?.scene, watch?.readings.at(-1)?.scene];
+    const [earlier, now] = this.#latest;
     const isFinal = earlier && earlier.at - ended >= (READINGS_MS.at(-1) ?? 0);
-    const hasCome = isFinal && factsOn(earlier) !== factsOn(now) && !this.#sources.hovered.has(ref);
+    const isOtherScreen = (earlier?.facts.size ?? 0) * 2 < (now?.facts.size ?? 0);
+    const hasCome =
+      isFinal &&
+      (isOtherScreen || factsOn(earlier) !== factsOn(now)) &&
+      !this.#sources.hovered.has(ref);
     return hasCome && now ? (now.at - ended) / 1000 : 0;
   }
 
@@ -216,6 +223,7 @@ export class Journal {
   }
 
   #add(scene: Scene, isQuiet: boolean): void {
+    this.#latest = [...this.#latest.slice(-1), scene];
     const entry = this.#open;
     if (entry?.watch && this.#tabsChangedAt >= entry.began) entry.watch.isClosed = true;
     if (!entry?.watch || entry.watch.isClosed) return;

@@ -90,6 +90,7 @@ export class Recorder {
     this.#wheel = new WheelRecorder(this.#context);
     approach.onMove = () => journal.noteMove();
     journal.onReading = (scene) => this.#pointer.reconsider(scene);
+    journal.watch();
     // An app that is lost says so itself.
     this.#replayTab = this.#currentTab().catch(() => undefined);
     this.#stopListening = session.listen((event) => {

@@ -193,3 +193,19 @@ test('no selector rests on a class that the pointer brings', async () => {
   );
   expect([lines.join().includes('first'), title]).toEqual([false, '2']);
 });
+
+test('a step gets the time that the person waited for its element, also at the start', async () => {
+  const html = `<script>setTimeout(() => (document.body.innerHTML = '<button onclick="document.title = 1">Open</button>'), 5000)</script><p>Starting`;
+  const { lines } = await record(
+    web,
+    html,
+    (user) => user.click('button'),
+    'mirror',
+    {},
+    { timeout: 2 },
+  );
+  expect(lines).toEqual([
+    '- tap: { role: button, label: Open }',
+    expect.stringMatching(/^ {2}timeout: [12]\d$/),
+  ]);
+});

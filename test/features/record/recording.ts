@@ -16,8 +16,9 @@ const SOON = { timeout: 15_000 };
  * Records what `act` does, checks that it replays to the same title, and gives the steps as YAML.
  * In a `window`, input goes straight to the page, and the recorder only hears of it.
  */
-export async function record(web, html, act, way = 'mirror', redact = {}) {
+export async function record(web, html, act, way = 'mirror', redact = {}, settings = {}) {
   const session = await web.open(html);
+  Object.assign(session.target, settings);
   const app = session.app();
   const root = tempFolder({ 'cup.txt': 'sencha' });
   const secrets = new SecretStore(() => session.masker.with(redact));
