@@ -67,7 +67,11 @@ export class Recorder {
     const locator = new Locator(app, secrets.conceal);
     const approach = new Approach(app, locator, secrets);
     const readsAhead = !observed && !app.device;
-    const journal = new Journal(session, { readsAhead, hovered: approach.revealed, picture });
+    const journal = new Journal(session, {
+      readsAhead,
+      hovered: approach.hovers.revealed,
+      picture,
+    });
     const suggestions = new Suggestions(
       session.app(),
       new Locator(session.app(), secrets.conceal),
@@ -88,7 +92,7 @@ export class Recorder {
     this.#pointer = new PointerRecorder(this.#context);
     this.#keys = new KeyRecorder(this.#context);
     this.#wheel = new WheelRecorder(this.#context);
-    approach.onMove = () => journal.noteMove();
+    approach.hovers.onMove = () => journal.noteMove();
     journal.onReading = (scene) => this.#pointer.reconsider(scene);
     journal.watch();
     // An app that is lost says so itself.
@@ -101,7 +105,7 @@ export class Recorder {
       if (event.type === 'requestSent') this.#pointer.writeUnnoticed(REQUEST_FOLLOWS_MS);
       if (event.type !== 'request') return;
       journal.noteAnswer();
-      approach.noteResponse(event.durationMs);
+      approach.hovers.noteResponse(event.durationMs);
       suggestions.noteRequest(event);
     });
   }
@@ -119,7 +123,7 @@ export class Recorder {
     const { approach, journal } = this.#context;
     const phase = input.kind === 'pointer' ? input.phase : undefined;
     if (input.kind === 'pointer' && phase === 'move')
-      return input.button ? this.#pointer.move(input) : approach.move(input);
+      return input.button ? this.#pointer.move(input) : approach.hovers.move(input);
     if (input.kind === 'pointer' && this.isAmidDoubleClick)
       return this.#pointer.down(input, undefined, false);
     if (input.kind === 'pointer' && isFirstOfTwo && (await this.#pointer.upAtOnce(input))) return;
@@ -135,7 +139,7 @@ export class Recorder {
     if (input.kind === 'pointer')
       return input.phase === 'up' ? this.#release(input) : this.#press(input);
     if (input.kind === 'wheel') return this.#wheel.turn(input);
-    approach.noteOtherInput();
+    approach.hovers.noteOtherInput();
     if (input.kind === 'switchTab') {
       this.seal();
       approach.reset();
@@ -298,7 +302,7 @@ export class Recorder {
     const { app, approach, steps } = this.#context;
     await this.#followTab();
     // A press may come with no move before it, and its place may reveal what is pressed.
-    await approach.move({ kind: 'pointer', phase: 'move', point: input.point });
+    await approach.hovers.move({ kind: 'pointer', phase: 'move', point: input.point });
     const [[ref], pointed] = await Promise.all([
       app.pick(input.point, 'grab'),
       app.pointedAt(input.point),

@@ -44,7 +44,7 @@ export async function subjectOf(
   const steady = located.selectors.filter(
     ({ selector: { label, labelMatches } }) => (label ?? labelMatches) === undefined,
   );
-  const isRenamed = approach.renamedByHover.has(located.element.ref) && steady.length > 0;
+  const isRenamed = approach.hovers.renamedByHover.has(located.element.ref) && steady.length > 0;
   const selectors = (isRenamed ? steady : located.selectors).map((one) => ({
     ...one,
     selector: secrets.phraseSelector(one.selector),
@@ -58,10 +58,12 @@ export async function subjectOf(
     return undefined;
   }
   const leadIn = await approach.stepsTo(located, mustBeInView);
-  const turn = approach.turnOfWheel;
+  const turn = approach.scrolls.turnOfWheel;
   const waited = journal.waitedFor(located.element);
   const patience = waited > timeout * 0.8 && { timeout: Math.ceil(waited / 2.5) * 5 };
-  const element = approach.renamedByHover.has(located.element.ref) ? undefined : located.element;
+  const element = approach.hovers.renamedByHover.has(located.element.ref)
+    ? undefined
+    : located.element;
   const write: Subject['write'] = (step, writing) => {
     if (leadIn.length > 0) approach.reset();
     for (const earlier of leadIn.splice(0))

@@ -179,7 +179,7 @@ export class PointerRecorder {
   /** Takes a later reading of the screen. */
   reconsider(scene: Scene): void {
     const before = this.#unnoticed?.press.before;
-    if (before && !this.#context.approach.hasRevealed && hasChanged(before, scene))
+    if (before && !this.#context.approach.hovers.hasRevealed && hasChanged(before, scene))
       this.writeUnnoticed(EFFECT_MS);
   }
 

@@ -24,10 +24,10 @@ export async function recordSwipe(
     // At the top of a list, a pull down moves nothing for long, and is meant to refresh.
     const isPull =
       by.y < 0 &&
-      !approach.hasScrolled &&
+      !approach.scrolls.isUnderWay &&
       placesIn((await app.snapshot()).elements) === placesIn(tree.elements);
     // How far a list flings differs each time, so the next step scrolls to its own target.
-    if (!isPull) return approach.noteScroll(tree, scroller, by);
+    if (!isPull) return approach.scrolls.note(tree, scroller, by);
   }
   const { width, height } = extentOf(tree.elements);
   const [travel, side] = isVertical ? [by.y, height] : [by.x, width];

@@ -20,12 +20,13 @@ export class WheelRecorder {
   async turn(input: Wheel): Promise<void> {
     const { app, approach, steps, journal } = this.#context;
     const { point, by, modifiers = [] } = input;
-    approach.noteOtherInput();
+    approach.hovers.noteOtherInput();
     const last = this.#last;
     const isRepeat =
       last?.isTaken === true && steps.endsWith('wheel') && isSameTurn(last.input, input);
     const goesOn =
-      approach.hasScrolled && (app.device !== undefined || isSamePoint(last?.input.point, point));
+      approach.scrolls.isUnderWay &&
+      (app.device !== undefined || isSamePoint(last?.input.point, point));
     const subject = isRepeat || goesOn ? last?.subject : await this.#subjectAt(point);
     const before = goesOn ? undefined : (subject?.tree ?? new ElementTree(await app.snapshot()));
     const scroller = goesOn ? undefined : (await app.pointedAt(point))?.scroller;
@@ -39,7 +40,7 @@ export class WheelRecorder {
     };
     if (!isTaken || !on) {
       if (before) journal.noteBefore(before.snapshot, true);
-      return approach.noteScroll(before, scroller, by, on);
+      return approach.scrolls.note(before, scroller, by, on);
     }
     const earlier = isRepeat ? steps.last?.wheel : undefined;
     if (!earlier) steps.seal();
