@@ -71,7 +71,10 @@ export function snapshotDocument(query: FrameQuery): FrameSnapshot {
       (focused === true && entry.node === focus && !element.unlisted);
     if (isWanted) full.set(entry, element);
     const isOutlined = outline === true && takesPointer(entry.node);
-    if (!isWanted && !((isOutlined || isPortal(entry.node)) && entry.kind)) continue;
+    const isKept = isOutlined
+      ? (entry.kind ?? isHandle(entry))
+      : isPortal(entry.node) && entry.kind;
+    if (!isWanted && !isKept) continue;
     kept.add(entry);
     for (let above = entry.parent; above && !kept.has(above); above = above.parent) {
       if (above.kind) kept.add(above);
@@ -101,6 +104,7 @@ export function snapshotDocument(query: FrameQuery): FrameSnapshot {
         .filter((name) => !isStateClass(name))
         .join(' ');
     if (outline && !takesPointer(entry.node)) element.unlisted = true;
+    else if (outline && element.unlisted && isHandle(entry)) element.unlisted = undefined;
     if (query.drawn && entry.node.localName === 'canvas') element.drawn = linesOn(entry.node);
     return element;
   });
@@ -117,6 +121,13 @@ export function snapshotDocument(query: FrameQuery): FrameSnapshot {
     ...(query.inView && along && { partial: true }),
     ...(!only && !near && { hidden: hiddenControls(undisplayed, idAttribute) }),
   };
+}
+
+/** A bare node with a cursor of its own, such as the corner that resizes a tile. */
+function isHandle({ node, parent }: Drawn): boolean {
+  const { cursor } = getComputedStyle(node);
+  if (cursor === 'auto' || cursor === 'default') return false;
+  return parent !== undefined && getComputedStyle(parent.node).cursor !== cursor;
 }
 
 function takesPointer(node: Element): boolean {

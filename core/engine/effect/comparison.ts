@@ -69,12 +69,17 @@ export class Comparison {
     const [missing = []] = (hasOtherData ? [] : shapesThatTell(recorded))
       .map((shapes) => missingShapes(shapes, replayed.after.shapes))
       .sort((a, b) => a.length - b.length);
-    const shapes = missing.slice(0, 1).map(({ name, ink }) => {
-      const part = name.replace(/.* > /, '');
-      return ink
-        ? { then: `a drawing on ${part}`, now: 'another drawing' }
-        : { then: `${part} moved or changed its size`, now: 'it has another place or size' };
-    });
+    // Where look-alikes swap places, only the place that is left empty tells.
+    const vacated = scope === 'shapes' && !hasOtherData ? effect.vacated : [];
+    const empty = new Set(missingShapes(vacated, replayed.after.shapes));
+    const shapes = [...missing, ...vacated.filter((one) => !empty.has(one))]
+      .slice(0, 1)
+      .map(({ name, ink }) => {
+        const part = name.replace(/.* > /, '');
+        return ink
+          ? { then: `a drawing on ${part}`, now: 'another drawing' }
+          : { then: `${part} moved or changed its size`, now: 'it has another place or size' };
+      });
     return [...mismatches, ...unexplained, ...(isAnswer ? [] : order), ...shapes];
   }
 

@@ -2,7 +2,7 @@
 import { skeletonOf } from './likeness.ts';
 import type { Sent } from './requests.ts';
 import { type Fact, passagesIn, type Scene } from './scene.ts';
-import { type Reshaped, reshapedBetween } from './shapes.ts';
+import { missingShapes, type Reshaped, reshapedBetween } from './shapes.ts';
 
 /** What comes later than this, once the app was quiet, may have come by itself. */
 const PROMPT_MS = 1500;
@@ -40,6 +40,8 @@ export interface Effect {
   order: [first: string, second: string][];
   /** At each reading of the settled screen. */
   shapes: Reshaped[][];
+  /** The boxes that left their places at once, and stayed away. */
+  vacated: Reshaped[];
   requests: Sent[];
   /** Epoch milliseconds of the input's end, and of the last reading. */
   from: number;
@@ -91,6 +93,13 @@ export function effectOf(before: Scene, from: number, readings: Reading[]): Effe
     restless,
     order: reordered(before, last),
     shapes: [...(unmoved.length > 0 ? [unmoved] : []), ...settled.map(shapesIn)],
+    vacated: missingShapes(
+      missingShapes(
+        before.shapes.filter(({ greys }) => !greys),
+        last.shapes,
+      ),
+      (settled[0]?.scene ?? last).shapes,
+    ),
     requests: [],
     from,
     to: last.at,

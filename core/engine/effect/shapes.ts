@@ -43,7 +43,9 @@ export function reshapedBetween(before: Shape[], after: Shape[]): Reshaped[] {
 /** Those that the screen does not show in that place, or on a canvas, with that picture. */
 export function missingShapes(wanted: Reshaped[], shown: Shape[]): Reshaped[] {
   const known = byName(shown);
+  const exact = new Set(shown.map(({ name, measures }) => `${name} ${measures.join()}`));
   return wanted.filter((shape) => {
+    if (!shape.greys && exact.has(`${shape.name} ${shape.measures.join()}`)) return false;
     const { greys = [], ink = 0, name } = shape;
     return !sameBoxes(shape, known.get(name)).some(
       (twin) => inkBetween(greys, twin.greys ?? []) <= ink * INK_SHARE,

@@ -120,6 +120,28 @@ describe('what a step shows', () => {
   });
 });
 
+test('a look-alike that takes the place which the recording left empty differs', () => {
+  const tiles = (...lefts) =>
+    lefts.map((left) => ({ name: 'div > div.tile', measures: [left, 0, 90, 90] }));
+  const [before, after] = [tiles(0, 100, 200), tiles(0, 100, 300)].map((shapes) =>
+    scene([], { shapes }),
+  );
+  const effect = effectOf(before, Date.now(), [
+    { scene: after, isSettled: true, followsAnswer: false },
+  ]);
+  const recorded = { effect, later: [], log: [], scope: 'shapes', typed: [] };
+  const against = (shapes) =>
+    new Comparison().mismatches(recorded, {
+      before,
+      after: scene([], { shapes }),
+      requests: [],
+      log: [],
+    });
+  expect([tiles(0, 100, 300), tiles(0, 200, 300)].map((shapes) => against(shapes).length)).toEqual([
+    0, 1,
+  ]);
+});
+
 describe('what a step sends', () => {
   const saving = (body, answer = '', status = 200, shows = ['Saved']) => [
     [],

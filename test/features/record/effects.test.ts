@@ -209,3 +209,22 @@ test('a step gets the time that the person waited for its element, also at the s
     expect.stringMatching(/^ {2}timeout: [12]\d$/),
   ]);
 });
+
+test('a handle that a hover shows gets that hover, and a detour keeps its way', async () => {
+  const html = `<style>.grip { display: none; position: absolute; right: 0; bottom: 0; width: 20px; height: 20px; cursor: se-resize } #tile:hover .grip { display: block }</style>
+    <div id=tile style="${AREA}; user-select: none">Orders<div class=grip></div></div><script>let lowest = 0;
+    onpointermove = ({ buttons, clientY }) => buttons && (document.title = lowest = Math.max(lowest, clientY))</script>`;
+  const { lines, title } = await record(web, html, async (user) => {
+    await user.move({ x: 100, y: 100 });
+    const start = await user.pointOf('.grip');
+    await user.move(start);
+    await user.pointer('down', start, { button: 'left' });
+    for (const point of [
+      { x: 390, y: 400 },
+      { x: 700, y: 190 },
+    ])
+      await user.pointer('move', point, { button: 'left' });
+    await user.pointer('up', { x: 700, y: 190 }, { button: 'left' });
+  });
+  expect([lines[0], title]).toEqual(['- hover: { label: Orders }', '400']);
+});

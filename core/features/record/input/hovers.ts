@@ -204,10 +204,12 @@ export class Hovers {
 
   /** Those that brought the element on screen. */
   leadingTo(target: UiElement, limit = this.#reveals.length): Promise<NamedHover[]> {
-    // A bare node is in no outline, so the listed element around it speaks for it.
-    const shown = target.unlisted ? (target.parent ?? '') : target.ref;
+    // Most bare nodes are in no outline, so the listed element around one speaks for it.
+    const shown = target.unlisted ? [target.ref, target.parent ?? ''] : [target.ref];
     return this.#hoversAt(
-      this.#reveals.slice(0, limit).findLastIndex(({ frames }) => frames.has(shown)),
+      this.#reveals
+        .slice(0, limit)
+        .findLastIndex(({ frames }) => shown.some((ref) => frames.has(ref))),
     );
   }
 

@@ -32,6 +32,8 @@ const CLICKED_ROLES = ['button', 'link', 'checkbox', 'radio', 'switch', 'tab', '
 const EFFECT_MS = 1500;
 /** What a field opens lies beside it or over it. What comes further away is the last field's work. */
 const POPUP_GAP = 48;
+/** A drag that strays further goes round something on purpose. */
+const DETOUR = 40;
 const NODES_ASKED = 4;
 /** A framework's root listens to every event, for all that is below it. */
 const MOST_OWN_LISTENERS = 40;
@@ -218,7 +220,11 @@ export class PointerRecorder {
       return changed.some(({ ink }) => ink) || strokes(shapes) > strokes(before?.shapes ?? []);
     };
     const isCurved = bendsIn(path, STRAIGHT).length > 0 && !holdsRichText(element);
-    const followsPath = isCurved && (element.attributes.tag === 'canvas' || (await hasDrawn()));
+    const [start, end = start] = [path[0], path.at(-1)];
+    const isDetour =
+      bendsIn(path, Math.max(DETOUR, Math.hypot(end.x - start.x, end.y - start.y) / 5)).length > 0;
+    const followsPath =
+      isCurved && (isDetour || element.attributes.tag === 'canvas' || (await hasDrawn()));
     const [step, other] = followsPath ? [literal, straight] : [straight, literal];
     await this.#writeIfSeen(press, step, { scope: 'shapes', forms: [[other]] });
   }

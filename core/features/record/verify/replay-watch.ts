@@ -2,7 +2,7 @@
 import { UserError } from '../../../base/errors.ts';
 import type { Picture } from '../../../engine/driver.ts';
 import { Comparison, type Mismatch, type Recorded } from '../../../engine/effect/comparison.ts';
-import type { Effect } from '../../../engine/effect/effect.ts';
+import { type Effect, hasChanged } from '../../../engine/effect/effect.ts';
 import { steady } from '../../../engine/effect/likeness.ts';
 import { sentIn } from '../../../engine/effect/requests.ts';
 import { type Scene, sceneOf } from '../../../engine/effect/scene.ts';
@@ -50,6 +50,12 @@ interface Pending {
   before: Scene;
 }
 
+/** It acts on whatever has the focus, or lies at a place. */
+function isBlind(step: Step): boolean {
+  const isKey = step.press !== undefined || (step.type !== undefined && !step.type.into);
+  return isKey || /"(at|via)":/.test(JSON.stringify(step));
+}
+
 export class ReplayWatch implements StepWatcher {
   parting: Parting | undefined;
   /** Every effect has been compared. */
@@ -79,6 +85,7 @@ export class ReplayWatch implements StepWatcher {
     this.#coming = { position, first: position, before: look.scene };
     const aims = stepSelectors(step).length > 0 && !step.scroll && !step.upload;
     // A step that aims waits by itself, so what counts is the screen when it is ready.
+    if (isBlind(step)) await this.#waitAsThePerson(position, session);
     if (aims) return void (await this.#agrees(look, session, true));
     await this.#settle(look, step, session);
     this.#takeUp();
@@ -143,6 +150,20 @@ export class ReplayWatch implements StepWatcher {
     return true;
   }
 
+  /** A key or a place finds no element to wait for, so it would outrun an app that the person let finish. */
+  async #waitAsThePerson(position: number, session: Session): Promise<void> {
+    const { entries } = this.#setting;
+    const [earlier, entry] = [entries[position - 1], entries[position]];
+    const pause = (entry?.began ?? 0) - (earlier?.ended || Infinity);
+    if (pause < LATE_MS.aimed || !earlier || !acts(earlier.step)) return;
+    const first = await this.#look(session);
+    const seconds = Math.min((pause * 2) / 1000, session.target.timeout);
+    if ((await session.execute({ wait: { until: 'settled', timeout: seconds } })).reason !== null)
+      return;
+    if (hasChanged(first.scene, (await this.#look(session)).scene))
+      this.waits.set(position - 1, { wait: { until: 'settled' } });
+  }
+
   /** Waits for the pending effect, as the person did. */
   async #settle(first: Look, next: Step | undefined, session: Session): Promise<void> {
     const pending = this.#pending;
@@ -190,14 +211,15 @@ export class ReplayWatch implements StepWatcher {
   ): Promise<void> {
     const late = came.filter(({ says }) => !first.scene.facts.has(says));
     const wasMoving = late.length === 0 && went.length === 0;
-    const isBlind =
-      wasMoving || stepSelectors(next).length === 0 || /"(at|via)":/.test(JSON.stringify(next));
-    if (lateMs < LATE_MS[isBlind ? 'blind' : 'aimed']) return;
-    const wait =
-      waitFor(late, look, session, this.#setting.secrets) ??
-      (isBlind ? { wait: { until: 'settled' as const } } : undefined);
-    if (wait && (await session.execute({ ...wait, timeout: 1 })).reason === null)
-      this.waits.set(position, wait);
+    const needsRest = wasMoving || isBlind(next);
+    if (lateMs < LATE_MS[needsRest ? 'blind' : 'aimed']) return;
+    const waits: (Step | undefined)[] = [
+      waitFor(late, look, session, this.#setting.secrets),
+      needsRest ? { wait: { until: 'settled' } } : undefined,
+    ];
+    for (const wait of waits)
+      if (wait && (await session.execute({ ...wait, timeout: 1 })).reason === null)
+        return void this.waits.set(position, wait);
   }
 
   /** After a step that saved something or showed what was typed, and after the last. */

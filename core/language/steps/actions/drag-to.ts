@@ -9,6 +9,7 @@ import { type PointerTarget, pointerTarget, selectorIn } from '../schema/selecto
 import { actOn } from '../waiting/receipt.ts';
 import { type Aim, Unmet } from '../waiting/screen.ts';
 import { between } from './gestures.ts';
+import { keepApart } from './pointer.ts';
 
 /** Further than any common drag threshold. */
 const LIFT = 12;
@@ -32,6 +33,7 @@ export const dragTo = defineStep({
   selectors: ({ from, to }) => [...under(['from'], atRoot(from)), ...under(['to'], atRoot(to))],
   async run({ from, to, via = [], hold }, context) {
     const { app, report, progress } = context;
+    await keepApart(from, context);
     await endInView(from, to, context);
     let end: Point | undefined;
     const grab = async ({ element, point }: Aim): Promise<void> => {

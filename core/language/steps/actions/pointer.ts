@@ -23,7 +23,7 @@ import {
   selectorIn,
 } from '../schema/selector-schema.ts';
 
-const DOUBLE_CLICK_MS = 450;
+const DOUBLE_CLICK_SECONDS = 0.45;
 const PRESSES = { hover: 0, tap: 1, rightTap: 1, doubleTap: 2 };
 type Gesture = keyof typeof PRESSES;
 
@@ -42,20 +42,12 @@ async function sendGesture(
   await app.pointer([{ phase: 'move', point, modifiers }, ...presses.flat()]);
 }
 
-/** When each element was last tapped at a place. */
-const tapped = new Map<string, number>();
-
-/** A map or an editor counts clicks by the clock, and would take two taps for a double one. */
-async function keepApart(
-  ref: string,
-  gesture: Gesture,
-  { app, progress }: StepContext,
+/** A map, a grid or an editor counts clicks by the clock, and would take a press just after a tap for a double one. */
+export async function keepApart(
+  { at }: PointerTarget,
+  { app, progress, previous }: StepContext,
 ): Promise<void> {
-  const left = (tapped.get(ref) ?? -Infinity) + DOUBLE_CLICK_MS - performance.now();
-  if (left > 0 && !app.device) await progress.sleep(left / 1000);
-  for (const [other, at] of tapped)
-    if (performance.now() - at > DOUBLE_CLICK_MS) tapped.delete(other);
-  if (gesture === 'tap') tapped.set(ref, performance.now());
+  if (at && previous === 'tap' && !app.device) await progress.sleep(DOUBLE_CLICK_SECONDS);
 }
 
 export function deliverTap(target: Aim, context: StepContext): Promise<Aim | Unmet> {
@@ -78,10 +70,10 @@ function pointerStep(
     async run(args, context) {
       const needs = { at: args.at, disabledWillDo: gesture === 'hover' };
       const input = gesture === 'hover' ? 'hover' : 'tap';
-      await actOn(selectorIn(args), { ...needs, input }, context, async (target) => {
-        if (args.at && input === 'tap') await keepApart(target.element.ref, gesture, context);
-        await sendGesture(gesture, target, context, args.modifiers);
-      });
+      if (input === 'tap') await keepApart(args, context);
+      await actOn(selectorIn(args), { ...needs, input }, context, (target) =>
+        sendGesture(gesture, target, context, args.modifiers),
+      );
     },
   });
 }
