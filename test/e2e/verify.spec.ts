@@ -137,7 +137,7 @@ test('another form is tried only once its writes are agreed to', async ({ studio
   await studio.button('Try other forms…').click();
   await studio.button('Replay').click();
   await expect(studio.verified).toBeVisible();
-  expect(sent).toEqual(['way=Previous', 'way=Next', 'way=Previous']);
+  expect(sent).toEqual(['way=Previous', 'way=Next', 'way=Previous', 'way=Previous']);
 });
 
 test('a try sends no write that the recording did not', async ({ studio }) => {

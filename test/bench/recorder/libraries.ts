@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, globSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, parse } from 'node:path';
 import { build } from 'esbuild';
@@ -30,7 +30,7 @@ function install(folder) {
   writeFileSync(stamp, '');
 }
 
-const cacheOf = (file) => join(parse(file).dir, 'node_modules', '.cache', parse(file).name);
+const cacheOf = (file) => join(file, '../..', 'node_modules', '.cache', parse(file).name);
 
 /** Node needs only the scripts, so each package is an empty one to it. */
 async function interactionsIn(file) {
@@ -79,7 +79,7 @@ const workers = {
 async function bundle(file) {
   const folder = join(
     cacheOf(file),
-    hashOf(file, PROBE, import.meta.filename, join(file, '../package.json')),
+    hashOf(file, PROBE, import.meta.filename, join(file, '../../package.json')),
   );
   if (existsSync(join(folder, 'page.js'))) return folder;
   await build({
@@ -108,7 +108,7 @@ export async function loadSet(set, only) {
   if (!existsSync(join(folder, 'package.json'))) return [];
   install(folder);
   const loaded = [];
-  for (const name of readdirSync(folder).filter((name) => /\.tsx?$/.test(name))) {
+  for (const name of globSync('{react,vue,components,plain}/*.{ts,tsx}', { cwd: folder }).sort()) {
     const [file, library] = [join(folder, name), parse(name).name];
     for (const [key, interaction] of Object.entries(await interactionsIn(file))) {
       const title = `${library}/${key}`;

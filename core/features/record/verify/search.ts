@@ -92,8 +92,11 @@ export class Search {
     const { text } = flow;
     for (const [at, step] of mend.steps.entries())
       flow.edit({ op: at === 0 ? 'replace' : 'insert', index: mend.position + at, step }, at > 0);
-    const next = await this.#replay(mended(entries, mend), mend.position);
-    if (!getsPast(next, trouble + mend.steps.length - 1)) return void flow.replaceText(text, true);
+    const [changed, place] = [mended(entries, mend), trouble + mend.steps.length - 1];
+    let next = await this.#replay(changed, mend.position);
+    // A step that works only now and then would make any form look like the cure.
+    if (getsPast(next, place) && this.#mayReplay) next = await this.#replay(changed, mend.position);
+    if (!getsPast(next, place)) return void flow.replaceText(text, true);
     this.mendedAt.push(mend.position);
     return next;
   }
