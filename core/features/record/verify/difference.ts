@@ -34,8 +34,14 @@ export function failureOfParting(
 
 /** What only one run showed stands beside what only the other did. */
 function paired(mismatches: Mismatch[]): Mismatch[] {
-  const [missing, extra] = [mismatches.filter(({ now }) => !now), mismatches.filter(({ then }) => !then)];
-  const lone = Array.from({ length: Math.max(missing.length, extra.length) }, (_, at) => ({ then: missing[at]?.then, now: extra[at]?.now }));
+  const [missing, extra] = [
+    mismatches.filter(({ now }) => !now),
+    mismatches.filter(({ then }) => !then),
+  ];
+  const lone = Array.from({ length: Math.max(missing.length, extra.length) }, (_, at) => ({
+    then: missing[at]?.then,
+    now: extra[at]?.now,
+  }));
   return [...mismatches.filter(({ then, now }) => then && now), ...lone];
 }
 
