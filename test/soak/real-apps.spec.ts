@@ -7,8 +7,7 @@ import { installApps, serveAdminLte, serveMuiForm, startNodeRed } from './third-
 test.beforeAll(installApps);
 
 async function finish(studio, project, name, reset) {
-  await reset?.();
-  const verdict = await studio.stopRecording();
+  const verdict = await studio.stopRecording(reset);
   expect(await studio.steps.count()).toBeGreaterThanOrEqual(15);
   const file = await studio.save(name);
   console.log(await readFile(join(project, file), 'utf8'));

@@ -4,7 +4,8 @@
     - tap: { role: button, label: Submit }
     - assert:
         - exists: { label: Please enter a valid email address }
-    - fill: { into: { role: textbox, label: Email address }, text: qa@example.com }
+    - tap: { role: textbox, label: Email address }
+    - type: { text: example.com }
     - fill: { into: { role: textbox, label: Password }, text: "${secrets.PASSWORD}" }
     - setChecked: { sel: { role: checkbox, label: I agree to the terms of service. }, checked: true }
     - tap: { role: button, label: Submit }
@@ -13,15 +14,19 @@
     - tap: { role: combobox, label: Alabama, index: 0 }
     - type: { into: { role: searchbox, label: Search, near: { label: Alaska } }, text: del }
     - press: Enter
-    - tap: { role: combobox, index: 2 }
+    - tap: { role: combobox, index: 2, at: [235, 27] }
     - tap: { role: option, label: California }
     - assert:
         - exists: { role: combobox, text: California }
-    - fill: { into: { role: textbox, near: { label: "Date masks:" } }, text: 09/04/2031 }
-    - fill: { into: { role: textbox, near: { label: "US phone mask:" } }, text: (555) 010-0123 }
+    - tap: { role: textbox, near: { label: "Date masks:" } }
+    - selectText: { in: { role: textbox, near: { label: "Date masks:" } }, range: [0, 0] }
+    - type: { text: "09042031" }
+    - tap: { role: textbox, near: { label: "US phone mask:" } }
+    - selectText: { in: { role: textbox, near: { label: "US phone mask:" } }, range: [1, 1] }
+    - type: { text: "5550100123" }
     - assert:
         - value: { sel: { role: textbox, near: { label: "US phone mask:" } }, equals: (555) 010-0123 }
     - setChecked: { sel: { css: "#radioPrimary2" }, checked: true }
-    - tap: { css: span.bootstrap-switch-label, index: 0 }
+    - tap: { css: span.bootstrap-switch-label, index: 0, at: [0, 12] }
     - assert:
         - value: { sel: { role: textbox, near: { label: "Date masks:" } }, equals: 09/04/2031 }

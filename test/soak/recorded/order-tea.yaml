@@ -9,7 +9,7 @@
     - type: { into: { role: combobox, label: Teas }, text: gyo }
     - press: ArrowDown
     - press: Enter
-    - dragTo: { from: { css: span.MuiSlider-thumb }, to: { css: span.MuiSlider-rail, at: [414, 2] } }
+    - fill: { into: { role: slider, label: Strength }, text: "80" }
     - setChecked: { sel: { role: radio, label: 4 Stars }, checked: true }
     - setChecked: { sel: { role: switch, label: Gift wrap }, checked: true }
     - tap: { role: tab, label: DELIVERY }
