@@ -39,6 +39,7 @@ test('a failed CI run is dropped, inspected and repaired', async ({
   await studio.drop(join(project, 'reins.config.yaml'));
   await expect(notices).toContainText('reins.config.yaml is in no format that Reins imports');
   await studio.drop(passed);
+  await expect(notices).toContainText('Imported 1 run.');
   const run = page.getByRole('region', { name: 'Run', exact: true });
   await expect(run.getByRole('img', { name: 'passed' }).first()).toBeVisible();
   await studio.drop(zip);
