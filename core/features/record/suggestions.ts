@@ -2,6 +2,7 @@ import { quote } from '../../language/element/describe.ts';
 import { collapseSpace, type UiElement } from '../../language/element/element.ts';
 import { overlapOf } from '../../language/element/geometry.ts';
 import { escapeRegex } from '../../language/element/patterns.ts';
+import { orderlessKey } from '../../language/element/selector.ts';
 import { ElementTree } from '../../language/element/tree.ts';
 import { fixedPathRegex } from '../../language/element/ranking/volatility.ts';
 import type { Driver, DriverEvent } from '../../engine/driver.ts';
@@ -37,7 +38,7 @@ export class Suggestions {
   }
 
   noteTaken(step: Offer['step']): void {
-    this.#taken.add(keyOf(step));
+    this.#taken.add(orderlessKey(step));
   }
 
   noteDownload(name: string): void {
@@ -68,7 +69,7 @@ export class Suggestions {
       offers.push(...(await this.#offerOn(tree, element)));
     const byStep = new Map(
       [...offers, ...this.#events.slice(0, EVENTS_OFFERED)].map((offer) => [
-        keyOf(offer.step),
+        orderlessKey(offer.step),
         offer,
       ]),
     );
@@ -90,13 +91,6 @@ export class Suggestions {
     const namesText = [selector.label, selector.labelMatches, selector.text].some(Boolean);
     return namesText ? [check(title, { exists: this.#secrets.phraseSelector(selector) })] : [];
   }
-}
-
-/** Equal for a step that has been through a schema, which may reorder its keys. */
-function keyOf(step: Offer['step']): string {
-  return JSON.stringify(step, (_key, value: unknown) =>
-    value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort()) : value,
-  );
 }
 
 /** Most telling first. */

@@ -23,13 +23,13 @@ export function cssOf(selectors: Selector[]): string[] {
   return [...new Set(selectors.flatMap(selectorParts).flatMap((part) => part.css ?? []))];
 }
 
-/** Equal for selectors that differ only in the order of their fields. */
-function selectorKey(selector: Selector): string {
-  return JSON.stringify(selector, (_key, value: unknown) =>
+/** Equal for selectors or steps that differ only in the order of their keys, which a schema may change. */
+export function orderlessKey(data: unknown): string {
+  return JSON.stringify(data, (_key, value: unknown) =>
     value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort()) : value,
   );
 }
 
 export function isSameSelector(a: Selector, b: Selector): boolean {
-  return selectorKey(a) === selectorKey(b);
+  return orderlessKey(a) === orderlessKey(b);
 }

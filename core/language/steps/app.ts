@@ -183,14 +183,18 @@ export function deviceOf({ device }: App): DeviceControl {
 export async function readElement(
   app: App,
   ref: string | undefined,
+  more?: Pick<SnapshotQuery, 'detail'>,
 ): Promise<UiElement | undefined> {
   if (ref === undefined) return undefined;
-  const { elements } = await app.snapshot({ only: [], refs: [ref] });
+  const { elements } = await app.snapshot({ only: [], refs: [ref], ...more });
   return elements.find((element) => element.ref === ref);
 }
 
-export async function focusedElement(app: App): Promise<UiElement | undefined> {
-  const { elements } = await app.snapshot({ only: [], focused: true });
+export async function focusedElement(
+  app: App,
+  more?: Pick<SnapshotQuery, 'detail'>,
+): Promise<UiElement | undefined> {
+  const { elements } = await app.snapshot({ only: [], focused: true, ...more });
   // An iframe has the focus too while an element inside it does.
   return elements.findLast(({ focused }) => focused);
 }

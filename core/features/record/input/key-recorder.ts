@@ -5,7 +5,7 @@ import {
   takesText,
   type UiElement,
 } from '../../../language/element/element.ts';
-import { type KeyAction } from '../../../language/steps/app.ts';
+import { focusedElement, type KeyAction, readElement } from '../../../language/steps/app.ts';
 import { FieldEdit } from './field-edit.ts';
 import { EditorRun } from './editor-run.ts';
 import { focusingTap, isPlainField } from './pointer-recorder.ts';
@@ -127,18 +127,12 @@ export class KeyRecorder {
     this.#run?.noteKey(key, after);
   }
 
-  async #focused(): Promise<UiElement | undefined> {
-    const { elements } = await this.#context.app.snapshot({
-      only: [],
-      focused: true,
-      detail: true,
-    });
-    return elements.findLast(({ focused }) => focused);
+  #focused(): Promise<UiElement | undefined> {
+    return focusedElement(this.#context.app, { detail: true });
   }
 
-  async #read(ref: string): Promise<UiElement | undefined> {
-    const { elements } = await this.#context.app.snapshot({ only: [], refs: [ref], detail: true });
-    return elements.find((element) => element.ref === ref);
+  #read(ref: string): Promise<UiElement | undefined> {
+    return readElement(this.#context.app, ref, { detail: true });
   }
 
   async #noteSelection(field: UiElement): Promise<void> {

@@ -8,6 +8,7 @@ import {
 import { gapBetween } from '../../../language/element/geometry.ts';
 import { resolveOne } from '../../../language/element/match.ts';
 import { ElementTree } from '../../../language/element/tree.ts';
+import { isSlider } from '../../../language/steps/actions/slider.ts';
 import type { Step } from '../../../language/steps/step.ts';
 import { type RecordingContext, type Subject, subjectOf } from '../recording-context.ts';
 import { isWidget } from './place.ts';
@@ -71,7 +72,6 @@ export async function recordSetting(
 }
 
 function controlsBehind({ element, tree }: Subject, point: Point | undefined): UiElement[] {
-  const isSlider = ({ role, value }: UiElement): boolean => role === 'slider' && value !== null;
   const isThin = Math.min(element.frame[2], element.frame[3]) <= THICKEST_TRACK;
   if (isCheckable(element) || (isSlider(element) && isThin)) return [element];
   if (!point || isWidget(element) || element.text !== '' || !isThin) return [];

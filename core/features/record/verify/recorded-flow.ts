@@ -1,5 +1,6 @@
 // Which step of a flow is which recorded one, through the edits that leave its meaning alone.
 import { diffArrays } from 'diff';
+import { orderlessKey } from '../../../language/element/selector.ts';
 import { tokensIn } from '../../../language/steps/schema/tokens.ts';
 import { openStep, type Step, withMainSelector } from '../../../language/steps/step.ts';
 import type { Entry } from '../journal.ts';
@@ -16,13 +17,12 @@ export function acts(step: Step): boolean {
 
 /** An entry for each step, or undefined once one has been added or changed by hand. */
 export function alignedWith(steps: Step[], entries: Entry[]): Entry[] | undefined {
-  const comparator = (a: Step, b: Step): boolean => isSameInput(a, b);
   const aligned: Entry[] = [];
   let taken = 0;
   for (const { added, removed, count } of diffArrays(
     entries.map(({ step }) => step),
     steps,
-    { comparator },
+    { comparator: isSameInput },
   )) {
     const own = removed ? [] : steps.slice(aligned.length, aligned.length + count);
     if (added && own.some(acts)) return undefined;
@@ -44,11 +44,7 @@ function isSameInput(recorded: Step, written: Step): boolean {
   });
   if (!a || !b || a.action !== b.action) return false;
   if (b.typed !== undefined) return a.typed === b.typed || tokensIn(b.typed).length > 0;
-  return inOrder(a.args) === inOrder(b.args) || tokensIn(JSON.stringify(b.args)).length > 0;
-}
-
-function inOrder(value: unknown): string {
-  return JSON.stringify(value, (_key, part: unknown) =>
-    part?.constructor === Object ? Object.fromEntries(Object.entries(part).sort()) : part,
+  return (
+    orderlessKey(a.args) === orderlessKey(b.args) || tokensIn(JSON.stringify(b.args)).length > 0
   );
 }
