@@ -6,7 +6,7 @@ export const SPINNER = 'A progress indicator';
 const SHARE = 0.9;
 
 /** Whether a request, named by its method and address, changes something and is sure to be answered. */
-export function isWrite(request: string): boolean {
+export function needsAnswer(request: string): boolean {
   return /^(POST|PUT|PATCH|DELETE) /.test(request) && !/poll(ing)?(?![a-z])/i.test(request);
 }
 

@@ -4,7 +4,7 @@ import { holdsPoint } from '../language/element/geometry.ts';
 import { findAll } from '../language/element/match.ts';
 import { ElementTree } from '../language/element/tree.ts';
 import type { Activity, InputAim, QuietPurpose } from '../language/steps/app.ts';
-import { isWrite, Patience, SPINNER } from './patience.ts';
+import { needsAnswer, Patience, SPINNER } from './patience.ts';
 
 interface Source {
   read(): Promise<Snapshot>;
@@ -56,7 +56,8 @@ export class TreeWatch {
     const showsSpinner = screen.elements.some(isSpinner);
     if (!showsSpinner) this.#patience.expectAgain(SPINNER);
     const [requests, input] = [this.#source.requests?.() ?? [], this.#input];
-    if (input) input.write ??= requests.find((one) => isWrite(one) && !input.before.includes(one));
+    if (input)
+      input.write ??= requests.find((one) => needsAnswer(one) && !input.before.includes(one));
     const signs = [
       ...requests,
       ...(purpose === 'judge' && showsSpinner ? [SPINNER] : []),

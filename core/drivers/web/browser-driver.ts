@@ -40,6 +40,7 @@ import { isConnectionGone, lostBrowser } from './failures.ts';
 import { Fence } from './traffic/fence.ts';
 import { unlessGone } from './agent/frame-agents.ts';
 import { Network } from './traffic/network.ts';
+import { AwaitedMessages } from './traffic/awaited-messages.ts';
 import { OpenRequests } from './traffic/open-requests.ts';
 import { PageActivity } from './page-activity.ts';
 import { watchPage } from './page-events.ts';
@@ -90,7 +91,7 @@ export class BrowserDriver implements Driver {
     this.#network = new Network(context, target.network, emit, setting.delay);
     this.#fence = new Fence(context, emit);
     this.#requests = new OpenRequests(context);
-    this.#activity = new PageActivity(this.#requests);
+    this.#activity = new PageActivity(this.#requests, new AwaitedMessages(context));
     this.#tabs = new Tabs(context, target, isChromium, this.#requests, emit, setting.clockOffsetMs);
     this.#tabs.onSwitch = () => {
       void this.#restartStream();
@@ -401,8 +402,7 @@ export class BrowserDriver implements Driver {
     kind: 'action' | 'load' = 'action',
   ): Promise<void> {
     const tab = await this.#tabs.current();
-    this.#requests.noteInput(kind);
-    this.#activity.noteInput();
+    this.#activity.noteInput(kind);
     await work(tab).catch(async (error: unknown) => {
       if (!(await this.#tabs.hasGivenWay(tab))) throw error;
     });

@@ -4,6 +4,7 @@ import type { DocumentWork } from '../../../native/page/rest.ts';
 import { DEBOUNCE_MS, LONGEST_PAUSE_MS } from '../../../native/page/work-channel.ts';
 import type { Activity, QuietPurpose } from '../../language/steps/app.ts';
 import { Patience, SPINNER } from '../patience.ts';
+import type { AwaitedMessages } from './traffic/awaited-messages.ts';
 import type { OpenRequests } from './traffic/open-requests.ts';
 import type { Tab } from './tab.ts';
 
@@ -20,16 +21,20 @@ const LIMITS: Record<QuietPurpose, { timerMs: number; loadSeconds: number }> = {
 
 export class PageActivity {
   readonly #requests: OpenRequests;
+  readonly #messages: AwaitedMessages;
   readonly #patience = new Patience();
   readonly #motion = new Patience();
   /** The refs of the alerts and toasts that showed before the answer. They only say that the app is busy. */
   readonly #early = new Set<string>();
 
-  constructor(requests: OpenRequests) {
+  constructor(requests: OpenRequests, messages: AwaitedMessages) {
+    this.#messages = messages;
     this.#requests = requests;
   }
 
-  noteInput(): void {
+  noteInput(kind: 'action' | 'load'): void {
+    this.#requests.noteInput(kind);
+    this.#messages.noteInput(kind);
     this.#patience.restart();
     this.#motion.restart();
     this.#early.clear();
@@ -42,14 +47,16 @@ export class PageActivity {
     const first = requests.activity({ patience, loadPatience, bodies: [] });
     if (first.open.length > 0 && (purpose !== 'judge' || requests.isNavigating)) return first;
 
-    const { changes } = requests;
+    const changes = requests.changes + this.#messages.changes;
+    // Before the page is read, so that it has drawn a message that ends the wait.
+    const messages = this.#messages.activity(purpose, patience);
     const work = await Promise.race([reader.work(), delay(ANSWER_MS, undefined, { ref: false })]);
     const bodies = work?.flatMap((document) => document.bodies) ?? [];
     const second = requests.activity({ patience, loadPatience, bodies });
     const signs = [
       ...(work?.flatMap((document) => this.#signsOf(document, purpose, loadPatience)) ?? []),
       ...(work ? [] : ["The page's script"]),
-      ...(requests.changes === changes ? [] : ['The traffic of the page']),
+      ...(requests.changes + this.#messages.changes === changes ? [] : ['The traffic of the page']),
     ];
     if (work?.every(({ showsSpinner }) => !showsSpinner)) this.#patience.expectAgain(SPINNER);
     const own = this.#patience.sift(signs, patience);
@@ -61,7 +68,7 @@ export class PageActivity {
       ],
     );
     const motion = this.#motion.sift(motions, LONGEST_PAUSE_MS / 1000);
-    const open = [...second.open, ...own.open, ...motion.open];
+    const open = [...second.open, ...messages.open, ...own.open, ...motion.open];
     // Only the page knows, at the very moment of the reading, whether it has had its answers.
     const asked = work?.flatMap((document) => [...document.requests, ...document.bodies]);
     if (asked?.some((url) => requests.holdsUp(url)))
@@ -74,7 +81,7 @@ export class PageActivity {
     ]);
     return {
       open,
-      overdue: [...first.overdue, ...second.overdue, ...own.overdue],
+      overdue: [...first.overdue, ...second.overdue, ...messages.overdue, ...own.overdue],
       raised: second.open.length > 0 ? undefined : raised?.filter((ref) => !this.#early.has(ref)),
       unanswered: second.unanswered,
       retried: work?.find(({ retried }) => retried)?.retried ?? undefined,
@@ -93,7 +100,8 @@ export class PageActivity {
     ];
     // The page knows of a request a moment before the browser reports it, and until it has the answer.
     const unreported = work.requests.filter(
-      (url) => /^https?:/.test(url) && !this.#requests.knows(url),
+      (url) =>
+        (/^https?:/.test(url) && !this.#requests.knows(url)) || (isJudged && /^wss?:/.test(url)),
     );
     return [...signs.flatMap(([shows, name]) => (shows ? [name] : [])), ...unreported];
   }

@@ -186,7 +186,7 @@ export class ScenarioRun {
       await this.#steps.run(scenario.steps, stage);
       await plan.watcher?.afterSteps(session);
       await this.#steps.expect(scenario.expect, stage);
-      await this.#letFinish(stage);
+      await this.#steps.letFinish(stage);
       this.#steps.leavePage(stage);
     } catch (error) {
       this.#fail(error);
@@ -309,18 +309,12 @@ export class ScenarioRun {
         .catch((error: unknown) => this.#fail(error));
     }
     if (this.#record.steps.length > before)
-      await this.#letFinish({ ...stage, signal: lastCall.signal }).catch((error: unknown) =>
-        this.#fail(error),
-      );
+      await this.#steps
+        .letFinish({ ...stage, signal: lastCall.signal })
+        .catch((error: unknown) => this.#fail(error));
     await undo();
     stage.signal.removeEventListener('abort', countDown);
     clearTimeout(timer);
-  }
-
-  /** Closing the app would cut off what the last step set off. It may also have crashed the app. */
-  async #letFinish({ session, signal }: Stage): Promise<void> {
-    for (const warning of await session.awaitQuiet('finish', signal))
-      this.#files.warnings.add(warning);
   }
 
   /** The first failure is the scenario's. */

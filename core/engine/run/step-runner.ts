@@ -167,11 +167,26 @@ export class StepRunner {
     try {
       session.errorPage.refuseLeaving();
     } catch (error) {
-      throw new Failure(
-        [...this.reached].at(-1)?.at ?? this.#parts.scenario.at,
-        explainError(error),
-      );
+      throw this.#atLastStep(error);
     }
+  }
+
+  /** Closing the app would cut off what the last step set off. Throws if nobody saw how that ended. */
+  async letFinish({ session, signal }: Stage): Promise<void> {
+    try {
+      for (const warning of await session.awaitQuiet('finish', signal))
+        this.#parts.files.warnings.add(warning);
+      session.strayDialog.refuseEnd();
+    } catch (error) {
+      throw this.#atLastStep(error);
+    }
+  }
+
+  #atLastStep(error: unknown): Failure {
+    return new Failure(
+      [...this.reached].at(-1)?.at ?? this.#parts.scenario.at,
+      explainError(error),
+    );
   }
 
   async #explore(step: LocatedStep, goal: string, stage: Stage): Promise<void> {

@@ -42,6 +42,8 @@ import { Mailbox } from './mailbox.ts';
 import { Obstacles } from './obstacles.ts';
 import { projectFiles } from './project-files.ts';
 import { ExpectedDialog, extractVars, namingCulprit } from './step-extras.ts';
+import { StrayDialog } from './stray-dialog.ts';
+import type { Services } from '../../language/steps/services.ts';
 import { addedSettingsOf } from '../../project/added-settings.ts';
 
 const READY_TIMEOUT = 10;
@@ -86,6 +88,7 @@ export class Session {
   readonly masker: Masker;
   readonly crashes = new Crashes();
   readonly errorPage = new ErrorPage();
+  readonly strayDialog = new StrayDialog((text) => this.masker.text(text));
   readonly vars = new Map<string, string>();
   readonly mailbox = new Mailbox(() => ({
     ...this.target,
@@ -114,6 +117,8 @@ export class Session {
   #heldDialogs = 0;
   #previousAction: string | undefined;
   #hasChecked = false;
+  /** An assertion has held since the last action, so the scenario has said what it expects of it. */
+  #isJudged = false;
 
   private constructor(options: SessionOptions, driver: Driver, listeners: Set<SessionListener>) {
     this.target = options.target;
@@ -210,7 +215,8 @@ export class Session {
     const { warnings, reason } = await this.#perform(
       { wait: { until: 'settled', timeout } },
       { signal },
-      (_args, { screen }) => screen.awaitQuiet(purpose),
+      (_args, { screen, progress }) =>
+        screen.awaitQuiet(purpose, progress, purpose === 'finish' ? !this.#isJudged : undefined),
     );
     signal?.throwIfAborted();
     if (reason !== null && purpose === 'finish') throw new UserError(reason);
@@ -252,6 +258,8 @@ export class Session {
       );
       const context = this.#context(written, step, progress, result, options);
       running.dialog = step.dialog && new ExpectedDialog(step.dialog);
+      const isAction = !definition.isCheck && !definition.nested;
+      if (isAction) this.strayDialog.noteAction();
 
       await run(args, context).catch(async (error: unknown) => {
         // A prompt may have been the cause. Input is never sent twice, so a step that sent some stays failed.
@@ -267,7 +275,8 @@ export class Session {
       if (result.assertions.length > 0) this.errorPage.noteSeen();
       await running.dialog?.check(context);
       await extractVars(step.extract ?? {}, context);
-      if (!definition.isCheck && !definition.nested) this.#previousAction = action;
+      if (isAction) this.#previousAction = action;
+      this.#isJudged = result.assertions.length > 0 || (this.#isJudged && !isAction);
       // A wait for a request says nothing of what the screen showed.
       if (!instead && (!definition.isCheck || stepSelectors(step).length > 0))
         this.#hasChecked = Boolean(definition.isCheck ?? definition.nested);
@@ -372,10 +381,18 @@ export class Session {
       return void asking.finally(() => this.#heldDialogs--);
     }
     dialog.answer(false);
+    const isActing = running !== undefined && !openStep(running.step).definition.isCheck;
+    this.strayDialog.note(dialog, isActing || this.#previousAction !== undefined);
     this.#emit({
       type: 'warning',
       text: `The page's ${dialog.kind} dialog was dismissed: ${dialog.message}`,
     });
+  }
+
+  #confirmHeld({ absent, findsNothing }: Parameters<Services['confirmHeld']>[0]): void {
+    this.strayDialog.refuseAbsence(absent);
+    if (findsNothing) this.errorPage.refuseAbsence();
+    else this.strayDialog.noteChecked();
   }
 
   /** A report shows the step as written, which does not say what its selectors stood for. */
@@ -446,7 +463,7 @@ export class Session {
         appUrl: target.url,
         addOn: async (name) => (await this.addOn(name)).forStep(written, context) as never,
         crashOn: (shown) => this.crashes.on(shown),
-        refuseErrorPage: () => this.errorPage.refuseAbsence(),
+        confirmHeld: (held) => this.#confirmHeld(held),
         launchExtent: this.launchExtent,
         awaitReadiness: () => this.#awaitReadiness(progress.signal),
         newMail: () => this.mailbox.newMail(progress.signal),

@@ -1,4 +1,5 @@
 import type { Dialog, Driver, Picture } from '../../engine/driver.ts';
+import { isWrite } from '../../engine/effect/requests.ts';
 import type { PointerInput, UserInput } from '../../engine/user-input.ts';
 import { credentialWord } from '../../language/element/credential.ts';
 import { blankElement } from '../../language/element/element.ts';
@@ -51,6 +52,7 @@ export class Recorder {
   /** The tab that a replay of the steps so far would be in. */
   #replayTab: Promise<number | undefined>;
   #lastInput = -Infinity;
+  #lastWrite = -Infinity;
   #lastDialog = { at: -Infinity, message: '' };
 
   /** `app` stands in for the session's own where the input comes from a real window. */
@@ -104,6 +106,7 @@ export class Recorder {
       if (event.type === 'tabOpened' || event.type === 'tabClosed') journal.noteTabs();
       if (event.type === 'requestSent') this.#pointer.writeUnnoticed(REQUEST_FOLLOWS_MS);
       if (event.type !== 'request') return;
+      if (isWrite(event.method)) this.#lastWrite = performance.now();
       journal.noteAnswer();
       approach.hovers.noteResponse(event.durationMs);
       suggestions.noteRequest(event);
@@ -180,7 +183,8 @@ export class Recorder {
   /** The page's dialog has been answered. It belongs to the step that was written last. */
   noteDialog(kind: Dialog['kind'], accept: boolean, text: string): void {
     const { steps } = this.#context;
-    if (kind === 'alert' && this.#lastDialog.at - this.#lastInput > ALERT_FOLLOWS_MS) return;
+    const lastCause = Math.max(this.#lastInput, this.#lastWrite);
+    if (kind === 'alert' && this.#lastDialog.at - lastCause > ALERT_FOLLOWS_MS) return;
     this.#pointer.writeUnnoticed();
     const { last } = steps;
     if (!last || last.dialog) {

@@ -1,4 +1,5 @@
 import type { Frame, Size, Snapshot } from '../element/element.ts';
+import type { Selector } from '../element/selector.ts';
 
 /** A file that a step leaves as evidence. Text and JSON are masked before they are stored. */
 export type Attachment = { name: string; kind: 'download' | 'visual' | 'golden' | 'tool' } & (
@@ -55,8 +56,11 @@ export interface Services {
   awaitReadiness(): Promise<void>;
   /** How the app that shows this screen has crashed, if it has. */
   crashOn(screen: Snapshot): string | undefined;
-  /** Throws if an error page stands in the app's place. */
-  refuseErrorPage(): void;
+  /**
+   * Called when a list of assertions holds. Throws if what they found `absent` is only out of
+   * sight: an error page stands in the app's place, or Reins has closed it as a dialog.
+   */
+  confirmHeld(held: { absent: Selector[]; findsNothing: boolean }): void;
   /** The full paths of files to upload. */
   locateUploads(names: string[]): Promise<string[]>;
   /** The mail that has come since the action that sent for it. */

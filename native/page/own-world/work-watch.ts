@@ -2,7 +2,7 @@
 /* eslint-disable @typescript-eslint/unbound-method */
 import { noteArrival, noteParsed } from './canvas-watch.ts';
 import { ASK, DEBOUNCE_MS, LONGEST_PAUSE_MS, TELL } from '../work-channel.ts';
-import { type Callable, getterOf, wrap } from './wrap.ts';
+import { type Callable, getterOf, wrap, wrapClass } from './wrap.ts';
 
 /** A timer that has set itself again this often, or for longer than a pause, is a clock or a poll. */
 const MOST_ROUNDS = 3;
@@ -194,6 +194,13 @@ wrap(XMLHttpRequest.prototype, 'send', (call, self) => {
   const address = addressFor(request) ?? '';
   apply(listen, request, ['loadend', list(requests, address), { once: true }]);
   return result;
+});
+
+// The browser reports a socket only once it has reached the server.
+wrapClass<WebSocket>('WebSocket', (socket) => {
+  const end = list(requests, socket.url);
+  apply(listen, socket, ['open', end]);
+  apply(listen, socket, ['close', end]);
 });
 
 for (const type of ['pointerdown', 'pointerover', 'keydown', 'input', 'wheel']) {

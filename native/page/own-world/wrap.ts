@@ -2,7 +2,7 @@
 export type Callable = (...args: unknown[]) => unknown;
 type Around = (call: () => unknown, self: unknown, args: unknown[]) => unknown;
 
-const { apply } = Reflect;
+const { apply, construct } = Reflect;
 
 function wrapped(original: Callable, around: Around): Callable {
   return new Proxy(original, {
@@ -14,6 +14,20 @@ export function wrap(owner: object, name: string, around: Around): void {
   const original: unknown = Reflect.get(owner, name);
   if (typeof original === 'function')
     Reflect.set(owner, name, wrapped(original as Callable, around));
+}
+
+/** `onMade` gets each new instance. */
+export function wrapClass<Made extends object>(name: string, onMade: (made: Made) => void): void {
+  const original = Reflect.get(window, name) as new () => Made;
+  const proxy = new Proxy(original, {
+    construct(target, args, derived) {
+      const made = construct(target, args, derived) as Made;
+      onMade(made);
+      return made;
+    },
+  });
+  Reflect.set(original.prototype as object, 'constructor', proxy);
+  Reflect.set(window, name, proxy);
 }
 
 export function getterOf(owner: object, name: string): Callable {

@@ -74,6 +74,19 @@ test('blacks out a picture that is named by a secret or listed, and a QR code be
   expect(blackOut(new Masker({ labels: ['Logo'] }), code, logo)).toEqual(['e1']);
 });
 
+test('blacks out a picture that is called a credential, and the QR code of a second factor', () => {
+  const blackOut = (...nodes) => new Masker().screen(treeOf(nodes).snapshot).blackOut;
+  const picture = (label, width = 200) => ({ role: 'img', label, frame: [0, 0, width, 40] });
+  const pictures = [
+    picture('Your recovery codes'),
+    picture('Password', 16),
+    picture('Password strength'),
+  ];
+  expect(blackOut(...pictures)).toEqual(['e0']);
+  expect(blackOut(picture('QR code'), text('Scan it with your authenticator app'))).toEqual(['e0']);
+  expect(blackOut(picture('QR code'), text('Scan it for the menu'))).toEqual([]);
+});
+
 test('masks a secret that the cut of a label splits', () => {
   const innerText = `${'x'.repeat(195)}hunter22`;
   const [element] = treeOf([

@@ -1,28 +1,19 @@
 import { describe, expect, test } from 'vitest';
 import { html, json } from '../../fixtures/http.ts';
-import { runYaml, scenarioOf } from '../../fixtures/run-steps.ts';
+import {
+  ALERT,
+  late,
+  never,
+  NO_ALERT,
+  POST,
+  runnerOn,
+  SAVE,
+  saving,
+} from '../../fixtures/saving.ts';
 import { useWeb } from '../../fixtures/web.ts';
 
 const web = useWeb();
-
-/** The slowness is the app's own: it is what the steps must wait out. */
-const late =
-  (handler, milliseconds = 400) =>
-  (request, response) =>
-    void setTimeout(() => handler(request, response), milliseconds);
-const never = () => {};
-
-const NO_ALERT = '- assert: [{ exists: { role: alert, negate: true } }]';
-const SAVE = '- tap: { label: Save }';
-const ALERT = `document.body.insertAdjacentHTML('beforeend', '<p role=alert>Not saved</p>')`;
-const saving = (script) =>
-  `<button id=b>Save</button><script>b.onclick = async () => { ${script} }</script>`;
-const POST = `fetch('/save', { method: 'POST' })`;
-
-async function run(pages, steps, settings = {}, keys = '') {
-  const { manifest } = await runYaml(scenarioOf(steps, keys), web.serve(pages), settings);
-  return manifest.scenarios[0];
-}
+const run = runnerOn(web);
 
 /** The same steps on an app whose request fails, and on its healthy twin. */
 async function onBoth(page, steps, answer = (status) => late(json({}, status))) {
@@ -261,38 +252,6 @@ describe('a request that was sent counts', () => {
   });
 });
 
-describe('a flow that ends on an action lets it finish', () => {
-  test.each([
-    ['its steps', [SAVE], ''],
-    [
-      'its cleanup',
-      ['- wait: { for: { label: Save } }'],
-      `cleanup: [{ on: always, steps: [{ tap: { label: Save } }] }]`,
-    ],
-    [
-      'its steps, before a cleanup that leaves',
-      [SAVE],
-      'cleanup: [{ on: always, steps: [{ reload: {} }] }]',
-    ],
-  ])('in %s', async (_name, steps, keys) => {
-    const seen = [];
-    const note = late((request, response) => response.end(String(seen.push(request.url))), 200);
-    const script = `for (const path of ['/a', '/b', '/b', '/b', '/b']) await fetch(path, { method: 'DELETE' })`;
-    const { failure } = await run({ '/': saving(script), '/a': note, '/b': note }, steps, {}, keys);
-    expect([failure, seen]).toEqual([null, ['/a', '/b', '/b', '/b', '/b']]);
-  });
-
-  test('what never ends is named', async () => {
-    const { failure, warnings } = await run({ '/': saving(POST), '/save': never }, SAVE, {
-      timeout: 0.5,
-    });
-    expect(failure).toBeNull();
-    expect(warnings).toEqual([
-      `POST ${web.url}save had not ended, and the wait for it was given up.`,
-    ]);
-  });
-});
-
 describe('a page that never goes quiet', () => {
   const stream = (type) => (_request, response) =>
     response.writeHead(200, { 'content-type': type }).write('data: 1\n\n');
@@ -385,42 +344,6 @@ test('a startWhen that never holds fails the scenario, and is named', async () =
   const late = await run(saving(''), steps, { ...settings('Ready'), keep: 'failures' });
   expect(late.failure).toContain('The app never got ready: startWhen is { label: Ready }.');
   expect([late.steps, late.artifacts[0].name]).toEqual([[], '00-test/launch/after.jpeg']);
-});
-
-describe('an error page is not the app', () => {
-  const status = (code) => (_request, response) =>
-    response.writeHead(code, { 'content-type': 'text/html' }).end('<h1>Sorry</h1>');
-  const SORRY = '- assert: [{ exists: { label: Sorry } }]';
-  const FORM = '<form method=post action=/next><button>Save</button></form>';
-
-  test.each([
-    [500, [SAVE, NO_ALERT]],
-    [500, [SAVE]],
-    [404, ['- navigate: /next']],
-    [503, ['- navigate: /next', '- navigate: /']],
-  ])('%i after %j fails, unless a step looks at it', async (code, steps) => {
-    const failure = async (answer, list) =>
-      (await run({ '/': FORM, '/next': answer }, list)).failure;
-    expect(await failure(status(code), steps)).toContain(
-      `${web.url}next came with status ${code}.`,
-    );
-    expect(await failure(status(200), steps)).toBeNull();
-    expect(await failure(status(code), steps.toSpliced(1, 0, SORRY))).toBeNull();
-  });
-
-  test('nor is a first page that is missing, or one that could not be loaded', async () => {
-    expect((await run({ '/': status(404) }, NO_ALERT)).failure).toContain('came with status 404');
-    const pages = { '/': FORM, '/next': (_request, response) => response.destroy() };
-    expect((await run(pages, [SAVE, NO_ALERT])).failure).toContain('could not be loaded');
-  });
-
-  test('a refusal may be checked by what it lacks', async () => {
-    const { failure } = await run({ '/': FORM, '/next': status(403) }, [
-      '- navigate: /next',
-      NO_ALERT,
-    ]);
-    expect(failure).toBeNull();
-  });
 });
 
 test('`scroll` finds a list that stands beside the middle of the page', async () => {

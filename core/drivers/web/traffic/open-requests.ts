@@ -2,7 +2,7 @@
 import type { Frame, Page, Request, Response } from 'playwright';
 import { LONGEST_PAUSE_MS } from '../../../../native/page/work-channel.ts';
 import type { Activity } from '../../../language/steps/app.ts';
-import { isWrite } from '../../patience.ts';
+import { needsAnswer } from '../../patience.ts';
 import type { PageGroup } from '../page-group.ts';
 
 const AWAITED_TYPES = ['document', 'script', 'stylesheet', 'xhr', 'fetch', 'ping'];
@@ -11,7 +11,7 @@ const STREAM_TYPE = /event-stream|ndjson|json-seq|stream\+json|x-mixed-replace|g
 const LONG_POLL =
   /[?&]transport=polling\b|\/\d+\/\w+\/xhr(_streaming)?(\?|$)|long-?poll|\/cometd\/connect\b|\/channel\?.*\bTYPE=xmlhttp/i;
 /** A request that follows its cause this closely was set off by it. */
-const CAUSE_MS = 150;
+export const CAUSE_MS = 150;
 /** One that follows the end of its like this closely goes on with the same work. */
 const CHAIN_MS = 50;
 const REPEATS_OF_A_POLL = 3;
@@ -158,7 +158,7 @@ export class OpenRequests {
       !isAside &&
       type !== 'ping' &&
       !this.#isAfterLoad &&
-      isWrite(`${method} ${url}`) &&
+      needsAnswer(`${method} ${url}`) &&
       (isFirst || method !== 'POST');
     kind.open++;
 

@@ -13,7 +13,13 @@ import { isCredential, isSecretCookie, isTelling } from './credential-values.ts'
 import { Headers } from './headers.ts';
 import type { Masked } from './masked.ts';
 import { NamedValues } from './named-values.ts';
-import { drawnLines, isPicture, isQrCode } from './pictures.ts';
+import {
+  drawnLines,
+  depictsCredential,
+  isPicture,
+  isQrCode,
+  speaksOfSecondFactor,
+} from './pictures.ts';
 import { CREDENTIAL_SHAPES, SHORTEST_SAFE_SECRET, unescaped } from './secret-patterns.ts';
 import { shownCredentials } from './shown-values.ts';
 import { type Search, type Span, Vault } from './vault.ts';
@@ -220,11 +226,14 @@ export class Masker {
     const innermost = holders.filter(({ ref }) => !holdsOneBelow.has(ref));
     const shown = new Set([...differs('value'), ...differs('text'), ...innermost]);
     const named = new Set(differs('label'));
+    // Beside a secret, or where a second factor is set up, a QR code is a secret for a camera.
+    const isEnrolling = (): boolean => elements.some(speaksOfSecondFactor);
     for (const picture of elements.filter(isPicture)) {
-      // Beside a secret, a QR code is that secret for a camera.
-      const isCode = shown.size > 0 && isQrCode(picture);
+      const isCode = isQrCode(picture) && (shown.size > 0 || isEnrolling());
+      const isNamed = !this.#rules.unmaskCredentialNames && depictsCredential(picture);
       const isDrawn = picture.drawn?.some((line) => this.text(line) !== line);
-      if (isCode || isDrawn || named.has(picture) || this.#isListed(picture)) shown.add(picture);
+      if (isCode || isNamed || isDrawn || named.has(picture) || this.#isListed(picture))
+        shown.add(picture);
     }
     return {
       tree: { ...this.data({ viewport, url, title, withinByFrame, partial }), elements: masked },

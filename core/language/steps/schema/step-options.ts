@@ -39,7 +39,7 @@ export const stepOptions = z.object({
   )
     .optional()
     .describe(
-      '`{ accept, text, messageMatches }` answers the JavaScript dialog that the action opens, and fails if none does. Any other dialog is dismissed and noted.',
+      '`{ accept, text, messageMatches }` answers the JavaScript dialog that the action opens, and fails if none does. Any other dialog is [dismissed, and may fail the scenario](waiting.md#unexpected-dialogs).',
     ),
   extract: mapOf(
     fields({ sel: selector, prop: oneOf(['value', 'label', 'identifier', 'text']).optional() }),

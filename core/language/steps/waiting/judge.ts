@@ -149,7 +149,10 @@ export async function awaitAssertions(
         .map(({ entry, tree }) => screen.blindSpot(tree, selectorsOf([entry])))
         .find(Boolean);
       if (busy || blind) return blind ? new Unmet('an iframe', () => blind) : busy;
-      if (list.every(saysNone)) context.services.refuseErrorPage();
+      context.services.confirmHeld({
+        absent: mindsAlerts ? selectorsOf(list.filter(saysNone)) : [],
+        findsNothing: list.every(saysNone),
+      });
       await conclude(verdicts);
       return undefined;
     }

@@ -130,8 +130,15 @@ export class Screen {
   }
 
   /** An app that never gets there is taken as it is at the deadline. */
-  awaitQuiet(purpose: QuietPurpose, progress = this.#progress): Promise<void> {
-    return this.poll(async (isLast) => (await this.activity(purpose, isLast)).busy, progress);
+  awaitQuiet(
+    purpose: QuietPurpose,
+    progress = this.#progress,
+    needsOutcome?: boolean,
+  ): Promise<void> {
+    return this.poll(
+      async (isLast) => (await this.activity(purpose, isLast, needsOutcome)).busy,
+      progress,
+    );
   }
 
   /** Why the tree cannot show that these selectors match nothing more, if it cannot. */

@@ -1,0 +1,124 @@
+import { describe, expect, test } from 'vitest';
+import { json } from '../../fixtures/http.ts';
+import { late, never, NO_ALERT, POST, runnerOn, SAVE, saving } from '../../fixtures/saving.ts';
+import { useWeb } from '../../fixtures/web.ts';
+
+const web = useWeb();
+const run = runnerOn(web);
+
+describe('a flow that ends on an action lets it finish', () => {
+  test.each([
+    ['its steps', [SAVE], ''],
+    [
+      'its cleanup',
+      ['- wait: { for: { label: Save } }'],
+      `cleanup: [{ on: always, steps: [{ tap: { label: Save } }] }]`,
+    ],
+    [
+      'its steps, before a cleanup that leaves',
+      [SAVE],
+      'cleanup: [{ on: always, steps: [{ reload: {} }] }]',
+    ],
+  ])('in %s', async (_name, steps, keys) => {
+    const seen = [];
+    const note = late((request, response) => response.end(String(seen.push(request.url))), 200);
+    const script = `for (const path of ['/a', '/b', '/b', '/b', '/b']) await fetch(path, { method: 'DELETE' })`;
+    const { failure } = await run({ '/': saving(script), '/a': note, '/b': note }, steps, {}, keys);
+    expect([failure, seen]).toEqual([null, ['/a', '/b', '/b', '/b', '/b']]);
+  });
+
+  test('a write with no answer fails it, unless the flow says what it expects meanwhile', async () => {
+    const pages = { '/': saving(`b.textContent = 'Saving'; ${POST}`), '/save': never };
+    const ending = await run(pages, SAVE, { timeout: 0.5 });
+    expect(ending.failure).toContain(`POST ${web.url}save has no answer after 0.5 s`);
+    expect(ending.failure_line).toBe(3);
+    const { failure, warnings } = await run(
+      pages,
+      [SAVE, '- assert: [{ exists: { label: Saving } }]'],
+      { timeout: 0.5 },
+    );
+    expect([failure, warnings]).toEqual([
+      null,
+      [`POST ${web.url}save had not ended, and the wait for it was given up.`],
+    ]);
+  });
+});
+
+describe('a dialog that no step expects', () => {
+  const page = saving(`if (!(await ${POST}).ok) alert('Save failed')`);
+  const THERE = '{ exists: { label: Save } }';
+
+  test.each([
+    ['the end', [SAVE], ''],
+    [
+      'the end, after a check of something else',
+      [SAVE, '- assert: [{ exists: { id: error, negate: true } }]'],
+      '',
+    ],
+    [
+      'the end of a cleanup',
+      [`- assert: [${THERE}]`],
+      'cleanup: [{ on: always, steps: [{ tap: { label: Save } }] }]',
+    ],
+    [
+      'a check that there is no alert',
+      [SAVE, `- assert: [${THERE}, { exists: { role: alert, negate: true } }]`],
+      '',
+    ],
+    [
+      'a check that its words are absent',
+      [SAVE, `- assert: [${THERE}, { exists: { text: failed, negate: true } }]`],
+      '',
+    ],
+  ])('fails %s', async (_name, steps, keys) => {
+    const failure = async (status) =>
+      (await run({ '/': page, '/save': late(json({}, status), 200) }, steps, {}, keys)).failure;
+    expect(await failure(500)).toContain('alert dialog said "Save failed". No step expected it');
+    expect(await failure(200)).toBeNull();
+  });
+
+  test('may greet the user, or be followed by a check of its outcome', async () => {
+    const asking = `${saving(`b.textContent = confirm('Sure?') ? 'Saved' : 'Kept'`)}<script>alert('Hello')</script>`;
+    const failure = async (steps) => (await run(asking, steps)).failure;
+    expect(await failure(['- assert: [{ exists: { id: error, negate: true } }]'])).toBeNull();
+    expect(await failure([SAVE, '- assert: [{ exists: { label: Kept } }]'])).toBeNull();
+    expect(await failure([`${SAVE}\n  dialog: { accept: true }`, NO_ALERT])).toBeNull();
+    expect(await failure([SAVE])).toContain('confirm dialog said "Sure?"');
+  });
+});
+
+describe('an error page is not the app', () => {
+  const status = (code) => (_request, response) =>
+    response.writeHead(code, { 'content-type': 'text/html' }).end('<h1>Sorry</h1>');
+  const SORRY = '- assert: [{ exists: { label: Sorry } }]';
+  const FORM = '<form method=post action=/next><button>Save</button></form>';
+
+  test.each([
+    [500, [SAVE, NO_ALERT]],
+    [500, [SAVE]],
+    [404, ['- navigate: /next']],
+    [503, ['- navigate: /next', '- navigate: /']],
+  ])('%i after %j fails, unless a step looks at it', async (code, steps) => {
+    const failure = async (answer, list) =>
+      (await run({ '/': FORM, '/next': answer }, list)).failure;
+    expect(await failure(status(code), steps)).toContain(
+      `${web.url}next came with status ${code}.`,
+    );
+    expect(await failure(status(200), steps)).toBeNull();
+    expect(await failure(status(code), steps.toSpliced(1, 0, SORRY))).toBeNull();
+  });
+
+  test('nor is a first page that is missing, or one that could not be loaded', async () => {
+    expect((await run({ '/': status(404) }, NO_ALERT)).failure).toContain('came with status 404');
+    const pages = { '/': FORM, '/next': (_request, response) => response.destroy() };
+    expect((await run(pages, [SAVE, NO_ALERT])).failure).toContain('could not be loaded');
+  });
+
+  test('a refusal may be checked by what it lacks', async () => {
+    const { failure } = await run({ '/': FORM, '/next': status(403) }, [
+      '- navigate: /next',
+      NO_ALERT,
+    ]);
+    expect(failure).toBeNull();
+  });
+});
