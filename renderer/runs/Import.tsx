@@ -33,6 +33,8 @@ export function DropZone(): ReactNode {
   const [phase, setPhase] = useState<'over' | 'importing'>();
   useEffect(() => {
     const stop = new AbortController();
+    // In turn, so that the run that was dropped last is the one that shows.
+    let imports = Promise.resolve();
     // In the capture phase, or the editor would paste the file's bytes.
     const on = (
       type: 'dragover' | 'dragleave' | 'drop',
@@ -70,16 +72,12 @@ export function DropZone(): ReactNode {
         .filter(({ kind }) => kind === 'file')
         .map(droppedRun);
       setPhase('importing');
-      void dropped
-        .reduce(
-          (earlier, source) =>
-            earlier
-              .then(() => source)
-              .then(importRun)
-              .catch(notifyError),
-          Promise.resolve(),
-        )
-        .then(() => setPhase(undefined));
+      for (const source of dropped)
+        imports = imports
+          .then(() => source)
+          .then(importRun)
+          .catch(notifyError);
+      void imports.then(() => setPhase(undefined));
     });
     return () => stop.abort();
   }, []);

@@ -102,6 +102,23 @@ test('what differs from one replay to the next is set aside', async ({ studio, s
   await expect(studio.steps).toHaveText([/tap “Suggest”/]);
 });
 
+test('a tip that one replay adds raises no alarm', async ({ studio, servePage }) => {
+  const tips = [];
+  await studio.launch();
+  await studio.record(
+    await servePage(
+      () =>
+        `<link rel=icon href=data:,><button onclick="out.innerHTML = '<h1>Today</h1>' + atob('${btoa(tips.shift() ?? '')}')">Suggest</button><div id=out></div>`,
+    ),
+  );
+  await studio.mirror.click('label: Suggest');
+  await studio.mirror.shows('label: Today');
+  tips.push('<p>Try the oolong</p>');
+  expect(await studio.stopRecording()).toBe('Passed');
+  await expect(studio.verified).toBeVisible();
+  expect(tips).toEqual([]);
+});
+
 const SPLIT = `<button style="width: 400px; height: 60px; position: absolute; left: 0; top: 0" onclick="act(event.offsetX < 100 ? 'Previous' : 'Next')">Turn the page</button><p id=out style="margin-top: 80px">`;
 
 test('a step is written in the form that does the same', async ({ studio, servePage }) => {

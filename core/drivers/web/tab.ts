@@ -15,6 +15,7 @@ import { capture } from './screencast.ts';
 
 const ANSWER_TIMEOUT_MS = 30_000;
 const SETTLE_TIMEOUT_MS = 500;
+const DRAG_TICK_MS = 50;
 const CORNER: Point = { x: 0, y: 0 };
 
 type Go = (options: { waitUntil: 'commit'; timeout: number }) => Promise<Response | null>;
@@ -30,6 +31,8 @@ export class Tab {
   readonly receipts: Receipts = new Receipts(this);
   isPressed = false;
   #pointerAt: Point | undefined;
+  /** When the pointer last moved, unless a button has been used since. */
+  #movedAt = Infinity;
   /** Where the last two gestures ended. */
   #rests: [earlier: Point, last: Point] = [CORNER, CORNER];
 
@@ -54,6 +57,7 @@ export class Tab {
     const { mouse, keyboard } = this.page;
     const held = [...new Set(actions.flatMap(({ modifiers }) => modifiers ?? []))];
     for (const key of held) await keyboard.down(key);
+    await this.#showRest(actions[0]);
     const click = clickIn(actions);
     if (click) this.#pointerAt = undefined;
     // Sent together, the move does not wait for a frame of its own.
@@ -67,10 +71,21 @@ export class Tab {
     }
     for (const key of held) await keyboard.up(key);
     const last = actions.at(-1);
+    if (last?.phase === 'move') this.#movedAt = performance.now();
     if (last) this.#rests = [this.#rests[1], last.point];
     const button = actions.findLast(({ phase }) => phase !== 'move');
     if (button) this.isPressed = button.phase === 'down';
+    if (button && button === last) this.#movedAt = Infinity;
     if (last?.phase === 'up') await this.settle();
+  }
+
+  /**
+   * A browser repeats `dragover` under a pointer that rests, but not for sent input. A drop needs
+   * one on whatever has come to lie there, such as a mark, which the first move only enters.
+   */
+  async #showRest(next: PointerAction | undefined): Promise<void> {
+    if (next?.phase !== 'up' || performance.now() - this.#movedAt < DRAG_TICK_MS) return;
+    for (let ticks = 0; ticks < 2; ticks++) await this.page.mouse.move(next.point.x, next.point.y);
   }
 
   release(): Promise<void> {

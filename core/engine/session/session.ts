@@ -116,6 +116,7 @@ export class Session {
   readonly #addOns = new Map<string, Promise<SessionAddOn>>();
   #heldDialogs = 0;
   #previousAction: string | undefined;
+  #lastTap: StepContext['lastTap'];
   #hasChecked = false;
   /** An assertion has held since the last action, so the scenario has said what it expects of it. */
   #isJudged = false;
@@ -272,6 +273,8 @@ export class Session {
         result.culprit = undefined;
         await run(args, this.#context(written, step, context.progress.renewed(), result, options));
       });
+      const [point] = result.actuations.findLast(({ gesture }) => gesture === 'tap')?.points ?? [];
+      if (point) this.#lastTap = { point, at: performance.now() };
       if (result.assertions.length > 0) this.errorPage.noteSeen();
       await running.dialog?.check(context);
       await extractVars(step.extract ?? {}, context);
@@ -457,6 +460,7 @@ export class Session {
       progress,
       report,
       previous: this.#previousAction,
+      lastTap: this.#lastTap,
       followsAction: !this.#hasChecked,
       services: {
         ...projectFiles(target, this.scenarioFile, () => captureScreen(app, masker, 'png')),

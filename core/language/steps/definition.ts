@@ -98,6 +98,8 @@ export interface StepContext {
   previous: string | undefined;
   /** No check has passed since then. */
   followsAction: boolean;
+  /** `at` is by `performance.now()`. */
+  lastTap: { point: Point; at: number } | undefined;
   setVar(name: string, value: string): void;
   /** Called before text goes into a field, so that a credential is masked from then on. */
   willType(field: UiElement, text: string): void;

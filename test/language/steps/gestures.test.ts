@@ -155,6 +155,24 @@ test('a place on a canvas is pressed once it is drawn, and two taps there are no
   ).toBeNull();
 });
 
+test('a cell that is tapped again after other input gets no double click', async () => {
+  const page = `<p>Cell</p><script>let last = -1e3;
+    onclick = ({ timeStamp }) => { document.title += timeStamp - last < 500 ? 'double' : 'single'; last = timeStamp }</script>`;
+  const steps = ['- tap: { label: Cell }', '- press: Enter', '- tap: { label: Cell }'];
+  expect(
+    await web.run(page, [...steps, '- assert: [{ title: { equals: singlesingle } }]'].join('\n')),
+  ).toBeNull();
+});
+
+test('a native drop lands on a mark that has come to lie under the pointer', async () => {
+  const page = `<p draggable=true>Tea</p><div id=zone style="position: relative; height: 80px">Basket</div><script>let timer;
+    zone.ondragover = (event) => { event.preventDefault(); clearTimeout(timer);
+      timer = setTimeout(() => zone.children.length || zone.insertAdjacentHTML('beforeend', '<i style="position: absolute; inset: 0"></i>'), 20) };
+    zone.ondrop = () => (document.title = 'dropped')</script>`;
+  const drag = '- dragTo: { from: { label: Tea }, to: { label: Basket } }';
+  expect(await web.run(page, `${drag}\n- assert: [{ title: { equals: dropped } }]`)).toBeNull();
+});
+
 test('a drag is seen by a page that begins one only a while after the press', async () => {
   const page = (
     delay,

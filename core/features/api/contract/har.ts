@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { displayPath, fileError } from '../../../base/files.ts';
+import { isWrite } from '../../../engine/effect/requests.ts';
 import { UserError } from '../../../base/errors.ts';
 import type { ReplayArgs } from '../steps/fields.ts';
 import { parseJson } from '../../../language/steps/schema/json.ts';
@@ -87,8 +88,7 @@ export async function entriesToReplay(
   const entries = matches.filter(
     ({ url }) => new URL(url).origin === URL.parse(matches[0]?.url ?? '')?.origin,
   );
-  const unsafe =
-    !writes && entries.find(({ method }) => !['GET', 'HEAD', 'OPTIONS'].includes(method));
+  const unsafe = !writes && entries.find(({ method }) => isWrite(method));
   if (entries.length === 0) throw new UserError(`No request of ${name} matches.`);
   if (unsafe)
     throw new UserError(

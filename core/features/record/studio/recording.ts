@@ -2,7 +2,7 @@ import path from 'node:path';
 import pLimit from 'p-limit';
 import { isDevice } from '../../../project/config/device-settings.ts';
 import type { UserInput } from '../../../engine/user-input.ts';
-import { UserError } from '../../../base/errors.ts';
+import { explainError, UserError } from '../../../base/errors.ts';
 import { sendInput } from '../send-input.ts';
 import { ObservedApp } from '../observed-app.ts';
 import type { Offer } from '../offers.ts';
@@ -279,7 +279,15 @@ export class Recording {
 
   #sinkFor(flow: OpenFlow): RecordingSink {
     const apply = (edit: ScenarioEdit, amends: boolean): void => {
-      flow.edit(edit, amends);
+      try {
+        flow.edit(edit, amends);
+      } catch (error) {
+        // The mirror's own note would go with the pointer's next move.
+        this.#parts.store.report(
+          new UserError(`Your last input was not recorded. ${explainError(error)}`),
+        );
+        throw error;
+      }
       this.#publishPlace();
     };
     return {

@@ -104,6 +104,10 @@ export class Search {
   /** A step that does the same in one replay of two is not verified by that one. */
   async #repeat({ entries, watch }: Attempt, trouble: number): Promise<Attempt | undefined> {
     const second = await this.#replay(entries, trouble);
+    // A tip or an offer may show in one run and not in the next. An alert is no such thing.
+    const isExtra = ({ then, fact }: Mismatch): boolean =>
+      !then && fact?.kind === 'text' && !fact.isNotice;
+    if (watch.parting?.mismatches.every(isExtra) && getsPast(second, trouble)) return second;
     if (!this.#parts.selfChanging.learn(watch.parting, second?.watch.parting)) return undefined;
     const third = await this.#replay(entries, trouble);
     return getsPast(third, trouble) ? third : undefined;

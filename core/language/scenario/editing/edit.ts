@@ -1,6 +1,7 @@
 import { isMap, isScalar, isSeq, type ParsedNode, type YAMLMap, type YAMLSeq } from 'yaml';
 import { UserError } from '../../../base/errors.ts';
 import { inlineYaml } from '../../element/inline-yaml.ts';
+import { orderlessKey } from '../../element/selector.ts';
 import type { Step } from '../../steps/step.ts';
 import { listItem, stepLines } from './format.ts';
 import { loadScenarios, scenariosPath } from '../load.ts';
@@ -75,9 +76,7 @@ function editedModel(scenario: Scenario, edit: ScenarioEdit): Scenario {
 }
 
 function meaningOf(scenarios: Scenario[]): string {
-  return JSON.stringify(scenarios.map(scenarioData), (_key, value: unknown) =>
-    value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort()) : value,
-  );
+  return orderlessKey(scenarios.map(scenarioData));
 }
 
 function cannotEdit(): UserError {

@@ -2,7 +2,7 @@ import type { Point } from '../../element/element.ts';
 import { holdsPoint } from '../../element/geometry.ts';
 import { resolveOne } from '../../element/match.ts';
 import { isSameSelector } from '../../element/selector.ts';
-import type { PointerAction } from '../app.ts';
+import type { Modifier, PointerAction } from '../app.ts';
 import { atRoot, defineStep, type StepContext, under } from '../definition.ts';
 import { fields, list, pair, seconds } from '../schema/fields.ts';
 import { type PointerTarget, pointerTarget, selectorIn } from '../schema/selector-schema.ts';
@@ -34,9 +34,10 @@ export const dragTo = defineStep({
   async run({ from, to, via = [], hold }, context) {
     const { app, report, progress } = context;
     await keepApart(from, context);
-    await endInView(from, to, context);
-    let end: Point | undefined;
+    // A `to` that is ambiguous fails before the button is down.
+    let end = await endInView(from, to, context);
     const grab = async ({ element, point }: Aim): Promise<void> => {
+      // Bringing `from` into view may have moved it.
       end = await endInView(from, to, context);
       report.actuations.push({ gesture: 'dragTo', points: [point], target: element.identifier });
       await app.pointer([{ phase: 'down', point, modifiers: from.modifiers }]);
@@ -47,51 +48,88 @@ export const dragTo = defineStep({
       context,
       grab,
     );
-    const pressedAt = performance.now();
+    const hand = new Hand(point, from.modifiers, context);
     if (hold) await progress.sleep(hold);
-    let here = point;
-    const moveTo = (next: Point, modifiers = from.modifiers, moves?: number): Promise<void> => {
-      const way = between(here, next, moves);
-      here = next;
-      return app.pointer(
-        way.map((one): PointerAction => ({ phase: 'move', point: one, modifiers })),
-      );
-    };
-    const distanceTo = ({ x, y }: Point): number => Math.hypot(x - here.x, y - here.y);
 
     const [left, top] = from.at ? [point.x - from.at[0], point.y - from.at[1]] : element.frame;
-    for (const [x, y] of via) {
-      const next = { x: left + x, y: top + y };
-      await moveTo(next, from.modifiers, Math.ceil(distanceTo(next) / STRIDE));
-    }
-    if (!end) {
-      if (via.length === 0) await moveTo({ x: point.x + LIFT, y: point.y });
-      const needs = { at: to.at, disabledWillDo: true, coveredWillDo: true };
-      const drop = await actOn(selectorIn(to), { ...needs, input: 'direct' }, context).catch(
-        async (error: unknown) => {
-          // The button must not stay down for the steps that clean up.
-          await moveTo(point);
-          await app.pointer([{ phase: 'up', point }]);
-          throw error;
-        },
-      );
-      end = drop.point;
-    } else if (via.length === 0 && distanceTo(end) > LIFT * 2) {
-      const share = LIFT / distanceTo(end);
-      const lifted = { x: here.x + (end.x - here.x) * share, y: here.y + (end.y - here.y) * share };
-      await moveTo(lifted, from.modifiers, LIFT / 3);
-    }
-    const early = ARMING_MS - (performance.now() - pressedAt);
-    if (early > 0 && via.length === 0 && !app.device) await progress.sleep(early / 1000);
+    for (const [x, y] of via) await hand.stride({ x: left + x, y: top + y });
+    if (via.length === 0) await hand.lift(end);
+    end ??= await findGoal(to, hand, context);
+    if (via.length === 0 && !app.device) await hand.awaitArming();
     report.target = element;
     report.actuations.at(-1)?.points.push(end);
-    const { modifiers = from.modifiers } = to;
-    await moveTo(end, modifiers, via.length > 0 ? Math.ceil(distanceTo(end) / STRIDE) : undefined);
+    hand.modifiers = to.modifiers ?? from.modifiers;
+    await (via.length > 0 ? hand.stride(end) : hand.moveTo(end));
     // A list that sorts itself on a timer needs to see the pointer rest before it lets go.
-    await (to.at && !app.device ? progress.sleep(REST_SECONDS) : app.changed());
-    await app.pointer([{ phase: 'up', point: end, modifiers }]);
+    await (app.device ? app.changed() : progress.sleep(REST_SECONDS));
+    await hand.letGo();
   },
 });
+
+/** For a `to` that shows only now, or has to be scrolled to. */
+async function findGoal(to: PointerTarget, hand: Hand, context: StepContext): Promise<Point> {
+  const needs = { at: to.at, disabledWillDo: true, coveredWillDo: true };
+  try {
+    return (await actOn(selectorIn(to), { ...needs, input: 'direct' }, context)).point;
+  } catch (error) {
+    // The button must not stay down for the steps that clean up.
+    await hand.moveTo(hand.start);
+    await hand.letGo();
+    throw error;
+  }
+}
+
+/** The pointer, from the press to the release. */
+class Hand {
+  readonly start: Point;
+  modifiers: Modifier[] | undefined;
+  readonly #context: StepContext;
+  readonly #pressedAt = performance.now();
+  #here: Point;
+
+  constructor(start: Point, modifiers: Modifier[] | undefined, context: StepContext) {
+    [this.start, this.#here, this.modifiers, this.#context] = [start, start, modifiers, context];
+  }
+
+  moveTo(next: Point, moves?: number): Promise<void> {
+    const [way, { modifiers }] = [between(this.#here, next, moves), this];
+    this.#here = next;
+    return this.#context.app.pointer(
+      way.map((point): PointerAction => ({ phase: 'move', point, modifiers })),
+    );
+  }
+
+  stride(next: Point): Promise<void> {
+    return this.moveTo(next, Math.ceil(this.#distanceTo(next) / STRIDE));
+  }
+
+  /** Goes just far enough for the drag to begin. */
+  async lift(towards: Point | undefined): Promise<void> {
+    const { x, y } = this.#here;
+    if (!towards) return this.moveTo({ x: x + LIFT, y });
+    const share = LIFT / this.#distanceTo(towards);
+    if (share < 0.5)
+      await this.moveTo(
+        { x: x + (towards.x - x) * share, y: y + (towards.y - y) * share },
+        LIFT / 3,
+      );
+  }
+
+  async awaitArming(): Promise<void> {
+    const early = ARMING_MS - (performance.now() - this.#pressedAt);
+    if (early > 0) await this.#context.progress.sleep(early / 1000);
+  }
+
+  letGo(): Promise<void> {
+    return this.#context.app.pointer([
+      { phase: 'up', point: this.#here, modifiers: this.modifiers },
+    ]);
+  }
+
+  #distanceTo({ x, y }: Point): number {
+    return Math.hypot(x - this.#here.x, y - this.#here.y);
+  }
+}
 
 /** The place that `at` names, if that is on the screen already. The drag may move its element. */
 function endInView(

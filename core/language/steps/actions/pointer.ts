@@ -23,7 +23,7 @@ import {
   selectorIn,
 } from '../schema/selector-schema.ts';
 
-const DOUBLE_CLICK_SECONDS = 0.45;
+const DOUBLE_CLICK_MS = 550;
 const PRESSES = { hover: 0, tap: 1, rightTap: 1, doubleTap: 2 };
 type Gesture = keyof typeof PRESSES;
 
@@ -42,12 +42,22 @@ async function sendGesture(
   await app.pointer([{ phase: 'move', point, modifiers }, ...presses.flat()]);
 }
 
-/** A map, a grid or an editor counts clicks by the clock, and would take a press just after a tap for a double one. */
-export async function keepApart(
-  { at }: PointerTarget,
-  { app, progress, previous }: StepContext,
-): Promise<void> {
-  if (at && previous === 'tap' && !app.device) await progress.sleep(DOUBLE_CLICK_SECONDS);
+/** A map, a grid or an editor counts clicks by the clock, and would take a press soon after a tap for a double one. */
+export async function keepApart({ at }: PointerTarget, context: StepContext): Promise<void> {
+  if (at && context.previous === 'tap') await outlastTap(context);
+}
+
+/** The same for a press on the spot of the last tap. A button, a link and a field count each by itself. */
+async function keepApartThere({ element, point }: Aim, context: StepContext): Promise<void> {
+  const countsEach = element.accepts ?? ['button', 'link'].includes(element.role ?? '');
+  const { x, y } = context.lastTap?.point ?? {};
+  const isSameSpot = point.x === x && point.y === y;
+  if (!countsEach && isSameSpot) await outlastTap(context);
+}
+
+async function outlastTap({ app, progress, lastTap }: StepContext): Promise<void> {
+  const early = DOUBLE_CLICK_MS - (performance.now() - (lastTap?.at ?? -Infinity));
+  if (early > 0 && !app.device) await progress.sleep(early / 1000);
 }
 
 export function deliverTap(target: Aim, context: StepContext): Promise<Aim | Unmet> {
@@ -71,9 +81,10 @@ function pointerStep(
       const needs = { at: args.at, disabledWillDo: gesture === 'hover' };
       const input = gesture === 'hover' ? 'hover' : 'tap';
       if (input === 'tap') await keepApart(args, context);
-      await actOn(selectorIn(args), { ...needs, input }, context, (target) =>
-        sendGesture(gesture, target, context, args.modifiers),
-      );
+      await actOn(selectorIn(args), { ...needs, input }, context, async (target) => {
+        if (input === 'tap') await keepApartThere(target, context);
+        await sendGesture(gesture, target, context, args.modifiers);
+      });
     },
   });
 }
