@@ -141,7 +141,7 @@ export async function doctor(options: DoctorOptions): Promise<number> {
         }
         return `The app opens${target.url && ` at ${target.url}`}`;
       });
-      if (health) printHealth(health, list);
+      if (health) printHealth(health, project.doctor !== undefined, list);
     }
   } finally {
     await app.close();
@@ -157,21 +157,22 @@ async function healthOf(
 ): Promise<IdHealth> {
   // An app that draws itself after the load event would otherwise be graded while blank.
   await session.awaitQuiet('judge', signal, 2);
-  const { elements } = await session.app(signal).snapshot();
-  return idHealth(elements, target.idNamespaces, project.doctor);
+  return idHealth(await session.app(signal).snapshot(), target.idNamespaces, project.doctor);
 }
 
-function printHealth(health: IdHealth, list: Checklist): void {
+function printHealth(health: IdHealth, wantsIds: boolean, list: Checklist): void {
   const section = (heading: string, lines: string[]): void => {
     if (lines.length > 0) list.say([heading, ...lines].join('\n  '));
   };
   list.say(`\n${describeHealth(health)}`);
   if (health.actionable === 0) list.say('The screen has nothing to act on.');
-  else if (health.grade !== 'Ready')
-    list.say('Flows can still be recorded. They then use labels, which break with the wording.');
+  else if (health.grade !== 'Ready' && health.lacking.length > 0)
+    list.say(
+      `Flows can still be recorded. ${wantsIds ? 'They then use labels, which break with the wording.' : 'A label or a test id on these controls makes them last.'}`,
+    );
   section(
-    'Controls without an id:',
-    health.withoutId.map(
+    wantsIds ? 'Controls without an id:' : 'Controls that only a fragile selector names:',
+    health.lacking.map(
       ({ label, traits, frame }) =>
         `${quote(label ?? '', list.masker.text)}  ${traits.join(', ')}  ${inlineYaml(frame.map(Math.round))}`,
     ),

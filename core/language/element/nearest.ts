@@ -1,10 +1,17 @@
 import { distance } from 'fastest-levenshtein';
 import { collapseSpace, type UiElement } from './element.ts';
 import { isActionable } from './ranking/id-health.ts';
+import { findAll } from './match.ts';
 import type { Selector } from './selector.ts';
 import type { ElementTree } from './tree.ts';
 import { wordsOf } from '../../base/wording.ts';
 
+// A control may be rebuilt as another of its line.
+const KINDRED = [
+  ['button', 'link', 'menuitem', 'tab'],
+  ['textbox', 'searchbox', 'combobox', 'spinbutton'],
+  ['checkbox', 'switch'],
+];
 const COMPARED_LENGTH = 120;
 const LEAST_LIKENESS = 0.2;
 /** A slip may change one letter in so many. */
@@ -53,8 +60,42 @@ export function isWrapper(tree: ElementTree, element: UiElement): boolean {
   return parts.some((part) => part !== label && label.includes(part));
 }
 
+/**
+ * The element that a selector which matches nothing probably stands for, if only one does. To a
+ * check, other words are another outcome, so there they may differ only by a slip.
+ */
+export function probablyMeant(
+  tree: ElementTree,
+  selector: Selector,
+  isCheck: boolean,
+): UiElement | undefined {
+  const { within, near, role } = selector;
+  const scopes = within && findAll(tree, within);
+  const isOfKind = (element: UiElement): boolean =>
+    !role ||
+    role === element.role ||
+    KINDRED.some((roles) => roles.includes(role) && roles.includes(element.role ?? ''));
+  const fitting = nearestElements(tree, selector).filter(
+    (element) =>
+      isOfKind(element) &&
+      mayBeMeant(tree, element, selector, !isCheck) &&
+      (!scopes ||
+        tree.snapshot.withinByFrame === true ||
+        tree.ancestorsOf(element).some((above) => scopes.includes(above))),
+  );
+  const [first] = fitting;
+  const isAlone = !first || !isActionable(first) || fitting.filter(isActionable).length === 1;
+  // A neighbour tells twins apart, so the one that is left is another's.
+  return isAlone && !near ? first : undefined;
+}
+
 /** Whether one of its names is the selector's, respelled, shortened or extended. */
-export function mayBeMeant(tree: ElementTree, element: UiElement, selector: Selector): boolean {
+function mayBeMeant(
+  tree: ElementTree,
+  element: UiElement,
+  selector: Selector,
+  mayBeExtended = true,
+): boolean {
   const { identifier, label, value, text, attributes } = element;
   const fits = (wanted: Selector['id'][], seen: (string | null | undefined)[], test = isVariant) =>
     wanted
@@ -68,7 +109,11 @@ export function mayBeMeant(tree: ElementTree, element: UiElement, selector: Sele
     fits(ids, [identifier, attributes.id], isContainer ? isRespelled : isVariant) ||
     fits([selector.css], [attributes.class]) ||
     fits([selector.value], [value]) ||
-    fits(words, [label, text], isWrapper(tree, element) ? isRespelled : isVariant) ||
+    fits(
+      words,
+      [label, text],
+      isWrapper(tree, element) || !mayBeExtended ? isRespelled : isVariant,
+    ) ||
     (isNamedIn(selector.id, element) && fits([selector.id], [label], isMostOf))
   );
 }

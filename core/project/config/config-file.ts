@@ -76,7 +76,7 @@ export interface LayeredTarget {
 
 export class ConfigFile {
   readonly targets: LayeredTarget[] = [];
-  readonly doctor: IdLimits;
+  readonly doctor: IdLimits | undefined;
   readonly notify: Settings['notify'];
   readonly ai: Settings['ai'];
   readonly #source: YamlSource;
@@ -113,9 +113,7 @@ export class ConfigFile {
       this.#templates.set(name, readLayer(source, block, ['templates', name]));
     }
     this.doctor =
-      config.doctor ??
-      source.parse(doctor, shared.doctor ?? {}, ['defaults', 'doctor']) ??
-      ID_LIMITS;
+      config.doctor ?? source.parse(doctor.optional(), shared.doctor, ['defaults', 'doctor']);
     this.notify = config.notify;
     this.ai = config.ai;
 

@@ -63,9 +63,7 @@ export async function runSuite(
       .snapshot()
       .catch(() => undefined);
     if (screen)
-      console.error(
-        describeHealth(idHealth(screen.elements, target.idNamespaces, project?.doctor)),
-      );
+      console.error(describeHealth(idHealth(screen, target.idNamespaces, project?.doctor)));
   };
 
   const chaos = options.chaos ? new Chaos(options.seed ?? randomInt(1, 100_000)) : undefined;

@@ -148,9 +148,9 @@ describe.skipIf(NO_ADB)('the command line', () => {
       const { output, code } = await runCli(['doctor'], { cwd });
       expect([output, code]).toEqual([
         expect.stringMatching(
-          /✓ (Android Debug Bridge|Xcode 26)[^]*is ready\n.*Optional.*\n✓ The app opens\n\nBlocked: idCoverage 0.00[^]*"Pay"/,
+          /✓ (Android Debug Bridge|Xcode 26)[^]*is ready\n.*Optional.*\n✓ The app opens\n\nReady: idCoverage 0.00.* named 1.00/,
         ),
-        1,
+        0,
       ]);
     },
   );

@@ -13,28 +13,42 @@ const web = useWeb();
 const buttons = (...ids) => ids.map((id) => `<button data-testid=${id}>Go</button>`).join('');
 
 describe('doctor', () => {
-  const project = (url, run = '{}') =>
+  const project = (url, run = '{}', top = '') =>
     tempFolder({
-      'reins.config.yaml': `targets:\n  app: { platform: web, app: { url: "${url}", idNamespaces: [cart] }, run: ${run} }`,
+      'reins.config.yaml': `${top}\ntargets:\n  app: { platform: web, app: { url: "${url}", idNamespaces: [cart] }, run: ${run} }`,
     });
 
   test.each([
     [
       `${buttons('cart.a', 'cart.b', 'nav.c')}<a href=/>Help</a>`,
       0,
-      /Partial: idCoverage 0.75, namespaceConformance 0.67, duplicateIds 0\nFlows can still.*\n.*\n {2}"Help" {2}link {2}\[.*\n.*\n {2}nav\.c\n$/,
+      /Partial: idCoverage 0.75, namespaceConformance 0.67, duplicateIds 0, named 1.00\nFlows can still.*\n.*\n {2}"Help" {2}link {2}\[.*\n.*\n {2}nav\.c\n$/,
     ],
-    [
-      buttons('cart.a', 'cart.a'),
-      1,
-      /Blocked: .*duplicateIds 1\nFlows can still.*\n.*\n {2}cart\.a\n$/,
-    ],
-  ])('grades %s', async (page, code, grade) => {
+    [buttons('cart.a', 'cart.a'), 1, /Blocked: .*duplicateIds 1.*\n.*\n {2}cart\.a\n$/],
+  ])('where the config asks for ids, grades %s', async (page, code, grade) => {
     web.serve(page);
-    const result = await runCli(['doctor'], { cwd: project(web.url) });
+    const cwd = project(web.url, '{}', 'doctor: { idCoverageOk: 0.9 }');
+    const result = await runCli(['doctor'], { cwd });
     expect(result.stdout).toMatch(/^✓ chromium \d/m);
     expect(result.stdout).toMatch(grade);
     expect(result.code).toBe(code);
+  });
+
+  test.each([
+    [
+      '<label>Note <input></label><button>Save</button><a href=/>Help</a>',
+      0,
+      /\nReady: idCoverage 0.00.* named 1.00\n$/,
+    ],
+    [
+      '<button></button>'.repeat(3),
+      1,
+      /\nBlocked: .* named 0.00\n.*\nControls that only a fragile selector names:/,
+    ],
+  ])('otherwise grades by names: %s', async (page, code, grade) => {
+    web.serve(page);
+    const { stdout, code: exit } = await runCli(['doctor'], { cwd: project(web.url) });
+    expect([stdout, exit]).toEqual([expect.stringMatching(grade), code]);
   });
 
   test('lists every fault with its remedy', async () => {

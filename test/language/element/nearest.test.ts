@@ -61,3 +61,23 @@ test('twins are told apart by the text of their rows', () => {
     'Nearest:\n  button "Remove"  in row "Assam Remove"\n  button "Remove"  in row "Sencha Remove"\n',
   );
 });
+
+test('suggests nothing that is probably another element', () => {
+  const tree = treeOf([
+    button('Create Issue'),
+    row([button('Remove')], { label: 'Assam' }),
+    row([], { label: 'Sencha' }),
+    button('Save draft'),
+    button('Save copy'),
+  ]);
+  const suggests = (selector, isCheck = false) =>
+    missingFailure(selector, { tree, conceal: String, waited: '', isCheck }).remedy.includes(
+      'if you meant',
+    );
+  expect(suggests({ role: 'link', label: 'Issue' })).toBe(true);
+  expect(suggests({ label: 'Craete Issue' }, true)).toBe(true);
+  expect(suggests({ role: 'heading', label: 'Issue' })).toBe(false);
+  expect(suggests({ label: 'Issue' }, true)).toBe(false);
+  expect(suggests({ label: 'Remove', within: { label: 'Sencha' } })).toBe(false);
+  expect(suggests({ label: 'Save' })).toBe(false);
+});

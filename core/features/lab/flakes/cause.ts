@@ -1,4 +1,4 @@
-import { failureOf } from '../../../engine/evidence/manifest.ts';
+import { failureOf, type StepRecord } from '../../../engine/evidence/manifest.ts';
 import type { History, Series } from '../../../results/history/history.ts';
 import { gist } from '../../../results/reports/text.ts';
 import {
@@ -13,6 +13,8 @@ import { cover, idleInput, misnamed, mistaken } from './screen-signs.ts';
 import {
   answerOrders,
   answersAfterInput,
+  answersHolding,
+  FIGURE,
   failedRequests,
   pageErrors,
   statuses,
@@ -21,7 +23,7 @@ import {
 } from './traffic-signs.ts';
 
 export type Cause =
-  'selector' | 'timing' | 'network' | 'overlay' | 'state-leak' | 'app-error' | 'unknown';
+  'selector' | 'timing' | 'network' | 'overlay' | 'state-leak' | 'app-error' | 'value' | 'unknown';
 
 export interface FlakeReport {
   scenario: string;
@@ -51,18 +53,24 @@ const ADVICE: Record<Exclude<Cause, 'unknown'>, string> = {
   overlay: 'Add an `interrupts` entry that closes it, or turn it off for tests.',
   'state-leak': 'Give each scenario its own data, or undo the change in `cleanup`.',
   'app-error': "This is the app's bug. Report it with the error.",
+  value:
+    'The app shows another value in some runs. Look at its data, or at how it works the value out.',
 };
+
+const VALUE_CHECKS = ['text', 'label', 'value', 'attribute', 'count', 'title'];
+/** After so many passes, a stretch of failures is over. */
+const PASSES_OF_A_MEND = 5;
 
 type Rule = [
   cause: Exclude<Cause, 'unknown'>,
   signs: (samples: Samples) => Sign[] | Promise<Sign[]>,
 ];
 
-/** For a sign that only a failure can show: most of the failing runs must. */
+/** For a sign that only a failure can show: most of the failing runs must, the newest among them. */
 function inMost(signOf: (sample: FailedSample, passing: Sample[]) => Sign | undefined | false) {
   return ({ failing, passing }: Samples): Sign[] => {
-    const signs = failing.flatMap((sample) => signOf(sample, passing) || []);
-    return signs.length * 2 > failing.length ? signs.slice(0, 1) : [];
+    const signs = failing.map((sample) => signOf(sample, passing));
+    return signs[0] && signs.filter(Boolean).length * 2 > failing.length ? [signs[0]] : [];
   };
 }
 
@@ -89,7 +97,27 @@ const RULES: Rule[] = [
   ['selector', inMost(mistaken)],
   ['timing', async (samples) => [await idleInput(samples)].filter((sign) => sign !== undefined)],
   ['network', tracked(statuses)],
+  ['value', otherValue],
 ];
+
+/** A check found its element, which held something else. An answer may show where that came from. */
+function otherValue(samples: Samples): Sign[] {
+  const [sign] = inMost(({ culprit, step, record }) => {
+    const failed = (step?.assertion_results ?? record.expect_results).find(({ ok }) => !ok);
+    const text = gist(failed?.reason ?? '').replace(/( after [\d.]+ s)?\.$/, '');
+    return (
+      !culprit &&
+      VALUE_CHECKS.includes(failed?.kind ?? '') && {
+        name: 'value',
+        text: `The value differs: ${text}`,
+        step: step?.index,
+      }
+    );
+  })(samples);
+  if (!sign) return [];
+  const figures = sign.text.split(', but ')[1]?.match(FIGURE) ?? [];
+  return [sign, ...tracking(samples, answersHolding(figures))];
+}
 
 function cameLate({ record, culprit, step }: FailedSample): Sign | false {
   const late = record.came_after_s;
@@ -136,28 +164,31 @@ function leaks(samples: Samples): Sign[] {
 /** Contrasts a scenario's passing and failing runs. */
 export async function explainFlake(series: Series, history: History): Promise<FlakeReport> {
   const samples = await samplesOf(series, history);
-  const { passing, failing, elsewhere } = samples;
+  const { passing, failing, elsewhere, sinceMend, passedSince } = samples;
   const [[newest], [passed]] = [failing, passing];
   const nameOf = (sample: Sample | undefined): FlakeReport['newestFailing'] =>
     sample ? { runUuid: sample.runUuid, runId: sample.runId, sid: sample.record.sid } : null;
-  const report = (cause: Cause, signs: Sign[], advice: string): FlakeReport => {
+  const report = (cause: Cause, signs: Sign[], advice: string, compared = failing): FlakeReport => {
     const at = Math.min(
       ...signs.map(({ step }) => step ?? Infinity),
       newest?.step?.index ?? Infinity,
     );
     const step = newest?.record.steps.find(({ index }) => index === at);
     const failure = newest && failureOf(newest.record);
-    const place = step ?? (failure && { ...failure, index: newest.record.steps.length });
+    const place = step
+      ? asWrittenIn(samples.newest, step)
+      : failure && { ...failure, index: newest.record.steps.length };
+    const line = newest?.step ? asWrittenIn(samples.newest, newest.step).line : failure?.line;
     return {
       scenario: series.scenario,
       file: series.file,
       cause,
       passing: passing.length,
-      failing: failing.length,
+      failing: compared.length,
       step: place
         ? { index: place.index, title: place.title, file: place.file, line: place.line }
         : null,
-      failure: failure ? `Line ${failure.line}: ${gist(failure.reason)}` : null,
+      failure: failure ? `Line ${line}: ${gist(failure.reason)}` : null,
       evidence: signs.slice(0, 3).map(({ text }) => `${text.replaceAll('  in ', ' in ')}.`),
       failingElsewhere: elsewhere,
       advice,
@@ -174,14 +205,31 @@ export async function explainFlake(series: Series, history: History): Promise<Fl
       `There is no ${lacking} run of this version of the scenario. Try \`reins run --repeat 10\`, or \`--hunt\`.`,
     );
   }
-  for (const [cause, signsOf] of RULES) {
-    const signs = await signsOf(samples);
-    if (signs.length > 0) return report(cause, signs, ADVICE[cause]);
-  }
+  if (sinceMend.length === 0 && passedSince >= PASSES_OF_A_MEND)
+    return report(
+      'unknown',
+      [],
+      `It failed in every run for a while, and has passed ${passedSince} times since. That break is over.`,
+    );
+  // What broke it for a while need not be what makes it flake now.
+  const isMended = sinceMend.length > 0 && sinceMend.length < failing.length;
+  for (const compared of isMended ? [failing, sinceMend] : [failing])
+    for (const [cause, signsOf] of RULES) {
+      const signs = await signsOf({ passing, failing: compared });
+      if (signs.length > 0) return report(cause, signs, ADVICE[cause], compared);
+    }
   return report(
     'unknown',
     [],
     `Nothing that the runs kept tracks the verdict. ${whatToCapture(samples)}`,
+  );
+}
+
+/** The same step in the newest run, which has today's lines. */
+function asWrittenIn(newest: Sample | undefined, step: StepRecord): StepRecord {
+  return (
+    newest?.record.steps.find(({ index, title }) => index === step.index && title === step.title) ??
+    step
   );
 }
 

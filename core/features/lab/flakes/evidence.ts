@@ -1,13 +1,18 @@
 // A scenario's attempts, with everything read that a cause could show in.
 import type { Snapshot } from '../../../language/element/element.ts';
-import type { ExchangeRecord, FingerprintRecord } from '../../../engine/evidence/manifest.ts';
-import type { History, Series } from '../../../results/history/history.ts';
+import type {
+  ExchangeRecord,
+  FingerprintRecord,
+  ScenarioRecord,
+} from '../../../engine/evidence/manifest.ts';
+import type { History, Result, Series } from '../../../results/history/history.ts';
 import {
   type Attempt,
   errorsOf,
   type FailedPart,
   failedPart,
   type PageError,
+  requestName,
   requestsOf,
   treeOf,
 } from '../../../results/history/attempt.ts';
@@ -15,6 +20,8 @@ import { fingerprintsOf } from '../../../results/history/fingerprint-files.ts';
 
 const RESULTS_SEARCHED = 500;
 const MOST_OF_A_KIND = 12;
+/** What comes this soon after an answer may be its work. */
+const CAUSED_SECONDS = 0.3;
 
 export interface Sample extends Attempt {
   runUuid: string;
@@ -31,14 +38,22 @@ export interface FailedSample extends Sample, FailedPart {
 
 export interface Samples {
   passing: Sample[];
-  /** Those that failed at the commonest place. */
+  /** Those that failed at the step where the newest did, newest first. */
   failing: FailedSample[];
-  /** How many failed at other places. */
+}
+
+export interface Comparisons extends Samples {
+  /** How many failed at other steps. */
   elsewhere: number;
+  /** The failing ones since the scenario was last broken for good, and mended. */
+  sinceMend: FailedSample[];
+  /** How often it has passed since its last failure. */
+  passedSince: number;
+  newest: Sample | undefined;
 }
 
 /** The newest results of each kind. */
-export async function samplesOf(series: Series, history: History): Promise<Samples> {
+export async function samplesOf(series: Series, history: History): Promise<Comparisons> {
   const results = await history.results(series.id, RESULTS_SEARCHED);
   const load = async (passed: boolean): Promise<Sample[]> => {
     const samples: Sample[] = [];
@@ -64,20 +79,75 @@ export async function samplesOf(series: Series, history: History): Promise<Sampl
     return samples;
   };
 
-  const failed = await load(false);
-  const byPlace = Map.groupBy(
-    failed,
-    ({ record }) => `${record.failure_file}:${record.failure_line}`,
+  const [failed, passing] = [await load(false), await load(true)];
+  const place = failed[0] && placeOf(failed[0].record);
+  const alike = failed.filter(({ record }) => placeOf(record) === place);
+  const failing = await Promise.all(
+    alike.map(async (sample) => {
+      const part = failedPart(sample.record);
+      const screen = await treeOf(sample, part.artifacts);
+      return withoutOvertime({ ...sample, ...part, screen }, passing);
+    }),
   );
-  const [commonest = []] = [...byPlace.values()].sort((a, b) => b.length - a.length);
-  const failing = commonest.map(async (sample) => {
-    const part = failedPart(sample.record);
-    return { ...sample, ...part, screen: await treeOf(sample, part.artifacts) };
-  });
+  const mendedAt = lastMend(results);
   return {
-    passing: await load(true),
-    failing: await Promise.all(failing),
-    elsewhere: failed.length - commonest.length,
+    passing,
+    failing,
+    elsewhere: failed.length - alike.length,
+    sinceMend: failing.filter(({ record }) => record.started_at > mendedAt),
+    passedSince: results.findIndex(({ passed }) => !passed),
+    newest: results[0]?.passed ? passing[0] : failed[0],
+  };
+}
+
+/** The step that failed, by what it says and not by its line, which any edit above it moves. */
+function placeOf(record: ScenarioRecord): string {
+  const { step } = failedPart(record);
+  if (!step) return record.expect_results.find(({ ok }) => !ok)?.detail ?? '';
+  const before = record.steps.filter(
+    ({ index, title }) => index < step.index && title === step.title,
+  );
+  return `${step.title} ${before.length}`;
+}
+
+/** When the last stretch of runs began that only failed, and that a pass has followed. */
+function lastMend(results: Result[]): number {
+  const withPass = new Set(results.filter(({ passed }) => passed).map(({ runUuid }) => runUuid));
+  const isBroken = (at: number): boolean =>
+    at < results.length && !withPass.has(results[at]?.runUuid ?? '');
+  const mend = results.find(({ passed }, at) => passed && isBroken(at + 1) && isBroken(at + 2));
+  return mend?.startedAt ?? -Infinity;
+}
+
+/** When its failing step gave up, in epoch seconds. */
+export function failedAt({ record, step }: FailedSample): number {
+  return step ? step.started_at + step.duration_s : record.started_at + record.duration_s;
+}
+
+/**
+ * A failing run sits out a timeout, and so meets what the page does by itself after a while. No
+ * passing run lasted long enough to meet that, so it says nothing.
+ */
+function withoutOvertime(sample: FailedSample, passing: Sample[]): FailedSample {
+  const { record, step, requests } = sample;
+  const index = step?.index ?? record.steps.findLast(({ phase }) => phase !== 'cleanup')?.index;
+  const startIn = (of: ScenarioRecord): number =>
+    of.steps.find((one) => one.index === index)?.started_at ?? of.started_at;
+  const lasted = passing.map(({ record: one }) => one.started_at + one.duration_s - startIn(one));
+  const horizon = startIn(record) + Math.max(0, ...lasted);
+  const known = new Set(passing.flatMap((one) => one.requests?.map(requestName) ?? []));
+  const own = requests?.filter((one) => known.has(requestName(one))) ?? [];
+  const followsOwn = (time: number): boolean =>
+    time < failedAt(sample) &&
+    own.some(
+      ({ startedAt, durationMs }) =>
+        time >= startedAt && time < startedAt + durationMs / 1000 + CAUSED_SECONDS,
+    );
+  const counts = (time: number): boolean => time <= horizon || followsOwn(time);
+  return {
+    ...sample,
+    requests: requests?.filter(({ startedAt }) => counts(startedAt)),
+    errors: sample.errors?.filter(({ at }) => counts(at)),
   };
 }
 

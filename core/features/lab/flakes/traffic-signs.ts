@@ -2,12 +2,20 @@
 import type { ExchangeRecord } from '../../../engine/evidence/manifest.ts';
 import { UNANSWERED } from '../../../language/steps/requests.ts';
 import { errorName, hasFailed, requestName } from '../../../results/history/attempt.ts';
-import { type Sample, type Samples, type Sign, stepAt } from './evidence.ts';
+import {
+  failedAt,
+  type FailedSample,
+  type Sample,
+  type Samples,
+  type Sign,
+  stepAt,
+} from './evidence.ts';
 
 /** Answers closer than this come in either order by chance. */
 const CLEAR_GAP = 0.03;
 const MOST_PAIRED = 60;
 const FEWEST_POLLS = 3;
+export const FIGURE = /\d+(?:\.\d+)?/g;
 
 const endOf = ({ startedAt, durationMs }: ExchangeRecord): number => startedAt + durationMs / 1000;
 
@@ -41,13 +49,19 @@ export function statuses(sample: Sample): Sign[] | undefined {
 }
 
 export function unanswered(sample: Sample): Sign[] | undefined {
-  return sample.requests
-    ?.filter(({ failure, durationMs }) => failure === UNANSWERED && durationMs > 1000)
-    .map((request) => ({
-      name: requestName(request),
-      text: `${requestName(request)} got no answer`,
-      step: stepAt(sample, request.startedAt),
-    }));
+  return (
+    sample.requests
+      // A stream is open in a passing run too, only not for as long.
+      ?.filter(
+        ({ failure, durationMs }) =>
+          failure === UNANSWERED && (sample.record.ok || durationMs > 1000),
+      )
+      .map((request) => ({
+        name: requestName(request),
+        text: `${requestName(request)} got no answer`,
+        step: stepAt(sample, request.startedAt),
+      }))
+  );
 }
 
 export function pageErrors(sample: Sample, uncaught: boolean): Sign[] | undefined {
@@ -115,17 +129,49 @@ export function answersAfterInput(sample: Sample): Sign[] | undefined {
   );
 }
 
-/** A request that the page repeats until one answer comes, which in the failing runs had not come yet. */
+/** A request that the page repeats until one answer comes, and was still repeating when the step gave up. */
 export function unfinishedPolls({ passing, failing }: Samples): Sign[] {
-  const answers = ({ requests = [] }: Sample, name: string): (string | null | undefined)[] =>
-    requests
-      .filter((one) => requestName(one) === name && !hasFailed(one))
-      .map(({ responseBody }) => responseBody);
+  const sent = ({ requests = [] }: Sample, name: string): ExchangeRecord[] =>
+    requests.filter((one) => requestName(one) === name && !hasFailed(one));
   return [...new Set(failing[0]?.requests?.map(requestName))].flatMap((name) => {
-    const [last, ...others] = new Set(passing.map((sample) => answers(sample, name).at(-1)));
-    const isUnfinished = (sample: Sample): boolean =>
-      answers(sample, name).length >= FEWEST_POLLS && !answers(sample, name).includes(last);
+    const [last, ...others] = new Set(passing.map((one) => sent(one, name).at(-1)?.responseBody));
+    const onTheWay = new Set(
+      passing.flatMap((one) => sent(one, name).map(({ responseBody }) => responseBody)),
+    );
+    const isUnfinished = (sample: FailedSample): boolean => {
+      const polls = sent(sample, name).filter(({ startedAt }) => startedAt < failedAt(sample));
+      const [earlier, latest] = polls.slice(-2);
+      if (!earlier || !latest || polls.length < FEWEST_POLLS) return false;
+      const isByItself = !sample.record.steps.some(
+        ({ actuations, started_at, duration_s }) =>
+          actuations.length > 0 &&
+          started_at + duration_s > earlier.startedAt &&
+          started_at < latest.startedAt,
+      );
+      const pause = latest.startedAt - earlier.startedAt;
+      const goesOn = latest.startedAt + pause * 2 > failedAt(sample);
+      // A wrong value that is fetched again and again is no work in progress.
+      const isOnItsWay = sample.culprit !== undefined || onTheWay.has(latest.responseBody);
+      return (
+        isByItself &&
+        goesOn &&
+        isOnItsWay &&
+        !polls.some(({ responseBody }) => responseBody === last)
+      );
+    };
     const text = `The page was still asking ${name} for its final answer when the step timed out`;
     return last && others.length === 0 && failing.every(isUnfinished) ? [{ name, text }] : [];
   });
+}
+
+/** Figures that an answer holds, as the failing check's element does. */
+export function answersHolding(figures: string[]): (sample: Sample) => Sign[] | undefined {
+  return (sample) =>
+    sample.requests?.flatMap((request) => {
+      const held = new Set(request.responseBody?.match(FIGURE)?.map(Number));
+      const figure = figures.find((one) => held.has(Number(one)));
+      const name = requestName(request);
+      const step = stepAt(sample, request.startedAt);
+      return figure ? [{ name, text: `${name} answered with ${figure}`, step }] : [];
+    });
 }

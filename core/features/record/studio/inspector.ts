@@ -77,8 +77,8 @@ export function inspectorRouter({
 
     health: os.health.handler(async () => {
       const project = workspace.requireProject();
-      const { elements } = await read();
-      return idHealth(elements, project.requireTarget().idNamespaces, project.project.doctor);
+      const { snapshot } = await read();
+      return idHealth(snapshot, project.requireTarget().idNamespaces, project.project.doctor);
     }),
 
     pageOffers: os.pageOffers.handler(async () =>

@@ -3,7 +3,7 @@ import type { UiElement } from '../../element/element.ts';
 import { UserError } from '../../../base/errors.ts';
 import { inlineYaml } from '../../element/inline-yaml.ts';
 import { findAll } from '../../element/match.ts';
-import { isWrapper, mayBeMeant, nearestElements } from '../../element/nearest.ts';
+import { isWrapper, nearestElements, probablyMeant } from '../../element/nearest.ts';
 import { rankSelectors } from '../../element/ranking/rank.ts';
 import type { Selector } from '../../element/selector.ts';
 import type { ElementTree } from '../../element/tree.ts';
@@ -17,6 +17,8 @@ export interface FailureScene {
   conceal: Conceal;
   /** For example ` after 5 s`. */
   waited: string;
+  /** The selector says what must be there, and not only what to act on. */
+  isCheck?: boolean;
 }
 
 export function missingFailure(selector: Selector, scene: FailureScene): UserError {
@@ -37,7 +39,7 @@ export function missingFailure(selector: Selector, scene: FailureScene): UserErr
   const isHtmlId =
     own.id !== undefined && tree.elements.some(({ attributes }) => attributes.id === own.id);
   const note = isHtmlId ? ' `id` reads the test id, not the HTML id; see app.idAttribute.' : '';
-  return withNearest(`No element matches${waited}.${note}`, own, scene);
+  return withNearest(`No element matches${waited}.${note}`, selector, scene);
 }
 
 export function ambiguousFailure(
@@ -58,11 +60,9 @@ export function ambiguousFailure(
 function withNearest(headline: string, selector: Selector, scene: FailureScene): UserError {
   const { tree, conceal } = scene;
   const nearest = nearestElements(tree, selector);
-  const [first] = nearest;
-  if (!first) return new UserError(`${headline} The screen is empty.`);
-  const [closest] = mayBeMeant(tree, first, selector)
-    ? rankSelectors(tree, first, { conceal })
-    : [];
+  if (nearest.length === 0) return new UserError(`${headline} The screen is empty.`);
+  const meant = probablyMeant(tree, selector, scene.isCheck ?? false);
+  const [closest] = meant && meant === nearest[0] ? rankSelectors(tree, meant, { conceal }) : [];
   const suggestion = closest && inlineYaml(mapStrings(asLiteral(closest.selector), conceal));
   const scrolls = tree.elements.some(
     ({ attributes }) => attributes.package && attributes.scrollable,

@@ -214,6 +214,6 @@ async function explainUnresolved(selector: Selector, { screen }: StepContext): P
   return explainError(
     found.outcome === 'ambiguous'
       ? ambiguousFailure(found.candidates, scene, { asker: 'this check', rewrite: inlineYaml })
-      : missingFailure(selector, scene),
+      : missingFailure(selector, { ...scene, isCheck: true }),
   );
 }
