@@ -5,6 +5,7 @@ import type {
   FingerprintRecord,
   ScenarioRecord,
 } from '../../../engine/evidence/manifest.ts';
+import { UNANSWERED } from '../../../language/steps/requests.ts';
 import type { History, Result, Series } from '../../../results/history/history.ts';
 import {
   type Attempt,
@@ -119,6 +120,10 @@ function lastMend(results: Result[]): number {
   return mend?.startedAt ?? -Infinity;
 }
 
+export function endOf({ startedAt, durationMs }: ExchangeRecord): number {
+  return startedAt + durationMs / 1000;
+}
+
 /** When its failing step gave up, in epoch seconds. */
 export function failedAt({ record, step }: FailedSample): number {
   return step ? step.started_at + step.duration_s : record.started_at + record.duration_s;
@@ -136,17 +141,14 @@ function withoutOvertime(sample: FailedSample, passing: Sample[]): FailedSample 
   const lasted = passing.map(({ record: one }) => one.started_at + one.duration_s - startIn(one));
   const horizon = startIn(record) + Math.max(0, ...lasted);
   const known = new Set(passing.flatMap((one) => one.requests?.map(requestName) ?? []));
-  const own = requests?.filter((one) => known.has(requestName(one))) ?? [];
-  const followsOwn = (time: number): boolean =>
-    time < failedAt(sample) &&
-    own.some(
-      ({ startedAt, durationMs }) =>
-        time >= startedAt && time < startedAt + durationMs / 1000 + CAUSED_SECONDS,
-    );
-  const counts = (time: number): boolean => time <= horizon || followsOwn(time);
+  const isKnown = (request: ExchangeRecord): boolean => known.has(requestName(request));
+  const answers =
+    requests?.filter((one) => isKnown(one) && one.failure !== UNANSWERED).map(endOf) ?? [];
+  const counts = (time: number): boolean =>
+    time <= horizon || answers.some((end) => Math.abs(time - end) < CAUSED_SECONDS);
   return {
     ...sample,
-    requests: requests?.filter(({ startedAt }) => counts(startedAt)),
+    requests: requests?.filter((one) => isKnown(one) || counts(one.startedAt)),
     errors: sample.errors?.filter(({ at }) => counts(at)),
   };
 }

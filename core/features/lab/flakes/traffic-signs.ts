@@ -3,6 +3,7 @@ import type { ExchangeRecord } from '../../../engine/evidence/manifest.ts';
 import { UNANSWERED } from '../../../language/steps/requests.ts';
 import { errorName, hasFailed, requestName } from '../../../results/history/attempt.ts';
 import {
+  endOf,
   failedAt,
   type FailedSample,
   type Sample,
@@ -16,8 +17,6 @@ const CLEAR_GAP = 0.03;
 const MOST_PAIRED = 60;
 const FEWEST_POLLS = 3;
 export const FIGURE = /\d+(?:\.\d+)?/g;
-
-const endOf = ({ startedAt, durationMs }: ExchangeRecord): number => startedAt + durationMs / 1000;
 
 /** Each request with a name that tells it from earlier ones of its kind. */
 function numbered(requests: ExchangeRecord[]): [string, ExchangeRecord][] {
