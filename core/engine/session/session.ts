@@ -7,9 +7,7 @@ import type { Size, UiElement } from '../../language/element/element.ts';
 import { explainError, UserError, withoutRemedy } from '../../base/errors.ts';
 import { extentOf } from '../../language/element/geometry.ts';
 import { inlineYaml } from '../../language/element/inline-yaml.ts';
-import { isSameSelector, type Selector } from '../../language/element/selector.ts';
 import type { Masker } from '../evidence/masking/masker.ts';
-import { stepLines } from '../../language/scenario/editing/format.ts';
 import type { App, QuietPurpose } from '../../language/steps/app.ts';
 import type { Assertion } from '../../language/steps/assertion.ts';
 import type {
@@ -27,7 +25,6 @@ import {
   type Step,
   stepSelectors,
   stepTimeout,
-  withMainSelector,
   withNested,
 } from '../../language/steps/step.ts';
 import { tokensOf } from '../../language/steps/schema/tokens.ts';
@@ -38,6 +35,8 @@ import { captureScreen } from './capture.ts';
 import { Crashes } from './crashes.ts';
 import { ErrorPage } from './error-page.ts';
 import { guarded } from './guarded.ts';
+import { isAction, LastAction } from './last-action.ts';
+import { stepHooks } from './step-hooks.ts';
 import { Mailbox } from './mailbox.ts';
 import { Obstacles } from './obstacles.ts';
 import { projectFiles } from './project-files.ts';
@@ -115,11 +114,7 @@ export class Session {
   readonly #running: Running[] = [];
   readonly #addOns = new Map<string, Promise<SessionAddOn>>();
   #heldDialogs = 0;
-  #previousAction: string | undefined;
-  #lastTap: StepContext['lastTap'];
-  #hasChecked = false;
-  /** An assertion has held since the last action, so the scenario has said what it expects of it. */
-  #isJudged = false;
+  readonly #last = new LastAction();
 
   private constructor(options: SessionOptions, driver: Driver, listeners: Set<SessionListener>) {
     this.target = options.target;
@@ -217,7 +212,11 @@ export class Session {
       { wait: { until: 'settled', timeout } },
       { signal },
       (_args, { screen, progress }) =>
-        screen.awaitQuiet(purpose, progress, purpose === 'finish' ? !this.#isJudged : undefined),
+        screen.awaitQuiet(
+          purpose,
+          progress,
+          purpose === 'finish' ? !this.#last.isJudged : undefined,
+        ),
     );
     signal?.throwIfAborted();
     if (reason !== null && purpose === 'finish') throw new UserError(reason);
@@ -259,8 +258,7 @@ export class Session {
       );
       const context = this.#context(written, step, progress, result, options);
       running.dialog = step.dialog && new ExpectedDialog(step.dialog);
-      const isAction = !definition.isCheck && !definition.nested;
-      if (isAction) this.strayDialog.noteAction();
+      if (isAction(step)) this.strayDialog.noteAction();
 
       await run(args, context).catch(async (error: unknown) => {
         // A prompt may have been the cause. Input is never sent twice, so a step that sent some stays failed.
@@ -273,16 +271,10 @@ export class Session {
         result.culprit = undefined;
         await run(args, this.#context(written, step, context.progress.renewed(), result, options));
       });
-      const [point] = result.actuations.findLast(({ gesture }) => gesture === 'tap')?.points ?? [];
-      if (point) this.#lastTap = { point, at: performance.now() };
       if (result.assertions.length > 0) this.errorPage.noteSeen();
       await running.dialog?.check(context);
       await extractVars(step.extract ?? {}, context);
-      if (isAction) this.#previousAction = action;
-      this.#isJudged = result.assertions.length > 0 || (this.#isJudged && !isAction);
-      // A wait for a request says nothing of what the screen showed.
-      if (!instead && (!definition.isCheck || stepSelectors(step).length > 0))
-        this.#hasChecked = Boolean(definition.isCheck ?? definition.nested);
+      if (!instead) this.#last.notePassed(step, result);
     } catch (error) {
       result.reason =
         namingCulprit(explainError(error), written, result) + this.#varsBehind(written);
@@ -349,7 +341,7 @@ export class Session {
     );
     signal?.throwIfAborted();
     this.wasReady = reason === null;
-    this.#hasChecked = false;
+    this.#last.isLookedAt = this.#last.isJudged = false;
     if (startWhen && reason !== null)
       throw new UserError(
         `The app never got ready: startWhen is ${inlineYaml(startWhen)}.\n${withoutRemedy(reason)}`,
@@ -384,8 +376,8 @@ export class Session {
       return void asking.finally(() => this.#heldDialogs--);
     }
     dialog.answer(false);
-    const isActing = running !== undefined && !openStep(running.step).definition.isCheck;
-    this.strayDialog.note(dialog, isActing || this.#previousAction !== undefined);
+    const isActing = running !== undefined && isAction(running.step);
+    this.strayDialog.note(dialog, isActing || this.#last.name !== undefined);
     this.#emit({
       type: 'warning',
       text: `The page's ${dialog.kind} dialog was dismissed: ${dialog.message}`,
@@ -423,45 +415,28 @@ export class Session {
   ): StepContext {
     const { masker, target } = this;
     const app = this.#guarded(progress, () => (report.isUncertain = true));
-    const { action, definition } = openStep(written);
-    const sitesOf = (selector: Selector): SelectorSite[] =>
-      stepSelectors(bound).filter((site) => isSameSelector(site.selector, selector));
     const screen = new Screen(app, progress, {
-      action,
-      ...options,
-      force: bound.force ?? false,
+      ...stepHooks(written, bound, report, options.onFound),
+      onAimed: options.onAimed,
       patience: Math.max(progress.timeout, target.timeout),
-      onWarning: (text) => report.warnings.push(text),
       onUnmet: async () => {
         await this.#clearWay(bound, app, report, false);
         await options.onUnmet?.();
-      },
-      onFound: async (selector, element) => {
-        for (const site of sitesOf(selector)) await options.onFound?.(site, element);
-      },
-      onBlame: (selector, blame) => {
-        const [site] = sitesOf(selector);
-        report.culprit ??= site && { ...site, ...blame };
       },
       conceal: masker.text,
       onTarget: (element) => {
         report.target = element;
         this.errorPage.noteSeen();
       },
-      // Quoting a step that types would show its text, which may be a password.
-      rewrite: (selector) =>
-        'typed' in definition || definition.nested || stepSelectors(written).length > 1
-          ? inlineYaml(selector)
-          : (stepLines(withMainSelector(written, selector))[0] ?? ''),
     });
     const context: StepContext = {
       app,
       screen,
       progress,
       report,
-      previous: this.#previousAction,
-      lastTap: this.#lastTap,
-      followsAction: !this.#hasChecked,
+      previous: this.#last.name,
+      lastTap: this.#last.tap,
+      followsAction: !this.#last.isLookedAt,
       services: {
         ...projectFiles(target, this.scenarioFile, () => captureScreen(app, masker, 'png')),
         appUrl: target.url,
