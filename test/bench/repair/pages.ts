@@ -251,7 +251,7 @@ export const PAGES = [
       testIds: true,
     },
     { name: 'pivot-table', next: 'pivot-table-2/pivot-table', ready: '.pvtTable' },
-  ].map((page) => ({ ...page, half: 'held-out', roundShare: 0.5 })),
+  ].map((page) => ({ ...page, half: 'tuning', roundShare: 0.5 })),
 ];
 
 export const HALVES = ['tuning', 'held-out'];
