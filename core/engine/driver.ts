@@ -166,6 +166,8 @@ export interface Opening {
   pastes?: boolean;
   /** The milliseconds by which a request is held back. It is asked once for each. */
   delay?: (request: { method: string; url: string }) => number;
+  /** Whether a request gets a server error in place of being sent. It is asked once for each. */
+  refuses?: (request: Exchange) => boolean;
 }
 
 /** What drivers are opened on: a browser, or a device. */

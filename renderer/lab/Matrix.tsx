@@ -2,7 +2,6 @@ import { ArrowRightLeft, Check } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { inlineYaml } from '../../core/language/element/inline-yaml.ts';
 import { isSameSelector } from '../../core/language/element/selector.ts';
-import { counted } from '../../core/base/wording.ts';
 import { sitesInFile } from '../../core/language/scenario/editing/selector-sites.ts';
 import type { StabilityCheck } from '../../core/features/lab/studio/calls.ts';
 import { parsedFlow } from '../flow/parsed.ts';
@@ -11,31 +10,34 @@ import { Grade } from '../inspector/Grade.tsx';
 import { useAttempt } from '../state/calls.ts';
 import { useStudio } from '../state/studio.ts';
 import { Button } from '../ui/Button.tsx';
-import { FaultNote } from '../ui/FaultNote.tsx';
+import { FaultNote, Prose } from '../ui/FaultNote.tsx';
 import { baseName, moment } from '../ui/format.ts';
 import { StatusIcon } from '../ui/StatusIcon.tsx';
-import type { CheckedSelector } from './last-check.ts';
+import { Findings } from './Findings.tsx';
+import type { CheckedSelector, LastCheck } from './last-check.ts';
+import { Writes } from './Writes.tsx';
 
-export function Matrix({ check }: { check: StabilityCheck }): ReactNode {
-  const { conditions, selectors, checkedAt, ok } = check;
-  const broken = selectors.filter(({ verdict }) => verdict === 'broke').length;
-  const summary =
-    broken > 0
-      ? `${broken} of ${counted(selectors.length, 'selector')} broke`
-      : ok
-        ? 'Every selector held'
-        : 'The flow failed for another reason than a selector';
+export function Matrix({ check }: { check: LastCheck }): ReactNode {
+  const { conditions, selectors, writes, checkedAt, ok, summary, untried, isStale } = check;
+  const hasAdvice = writes?.some(({ outcome }) => outcome === 'unnoticed');
+  const isThin = conditions.length === 1 && !writes?.length;
+  const status = !ok ? 'failed' : hasAdvice ? 'flaky' : isThin ? 'not run' : 'passed';
   return (
-    <>
-      <div className="row">
-        <StatusIcon status={ok ? 'passed' : 'failed'} />
+    <div className="check-result" tabIndex={0} role="group" aria-label="The last check">
+      <div className="row check-summary">
+        <span aria-hidden>
+          <StatusIcon status={isStale ? 'not run' : status} />
+        </span>
         <b role="status" aria-label="Result">
           {summary}
         </b>
+        {isStale && <span className="badge warn">Out of date: the flow has changed</span>}
         <small>{moment(checkedAt)}</small>
       </div>
-      <div className="matrix" tabIndex={0} role="group" aria-label="Steps by conditions">
-        <table>
+      {untried.length > 0 && <small>{untried.join(' ')}</small>}
+      <Findings check={check} />
+      <div className="matrix" hidden={selectors.length === 0}>
+        <table aria-label="Steps by conditions">
           <thead>
             <tr>
               <th scope="col">Line</th>
@@ -52,20 +54,8 @@ export function Matrix({ check }: { check: StabilityCheck }): ReactNode {
           ))}
         </table>
       </div>
-      {!ok && conditions.length === 1 && (
-        <p>It fails as it is, so no other condition was tried. Run it, and Repair says why.</p>
-      )}
-      {conditions.map(({ name, advisory, failure }) => (
-        <FaultNote
-          key={name}
-          fault={
-            failure === null
-              ? null
-              : { message: `${name}${advisory ? ' (advice only)' : ''}: ${failure}` }
-          }
-        />
-      ))}
-    </>
+      <Writes check={check} />
+    </div>
   );
 }
 
@@ -92,7 +82,7 @@ function Row({
           <Cell key={column} cell={cell} advisory={check.conditions[column]?.advisory} />
         ))}
       </tr>
-      {verdict !== 'held' && (row.best ?? cells.length > 1) && (
+      {(row.best ?? row.advice) && (
         <tr>
           <td />
           <td colSpan={cells.length + 1}>
@@ -111,8 +101,18 @@ function Cell({
   cell: CheckedSelector['cells'][number];
   advisory?: boolean;
 }): ReactNode {
-  const { outcome, waitedSeconds, timeoutSeconds } = cell;
-  if (outcome === 'not reached') return <td className="muted">{outcome}</td>;
+  const { outcome, waitedSeconds, timeoutSeconds, lateSeconds } = cell;
+  if (outcome === 'not reached' || outcome === 'not judged')
+    return <td className="muted">{outcome}</td>;
+  if (outcome === 'late' || outcome === 'not shown' || outcome === 'failed') {
+    return (
+      <td title="The selector is not at fault">
+        <span className="badge warn">
+          {outcome === 'late' ? `${lateSeconds} s late` : outcome.replace('failed', 'step failed')}
+        </span>
+      </td>
+    );
+  }
   if (outcome !== 'found') {
     return (
       <td>
@@ -131,7 +131,7 @@ function Cell({
 }
 
 function Swap({
-  row: { file, line, best, verdict },
+  row: { file, line, best, verdict, advice = '' },
   at,
 }: {
   row: CheckedSelector;
@@ -145,11 +145,16 @@ function Swap({
       (site) => site.line === line && !!best && isSameSelector(site.selector, best.selector),
     ),
   );
-  if (!best) return <small>No other selector held everywhere. A test id would.</small>;
+  if (!best)
+    return (
+      <small>
+        <Prose text={advice} />
+      </small>
+    );
   return (
     <>
       <div className="row swap">
-        <small>{verdict === 'advice' ? 'In any locale' : 'Held everywhere'}</small>
+        <small>{verdict === 'advice' ? 'In any locale' : 'Held where tried'}</small>
         <code title={best.reason}>{inlineYaml(best.selector)}</code>
         <Grade grade={best.grade} />
         {(isOpen ? isInText : wasSaved) ? (

@@ -13,6 +13,10 @@ const VARIATIONS = {
   viewport: ['Another screen size', 'Exposes responsive twins and positions'],
   locale: ['Another locale and date', 'Exposes translated or dated text. It only advises'],
   slow: ['A slow CPU and network', 'Exposes races'],
+  writes: [
+    'Failing writes',
+    'Answers each write with an error, to see whether the flow notices. It only advises',
+  ],
 };
 
 type Variation = keyof typeof VARIATIONS;
@@ -23,7 +27,7 @@ function start(vary: Variation[]): void {
   act(async () => {
     const check = await api.lab.check({ vary });
     if (!check) return;
-    useLastCheck.setState({ check });
+    useLastCheck.setState({ check: { ...check, isStale: false } });
     if (!useView.getState().dialog) openDialog('stability');
   });
 }
@@ -36,7 +40,7 @@ export function StabilityDialog(): ReactNode {
     <Modal
       wide="very"
       title="Stability"
-      description="A check replays the flow under varied conditions, and tries each selector and its alternatives. What the flow changes on the server, it changes each time."
+      description="A check replays the flow under varied conditions, tries each selector, and sees whether the flow notices a write that fails. What the flow changes on the server, it changes each time."
     >
       {check && <Matrix check={check} />}
       <div className="dialog-actions variations" role="group" aria-label="Conditions">

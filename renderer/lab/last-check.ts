@@ -10,7 +10,9 @@ import { useStudio } from '../state/studio.ts';
 
 export type CheckedSelector = StabilityCheck['selectors'][number];
 
-export const useLastCheck = create<{ check: StabilityCheck | null }>(() => ({ check: null }));
+export type LastCheck = StabilityCheck & { isStale: boolean };
+
+export const useLastCheck = create<{ check: LastCheck | null }>(() => ({ check: null }));
 
 // A history that cannot be read says so on the Runs page.
 const read = oneAtATime(async () =>
@@ -22,6 +24,8 @@ export function keepCheckFresh(): void {
     JSON.stringify([
       state.flow?.file,
       parsedFlow(state).scenario?.name,
+      // Without a check, nothing can go out of date.
+      useLastCheck.getState().check && state.flow?.text,
       state.project?.target,
       state.runsRevision,
     ]);
@@ -35,10 +39,6 @@ export function rowOf(
   line: number,
 ): CheckedSelector | undefined {
   return check?.selectors
-    .filter(
-      (row) =>
-        row.file === check.file &&
-        [row.selector, row.best?.selector].some((one) => one && isSameSelector(one, selector)),
-    )
+    .filter((row) => row.file === check.file && isSameSelector(row.selector, selector))
     .sort((a, b) => Math.abs(a.line - line) - Math.abs(b.line - line))[0];
 }

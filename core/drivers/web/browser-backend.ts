@@ -103,7 +103,7 @@ export class WebBackend implements Backend {
 
   async #openIn(
     browser: Browser,
-    { target, mocks = [], clock, signedIn: stored, delay }: Opening,
+    { target, mocks = [], clock, signedIn: stored, delay, refuses }: Opening,
     onEvent: (event: DriverEvent) => void,
     onClosed?: () => Promise<void>,
   ): Promise<Driver> {
@@ -136,6 +136,7 @@ export class WebBackend implements Backend {
         isChromium: this.#isChromium,
         signedIn,
         delay,
+        refuses,
         clockOffsetMs,
         onClosed,
       },

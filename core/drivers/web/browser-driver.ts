@@ -61,6 +61,7 @@ export interface WebSetting {
   isChromium: boolean;
   signedIn: SignedIn | undefined;
   delay: Opening['delay'];
+  refuses: Opening['refuses'];
   /** How far the scenario's clock is ahead of the real one. */
   clockOffsetMs: number | undefined;
   onClosed: (() => Promise<void>) | undefined;
@@ -88,7 +89,7 @@ export class BrowserDriver implements Driver {
       if (!this.#isClosing) onEvent(event);
     });
     this.capabilities = setting.capabilities;
-    this.#network = new Network(context, target.network, emit, setting.delay);
+    this.#network = new Network(context, target.network, emit, setting);
     this.#fence = new Fence(context, emit);
     this.#requests = new OpenRequests(context);
     this.#activity = new PageActivity(this.#requests, new AwaitedMessages(context));

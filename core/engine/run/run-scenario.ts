@@ -192,6 +192,7 @@ export class ScenarioRun {
       this.#fail(error);
     }
     clearTimeout(timer);
+    if (stage && !signal.aborted) await plan.probe?.beforeCleanup?.(stage.session);
     if (stage && !this.#record.ok && !signal.aborted) await this.#addClues(stage);
     if (stage && (this.#record.ok || !plan.holdsOnFailure)) await this.#cleanUp(stage);
 

@@ -12,9 +12,17 @@ export interface Use extends SelectorSite {
   at: Location;
 }
 
+export interface ProbedStep {
+  step: Step;
+  uses: Use[];
+  at: Location;
+}
+
 /** Stands between the runner and the session, to try selectors as the steps run. */
 export interface SelectorProbe {
-  execute(step: Step, uses: Use[], session: Session, options: StepOptions): Promise<StepResult>;
+  execute(probed: ProbedStep, session: Session, options: StepOptions): Promise<StepResult>;
+  /** The steps have ended, well or not, and the cleanup has not begun. */
+  beforeCleanup?(session: Session): Promise<void>;
 }
 
 export function useAt(uses: Use[], path: Path): Use | undefined {

@@ -142,7 +142,7 @@ export class Session {
 
   /** A session whose app has not started yet, so that listeners miss nothing. */
   static async open(options: SessionOptions): Promise<Session> {
-    const { backend, bindings, masker, target, clock, signedIn, delay, pastes } = options;
+    const { backend, bindings, masker, target, clock, signedIn, delay, refuses, pastes } = options;
     bindings
       .secretValues([openingValues(target), target.mailbox, addedSettingsOf(target), options.mocks])
       .forEach((value) => masker.learn(value));
@@ -163,6 +163,7 @@ export class Session {
         clock,
         signedIn,
         delay,
+        refuses,
         pastes,
       },
       (event) => listeners.forEach((listener) => listener(event)),

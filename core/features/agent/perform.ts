@@ -86,7 +86,7 @@ async function runIntents(
       holdsOnFailure: true,
       knownVars: [...session.vars.keys()],
       sessions: { acquire: async () => session, release: async () => {} },
-      probe: { execute: (step, _uses, _session, options) => execute(step, options) },
+      probe: { execute: ({ step }, _session, options) => execute(step, options) },
     },
   );
   const failed = record.steps.find(({ ok }) => !ok)?.position;

@@ -8,6 +8,13 @@ import type { PageGroup } from '../page-group.ts';
 const DATA_REQUESTS = ['document', 'xhr', 'fetch', 'ping', 'other'];
 const BINARY_TYPE = /^(image|audio|video|font)\/|^application\/(octet-stream|pdf|zip|wasm)/;
 const READING_MS = 1000;
+const REFUSAL: Pick<Mock, 'respond'> = {
+  respond: {
+    status: 500,
+    headers: { 'content-type': 'text/plain' },
+    body: 'Internal Server Error',
+  },
+};
 
 /** The requests of one context: their log, and the mocks that answer them. */
 export class Network {
@@ -17,16 +24,18 @@ export class Network {
   readonly #mocked = new WeakSet<Request>();
   readonly #reading = new Set<Promise<unknown>>();
   readonly #delay: Opening['delay'];
+  readonly #refuses: Opening['refuses'];
   #mocks: Mock[] | undefined;
 
   constructor(
     context: PageGroup,
     keepsLog: boolean,
     emit: (event: DriverEvent) => void,
-    delayOf: Opening['delay'],
+    { delay: delayOf, refuses }: Pick<Opening, 'delay' | 'refuses'>,
   ) {
     this.#context = context;
     this.#delay = delayOf;
+    this.#refuses = refuses;
     // A response is logged as it arrives, since a stream or an unread body may never finish.
     const answered = (request: Request, response?: Response): void => {
       const exchange = this.#open.get(request);
@@ -73,8 +82,8 @@ export class Network {
   }
 
   async setMocks(mocks: Mock[]): Promise<void> {
-    // Intercepting costs time and the cache, so it starts only with the first mock or with delays.
-    if (!this.#mocks && mocks.length === 0 && !this.#delay) return;
+    // Intercepting costs time and the cache, so it starts only with the first mock, or with planted faults.
+    if (!this.#mocks && mocks.length === 0 && !this.#delay && !this.#refuses) return;
     const isFirst = !this.#mocks;
     this.#mocks = mocks;
     // Answering fails only when the page is gone.
@@ -84,7 +93,7 @@ export class Network {
 
   async #answer(route: Route): Promise<void> {
     const request = exchangeOf(route.request());
-    const mock = mockFor(this.#mocks ?? [], request);
+    const mock = this.#refuses?.(request) ? REFUSAL : mockFor(this.#mocks ?? [], request);
     const held = this.#delay?.(request);
     if (held) await delay(held, undefined, { ref: false });
     if (!mock) return route.continue();

@@ -52,7 +52,7 @@ export class FoundElements {
 
     return {
       execute: (options) => {
-        if (probe) return probe.execute(step, uses, session, options);
+        if (probe) return probe.execute({ step, uses, at: placeOf([]) }, session, options);
         const onFound: StepOptions['onFound'] = async ({ path }, element) => {
           const use = useAt(uses, path);
           if (!use || use.occurrence >= MOST_OCCURRENCES) return;

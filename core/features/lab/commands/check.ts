@@ -1,21 +1,17 @@
-import { styleText } from 'node:util';
 import { ProjectSelectors } from '../../../project/project-selectors.ts';
 import { saveEdit } from '../../../project/save-edit.ts';
-import {
-  type Cell,
-  type CheckedSelector,
-  checkStability,
-  type StabilityCheck,
-  swapEdit,
-} from '../stability/check.ts';
-import { conditionsFor, type Variation, VARIATIONS } from '../stability/conditions.ts';
+import { checkStability } from '../stability/check.ts';
+import { planCheck, type Variation, VARIATIONS } from '../stability/conditions.ts';
+import { checkEdit, swapEdit } from '../stability/edits.ts';
+import { describeCheck, legendFor } from '../stability/printing.ts';
+import type { CheckedSelector, StabilityCheck } from '../stability/result.ts';
 import { explainError, UserError } from '../../../base/errors.ts';
-import { inlineYaml } from '../../../language/element/inline-yaml.ts';
 import { isSameSelector } from '../../../language/element/selector.ts';
 import { counted } from '../../../base/wording.ts';
 import { Masker } from '../../../engine/evidence/masking/masker.ts';
 import { SqliteHistory } from '../../../results/history/sqlite-history.ts';
 import { oneLine, printable, printableJson } from '../../../results/reports/text.ts';
+import type { Scenario } from '../../../language/scenario/scenario.ts';
 import { unknownName } from '../../../language/steps/schema/fields.ts';
 import { withRuntime } from '../../../services/runtime/runtime.ts';
 import { type RunOptions, select, withFlags } from '../../../engine/run/run-options.ts';
@@ -25,11 +21,8 @@ import { findTarget, requireSuite } from '../../../services/terminal/target-opti
 interface CheckOptions extends RunOptions {
   vary?: string[];
   write?: boolean;
+  addChecks?: boolean;
 }
-
-const CELL_WIDTH = 12;
-const LEGEND =
-  '✓ found, and waited/timeout   ✗ missing, ambiguous, or another element   ! only advice';
 
 export async function check(files: string[], options: CheckOptions): Promise<number> {
   const named = options.vary?.map(variationOf);
@@ -37,7 +30,7 @@ export async function check(files: string[], options: CheckOptions): Promise<num
   const sources = files.length > 0 ? files : [target.scenariosDirectory];
   const suite = await requireSuite(sources, target);
   // The rows of one scenario share its selectors.
-  const scenarios = [
+  const flows = [
     ...Map.groupBy(
       select(suite.scenarios, options, {
         sources,
@@ -47,7 +40,8 @@ export async function check(files: string[], options: CheckOptions): Promise<num
       }).filter(({ skip }) => !skip),
       ({ at }) => JSON.stringify(at),
     ).values(),
-  ].flatMap((rows) => rows.slice(0, 1));
+  ] as [Scenario, ...Scenario[]][];
+  const scenarios = flows.map(([first]) => first);
   if (scenarios.length === 0) throw new UserError('Each of these scenarios is skipped.');
   const history = new SqliteHistory(target.root, warn);
   const selectors = new ProjectSelectors(target);
@@ -55,28 +49,20 @@ export async function check(files: string[], options: CheckOptions): Promise<num
 
   const checks: StabilityCheck[] = [];
   await withRuntime(target, scenarios, async (runtime) => {
-    for (const scenario of scenarios) {
-      const conditions = conditionsFor(scenario, target, runtime.backend, named);
+    for (const rows of flows) {
+      const plan = planCheck(rows[0], target, runtime.backend, named);
+      const more = plan.writes === 'off' ? '' : ', and again for each of its writes';
       if (checks.length === 0)
         console.error(
-          `Each flow runs ${counted(conditions.length, 'time')}. What it changes on the server, it changes each time.`,
+          `Each flow runs ${counted(plan.conditions.length, 'time')}${more}. What it changes on the server, it changes each time.`,
         );
-      const onCondition = ({ name }: { name: string }): void =>
-        void (
-          process.stderr.isTTY &&
-          process.stderr.write(
-            `\r\x1b[K${oneLine(printable(runtime.masker.text(scenario.name))).slice(0, 50)}: ${name}…`,
-          )
-        );
-      const result = await checkStability(scenario, conditions, {
-        runtime,
-        history,
-        selectors,
-        onCondition,
-      });
+      const name = oneLine(printable(runtime.masker.text(rows[0].name))).slice(0, 50);
+      const onProgress = (activity: string): void =>
+        void (process.stderr.isTTY && process.stderr.write(`\r\x1b[K${name}: ${activity}…`));
+      const result = await checkStability(rows, plan, { runtime, history, selectors, onProgress });
       if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
       checks.push(result);
-      if (!options.json) print(`\n${describe(result)}`);
+      if (!options.json) print(`\n${describeCheck(result)}`);
     }
   }).finally(() => history.close());
 
@@ -86,24 +72,27 @@ export async function check(files: string[], options: CheckOptions): Promise<num
   const places = Map.groupBy(broken, ({ file, line, selector }) =>
     JSON.stringify([file, line, selector]),
   );
+  const offers = checks.flatMap(({ writes }) => writes ?? []).filter(({ anchor }) => anchor);
   const written = options.write ? await write([...places.values()], selectors, target.root) : [];
+  const added = options.addChecks ? await addChecks(checks, selectors, target.root) : [];
   const ok = checks.every((one) => one.ok);
   const mendable = [...places.values()].filter(([row]) => row?.best).length;
-  const outcome =
-    places.size > 0
-      ? `${counted(places.size, 'selector')} broke.`
-      : ok
-        ? 'Every selector held.'
-        : 'A flow failed for another reason than a selector.';
-  const next = options.write
-    ? ` Replaced ${written.length}.`
-    : mendable > 0
-      ? ` --write replaces ${mendable}.`
-      : '';
-  if (!options.json) print(styleText('dim', `\n${LEGEND}`));
-  print(`\n${outcome}${places.size > 0 ? next : ''}`);
+  const failed = checks.filter((one) => !one.ok).length;
+  const outcome = [
+    ...(checks.length > 1
+      ? [`${failed} of ${checks.length} flows failed the check.`]
+      : checks.map(({ summary }) => summary)),
+    options.write
+      ? `Replaced ${counted(written.length, 'selector')}.`
+      : mendable > 0 && `--write replaces ${counted(mendable, 'selector')}.`,
+    options.addChecks
+      ? `Added ${counted(added.length, 'check')}.`
+      : offers.length > 0 && `--add-checks adds ${counted(offers.length, 'check')}.`,
+  ];
+  if (!options.json) print(legendFor(checks));
+  print(`\n${outcome.filter(Boolean).join(' ')}`);
   if (options.json)
-    console.log(printableJson({ schema: 'reins.check.v1', ok, scenarios: checks, written }));
+    console.log(printableJson({ schema: 'reins.check.v1', ok, scenarios: checks, written, added }));
   return ok ? 0 : 1;
 }
 
@@ -138,55 +127,22 @@ async function write(
   return written.reverse();
 }
 
-function describe(check: StabilityCheck): string {
-  const { scenario, file, ok, conditions, selectors } = check;
-  const head = conditions.map(({ name }) => name.padEnd(CELL_WIDTH)).join('');
-  const mayRepair = selectors.some(({ verdict }) => verdict === 'broke');
-  const failures = conditions.flatMap(({ name, failure, advisory }) =>
-    failure === null ? [] : [printable(`  ${name}${advisory ? ' (advice only)' : ''}: ${failure}`)],
-  );
-  return [
-    `${ok ? styleText('green', '✓') : styleText('red', '✗')} ${printable(oneLine(scenario))}  ${styleText('dim', printable(file))}`,
-    ...(selectors.length > 0 ? [styleText('dim', `  ${head}`.trimEnd())] : []),
-    ...selectors.flatMap((row) => describeRow(row, check)),
-    ...(!ok && conditions.length === 1
-      ? [
-          `  It fails as it is, so no other condition was tried.${mayRepair ? ' After a run, `reins repair` says why.' : ''}`,
-        ]
-      : []),
-    ...failures,
-  ].join('\n');
-}
-
-function describeRow(
-  { file, line, action, selector, cells, verdict, best }: CheckedSelector,
-  { file: flow, conditions }: StabilityCheck,
-): string[] {
-  const subject = printable(
-    `${file === flow ? 'line ' : `${file}:`}${line}  ${action} ${inlineYaml(selector)}`,
-  );
-  const margin = ' '.repeat(2 + cells.length * CELL_WIDTH);
-  const remedy = best
-    ? `${verdict === 'advice' ? 'In any locale' : 'Use'}: ${inlineYaml(best.selector)}`
-    : 'No other selector held everywhere. A test id would.';
-  return [
-    `  ${cells.map((cell, at) => describeCell(cell, conditions[at]?.advisory)).join('')}${subject}`,
-    ...(verdict === 'held' || (!best && conditions.length === 1)
-      ? []
-      : [margin + printable(remedy)]),
-  ];
-}
-
-function describeCell({ outcome, waitedSeconds, timeoutSeconds }: Cell, isAdvice = false): string {
-  if (outcome === 'not reached') return styleText('dim', '·'.padEnd(CELL_WIDTH));
-  if (outcome !== 'found')
-    return styleText(
-      isAdvice ? 'yellow' : 'red',
-      `${isAdvice ? '!' : '✗'} ${outcome.split(' ')[0]}`.padEnd(CELL_WIDTH),
-    );
-  const waited = waitedSeconds > 0 ? ` ${waitedSeconds}/${timeoutSeconds} s` : '';
-  return styleText(
-    waitedSeconds * 2 > timeoutSeconds ? 'yellow' : 'green',
-    `✓${waited}`.padEnd(CELL_WIDTH),
-  );
+async function addChecks(
+  checks: StabilityCheck[],
+  files: ProjectSelectors,
+  root: string,
+): Promise<object[]> {
+  const added = [];
+  for (const { file, writes } of checks)
+    for (const write of (writes ?? []).filter(({ anchor }) => anchor)) {
+      try {
+        const edit = await checkEdit(file, write, files);
+        await saveEdit(root, edit);
+        if (edit.after !== edit.before)
+          added.push({ file, request: write.request, step: write.check });
+      } catch (error) {
+        warn(`${write.file}:${write.line} gets no check. ${explainError(error)}`);
+      }
+    }
+  return added;
 }

@@ -24,10 +24,11 @@ export function addLabCommands(program: Command, advise: Adviser): void {
   )
     .option(
       '--vary <conditions>',
-      'some of fresh, viewport, locale, slow (default: all)',
+      'some of fresh, viewport, locale, slow, writes (default: all)',
       commaList,
     )
     .option('--write', 'replace each selector that broke with the best one that held')
+    .option('--add-checks', 'add a check after each write whose failure the flow does not notice')
     .action(lazily(async () => (await import('./check.ts')).check));
 
   command('repair [run]', "Propose new selectors for a run's failures", 'reins repair --write')

@@ -1,174 +1,251 @@
+import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { portablePath } from '../../../base/files.ts';
-import { UserError } from '../../../base/errors.ts';
-import { gradeSelector } from '../../../language/element/ranking/grade.ts';
-import type { RankedSelector } from '../../../language/element/ranking/rank.ts';
-import { isSameSelector, type Selector } from '../../../language/element/selector.ts';
+import { counted } from '../../../base/wording.ts';
 import { failureOf, type ScenarioRecord } from '../../../engine/evidence/manifest.ts';
 import type { Masked } from '../../../engine/evidence/masking/masked.ts';
 import { Masker } from '../../../engine/evidence/masking/masker.ts';
-import type { History } from '../../../results/history/history.ts';
-import { gist } from '../../../results/reports/text.ts';
+import { pastes, targetFor } from '../../../engine/run/jobs.ts';
 import { epochSeconds, scenarioKey } from '../../../engine/run/records.ts';
 import { replay, type Runtime } from '../../../engine/run/replay.ts';
-import type { Scenario } from '../../../language/scenario/scenario.ts';
-import { tokenValues, withTokens } from '../../../language/scenario/editing/selector-sites.ts';
-import type { FileEdit, ProjectSelectors } from '../../../project/project-selectors.ts';
-import type { Condition } from './conditions.ts';
-import { keyOf, type Outcome, Probe, type Subject } from './probe.ts';
+import type { Use } from '../../../engine/run/selector-probe.ts';
+import { addOnsUsedBy } from '../../../engine/session/add-ons.ts';
+import type { Location } from '../../../language/scenario/problem.ts';
+import { allSteps, type Scenario } from '../../../language/scenario/scenario.ts';
+import type { ProjectSelectors } from '../../../project/project-selectors.ts';
+import type { History, StoredFingerprint } from '../../../results/history/history.ts';
+import type { CheckPlan, Condition } from './conditions.ts';
+import { diagnose } from './diagnosis.ts';
+import { anchorIn } from './edits.ts';
+import { Probe } from './probe.ts';
+import { plainReference, storedReference } from './reference.ts';
+import { type Refusal, RefusedWrites, writesIn } from './refused-writes.ts';
+import {
+  type CheckedWrite,
+  type Finding,
+  listed,
+  type StabilityCheck,
+  summaryOf,
+  versionOf,
+} from './result.ts';
+import { type Column, rowOf } from './rows.ts';
+import { Subjects } from './subjects.ts';
+import { type Reference, sessionsOf, type Trace } from './trace.ts';
 
-export interface Cell {
-  outcome: Outcome | 'not reached';
-  waitedSeconds: number;
-  timeoutSeconds: number;
-}
-
-export interface CheckedSelector {
-  file: string;
-  line: number;
-  action: string;
-  /** As its file has it. */
-  selector: Selector;
-  grade: RankedSelector['grade'];
-  /** One for each condition. */
-  cells: Cell[];
-  /** `advice` broke only where that does not count. */
-  verdict: 'held' | 'advice' | 'broke';
-  /** For one that did not hold: the best that held everywhere, ready to be written. */
-  best: RankedSelector | null;
-}
-
-export interface StabilityCheck {
-  scenario: string;
-  file: string;
-  /** Epoch seconds. */
-  checkedAt: number;
-  ok: boolean;
-  /** A `failure` is one that no selector's cell explains. */
-  conditions: { name: string; description: string; advisory: boolean; failure: string | null }[];
-  selectors: CheckedSelector[];
-}
+/** Each costs a replay. */
+const MOST_WRITES = 20;
 
 export interface CheckMeans {
   runtime: Runtime;
   history: History;
   selectors: ProjectSelectors;
-  onCondition?: (condition: Condition, at: number) => void;
+  /** Told what starts, such as `slow (6 of 6)`. */
+  onProgress?: (activity: string) => void;
 }
 
-/** Replays the scenario under each condition, and keeps the result in the history. */
+interface Replayed extends Column {
+  record: ScenarioRecord;
+}
+
+/** Replays the first of a scenario's data rows as planned, and keeps the result in the history. */
 export async function checkStability(
-  scenario: Scenario,
-  conditions: Condition[],
-  { runtime, history, selectors, onCondition }: CheckMeans,
+  rows: [Scenario, ...Scenario[]],
+  plan: CheckPlan,
+  means: CheckMeans,
 ): Promise<Masked<StabilityCheck>> {
+  const [scenario] = rows;
+  const { runtime, history, selectors, onProgress } = means;
   const { target } = runtime;
   const masker = runtime.masker.with(target.redact).with(scenario.redact);
   const key = scenarioKey(scenario, target, masker);
-  const subjects = new Map<string, Subject>();
-  const columns: { condition: Condition; probe: Probe; failure: string | null }[] = [];
-  for (const [at, condition] of conditions.entries()) {
-    onCondition?.(condition, at);
-    const probe = new Probe(subjects, async ({ text: selector, occurrence }) => {
-      return (await history.fingerprint({ target: target.name, key, selector, occurrence }))
-        ?.fingerprint;
-    });
-    const record = await replay(condition.scenario, runtime, { probe, chaos: condition.chaos });
-    columns.push({ condition, probe, failure: unexplained(record, probe) });
-    // A flow that fails as it is would fail alike under every condition.
-    if (at === 0 && (!record.ok || probe.failedChecks.length > 0)) break;
-  }
+  const fileOf = ({ file }: Location): string => portablePath(target.root, path.resolve(file));
+  const remembered = ({ text, occurrence }: Use): Promise<StoredFingerprint | undefined> =>
+    history.fingerprint({ target: target.name, key, selector: text, occurrence });
+  const subjects = new Subjects(async (use) => (await remembered(use))?.fingerprint);
 
-  const rows: CheckedSelector[] = [];
-  for (const { use, action, bound, alternatives } of subjects.values()) {
-    const trials = columns.map(({ probe }) => probe.trials.get(keyOf(use)));
-    const counted = trials.filter((_, at) => !columns[at]?.condition.advisory);
-    const holds = (some: typeof trials): boolean =>
-      some.every((one) => !one || one.outcome === 'found');
-    const verdict = holds(trials) ? 'held' : holds(counted) ? 'advice' : 'broke';
-    const file = portablePath(target.root, path.resolve(use.at.file));
-    const written = (await selectors.find(file, use.at.line, use.selector).catch(unlessUserError))
-      ?.selector;
-    const values = written && tokenValues(written, bound);
-    const heldIn = (some: typeof trials): RankedSelector[] =>
-      alternatives
-        .filter(
-          (one) =>
-            one.grade !== 'fragile' && some.every((trial) => trial?.held.includes(one) ?? true),
-        )
-        .flatMap(({ selector, grade, reason }) => {
-          const asWritten = values && withTokens(selector, values);
-          return asWritten && !isSameSelector(asWritten, written)
-            ? [{ selector: asWritten, grade, reason }]
-            : [];
-        });
-    const [best = null] =
-      verdict === 'held'
-        ? []
-        : [...heldIn(trials), ...(verdict === 'broke' ? heldIn(counted) : [])];
-    rows.push({
-      file,
-      line: use.at.line,
-      action,
-      selector: written ?? use.selector,
-      grade: gradeSelector(use.selector).grade,
-      cells: trials.map((trial) => ({
-        outcome: trial?.outcome ?? 'not reached',
-        waitedSeconds: trial?.waitedSeconds ?? 0,
-        timeoutSeconds: trial?.timeoutSeconds ?? 0,
-      })),
-      verdict,
-      best,
+  let started = 0;
+  const run = async (condition: Condition, plain?: Reference): Promise<Replayed> => {
+    const { name, variation, chaos } = condition;
+    onProgress?.(`${name} (${++started} of ${plan.conditions.length})`);
+    const sizeOf = (one: Scenario) => targetFor(one, target).browser.viewport;
+    const wordsVary = variation === 'locale';
+    const probe = new Probe({
+      subjects,
+      masker,
+      wordsVary,
+      sizes: variation === 'viewport' ? [sizeOf(scenario), sizeOf(condition.scenario)] : undefined,
     });
-  }
+    const sessions = probe.listeningTo(sessionsOf(runtime));
+    const record = await replay(condition.scenario, runtime, { probe, chaos, sessions });
+    const { trace } = probe;
+    noteFailureBetweenSteps(trace, record, target.root);
+    const reference = plain ?? (await storedReference(trace, key, target.url, history, remembered));
+    const looksAlike = variation === 'fresh' || variation === 'slow';
+    const diagnosis = diagnose({ trace, reference, looksAlike }, wordsVary);
+    return { condition, probe, record, diagnosis };
+  };
 
-  const check = masker.data({
+  const [first, ...others] = plan.conditions;
+  const plain = await run(first);
+  const reference = plainReference(plain.probe.trace);
+  // A flow that fails as it is would fail alike under every condition.
+  const failsAsItIs = plain.diagnosis.hasFailed;
+  const columns = [
+    plain,
+    ...(await inTurns(failsAsItIs ? [] : others, lanesFor(plain, runtime), (condition) =>
+      run(condition, reference),
+    )),
+  ];
+  // With no help from the probe, a flow that needed some would fail whatever its writes got.
+  const isSound = plain.probe.trace.visits.every(({ stumbles }) => stumbles.length === 0);
+  const refusals =
+    plan.writes !== 'off' && isSound ? await refuseWrites(columns, plain, means) : undefined;
+
+  const flowText = refusals?.some(({ check }) => check)
+    ? await selectors.read(fileOf(scenario.at))
+    : '';
+  const writes = refusals?.map(
+    ({ write, outcome, failedAt = null, check = null }): CheckedWrite => ({
+      file: fileOf(write.visit.at),
+      line: write.visit.at.line,
+      request: write.call.name,
+      outcome,
+      failedAt,
+      check,
+      anchor: check && anchorIn(flowText, scenario.at.line, write.position),
+    }),
+  );
+  const found = {
+    conditions: columns.map(({ condition: { name, description, advisory }, diagnosis }) => {
+      const findings = diagnosis.signs.map(
+        ({ cause, visit, text, evidence = [], advice = null, isAdvice = false }): Finding => ({
+          cause,
+          file: visit ? fileOf(visit.at) : null,
+          line: visit?.at.line ?? null,
+          text,
+          evidence,
+          advice,
+          advisory: advisory || isAdvice,
+        }),
+      );
+      const fault = findings.find(
+        ({ cause }, at) => cause !== 'selector' && !diagnosis.signs[at]?.isAdvice,
+      );
+      const failure = fault ? `${fault.line ? `Line ${fault.line}: ` : ''}${fault.text}` : null;
+      return { name, description, advisory, failure, findings };
+    }),
+    selectors: await Promise.all(
+      subjects.all.values().map((subject) => rowOf(subject, columns, target.root, selectors)),
+    ),
+    writes: writes ?? null,
+  };
+  const unreached = failsAsItIs ? plain.record.unreached.length : 0;
+  const untried = [
+    failsAsItIs && others.length > 0 && 'It fails as it is, so no other condition was tried.',
+    unreached > 0 && `${counted(unreached, 'later step')} did not run.`,
+    plan.writes !== 'off' &&
+      !isSound &&
+      !failsAsItIs &&
+      'No write was refused, as the flow must pass first.',
+    plan.unsupported.length > 0 && `This target cannot vary ${listed(plan.unsupported)}.`,
+    (writes?.length ?? 0) > MOST_WRITES && `Only the first ${MOST_WRITES} writes were refused.`,
+    rows.length > 1 && `Only the first of ${rows.length} data rows was tried.`,
+  ];
+  const check = masker.data<StabilityCheck>({
     scenario: scenario.name,
-    file: portablePath(target.root, path.resolve(scenario.at.file)),
+    file: fileOf(scenario.at),
     checkedAt: epochSeconds(),
+    version: versionOf(rows),
     ok:
-      rows.every(({ verdict }) => verdict !== 'broke') &&
-      columns.every(({ condition, failure }) => failure === null || condition.advisory),
-    conditions: columns.map(({ condition: { name, description, advisory }, failure }) => ({
-      name,
-      description,
-      advisory,
-      failure,
-    })),
-    selectors: rows,
+      found.conditions.every(({ findings }) => findings.every(({ advisory }) => advisory)) &&
+      (plan.writes !== 'counts' || (writes ?? []).every(({ outcome }) => outcome === 'noticed')),
+    summary: summaryOf(found),
+    untried: untried.filter((line) => typeof line === 'string'),
+    ...found,
   });
   await history.saveCheck(target.name, key, Masker.serialise(check, JSON.stringify));
   return check;
 }
 
-/** The edit that puts the best selector in. */
-export async function swapEdit(
-  row: CheckedSelector,
-  selectors: ProjectSelectors,
-): Promise<FileEdit> {
-  if (!row.best) throw new UserError('No other selector held under every condition.');
-  return selectors.replace(
-    await selectors.find(row.file, row.line, row.selector),
-    row.best.selector,
+/** Such as that of the launch, or of an error page that no step looked at. */
+function noteFailureBetweenSteps(trace: Trace, record: ScenarioRecord, root: string): void {
+  const hasStumbled = trace.visits.some(({ stumbles }) => stumbles.some(({ cure }) => !cure));
+  if (record.ok || hasStumbled) return;
+  const { file, line, reason } = failureOf(record);
+  const { end: scene } = trace;
+  trace.visits.push({
+    key: '',
+    at: { file: path.resolve(root, file), line, column: 1 },
+    action: '',
+    isAction: true,
+    timeoutSeconds: Infinity,
+    uses: [],
+    stumbles: [{ at: scene?.at ?? Date.now(), reason, uses: [], scene }],
+  });
+}
+
+/** Replays can share the app only if they change nothing in it, and need no screen of the user's. */
+function lanesFor(
+  { condition: { scenario }, probe: { trace } }: Replayed,
+  runtime: Runtime,
+): number {
+  const { headless, attach } = runtime.target.browser;
+  const isApart = runtime.backend.engine !== undefined && !runtime.sessions && headless && !attach;
+  const isReadOnly =
+    trace.isLogWhole &&
+    !trace.calls.some(({ isWrite }) => isWrite) &&
+    !(scenario.lock ?? scenario.signIn ?? pastes(scenario)) &&
+    addOnsUsedBy([scenario]).length === 0 &&
+    !allSteps(scenario).some(({ value }) => value.email);
+  return isApart && isReadOnly ? availableParallelism() : 1;
+}
+
+/** `slow` runs alone, as others beside it would make it slower than it says. */
+async function inTurns<Result>(
+  conditions: Condition[],
+  lanes: number,
+  run: (condition: Condition) => Promise<Result>,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  const shared = conditions.entries().filter(([, { chaos }]) => !chaos);
+  const drain = async (): Promise<void> => {
+    for (const [at, condition] of shared) results[at] = await run(condition);
+  };
+  const ends = await Promise.allSettled(Array.from({ length: lanes }, drain));
+  for (const end of ends) if (end.status === 'rejected') throw end.reason;
+  for (const [at, condition] of conditions.entries())
+    if (condition.chaos) results[at] = await run(condition);
+  return results;
+}
+
+async function refuseWrites(
+  columns: Replayed[],
+  { condition, probe: { trace }, record }: Replayed,
+  { runtime, onProgress }: CheckMeans,
+): Promise<Refusal[]> {
+  const shaky = new Set(
+    columns
+      .filter((column) => column.condition.variation === 'fresh')
+      .flatMap(({ probe }) => probe.trace.visits.filter(({ stumbles }) => stumbles.length > 0))
+      .map(({ at }) => at.line),
   );
-}
-
-function unexplained(
-  record: ScenarioRecord,
-  { failedChecks: [first], trials }: Probe,
-): string | null {
-  if (first) return `${first.use ? `Line ${first.use.at.line}: ` : ''}${gist(first.reason)}`;
-  if (record.ok) return null;
-  const isExplained =
-    [...trials.values()].at(-1)?.outcome !== 'found' &&
-    record.steps.some(
-      ({ culprit, reason }) =>
-        (culprit && culprit.problem !== 'unfit') || reason?.includes('another element'),
-    );
-  const { line, reason } = failureOf(record);
-  return isExplained ? null : `Line ${line}: ${gist(reason)}`;
-}
-
-function unlessUserError(error: unknown): undefined {
-  if (!(error instanceof UserError)) throw error;
+  const [refusing, writes] = [
+    new RefusedWrites(condition.scenario, runtime, trace),
+    writesIn(trace, record),
+  ];
+  const refusals: Refusal[] = [];
+  for (const [at, write] of writes.entries()) {
+    if (at >= MOST_WRITES) {
+      refusals.push({ write, outcome: 'not tried' });
+      continue;
+    }
+    onProgress?.(`write ${at + 1} of ${Math.min(writes.length, MOST_WRITES)}`);
+    refusals.push(await refusing.tryOne(write, shaky));
+  }
+  const unnoticed = refusals.filter(({ outcome }) => outcome === 'unnoticed');
+  if (unnoticed.length > 0) {
+    onProgress?.('the checks that would notice');
+    await refusing.findChecks(unnoticed);
+  }
+  return refusals;
 }

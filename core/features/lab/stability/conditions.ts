@@ -4,14 +4,14 @@ import { Chaos } from '../../../engine/run/chaos.ts';
 import { targetFor } from '../../../engine/run/jobs.ts';
 import type { Scenario } from '../../../language/scenario/scenario.ts';
 
-export const VARIATIONS = ['fresh', 'viewport', 'locale', 'slow'] as const;
+export const VARIATIONS = ['fresh', 'viewport', 'locale', 'slow', 'writes'] as const;
 export type Variation = (typeof VARIATIONS)[number];
 
-const FRESH_SESSIONS = 3;
 const DAYS_AHEAD = 40;
 const SLOW = { seed: 1, cpuSlowdown: 4 };
 
 export interface Condition {
+  variation: Exclude<Variation, 'writes'>;
   name: string;
   description: string;
   /** What breaks under it does not count. */
@@ -20,29 +20,44 @@ export interface Condition {
   chaos?: Chaos;
 }
 
-/** The first is the flow as it is, against which the others are judged. */
-export function conditionsFor(
+export interface CheckPlan {
+  /** The first is the flow as it is, against which the others are judged. */
+  conditions: [Condition, ...Condition[]];
+  /** Whether each write is refused in turn, and whether a flow that does not notice fails. */
+  writes: 'off' | 'advice' | 'counts';
+  /** Asked for, but out of this target's reach. */
+  unsupported: Variation[];
+}
+
+/** `locale` and `writes` only advise, unless they are among those that `count`. */
+export function planCheck(
   scenario: Scenario,
   target: Target,
   backend: Backend,
   named?: Variation[],
-  localeCounts = named?.includes('locale') ?? false,
-): Condition[] {
+  count = named ?? [],
+): CheckPlan {
   const { viewport, locale } = targetFor(scenario, target).browser;
   const { preconditions = {} } = scenario;
   const varied = (kind: 'browser' | 'ios', own: object, clock = preconditions.clock): Scenario => {
     const runsOn = { ...preconditions.runsOn, [kind]: { ...preconditions.runsOn?.[kind], ...own } };
     return { ...scenario, preconditions: { ...preconditions, runsOn, clock } };
   };
-  const condition = (name: string, description: string, flow = scenario): Condition => ({
-    name,
+  const condition = (
+    variation: Condition['variation'],
+    description: string,
+    flow = scenario,
+  ): Condition => ({
+    variation,
+    name: variation,
     description,
-    advisory: name === 'locale' && !localeCounts,
+    advisory: variation === 'locale' && !count.includes('locale'),
     scenario: flow,
   });
-  const fresh = Array.from({ length: FRESH_SESSIONS }, (_, at) =>
-    condition(`fresh ${at + 1}`, 'A new session'),
-  );
+  const fresh = (at: number): Condition => ({
+    ...condition('fresh', 'A new session'),
+    name: `fresh ${at}`,
+  });
   // Under 768 pixels, most layouts have changed at least once.
   const size = viewport.width > 900 ? { width: 760, height: 900 } : { width: 1280, height: 720 };
   const [language, timezone] = locale.startsWith('de')
@@ -55,21 +70,25 @@ export function conditionsFor(
   const when = preconditions.clock ? '' : `, ${DAYS_AHEAD} days on`;
   const slowly = `A CPU ${SLOW.cpuSlowdown} times slower, and the delays of seed ${SLOW.seed}`;
   const all: Record<Variation, Condition[]> = {
-    fresh: fresh.slice(1),
+    fresh: [fresh(2), fresh(3)],
     viewport: [condition('viewport', `A screen of ${size.width}×${size.height}`, resized)],
     locale: [condition('locale', `${language} in ${timezone}${when}`, abroad)],
     slow: [{ ...condition('slow', slowly), chaos: new Chaos(SLOW.seed, SLOW) }],
+    writes: [],
   };
   const isIos = target.platform === 'ios';
   if (isIos) {
     const other = targetFor(scenario, target).device.locale.startsWith('de') ? 'en_US' : 'de_DE';
     all.locale = [condition('locale', other, varied('ios', { locale: other }))];
   }
-  const supported = VARIATIONS.filter(
-    (name) => name === 'fresh' || backend.engine !== undefined || (isIos && name === 'locale'),
-  );
-  return [
-    ...fresh.slice(0, 1),
-    ...supported.filter((name) => named?.includes(name) ?? true).flatMap((name) => all[name]),
-  ];
+  const isSupported = (name: Variation): boolean =>
+    name === 'fresh' ||
+    (isIos && name === 'locale') ||
+    (backend.engine !== undefined && (name !== 'writes' || target.network));
+  const chosen = VARIATIONS.filter((name) => isSupported(name) && (named?.includes(name) ?? true));
+  return {
+    conditions: [fresh(1), ...chosen.flatMap((name) => all[name])],
+    writes: !chosen.includes('writes') ? 'off' : count.includes('writes') ? 'counts' : 'advice',
+    unsupported: (named ?? []).filter((name) => !isSupported(name)),
+  };
 }

@@ -1,220 +1,318 @@
-// Tries the written selector and each alternative as a flow runs, and carries the flow past a break.
-import type { UiElement } from '../../../language/element/element.ts';
+// Follows one replay. It tries each selector, and finds out what carries the flow past a failure.
 import { UserError } from '../../../base/errors.ts';
-import { type Fingerprint, fingerprintOf } from '../../../language/element/fingerprint.ts';
-import { gradeSelector } from '../../../language/element/ranking/grade.ts';
-import { resolveOne } from '../../../language/element/match.ts';
-import { type RankedSelector, rankSelectors } from '../../../language/element/ranking/rank.ts';
-import { cssOf, type Selector } from '../../../language/element/selector.ts';
-import { ElementTree } from '../../../language/element/tree.ts';
-import { type SelectorProbe, type Use, useAt } from '../../../engine/run/selector-probe.ts';
-import { tokenValues, withTokens } from '../../../language/scenario/editing/selector-sites.ts';
+import { type Scene, sceneOf } from '../../../engine/effect/scene.ts';
+import type { Masker } from '../../../engine/evidence/masking/masker.ts';
+import type { SessionSource } from '../../../engine/run/plan.ts';
+import { maskedTitle } from '../../../engine/run/records.ts';
+import {
+  type ProbedStep,
+  type SelectorProbe,
+  type Use,
+  useAt,
+} from '../../../engine/run/selector-probe.ts';
 import type { Session, StepOptions, StepResult } from '../../../engine/session/session.ts';
+import {
+  collapseSpace,
+  isEnabled,
+  type Size,
+  type Snapshot,
+  type UiElement,
+} from '../../../language/element/element.ts';
+import type { Selector } from '../../../language/element/selector.ts';
+import { partsOf } from '../../../language/steps/schema/tokens.ts';
+import { addOnsOf } from '../../../language/steps/screenless.ts';
 import { openStep, type Step, stepTimeout, withSelectorAt } from '../../../language/steps/step.ts';
-import { asLiteral, tokensOf } from '../../../language/steps/schema/tokens.ts';
-import { findsOnly, purposeOf, substitutesFor } from '../purpose.ts';
-import { judgeCandidates } from '../repair/candidates.ts';
-import { valueThatDiffers } from '../repair/objections.ts';
+import { purposeOf } from '../purpose.ts';
+import { callsIn } from './calls.ts';
+import { type Alternative, type Examination, keyOf, type Subjects } from './subjects.ts';
+import { stepKeys, type Stumble, type Trace, type Visit } from './trace.ts';
 
-export type Outcome = 'found' | 'missing' | 'ambiguous' | 'another element';
-
-export interface Alternative extends RankedSelector {
-  /** With the variables of the selector that it stands in for. */
-  withVars: Selector;
-}
-
-/** What the first session showed of one use of a selector. */
-export interface Subject {
-  use: Use;
-  action: string;
-  bound: Selector;
-  fingerprint: Fingerprint | undefined;
-  alternatives: Alternative[];
-}
+/** After a timeout, a step gets this many seconds more, and up to the most while the app is busy. */
+const LOOK_ON = { least: 3, most: 30 };
+const SHORTEST_TYPED = 3;
 
 export interface Trial {
-  outcome: Outcome;
   waitedSeconds: number;
   timeoutSeconds: number;
   /** The alternatives that found the element. */
   held: Alternative[];
 }
 
-export const keyOf = ({ text, occurrence }: Use): string => `${occurrence} ${text}`;
+export interface ProbeSetting {
+  subjects: Subjects;
+  masker: Masker;
+  wordsVary: boolean;
+  /** Where this replay has another screen size: the flow's own, and this one. */
+  sizes?: [own: Size, varied: Size];
+}
+
+/** One step, over all the tries that it gets. */
+interface Turn {
+  visit: Visit;
+  session: Session;
+  options: StepOptions;
+  /** The selectors that did not find their element. */
+  broken: Map<Use, Examination>;
+  /** When it was last ready to act, or had held, without the time that the probe took. */
+  readyAt: number;
+}
 
 export class Probe implements SelectorProbe {
   readonly trials = new Map<string, Trial>();
-  /** Why checks failed though their selectors held. The flow goes on after those. */
-  readonly failedChecks: { use: Use | undefined; reason: string }[] = [];
-  readonly #subjects: Map<string, Subject>;
-  readonly #remembered: (use: Use) => Promise<Fingerprint | undefined>;
+  readonly trace: Trace;
+  readonly #setting: ProbeSetting;
+  readonly #keyFor = stepKeys();
+  #failedChecks = 0;
 
-  /** `subjects` is shared by the probes of one check, and filled by the first that gets there. */
-  constructor(
-    subjects: Map<string, Subject>,
-    remembered: (use: Use) => Promise<Fingerprint | undefined>,
-  ) {
-    this.#subjects = subjects;
-    this.#remembered = remembered;
+  constructor(setting: ProbeSetting) {
+    this.#setting = setting;
+    const { masker } = setting;
+    this.trace = { visits: [], calls: [], errors: [], loads: [], isLogWhole: true, masker };
+  }
+
+  /** The same sessions, heard from their start. */
+  listeningTo(source: SessionSource): SessionSource {
+    const { trace } = this;
+    let stop = (): void => {};
+    return {
+      async acquire(options) {
+        const session = await source.acquire(options);
+        stop = session.listen((event) => {
+          const at = Date.now();
+          if (event.type === 'console' && event.isUncaught)
+            trace.errors.push({ at, text: event.text.replace(/\n[^]*/, '') });
+          if (event.type === 'pageAnswered') trace.loads.push({ ...event, at });
+          if (event.type === 'socketText') trace.isLogWhole = false;
+        });
+        return session;
+      },
+      async release(session) {
+        stop();
+        const log = await session.requestLog();
+        trace.isLogWhole &&= log !== undefined;
+        trace.calls = callsIn(log ?? [], trace.visits, session.target.url, [
+          ...session.vars.values(),
+        ]);
+        await source.release(session);
+      },
+    };
+  }
+
+  async beforeCleanup(session: Session): Promise<void> {
+    this.trace.end = (await look(session)).scene;
   }
 
   async execute(
-    written: Step,
-    all: Use[],
+    { step: written, uses, at }: ProbedStep,
     session: Session,
     options: StepOptions,
   ): Promise<StepResult> {
-    const uses = all.filter(({ path }) => purposeOf(path) !== 'set');
     const { action, definition } = openStep(written);
-    const timeoutSeconds = stepTimeout(written) ?? session.target.timeout;
-    const swaps = new Map<Use, Selector | undefined>();
-    let [step, ownSeconds] = [written, 0];
-
-    const examine = async (use: Use, bound: Selector, found?: UiElement): Promise<Outcome> => {
-      const started = performance.now();
-      const { trial, substitute } = await this.#examine(
-        { use, action, bound },
-        found,
-        session,
-        options,
-      );
-      this.trials.set(keyOf(use), { ...trial, waitedSeconds: 0, timeoutSeconds });
-      if (trial.outcome !== 'found') swaps.set(use, substitute);
-      ownSeconds += (performance.now() - started) / 1000;
-      return trial.outcome;
+    const visit: Visit = {
+      key: this.#keyFor(maskedTitle(written, session.masker)),
+      at,
+      action,
+      isAction: !definition.isCheck && !definition.nested && !written.sleep,
+      timeoutSeconds: stepTimeout(written) ?? session.target.timeout,
+      uses: uses.filter(({ path }) => purposeOf(path) !== 'set'),
+      typed: typedIn(written),
+      stumbles: [],
     };
-    const onFound: StepOptions['onFound'] = async ({ path, selector }, element) => {
-      const use = useAt(uses, path);
-      if (use && !swaps.has(use) && (await examine(use, selector, element)) !== 'found')
-        throw new UserError('The selector finds another element.');
-    };
+    this.trace.visits.push(visit);
+    const turn: Turn = { visit, session, options, broken: new Map(), readyAt: 0 };
 
-    for (;;) {
-      const [started, swapsBefore] = [performance.now(), new Set(swaps.keys())];
-      ownSeconds = 0;
-      const result = await session.execute(step, { ...options, onFound });
-      const waited = result.polls > 0 ? (performance.now() - started) / 1000 - ownSeconds : 0;
-      const { culprit, reason, actuations } = result;
-      const broken = culprit && culprit.problem !== 'unfit' && useAt(uses, culprit.path);
-      if (reason !== null && broken && !swaps.has(broken) && !session.ended)
-        await examine(broken, culprit.selector);
-      for (const use of uses.filter((one) => !swapsBefore.has(one))) {
-        const trial = this.trials.get(keyOf(use));
-        if (trial) trial.waitedSeconds = Math.round(Math.min(waited, timeoutSeconds) * 10) / 10;
+    let [step, started] = [written, Date.now()];
+    let result = await this.#try(step, turn);
+    this.#noteWait(turn, result.polls > 0 ? (turn.readyAt - started) / 1000 : 0);
+    // A check of presence is content with several matches, and then names no element.
+    for (const key of result.reason === null ? visit.uses.map(keyOf) : []) {
+      const held = this.#setting.subjects.all.get(key)?.alternatives ?? [];
+      if (!this.trials.has(key))
+        this.trials.set(key, { held, waitedSeconds: 0, timeoutSeconds: visit.timeoutSeconds });
+    }
+    while (result.reason !== null) {
+      if (session.ended ?? options.signal?.aborted) return result;
+      const stumble: Stumble = { at: Date.now(), reason: result.reason, uses: [] };
+      const hasTimedOut = stumble.at - started >= visit.timeoutSeconds * 1000 && result.polls > 0;
+      visit.stumbles.push(Object.assign(stumble, await look(session)));
+      Object.assign(stumble, blameIn(result, turn));
+      const swapped = visit.stumbles.slice(0, -1).flatMap((one) => one.uses);
+      const isAnother = (): boolean => turn.broken.keys().some((use) => !swapped.includes(use));
+
+      if (hasTimedOut && mayRepeat(step, result) && !isAnother()) {
+        const later = await this.#lookOn(step, turn);
+        if (later.reason === null) {
+          const lateSeconds = Math.max(Math.ceil((turn.readyAt - stumble.at) / 100) / 10, 0.1);
+          Object.assign(stumble, { cure: 'waiting', lateSeconds });
+          return later;
+        }
+        // What a step does once it acts is no longer what it waited for.
+        if (!mayRepeat(step, later) && !isAnother()) return later;
       }
 
-      const fresh = [...swaps].filter(([use]) => !swapsBefore.has(use));
-      const mayRepeat = reason !== null && (actuations.length === 0 || action === 'scroll');
-      const earlier = step;
-      for (const [use, substitute] of mayRepeat ? fresh : [])
-        if (substitute) step = withSelectorAt(step, use.path, substitute);
-      if (step !== earlier) continue;
-      if (reason === null || !definition.isCheck || session.ended || options.signal?.aborted)
-        return result;
-      if (![...swaps.values()].includes(undefined)) this.failedChecks.push({ use: all[0], reason });
-      return { ...result, reason: null };
+      const { culprit } = result;
+      const blamed = culprit && culprit.problem !== 'unfit' && useAt(visit.uses, culprit.path);
+      if (blamed && !turn.broken.has(blamed) && !session.ended)
+        await this.#examine(blamed, culprit.selector, undefined, turn).catch(unlessUserError);
+      const [use, seen] = turn.broken.entries().find(([one]) => !swapped.includes(one)) ?? [];
+      if (use && seen) {
+        const { match, meant, objection } = seen;
+        Object.assign(stumble, { uses: [use], match, meant, objection });
+      }
+
+      const isUnsent = result.actuations.length === 0 || action === 'scroll';
+      const isOutOfSight = !seen || (seen.match === 'missing' && seen.held.length === 0);
+      if (culprit && isOutOfSight && mayRepeat(step, result)) {
+        const resized = await this.#inOwnSize(step, use, turn);
+        if (resized?.reason === null) stumble.cure = 'resizing';
+        if (resized && (stumble.cure ?? !mayRepeat(step, resized))) return resized;
+      }
+      if (!use || !seen?.substitute || !isUnsent) break;
+      [step, started] = [withSelectorAt(step, use.path, seen.substitute), Date.now()];
+      turn.broken.set(use, seen);
+      result = await this.#try(step, turn);
+      // In a list of checks, another entry may be the next to fail.
+      if (result.reason === null || !blameIn(result, turn).uses.includes(use))
+        stumble.cure = 'substitute';
     }
+    // A failed check changes nothing, so the flow goes on. A second one is likely its consequence.
+    const goesOn =
+      result.reason !== null &&
+      definition.isCheck &&
+      (this.#setting.wordsVary || this.#failedChecks++ === 0);
+    return goesOn ? { ...result, reason: null } : result;
+  }
+
+  async #try(step: Step, turn: Turn): Promise<StepResult> {
+    const { visit, session, options, broken } = turn;
+    let [ownMs, inputAt] = [0, Date.now()];
+    turn.readyAt = 0;
+    const result = await session.execute(step, {
+      ...options,
+      onFound: async ({ path, selector }, element) => {
+        const [use, started] = [useAt(visit.uses, path), Date.now()];
+        visit.role ??= element.role;
+        if (use && !broken.has(use)) {
+          const match = await this.#examine(use, selector, element, turn);
+          if (match !== 'found') throw new UserError('The selector finds another element.');
+        }
+        inputAt = Date.now();
+        ownMs += inputAt - started;
+        turn.readyAt = inputAt - ownMs;
+      },
+      onAimed: async (aim) => {
+        inputAt = Date.now();
+        turn.readyAt = inputAt - ownMs;
+        return (await options.onAimed?.(aim)) ?? false;
+      },
+    });
+    turn.readyAt ||= Date.now();
+    if (visit.isAction && (result.reason === null || result.actuations.length > 0))
+      visit.inputAt = inputAt;
+    return result;
   }
 
   async #examine(
-    seen: Pick<Subject, 'use' | 'action' | 'bound'>,
+    use: Use,
+    bound: Selector,
     found: UiElement | undefined,
-    session: Session,
-    { signal }: StepOptions,
-  ): Promise<{ trial: Pick<Trial, 'outcome' | 'held'>; substitute?: Selector }> {
-    const { use, bound } = seen;
-    const bind = ({ withVars }: Alternative): Selector =>
-      session.bindings.bind(withVars, session.vars);
-    const read = async (alternatives: Alternative[] = []): Promise<ElementTree> => {
-      const css = cssOf([bound, ...alternatives.map(bind)]);
-      return new ElementTree(
-        await session.app(signal).snapshot({ css, refs: found ? [found.ref] : [] }),
-      );
-    };
-    let subject = this.#subjects.get(keyOf(use));
-    let tree = await read(subject?.alternatives);
-    const { outcome: resolved } = resolveOne(tree, bound);
-    const lost = resolved === 'ambiguous' ? resolved : 'missing';
-    const own = tree.get(found?.ref);
-    // It has left since, or is a hidden field.
-    if (found && !own) return { trial: { outcome: 'found', held: subject?.alternatives ?? [] } };
+    { visit, session, options: { signal }, broken }: Turn,
+  ): Promise<Examination['match']> {
+    const { subjects, wordsVary } = this.#setting;
+    const { action, timeoutSeconds } = visit;
+    const seen = await subjects.examine({ use, action, bound }, found, session, {
+      signal,
+      wordsVary,
+    });
+    visit.scene ??= { ...sceneOf(seen.tree.snapshot, session), shapes: [] };
+    this.trials.set(keyOf(use), { held: seen.held, waitedSeconds: 0, timeoutSeconds });
+    if (seen.match !== 'found') broken.set(use, seen);
+    return seen.match;
+  }
 
-    const meant = subject
-      ? identify(tree, subject, own, subject.alternatives.map(bind))
-      : (own ?? (await this.#recall(tree, seen)));
-    if (!subject) {
-      const fingerprint = meant && fingerprintOf(tree.snapshot, meant.ref);
-      const alternatives = meant ? alternativesFor(tree, meant, seen, session) : [];
-      this.#subjects.set(keyOf(use), (subject = { ...seen, fingerprint, alternatives }));
-      if (cssOf(alternatives.map(bind)).length > 0) tree = await read(alternatives);
+  #noteWait({ visit }: Turn, seconds: number): void {
+    for (const use of visit.uses) {
+      const trial = this.trials.get(keyOf(use));
+      if (trial)
+        trial.waitedSeconds = Math.round(Math.min(seconds, visit.timeoutSeconds) * 10) / 10;
     }
-    const held = subject.alternatives.filter((one) => meant && findsOnly(tree, bind(one), meant));
-    const outcome = !own ? lost : own === meant ? 'found' : 'another element';
-    if (outcome === 'found' || !meant) return { trial: { outcome, held } };
-    const [now] = substitutesFor(tree, meant, { written: bound, purpose: purposeOf(use.path) });
-    return {
-      trial: { outcome, held },
-      substitute: held[0]?.withVars ?? (now && asLiteral(now.selector)),
-    };
   }
 
-  /** In the first session, only the history knows what a broken selector meant. */
-  async #recall(
-    tree: ElementTree,
-    { use, bound }: Pick<Subject, 'use' | 'bound'>,
-  ): Promise<UiElement | undefined> {
-    const fingerprint = await this.#remembered(use);
-    const { outcome, candidates } = judgeCandidates(tree, bound, fingerprint);
-    const element = outcome === 'proposed' ? candidates[0]?.element : undefined;
-    return element && !valueThatDiffers(tree, element, fingerprint, { bound, path: use.path })
-      ? element
-      : undefined;
+  async #lookOn(step: Step, turn: Turn): Promise<StepResult> {
+    const { session, options, broken } = turn;
+    const [deadline, known] = [Date.now() + LOOK_ON.most * 1000, broken.size];
+    for (;;) {
+      // Asked first, so that an answer which comes at the very end still gets its time.
+      const activity = await session
+        .app(options.signal)
+        .activity('draw', LOOK_ON.most)
+        .catch(unlessUserError);
+      const isBusy = activity?.unanswered ?? activity?.open.some((one) => / https?:/.test(one));
+      const result = await this.#try(withTimeout(step, LOOK_ON.least), turn);
+      const isOver = !isBusy || Date.now() > deadline || broken.size > known;
+      if (isOver || result.reason === null || !mayRepeat(step, result)) return result;
+    }
+  }
+
+  /** That the step passes there is the proof that the layout hid its element. */
+  async #inOwnSize(step: Step, use: Use | undefined, turn: Turn): Promise<StepResult | undefined> {
+    const [{ sizes }, { session, options, broken }] = [this.#setting, turn];
+    if (!sizes) return undefined;
+    const app = session.app(options.signal);
+    await app.resize(sizes[0]);
+    if (use) broken.delete(use);
+    const result = await this.#try(withTimeout(step, 1), turn);
+    await app.resize(sizes[1]).catch(unlessUserError);
+    return result;
   }
 }
 
-/** The element that the first session's is in this one. */
-function identify(
-  tree: ElementTree,
-  { use, fingerprint }: Subject,
-  found: UiElement | undefined,
-  alternatives: Selector[],
-): UiElement | undefined {
-  // A steady id means what it finds, and a variable names another element in each session.
-  const isTrusted =
-    gradeSelector(use.selector).grade === 'stable' || tokensOf(use.selector).length > 0;
-  if (!fingerprint || (found && isTrusted)) return found;
-  const { outcome, candidates } = judgeCandidates(tree, use.selector, fingerprint);
-  const likeliest = candidates[0]?.element;
-  const isSeconded = likeliest && alternatives.some((one) => findsOnly(tree, one, likeliest));
-  if (!found)
-    return outcome === 'proposed' || (isSeconded && !candidates[0]?.was) ? likeliest : undefined;
-  const isRelated = (a: UiElement, b: UiElement): boolean => tree.ancestorsOf(a).includes(b);
-  const isAnother =
-    outcome === 'proposed' &&
-    isSeconded &&
-    !isRelated(found, likeliest) &&
-    !isRelated(likeliest, found);
-  return isAnother ? likeliest : found;
+/** A page that is gone or on its way cannot be read. */
+async function look(session: Session): Promise<{ scene?: Scene; asksPassword?: boolean }> {
+  const snapshot: Snapshot | undefined = await session
+    .app()
+    .snapshot({ detail: true })
+    .catch(unlessUserError);
+  if (!snapshot) return {};
+  return {
+    scene: { ...sceneOf(snapshot, session), shapes: [] },
+    asksPassword: snapshot.elements.some(({ attributes }) => attributes.type === 'password'),
+  };
 }
 
-function alternativesFor(
-  tree: ElementTree,
-  element: UiElement,
-  { use, bound }: Pick<Subject, 'use' | 'bound'>,
-  { masker }: Session,
-): Alternative[] {
-  const [purpose, options] = [purposeOf(use.path), { conceal: masker.text }];
-  const patterns =
-    purpose === 'presence' && bound.value === undefined
-      ? rankSelectors(tree, element, options).filter(({ selector }) => selector.labelMatches)
-      : [];
-  const values = tokenValues(use.selector, bound) ?? new Map<string, string>();
-  return [
-    ...substitutesFor(tree, element, { written: bound, purpose }, options),
-    ...patterns,
-  ].flatMap((one) => {
-    const withVars = withTokens(one.selector, values);
-    const isPublic = JSON.stringify(withVars) === JSON.stringify(masker.data(withVars));
-    return withVars && isPublic ? [{ ...one, withVars }] : [];
-  });
+function blameIn(
+  { culprit, assertions }: StepResult,
+  { visit }: Turn,
+): Pick<Stumble, 'uses' | 'isCovered' | 'isDisabled'> {
+  const isFailing = ({ path: [action, entry] }: Use): boolean =>
+    action !== 'assert' || assertions[Number(entry)]?.ok !== true;
+  const blamed = culprit && useAt(visit.uses, culprit.path);
+  return {
+    uses: blamed ? [blamed] : visit.uses.filter(isFailing),
+    isCovered: culprit?.cover !== undefined,
+    isDisabled: culprit?.element && !isEnabled(culprit.element),
+  };
+}
+
+/** Input is never sent twice, and nor is a step's own request. */
+function mayRepeat(step: Step, { actuations, isUncertain, culprit }: StepResult): boolean {
+  if (actuations.length > 0 || isUncertain || addOnsOf(step).length > 0) return false;
+  if (step.assert) return step.assert.every(({ visual, golden }) => !visual && !golden);
+  return culprit !== undefined || (step.wait !== undefined && step.wait.until !== 'screenChanged');
+}
+
+function withTimeout(step: Step, timeout: number): Step {
+  return step.wait ? { ...step, wait: { ...step.wait, timeout } } : { ...step, timeout };
+}
+
+function typedIn(step: Step): string | undefined {
+  const { args, definition } = openStep(step);
+  return partsOf(definition.typed?.(args) ?? '')
+    .flatMap((part) => (typeof part === 'string' ? part.split('\n').map(collapseSpace) : []))
+    .filter(({ length }) => length >= SHORTEST_TYPED)
+    .sort((a, b) => b.length - a.length)[0];
+}
+
+export function unlessUserError(error: unknown): undefined {
+  if (!(error instanceof UserError)) throw error;
 }

@@ -3,7 +3,7 @@ import { oc, type } from '@orpc/contract';
 import { z } from 'zod';
 import type { FlakeReport } from '../flakes/cause.ts';
 import type { Repair } from '../repair/repair.ts';
-import type { StabilityCheck } from '../stability/check.ts';
+import type { StabilityCheck } from '../stability/result.ts';
 import type { Day, Result, SelectorFailures, Series } from '../../../results/history/history.ts';
 import { attempt, type AttemptName } from '../../../services/studio/calls/runs.ts';
 
@@ -36,12 +36,14 @@ const repair = attempt.extend({ picked: z.string().optional() });
 export const lab = {
   /** Replays the open flow under these conditions, in the mirror. Null when it is stopped. */
   check: oc
-    .input(z.object({ vary: z.array(z.enum(['fresh', 'viewport', 'locale', 'slow'])) }))
+    .input(z.object({ vary: z.array(z.enum(['fresh', 'viewport', 'locale', 'slow', 'writes'])) }))
     .output(type<StabilityCheck | null>()),
-  /** The open flow's newest. */
-  lastCheck: oc.output(type<StabilityCheck | null>()),
+  /** The open flow's newest. It is stale once the flow has changed. */
+  lastCheck: oc.output(type<(StabilityCheck & { isStale: boolean }) | null>()),
   /** Puts in the best selector of that row of the newest check. */
   swap: oc.input(z.object({ row: z.int() })),
+  /** Adds the check that the newest check found for that write. */
+  addCheck: oc.input(z.object({ write: z.int() })),
 
   diagnose: oc.input(repair).output(type<Repair>()),
   /**

@@ -5,8 +5,10 @@ import { mend } from '../repair/mend.ts';
 import { saveEdit } from '../../../project/save-edit.ts';
 import { type Diagnosis, diagnose } from '../repair/repair.ts';
 import { reload, rerun } from '../repair/rerun.ts';
-import { checkStability, type StabilityCheck, swapEdit } from '../stability/check.ts';
-import { conditionsFor, type Variation } from '../stability/conditions.ts';
+import { checkStability } from '../stability/check.ts';
+import { planCheck, type Variation } from '../stability/conditions.ts';
+import { checkEdit, swapEdit } from '../stability/edits.ts';
+import { type StabilityCheck, storedCheck, versionOf } from '../stability/result.ts';
 import { UserError } from '../../../base/errors.ts';
 import { failureOf } from '../../../engine/evidence/manifest.ts';
 import { scenarioKey } from '../../../engine/run/records.ts';
@@ -42,28 +44,38 @@ export class Lab {
     const { workspace } = this.#parts;
     const [project, flow] = [workspace.requireProject(), workspace.requireFlow()];
     flow.requireScenario();
-    const [scenario] = await expandFlow(project, flow);
-    return this.#playback.replay(scenario, (runtime, tell) => {
+    const rows = await expandFlow(project, flow);
+    return this.#playback.replay(rows[0], (runtime, tell) =>
       // Here a condition is chosen by default, which does not make it count.
-      const conditions = conditionsFor(scenario, runtime.target, runtime.backend, vary, false);
-      return checkStability(scenario, conditions, {
+      checkStability(rows, planCheck(rows[0], runtime.target, runtime.backend, vary, []), {
         runtime,
         history: project.history,
         selectors: this.files,
-        onCondition: ({ name }, at) =>
-          tell(`Checking stability: ${name} (${at + 1} of ${conditions.length})`),
-      });
-    });
+        onProgress: (activity) => tell(`Checking stability: ${activity}`),
+      }),
+    );
   }
 
-  async lastCheck(): Promise<StabilityCheck | null> {
+  async lastCheck(): Promise<(StabilityCheck & { isStale: boolean }) | null> {
     const { project, flow } = this.#parts.workspace;
-    const [scenario] = project && flow ? await expandFlow(project, flow).catch(() => []) : [];
+    const rows = project && flow ? await expandFlow(project, flow).catch(() => []) : [];
+    const [scenario] = rows;
     if (!project?.target || !scenario) return null;
     const { target, history } = project;
     const masker = this.#parts.secrets.masker.with(target.redact).with(scenario.redact);
     const stored = await history.lastCheck(target.name, scenarioKey(scenario, target, masker));
-    return stored === undefined ? null : (JSON.parse(stored) as StabilityCheck);
+    if (stored === undefined) return null;
+    const check = storedCheck(stored);
+    return { ...check, isStale: check.version !== versionOf(rows) };
+  }
+
+  async addCheck(position: number): Promise<void> {
+    this.#playback.requireIdle();
+    const check = await this.lastCheck();
+    const write = check?.writes?.[position];
+    if (!write) throw new UserError('That check is no longer the newest.');
+    const { after } = await checkEdit(check.file, write, this.files);
+    this.#parts.workspace.requireFlow().replaceText(after);
   }
 
   async swap(position: number): Promise<void> {

@@ -22,6 +22,10 @@ export function labRouter(
       recording.requireOff();
       return lab.swap(input.row);
     }),
+    addCheck: os.addCheck.handler(({ input }) => {
+      recording.requireOff();
+      return lab.addCheck(input.write);
+    }),
     diagnose: os.diagnose.handler(async ({ input }) => (await lab.diagnose(input)).repair),
     accept: os.accept.handler(({ input }) => {
       recording.requireOff();

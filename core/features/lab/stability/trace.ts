@@ -1,0 +1,106 @@
+// What one replay did: its steps with their screens, its requests and its errors.
+import type { Scene } from '../../../engine/effect/scene.ts';
+import type { Masker } from '../../../engine/evidence/masking/masker.ts';
+import type { SessionSource } from '../../../engine/run/plan.ts';
+import type { Use } from '../../../engine/run/selector-probe.ts';
+import { Session } from '../../../engine/session/session.ts';
+import type { Location } from '../../../language/scenario/problem.ts';
+import type { Call } from './calls.ts';
+import type { Examination } from './subjects.ts';
+
+/** Where a step failed. Times here and below are epoch milliseconds. */
+export interface Stumble extends Partial<Pick<Examination, 'match' | 'meant' | 'objection'>> {
+  at: number;
+  reason: string;
+  /** The selectors of what failed. */
+  uses: Use[];
+  scene?: Scene;
+  asksPassword?: boolean;
+  isCovered?: boolean;
+  isDisabled?: boolean;
+  /** What made the step pass after all. */
+  cure?: 'waiting' | 'resizing' | 'substitute';
+  lateSeconds?: number;
+}
+
+export interface Visit {
+  /** Equal for one step in every replay. */
+  key: string;
+  at: Location;
+  action: string;
+  isAction: boolean;
+  timeoutSeconds: number;
+  uses: Use[];
+  /** The longest part of its text that is the same in every replay. */
+  typed?: string;
+  /** When its input went to the app, if it did. */
+  inputAt?: number;
+  /** The role of the element that it acted on. */
+  role?: string | null;
+  /** The screen when it had found its element. */
+  scene?: Scene;
+  stumbles: Stumble[];
+}
+
+export interface Trace {
+  visits: Visit[];
+  calls: Call[];
+  /** Uncaught ones. */
+  errors: { at: number; text: string }[];
+  loads: { at: number; url: string; status: number | null }[];
+  /** The screen after the last step, before any cleanup. */
+  end?: Scene;
+  /** Whether all that it sent is in `calls`, as it is not with a WebSocket. */
+  isLogWhole: boolean;
+  masker: Masker;
+}
+
+/** What a replay is compared with: the plain one, or for that one, the last run that passed. */
+export interface Reference extends Pick<Trace, 'calls' | 'errors'> {
+  name: string;
+  /** By the key of a step. */
+  addresses: Map<string, string>;
+  /** Only the plain replay has its screens. */
+  plain?: Trace;
+}
+
+/** Gives each title its number among its like, which makes a step's key. */
+export function stepKeys(): (title: string) => string {
+  const counts = new Map<string, number>();
+  return (title) => {
+    counts.set(title, (counts.get(title) ?? 0) + 1);
+    return `${counts.get(title)} ${title}`;
+  };
+}
+
+export function sessionsOf({ sessions }: { sessions?: SessionSource }): SessionSource {
+  return (
+    sessions ?? {
+      acquire: (options) => Session.open(options),
+      release: (session) => session.close(),
+    }
+  );
+}
+
+/** Without the query, which often differs by itself. */
+export function pathOf(address: string): string {
+  const { pathname = '', hash = '' } = URL.parse(address, 'http://app') ?? {};
+  return pathname + (/^#!?\//.test(hash) ? hash.replace(/\?.*/, '') : '');
+}
+
+export function addressIn(scene: Scene | undefined): string | undefined {
+  const fact = scene?.facts.values().find(({ kind }) => kind === 'address');
+  return fact && pathOf(fact.says.replace('the address ', ''));
+}
+
+export function shows(scene: Scene | undefined, text: string, as: 'text' | 'value'): boolean {
+  const spelled = as === 'value' ? JSON.stringify(text).slice(1, -1) : text;
+  return (
+    scene?.facts.values().some(({ kind, says }) => kind === as && says.includes(spelled)) ?? false
+  );
+}
+
+/** The last step whose input went out before that moment. */
+export function actionBefore({ visits }: Trace, moment: number): Visit | undefined {
+  return visits.findLast(({ inputAt = Infinity }) => inputAt <= moment);
+}

@@ -1,0 +1,172 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { expect, test } from 'vitest';
+import { plant } from '../../fixtures/flakes/planted.ts';
+import { button } from './lab-app.ts';
+
+/** `pageFor` gets the number of the session. `/api…` is for writes, whose bodies are kept. */
+async function checking(pageFor, steps, { statusFor = () => 200, more = '' } = {}) {
+  const received = [];
+  let session = 0;
+  const app = () => async (request, response) => {
+    if (request.url.startsWith('/api')) {
+      received.push(`${request.url} ${await text(request)}`);
+      return response.writeHead(statusFor(session)).end('{}');
+    }
+    if (request.url !== '/') return response.writeHead(404).end();
+    response.writeHead(200, { 'content-type': 'text/html; charset=utf-8' });
+    response.end(`<!doctype html>${pageFor(++session)}`);
+  };
+  const flow = `- name: Flow\n  steps:\n${steps.map((step) => `    - ${step}\n`).join('')}${more}`;
+  const { root, json, reins } = await plant({ app, files: { 'scenarios/a.yaml': flow } }, 1);
+  const check = async (...args) => {
+    const { ok, scenarios } = await json('check', ...args);
+    const [result] = scenarios;
+    return {
+      ...result,
+      ok,
+      causes: result.conditions.map(({ findings }) => findings.map(({ cause, line }) => `${cause} ${line}`).join()),
+      outcomes: result.selectors.map(({ cells }) => cells.map(({ outcome }) => outcome).join()),
+    };
+  };
+  const written = () => readFileSync(join(root, 'scenarios/a.yaml'), 'utf8');
+  return { check, reins, flow, written, received };
+}
+
+const ORDER = [
+  'tap: { id: order }',
+  'assert: [{ text: { sel: { id: state }, equals: Ordered } }]',
+  'tap: { id: receipt }',
+];
+const shop = (before) => `<p data-testid="state" id="state">Empty</p>${button('order', 'Order', 'id="order"')}
+  <script>order.onclick = () => { ${before}; state.textContent = 'Ordered';
+    document.body.insertAdjacentHTML('beforeend', '${button('receipt', 'Receipt')}') }</script>`;
+
+test("a handler that throws is the app's failure, and no selector's", async () => {
+  const { check } = await checking(() => shop('cart.total()'), ORDER);
+  const { causes, outcomes, conditions, selectors, summary } = await check();
+  expect(causes).toEqual(['app-error 3']);
+  expect(conditions[0].failure).toContain('The app failed: Uncaught ReferenceError: cart is not defined');
+  expect(outcomes).toEqual(['found', 'failed', 'not judged']);
+  expect(selectors.map(({ verdict, advice }) => [verdict, advice])).toEqual([
+    ['held', undefined],
+    ['unproven', undefined],
+    ['unproven', undefined],
+  ]);
+  expect(summary).toBe('The flow goes wrong as it is.');
+});
+
+test('an error that the plain replay has too does not excuse a selector', async () => {
+  const { check } = await checking(
+    (session) => `${button('pay', session === 2 ? 'Pay now' : 'Pay')}<script>track()</script>`,
+    ['tap: { label: Pay }'],
+  );
+  const { causes, selectors } = await check('--vary', 'fresh');
+  expect(causes).toEqual(['', 'selector 3', '']);
+  expect(selectors[0].best.selector).toEqual({ id: 'pay' });
+});
+
+const COMMENT = [
+  'fill: { into: { label: Comment }, text: Mended }',
+  'tap: { label: Post }',
+  'tap: { label: Close }',
+];
+const issue = (listens) => `<h1>An issue</h1><input aria-label="Comment" id="field">
+  <button id="post">Post</button> ${button('close', 'Close', 'id="shut"')}
+  <script>field.oninput = () => (shut.textContent = 'Close with comment');
+    if (${listens}) post.onclick = () => {
+      fetch('/api/comments', { method: 'POST', body: field.value });
+      [field.value, shut.textContent] = ['', 'Close'];
+    }</script>`;
+
+test('a comment that was never posted is blamed on its step, and --write leaves the later selector', async () => {
+  const { check, flow, written } = await checking((session) => issue(session === 1), COMMENT);
+  const { causes, conditions, outcomes } = await check('--vary', 'slow', '--write');
+  expect(causes).toEqual(['', 'effect 4']);
+  expect(conditions[1].failure).toBe(
+    'Line 4: This step did not send POST /api/comments, as it did in the plain replay.',
+  );
+  expect(outcomes[2]).toBe('found,failed');
+  expect(written()).toBe(flow);
+});
+
+test('a write that fails is named, though the flow passes', async () => {
+  const { check } = await checking(() => issue(true), COMMENT, {
+    statusFor: (session) => (session === 3 ? 503 : 200),
+  });
+  const { ok, causes, conditions } = await check('--vary', 'fresh');
+  expect([ok, causes]).toEqual([false, ['', '', 'request 4']]);
+  expect(conditions[2].failure).toContain('POST /api/comments answered 503');
+});
+
+test('an element that is late or not in the layout is no break, and the rest is tried', async () => {
+  const page = (session) => `<style>@media (width < 800px) { nav { display: none } }</style>
+    <nav><a href="#help">Help</a></nav><p id="place"></p>${button('pay', 'Pay')}
+    <script>setTimeout(() => (place.innerHTML = '<a href="#gift">Gift wrap</a>'), ${session === 3 ? 4000 : 0})</script>`;
+  const { check, flow, written } = await checking(page, [
+    'tap: { label: Gift wrap }',
+    'tap: { label: Help }',
+    'tap: { label: Pay }',
+  ]);
+  const { causes, outcomes, selectors } = await check('--vary', 'viewport,slow', '--write');
+  expect(causes).toEqual(['', 'layout 4', 'late 3']);
+  expect(outcomes).toEqual(['found,found,late', 'found,not shown,found', 'found,found,found']);
+  expect(selectors[0].cells[2].lateSeconds).toBeGreaterThan(0);
+  expect(written()).toBe(flow);
+});
+
+test('an element that never comes is neither late nor out of the layout', async () => {
+  const { check } = await checking(
+    (session) => `<h1>Your order</h1>${session === 1 ? button('pay', 'Pay') : ''}`,
+    ['tap: { id: pay }'],
+  );
+  const { causes, selectors } = await check('--vary', 'viewport');
+  expect(causes).toEqual(['', 'missing 3']);
+  expect(selectors[0]).toMatchObject({ verdict: 'unproven', best: null });
+});
+
+test('it claims only the rows and conditions that it tried', async () => {
+  const { check } = await checking(() => button('pay', 'Pay'), ['tap: { label: "${row.word}" }'], {
+    more: '  data: [{ word: Pay }, { word: Gone }]\n',
+  });
+  expect(await check('--vary', 'writes')).toMatchObject({
+    summary: 'The flow passed one plain replay, which says little of its selectors.',
+    untried: ['Only the first of 2 data rows was tried.'],
+    writes: [],
+  });
+});
+
+test('each write is refused unsent, and the checks that are added notice', async () => {
+  // Liking shows its result before the answer, so only the answer can tell.
+  const page = () => `<p id="note"></p><p id="likes"></p>
+    <button onclick="send('order').then(({ ok }) => ok && (note.textContent = 'Ordered'))">Order</button>
+    <button onclick="send('like'); likes.textContent = 'Liked'">Like</button>
+    <button onclick="send('save').then(({ ok }) => ok && (note.textContent = 'Saved'))">Save</button>
+    <script>const send = (what) => fetch('/api', { method: 'POST', body: what })</script>`;
+  const { check, flow, written, received } = await checking(page, [
+    'tap: { label: Order }',
+    'wait: { for: { label: Ordered } }',
+    'tap: { label: Like } # for the shop',
+    'tap: { label: Save }',
+  ]);
+  const first = await check('--vary', 'writes', '--add-checks');
+  expect(first.writes.map(({ line, outcome }) => [line, outcome])).toEqual([
+    [3, 'noticed'],
+    [5, 'unnoticed'],
+    [6, 'unnoticed'],
+  ]);
+  expect(first.ok).toBe(false);
+  // The plain replay, then one without the order, which ends there, and one without each other write.
+  expect(received.slice(0, 7).map((one) => one.slice(5))).toEqual(
+    'order like save order save order like'.split(' '),
+  );
+  expect(written()).toBe(
+    `${flow.replace('shop\n', 'shop\n    - wait: { until: { request: { method: POST, path: /api, status: 200, count: 2 } } }\n')}    - assert:\n        - exists: { text: Saved }\n`,
+  );
+  const second = await check('--vary', 'writes');
+  expect([second.ok, second.writes.map(({ outcome }) => outcome)]).toEqual([
+    true,
+    ['noticed', 'noticed', 'noticed'],
+  ]);
+}, 120_000);
