@@ -99,7 +99,7 @@ test('a check marks the selector that breaks, and one click swaps it', async ({
   for (const name of ['Fresh sessions', 'Another locale and date', 'A slow CPU and network'])
     await page.getByLabel(name).uncheck();
   await studio.button('Start the check').click();
-  await expect(page.getByRole('status', { name: 'Result' })).toHaveText('1 of 1 selector broke', {
+  await expect(page.getByRole('status', { name: 'Result' })).toHaveText('1 of 1 selector broke.', {
     timeout: 60_000,
   });
   await expect(page.getByRole('row', { name: /tap/ })).toContainText('ambiguous');
@@ -112,8 +112,9 @@ test('a check marks the selector that breaks, and one click swaps it', async ({
   await studio.button('Check stability').click();
   await studio.button('Use it').click();
   await expect(page.getByText('In use')).toBeVisible();
+  await expect(page.getByText('Out of date')).toBeVisible();
   await page.keyboard.press('Escape');
-  await expect(studio.steps.getByRole('img', { name: /^Held/ })).toBeVisible();
+  await expect(studio.steps.getByRole('img', { name: /changed since its check/ })).toBeVisible();
   await studio.save();
   expect(await readFile(join(folder, 'project', 'scenarios', 'save.yaml'), 'utf8')).toBe(
     flow.replace('label: Save', 'id: save'),

@@ -15,8 +15,19 @@ export async function faultyProxy(appUrl, start) {
     const { method, url: path, headers } = incoming;
     if (path === start && !headers.cookie) fault = planted.faults.shift();
     let body = method === 'GET' ? undefined : (await buffer(incoming)).toString();
-    const hits = [fault ?? []].flat().filter(({ on, body: holds = '' }) => on.test(`${method} ${path.split('?')[0]}`) && (body ?? '').includes(holds));
-    const { answer, waitMs = 0, request = String, page = String, signsOut } = Object.assign({}, ...hits);
+    const hits = [fault ?? []]
+      .flat()
+      .filter(
+        ({ on, body: holds = '' }) =>
+          on.test(`${method} ${path.split('?')[0]}`) && (body ?? '').includes(holds),
+      );
+    const {
+      answer,
+      waitMs = 0,
+      request = String,
+      page = String,
+      signsOut,
+    } = Object.assign({}, ...hits);
     await delay(waitMs, undefined, { ref: false });
     if (answer === 'reset') return outgoing.destroy();
     if (answer) return outgoing.writeHead(answer.status, answer.headers).end(answer.body ?? '');
@@ -34,7 +45,8 @@ export async function faultyProxy(appUrl, start) {
     const own = (text) => text.replaceAll(new URL(appUrl).host, host);
     const content = Buffer.from(await response.arrayBuffer());
     for (const [name, value] of response.headers)
-      if (!/^content-(length|encoding)|^transfer/.test(name)) outgoing.appendHeader(name, own(value));
+      if (!/^content-(length|encoding)|^transfer/.test(name))
+        outgoing.appendHeader(name, own(value));
     const isPage = /html|json/.test(response.headers.get('content-type') ?? '');
     outgoing.writeHead(response.status).end(isPage ? page(own(content.toString())) : content);
   });

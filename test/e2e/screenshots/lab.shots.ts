@@ -3,6 +3,7 @@ import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, runCli, test } from '../fixtures/index.ts';
 import { REPOSITORY } from '../fixtures/processes.ts';
+import { writeProject } from '../fixtures/projects.ts';
 import { shoot } from './shoot.ts';
 
 async function demoIn(folder) {
@@ -28,6 +29,24 @@ test('stability', async ({ studio, folder }) => {
   await shoot(studio, 'check-matrix');
   await studio.page.keyboard.press('Escape');
   await shoot(studio, 'check-badges');
+});
+
+test('findings and writes', async ({ studio, servePage, folder }) => {
+  const url = await servePage(`<style>@media (width < 800px) { a { display: none } }</style>
+    <a href="#cart">Cart</a><p id="note"></p>
+    <button onclick="fetch('/orders', { method: 'POST' }).then(({ ok }) => ok && (note.textContent = 'Ordered'))">Order</button>`);
+  const flow = '- name: Order\n  steps:\n    - tap: { label: Cart }\n    - tap: { label: Order }\n';
+  await studio.launch([await writeProject(folder, url, { 'order.yaml': flow })]);
+  await studio.openFlow('order.yaml');
+  await studio.button('Check stability').click();
+  for (const name of ['Fresh sessions', 'Another locale and date', 'A slow CPU and network'])
+    await studio.page.getByLabel(name).uncheck();
+  await studio.button('Start the check').click();
+  await expect(studio.button('Add the check')).toBeVisible({ timeout: 180_000 });
+  await shoot(studio, 'check-findings');
+  await studio.button('Add the check').click();
+  await expect(studio.page.getByText('Out of date')).toBeVisible();
+  await shoot(studio, 'check-stale');
 });
 
 test('repair and flakes', async ({ studio, folder }) => {

@@ -26,7 +26,9 @@ async function checking(pageFor, steps, { statusFor = () => 200, more = '' } = {
     return {
       ...result,
       ok,
-      causes: result.conditions.map(({ findings }) => findings.map(({ cause, line }) => `${cause} ${line}`).join()),
+      causes: result.conditions.map(({ findings }) =>
+        findings.map(({ cause, line }) => `${cause} ${line}`).join(),
+      ),
       outcomes: result.selectors.map(({ cells }) => cells.map(({ outcome }) => outcome).join()),
     };
   };
@@ -39,7 +41,9 @@ const ORDER = [
   'assert: [{ text: { sel: { id: state }, equals: Ordered } }]',
   'tap: { id: receipt }',
 ];
-const shop = (before) => `<p data-testid="state" id="state">Empty</p>${button('order', 'Order', 'id="order"')}
+const shop = (
+  before,
+) => `<p data-testid="state" id="state">Empty</p>${button('order', 'Order', 'id="order"')}
   <script>order.onclick = () => { ${before}; state.textContent = 'Ordered';
     document.body.insertAdjacentHTML('beforeend', '${button('receipt', 'Receipt')}') }</script>`;
 
@@ -47,7 +51,9 @@ test("a handler that throws is the app's failure, and no selector's", async () =
   const { check } = await checking(() => shop('cart.total()'), ORDER);
   const { causes, outcomes, conditions, selectors, summary } = await check();
   expect(causes).toEqual(['app-error 3']);
-  expect(conditions[0].failure).toContain('The app failed: Uncaught ReferenceError: cart is not defined');
+  expect(conditions[0].failure).toContain(
+    'The app failed: Uncaught ReferenceError: cart is not defined',
+  );
   expect(outcomes).toEqual(['found', 'failed', 'not judged']);
   expect(selectors.map(({ verdict, advice }) => [verdict, advice])).toEqual([
     ['held', undefined],

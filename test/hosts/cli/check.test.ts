@@ -62,7 +62,11 @@ test('one break does not hide the next, and --write puts in what held', async ()
       .replace('label: Cart', 'id: cart')
       .replace('label: Pay', 'id: pay'),
   );
-  expectRefusal(await reins('check', '--vary', 'viewport', ...TIMEOUT), 0, 'Every selector held under fresh 1 and viewport.');
+  expectRefusal(
+    await reins('check', '--vary', 'viewport', ...TIMEOUT),
+    0,
+    'Every selector held under fresh 1 and viewport.',
+  );
   const stopped = await reins('check', '--url', await deadAddress());
   expectRefusal(stopped, 1, 'Cannot reach');
   expect(stopped.output).not.toContain('repair');

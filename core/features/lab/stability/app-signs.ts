@@ -1,7 +1,8 @@
 // Signs that the app or its server failed. What the reference had too is none.
+import { duration } from '../../../base/wording.ts';
 import { errorName } from '../../../results/history/attempt.ts';
 import { cut } from '../../../results/reports/text.ts';
-import { type Call, contentOf, isScript, told } from './calls.ts';
+import { type Call, contentOf, isCode, told } from './calls.ts';
 import {
   actionBefore,
   addressIn,
@@ -13,12 +14,14 @@ import {
 } from './trace.ts';
 
 const LONGEST_ERROR = 200;
+const SLOW = { seconds: 3, times: 5 };
 /** Without a reference, another 4xx may be how the app always is. */
 const REFUSALS = [401, 403, 408, 429];
 
 export type Cause =
   | 'selector'
   | 'late'
+  | 'slow'
   | 'layout'
   | 'request'
   | 'no-answer'
@@ -68,7 +71,7 @@ function matters(call: Call, { reference }: Case): boolean {
   return (
     call.isOwn ||
     (reference?.calls ?? []).some(
-      (one) => one.endpoint === call.endpoint && (one.isOwn || isScript(one)),
+      (one) => one.endpoint === call.endpoint && (one.isOwn || isCode(one)),
     )
   );
 }
@@ -118,10 +121,37 @@ export function failedPage(seen: Case, until: number): Sign | undefined {
   return call?.outcome === 'failed' && isNew(call, seen) ? requestSign(call, seen) : undefined;
 }
 
-export function signedOut(seen: Case, visit: Visit, stumble: Stumble): Sign | undefined {
+/** Without its script or its styles, a page has other elements, and they lie elsewhere. */
+export function failedCode(seen: Case, until: number): Sign | undefined {
+  const from = loadedAt(seen.trace, until);
+  const call = seen.trace.calls.find(
+    (one) =>
+      isCode(one) &&
+      one.outcome === 'failed' &&
+      one.at >= from &&
+      one.at <= until &&
+      isNew(one, seen) &&
+      (seen.reference ? wasAsked(one, seen) : one.isOwn && isGrave(one)),
+  );
+  return call && requestSign(call, seen);
+}
+
+function wasAsked({ endpoint }: Call, { reference }: Case): boolean {
+  return reference?.calls.some((one) => one.endpoint === endpoint) ?? false;
+}
+
+export function signedOut(
+  seen: Case,
+  visit: Visit | undefined,
+  stumble: Pick<Stumble, 'at' | 'scene' | 'asksPassword' | 'cure'>,
+): Sign | undefined {
   const { trace, reference } = seen;
+  // Many flows start by being sent to the sign-in.
+  const mayHaveSignedIn = trace.calls.some(({ isOrdered, at }) => isOrdered && at < stumble.at);
+  if (!reference && (stumble.cure ?? !mayHaveSignedIn)) return undefined;
   const here = addressIn(stumble.scene);
-  if (stumble.asksPassword && reference?.addresses.get(visit.key) === here) return undefined;
+  if (stumble.asksPassword && visit && reference?.addresses.get(visit.key) === here)
+    return undefined;
   const last = actionBefore(trace, stumble.at);
   const recent = trace.calls.filter(({ at }) => at >= (last?.inputAt ?? 0) && at <= stumble.at);
   const goalOf = ({ exchange: { responseHeaders, url } }: Call): string | undefined =>
@@ -174,13 +204,23 @@ export function loadedAt({ loads, calls }: Trace, moment: number): number {
   return calls.findLast(({ at, exchange }) => at <= moment && exchange.url === load?.url)?.at ?? 0;
 }
 
-/** A failed read or an error that can explain why the step, or its page, did not do its work. */
-export function faultAround(seen: Case, step: Visit | undefined, until: number): Sign | undefined {
+/**
+ * A failed read or an error that can explain why the page after the step lacks something. If the step's own
+ * effect `differs`, so can one of the page that it acted on.
+ */
+export function faultAround(
+  seen: Case,
+  step: Visit | undefined,
+  until: number,
+  differs = false,
+): Sign | undefined {
   const { trace, reference } = seen;
   const inputAt = step?.inputAt ?? 0;
   const loaded = loadedAt(trace, until);
-  const from = Math.min(inputAt, loaded);
-  const errors = newErrors(seen, from, until);
+  const from = differs ? loadedAt(trace, inputAt) : Math.min(inputAt, loaded);
+  // One that earlier pages threw as well did them no harm.
+  const harmless = differs ? [] : newErrors(seen, 0, from).map(({ text }) => text);
+  const errors = newErrors(seen, from, until).filter(({ text }) => !harmless.includes(text));
   // With nothing to compare with, an error of the page's load may be one that it always has.
   const thrown = errors.find(({ at }) => step && at >= inputAt && (reference ?? loaded < inputAt));
   const error = thrown ?? (reference && errors[0]);
@@ -188,16 +228,16 @@ export function faultAround(seen: Case, step: Visit | undefined, until: number):
     (one) =>
       one.outcome === 'failed' &&
       !one.isWrite &&
-      one.at >= (reference || isScript(one) ? from : inputAt) &&
+      one.at >= (reference || isCode(one) ? from : inputAt) &&
       one.endedAt <= (error?.at ?? until) &&
       matters(one, seen) &&
       isNew(one, seen) &&
       (reference
-        ? reference.calls.some(({ endpoint }) => endpoint === one.endpoint) || isGrave(one)
-        : isGrave(one) || isScript(one) || REFUSALS.includes(one.status ?? 0)),
+        ? wasAsked(one, seen) || (isGrave(one) && loaded < inputAt && one.at >= inputAt)
+        : isGrave(one) || isCode(one) || REFUSALS.includes(one.status ?? 0)),
   );
   // A request that failed long before a handler threw is not why it threw.
-  if (call && (!thrown || isScript(call) || call.at >= inputAt)) {
+  if (call && (!thrown || isCode(call) || call.at >= inputAt)) {
     const sign = requestSign(call, seen);
     const then = error ? [`The page then threw: ${errorText(trace, error)}`] : [];
     return { ...sign, evidence: [...(sign.evidence ?? []), ...then] };
@@ -231,4 +271,24 @@ export function openAt(seen: Case, visit: Visit, { at: moment }: Stumble): Call 
       !isAlwaysSlow(one),
   );
   return open.find(({ isOrdered }) => isOrdered) ?? open[0];
+}
+
+/** The slowest request that took long, and far longer than in the reference. */
+export function slowRequest({ trace, reference }: Case): Sign | undefined {
+  const secondsOf = ({ at, endedAt }: Call): number => (endedAt - at) / 1000;
+  const usualOf = ({ endpoint }: Call): number[] =>
+    (reference?.calls ?? []).filter((one) => one.endpoint === endpoint).map(secondsOf);
+  const [call] = trace.calls
+    .filter((one) => one.isOwn && one.outcome === 'answered' && secondsOf(one) > SLOW.seconds)
+    .filter(
+      (one) => usualOf(one).length > 0 && secondsOf(one) > Math.max(...usualOf(one)) * SLOW.times,
+    )
+    .sort((a, b) => secondsOf(b) - secondsOf(a));
+  return (
+    call && {
+      cause: 'slow',
+      visit: actionBefore(trace, call.at),
+      text: `${call.name} took ${duration(secondsOf(call))}, and ${duration(Math.max(...usualOf(call)))} in ${reference?.name}. The flow went on.`,
+    }
+  );
 }

@@ -4,7 +4,7 @@ import { isWrite, type Sent, sentIn } from '../../../engine/effect/requests.ts';
 import { type Exchange, UNANSWERED } from '../../../language/steps/requests.ts';
 import { hasFailed } from '../../../results/history/attempt.ts';
 
-const DECOR = /\.(ico|png|jpe?g|gif|svg|webp|avif|woff2?|ttf|otf|map|css|webmanifest)$/i;
+const DECOR = /\.(ico|png|jpe?g|gif|svg|webp|avif|woff2?|ttf|otf|map|webmanifest)$/i;
 const LOADING_STEPS = ['navigate', 'reload', 'back', 'forward', 'relaunch'];
 const REPEATS_OF_A_POLL = 3;
 
@@ -97,8 +97,9 @@ export function carries({ fields }: Sent, text: string): boolean {
   return fields.some((field) => field.includes(text));
 }
 
-export function isScript({ exchange }: Call): boolean {
-  return /\.m?js$/i.test(exchange.path);
+/** A script or a style sheet. */
+export function isCode({ exchange }: Call): boolean {
+  return /\.(m?js|css)$/i.test(exchange.path);
 }
 
 /** For example `POST /orders answered 500`. */

@@ -1,10 +1,12 @@
 // Why a replay failed, or did something else. A selector is blamed only when nothing else explains it.
+import { duration } from '../../../base/wording.ts';
 import { quote } from '../../../language/element/describe.ts';
 import { inlineYaml } from '../../../language/element/inline-yaml.ts';
 import { gist } from '../../../results/reports/text.ts';
 import {
   type Case,
   errorText,
+  failedCode,
   failedPage,
   failedWrite,
   faultAround,
@@ -13,20 +15,23 @@ import {
   openAt,
   type Sign,
   signedOut,
+  slowRequest,
 } from './app-signs.ts';
 import { carries, told } from './calls.ts';
 import {
   brief,
-  cameBetween,
   differences,
   firstParting,
+  isUnchanged,
   notShown,
   otherAddress,
   unsavedAtEnd,
 } from './partings.ts';
-import { actionBefore, addressIn, shows, type Stumble, type Visit } from './trace.ts';
+import { actionBefore, shows, type Stumble, type Visit } from './trace.ts';
 
 const NOTICES_SHOWN = 2;
+/** A page with no more texts than this is quoted whole. */
+const BARE_PAGE = 3;
 
 export interface Diagnosis {
   signs: (Sign & { isAdvice?: boolean })[];
@@ -43,6 +48,7 @@ export function diagnose(seen: Case, wordsVary: boolean): Diagnosis {
     visit.stumbles.map((one) => [visit, one] as const),
   );
   const atEnd =
+    (seen.reference && signedOut(seen, undefined, { at: trace.end?.at ?? 0, scene: trace.end })) ??
     failedWrite(seen, Infinity) ??
     firstParting(seen, { until: Infinity, scene: undefined }) ??
     unsavedAtEnd(seen);
@@ -70,6 +76,10 @@ export function diagnose(seen: Case, wordsVary: boolean): Diagnosis {
       evidence: [`There was no such error in ${seen.reference?.name}. The flow went on.`],
       isAdvice: true,
     });
+  const slow = diagnosis.signs.some(({ cause }) => cause === 'late')
+    ? undefined
+    : slowRequest(seen);
+  if (slow) diagnosis.signs.push({ ...slow, isAdvice: true });
   return diagnosis;
 }
 
@@ -94,12 +104,17 @@ function explain(
       'layout',
       `${subjectOf(stumble)} is ${match ? 'not shown' : 'out of reach'} in this layout. The step passed at the flow's own screen size, and the replay went on.`,
     );
-  const earlier =
-    signedOut(seen, visit, stumble) ??
-    refused ??
-    failedPage(seen, until) ??
-    firstParting(seen, { visit, until, scene });
+  const earlier = signedOut(seen, visit, stumble) ?? refused ?? failedPage(seen, until);
   if (earlier) return earlier;
+  const [parting, open] = [
+    firstParting(seen, { visit, until, scene }),
+    unanswered(seen, visit, stumble),
+  ];
+  // A step whose request is still open has not had its effect yet.
+  if (parting)
+    return open && parting.cause === 'effect' && open.visit === parting.visit ? open : parting;
+  const code = failedCode(seen, until);
+  if (code) return code;
   if (isCovered) return own('covered', reason);
 
   const isBroken = match === 'ambiguous' || match === 'another element' || (cure && isTrusted);
@@ -108,8 +123,8 @@ function explain(
     : undefined;
   if (selector && endsWell) return selector;
   const fault =
+    (open && !cure ? open : undefined) ??
     otherAddress(seen, visit, stumble) ??
-    unanswered(seen, visit, stumble) ??
     (match === 'ambiguous' ? undefined : faultAround(seen, actionBefore(seen.trace, until), until));
   if (fault ?? selector) return (fault ?? selector) as Sign;
 
@@ -158,11 +173,19 @@ function late(seen: Case, visit: Visit, stumble: Stumble): Sign {
 
 function unanswered(seen: Case, visit: Visit, stumble: Stumble): Sign | undefined {
   const call = openAt(seen, visit, stumble);
-  if (!call || call.outcome === 'answered') return undefined;
+  const { at, lookedUntil = at } = stumble;
+  if (!call) return undefined;
   const step = actionBefore(seen.trace, call.at);
-  return call.outcome === 'failed'
-    ? { cause: 'request', visit: step, text: `A request failed, after the timeout: ${told(call)}.` }
-    : { cause: 'no-answer', visit: step, text: `${call.name} had no answer.` };
+  if (call.outcome === 'failed')
+    return {
+      cause: 'request',
+      visit: step,
+      text: `A request failed, after the timeout: ${told(call)}.`,
+    };
+  // An answer that came while the step was given more time was not all that it lacked.
+  if (call.endedAt < lookedUntil) return undefined;
+  const text = `${call.name} had no answer after ${duration((lookedUntil - call.at) / 1000)}.`;
+  return { cause: 'no-answer', visit: step, text };
 }
 
 function broken(visit: Visit, stumble: Stumble): Sign {
@@ -211,10 +234,7 @@ function deadPress({ trace, reference }: Case, { at, scene }: Stumble): Sign | u
   const last = actionBefore(trace, at);
   const isPress = last?.action === 'tap' && ['button', 'link'].includes(last.role ?? '');
   if (reference?.plain || !isPress || !last.scene || !scene) return undefined;
-  const hasChanged =
-    addressIn(scene) !== addressIn(last.scene) ||
-    cameBetween(last.scene, scene).length + cameBetween(scene, last.scene).length > 0;
-  if (hasChanged) return undefined;
+  if (!isUnchanged(last.scene, scene)) return undefined;
   const writes = trace.calls.filter(({ step, isOrdered }) => step === last.key && isOrdered);
   return {
     cause: 'effect',
@@ -235,6 +255,12 @@ function withConsequence(seen: Case, sign: Sign, visit: Visit, stumble: Stumble)
     .filter(({ says }) => says.startsWith('"'))
     .slice(0, NOTICES_SHOWN)
     .map(({ says }) => `The page says ${brief(trace, says)}.`);
+  const texts = scene?.facts
+    .values()
+    .filter(({ kind }) => kind === 'text')
+    .take(BARE_PAGE + 1)
+    .map(({ says }) => brief(trace, says))
+    .toArray();
   const isOpen = ['missing', 'value', 'effect', 'unknown'].includes(sign.cause);
   const [error] = isOpen ? newErrors(seen, loadedAt(trace, at), at) : [];
   const isOwn = sign.visit === visit && !['request', 'app-error'].includes(sign.cause);
@@ -243,7 +269,10 @@ function withConsequence(seen: Case, sign: Sign, visit: Visit, stumble: Stumble)
     evidence: [
       ...(sign.evidence ?? []),
       ...notices,
-      ...(isOpen && sign.cause !== 'value' ? differences(seen, visit, stumble) : []),
+      ...(isOpen && texts && texts.length <= BARE_PAGE
+        ? [`The page shows ${texts.length > 0 ? `only ${texts.join(', ')}` : 'nothing'}.`]
+        : []),
+      ...(['missing', 'unknown'].includes(sign.cause) ? differences(seen, visit, stumble) : []),
       ...(error ? [`The page also threw, which may be unrelated: ${errorText(trace, error)}`] : []),
       ...(isOwn ? [] : [`Line ${visit.at.line} then failed: ${gist(reason, 160)}`]),
     ],

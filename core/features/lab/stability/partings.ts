@@ -6,7 +6,7 @@ import type { Scene } from '../../../engine/effect/scene.ts';
 import { quote } from '../../../language/element/describe.ts';
 import { cut } from '../../../results/reports/text.ts';
 import { type Case, faultAround, type Sign } from './app-signs.ts';
-import { type Call, carries, contentOf, isScript, told } from './calls.ts';
+import { type Call, carries, contentOf, isCode, told } from './calls.ts';
 import { actionBefore, addressIn, shows, type Stumble, type Trace, type Visit } from './trace.ts';
 
 const LINES_SHOWN = 3;
@@ -39,7 +39,7 @@ export function firstParting(seen: Case, span: Span): Sign | undefined {
     const sign =
       writeApart(seen, visit, span) ?? typingLost(seen, visit, span) ?? noEffect(seen, visit, span);
     if (!sign) continue;
-    const fault = faultAround(seen, visit, acted[at + 1]?.inputAt ?? span.until);
+    const fault = faultAround(seen, visit, acted[at + 1]?.inputAt ?? span.until, true);
     return fault ? { ...fault, evidence: [...(fault.evidence ?? []), onLine(sign, visit)] } : sign;
   }
   return undefined;
@@ -82,10 +82,17 @@ function writeApart({ trace, reference }: Case, visit: Visit, span: Span): Sign 
         return sign(`This step's ${dropped.name} was cut off before it had an answer.`, [
           `Line ${actionBefore(trace, dropped.endedAt)?.at.line} had begun by then.`,
         ]);
+      // A redirect that only follows the answer to the step's first write saves nothing.
+      if (
+        wanted.endpoint !== own[0]?.endpoint &&
+        wanted.exchange.responseHeaders.location &&
+        writes.some(({ step }) => step === visit.key)
+      )
+        continue;
       // The app may have moved it since that run.
       if (!reference.plain && writes.some(({ at }) => at >= inputAt)) continue;
       const script = trace.calls.find(
-        (one) => isScript(one) && one.at < inputAt && one.endedAt > inputAt,
+        (one) => isCode(one) && one.at < inputAt && one.endedAt > inputAt,
       );
       return sign(
         `This step did not send ${wanted.name}, as it did in ${reference.name}.`,
@@ -148,13 +155,20 @@ function noEffect(seen: Case, visit: Visit, span: Span): Sign | undefined {
   const wanted = cameBetween(twin.scene, then).filter((says) => lasting.facts.has(says));
   const hasWritten = trace.calls.some(({ step, isWrite }) => isWrite && step === visit.key);
   const [first] = wanted;
-  if (!first || hasWritten || cameBetween(visit.scene, now).length > 0) return undefined;
+  if (!first || hasWritten || !isUnchanged(visit.scene, now)) return undefined;
   if (wanted.some((says) => shown.has(skeletonOf(says)))) return undefined;
   return {
     cause: 'effect',
     visit,
     text: `This step had no effect. In ${reference.name}, it brought ${brief(trace, first)}.`,
   };
+}
+
+export function isUnchanged(before: Scene, after: Scene): boolean {
+  return (
+    addressIn(before) === addressIn(after) &&
+    cameBetween(before, after).length + cameBetween(after, before).length === 0
+  );
 }
 
 export function cameBetween(before: Scene, after: Scene): string[] {
@@ -180,7 +194,7 @@ export function otherAddress(seen: Case, visit: Visit, stumble: Stumble): Sign |
     [pair, moment] = [found, earlier.scene.at - 1];
   }
   const [step, [then, now]] = [actionBefore(trace, moment), pair];
-  const fault = faultAround(seen, step, moment);
+  const fault = faultAround(seen, step, moment, true);
   const text = `${step ? 'After this step the' : 'The'} app was at ${now}, and in ${reference?.name} at ${then}.`;
   if (fault)
     return {
@@ -205,10 +219,10 @@ export function unsavedAtEnd(seen: Case): Sign | undefined {
   const echo = lost === undefined ? undefined : notShown(seen, lost, Infinity);
   if (echo) return echo;
 
-  const write = trace.calls.findLast(({ isOrdered, at }) => isOrdered && at < end.at);
-  const visit = write && actionBefore(trace, end.at);
+  const visit = actionBefore(trace, end.at);
+  const write = trace.calls.find(({ isOrdered, step }) => isOrdered && step === visit?.key);
   const before = twinOf(seen, visit)?.scene;
-  if (!write || !before || write.step !== visit?.key) return undefined;
+  if (!write || !before) return undefined;
   const shown = new Set(end.facts.keys().map(skeletonOf));
   const wanted = cameBetween(before, plain.end).filter(
     (says) => !plain.end?.facts.get(says)?.isNotice && !/ ×\d+$/.test(says),
@@ -250,7 +264,9 @@ export function differences(seen: Case, visit: Visit, { scene, at }: Stumble): s
       { before: last.scene, after: scene, requests: [], log: [] },
     )
     // Figures may be the ids of this replay's own records.
-    .flatMap(({ fact }) => (fact?.kind === 'text' && !/\d/.test(fact.says) ? fact.says : []));
+    .flatMap(({ fact, then, now }) =>
+      fact?.kind === 'text' && !(then && now) && !/\d/.test(fact.says) ? fact.says : [],
+    );
   const listed = (where: string, lines: string[]): string[] => {
     const more = lines.length > LINES_SHOWN ? `, and ${lines.length - LINES_SHOWN} more` : '';
     const first = lines.slice(0, LINES_SHOWN).map((says) => brief(trace, says));

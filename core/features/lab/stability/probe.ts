@@ -141,6 +141,7 @@ export class Probe implements SelectorProbe {
 
       if (hasTimedOut && mayRepeat(step, result) && !isAnother()) {
         const later = await this.#lookOn(step, turn);
+        stumble.lookedUntil = Date.now();
         if (later.reason === null) {
           const lateSeconds = Math.max(Math.ceil((turn.readyAt - stumble.at) / 100) / 10, 0.1);
           Object.assign(stumble, { cure: 'waiting', lateSeconds });

@@ -45,7 +45,13 @@ export function writesIn({ calls, visits }: Trace, { steps }: ScenarioRecord): W
     if (!call.isOrdered || call.outcome !== 'answered' || !visit || position === undefined)
       return [];
     const kin = calls.slice(0, at).filter((one) => one.isWrite && one.endpoint === call.endpoint);
-    return kin.at(-1)?.step === call.step ? [] : [{ call, visit, position, earlier: kin.length }];
+    // Some apps follow a write with another, which only leads to the next page.
+    const isRedirect =
+      call.exchange.responseHeaders.location !== undefined &&
+      calls.slice(0, at).some((one) => one.isOrdered && one.step === call.step);
+    return isRedirect || kin.at(-1)?.step === call.step
+      ? []
+      : [{ call, visit, position, earlier: kin.length }];
   });
 }
 

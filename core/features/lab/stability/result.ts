@@ -138,10 +138,9 @@ export function summaryOf({
         : `The flow passed one plain replay, which says little of its selectors.`,
     );
   }
+  const which = writes?.length === 1 ? 'its write' : `${unnoticed} of its ${writes?.length} writes`;
   if (unnoticed > 0)
-    sentences.push(
-      `It does not notice when ${unnoticed} of its ${counted(writes?.length ?? 0, 'write')} ${unnoticed === 1 ? 'fails' : 'fail'}.`,
-    );
+    sentences.push(`It does not notice when ${which} ${unnoticed === 1 ? 'fails' : 'fail'}.`);
   return sentences.join(' ');
 }
 

@@ -21,6 +21,8 @@ export interface Stumble extends Partial<Pick<Examination, 'match' | 'meant' | '
   /** What made the step pass after all. */
   cure?: 'waiting' | 'resizing' | 'substitute';
   lateSeconds?: number;
+  /** The end of the time that the step was given after its timeout. */
+  lookedUntil?: number;
 }
 
 export interface Visit {
