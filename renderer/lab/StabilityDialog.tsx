@@ -1,5 +1,6 @@
 import { ShieldCheck } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
+import { create } from 'zustand';
 import { api } from '../host/host.ts';
 import { act } from '../state/calls.ts';
 import { closeDialog, openDialog, useView } from '../state/view.ts';
@@ -21,6 +22,10 @@ const VARIATIONS = {
 
 type Variation = keyof typeof VARIATIONS;
 
+const ALL = Object.keys(VARIATIONS) as Variation[];
+/** It outlasts the dialog, which closes while the check runs. */
+const useVary = create(() => ({ vary: ALL }));
+
 function start(vary: Variation[]): void {
   closeDialog();
   useView.setState({ page: 'flow' });
@@ -34,8 +39,7 @@ function start(vary: Variation[]): void {
 
 export function StabilityDialog(): ReactNode {
   const check = useLastCheck((state) => state.check);
-  const all = Object.keys(VARIATIONS) as Variation[];
-  const [vary, setVary] = useState(all);
+  const { vary } = useVary();
   return (
     <Modal
       wide="very"
@@ -44,13 +48,15 @@ export function StabilityDialog(): ReactNode {
     >
       {check && <Matrix check={check} />}
       <div className="dialog-actions variations" role="group" aria-label="Conditions">
-        {all.map((name) => (
+        {ALL.map((name) => (
           <label key={name} className="row" title={VARIATIONS[name][1]}>
             <input
               type="checkbox"
               checked={vary.includes(name)}
               onChange={({ target }) =>
-                setVary(all.filter((one) => (one === name ? target.checked : vary.includes(one))))
+                useVary.setState({
+                  vary: ALL.filter((one) => (one === name ? target.checked : vary.includes(one))),
+                })
               }
             />
             {VARIATIONS[name][0]}

@@ -75,10 +75,15 @@ export const FAULTS = {
   'a control is disabled': [
     'disabled',
     14,
-    { on: ISSUE, page: (page) => page.replace('id="status-button"', '$& disabled') },
+    {
+      on: ISSUE,
+      page: adding(
+        '<script>setInterval(() => (document.querySelector("#status-button").disabled = true))</script>',
+      ),
+    },
   ],
   'the session expires at a page': ['signed-out', 6, { on: FORM, signsOut: true }],
-  'the session expires at a write': ['signed-out', 11, { on: COMMENT, signsOut: true }],
+  'the session expires at a write': ['request', 11, { on: COMMENT, signsOut: true }],
   'a write hangs': ['no-answer', 11, { on: COMMENT, body: 'Mended', waitMs: 600_000 }],
   'the script fails to load': [
     'request',
@@ -87,7 +92,7 @@ export const FAULTS = {
   ],
   'a page is blank': ['missing', 7, { on: FORM, page: () => '<p>Back soon' }],
   'the session expires at the last write': [
-    'signed-out',
+    'request',
     14,
     { on: COMMENT, body: 'close', signsOut: true },
   ],

@@ -2,13 +2,14 @@
 import { duration } from '../../../base/wording.ts';
 import { errorName } from '../../../results/history/attempt.ts';
 import { cut } from '../../../results/reports/text.ts';
-import { type Call, contentOf, isCode, told } from './calls.ts';
+import { contentOf, isCode, told } from './calls.ts';
 import {
   actionBefore,
   addressIn,
   pathOf,
   type Reference,
   type Stumble,
+  type Call,
   type Trace,
   type Visit,
 } from './trace.ts';
@@ -121,9 +122,9 @@ export function failedPage(seen: Case, until: number): Sign | undefined {
   return call?.outcome === 'failed' && isNew(call, seen) ? requestSign(call, seen) : undefined;
 }
 
-/** Without its script or its styles, a page has other elements, and they lie elsewhere. */
+/** Without its script or its styles, a page has other elements, and its controls do something else. */
 export function failedCode(seen: Case, until: number): Sign | undefined {
-  const from = loadedAt(seen.trace, until);
+  const from = loadedAt(seen.trace, actionBefore(seen.trace, until)?.inputAt ?? until);
   const call = seen.trace.calls.find(
     (one) =>
       isCode(one) &&

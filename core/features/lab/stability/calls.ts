@@ -3,24 +3,13 @@ import { skeletonOf, steady } from '../../../engine/effect/likeness.ts';
 import { isWrite, type Sent, sentIn } from '../../../engine/effect/requests.ts';
 import { type Exchange, UNANSWERED } from '../../../language/steps/requests.ts';
 import { hasFailed } from '../../../results/history/attempt.ts';
+import { actionBefore, type Call } from './trace.ts';
 
 const DECOR = /\.(ico|png|jpe?g|gif|svg|webp|avif|woff2?|ttf|otf|map|webmanifest)$/i;
 const LOADING_STEPS = ['navigate', 'reload', 'back', 'forward', 'relaunch'];
 const REPEATS_OF_A_POLL = 3;
 
-export interface Call extends Sent {
-  exchange: Exchange;
-  /** The key of the last step whose input went out before it. */
-  step: string | undefined;
-  /** It goes to the app's own site, or brings data from another. */
-  isOwn: boolean;
-  /** A write that a step's input asked for, and not a load or a timer. */
-  isOrdered: boolean;
-  outcome: 'answered' | 'failed' | 'cut off' | 'unanswered';
-  endedAt: number;
-}
-
-export interface Input {
+interface Input {
   key: string;
   action: string;
   inputAt?: number;
@@ -47,7 +36,7 @@ export function callsIn(
     .filter(({ requestHeaders: { accept = '' } }) => !accept.startsWith('image/'))
     .map((exchange): Call => {
       const sent = sentOf(exchange, variables);
-      const input = inputs.findLast(({ inputAt = Infinity }) => inputAt <= sent.at);
+      const input = actionBefore({ visits: inputs }, sent.at);
       const isOwn = sentIn([{ ...exchange, path: '/' }], appUrl, []).length > 0;
       const outcome = outcomeOf(exchange);
       return {

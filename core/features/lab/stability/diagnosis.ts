@@ -27,7 +27,7 @@ import {
   otherAddress,
   unsavedAtEnd,
 } from './partings.ts';
-import { actionBefore, shows, type Stumble, type Visit } from './trace.ts';
+import { actionBefore, addressIn, shows, type Stumble, type Visit } from './trace.ts';
 
 const NOTICES_SHOWN = 2;
 /** A page with no more texts than this is quoted whole. */
@@ -138,11 +138,13 @@ function explain(
   if (sign) return sign;
   if (match && stumble.meant && !visit.isAction)
     return own('value', `A value differs. ${subjectOf(stumble)} does not fit ${stumble.meant}.`);
-  if (match)
-    return own(
-      'missing',
-      `Nothing matches ${subjectOf(stumble)}, and no other element is known to have taken its place.`,
-    );
+  if (match) {
+    const address = addressIn(scene);
+    return {
+      ...own('missing', `Nothing matches ${subjectOf(stumble)}${address ? ` at ${address}` : ''}.`),
+      evidence: stumble.similar ? [`One with a similar name is there: ${stumble.similar}.`] : [],
+    };
+  }
   const isValue = !visit.isAction && /^\s*Expected /m.test(stumble.reason);
   return isValue ? own('value', `A value differs. ${reason}`) : own('unknown', reason);
 }

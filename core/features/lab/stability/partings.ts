@@ -6,8 +6,16 @@ import type { Scene } from '../../../engine/effect/scene.ts';
 import { quote } from '../../../language/element/describe.ts';
 import { cut } from '../../../results/reports/text.ts';
 import { type Case, faultAround, type Sign } from './app-signs.ts';
-import { type Call, carries, contentOf, isCode, told } from './calls.ts';
-import { actionBefore, addressIn, shows, type Stumble, type Trace, type Visit } from './trace.ts';
+import { carries, contentOf, isCode, told } from './calls.ts';
+import {
+  actionBefore,
+  addressIn,
+  shows,
+  type Stumble,
+  type Call,
+  type Trace,
+  type Visit,
+} from './trace.ts';
 
 const LINES_SHOWN = 3;
 const LONGEST_LINE = 100;
@@ -34,7 +42,7 @@ function sceneAfter({ visits, end }: Trace, visit: Visit): Scene | undefined {
 /** In order. A failed read or an error at that step is named in its place. */
 export function firstParting(seen: Case, span: Span): Sign | undefined {
   const { trace } = seen;
-  const acted = trace.visits.filter(({ inputAt = Infinity }) => inputAt <= span.until);
+  const acted = trace.visits.filter(({ inputAt }) => inputAt && inputAt <= span.until);
   for (const [at, visit] of acted.entries()) {
     const sign =
       writeApart(seen, visit, span) ?? typingLost(seen, visit, span) ?? noEffect(seen, visit, span);
@@ -227,11 +235,19 @@ export function unsavedAtEnd(seen: Case): Sign | undefined {
   const wanted = cameBetween(before, plain.end).filter(
     (says) => !plain.end?.facts.get(says)?.isNotice && !/ ×\d+$/.test(says),
   );
-  if (!wanted[0] || wanted.some((says) => shown.has(skeletonOf(says)))) return undefined;
+  const isWording = (says: string): boolean => /^"\D+"$/.test(says);
+  const missing = wanted.filter((says) => !shown.has(skeletonOf(says)));
+  const stayed = cameBetween(plain.end, before).filter(
+    (says) => isWording(says) && end.facts.has(says) && !end.facts.get(says)?.isNotice,
+  );
+  // Some words differ by themselves, so either none came, or the old ones are still there.
+  const first = missing.length === wanted.length || stayed[0] ? missing.find(isWording) : undefined;
+  if (!first) return undefined;
   return {
     cause: 'effect',
     visit,
-    text: `${told(write)}, but the page does not show ${brief(trace, wanted[0])}, as it did in ${reference?.name}.`,
+    text: `${told(write)}, but the page does not show ${brief(trace, first)}, as it did in ${reference?.name}.`,
+    evidence: stayed.slice(0, 1).map((says) => `It still shows ${brief(trace, says)}.`),
   };
 }
 

@@ -132,7 +132,8 @@ export class Probe implements SelectorProbe {
     }
     while (result.reason !== null) {
       if (session.ended ?? options.signal?.aborted) return result;
-      const stumble: Stumble = { at: Date.now(), reason: result.reason, uses: [] };
+      const reason = session.masker.text(result.reason);
+      const stumble: Stumble = { at: Date.now(), reason, uses: [] };
       const hasTimedOut = stumble.at - started >= visit.timeoutSeconds * 1000 && result.polls > 0;
       visit.stumbles.push(Object.assign(stumble, await look(session)));
       Object.assign(stumble, blameIn(result, turn));
@@ -157,8 +158,8 @@ export class Probe implements SelectorProbe {
         await this.#examine(blamed, culprit.selector, undefined, turn).catch(unlessUserError);
       const [use, seen] = turn.broken.entries().find(([one]) => !swapped.includes(one)) ?? [];
       if (use && seen) {
-        const { match, meant, objection } = seen;
-        Object.assign(stumble, { uses: [use], match, meant, objection });
+        const { match, meant, objection, similar } = seen;
+        Object.assign(stumble, { uses: [use], match, meant, objection, similar });
       }
 
       const isUnsent = result.actuations.length === 0 || action === 'scroll';
@@ -225,7 +226,8 @@ export class Probe implements SelectorProbe {
       signal,
       wordsVary,
     });
-    visit.scene ??= { ...sceneOf(seen.tree.snapshot, session), shapes: [] };
+    // The last, as a step may first find its element on a page that is being left.
+    visit.scene = { ...sceneOf(seen.tree.snapshot, session), shapes: [] };
     this.trials.set(keyOf(use), { held: seen.held, waitedSeconds: 0, timeoutSeconds });
     if (seen.match !== 'found') broken.set(use, seen);
     return seen.match;

@@ -10,10 +10,10 @@ import { fixedPathRegex } from '../../../language/element/ranking/volatility.ts'
 import type { Scenario } from '../../../language/scenario/scenario.ts';
 import { fitsExchange } from '../../../language/steps/requests.ts';
 import { asLiteral } from '../../../language/steps/schema/tokens.ts';
-import type { Step } from '../../../language/steps/step.ts';
-import { type Call, carries, contentOf, sentOf } from './calls.ts';
+import { openStep, type Step } from '../../../language/steps/step.ts';
+import { carries, contentOf, sentOf } from './calls.ts';
 import { cameBetween } from './partings.ts';
-import { sessionsOf, type Trace, type Visit } from './trace.ts';
+import { sessionsOf, type Call, type Trace, type Visit } from './trace.ts';
 
 const TEXTS_TRIED = 3;
 const LONGEST_TEXT = 80;
@@ -40,7 +40,9 @@ export interface Refusal {
 export function writesIn({ calls, visits }: Trace, { steps }: ScenarioRecord): Write[] {
   return calls.flatMap((call, at): Write[] => {
     const visit = visits.find(({ key }) => key === call.step);
-    const step = steps.findLast((one) => one.started_at * 1000 <= (visit?.inputAt ?? 0));
+    const step = steps.findLast(
+      (one) => one.phase !== 'interrupt' && one.started_at * 1000 <= (visit?.inputAt ?? 0),
+    );
     const position = step?.phase === 'steps' ? step.position : undefined;
     if (!call.isOrdered || call.outcome !== 'answered' || !visit || position === undefined)
       return [];
@@ -55,24 +57,29 @@ export function writesIn({ calls, visits }: Trace, { steps }: ScenarioRecord): W
   });
 }
 
-/** Runs `after` once each of those steps has ended, and then ends the replay if it `stops`. */
+/**
+ * Runs `after` once each of those steps has ended. With a `refused` step it then ends the replay, and up to
+ * that step it lets each page load: planting an error turns the cache off, which would start races.
+ */
 function watching(
   after: Map<number, (session: Session) => Promise<void>>,
-  stops: boolean,
+  refused?: number,
 ): StepWatcher & { position: number } {
   const catchUp = async (position: number, session: Session): Promise<void> => {
     for (const [own, work] of after) {
       if (own >= position) continue;
       after.delete(own);
       await work(session);
-      if (stops) throw new UserError('The rest of the flow is not needed.');
+      if (refused !== undefined) throw new UserError('The rest of the flow is not needed.');
     }
   };
   return {
     position: -1,
     onAimed: () => Promise.resolve(false),
-    async beforeStep(position, _step, session) {
+    async beforeStep(position, step, session) {
       await catchUp(position, session);
+      if (position <= (refused ?? -1) && !openStep(step).definition.isCheck)
+        await session.awaitQuiet('draw');
       this.position = position;
     },
     afterSteps: (session) => catchUp(Infinity, session),
@@ -110,7 +117,7 @@ export class RefusedWrites {
     };
     const groups = Map.groupBy(unnoticed, ({ write }) => write.position);
     const after = new Map(groups.entries().map(([position, all]) => [position, tryAll(all)]));
-    const { ok } = await replay(this.#scenario, this.#runtime, { watcher: watching(after, false) });
+    const { ok } = await replay(this.#scenario, this.#runtime, { watcher: watching(after) });
 
     for (const [refusal, held] of ok ? holding : []) {
       if (held.length === 0) continue;
@@ -133,7 +140,7 @@ export class RefusedWrites {
     { call, earlier, position }: Write,
     then?: (session: Session) => Promise<void>,
   ): Promise<{ record: ScenarioRecord; wasRefused: boolean }> {
-    const watcher = watching(new Map(then ? [[position, then]] : []), true);
+    const watcher = watching(new Map(then ? [[position, then]] : []), position);
     const source = sessionsOf(this.#runtime);
     let first: { position: number; content: string } | undefined;
     const record = await replay(this.#scenario, this.#runtime, {

@@ -1,8 +1,9 @@
 // What each selector meant in the first session, and what it and its alternatives find in another.
 import { describeElement } from '../../../language/element/describe.ts';
-import { collapseSpace, type UiElement } from '../../../language/element/element.ts';
+import { collapseSpace, type Snapshot, type UiElement } from '../../../language/element/element.ts';
 import { type Fingerprint, fingerprintOf, trimmed } from '../../../language/element/fingerprint.ts';
 import { gradeSelector } from '../../../language/element/ranking/grade.ts';
+import { mayBeMeant, nearestElements } from '../../../language/element/nearest.ts';
 import { resolveOne } from '../../../language/element/match.ts';
 import { type RankedSelector, rankSelectors } from '../../../language/element/ranking/rank.ts';
 import { cssOf, type Selector } from '../../../language/element/selector.ts';
@@ -43,6 +44,8 @@ export interface Examination {
   held: Alternative[];
   /** The element that was meant, where the selector did not find it. */
   meant?: string;
+  /** Where that is not known: one of its kind with nearly its name. */
+  similar?: string;
   substitute?: Selector;
   /** Why that element shows another value, and not just another name. */
   objection?: string;
@@ -90,16 +93,21 @@ export class Subjects {
     // A count or a date in the label of a control is the selector's weakness.
     const expected =
       subject && purpose === 'action' ? { ...bound, label: undefined, text: undefined } : bound;
+    // What is cut or quoted must be masked first.
+    const masked = (): Snapshot => session.masker.screen(tree.snapshot).tree;
+    const shown =
+      meant && match === 'missing' && !wordsVary ? new ElementTree(masked()) : undefined;
+    const candidate = shown?.get(meant?.ref);
     const objection =
-      meant && match === 'missing' && !wordsVary
-        ? valueThatDiffers(tree, meant, known, { bound: expected, path: use.path })
+      shown && candidate
+        ? valueThatDiffers(shown, candidate, known, { bound: expected, path: use.path })
         : undefined;
     if (!subject) {
       const element = objection ? undefined : meant;
       const alternatives = element ? alternativesFor(tree, element, seen, session) : [];
       subject = {
         ...seen,
-        fingerprint: element && fingerprintOf(tree.snapshot, element.ref),
+        fingerprint: element && fingerprintOf(masked(), element.ref),
         alternatives,
         isReworded: !own && element !== undefined && isReworded(element, bound, known),
       };
@@ -107,7 +115,18 @@ export class Subjects {
       if (cssOf(alternatives.map(bind)).length > 0) tree = await read(alternatives);
     }
     const held = subject.alternatives.filter((one) => meant && findsOnly(tree, bind(one), meant));
-    if (match === 'found' || !meant) return { tree, match, held };
+    if (match === 'found') return { tree, match, held };
+    if (!meant) {
+      const [near] = nearestElements(tree, bound);
+      const isSimilar =
+        near && near.role === (bound.role ?? near.role) && mayBeMeant(tree, near, bound);
+      return {
+        tree,
+        match,
+        held,
+        similar: isSimilar ? describeElement(near, session.masker.text) : undefined,
+      };
+    }
     const [now] = substitutesFor(tree, meant, { written: bound, purpose });
     return {
       tree,

@@ -1,15 +1,18 @@
 // What one replay did: its steps with their screens, its requests and its errors.
+import type { Sent } from '../../../engine/effect/requests.ts';
 import type { Scene } from '../../../engine/effect/scene.ts';
 import type { Masker } from '../../../engine/evidence/masking/masker.ts';
 import type { SessionSource } from '../../../engine/run/plan.ts';
 import type { Use } from '../../../engine/run/selector-probe.ts';
 import { Session } from '../../../engine/session/session.ts';
 import type { Location } from '../../../language/scenario/problem.ts';
-import type { Call } from './calls.ts';
+import type { Exchange } from '../../../language/steps/requests.ts';
 import type { Examination } from './subjects.ts';
 
 /** Where a step failed. Times here and below are epoch milliseconds. */
-export interface Stumble extends Partial<Pick<Examination, 'match' | 'meant' | 'objection'>> {
+export interface Stumble extends Partial<
+  Pick<Examination, 'match' | 'meant' | 'objection' | 'similar'>
+> {
   at: number;
   reason: string;
   /** The selectors of what failed. */
@@ -42,6 +45,18 @@ export interface Visit {
   /** The screen when it had found its element. */
   scene?: Scene;
   stumbles: Stumble[];
+}
+
+export interface Call extends Sent {
+  exchange: Exchange;
+  /** The key of the last step whose input went out before it. */
+  step: string | undefined;
+  /** It goes to the app's own site, or brings data from another. */
+  isOwn: boolean;
+  /** A write that a step's input asked for, and not a load or a timer. */
+  isOrdered: boolean;
+  outcome: 'answered' | 'failed' | 'cut off' | 'unanswered';
+  endedAt: number;
 }
 
 export interface Trace {
@@ -102,7 +117,15 @@ export function shows(scene: Scene | undefined, text: string, as: 'text' | 'valu
   );
 }
 
-/** The last step whose input went out before that moment. */
-export function actionBefore({ visits }: Trace, moment: number): Visit | undefined {
-  return visits.findLast(({ inputAt = Infinity }) => inputAt <= moment);
+/** The last step whose input went out before that moment. An interrupt's start later, and act sooner. */
+export function actionBefore<Step extends { inputAt?: number }>(
+  { visits }: { visits: Step[] },
+  moment: number,
+): Step | undefined {
+  return visits.reduce<Step | undefined>((last, visit) => {
+    const { inputAt = Infinity } = visit;
+    return inputAt <= moment && inputAt >= (last?.inputAt ?? 0) && inputAt < Infinity
+      ? visit
+      : last;
+  }, undefined);
 }
