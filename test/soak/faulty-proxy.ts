@@ -33,7 +33,8 @@ export async function faultyProxy(appUrl, start) {
     if (answer) return outgoing.writeHead(answer.status, answer.headers).end(answer.body ?? '');
     if (path === '/user/events') return outgoing.writeHead(204).end();
     body &&= request(body);
-    const { host, 'content-length': _length, cookie, ...rest } = headers;
+    const { host, cookie, ...rest } = headers;
+    delete rest['content-length'];
     const kept = signsOut ? cookie?.replace(/i_like_gitea=\w+/, '') : cookie;
     const response = await fetch(new URL(path, appUrl), {
       method,

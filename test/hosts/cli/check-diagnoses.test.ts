@@ -65,11 +65,11 @@ test("a handler that throws is the app's failure, and no selector's", async () =
 
 test('an error that the plain replay has too does not excuse a selector', async () => {
   const { check } = await checking(
-    (session) => `${button('pay', session === 2 ? 'Pay now' : 'Pay')}<script>track()</script>`,
+    (session) => `${button('pay', session > 1 ? 'Pay now' : 'Pay')}<script>track()</script>`,
     ['tap: { label: Pay }'],
   );
   const { causes, selectors } = await check('--vary', 'fresh');
-  expect(causes).toEqual(['', 'selector 3', '']);
+  expect(causes).toEqual(['', 'selector 3', 'selector 3']);
   expect(selectors[0].best.selector).toEqual({ id: 'pay' });
 });
 
@@ -130,6 +130,49 @@ test('an element that never comes is neither late nor out of the layout', async 
   const { causes, selectors } = await check('--vary', 'viewport');
   expect(causes).toEqual(['', 'missing 3']);
   expect(selectors[0]).toMatchObject({ verdict: 'unproven', best: null });
+});
+
+test('another value, and a record that each replay leaves, get no other selector', async () => {
+  const total = await checking(
+    (session) => `<h1>Your order</h1><p data-testid="total">Total $${session > 1 ? 15 : 14}</p>`,
+    ['assert: [{ exists: { label: Total $14 } }]'],
+  );
+  expect((await total.check('--vary', 'fresh', '--write')).causes).toEqual([
+    '',
+    'value 3',
+    'value 3',
+  ]);
+  expect(total.written()).toBe(total.flow);
+
+  const notes = await checking(
+    (
+      session,
+    ) => `<input aria-label="Note" id="field"><ul id="list">${'<li><a href="#old">Buy tea</a>'.repeat(session - 1)}</ul>
+      <button onclick="fetch('/api', { method: 'POST', body: field.value });
+        list.innerHTML += '<li><a href=#new>Buy tea</a>'">Add</button>`,
+    [
+      'fill: { into: { label: Note }, text: Buy tea }',
+      'tap: { label: Add }',
+      'tap: { role: link, label: Buy tea }',
+    ],
+  );
+  const { causes } = await notes.check('--vary', 'fresh', '--write');
+  expect(causes).toEqual(['', 'leftovers 5', 'leftovers 5']);
+  expect(notes.written()).toBe(notes.flow);
+}, 120_000);
+
+test('a flow that fails as it is is compared with its last run, and other words are not written', async () => {
+  const labels = ['Duplicate the page', 'Duplicate this page'];
+  const { check, reins, flow, written } = await checking(
+    (session) =>
+      `<h1>Pages</h1>${button('copy', labels[Number(session > 1)])}<script>track()</script>`,
+    [`tap: { label: ${labels[0]} }`],
+  );
+  expect((await reins('run')).code).toBe(0);
+  const { causes, selectors } = await check('--vary', 'writes', '--write');
+  expect(causes).toEqual(['selector 3']);
+  expect(selectors[0].advice).toContain('reins repair');
+  expect(written()).toBe(flow);
 });
 
 test('it claims only the rows and conditions that it tried', async () => {

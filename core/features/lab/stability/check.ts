@@ -68,11 +68,11 @@ export async function checkStability(
     const { name, variation, chaos } = condition;
     onProgress?.(`${name} (${++started} of ${plan.conditions.length})`);
     const sizeOf = (one: Scenario) => targetFor(one, target).browser.viewport;
-    const wordsVary = variation === 'locale';
+
     const probe = new Probe({
       subjects,
       masker,
-      wordsVary,
+      wordsVary: variation === 'locale',
       sizes: variation === 'viewport' ? [sizeOf(scenario), sizeOf(condition.scenario)] : undefined,
     });
     const sessions = probe.listeningTo(sessionsOf(runtime));
@@ -81,7 +81,7 @@ export async function checkStability(
     noteFailureBetweenSteps(trace, record, target.root);
     const reference = plain ?? (await storedReference(trace, key, target.url, history, remembered));
     const looksAlike = variation === 'fresh' || variation === 'slow';
-    const diagnosis = diagnose({ trace, reference, looksAlike }, wordsVary);
+    const diagnosis = diagnose({ trace, reference, looksAlike }, variation);
     return { condition, probe, record, diagnosis };
   };
 

@@ -18,6 +18,7 @@ import {
   slowRequest,
 } from './app-signs.ts';
 import { carries, told } from './calls.ts';
+import type { Variation } from './conditions.ts';
 import {
   brief,
   differences,
@@ -41,7 +42,7 @@ export interface Diagnosis {
   hasFailed: boolean;
 }
 
-export function diagnose(seen: Case, wordsVary: boolean): Diagnosis {
+export function diagnose(seen: Case, variation: Variation): Diagnosis {
   const { trace } = seen;
   const diagnosis: Diagnosis = { signs: [], causes: new Map(), hasFailed: false };
   const stumbles = trace.visits.flatMap((visit) =>
@@ -61,7 +62,7 @@ export function diagnose(seen: Case, wordsVary: boolean): Diagnosis {
     diagnosis.signs.push(withConsequence(seen, sign, visit, stumble));
     diagnosis.causes.set(stumble, sign.cause);
     const isMended = stumble.cure && ['selector', 'late', 'layout'].includes(sign.cause);
-    if (isMended || (wordsVary && !visit.isAction && sign.visit === visit)) continue;
+    if (isMended || (variation === 'locale' && !visit.isAction && sign.visit === visit)) continue;
     return { ...diagnosis, hasFailed: true };
   }
 
@@ -76,9 +77,8 @@ export function diagnose(seen: Case, wordsVary: boolean): Diagnosis {
       evidence: [`There was no such error in ${seen.reference?.name}. The flow went on.`],
       isAdvice: true,
     });
-  const slow = diagnosis.signs.some(({ cause }) => cause === 'late')
-    ? undefined
-    : slowRequest(seen);
+  const isExpected = variation === 'slow' || diagnosis.signs.some(({ cause }) => cause === 'late');
+  const slow = isExpected ? undefined : slowRequest(seen);
   if (slow) diagnosis.signs.push({ ...slow, isAdvice: true });
   return diagnosis;
 }

@@ -17,13 +17,9 @@ export function legendFor(checks: StabilityCheck[]): string {
 export function describeCheck(check: StabilityCheck): string {
   const { scenario, file, ok, conditions, selectors, writes, untried } = check;
   const head = conditions.map(({ name }) => name.padEnd(CELL_WIDTH)).join('');
-  const findings = conditions.flatMap(({ name, findings: all }, at) =>
-    // The table says it, except for the name that the element has now.
+  const findings = conditions.flatMap(({ name, findings: all }) =>
     all
-      .filter(
-        ({ cause, advisory }) =>
-          cause !== 'selector' || (!advisory && (at === 0 || name.startsWith('fresh'))),
-      )
+      .filter(({ cause, advisory }) => cause !== 'selector' || !advisory)
       .flatMap((finding) => describeFinding(name, finding, file)),
   );
   const sections = [
