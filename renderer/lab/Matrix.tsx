@@ -154,7 +154,7 @@ function Swap({
   return (
     <>
       <div className="row swap">
-        <small>{verdict === 'advice' ? 'In any locale' : 'Held where tried'}</small>
+        <small>{verdict === 'advice' ? 'In any locale' : 'Use instead'}</small>
         <code title={best.reason}>{inlineYaml(best.selector)}</code>
         <Grade grade={best.grade} />
         {(isOpen ? isInText : wasSaved) ? (

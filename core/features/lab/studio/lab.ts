@@ -45,7 +45,7 @@ export class Lab {
     const [project, flow] = [workspace.requireProject(), workspace.requireFlow()];
     flow.requireScenario();
     const rows = await expandFlow(project, flow);
-    return this.#playback.replay(rows[0], (runtime, tell) =>
+    const check = await this.#playback.replay(rows[0], (runtime, tell) =>
       // Here a condition is chosen by default, which does not make it count.
       checkStability(rows, planCheck(rows[0], runtime.target, runtime.backend, vary, []), {
         runtime,
@@ -54,6 +54,9 @@ export class Lab {
         onProgress: (activity) => tell(`Checking stability: ${activity}`),
       }),
     );
+    // The log would show the planted error as the server's.
+    if (check?.writes?.length) this.#parts.store.emit({ type: 'logCleared' });
+    return check;
   }
 
   async lastCheck(): Promise<(StabilityCheck & { isStale: boolean }) | null> {
