@@ -1,5 +1,6 @@
 import { ShieldCheck } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
+import { create } from 'zustand';
 import { api } from '../host/host.ts';
 import { act } from '../state/calls.ts';
 import { closeDialog, openDialog, useView } from '../state/view.ts';
@@ -13,9 +14,17 @@ const VARIATIONS = {
   viewport: ['Another screen size', 'Exposes responsive twins and positions'],
   locale: ['Another locale and date', 'Exposes translated or dated text. It only advises'],
   slow: ['A slow CPU and network', 'Exposes races'],
+  writes: [
+    'Failing writes',
+    'Answers each write with an error, to see whether the flow notices. It only advises',
+  ],
 };
 
 type Variation = keyof typeof VARIATIONS;
+
+const ALL = Object.keys(VARIATIONS) as Variation[];
+/** It outlasts the dialog, which closes while the check runs. */
+const useVary = create(() => ({ vary: ALL }));
 
 function start(vary: Variation[]): void {
   closeDialog();
@@ -23,30 +32,31 @@ function start(vary: Variation[]): void {
   act(async () => {
     const check = await api.lab.check({ vary });
     if (!check) return;
-    useLastCheck.setState({ check });
+    useLastCheck.setState({ check: { ...check, isStale: false } });
     if (!useView.getState().dialog) openDialog('stability');
   });
 }
 
 export function StabilityDialog(): ReactNode {
   const check = useLastCheck((state) => state.check);
-  const all = Object.keys(VARIATIONS) as Variation[];
-  const [vary, setVary] = useState(all);
+  const { vary } = useVary();
   return (
     <Modal
       wide="very"
       title="Stability"
-      description="A check replays the flow under varied conditions, and tries each selector and its alternatives. What the flow changes on the server, it changes each time."
+      description="A check replays the flow under varied conditions, tries each selector, and sees whether the flow notices a write that fails. What the flow changes on the server, it changes each time."
     >
       {check && <Matrix check={check} />}
       <div className="dialog-actions variations" role="group" aria-label="Conditions">
-        {all.map((name) => (
+        {ALL.map((name) => (
           <label key={name} className="row" title={VARIATIONS[name][1]}>
             <input
               type="checkbox"
               checked={vary.includes(name)}
               onChange={({ target }) =>
-                setVary(all.filter((one) => (one === name ? target.checked : vary.includes(one))))
+                useVary.setState({
+                  vary: ALL.filter((one) => (one === name ? target.checked : vary.includes(one))),
+                })
               }
             />
             {VARIATIONS[name][0]}
