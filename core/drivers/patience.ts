@@ -2,12 +2,15 @@ import type { Activity } from '../language/steps/app.ts';
 
 export const SPINNER = 'A progress indicator';
 
+/** The word ends the path or is in the query. Further in, it is a poll that people vote in. */
+const POLL = /poll(ing)?\/?(\?|$)|\?.*poll(ing)?(?![a-z])/i;
+
 /** A sign is first seen a moment into the wait, and must be overdue by the end of that same wait. */
 const SHARE = 0.9;
 
 /** Whether a request, named by its method and address, changes something and is sure to be answered. */
 export function needsAnswer(request: string): boolean {
-  return /^(POST|PUT|PATCH|DELETE) /.test(request) && !/poll(ing)?(?![a-z])/i.test(request);
+  return /^(POST|PUT|PATCH|DELETE) /.test(request) && !POLL.test(request);
 }
 
 /** Waits for each sign of work only so long. One that outlasts that is part of how the app is. */

@@ -84,6 +84,7 @@ export class PageActivity {
       overdue: [...first.overdue, ...second.overdue, ...messages.overdue, ...own.overdue],
       raised: second.open.length > 0 ? undefined : raised?.filter((ref) => !this.#early.has(ref)),
       unanswered: second.unanswered,
+      cutOff: second.cutOff,
       retried: work?.find(({ retried }) => retried)?.retried ?? undefined,
     };
   }

@@ -228,12 +228,20 @@ export class Comparison {
       if (isFigure && isGiven(says, now, log, replayed.log)) return false;
       if (kind === 'address' || isNotice || isAnotherScreen) return true;
       if (hasWrites && isRepeat(says) && kind !== 'value') return false;
-      if (isTyped && then === says) return true;
+      // A server may mention it in one more place, such as a log that it writes later.
+      const isMention = typed.every(
+        (text) => !says.includes(text) || (says !== `"${text}"` && showsText(replayed.after, text)),
+      );
+      if (isTyped && then === says) return !(isMention && isData(fact, log, replayed.log));
       // What the person saw come after the answer is still worth waiting for.
       if (isAnswer && !(lateToo && then === says && kind === 'text')) return false;
       return then ? !isData(fact, log, replayed.log) : !isData(fact, replayed.log, log);
     });
   }
+}
+
+function showsText({ facts }: Scene, text: string): boolean {
+  return facts.values().some(({ kind, says }) => kind === 'text' && says.includes(text));
 }
 
 function isData({ says }: Fact, own: Sent[], other: Sent[]): boolean {

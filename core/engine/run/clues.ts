@@ -30,7 +30,7 @@ export async function lateness(
     (step.wait && typeof step.wait.until !== 'string'
       ? { wait: { ...step.wait, timeout: undefined } }
       : culprit && !culprit.cover && usable(step, culprit));
-  if (!awaited || polls === 0) return undefined;
+  if (!awaited || polls === 0 || !result.hasTimedOut) return undefined;
   const timeout = Math.min(stepTimeout(step) ?? session.target.timeout, LONGEST_LOOK_ON);
   const { reason } = await session.execute({ ...awaited, timeout }, { signal });
   return reason === null ? Math.ceil(secondsSince(endedAt) * 10) / 10 : undefined;

@@ -69,6 +69,7 @@ export interface StepResult extends StepReport {
   awaited: string[];
   /** How often it looked in vain. */
   polls: number;
+  hasTimedOut?: boolean;
   /** Input was sent, and nobody knows whether it arrived. */
   isUncertain?: boolean;
   /** The messages of the dialogs that opened. */
@@ -281,6 +282,7 @@ export class Session {
         namingCulprit(explainError(error), written, result) + this.#varsBehind(written);
     }
     this.#running.splice(this.#running.indexOf(running), 1);
+    result.hasTimedOut = progress?.expired;
     return { ...result, awaited: progress?.log.awaited ?? [], polls: progress?.log.polls ?? 0 };
   }
 

@@ -81,6 +81,8 @@ export interface Activity {
   retried?: string;
   /** A write that the last action asked for, and that has no answer yet. It is no long poll. */
   unanswered?: string;
+  /** Such a write whose connection broke before the answer. */
+  cutOff?: string;
   /** The refs of what is in the alerts and toasts that the last input raised. Unknown while an answer is awaited. */
   raised?: string[];
 }

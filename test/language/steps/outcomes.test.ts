@@ -27,6 +27,17 @@ describe('a flow that ends on an action lets it finish', () => {
     expect([failure, seen]).toEqual([null, ['/a', '/b', '/b', '/b', '/b']]);
   });
 
+  test.each([
+    ['breaks', '/save', (_request, response) => response.destroy(), 'lost its connection'],
+    ['is a vote, and hangs', '/poll/7/vote', never, 'has no answer'],
+  ])('a write that %s fails it', async (_name, path, answer, reason) => {
+    const page = saving(`fetch('${path}', { method: 'POST' }).catch(() => {})`);
+    const failure = async (given) =>
+      (await run({ '/': page, [path]: given }, SAVE, { timeout: 1 })).failure;
+    expect(await failure(answer)).toContain(reason);
+    expect(await failure(json({}))).toBeNull();
+  });
+
   test('a write with no answer fails it, unless the flow says what it expects meanwhile', async () => {
     const pages = { '/': saving(`b.textContent = 'Saving'; ${POST}`), '/save': never };
     const ending = await run(pages, SAVE, { timeout: 0.5 });
@@ -75,6 +86,15 @@ describe('a dialog that no step expects', () => {
       (await run({ '/': page, '/save': late(json({}, status), 200) }, steps, {}, keys)).failure;
     expect(await failure(500)).toContain('alert dialog said "Save failed". No step expected it');
     expect(await failure(200)).toBeNull();
+  });
+
+  test('is no late element', async () => {
+    const pages = { '/': page, '/save': late(json({}, 500), 200) };
+    const { failure, warnings } = await run(pages, [SAVE, NO_ALERT], { keep: 'failures' });
+    expect([failure, warnings.join()]).toEqual([
+      expect.stringContaining('Save failed'),
+      expect.not.stringContaining('after its timeout'),
+    ]);
   });
 
   test('may greet the user, or be followed by a check of its outcome', async () => {

@@ -22,8 +22,8 @@ async function connected(onSave, serve, more = '') {
 const after = (milliseconds, socket, word) => setTimeout(() => socket.send(word), milliseconds);
 const onSave = (socket, answer) =>
   socket.on('message', (data) => String(data) === 'save' && answer());
-function ticking(socket) {
-  const timer = setInterval(() => socket.send(`price ${Date.now()}`), 20);
+function ticking(socket, period) {
+  const timer = setInterval(() => socket.send(`price ${Date.now()}`), period);
   socket.on('close', () => clearInterval(timer));
 }
 
@@ -31,18 +31,25 @@ test.each([
   ['late', (socket, word) => onSave(socket, () => after(1700, socket, word))],
   [
     'after a receipt',
-    (socket, word) => onSave(socket, () => (socket.send('queued'), after(250, socket, word))),
+    (socket, word) => onSave(socket, () => (socket.send('queued'), after(1100, socket, word))),
   ],
   [
     'amid a feed',
-    (socket, word) => (ticking(socket), onSave(socket, () => after(900, socket, word))),
+    (socket, word) => (ticking(socket, 20), onSave(socket, () => after(900, socket, word))),
+  ],
+  [
+    'after the first ticks of a feed',
+    (socket, word) => (
+      socket.send('hello'),
+      onSave(socket, () => (ticking(socket, 600), after(2500, socket, word)))
+    ),
   ],
 ])('an answer that comes over a WebSocket %s is awaited', async (_name, serve) => {
   const outcome = async (word) =>
     run(
       await connected(`line.send('save')`, (socket) => serve(socket, word)),
       [NO_ALERT, SAVE, NO_ALERT],
-      { timeout: 4 },
+      { timeout: 6 },
     );
   expect((await outcome('refused')).failure).toContain('step 2 (assert): Expected no match');
   const { failure, steps } = await outcome('saved');

@@ -96,6 +96,7 @@ describe('what is not there is judged once the app is quiet', () => {
 
   test.each([
     ['a POST', `await ${POST}`],
+    ['a second POST', `await fetch('/', { method: 'POST' }); await ${POST}`],
     ['a POST after a read', `await fetch('/'); await ${POST}`],
     [
       'a PUT after a write',
@@ -110,7 +111,11 @@ describe('what is not there is judged once the app is quiet', () => {
 
   test.each([
     ['the load', `${saving('')}<script>${POST}</script>`],
-    ['a sign-in', saving(`await fetch('/', { method: 'POST' }); ${POST}`)],
+    ['a sign-in', saving(`await fetch('/?login', { method: 'POST' }); ${POST}`)],
+    [
+      'a join',
+      saving(`await fetch('/', { method: 'POST' }); fetch('/save?events', { method: 'POST' })`),
+    ],
     ['a tap', saving(`fetch('/save?poll', { method: 'POST' })`)],
   ])('a long poll by POST that %s starts is only named', async (_name, page) => {
     const { failure, steps } = await run({ '/': page, '/save': never }, [SAVE, NO_ALERT], {

@@ -10,13 +10,14 @@ const HEARTBEAT = /^\d?\s*$|^.{0,60}?\b(p[io]ng|heart-?beat|keep-?alive)\b.{0,60
 /** A message that comes this often with nothing to cause it runs by itself. */
 const REPEATS = 3;
 const KINDS_KEPT = 200;
-/** The first answer may only be a receipt. */
-const AFTERWORD_MS = 500;
 
 interface Line {
   url: string;
   askedAt: number | undefined;
-  answeredAt: number;
+  /** When each kind of message came since then. One that has come twice is a feed, and has no time. */
+  heard: Map<string, number | undefined>;
+  /** An action has asked, and not the page's load. */
+  isOfAction: boolean;
   /** How many questions it has sent since the last input. */
   rounds: number;
   /** It has let a question go unanswered for a whole timeout. */
@@ -47,6 +48,7 @@ export class AwaitedMessages {
     this.#accepted = undefined;
     for (const line of this.#lines) {
       line.rounds = 0;
+
       for (const [shape, count] of line.sent) if (count < REPEATS) line.sent.delete(shape);
     }
   }
@@ -57,16 +59,21 @@ export class AwaitedMessages {
     if (purpose !== 'judge' && purpose !== 'finish') return activity;
     const [now, isJudged] = [performance.now(), purpose === 'judge'];
     for (const line of this.#lines) {
-      if (!isJudged && line.rounds === 0) continue;
+      if (line.askedAt === undefined || (!isJudged && line.rounds === 0)) continue;
       const name = `The answer on ${line.url}`;
-      const isPatient = isJudged && line.rounds > 0 && !line.isOneWay;
-      const waited = now - (line.askedAt ?? Infinity);
-      if (waited >= (isPatient ? patience * 1000 : Math.min(LONGEST_PAUSE_MS, patience * 1000))) {
-        line.askedAt = undefined;
-        line.isOneWay ||= isPatient;
-        if (isPatient) activity.overdue.push(name);
-      } else if (waited >= 0 || (isJudged && now - line.answeredAt < AFTERWORD_MS))
-        activity.open.push(name);
+      const isOfAction = isJudged && line.isOfAction;
+      const answeredAt = Math.min(...line.heard.values().filter((at) => at !== undefined));
+      // What comes first may only be a receipt, or the first tick of a feed.
+      const isAnswered = isOfAction ? now - answeredAt >= LONGEST_PAUSE_MS : line.heard.size > 0;
+      const isPatient = isOfAction && !line.isOneWay;
+      const isOverdue =
+        now - line.askedAt >= Math.min(patience * 1000, isPatient ? Infinity : LONGEST_PAUSE_MS);
+      if (!isAnswered && !isOverdue) activity.open.push(name);
+      else if (isJudged) line.askedAt = undefined;
+      if (isOverdue && isPatient && answeredAt === Infinity) {
+        line.isOneWay = true;
+        activity.overdue.push(name);
+      }
     }
     if (isJudged && this.#accepted && now - this.#accepted.at < LONGEST_PAUSE_MS)
       activity.open.push(`The work that ${this.#accepted.name} accepted`);
@@ -84,7 +91,8 @@ export class AwaitedMessages {
       url: socket.url().replace(/\?.*/s, ''),
       // A server may speak first, with what the page is to show.
       askedAt: performance.now(),
-      answeredAt: -Infinity,
+      heard: new Map(),
+      isOfAction: false,
       rounds: 0,
       isOneWay: false,
       sent: new Map(),
@@ -97,17 +105,19 @@ export class AwaitedMessages {
       if (shape === undefined || line.rounds >= REPEATS) return;
       const isCaused = performance.now() - this.#inputAt < CAUSE_MS;
       if (countIn(line.sent, shape) > 1 && !isCaused) return;
-      if (!this.#isAfterLoad) line.rounds++;
+      line.isOfAction = !this.#isAfterLoad;
+      if (line.isOfAction) line.rounds++;
       line.askedAt = performance.now();
+      line.heard.clear();
       this.changes++;
     });
     socket.on('framereceived', ({ payload }) => {
       const shape = shapeOf(payload);
       if (shape === undefined) return;
-      if (line.askedAt === undefined) return void countIn(line.unasked, shape);
-      if ((line.unasked.get(shape) ?? 0) >= REPEATS) return;
-      line.askedAt = undefined;
-      if (line.rounds > 0) line.answeredAt = performance.now();
+      const isAwaited = line.askedAt !== undefined && (line.isOfAction || line.heard.size === 0);
+      if (!isAwaited) countIn(line.unasked, shape);
+      else if ((line.unasked.get(shape) ?? 0) < REPEATS && line.heard.size < KINDS_KEPT)
+        line.heard.set(shape, line.heard.has(shape) ? undefined : performance.now());
     });
     socket.on('close', () => this.#lines.delete(line));
     return line;

@@ -10,6 +10,11 @@ const STREAM_TYPE = /event-stream|ndjson|json-seq|stream\+json|x-mixed-replace|g
 /** How Socket.IO, SockJS, CometD, CouchDB and Firestore address their long polls. */
 const LONG_POLL =
   /[?&]transport=polling\b|\/\d+\/\w+\/xhr(_streaming)?(\?|$)|long-?poll|\/cometd\/connect\b|\/channel\?.*\bTYPE=xmlhttp/i;
+const LISTENING =
+  /\b(events?|subscri\w+|listen|receive|sync|updates|changes|notifications|connect|wait|watch|stream)\b/i;
+const SIGN_IN = /log.?[io]n|sign.?in|auth|session|passw/i;
+/** The server had the request, unlike one that is blocked or whose host is out of reach. */
+const BROKEN = /EMPTY_RESPONSE|(CONNECTION|NET)_(RESET|CLOSED|INTERRUPT)/;
 /** A request that follows its cause this closely was set off by it. */
 export const CAUSE_MS = 150;
 /** One that follows the end of its like this closely goes on with the same work. */
@@ -65,7 +70,10 @@ export class OpenRequests {
   readonly #workers = new Set<string>();
   #inputAt = -Infinity;
   #writtenAt = -Infinity;
-  #isWrittenSinceInput = false;
+  /** Set once a write of the last input has been answered. */
+  #wrote: { isSignIn: boolean } | undefined;
+  /** A write of the last action whose connection broke, and that was not sent again. */
+  #cutOff: Sent | undefined;
   #isAfterLoad = true;
 
   constructor(context: PageGroup) {
@@ -82,7 +90,7 @@ export class OpenRequests {
     this.#repeats.clear();
     if (kind === 'end') return;
     this.#isAfterLoad = kind === 'load';
-    this.#isWrittenSinceInput = false;
+    this.#wrote = this.#cutOff = undefined;
     for (const sent of this.#open.values()) sent.isOrdered = false;
   }
 
@@ -115,7 +123,7 @@ export class OpenRequests {
   }
 
   activity({ patience, loadPatience, bodies }: Wait): Activity {
-    const activity: Activity = { open: [], overdue: [] };
+    const activity: Activity = { open: [], overdue: [], cutOff: this.#cutOff?.name };
     for (const sent of this.#open.values()) {
       const { name, kind, urls, counts, isFetch, isAnswered, isRead } = sent;
       if (sent.isOrdered && !isAnswered) activity.unanswered ??= name;
@@ -152,8 +160,9 @@ export class OpenRequests {
     kind.isFromLoad = type !== 'document' && (this.#isAfterLoad || (goesOn && kind.isFromLoad));
     if (kind.since < this.#inputAt || now - kind.endedAt > LONGEST_PAUSE_MS)
       kind.since = goesOn && kind.isFromLoad ? kind.since : now;
-    // A long poll may be a POST too, but is not the first write that an action sends.
-    const isFirst = !this.#isWrittenSinceInput && kind.open === 0 && !kind.isFromLoad;
+    // A long poll may be a POST too. An action starts one only after another write, such as a sign-in.
+    const mayListen = this.#wrote !== undefined && (this.#wrote.isSignIn || LISTENING.test(url));
+    const isFirst = !mayListen && kind.open === 0 && !kind.isFromLoad;
     const isOrdered =
       !isAside &&
       type !== 'ping' &&
@@ -161,6 +170,7 @@ export class OpenRequests {
       needsAnswer(`${method} ${url}`) &&
       (isFirst || method !== 'POST');
     kind.open++;
+    if (this.#cutOff?.kind === kind) this.#cutOff = undefined;
 
     let first = request;
     for (let from; (from = first.redirectedFrom());) first = from;
@@ -220,7 +230,8 @@ export class OpenRequests {
     if (sent.counts) this.changes++;
     if (sent.counts && !sent.isRead) {
       this.#writtenAt = performance.now();
-      this.#isWrittenSinceInput = true;
+      const isSignIn = SIGN_IN.test(`${request.url()} ${request.postData()?.slice(0, 2000)}`);
+      this.#wrote = { isSignIn: isSignIn || this.#wrote?.isSignIn === true };
     }
     if (STREAM_TYPE.test(response.headers()['content-type'] ?? '')) sent.counts = false;
     if (request.isNavigationRequest() && sent.frame && (status < 300 || status >= 400))
@@ -234,6 +245,8 @@ export class OpenRequests {
     sent.kind.open--;
     sent.kind.endedAt = performance.now();
     if (!sent.isAnswered) sent.kind.wasAnswered = false;
+    if (sent.isOrdered && !sent.isAnswered && BROKEN.test(request.failure()?.errorText ?? ''))
+      this.#cutOff = sent;
     if (sent.counts) this.changes++;
     // A download or a 204 leaves the old document in place.
     if (sent.frame && request.failure() && this.#arriving.get(sent.frame) === request)

@@ -121,6 +121,11 @@ export class Screen {
       const explain = (): UserError => new UserError(fault, 'a longer timeout');
       return { busy: new Unmet('the app to be quiet', explain), raised };
     }
+    if (activity.cutOff && purpose === 'finish' && needsOutcome && open.length === 0)
+      throw new UserError(
+        `${activity.cutOff} lost its connection, so its outcome is not known.`,
+        'an assertion of what the app then shows',
+      );
     const givenUp = new Set(isLast ? [...overdue, ...open] : overdue);
     for (const name of purpose === 'draw' || purpose === 'scroll' ? [] : givenUp)
       onWarning(`${name} had not ended, and the wait for it was given up.`);
