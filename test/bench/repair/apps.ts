@@ -5,15 +5,20 @@ import { createServer } from 'node:http';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import sirv from 'sirv';
+import { isHeldOut, serveHeldOut } from './held-out/serve.ts';
 import { HOST_PAGES } from './host-pages.ts';
 
-const APPS = join(import.meta.dirname, 'apps');
-const PACKAGES = join(APPS, 'node_modules');
+const FOLDERS = {
+  tuning: join(import.meta.dirname, 'apps'),
+  'held-out': join(import.meta.dirname, 'held-out'),
+};
+const PACKAGES = join(FOLDERS.tuning, 'node_modules');
 
 /** Backstrap asks Git for line-awesome, so apps/package.json overrides it with a published release. */
-export function installApps() {
-  const wanted = readFileSync(join(APPS, 'package.json'), 'utf8');
-  const stamp = join(PACKAGES, '.installed');
+export function installApps(half) {
+  const folder = FOLDERS[half];
+  const wanted = readFileSync(join(folder, 'package.json'), 'utf8');
+  const stamp = join(folder, 'node_modules', '.installed');
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === wanted) return;
   const flags = [
     '--ignore-scripts',
@@ -23,7 +28,7 @@ export function installApps() {
     '--prefer-offline',
   ];
   execFileSync('npm', ['install', ...flags], {
-    cwd: APPS,
+    cwd: folder,
     stdio: 'inherit',
     shell: process.platform === 'win32',
   });
@@ -64,6 +69,7 @@ const TEA_API = {
 /** AdminLTE 3 is published without its plugins, and with a list of the packages that they come from. */
 function pluginPath(path) {
   const home = '/admin-lte-3/';
+  if (!path.startsWith(home)) return undefined;
   const plugins = createRequire(import.meta.url)(join(PACKAGES, home, 'build/npm/Plugins.js'));
   return plugins
     .filter(({ to }) => path.startsWith(home + to))
@@ -85,6 +91,7 @@ const STAND_INS = new Map([
 export async function serveApps() {
   const files = sirv(PACKAGES, { dev: true });
   const server = createServer((request, response) => {
+    if (isHeldOut(request.url)) return serveHeldOut(request, response);
     const name = request.url.split('/').at(-1);
     if (name === 'tea-api.json')
       return response

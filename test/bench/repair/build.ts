@@ -11,7 +11,7 @@ export async function buildCorpus(halves) {
     .map((part) => ({ ...part, key: keyOf(part) }))
     .filter((part) => readPart(part)?.key !== part.key);
   if (stale.length === 0) return;
-  installApps();
+  for (const half of halves) installApps(half);
   await mkdir(CACHE, { recursive: true });
   using server = await serveApps();
   await using stage = await openStage(server.url);

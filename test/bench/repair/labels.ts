@@ -7,8 +7,8 @@ export const labelsFile = ({ half, name }) =>
 /**
  * Model-labelled pairs: a CSS path in the old release, and the same element's in the new, or null.
  * The targets are `sampleTargets(oldPage, '<page name> release', 48)`, less those in a closed
- * drawer, those whose fate the two pages leave in doubt, and captions that the new release binds
- * to their field, which a snapshot no longer lists.
+ * drawer, those whose fate the two pages leave in doubt, and texts that the new release binds to
+ * a field or puts inside a control, which a snapshot no longer lists.
  */
 export function readLabels(page) {
   return Object.entries(JSON.parse(readFileSync(labelsFile(page), 'utf8')));

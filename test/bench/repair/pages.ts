@@ -1,3 +1,5 @@
+import { HELD_OUT_PAGES } from './held-out/pages.ts';
+
 // Pages are split by app, and Start Bootstrap's themes count as one, since they share markup.
 // `old` and `next` are paths under apps/node_modules. Seeded edits are made to `next`.
 // `roundShare` scales the number of seeded rounds.
@@ -252,6 +254,7 @@ export const PAGES = [
     },
     { name: 'pivot-table', next: 'pivot-table-2/pivot-table', ready: '.pvtTable' },
   ].map((page) => ({ ...page, half: 'tuning', roundShare: 0.5 })),
+  ...HELD_OUT_PAGES,
 ];
 
 export const HALVES = ['tuning', 'held-out'];
