@@ -1,4 +1,4 @@
-import { isNamingClass, PLAIN_NAME } from '../../core/language/element/ranking/css-candidates.ts';
+import { namingClasses, PLAIN_NAME } from '../../core/language/element/ranking/css-candidates.ts';
 import { looksGenerated } from '../../core/language/element/ranking/volatility.ts';
 import { isStateClass } from './recording/state-classes.ts';
 
@@ -7,10 +7,9 @@ const ANCHORS_TRIED = 8;
 /** The node's id, or its tag with one of its classes, or its tag alone. */
 function namesOf({ id, localName, classList }: Element): string[] {
   const tag = CSS.escape(localName);
-  const classes = [...classList]
-    .filter((name) => isNamingClass(name) && !isStateClass(name))
-    .slice(0, 3)
-    .map((name) => `${tag}.${name}`);
+  const classes = namingClasses([...classList].filter((name) => !isStateClass(name))).map(
+    (name) => `${tag}.${name}`,
+  );
   return [...(PLAIN_NAME.test(id) && !looksGenerated(id) ? [`#${id}`] : []), ...classes, tag];
 }
 

@@ -1,4 +1,9 @@
-import { collapseSpace, type Frame, type UiElement } from '../../core/language/element/element.ts';
+import {
+  collapseSpace,
+  type Frame,
+  type InputKind,
+  type UiElement,
+} from '../../core/language/element/element.ts';
 import type { Matchable } from '../../core/language/element/fits.ts';
 import { cssPathOf } from './css-path.ts';
 import { frameOf, lineageOf } from './dom.ts';
@@ -22,6 +27,7 @@ export class LiveElement implements Matchable {
   readonly #idAttribute: string;
   #label: string | null | undefined;
   #innerText: string | undefined;
+  #attributes: Record<string, string> | undefined;
 
   constructor(drawn: Drawn, namer: Namer, idAttribute: string, css: string[]) {
     this.drawn = drawn;
@@ -52,6 +58,14 @@ export class LiveElement implements Matchable {
 
   get innerText(): string {
     return (this.#innerText ??= this.#namer.visibleText(this.#node).trim());
+  }
+
+  get accepts(): InputKind | undefined {
+    return inputKindOf(this.#field);
+  }
+
+  get attributes(): Record<string, string> {
+    return (this.#attributes ??= this.#readAttributes());
   }
 
   get value(): string | null {
@@ -87,8 +101,7 @@ export class LiveElement implements Matchable {
   /** `withPath` is for the few elements that a selector is to be made for. */
   serialise(parent: string | null, withPath: boolean, judge: OutOfPlay): UiElement {
     const { kind, ownText } = this.drawn;
-    const { innerText, fitsCss, unlisted } = this;
-    const accepts = inputKindOf(this.#field);
+    const { innerText, fitsCss, unlisted, accepts } = this;
     const outOfPlay = judge.of(this.#node);
     return {
       ref: refOf(this.#node),
@@ -100,7 +113,7 @@ export class LiveElement implements Matchable {
       traits: this.traits,
       frame: roundedFrame(this.#node),
       text: ownText,
-      attributes: { ...this.#attributes(), ...(withPath && { cssPath: cssPathOf(this.#node) }) },
+      attributes: { ...this.attributes, ...(withPath && { cssPath: cssPathOf(this.#node) }) },
       control: kind === 'control',
       innerText,
       ...(accepts && { accepts }),
@@ -115,7 +128,7 @@ export class LiveElement implements Matchable {
     return collapseSpace(this.innerText);
   }
 
-  #attributes(): Record<string, string> {
+  #readAttributes(): Record<string, string> {
     const node = this.#node;
     const kept = node
       .getAttributeNames()

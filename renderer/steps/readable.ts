@@ -57,7 +57,7 @@ function selectorWords(selector: Selector | undefined): string {
     near,
     index,
   } = selector;
-  const name = label ?? text ?? value;
+  const name = selector.name ?? label ?? text ?? value;
   const own = words(
     [id ?? idMatches ?? css ?? []].flat()[0],
     name !== undefined && `“${name}”`,

@@ -187,6 +187,32 @@ export function control(scope: Page | Locator, role: 'button' | 'link', name: st
     .or(icons.filter({ has: tooltip }));
 }
 
+/** A `name`: in any case, and whatever marks or shortcut follow it. A control's may also go on. */
+export function called(
+  scope: Page | Locator,
+  name: string,
+  role?: Parameters<Page['getByRole']>[0],
+) {
+  const words = named(name.replace(/(?<=[^\s:*.…])[\s:*.…]+$/, '')).source.slice(0, -1);
+  const whole = new RegExp(`${words}[\\s:*.…]*(\\(?(Ctrl|Cmd|Alt|Shift)\\s?[-+].*)?$`, 'i');
+  if (!role) return labelled(scope, whole);
+  const page = 'page' in scope ? scope.page() : scope;
+  const all = scope.getByRole(role);
+  const isControl = /^(button|link|menuitem.*|tab|option|checkbox|radio|switch|\w+box)$/.test(role);
+  if (!isControl)
+    return scope
+      .getByRole(role, { name: whole })
+      .or(all.filter({ hasText: whole }))
+      .or(all.and(page.getByTitle(whole)));
+  const goesOn = /\p{L}/u.test(name) ? `|${words}(?<=\\s)` : '';
+  const start = new RegExp(`${whole.source}${goesOn}`, 'i');
+  const byName =
+    role === 'button' || role === 'link'
+      ? control(scope, role, start)
+      : scope.getByRole(role, { name: start });
+  return role.endsWith('box') ? byName : byName.or(all.filter({ has: page.getByText(whole) }));
+}
+
 export async function idsOf(matches: Locator, attribute: string) {
   return Promise.all((await matches.all()).map((one) => idOf(one, attribute)));
 }

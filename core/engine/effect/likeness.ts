@@ -1,11 +1,7 @@
 // Whether two texts of two runs say the same, once what differs by itself is set aside.
 import { escapeRegex } from '../../language/element/patterns.ts';
+import { AGO } from '../../language/element/ranking/volatility.ts';
 
-const UNIT = '(s|m|h|d|secs?|mins?|seconds?|minutes?|hours?|days?)';
-const AGO = new RegExp(
-  `\\b((less than |about )?(\\d+|an?|a few|few) ?${UNIT}|seconds|moments) ago\\b|\\bin (\\d+|an?|a few) ${UNIT}\\b|\\b(just|right) now\\b|(?<![\\p{L}'])now(?=\\s*($|["·,)]))`,
-  'giu',
-);
 const DURATION = /\b\d+([.,]\d+)? ?(ms|µs)\b|\b\d+[.,]\d+ ?(s|seconds)\b/g;
 const CLOCK = /^(\d\d?):(\d\d)/;
 const FIGURE = /\d\d?:\d\d(:\d\d([.,]\d+)?)?|-?\d+\.\d+|[\p{L}\d_]*\d[\p{L}\d_]*/gu;
@@ -23,11 +19,6 @@ export function steady(text: string, variables: Iterable<string> = []): string {
     .replace(DURATION, 'a moment')
     .replace(UUID, '…')
     .replace(/(\d{4}-\d\d-\d\d)T/g, '$1 ');
-}
-
-/** Whether it quotes how long ago something was. "Buy now" does not. */
-export function tellsAge(text: string): boolean {
-  return [...text.matchAll(AGO)].some(([age]) => !/^now$/i.test(age) || text.includes('"now"'));
 }
 
 export function tellsTime(text: string): boolean {

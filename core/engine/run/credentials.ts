@@ -20,7 +20,8 @@ export function literalCredentials(step: Step, masker: Masker): string[] {
   const {
     id,
     idMatches,
-    label = null,
+    name,
+    label = name ?? null,
     labelMatches,
     css,
     traits = [],

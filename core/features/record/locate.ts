@@ -1,5 +1,4 @@
 import type { Driver } from '../../engine/driver.ts';
-import { tellsAge } from '../../engine/effect/likeness.ts';
 import type { Conceal } from '../../language/element/describe.ts';
 import type { UiElement } from '../../language/element/element.ts';
 import { resolveOne } from '../../language/element/match.ts';
@@ -8,6 +7,7 @@ import {
   type RankOptions,
   rankSelectors,
 } from '../../language/element/ranking/rank.ts';
+import { signsOf } from '../../language/element/ranking/signs.ts';
 import { cssOf } from '../../language/element/selector.ts';
 import { ElementTree } from '../../language/element/tree.ts';
 
@@ -18,19 +18,12 @@ export interface Located {
   selectors: RankedSelector[];
 }
 
-/** A number in an attribute is mostly a record's key, which the next run's record will not have. */
-function isKeyed({ selector }: RankedSelector): boolean {
-  return /\[data-[\w-]+="\d+"\]/.test(selector.css ?? '');
-}
+const isKeyed = (one: RankedSelector | undefined): boolean =>
+  one !== undefined && signsOf(one.selector).includes('recordKey');
+const isSturdy = (one: RankedSelector | undefined): boolean =>
+  one !== undefined && one.grade !== 'fragile' && !isKeyed(one);
 
-/** Even a position outlasts "2 seconds ago". */
-function steadiestFirst(ranked: RankedSelector[]): RankedSelector[] {
-  const doubtOf = (one: RankedSelector): number => {
-    if (tellsAge(JSON.stringify(one.selector))) return 3;
-    return one.grade === 'fragile' ? 2 : Number(isKeyed(one));
-  };
-  return ranked.toSorted((a, b) => doubtOf(a) - doubtOf(b));
-}
+export const FOR_INPUT: RankOptions = { isForInput: true };
 
 /** Names the elements of a live app. */
 export class Locator {
@@ -46,7 +39,7 @@ export class Locator {
     if (ref === undefined) return undefined;
     const tree = new ElementTree(await this.#app.snapshot({ refs: [ref], detail: true }));
     const element = tree.get(ref);
-    return element && { tree, element, selectors: await this.rank(tree, element) };
+    return element && { tree, element, selectors: await this.rank(tree, element, FOR_INPUT) };
   }
 
   /** The ranking, with `css` selectors tried on the nodes outside the snapshot too. */
@@ -56,11 +49,10 @@ export class Locator {
     options?: RankOptions,
   ): Promise<RankedSelector[]> {
     const settings = { ...options, conceal: this.#conceal };
-    const ranked = steadiestFirst(rankSelectors(tree, element, settings));
+    const ranked = rankSelectors(tree, element, settings);
     const sound = await this.#withoutAmbiguous(ranked, element);
     const [best] = sound;
-    const isGood = best === ranked[0] || (best && best.grade !== 'fragile');
-    if (isGood && !(best && isKeyed(best))) return sound;
+    if (best === ranked[0] ? !isKeyed(best) : isSturdy(best)) return sound;
 
     // With its look-alikes in the tree, the ranking can tell it from them by what stands near it.
     const css = cssOf(ranked.map(({ selector }) => selector));
@@ -69,13 +61,12 @@ export class Locator {
     );
     const same = wider.get(element.ref);
     const again =
-      same &&
-      (await this.#withoutAmbiguous(steadiestFirst(rankSelectors(wider, same, settings)), same));
+      same && (await this.#withoutAmbiguous(rankSelectors(wider, same, settings), same));
     return again?.length ? again : sound;
   }
 
   async #withoutAmbiguous(ranked: RankedSelector[], element: UiElement): Promise<RankedSelector[]> {
-    const styled = ranked.map(({ selector }) => selector).filter(({ css }) => css !== undefined);
+    const styled = ranked.map(({ selector }) => selector).filter((one) => cssOf([one]).length > 0);
     if (styled.length === 0) return ranked;
     const live = new ElementTree(await this.#app.snapshot({ only: styled }));
     return ranked.filter(({ selector }) => {

@@ -42,7 +42,7 @@ export async function subjectOf(
   if (!located) return undefined;
   // A replay looks for the element before its pointer is there.
   const steady = located.selectors.filter(
-    ({ selector: { label, labelMatches } }) => (label ?? labelMatches) === undefined,
+    ({ selector: { name, label, labelMatches } }) => (name ?? label ?? labelMatches) === undefined,
   );
   const isRenamed = approach.hovers.renamedByHover.has(located.element.ref) && steady.length > 0;
   const selectors = (isRenamed ? steady : located.selectors).map((one) => ({

@@ -77,7 +77,8 @@ export class Suggestions {
   }
 
   async #offerOn(tree: ElementTree, element: UiElement): Promise<Offer[]> {
-    const [best] = await this.#locator.rank(tree, element);
+    // A check by its markup would pass whatever it says.
+    const best = (await this.#locator.rank(tree, element)).find(({ selector }) => !selector.css);
     if (!best || best.grade === 'fragile') return [];
     const title = `${quote(this.#secrets.phrase(tree.visibleText(element)))} is shown`;
     const { selector, grade } = best;

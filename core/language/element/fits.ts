@@ -1,11 +1,10 @@
 import { collapseSpace, type UiElement } from './element.ts';
+import { FIT, type Named, nameFit } from './names.ts';
 import { compileGlob, compileRegex } from './patterns.ts';
 import type { Selector } from './selector.ts';
 
-export type Matchable = Pick<
-  UiElement,
-  'identifier' | 'label' | 'value' | 'role' | 'traits' | 'fitsCss' | 'unlisted'
->;
+export type Matchable = Named &
+  Pick<UiElement, 'identifier' | 'value' | 'traits' | 'fitsCss' | 'unlisted'>;
 
 /**
  * The test of a selector's own fields, without `within`, `near` and `index`. Cheap fields go
@@ -15,7 +14,7 @@ export function ownFieldsTest<Node extends Matchable>(
   selector: Selector,
   visibleText: (node: Node) => string,
 ): (node: Node) => boolean {
-  const { id, idMatches, role, traits, value, label, labelMatches, text, css } = selector;
+  const { id, idMatches, role, traits, value, name, label, labelMatches, text, css } = selector;
   const tests: ((node: Node) => boolean)[] = [];
   if (id !== undefined) {
     const ids = [id].flat();
@@ -31,6 +30,10 @@ export function ownFieldsTest<Node extends Matchable>(
   );
   if (traits !== undefined) tests.push((node) => traits.every((t) => node.traits.includes(t)));
   if (value !== undefined) tests.push((node) => node.value === value);
+  if (name !== undefined) {
+    const fit = nameFit(name);
+    tests.push((node) => fit(node) > FIT.none);
+  }
   if (label !== undefined) {
     const wanted = collapseSpace(label);
     tests.push((node) => node.label !== null && collapseSpace(node.label) === wanted);

@@ -2,6 +2,7 @@ import type { UiElement } from './element.ts';
 import { UserError } from '../../base/errors.ts';
 import { ownFieldsTest } from './fits.ts';
 import { holdsFrame } from './geometry.ts';
+import { FIT, isWidget, nameFit } from './names.ts';
 import type { Selector } from './selector.ts';
 import type { ElementTree } from './tree.ts';
 
@@ -53,6 +54,7 @@ function matchIgnoringIndex(tree: ElementTree, selector: Selector): UiElement[] 
     ownFieldsTest<UiElement>(selector, (element) => tree.visibleText(element)),
   );
   if (selector.within) matches = keepWithin(tree, matches, findAll(tree, selector.within));
+  if (selector.name !== undefined) matches = keepBestNamed(tree, matches, selector.name);
   if (selector.text !== undefined) matches = innermost(tree, matches, () => true);
 
   // A list may keep options of no size for screen readers, and draw the real ones as plain text.
@@ -68,6 +70,17 @@ function matchIgnoringIndex(tree: ElementTree, selector: Selector): UiElement[] 
 
 function isControl({ control }: UiElement): boolean {
   return control;
+}
+
+/** The closest fits, less the boxes that only repeat the name of what they hold. */
+function keepBestNamed(tree: ElementTree, matches: UiElement[], name: string): UiElement[] {
+  const fits = matches.map(nameFit(name));
+  const best = fits.reduce((most, fit) => Math.max(most, fit), FIT.none);
+  return innermost(
+    tree,
+    matches.filter((_, at) => fits[at] === best),
+    (outer, inner) => !isWidget(outer) || isWidget(inner),
+  );
 }
 
 function keepWithin(tree: ElementTree, matches: UiElement[], scopes: UiElement[]): UiElement[] {

@@ -60,7 +60,7 @@ export function mayBeMeant(tree: ElementTree, element: UiElement, selector: Sele
     wanted
       .flatMap((entry) => entry ?? [])
       .some((name) => seen.some((field) => field && test(wordsIn(name), wordsIn(field))));
-  const words = [selector.label, selector.labelMatches, selector.text];
+  const words = [selector.name, selector.label, selector.labelMatches, selector.text];
   const ids = [selector.id, selector.idMatches, selector.css];
   // A container's id often starts those of its controls, as `signin` does `signin.submit`.
   const isContainer = !isActionable(element) && tree.childrenOf(element).length > 0;
@@ -117,7 +117,7 @@ function scoreAgainst(element: UiElement, selector: Selector): number {
     element.role === selector.role || selector.traits?.some((t) => element.traits.includes(t));
   return (
     best([selector.id, selector.idMatches], [identifier, attributes.id ?? null]) +
-    best([selector.label, selector.labelMatches, selector.text], [label, text]) +
+    best([selector.name, selector.label, selector.labelMatches, selector.text], [label, text]) +
     best([selector.value], [value]) +
     best([selector.css], [cssName]) +
     (isNamedIn(selector.id, element) ? 0.5 : 0) +

@@ -2,6 +2,7 @@ export interface Selector {
   id?: string | string[];
   idMatches?: string | string[];
   role?: string;
+  name?: string;
   label?: string;
   labelMatches?: string;
   value?: string;

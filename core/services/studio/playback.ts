@@ -332,8 +332,8 @@ export class Playback {
     // Where the selector found its element, another selector would mend nothing.
     const written = step && !failed?.fingerprint ? stepSelectors(step)[0]?.selector : undefined;
     // A check may be on the very words that its selector holds.
-    const wordsOf = ({ label, labelMatches, text, value }: Selector = {}): string =>
-      JSON.stringify([label ?? text ?? labelMatches, value]);
+    const wordsOf = ({ name, label, labelMatches, text, value }: Selector = {}): string =>
+      JSON.stringify([label ?? name ?? text ?? labelMatches, value]);
     const isOnWords = step && openStep(step).definition.isCheck && wordsOf(written) !== wordsOf();
     const known = (this.#alternatives.get(JSON.stringify(written ?? null)) ?? []).filter(
       ({ selector }) => !isOnWords || wordsOf(selector) === wordsOf(written),

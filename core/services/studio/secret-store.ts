@@ -105,9 +105,10 @@ export class SecretStore {
 
   /** Ids, roles and CSS come from the app's code, so a secret is looked for only in what it shows. */
   phraseSelector(selector: Selector): Selector {
-    const { label, text, within, near } = selector;
+    const { name, label, text, within, near } = selector;
     return {
       ...asLiteral(selector),
+      ...(name !== undefined && { name: this.phrase(name) }),
       ...(label !== undefined && { label: this.phrase(label) }),
       ...(text !== undefined && { text: this.phrase(text) }),
       ...(near && { near: this.phraseSelector(near) }),

@@ -1,7 +1,8 @@
 import type { Point } from '../../../core/language/element/element.ts';
-import { centreOf } from '../../../core/language/element/geometry.ts';
+import { centreOf, holdsFrame } from '../../../core/language/element/geometry.ts';
 import { drawnChildren, frameOf, lineageOf, nodesAt } from '../dom.ts';
 import { inputKindOf, isEditableRegion } from '../roles.ts';
+import { removerAt } from './remover.ts';
 import { hasReacted } from './grab.ts';
 import { watchClasses } from './state-classes.ts';
 import { isEditor, isOnFace } from '../widgets/face.ts';
@@ -21,6 +22,7 @@ const WIDGETS = [
 ].join();
 /** It shows nothing but the face that opens it. */
 const CLOSED_MENU = ':is([role=menu], [role=combobox])[aria-expanded=false]';
+const LANDMARKS = 'main, nav, [role=main], [role=navigation]';
 const ROWS = 'li, [role=listitem], [role=treeitem]';
 /** How much larger than a bare node its listed ancestor may be, and still be the same thing. */
 const SAME_THING_RATIO = 4;
@@ -38,7 +40,12 @@ export function pickAt(point: Point, idAttribute: string, purpose: 'act' | 'look
   const top = (purpose === 'look' && textInSight(stack)) || stack[0];
   if (!top) return [];
   const others = [...stack, ...lineageOf(top)].filter(listed);
-  return [...new Set([meantBy(top, listed), ...others])];
+  return [
+    ...new Set([
+      (purpose === 'act' && (removerAt(top) ?? pageBehind(top, listed))) || meantBy(top, listed),
+      ...others,
+    ]),
+  ];
 }
 
 /** Text that shows through boxes which paint nothing. They would take a tap, but nobody sees them. */
@@ -89,6 +96,13 @@ function meantBy(top: Element, listed: (node: Element) => boolean): Element {
   // So does the rest of a line that a name does not fill, unless a press there sets a caret.
   const words = holder?.matches(ROWS) && cursorOver(bare) !== 'text' && wordsOf(bare, listed);
   return words && frameOf(bare)[3] <= frameOf(words)[3] * 2 ? words : bare;
+}
+
+/** A press on the empty part of a box that lays out the page, as to close a list, is one on the page. */
+function pageBehind(top: Element, listed: (node: Element) => boolean): Element | undefined {
+  const { body } = top.ownerDocument;
+  if (!top.querySelector(LANDMARKS) || lineageOf(top).some(listed)) return undefined;
+  return holdsFrame(frameOf(body), frameOf(top)) ? body : undefined;
 }
 
 /** The one element that holds all of a box's text. */

@@ -8,6 +8,7 @@ import { releaseTrials, seededTrials } from './trials.ts';
 export async function buildCorpus(halves) {
   const stale = halves
     .flatMap(partsOf)
+    .sort((a, b) => a.source.localeCompare(b.source))
     .map((part) => ({ ...part, key: keyOf(part) }))
     .filter((part) => readPart(part)?.key !== part.key);
   if (stale.length === 0) return;

@@ -32,10 +32,21 @@ const ROOT = join(import.meta.dirname, '..', '..', '..');
 const INPUTS = [
   'test/bench/repair/{apps,host-pages,random,sampling,stage,trials}.ts',
   'test/bench/repair/{hosts/*.ts,in-page/*.ts,apps/package.json}',
-  '{core/language/element,native/page}/*.ts',
+  '{core/language/element,core/language/element/ranking,native/page}/*.ts',
   'core/features/record/locate.ts',
   'node_modules/playwright-core/package.json',
 ];
+
+/** The package that a page comes from. Start Bootstrap's themes share their markup, so they are one app. */
+function appOf({ app, next }) {
+  return (
+    app ??
+    next
+      .split('/')[0]
+      .replace(/-[\d-]+$/, '')
+      .replace(/^(sb-admin.*|agency)$/, 'start-bootstrap')
+  );
+}
 
 /** A part is one page's release pair, or its seeded edits. Each has a file in the cache. */
 export function partsOf(half) {
@@ -73,7 +84,7 @@ export function loadTrials(half) {
     if (!built) throw new Error(`${page.name} is not built. Run: npm run bench:repair`);
     return built.rounds.flatMap(({ after, trials }, round) => {
       const tree = new ElementTree(after);
-      const shared = { page: page.name, source, before: built.before, tree };
+      const shared = { page: page.name, app: appOf(page), source, before: built.before, tree };
       return trials.map((trial, at) => ({
         ...trial,
         ...shared,

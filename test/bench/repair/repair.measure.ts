@@ -3,7 +3,7 @@ import { resolveOne } from '../../../core/language/element/match.ts';
 import { buildCorpus } from './build.ts';
 import { loadCases, loadTrials, SOURCES } from './cases.ts';
 import { HALVES } from './pages.ts';
-import { reportOf } from './report.ts';
+import { reportOf, shareOf } from './report.ts';
 import { reinsWithChecks, score } from './scores.ts';
 
 const halves = process.env.HALF ? [process.env.HALF] : HALVES;
@@ -23,26 +23,37 @@ function groupsOf(half) {
   });
 }
 
-function expectLargeEnough(groups) {
-  const cases = groups.flatMap((group) => group.cases);
-  expect.soft(cases.length, 'cases').toBeGreaterThanOrEqual(500);
-  expect.soft(new Set(cases.map(({ page }) => page)).size, 'pages').toBeGreaterThanOrEqual(8);
-  expect
-    .soft(cases.filter(({ source }) => source === 'release').length, 'release cases')
-    .toBeGreaterThanOrEqual(100);
-  for (const half of HALVES) {
-    const own = groups.filter((group) => group.half === half).flatMap((group) => group.cases);
-    const removed = own.filter(({ truth }) => truth.length === 0);
-    expect.soft(removed.length / own.length, `${half}: share removed`).toBeGreaterThanOrEqual(0.2);
-  }
+function expectLargeEnough(trials) {
+  expect.soft(trials.length, 'release targets').toBeGreaterThanOrEqual(500);
+  expect.soft(new Set(trials.map(({ app }) => app)).size, 'apps').toBeGreaterThanOrEqual(8);
 }
 
-test('broken selectors are repaired rightly, or not at all', async () => {
+function expectOfHeldOut({ source, cases, trials, scored }) {
+  const surviving = trials.filter(({ removed }) => !removed);
+  const survival = shareOf(surviving, 'reins', 'right');
+  const lead = survival - shareOf(surviving, 'playwright', 'right');
+  expect.soft(scored.proposedRightly, `${source}: proposed`).toBeGreaterThanOrEqual(0.9);
+  expect.soft(scored.wrongShare, `${source}: proposals wrong`).toBeLessThan(0.005);
+  if (source === 'seeded') {
+    const removed = cases.filter(({ truth }) => truth.length === 0);
+    expect.soft(removed.length / cases.length, 'seeded: share removed').toBeGreaterThanOrEqual(0.2);
+    expect.soft(lead, 'seeded: lead over Playwright').toBeGreaterThanOrEqual(0);
+    return;
+  }
+  expectLargeEnough(trials);
+  expect.soft(survival, 'release: first selector survives').toBeGreaterThanOrEqual(0.85);
+  expect.soft(lead, 'release: lead over Playwright').toBeGreaterThanOrEqual(0.08);
+  expect
+    .soft(shareOf(surviving, 'reins', 'other'), 'release: finds another')
+    .toBeLessThanOrEqual(0.01);
+}
+
+test('first selectors last, and broken ones are repaired rightly, or not at all', async () => {
   await buildCorpus(halves);
   const groups = halves.flatMap(groupsOf);
   console.log(reportOf(groups));
 
-  for (const { half, source, cases, scored } of groups) {
+  for (const { half, source, cases } of groups) {
     expect.soft(cases.length, `${half}, ${source}: cases`).toBeGreaterThan(0);
     const unbroken = cases.filter(
       ({ tree, selector }) => resolveOne(tree, selector).outcome === 'found',
@@ -53,10 +64,6 @@ test('broken selectors are repaired rightly, or not at all', async () => {
         'cases whose selector holds',
       )
       .toEqual([]);
-    if (half !== 'held-out') continue;
-    expect.soft(scored.rankedFirst, `${source}: ranked first`).toBeGreaterThanOrEqual(0.9);
-    expect.soft(scored.proposedRightly, `${source}: proposed`).toBeGreaterThanOrEqual(0.75);
-    expect.soft(scored.wrongShare, `${source}: proposals wrong`).toBeLessThan(0.01);
   }
-  if (halves === HALVES) expectLargeEnough(groups);
+  for (const group of groups) if (group.half === 'held-out') expectOfHeldOut(group);
 });

@@ -1,3 +1,4 @@
+import { gradeSelector } from '../../../core/language/element/ranking/grade.ts';
 import { idOrText, reins, score } from './scores.ts';
 
 const RULES = `Release pairs are model-labelled. A proposal for a removed target is wrong.
@@ -55,6 +56,35 @@ function rankingRows({ half, source, trials }) {
   ]);
 }
 
+export function rankingTable(groups) {
+  return table(
+    'First selector of a surviving target',
+    ['Half', 'Source', 'Generator', 'Targets', 'Still finds it', 'Breaks', 'Finds another'],
+    groups.flatMap(rankingRows),
+  );
+}
+
+export const shareOf = (trials, tool, fate) =>
+  count(trials, (trial) => trial[tool] === fate) / trials.length;
+
+function gradeRows({ half, source, trials }) {
+  const named = trials.filter(({ removed, first }) => first && !removed);
+  const byGrade = Map.groupBy(named, ({ first }) => gradeSelector(first).grade);
+  return [...byGrade].map(([grade, own]) => [
+    half,
+    source,
+    grade,
+    own.length,
+    percent(shareOf(own, 'reins', 'right')),
+  ]);
+}
+
+function removalRow({ half, source, trials }) {
+  const gone = trials.filter(({ removed }) => removed);
+  const shares = ['reins', 'playwright'].map((tool) => percent(shareOf(gone, tool, 'other')));
+  return [half, source, gone.length, ...shares];
+}
+
 /** Markdown, from one group for each half and source. */
 export function reportOf(groups) {
   const lead = ['Half', 'Source'];
@@ -78,10 +108,16 @@ export function reportOf(groups) {
       ],
       groups.flatMap(repairRows),
     ),
+    rankingTable(groups),
     table(
-      'First selector of a surviving target',
-      [...lead, 'Generator', 'Targets', 'Still finds it', 'Breaks', 'Finds another'],
-      groups.flatMap(rankingRows),
+      'By its grade',
+      [...lead, 'Grade', 'Targets', 'Still finds it'],
+      groups.flatMap(gradeRows),
+    ),
+    table(
+      'First selector of a removed target',
+      [...lead, 'Targets', 'Reins finds another', 'Playwright does'],
+      groups.map(removalRow),
     ),
     RULES,
   ].join('\n\n');

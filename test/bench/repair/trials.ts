@@ -1,8 +1,9 @@
 // A trial follows one target from the old page to the new, whether or not its selectors break.
 import { resolveOne } from '../../../core/language/element/match.ts';
+import { waysToName } from '../../../core/language/element/ranking/ways.ts';
 import { cssOf } from '../../../core/language/element/selector.ts';
 import { ElementTree } from '../../../core/language/element/tree.ts';
-import { Locator } from '../../../core/features/record/locate.ts';
+import { FOR_INPUT, Locator } from '../../../core/features/record/locate.ts';
 import { NUMBER, TRUTH } from './in-page/marks.ts';
 import { readLabels } from './labels.ts';
 import { randomFrom } from './random.ts';
@@ -13,6 +14,10 @@ const MOST_PER_ROUND = 8;
 const MOST_ROUNDS = 24;
 const TRIALS_PER_PAGE = 128;
 
+const everySelector = ({ ways, selectors }) => [
+  ...selectors,
+  ...ways.map(({ selector }) => selector),
+];
 const truthCss = ({ number }) => `[${TRUTH}~="${number}"]`;
 
 /** Both tools name each element, as their recorders would. */
@@ -22,11 +27,26 @@ async function nameTargets({ driver, page }, refs) {
   const targets = [];
   for (const ref of refs) {
     const number = await driver.attributeOf(ref, NUMBER);
-    const selectors = (await locator.rank(tree, tree.get(ref))).map(({ selector }) => selector);
+    const selectors = (await locator.rank(tree, tree.get(ref), FOR_INPUT)).map(
+      ({ selector }) => selector,
+    );
+    const ways = waysToName(tree, tree.get(ref), FOR_INPUT).map(({ selector, signs }) => ({
+      selector,
+      signs,
+    }));
     const playwright = await page.locator(`[${NUMBER}="${number}"]`).normalize();
-    targets.push({ ref, number, selectors, playwright });
+    targets.push({ ref, number, selectors, ways, playwright });
   }
-  return targets;
+  // As in the recorder, a `css` selector must also be alone among the nodes that are not listed.
+  const live = new ElementTree(
+    await driver.snapshot({ css: cssOf(targets.flatMap(everySelector)) }),
+  );
+  return targets.map((target) => ({
+    ...target,
+    ways: target.ways.filter(
+      ({ selector }) => !selector.css || resolveOne(live, selector).element?.ref === target.ref,
+    ),
+  }));
 }
 
 function reinsFate(tree, selector, truth) {
@@ -54,7 +74,7 @@ function anonymised(snapshot) {
 
 /** Reads the new page, on which the truth is marked. `choicesOf` gives the selectors that may make a case. */
 async function follow({ driver }, targets, choicesOf) {
-  const css = [...cssOf(targets.flatMap(choicesOf)), ...targets.map(truthCss)];
+  const css = [...cssOf(targets.flatMap(everySelector)), ...targets.map(truthCss)];
   const marked = new ElementTree(await driver.snapshot({ css }));
   const trials = [];
   for (const target of targets) {
@@ -75,6 +95,8 @@ async function follow({ driver }, targets, choicesOf) {
       selector,
       isFirstChoice: selector === target.selectors[0],
       reins: fateOf(target.selectors[0]),
+      first: target.selectors[0],
+      ways: target.ways.map(({ selector, signs }) => ({ signs, fate: fateOf(selector) })),
       playwright: await playwrightFate(target),
     });
   }

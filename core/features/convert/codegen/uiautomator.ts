@@ -88,6 +88,7 @@ const key = (name: string): string =>
 /** BySelectors of which any will do, as a label is a text or a description. */
 function alternatives(selector: Selector): string[] {
   const { id, idMatches, role, label, labelMatches, value, traits = [], within } = selector;
+  if (selector.name !== undefined) refuse('`name`');
   if (selector.near ?? selector.css) refuse(selector.near ? '`near`' : '`css`');
   if (within?.index !== undefined) refuse('`index` inside `within`');
   const names = [

@@ -78,6 +78,7 @@ const limit = ({ timeout }: Place): string =>
 /** The matches, as an XCUIElementQuery. */
 function query(selector: Selector): string {
   const { id, idMatches, role, label, labelMatches, value, traits = [], within } = selector;
+  if (selector.name !== undefined) refuse('`name`');
   if (selector.near ?? selector.css) refuse(selector.near ? '`near`' : '`css`');
   const [first, ...states] = [...(role ? [role] : []), ...traits];
   const types =

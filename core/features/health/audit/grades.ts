@@ -1,5 +1,4 @@
-import type { Grade } from '../../../language/element/ranking/candidates.ts';
-import { gradeSelector } from '../../../language/element/ranking/grade.ts';
+import { type Grade, gradeSelector } from '../../../language/element/ranking/grade.ts';
 import { inlineYaml } from '../../../language/element/inline-yaml.ts';
 import { allSteps, type Scenario } from '../../../language/scenario/scenario.ts';
 import { type Step, stepSelectors, stepTitle } from '../../../language/steps/step.ts';

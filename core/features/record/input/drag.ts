@@ -3,6 +3,7 @@ import type { Point, UiElement } from '../../../language/element/element.ts';
 import { holdsPoint } from '../../../language/element/geometry.ts';
 import { readElement } from '../../../language/steps/app.ts';
 import type { PointerTarget } from '../../../language/steps/schema/selector-schema.ts';
+import { FOR_INPUT } from '../locate.ts';
 import type { RecordingContext, Subject } from '../recording-context.ts';
 import { isCentral, offsetIn } from './place.ts';
 
@@ -25,7 +26,10 @@ export async function dropTarget(
   for (const ref of (await app.pick(point, 'drop')).slice(0, TARGETS_TRIED)) {
     const known = tree.get(ref);
     const located = known
-      ? { element: { ...known, detail: undefined }, selectors: await locator.rank(tree, known) }
+      ? {
+          element: { ...known, detail: undefined },
+          selectors: await locator.rank(tree, known, FOR_INPUT),
+        }
       : await locator.locate(ref);
     const best = located?.selectors[0];
     if (!located || !best || isPage(located.element)) continue;

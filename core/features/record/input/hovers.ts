@@ -14,7 +14,7 @@ import { type PointerTarget } from '../../../language/steps/schema/selector-sche
 import type { SecretStore } from '../../../services/studio/secret-store.ts';
 import { isSurface, offsetIn } from './place.ts';
 import type { PointerInput } from '../../../engine/user-input.ts';
-import type { Locator } from '../locate.ts';
+import { FOR_INPUT, type Locator } from '../locate.ts';
 
 /** What a hover opens touches the element that was hovered, or nearly. */
 const REVEAL_GAP = 32;
@@ -238,7 +238,7 @@ export class Hovers {
       ...reveal.snapshot,
       elements: rest.map((one) => (one === shown ? hovered : one)),
     });
-    const [best] = await this.#locator.rank(before, hovered);
+    const [best] = await this.#locator.rank(before, hovered, FOR_INPUT);
     const { width, height } = reveal.snapshot.viewport;
     const isPage =
       hovered.frame[2] * hovered.frame[3] > (width * height) / 2 &&

@@ -10,6 +10,7 @@ import { resolveOne } from '../../../language/element/match.ts';
 import { ElementTree } from '../../../language/element/tree.ts';
 import { isSlider } from '../../../language/steps/actions/slider.ts';
 import type { Step } from '../../../language/steps/step.ts';
+import { FOR_INPUT } from '../locate.ts';
 import { type RecordingContext, type Subject, subjectOf } from '../recording-context.ts';
 import { isWidget } from './place.ts';
 
@@ -48,7 +49,7 @@ export async function recordSetting(
   const [{ control, after } = {}] = changed;
   if (!control || !after || changed.length > 1) return false;
 
-  const selectors = control === element ? [] : await locator.rank(tree, control);
+  const selectors = control === element ? [] : await locator.rank(tree, control, FOR_INPUT);
   if (
     control !== element &&
     (selectors[0]?.grade ?? 'fragile') === 'fragile' &&

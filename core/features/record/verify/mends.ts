@@ -1,6 +1,6 @@
 // The other ways to write the steps that a replay may have gone wrong at.
 import { isDeepStrictEqual } from 'node:util';
-import { isSameSelector } from '../../../language/element/selector.ts';
+import { isSameSelector, type Selector } from '../../../language/element/selector.ts';
 import {
   openStep,
   type Step,
@@ -18,12 +18,13 @@ export interface Mend {
   steps: Step[];
 }
 
-/** Likeliest first. With `isMissing`, the step at `position` found no element. */
+/** Likeliest first. With `isMissing`, the step at `position` found no element. `lost` selectors are not tried. */
 export function mendsFor(
   entries: Entry[],
   first: number,
   position: number,
   isMissing: boolean,
+  lost: Selector[] = [],
 ): Mend[] {
   const formsAt = (at: number): Mend[] => {
     const { step, forms = [] } = entries[at] ?? {};
@@ -43,25 +44,27 @@ export function mendsFor(
     .filter((at, order) => at >= first || order >= acting.indexOf(first) - EARLIER_STEPS)
     .reverse();
   const [own, ...earlier] = suspects.map(formsAt);
-  const renamed = acting.at(-1) === position ? withOtherSelectors(entries, position) : [];
+  const renamed = acting.at(-1) === position ? withOtherSelectors(entries, position, lost) : [];
   return isMissing
     ? [...renamed, ...earlier.flat(), ...(own ?? [])]
     : [...(own ?? []), ...earlier.flat(), ...renamed];
 }
 
-function withOtherSelectors(entries: Entry[], position: number): Mend[] {
+function withOtherSelectors(entries: Entry[], position: number, lost: Selector[]): Mend[] {
   const { step = {}, selectors = [] } = entries[position] ?? {};
   const written = stepSelectors(step)[0]?.selector ?? {};
   // One that rests on the same words or the same position would fail for the same reason.
   const kindOf = (selector: typeof written): string =>
     JSON.stringify([
-      selector.label,
+      selector.name ?? selector.label,
       selector.text,
       selector.id,
       selector.css,
       selector.labelMatches,
     ]);
-  const others = selectors.filter(({ selector }) => !isSameSelector(selector, written));
+  const others = selectors.filter(
+    ({ selector }) => ![written, ...lost].some((one) => isSameSelector(selector, one)),
+  );
   const kinds = Map.groupBy(others, ({ selector }) => kindOf(selector));
   return [...kinds]
     .sort(([a], [b]) => Number(a === kindOf(written)) - Number(b === kindOf(written)))

@@ -9,6 +9,7 @@ import { type Scene, sceneOf } from '../../../engine/effect/scene.ts';
 import type { StepWatcher } from '../../../engine/run/plan.ts';
 import type { Session } from '../../../engine/session/session.ts';
 import { collapseSpace, type UiElement } from '../../../language/element/element.ts';
+import type { Selector } from '../../../language/element/selector.ts';
 import { ElementTree } from '../../../language/element/tree.ts';
 import { tokensIn } from '../../../language/steps/schema/tokens.ts';
 import { openStep, type Step, stepSelectors } from '../../../language/steps/step.ts';
@@ -17,6 +18,7 @@ import type { SecretStore } from '../../../services/studio/secret-store.ts';
 import type { Entry } from '../journal.ts';
 import type { Offer } from '../offers.ts';
 import { checksOn, type Look, waitFor } from './agreed-steps.ts';
+import { lostSelectors } from './lost-selectors.ts';
 import { acts } from './recorded-flow.ts';
 
 /** The least time that an effect is given, and the most that a step may outrun one with no wait. */
@@ -63,6 +65,8 @@ export class ReplayWatch implements StepWatcher {
   /** By the position of the step that they follow. */
   readonly waits = new Map<number, Step>();
   readonly checks = new Map<number, Offer>();
+  /** Of the failed step's other selectors, those that this replay's screen does not bear out. */
+  lost: Selector[] = [];
   readonly #setting: WatchSetting;
   readonly #comparison = new Comparison();
   #session: Session | undefined;
@@ -106,7 +110,8 @@ export class ReplayWatch implements StepWatcher {
   async afterSteps(session: Session, hasFailed = false): Promise<void> {
     if (this.isDone || this.parting) return;
     if (hasFailed && this.#pending?.position === this.#position) return;
-    if (!hasFailed) this.#takeUp();
+    if (hasFailed) this.lost = await lostSelectors(this.#setting.entries[this.#position], session);
+    else this.#takeUp();
     this.#setting.stops = false;
     if (!hasFailed) await session.awaitQuiet('finish');
     await this.#settle(await this.#look(session), undefined, session);

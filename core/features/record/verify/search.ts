@@ -68,7 +68,7 @@ export class Search {
     const { entries, trouble, watch } = attempt;
     if (trouble === undefined) return attempt;
     const { parting } = watch;
-    const mends = mendsFor(entries, parting?.first ?? trouble, trouble, !parting).slice(
+    const mends = mendsFor(entries, parting?.first ?? trouble, trouble, !parting, watch.lost).slice(
       0,
       MOST_TRIES.step,
     );

@@ -1,60 +1,39 @@
 import { collapseSpace, LABEL_LENGTH, type UiElement } from '../element.ts';
+import { FIT, isWidget, nameFit, withoutClosingMarks, withoutShortcut } from '../names.ts';
+import { escapeRegex } from '../patterns.ts';
 import type { Selector } from '../selector.ts';
 import type { ElementTree } from '../tree.ts';
-import { fixedIdGlob, fixedTextRegex, holdsFigures, looksGenerated } from './volatility.ts';
-
-export type Grade = 'stable' | 'moderate' | 'fragile';
+import { held, type Sign } from './signs.ts';
+import {
+  fixedIdGlob,
+  fixedTextRegex,
+  holdsFigures,
+  looksGenerated,
+  tellsAge,
+} from './volatility.ts';
 
 /** A way to name an element, not yet known to be unique. */
 export interface Candidate {
   selector: Selector;
-  /** Lower is sturdier. */
-  cost: number;
-  grade: Grade;
   reason: string;
+  /** The signs that only the screen shows. */
+  seen: Sign[];
 }
-
-export const COST = {
-  id: 0,
-  roleAndLabel: 100,
-  label: 110,
-  rowText: 115,
-  within: 120,
-  near: 140,
-  fixedPart: 150,
-  role: 320,
-  scopedRoleRebate: 220,
-  hiddenTwin: 125,
-  longLabel: 300,
-  figures: 400,
-  attribute: 440,
-  className: 470,
-  generatedId: 800,
-  position: 900,
-  structure: 2000,
-} as const;
 
 const LONGEST_NAME = 60;
 const MASK = /__|^[dmyhs\W]+$/i;
 const ROW_ROLES = ['row', 'listitem', 'article', 'treeitem', 'dialog', 'group', 'region', 'form'];
+const LIST_ROLES = ['combobox', 'listbox', 'menu'];
+const LIGATURE = /^[a-z]+(_[a-z\d]+)*$/;
 
 export function idCandidates({ identifier, attributes }: UiElement): Candidate[] {
   // In iOS's XML a node with no id is named by its label, which the live tree would not take as an id.
   if (!identifier || attributes.nameIsLabel) return [];
-  if (!looksGenerated(identifier)) {
-    return [
-      { selector: { id: identifier }, cost: COST.id, grade: 'stable', reason: 'Its test id' },
-    ];
-  }
+  if (!looksGenerated(identifier)) return [candidate({ id: identifier }, 'Its test id')];
   const glob = fixedIdGlob(identifier);
   return [
-    ...(glob ? [moderate({ idMatches: glob }, COST.fixedPart, 'The fixed part of its id')] : []),
-    {
-      selector: { id: identifier },
-      cost: COST.generatedId,
-      grade: 'fragile',
-      reason: 'Its id, which looks generated',
-    },
+    ...(glob ? [candidate({ idMatches: glob }, 'The fixed part of its id')] : []),
+    candidate({ id: identifier }, 'Its id, which looks generated'),
   ];
 }
 
@@ -65,83 +44,172 @@ export function labelCandidates(tree: ElementTree, element: UiElement): Candidat
   // An input mask shows its pattern as a placeholder, and only while it is hovered or focused.
   if (label === element.attributes.placeholder && MASK.test(label)) return [];
   // The cut that ends a long label may fall inside a secret.
-  if (element.label?.length === LABEL_LENGTH) return [];
+  if (element.label?.length === LABEL_LENGTH || listsOptions(tree, element)) return [];
   const role = namingRole(element);
-  const regex = label.length <= LONGEST_NAME ? fixedTextRegex(label) : undefined;
-  const [penalty, caveat] = holdsFigures(label)
-    ? [COST.figures, ', which holds a figure that may change']
-    : label.length > LONGEST_NAME || element.label?.includes('\n')
-      ? [COST.longLabel, ', which is long']
-      : [0, ''];
+  const caveat = holdsFigures(label) ? ', which holds a figure that may change' : '';
+  const seen = held({
+    joinedLabel: isJoined(tree, element),
+    placeholder: label === element.attributes.placeholder,
+    unseenLabel:
+      !element.accepts && element.innerText !== undefined && !labelIsContent(tree, element),
+  });
   return [
-    role && moderate({ role, label }, COST.roleAndLabel + penalty, `Its role and label${caveat}`),
-    moderate({ label }, COST.label + penalty, `Its label${caveat}`),
-    regex &&
-      moderate(
-        { ...(role && { role }), labelMatches: regex },
-        COST.fixedPart,
-        'The words of its label, without the figures',
-      ),
-  ].filter((candidate) => typeof candidate === 'object');
+    ...(role ? [candidate({ role, label }, `Its role and label${caveat}`, seen)] : []),
+    candidate({ label }, `Its label${caveat}`, seen),
+    ...wordCandidates(tree, element, label),
+  ];
+}
+
+/** Its name, unless something else on the screen could answer to that once the element is gone. */
+export function nameCandidates(tree: ElementTree, element: UiElement): Candidate[] {
+  const [byLabel] = labelCandidates(tree, element);
+  if (!byLabel || element.attributes.tag === undefined) return [];
+  const role = namingRole(element);
+  const label = element.label ?? '';
+  const lines = linesIn(label).filter((line) => /\p{L}/u.test(line));
+  const words = lines.filter((line) => !isPicture(line, lines));
+  const isSplit = isWidget(element) && linesIn(label).length > 1;
+  const names = isSplit
+    ? words.toSorted((a, b) => Number(holdsFigures(a)) - Number(holdsFigures(b))).slice(0, 1)
+    : [label];
+  const seen = byLabel.seen.filter((sign) => !isSplit || sign !== 'joinedLabel');
+  const related = new Set([...tree.ancestorsOf(element), element, ...tree.descendantsOf(element)]);
+  return names.flatMap((whole) => {
+    const bare = collapseSpace(withoutShortcut(whole, role));
+    const name = holdsFigures(bare) ? bare : withoutClosingMarks(bare);
+    const fit = nameFit(name);
+    const rivals = tree.elements.filter(
+      (other) =>
+        !other.unlisted && !related.has(other) && other.label !== label && fit(other) > FIT.none,
+    );
+    const isFree = !rivals.some((rival) => rival.role === role);
+    return [
+      ...(role && isFree ? [candidate({ role, name }, 'Its role and name', seen)] : []),
+      // With no role, a field's name would come to mean its caption.
+      ...(rivals.length === 0 && !(role && element.accepts)
+        ? [candidate({ name }, 'Its name', seen)]
+        : []),
+    ];
+  });
+}
+
+function linesIn(text: string): string[] {
+  return text
+    .split(/[\n\t]/)
+    .map(collapseSpace)
+    .filter(Boolean);
+}
+
+/** An icon font draws such a word, among lines that are written with capitals. */
+function isPicture(line: string, lines: string[]): boolean {
+  return LIGATURE.test(line) && lines.some((other) => /\p{Lu}/u.test(other));
+}
+
+/** The part of a label that stays when a figure or a shortcut changes. */
+function wordCandidates(tree: ElementTree, element: UiElement, label: string): Candidate[] {
+  const role = namingRole(element);
+  const by = (words: Selector, reason: string, seen?: Sign[]): Candidate[] => [
+    candidate({ ...(role && { role }), ...words }, reason, seen),
+  ];
+  const words = collapseSpace(withoutShortcut(element.label ?? '', role));
+  if (words && words !== label) {
+    const reason = 'Its label, without the shortcut';
+    const start = `^${escapeRegex(words)}`;
+    return role && tree.visibleText(element).includes(words)
+      ? by({ text: words }, reason)
+      : by({ labelMatches: start }, reason);
+  }
+  if (label.length > LONGEST_NAME || tellsAge(label)) return [];
+  const regex = fixedTextRegex(label);
+  if (regex)
+    return by(
+      { labelMatches: regex },
+      'The words of its label, without the figures',
+      held({ joinedLabel: isJoined(tree, element) }),
+    );
+  return [];
+}
+
+/** Its label is the texts of several things, any of which may change. */
+function isJoined(tree: ElementTree, element: UiElement): boolean {
+  const parts = tree.childrenOf(element).filter(({ label }) => label);
+  return (
+    /[\n\t]/.test(element.label ?? '') ||
+    (labelIsContent(tree, element) && parts.length + Number(element.text !== '') > 1)
+  );
+}
+
+/** A list that has no name takes the text of its options as its label. */
+function listsOptions(tree: ElementTree, element: UiElement): boolean {
+  if (!LIST_ROLES.includes(element.role ?? '')) return false;
+  const isUnnamed = labelIsContent(tree, element);
+  return isJoined(tree, element) || (isUnnamed && tree.descendantsOf(element).some(isOption));
+}
+
+function isOption({ role }: UiElement): boolean {
+  return role === 'option' || role?.startsWith('menuitem') === true;
 }
 
 /** A device's field, named by its description or by the placeholder that it shows while empty. */
 export function valueCandidates({ value, entered, role }: UiElement): Candidate[] {
   if (entered === undefined || !role || !value || value === entered) return [];
-  return [moderate({ role, value }, COST.roleAndLabel - 1, 'Its role and its description')];
+  return [candidate({ role, value }, 'Its role and its description')];
 }
 
 /** A row, a card or a large control, named by a short text that it shows. */
 export function textCandidates(tree: ElementTree, element: UiElement): Candidate[] {
   const role = namingRole(element);
   if (!role || element.accepts) return [];
-  const linesOf = (of: UiElement): string[] =>
-    (of.innerText ?? tree.visibleText(of)).split(/[\n\t]/).map(collapseSpace);
+  const linesOf = (of: UiElement): string[] => linesIn(of.innerText ?? tree.visibleText(of));
   const lines = linesOf(element);
   const isRow = ROW_ROLES.includes(role);
-  if (!isRow && lines.filter(Boolean).length < 2) return [];
+  const isList = LIST_ROLES.includes(role);
+  if (!isRow && lines.length < 2 && !isJoined(tree, element)) return [];
   // A row's buttons say what can be done and its fields what was entered, not which row this is.
   const borrowed = tree
     .descendantsOf(element)
-    .filter((below) => below.accepts !== undefined || (isRow && below.role === 'button'))
+    .filter(
+      (below) =>
+        below.accepts !== undefined || (isList ? isOption(below) : below.role === 'button'),
+    )
     .flatMap(linesOf);
   // A row starts with its name. A large control may start with a badge, so its longest line says most.
-  const names = (isRow ? lines : lines.toSorted((a, b) => b.length - a.length)).filter(
-    (name) => isShortName(name) && !borrowed.includes(name),
+  const inOrder = isList
+    ? lines.slice(0, 1)
+    : isRow
+      ? lines
+      : lines.filter((line) => !isPicture(line, lines)).sort((a, b) => b.length - a.length);
+  const ownTexts =
+    isRow || lines.length === 1
+      ? [element, ...tree.childrenOf(element).filter(({ control }) => !control)]
+          .map(({ text }) => collapseSpace(text))
+          .filter((name) => tree.visibleText(element).includes(name))
+      : [];
+  const names = [...ownTexts, ...(isRow || lines.length > 1 ? inOrder : [])].filter(
+    (name) => isShortName(name) && !borrowed.includes(name) && withoutShortcut(name) === name,
   );
-  const isPart = (name: string): boolean => tree.visibleText(element).includes(name);
-  const ownTexts = isRow
-    ? tree
-        .childrenOf(element)
-        .filter(({ control }) => !control)
-        .map(({ text }) => collapseSpace(text))
-    : [];
-  names.unshift(...ownTexts.filter((name) => isShortName(name) && isPart(name)));
   return [...new Set(names)]
     .slice(0, 4)
     .map((text, order) =>
-      moderate(
+      candidate(
         { role, text },
-        COST.rowText + order + (holdsFigures(text) ? COST.figures : 0),
-        `Its role and a text that it shows`,
+        'Its role and a text that it shows',
+        held({ laterText: order > 0 }),
       ),
     );
 }
 
 export function roleCandidates(element: UiElement): Candidate[] {
   const role = namingRole(element);
-  if (!role) return [];
-  // Being the only button or link so far says little about which one is meant.
-  const cost = ['button', 'link'].includes(role) ? COST.role + 170 : COST.role;
-  return [moderate({ role }, cost, 'Its role')];
+  return role ? [candidate({ role }, 'Its role')] : [];
 }
 
 /** For plain text, such as a figure beside its caption. These say something only with a scope. */
 export function kindCandidates(element: UiElement): Candidate[] {
   const { traits } = element;
   if (namingRole(element) || !traits.includes('staticText')) return [];
-  return [...new Set(['staticText', ...traits.slice(0, 1)])].map((trait, order) =>
-    moderate({ traits: [trait] }, COST.className + order, 'Its kind'),
+  return [...new Set(['staticText', ...traits.slice(0, 1)])].map((trait) =>
+    candidate({ traits: [trait] }, 'Its kind', ['trait']),
   );
 }
 
@@ -165,11 +233,16 @@ function hasCaption({ attributes }: UiElement): boolean {
   return attributes.tag === 'input' || attributes.tag === 'textarea';
 }
 
-export function moderate(selector: Selector, cost: number, reason: string): Candidate {
-  return { selector, cost, grade: 'moderate', reason };
+export function candidate(selector: Selector, reason: string, seen: Sign[] = []): Candidate {
+  return { selector, reason, seen };
 }
 
-function namingRole({ role }: UiElement): string | undefined {
+/** A link with no address, or a button that hides its role. */
+export function isRoleless(element: UiElement): boolean {
+  return !namingRole(element) && ['a', 'button'].includes(element.attributes.tag ?? '');
+}
+
+export function namingRole({ role }: UiElement): string | undefined {
   return role && !['paragraph', 'presentation', 'none', 'generic'].includes(role)
     ? role
     : undefined;

@@ -1,12 +1,16 @@
-import { type Candidate, COST, moderate } from './candidates.ts';
+import { type Candidate, candidate, isRoleless } from './candidates.ts';
 import type { UiElement } from '../element.ts';
+import { isStyleClass } from './signs.ts';
 import { looksGenerated } from './volatility.ts';
+
+type Attributes = UiElement['attributes'];
 
 /** A `css` candidate, with the same test made on stored attributes. */
 export interface CssCandidate extends Candidate {
-  fits: (element: UiElement) => boolean;
+  fits: (attributes: Attributes) => boolean;
 }
 
+const CLASSES_TRIED = 3;
 const NAMING_ATTRIBUTES = /^(name|placeholder|title|alt|href|for|type|data-.*)$/;
 const UNSTEADY_ATTRIBUTES = /^data-(v-|react|state|index|key|active|selected|focus|hover|headless)/;
 const STATE_CLASS =
@@ -15,51 +19,56 @@ const UTILITY_CLASS =
   /^(flex|grid|block|inline|relative|absolute|fixed|clearfix|row|col|([pm][xytrbl]?|[whd]|gap|col|text|bg|font|items|justify|rounded|border|shadow)(-.*)?)$/;
 export const PLAIN_NAME = /^[a-z_][\w-]*$/i;
 
-export function cssCandidates({ attributes, unlisted }: UiElement): CssCandidate[] {
-  const { tag, id, class: classes = '', cssPath } = attributes;
+export function cssCandidates(element: UiElement): CssCandidate[] {
+  const { attributes, unlisted } = element;
+  const { tag, class: classes = '', cssPath } = attributes;
   if (!tag || !PLAIN_NAME.test(tag)) return [];
-  const found: CssCandidate[] = [];
-  const add = (css: string, cost: number, reason: string, fits: CssCandidate['fits']): void => {
-    found.push({ ...moderate({ css }, cost, reason), fits });
-  };
-
-  if (id && !looksGenerated(id)) {
-    const css = PLAIN_NAME.test(id) ? `#${id}` : `[id=${cssString(id)}]`;
-    add(css, COST.attribute - 10, 'Its HTML id', (other) => other.attributes.id === id);
-  }
+  if (tag === 'body') return [byCss(tag, 'The page', (other) => other.tag === tag)];
+  const found = htmlIdCandidates(attributes);
+  if (isRoleless(element)) found.push(byCss(tag, 'Its kind', (other) => other.tag === tag));
   for (const [name, value] of Object.entries(attributes)) {
     const steady = NAMING_ATTRIBUTES.test(name) && !UNSTEADY_ATTRIBUTES.test(name);
     if (!steady || !PLAIN_NAME.test(name) || !value || value.length > 80) continue;
     if (looksGenerated(value) || name === 'data-testid') continue;
-    add(
-      `${tag}[${name}=${cssString(value)}]`,
-      name === 'type' ? COST.className + 10 : COST.attribute,
-      `Its ${name} attribute`,
-      (other) => other.attributes.tag === tag && other.attributes[name] === value,
+    // Nobody would know an element by a binding or a blob of settings.
+    if (name.startsWith('data-') && /[{};]|: /.test(value)) continue;
+    found.push(
+      byCss(
+        `${tag}[${name}=${cssString(value)}]`,
+        `Its ${name} attribute`,
+        (other) => other.tag === tag && other[name] === value,
+      ),
     );
   }
-  for (const name of classList(classes).filter(isNamingClass).slice(0, 3)) {
-    add(
-      `${tag}.${name}`,
-      COST.className,
-      'Its class',
-      ({ attributes: other }) => other.tag === tag && classList(other.class).includes(name),
-    );
+  for (const name of namingClasses(classList(classes))) {
+    const has = (other: Attributes): boolean => classList(other.class).includes(name);
+    found.push(byCss(`${tag}.${name}`, 'Its class', (other) => other.tag === tag && has(other)));
   }
   if (cssPath) {
-    const fits: CssCandidate['fits'] = (other) => other.attributes.cssPath === cssPath;
     const isNamed = !cssPath.includes(':nth-') && /[.#]/.test(cssPath);
-    if (isNamed) add(cssPath, COST.className + 30, 'Its markup and that around it', fits);
-    else if (unlisted)
-      found.push({
-        selector: { css: cssPath },
-        cost: COST.structure,
-        grade: 'fragile',
-        reason: 'Its place in the markup',
-        fits,
-      });
+    const reason = isNamed ? 'Its markup and that around it' : 'Its place in the markup';
+    if (isNamed || unlisted)
+      found.push(byCss(cssPath, reason, (other) => other.cssPath === cssPath));
   }
   return found;
+}
+
+export function htmlIdCandidates({ id }: Attributes): CssCandidate[] {
+  if (!id || looksGenerated(id)) return [];
+  const css = PLAIN_NAME.test(id) ? `#${id}` : `[id=${cssString(id)}]`;
+  return [byCss(css, 'Its HTML id', (other) => other.id === id)];
+}
+
+function byCss(css: string, reason: string, fits: CssCandidate['fits']): CssCandidate {
+  return { ...candidate({ css }, reason), fits };
+}
+
+/** The few that are worth trying, with those that only say how it looks last. */
+export function namingClasses(names: string[]): string[] {
+  return names
+    .filter(isNamingClass)
+    .sort((a, b) => Number(isStyleClass(a)) - Number(isStyleClass(b)))
+    .slice(0, CLASSES_TRIED);
 }
 
 export function isNamingClass(name: string): boolean {

@@ -1,20 +1,30 @@
-import type { Grade } from './candidates.ts';
 import type { Selector } from '../selector.ts';
-import { holdsFigures, looksGenerated } from './volatility.ts';
+import { riskOf } from './risk.ts';
+import { ownSigns, type Sign } from './signs.ts';
+
+export type Grade = 'stable' | 'moderate' | 'fragile';
 
 export interface Graded {
   grade: Grade;
   reason: string;
 }
 
+/** One sign with this much risk makes a selector fragile. */
+const FRAGILE_RISK = 2.5;
 const WORST_FIRST: Grade[] = ['fragile', 'moderate', 'stable'];
-const CSS_STRING = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/g;
-const CSS_ATTRIBUTE = /\[[^\]]*\]/g;
-const CSS_NAME = /(?<=[.#])(?:\\.|[\p{L}\d_-])+/gu;
-const CSS_POSITION = /:(nth|first|last|only)-|[+~]/;
+
+const REASONS: Partial<Record<Sign, string>> = {
+  position: 'Its position among look-alikes',
+  structure: 'Its place in the markup',
+  generatedId: 'Its id, which looks generated',
+  generatedName: 'A name in its markup, which looks generated',
+  styleClass: 'A class that only says how it looks',
+  age: 'Words that say how long ago something was',
+  recordKey: "A number in its markup, which may be a record's key",
+  shortcut: 'Words with a shortcut, which each system spells in its own way',
+};
 
 const moderate = (reason: string): Graded => ({ grade: 'moderate', reason });
-const fragile = (reason: string): Graded => ({ grade: 'fragile', reason });
 
 /** The grade of a selector as written, with no screen to try it on. It is that of its weakest part. */
 export function gradeSelector(selector: Selector): Graded {
@@ -24,16 +34,17 @@ export function gradeSelector(selector: Selector): Graded {
 }
 
 function gradeParts(selector: Selector): Graded[] {
-  const { id, idMatches, role, label, labelMatches, value, text, css, near, within, index } =
+  const { id, idMatches, role, name, label, labelMatches, value, text, css, near, within, index } =
     selector;
   const parts = [
-    index !== undefined && fragile('Its position among look-alikes'),
-    ...[id ?? []].flat().map(gradeId),
-    css !== undefined && gradeCss(css),
+    index !== undefined && graded('Its position', ['position']),
+    id !== undefined && graded('Its test id', ownSigns({ id })),
+    css !== undefined && graded('Its markup', ownSigns({ css, within })),
     idMatches !== undefined && moderate('A part of its id'),
-    label !== undefined && gradeWords('Its label', label),
+    name !== undefined && graded('Its name', ownSigns({ role, name })),
+    label !== undefined && graded('Its label', ownSigns({ role, label })),
     labelMatches !== undefined && moderate('The words of its label'),
-    text !== undefined && gradeWords('A text that it shows', text),
+    text !== undefined && graded('A text that it shows', ownSigns({ text })),
     value !== undefined && moderate('What it holds'),
     id === undefined && moderate(role === undefined ? 'Its kind' : 'Its role'),
     within && scope('Its container', gradeSelector(within)),
@@ -43,29 +54,14 @@ function gradeParts(selector: Selector): Graded[] {
   return parts.filter((part) => typeof part === 'object');
 }
 
-function gradeId(id: string): Graded {
-  return looksGenerated(id)
-    ? fragile('Its id, which looks generated')
-    : { grade: 'stable', reason: 'Its test id' };
-}
-
-function gradeWords(name: string, words: string): Graded {
-  return moderate(holdsFigures(words) ? `${name}, which holds a figure that may change` : name);
-}
-
-function gradeCss(css: string): Graded {
-  const attributes = css.replace(CSS_STRING, '').match(CSS_ATTRIBUTE) ?? [];
-  const outline = css.replace(CSS_STRING, '').replace(CSS_ATTRIBUTE, '');
-  const names = outline.match(CSS_NAME) ?? [];
-  if (CSS_POSITION.test(outline) || names.length + attributes.length === 0)
-    return fragile('Its place in the markup');
-  if ([...names, ...(css.match(CSS_STRING) ?? [])].some((name) => looksGenerated(unquoted(name))))
-    return fragile('A name in its markup, which looks generated');
-  return moderate('Its markup');
-}
-
-function unquoted(name: string): string {
-  return name.replace(/^["']|["']$/g, '').replace(/\\(?:[\da-f]+ |(.))/gi, '$1');
+function graded(part: string, signs: Sign[]): Graded {
+  if (signs.every((sign) => sign === 'testId')) return { grade: 'stable', reason: part };
+  const [worst] = signs.toSorted((a, b) => riskOf([b]) - riskOf([a]));
+  const plain = signs.includes('figure') ? `${part}, which holds a figure that may change` : part;
+  return {
+    grade: worst && riskOf([worst]) >= FRAGILE_RISK ? 'fragile' : 'moderate',
+    reason: (worst && REASONS[worst]) ?? plain,
+  };
 }
 
 function scope(name: string, { grade, reason }: Graded): Graded {

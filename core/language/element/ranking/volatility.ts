@@ -34,7 +34,7 @@ export function fixedIdGlob(id: string): string | undefined {
 
 const MONTH = '(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\\.?';
 const NUMBER =
-  '(?<![\\p{L}\\d])\\p{Sc}? ?\\d([\\d.,:/-]*\\d)?(st|nd|rd|th|k)?( ?\\p{Sc})?(?!\\p{L})';
+  '(?<![\\p{L}\\d])\\p{Sc}? ?\\d([\\d.,:/-]*\\d)?(st|nd|rd|th|k|(?<=\\d)[ap]m?)?( ?\\p{Sc})?(?!\\p{L})';
 const FIGURE = new RegExp(`(${MONTH} )?${NUMBER}( ${MONTH})?( ?[AP]M)?`, 'gu');
 
 /** Whether a text holds a count, a date, a time or a price. */
@@ -59,4 +59,17 @@ export function fixedPathRegex(path: string): string {
     .split('/')
     .map((part) => (looksGenerated(`/${part}`) ? '[^/]+' : escapeRegex(part)))
     .join('/');
+}
+
+const UNIT = '(s|m|h|d|secs?|mins?|seconds?|minutes?|hours?|days?)';
+export const AGO = new RegExp(
+  `\\b((less than |about )?(\\d+|an?|a few|few) ?${UNIT}|seconds|moments) ago\\b|\\bin (\\d+|an?|a few) ${UNIT}\\b|\\b(just|right) now\\b|(?<![\\p{L}'])now(?=\\s*($|["·,)]))`,
+  'giu',
+);
+const LONG_AGO = /\bago\b|^(yesterday|last (week|month|year))$/;
+
+/** Whether it says how long ago something was. "Buy now" does not. */
+export function tellsAge(text: string): boolean {
+  const isAge = ([age]: string[]): boolean => age?.toLowerCase() !== 'now' || text === 'now';
+  return LONG_AGO.test(text) || text.matchAll(AGO).some(isAge);
 }

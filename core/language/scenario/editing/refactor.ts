@@ -14,7 +14,7 @@ import { setValue } from './set-value.ts';
 import { YamlSource } from '../yaml-source.ts';
 
 /** The keys that hold what a user sees or types, as opposed to names from the app's code. */
-const SHOWN_KEYS = ['text', 'label', 'value', 'equals', 'contains'];
+const SHOWN_KEYS = ['text', 'name', 'label', 'value', 'equals', 'contains'];
 /** A shorter value would also be found inside other words. */
 const SHORTEST_FOLLOWED = 4;
 
@@ -56,7 +56,7 @@ export function literalOf(step: Step | undefined): string | undefined {
 }
 
 export function nameForValueOf(step: Step): string {
-  const { label, id } = stepSelectors(step)[0]?.selector ?? {};
+  const { name, label = name, id } = stepSelectors(step)[0]?.selector ?? {};
   return variableName(label ?? [id ?? []].flat()[0]?.split('.').at(-1), 'value');
 }
 

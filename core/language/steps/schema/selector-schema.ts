@@ -50,6 +50,7 @@ const selectorShape = {
   id: dottedFirst(filledText).optional(),
   idMatches: dottedFirst(glob).optional(),
   role: role.optional(),
+  name: filledText.optional(),
   label: text.optional(),
   labelMatches: regex.optional(),
   value: text.optional(),

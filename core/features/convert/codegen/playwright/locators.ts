@@ -56,7 +56,9 @@ function own(
   const parts = [
     ...anyOf([id].flat().map(byId)),
     ...anyOf([idMatches].flat().map((one) => byId(glob(one)))),
-    ...(role ? [byRole(role, name, scope)] : name === undefined ? [] : [byName(name)]),
+    ...(selector.name === undefined ? [] : [call('called', new Code(scope), selector.name, role)]),
+    ...(name === undefined ? [] : [role ? byRole(role, name, scope) : byName(name)]),
+    ...(role && (name ?? selector.name) === undefined ? [byRole(role, undefined, scope)] : []),
     ...otherNames.map(byName),
     // Without the prefix, Playwright would take some texts for XPath.
     ...(css ? [call(`${scope}.locator`, /^[\w#[]|^\.\w/.test(css) ? css : `css=${css}`)] : []),
@@ -70,7 +72,7 @@ function own(
       ? call(`${all}.filter`, { hasText: selector.text })
       : all;
   const isOneId = [id].flat().length === 1 && !isCounted && index === undefined;
-  const isNamed = (role || name !== undefined) && index === undefined;
+  const isNamed = (role || (name ?? selector.name) !== undefined) && index === undefined;
   return isNamed || hiddenWillDo || isOneId ? found : `${found}.filter({ visible: true })`;
 }
 

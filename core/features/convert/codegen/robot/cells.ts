@@ -1,5 +1,7 @@
 // A scenario's values as cells of Robot Framework, and its selectors as the Browser library's.
-import { compileGlob, compileRegex } from '../../../../language/element/patterns.ts';
+import { collapseSpace } from '../../../../language/element/element.ts';
+import { isWidgetRole, withoutClosingMarks } from '../../../../language/element/names.ts';
+import { compileGlob, compileRegex, escapeRegex } from '../../../../language/element/patterns.ts';
 import type { Selector } from '../../../../language/element/selector.ts';
 import type { Token } from '../../../../language/steps/schema/tokens.ts';
 import { escapedBy, fixed, partsOf, plain, refuse } from '../language.ts';
@@ -105,6 +107,15 @@ function pattern(regex: RegExp): string {
   return escaped(`/${source}/${regex.flags}`);
 }
 
+/** A control's name may go on. One with a token is found only as it is spelled. */
+function namePattern(name: string, role: string | undefined): string {
+  const written = plain(name);
+  if (written === undefined) return `${quoted(name)}s`;
+  const words = escapeRegex(withoutClosingMarks(collapseSpace(written)));
+  const goesOn = /\p{L}/u.test(words) && isWidgetRole(role ?? null);
+  return pattern(new RegExp(`^\\s*${words}[\\s:*.…]*${goesOn ? '($|\\s)' : '$'}`, 'i'));
+}
+
 const literal = (text: string): string => plain(text) ?? refuse('A token in a pattern');
 const nested = (engine: string, selector: string): string =>
   `internal:${engine}=${selector.includes('${{') ? refuse('A token in such a selector') : escapeNested(selector)}`;
@@ -136,6 +147,7 @@ function chain(selector: Selector, idAttribute: string, isField: boolean): strin
   const globs = [idMatches].flat().map((glob) => compileGlob(literal(glob)).source);
   const ids = [id].flat();
   const names = [
+    selector.name !== undefined && namePattern(selector.name, role),
     label !== undefined && `${quoted(label)}s`,
     labelMatches !== undefined && pattern(compileRegex(literal(labelMatches))),
   ].filter((one) => one !== false);
