@@ -36,8 +36,8 @@ test('a recorded purchase passes in the CLI, and fails there on a wrong total', 
     - fill: { into: { id: signin.email }, text: qa@example.com }
     - fill: { into: { id: signin.password }, text: "\${secrets.PASSWORD}" }
     - tap: { id: signin.submit }
-    - tap: { role: button, label: Add to cart, within: { id: product.assam } }
-    - tap: { role: button, label: Add to cart, within: { id: product.sencha } }
+    - tap: { role: button, name: Add to cart, within: { id: product.assam } }
+    - tap: { role: button, name: Add to cart, within: { id: product.sencha } }
     - tap: { id: nav.cart }
     - assert:
         - text: { sel: { id: cart.total }, equals: $14.50 }

@@ -49,14 +49,14 @@ test('pickers, a file chooser, dialogs and a popup are drawn by the Studio, and 
   const file = await studio.save('Order');
   expect(await read(project, file)).toBe(`- name: Order
   steps:
-    - fill: { into: { role: textbox, label: Delivery }, text: 2031-04-09 }
-    - fill: { into: { role: textbox, label: Ribbon }, text: "#aa33cc" }
-    - upload: { sel: { role: button, label: Attach }, files: [files/お茶 card.txt] }
-    - tap: { role: button, label: Terms }
+    - fill: { into: { role: textbox, name: Delivery }, text: 2031-04-09 }
+    - fill: { into: { role: textbox, name: Ribbon }, text: "#aa33cc" }
+    - upload: { sel: { role: button, name: Attach }, files: [files/お茶 card.txt] }
+    - tap: { role: button, name: Terms }
     - switchTab: { urlMatches: /terms }
-    - tap: { role: button, label: Agree }
+    - tap: { role: button, name: Agree }
     - switchTab: { index: 0 }
-    - tap: { role: button, label: Order }
+    - tap: { role: button, name: Order }
       dialog: { accept: true, text: QA }
     - assert:
         - text: { sel: { id: outcome }, equals: "Sent to QA on 2031-04-09 in #aa33cc, agreed" }
@@ -86,8 +86,8 @@ test('a typed value becomes unique while recording, and later steps follow it', 
   expect(await read(project, await studio.save('Join'))).toBe(`- name: Join
   steps:
     - generate: { random: { string: { length: 8, charset: hex } }, into: { var: unique } }
-    - fill: { into: { role: textbox, label: Email }, text: "qa\${vars.unique}@example.com" }
-    - tap: { role: button, label: Join }
+    - fill: { into: { role: textbox, name: Email }, text: "qa\${vars.unique}@example.com" }
+    - tap: { role: button, name: Join }
     - assert:
         - text: { sel: { id: greeting }, equals: "Hello qa\${vars.unique}@example.com" }
 `);

@@ -132,7 +132,7 @@ test('a step is written in the form that does the same', async ({ studio, serveP
   await expect(studio.verified).toBeVisible();
   const { steps } = await savedSteps(studio, project);
   expect(steps).toEqual([
-    expect.stringMatching(/^tap: { role: button, label: Turn the page, at: \[[34]\d, [23]\d\] }$/),
+    expect.stringMatching(/^tap: { role: button, name: Turn the page, at: \[[34]\d, [23]\d\] }$/),
   ]);
 });
 

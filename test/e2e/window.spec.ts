@@ -55,9 +55,9 @@ test('recording goes on in a real window, from the steps so far', async ({
   expect(await studio.stopRecording()).toBe('Passed');
   expect(await readFile(join(project, await studio.save('Order')), 'utf8')).toBe(`- name: Order
   steps:
-    - fill: { into: { role: textbox, label: Name }, text: QA }
-    - selectOption: { sel: { role: combobox, label: Kind }, label: Green }
-    - tap: { role: button, label: Order }
+    - fill: { into: { role: textbox, name: Name }, text: QA }
+    - selectOption: { sel: { role: combobox, name: Kind }, label: Green }
+    - tap: { role: button, name: Order }
       dialog: { accept: true }
     - assert:
         - text: { sel: { id: out }, equals: "QA,Green" }

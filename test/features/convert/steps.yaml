@@ -23,6 +23,17 @@ scenarios:
       - use: { component: says, with: { text: over } }
       - scroll: { to: { label: End } }
       - assert: [{ visible: { label: End } }]
+  - name: Names
+    steps:
+      - tap: { role: button, name: "save:" }
+      - use: { component: says, with: { text: saved } }
+      - doubleTap: { name: SAVE }
+      - use: { component: says, with: { text: twice } }
+      - fill: { into: { role: textbox, name: name }, text: Li }
+      - assert: [{ value: { sel: { name: name }, equals: Li } }]
+  - name: Fails on a part of a word
+    steps:
+      - { tap: { role: button, name: Sav }, timeout: 0.5 }
   - name: Fields
     data: [{ name: Omar, gift: yes }, { name: Li, gift: no }]
     steps:

@@ -48,7 +48,7 @@ describe('a click on plain text', () => {
       await user.sees('done');
     };
     expect((await record(web, `${text}<script>${script}</script>`, act)).lines).toEqual([
-      '- tap: { label: Sencha }',
+      '- tap: { name: Sencha }',
     ]);
   });
 });
@@ -58,7 +58,7 @@ test("a press on a slider's track is its value", async () => {
     <script>document.querySelector('div').onpointerdown = ({ clientX }) => { document.title = document.querySelector('input').value = clientX / 4 }</script>`;
   const { lines, title } = await record(web, html, (user) => user.click({ x: 320, y: 10 }));
   expect([lines, title]).toEqual([
-    ['- fill: { into: { role: slider, label: Depth }, text: "80" }'],
+    ['- fill: { into: { role: slider, name: Depth }, text: "80" }'],
     '80',
   ]);
 });
@@ -98,9 +98,9 @@ describe.each(['mirror', 'window'])('in the %s', (way) => {
       await user.click('a');
     };
     expect((await record(web, html, act, way)).lines).toEqual([
-      '- hover: { label: Tools }',
-      '- hover: { role: listitem, label: Share }',
-      '- tap: { role: link, label: Mail }',
+      '- hover: { name: Tools }',
+      '- hover: { role: listitem, name: Share }',
+      '- tap: { role: link, name: Mail }',
     ]);
   });
 });
@@ -153,7 +153,7 @@ describe('a selection in a field', () => {
       await user.click('button');
     });
     expect([lines[1], title]).toEqual([
-      `- selectText: { in: { role: textbox, label: Body }, ${wanted} }`,
+      `- selectText: { in: { role: textbox, name: Body }, ${wanted} }`,
       'tea',
     ]);
   });
@@ -165,7 +165,7 @@ describe('a selection in a field', () => {
       await user.press('ControlOrMeta+A');
       await user.type('mug');
     });
-    expect(lines).toEqual(['- fill: { into: { role: textbox, label: Body }, text: mug }']);
+    expect(lines).toEqual(['- fill: { into: { role: textbox, name: Body }, text: mug }']);
   });
 });
 
@@ -180,7 +180,7 @@ test("a code editor's text is one fill, and its commands stay", async () => {
     await user.press('Control+S');
   });
   expect([lines, title]).toEqual([
-    ['- fill: { into: { label: Code }, text: f(x) }', '- press: Control+S'],
+    ['- fill: { into: { name: Code }, text: f(x) }', '- press: Control+S'],
     'f(x)',
   ]);
 });
@@ -205,7 +205,7 @@ test('a step gets the time that the person waited for its element, also at the s
     { timeout: 2 },
   );
   expect(lines).toEqual([
-    '- tap: { role: button, label: Open }',
+    '- tap: { role: button, name: Open }',
     expect.stringMatching(/^ {2}timeout: [12]\d$/),
   ]);
 });
@@ -226,5 +226,5 @@ test('a handle that a hover shows gets that hover, and a detour keeps its way', 
       await user.pointer('move', point, { button: 'left' });
     await user.pointer('up', { x: 700, y: 190 }, { button: 'left' });
   });
-  expect([lines[0], title]).toEqual(['- hover: { label: Orders }', '400']);
+  expect([lines[0], title]).toEqual(['- hover: { name: Orders }', '400']);
 });

@@ -13,7 +13,7 @@ export const HARD_PAGES = {
       await user.move('span');
       await user.click('a');
     },
-    steps: ['hover: { label: Account }', 'tap: { role: link, label: Orders }'],
+    steps: ['hover: { name: Account }', 'tap: { role: link, name: Orders }'],
     title: 'orders',
   },
 
@@ -24,7 +24,7 @@ export const HARD_PAGES = {
       await user.click('p', { button: 'right' });
       await user.click('[role=menuitem]');
     },
-    steps: ['rightTap: { label: report.pdf }', 'tap: { role: menuitem, label: Rename }'],
+    steps: ['rightTap: { name: report.pdf }', 'tap: { role: menuitem, name: Rename }'],
     title: 'renamed',
   },
 
@@ -38,7 +38,7 @@ export const HARD_PAGES = {
       await user.click('[role=combobox]');
       await user.click('#green');
     },
-    steps: ['tap: { role: combobox, label: Kind }', 'tap: { role: option, label: Green }'],
+    steps: ['tap: { role: combobox, name: Kind }', 'tap: { role: option, name: Green }'],
     title: 'Green',
     ways: ['mirror'],
   },
@@ -48,7 +48,7 @@ export const HARD_PAGES = {
       <section aria-label=Basket style="${box}" ondragover="event.preventDefault()"
         ondrop="document.title = event.dataTransfer.getData('text'); this.append(card)"></section>`,
     act: (user) => user.drag('#card', 'section'),
-    steps: ['dragTo: { from: { label: Sencha }, to: { role: region, label: Basket } }'],
+    steps: ['dragTo: { from: { name: Sencha }, to: { role: region, name: Basket } }'],
     title: 'Sencha',
   },
 
@@ -61,7 +61,7 @@ export const HARD_PAGES = {
       </script>`,
     act: (user) => user.drag('#a', '#c'),
     steps: [
-      'dragTo: { from: { role: listitem, label: Assam }, to: { role: listitem, label: Ceylon } }',
+      'dragTo: { from: { role: listitem, name: Assam }, to: { role: listitem, name: Ceylon } }',
     ],
     title: 'BCA',
   },
@@ -74,7 +74,7 @@ export const HARD_PAGES = {
       await user.send({ kind: 'insert', text: 'お茶' });
       await user.type('@{');
     },
-    steps: ['fill: { into: { role: textbox, label: Note }, text: "お茶@{" }'],
+    steps: ['fill: { into: { role: textbox, name: Note }, text: "お茶@{" }'],
     title: 'お茶@{',
   },
 
@@ -90,7 +90,7 @@ export const HARD_PAGES = {
       await user.click('input');
       await user.type('5550100123');
     },
-    steps: ['type: { into: { role: textbox, label: Phone }, text: "5550100123" }'],
+    steps: ['type: { into: { role: textbox, name: Phone }, text: "5550100123" }'],
     title: '(555) 010-0123',
   },
 
@@ -107,10 +107,10 @@ export const HARD_PAGES = {
       await user.type('now');
     },
     steps: [
-      'type: { into: { role: textbox, label: Body }, text: "Hot " }',
+      'type: { into: { role: textbox, name: Body }, text: "Hot " }',
       'press: ControlOrMeta+B',
       'type: { text: tea }',
-      'tap: { role: button, label: Italic }',
+      'tap: { role: button, name: Italic }',
       'type: { text: "\\nnow" }',
     ],
     title: /^Hot <b>tea<\/b><div>.*<i>.*now/,
@@ -128,7 +128,7 @@ export const HARD_PAGES = {
       await user.press('Tab');
       await user.type('04092031');
     },
-    steps: ['fill: { into: { role: textbox, label: Delivery }, text: 2031-04-09 }'],
+    steps: ['fill: { into: { role: textbox, name: Delivery }, text: 2031-04-09 }'],
     title: '2031-04-09',
   },
 
@@ -140,7 +140,7 @@ export const HARD_PAGES = {
       await user.chooseFile();
       await user.sees('cup.txt sencha');
     },
-    steps: ['upload: { sel: { role: button, label: Attach }, files: [cup.txt] }'],
+    steps: ['upload: { sel: { role: button, name: Attach }, files: [cup.txt] }'],
     title: 'cup.txt sencha',
   },
 
@@ -150,7 +150,7 @@ export const HARD_PAGES = {
       await user.click('input');
       await user.type('TEA');
     },
-    steps: ['fill: { into: { role: textbox, label: Voucher }, text: TEA }'],
+    steps: ['fill: { into: { role: textbox, name: Voucher }, text: TEA }'],
     title: 'TEA',
   },
 
@@ -167,8 +167,8 @@ export const HARD_PAGES = {
       await user.sees('QA');
     },
     steps: [
-      'fill: { into: { role: textbox, label: Holder }, text: QA }',
-      'tap: { role: button, label: Confirm }',
+      'fill: { into: { role: textbox, name: Holder }, text: QA }',
+      'tap: { role: button, name: Confirm }',
     ],
     title: 'QA',
   },
@@ -187,11 +187,11 @@ export const HARD_PAGES = {
       await user.click('#next');
     },
     steps: [
-      'tap: { role: button, label: Connect }',
+      'tap: { role: button, name: Connect }',
       'switchTab: { urlMatches: /consent }',
-      'tap: { role: button, label: Allow }',
+      'tap: { role: button, name: Allow }',
       'switchTab: { index: 0 }',
-      'tap: { role: button, label: Continue }',
+      'tap: { role: button, name: Continue }',
     ],
     title: 'allowed and on',
   },
@@ -209,9 +209,9 @@ export const HARD_PAGES = {
       await user.click('#a');
     },
     steps: [
-      'tap: { role: button, label: Delete }\n  dialog: { accept: true }',
-      'tap: { role: button, label: Rename }\n  dialog: { accept: true, text: Hōjicha }',
-      'tap: { role: button, label: Delete }\n  dialog: { accept: false }',
+      'tap: { role: button, name: Delete }\n  dialog: { accept: true }',
+      'tap: { role: button, name: Rename }\n  dialog: { accept: true, text: Hōjicha }',
+      'tap: { role: button, name: Delete }\n  dialog: { accept: false }',
     ],
     title: 'true Hōjichafalse',
   },
@@ -231,7 +231,7 @@ export const HARD_PAGES = {
     },
     steps: [
       /^scroll: { to: { role: link, label: Row 5000 }, within: { id: rows }, maxScrolls: \d+ }$/,
-      'tap: { role: link, label: Row 5000 }',
+      'tap: { role: link, name: Row 5000 }',
     ],
     title: 'Row 5000',
     ways: ['mirror'],
@@ -244,7 +244,7 @@ export const HARD_PAGES = {
       await user.click('#open');
       await user.click('.in button');
     },
-    steps: ['tap: { role: button, label: Filters }', 'tap: { role: button, label: Apply }'],
+    steps: ['tap: { role: button, name: Filters }', 'tap: { role: button, name: Apply }'],
     title: 'applied in',
     ways: ['mirror'],
   },
@@ -259,7 +259,7 @@ export const HARD_PAGES = {
       await expect.poll(async () => (await user.pointOf('#buy')).y).toBeGreaterThan(300);
       await user.click('#buy');
     },
-    steps: ['tap: { role: button, label: Skip down }', 'tap: { role: button, label: Buy }'],
+    steps: ['tap: { role: button, name: Skip down }', 'tap: { role: button, name: Buy }'],
     title: 'bought',
     ways: ['mirror'],
   },
@@ -286,8 +286,8 @@ export const HARD_PAGES = {
       await user.click('button');
     },
     steps: [
-      'fill: { into: { role: textbox, label: City }, text: Uji }',
-      'tap: { role: button, label: Save }',
+      'fill: { into: { role: textbox, name: City }, text: Uji }',
+      'tap: { role: button, name: Save }',
     ],
     title: 'Uji',
     ways: ['mirror'],
@@ -326,7 +326,7 @@ export const HARD_PAGES = {
       await user.sees('written');
       await user.click('button');
     },
-    steps: ['tap: { role: button, label: Next }', 'tap: { role: button, label: Pay }'],
+    steps: ['tap: { role: button, name: Next }', 'tap: { role: button, name: Pay }'],
     title: 'paid',
   },
 

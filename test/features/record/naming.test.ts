@@ -9,17 +9,17 @@ test.each([
   [
     'the picture on a card is its caption',
     `<div tabindex=0 style="width: 100px; cursor: pointer" ${ACTS}><svg id=it width=52 height=52></svg><div>Terminal</div></div>`,
-    '{ label: Terminal }',
+    '{ name: Terminal }',
   ],
   [
     'the icon of a closed menu is the menu',
     `<span role=menu aria-label=Create aria-expanded=false style="display: inline-block; padding: 20px" ${ACTS}><svg id=it width=12 height=12></svg></span>`,
-    '{ role: menu, label: Create }',
+    '{ role: menu, name: Create }',
   ],
   [
     "the rest of a name's line is the name",
     `<ul><li ${ACTS}><span id=it style="display: inline-block; width: 140px"><span>stock</span></span><span>now</span></ul>`,
-    '{ label: stock }',
+    '{ name: stock }',
   ],
 ])('%s', async (_what, html, selector) => {
   expect((await record(web, html, (user) => user.click('#it'))).lines).toEqual([
@@ -39,7 +39,7 @@ test("a column is named by its heading, not by its record's key", async () => {
   const { lines } = await record(web, column(7, 'Open') + column(8, 'Done'), (user) =>
     user.click('[data-board="8"]'),
   );
-  expect(lines).toEqual([expect.stringContaining('{ css: div.cards, near: { label: Done }')]);
+  expect(lines).toEqual([expect.stringContaining('{ css: div.cards, near: { name: Done }')]);
 });
 
 test('a hover counts whose submenu opens far from its words', async () => {
@@ -49,12 +49,12 @@ test('a hover counts whose submenu opens far from its words', async () => {
     await user.move('span');
     await user.click('[role=menuitem]');
   });
-  expect(lines).toEqual(['- hover: { label: Theme }', '- tap: { role: menuitem, label: Light }']);
+  expect(lines).toEqual(['- hover: { name: Theme }', '- tap: { role: menuitem, name: Light }']);
 });
 
 test.each([
   ['', []],
-  ['assam', ['- clear: { into: { role: textbox, label: Filter } }']],
+  ['assam', ['- clear: { into: { role: textbox, name: Filter } }']],
 ])('a field that hears only keys is typed in, when it held %j', async (value, clearing) => {
   const html = `<input aria-label=Filter value="${value}" onkeyup="document.title = value">`;
   const { lines } = await record(web, html, async (user) => {
@@ -64,7 +64,7 @@ test.each([
   });
   expect(lines).toEqual([
     ...clearing,
-    '- type: { into: { role: textbox, label: Filter }, text: sen }',
+    '- type: { into: { role: textbox, name: Filter }, text: sen }',
   ]);
 });
 
@@ -78,5 +78,5 @@ test('two clicks that were waiting together are one double tap', async () => {
     await pointer('down', point, { clicks: 2 });
     await pointer('up', point, { clicks: 2 });
   });
-  expect([lines, title]).toEqual([['- doubleTap: { label: Sencha }'], 'done']);
+  expect([lines, title]).toEqual([['- doubleTap: { name: Sencha }'], 'done']);
 });

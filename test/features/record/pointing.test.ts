@@ -9,22 +9,22 @@ test.each([
   [
     'an icon in a button',
     `<button ${sets('a')}><svg id=it width=20 height=20></svg> Save</button>`,
-    'tap: { role: button, label: Save }',
+    'tap: { role: button, name: Save }',
   ],
   [
     'a label',
     `<label id=it for=g>Gift</label><input id=g type=checkbox ${sets('a')}>`,
-    'setChecked: { sel: { role: checkbox, label: Gift }, checked: true }',
+    'setChecked: { sel: { role: checkbox, name: Gift }, checked: true }',
   ],
   [
     "a hidden box's label",
     `<label><input hidden type=radio ${sets('a')}><b id=it>Red</b></label>`,
-    'setChecked: { sel: { role: radio, label: Red }, checked: true }',
+    'setChecked: { sel: { role: radio, name: Red }, checked: true }',
   ],
   [
     'a button that renames itself',
     `<button id=it onclick="document.title = textContent = 'Done'">Do</button>`,
-    'tap: { role: button, label: Do }',
+    'tap: { role: button, name: Do }',
   ],
   [
     'a bare icon',
@@ -34,7 +34,7 @@ test.each([
   [
     'a twin in a row',
     `<ul><li><b>Tea</b> <button>Remove</button><li><b>Mug</b> <button id=it ${sets('a')}>Remove</button></ul>`,
-    'tap: { role: button, label: Remove, within: { role: listitem, text: Mug } }',
+    'tap: { role: button, name: Remove, within: { role: listitem, text: Mug } }',
   ],
   [
     'a link with a count',
@@ -52,7 +52,7 @@ test('a double click is one step', async () => {
     `<p ondblclick="document.title = 'edited'">Milk</p>`,
     (user) => user.click('p', { times: 2 }),
   );
-  expect(lines).toEqual(['- doubleTap: { label: Milk }']);
+  expect(lines).toEqual(['- doubleTap: { name: Milk }']);
 });
 
 test('a click on empty space or a disabled control is no step, unless it does something', async () => {
@@ -88,8 +88,8 @@ test.each([
     await user.click('button');
   });
   expect(lines).toEqual([
-    '- hover: { role: link, label: Account }',
-    '- tap: { role: button, label: Sign out }',
+    '- hover: { role: link, name: Account }',
+    '- tap: { role: button, name: Sign out }',
   ]);
 });
 
@@ -108,8 +108,8 @@ test('what a response brings while the pointer wanders is not put down to a hove
     await user.click('#late');
   });
   expect(lines).toEqual([
-    '- tap: { role: button, label: Load }',
-    '- tap: { role: button, label: Late }',
+    '- tap: { role: button, name: Load }',
+    '- tap: { role: button, name: Late }',
   ]);
 });
 
@@ -122,7 +122,7 @@ test('a scroll is no step when the target was there all along', async () => {
       await user.click('button');
     },
   );
-  expect(lines).toEqual(['- tap: { role: button, label: End }']);
+  expect(lines).toEqual(['- tap: { role: button, name: End }']);
 });
 
 test('a scroll that renders the target is a step', async () => {
@@ -137,8 +137,8 @@ test('a scroll that renders the target is a step', async () => {
     await user.click('#r82');
   });
   expect(lines).toEqual([
-    '- scroll: { to: { role: button, label: Item82 }, within: { id: list }, maxScrolls: 30 }',
-    '- tap: { role: button, label: Item82 }',
+    '- scroll: { to: { role: button, name: Item82 }, within: { id: list }, maxScrolls: 30 }',
+    '- tap: { role: button, name: Item82 }',
   ]);
 });
 
@@ -156,8 +156,8 @@ test('a slider and a list each become one step', async () => {
     });
   });
   expect(lines).toEqual([
-    '- fill: { into: { role: slider, label: Level }, text: "100" }',
-    '- selectOption: { sel: { role: combobox, label: Size }, label: Medium }',
+    '- fill: { into: { role: slider, name: Level }, text: "100" }',
+    '- selectOption: { sel: { role: combobox, name: Size }, label: Medium }',
   ]);
 });
 
@@ -169,7 +169,7 @@ test('an entered address is a step, and a followed link is only its tap', async 
     await user.recorder.handle({ kind: 'navigate', address: `${web.url}c?x=1` });
     await user.recorder.handle({ kind: 'back' });
   });
-  expect(lines).toEqual(['- tap: { role: link, label: B }', '- navigate: /c?x=1', '- back: {}']);
+  expect(lines).toEqual(['- tap: { role: link, name: B }', '- navigate: /c?x=1', '- back: {}']);
 });
 
 test("a script's own click is not recorded, and a gesture with no step says so", async () => {
@@ -178,7 +178,7 @@ test("a script's own click is not recorded, and a gesture with no step says so",
     await user.click('#a');
     await user.click('#b', { button: 'middle' });
   });
-  expect(lines).toEqual(['- tap: { role: button, label: A }']);
+  expect(lines).toEqual(['- tap: { role: button, name: A }']);
   expect(warnings).toEqual(['A middle click reaches the app, but is recorded only on a link.']);
 });
 
@@ -190,7 +190,7 @@ test('selecting plain text is no step, and a click that slides on its button is 
       await user.drag({ x: x - 90, y }, { x, y });
     }
   });
-  expect(lines).toEqual(['- tap: { role: button, label: Add }']);
+  expect(lines).toEqual(['- tap: { role: button, name: Add }']);
 });
 
 test('a middle click on a link is a tap that opens another tab', async () => {
@@ -204,9 +204,9 @@ test('a middle click on a link is a tap that opens another tab', async () => {
     await user.click('button');
   });
   expect(lines).toEqual([
-    '- tap: { role: link, label: Terms, modifiers: [ControlOrMeta] }',
+    '- tap: { role: link, name: Terms, modifiers: [ControlOrMeta] }',
     '- switchTab: { urlMatches: /terms }',
-    '- tap: { role: button, label: Agree }',
+    '- tap: { role: button, name: Agree }',
   ]);
 });
 

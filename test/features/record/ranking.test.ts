@@ -74,7 +74,7 @@ test.each([
 });
 
 test('a press on the empty page is on the page, not on a box that lays it out', async () => {
-  const html = `<body style="margin: 0" onclick="list.remove(); document.title = 'closed'"><div class="full height" style="height: 100vh"><main><p id=list>bug</main></div>`;
+  const html = `<body style="margin: 0" onclick="list.remove(); document.title = 'closed'"><div class="full height" style="height: 100vh"><main><div id=list>bug</div></main></div>`;
   const { lines } = await record(web, html, (user) => user.click({ x: 555, y: 435 }));
   expect(lines).toEqual(['- tap: { css: body, at: [555, 435] }']);
 });

@@ -19,7 +19,7 @@ test('typing with corrections is one fill, before the key that submits it', asyn
     await user.press('Enter');
   });
   expect(lines).toEqual([
-    '- fill: { into: { role: textbox, label: Name }, text: € tea }',
+    '- fill: { into: { role: textbox, name: Name }, text: € tea }',
     '- press: Enter',
   ]);
 });
@@ -34,7 +34,7 @@ test('pasted and composed text is one fill, and stays text', async () => {
     await press('Enter');
   });
   expect(lines[0]).toBe(
-    '- fill: { into: { role: textbox, label: Name }, text: "$${vars.x} #1: お茶" }',
+    '- fill: { into: { role: textbox, name: Name }, text: "$${vars.x} #1: お茶" }',
   );
 });
 
@@ -48,9 +48,9 @@ test('a password becomes a secret, and the Tab that led to it is dropped', async
     await user.click('button');
   });
   expect(lines).toEqual([
-    '- fill: { into: { role: textbox, label: Name }, text: qa }',
-    '- fill: { into: { role: textbox, label: Password }, text: "${secrets.PASSWORD}" }',
-    '- tap: { role: button, label: Send }',
+    '- fill: { into: { role: textbox, name: Name }, text: qa }',
+    '- fill: { into: { role: textbox, name: Password }, text: "${secrets.PASSWORD}" }',
+    '- tap: { role: button, name: Send }',
   ]);
   expect(secrets).toEqual({ PASSWORD: 'hunter-22' });
   expect(masker.text('hunt hunter-22')).toBe('hunt [REDACTED]');
@@ -86,7 +86,7 @@ test.each([
     await user.click('input');
     await user.type('123');
   });
-  expect(lines).toEqual(['- type: { into: { role: textbox, label: Code }, text: "123" }']);
+  expect(lines).toEqual(['- type: { into: { role: textbox, name: Code }, text: "123" }']);
 });
 
 test('text that is typed and deleted again leaves no step', async () => {
@@ -109,8 +109,8 @@ test('Enter adds a line in a text area, and sends in a chat box', async () => {
     }
   });
   expect(lines).toEqual([
-    '- fill: { into: { role: textbox, label: Notes }, text: "a\\n" }',
-    '- fill: { into: { role: textbox, label: Chat }, text: a }',
+    '- fill: { into: { role: textbox, name: Notes }, text: "a\\n" }',
+    '- fill: { into: { role: textbox, name: Chat }, text: a }',
     '- press: Enter',
   ]);
 });
@@ -123,9 +123,9 @@ test('a tap that opens something stays before the typing', async () => {
     await user.click('#hints');
   });
   expect(lines).toEqual([
-    '- tap: { role: textbox, label: City }',
-    '- fill: { into: { role: textbox, label: City }, text: P }',
-    '- tap: { label: Paris }',
+    '- tap: { role: textbox, name: City }',
+    '- fill: { into: { role: textbox, name: City }, text: P }',
+    '- tap: { name: Paris }',
   ]);
 });
 
@@ -143,11 +143,11 @@ test('keys work boxes, lists and dates as the pointer does', async () => {
     await user.click('button');
   });
   expect(lines).toEqual([
-    '- setChecked: { sel: { role: checkbox, label: Gift }, checked: true }',
-    '- setChecked: { sel: { role: checkbox, label: Gift }, checked: false }',
-    '- selectOption: { sel: { role: combobox, label: Size }, label: L }',
-    '- fill: { into: { role: textbox, label: Day }, text: 2031-04-09 }',
-    '- tap: { role: button, label: Send }',
+    '- setChecked: { sel: { role: checkbox, name: Gift }, checked: true }',
+    '- setChecked: { sel: { role: checkbox, name: Gift }, checked: false }',
+    '- selectOption: { sel: { role: combobox, name: Size }, label: L }',
+    '- fill: { into: { role: textbox, name: Day }, text: 2031-04-09 }',
+    '- tap: { role: button, name: Send }',
   ]);
 });
 
@@ -165,8 +165,8 @@ test('records in a shadow root and in a cross-site iframe', async () => {
     await user.click('#s');
   });
   expect(lines.slice(0, 2)).toEqual([
-    '- fill: { into: { role: textbox, label: Shadow }, text: x }',
-    '- fill: { into: { role: textbox, label: Framed }, text: x }',
+    '- fill: { into: { role: textbox, name: Shadow }, text: x }',
+    '- fill: { into: { role: textbox, name: Framed }, text: x }',
   ]);
 });
 

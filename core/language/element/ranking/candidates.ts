@@ -63,7 +63,7 @@ export function labelCandidates(tree: ElementTree, element: UiElement): Candidat
 /** Its name, unless something else on the screen could answer to that once the element is gone. */
 export function nameCandidates(tree: ElementTree, element: UiElement): Candidate[] {
   const [byLabel] = labelCandidates(tree, element);
-  if (!byLabel || element.attributes.tag === undefined) return [];
+  if (!byLabel) return [];
   const role = namingRole(element);
   const label = element.label ?? '';
   const lines = linesIn(label).filter((line) => /\p{L}/u.test(line));

@@ -63,11 +63,14 @@ function byCss(css: string, reason: string, fits: CssCandidate['fits']): CssCand
   return { ...candidate({ css }, reason), fits };
 }
 
-/** The few that are worth trying, with those that only say how it looks last. */
+/** The few that are worth trying, the most telling first: `fa-trash`, then `fa`, then `red`. */
 export function namingClasses(names: string[]): string[] {
+  const isCompound = (name: string): number => Number(/[-_]/.test(name));
   return names
     .filter(isNamingClass)
-    .sort((a, b) => Number(isStyleClass(a)) - Number(isStyleClass(b)))
+    .sort(
+      (a, b) => Number(isStyleClass(a)) - Number(isStyleClass(b)) || isCompound(b) - isCompound(a),
+    )
     .slice(0, CLASSES_TRIED);
 }
 

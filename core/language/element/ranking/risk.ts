@@ -11,7 +11,7 @@ export const UNMEASURED: Weights = {
   testId: -4,
   anchorTestId: -0.6,
   partOfId: 0.6,
-  value: -0.1,
+  value: -1,
 
   age: 9,
   generatedId: 4,
@@ -21,6 +21,8 @@ export const UNMEASURED: Weights = {
   shortcut: 2,
   onlySoFar: 1.5,
   hiddenTwin: 0.5,
+  sharedId: 4,
+  repeatedId: 3.3,
   numbered: 1.5,
 
   structure: 6,
@@ -42,6 +44,8 @@ export const UNMEASURED: Weights = {
   within: 0.5,
   near: 0.7,
   text: 0.3,
+  laterText: 0.5,
+  otherRowText: 0.6,
 };
 
 /** Of two selectors, the one with less is likelier to outlast a release. The unit is log odds. */

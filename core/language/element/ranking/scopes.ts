@@ -56,14 +56,22 @@ export function containerScopes(
         reason: `inside its ${kindOf(container)}`,
         seen: [
           ...seen.filter((sign) => sign !== 'unseenLabel'),
-          ...held({ farScope: distance > 1 }),
+          ...held({
+            farScope: distance > 1,
+            otherRowText:
+              selector.text !== undefined &&
+              /^(list|table|grid|tree|rowgroup)$/.test(selector.role ?? ''),
+          }),
         ],
       })),
   );
 }
 
-export function captionScopes(tree: ElementTree, element: UiElement, isForInput = false): Scope[] {
-  const key = isForInput && element.attributes.tag !== undefined ? 'name' : 'label';
+export function captionScopes(
+  tree: ElementTree,
+  element: UiElement,
+  key: 'name' | 'label',
+): Scope[] {
   const all = captionsOf(tree, element);
   const counts = Map.groupBy(all, (label) => label);
   const nearest = all.slice(0, CAPTIONS_TRIED);

@@ -13,7 +13,7 @@ export type Sign =
   | 'within' | 'near' | 'position' | 'anchorTestId' | 'anchorKind'
   // Only the screen shows the rest.
   | 'joinedLabel' | 'unseenLabel' | 'placeholder' | 'laterText' | 'trait' | 'noRole' | 'idleLink'
-  | 'hiddenTwin' | 'onlySoFar' | 'farScope' | 'distantCaption';
+  | 'hiddenTwin' | 'sharedId' | 'repeatedId' | 'otherRowText' | 'onlySoFar' | 'farScope' | 'distantCaption';
 
 const LONG_WORDS = 40;
 const CSS_STRING = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/g;
@@ -145,13 +145,17 @@ function attributeSigns(name: string, value: string): Sign[] {
     (name.startsWith('data-') && /\s/.test(value))
   )
     return ['wordAttribute', ...wordSigns(value)];
-  if (name === 'href') return /^(#!?|javascript:.*|)$/.test(value) ? ['structure'] : ['href'];
+  if (name === 'href') return leadsNowhere(value) ? ['structure'] : ['href'];
   if (name === 'value') return [];
   if (name === 'name' || name === 'for')
     return ['nameAttribute', ...held({ numbered: /\d/.test(value) })];
   if (!name.startsWith('data-')) return ['otherAttribute'];
   // A number there is mostly a record's key, which the next run's record will not have.
   return ['dataAttribute', ...held({ recordKey: /^\d+$/.test(value) })];
+}
+
+export function leadsNowhere(href: string): boolean {
+  return /^(#!?|javascript:.*|)$/.test(href);
 }
 
 function unquoted(name: string): string {

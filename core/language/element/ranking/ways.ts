@@ -19,7 +19,7 @@ import {
 } from './candidates.ts';
 import { type CssCandidate, cssCandidates, htmlIdCandidates } from './css-candidates.ts';
 import { captionScopes, containerScopes, containersOf, type Scope } from './scopes.ts';
-import { held, type Sign, signsOf } from './signs.ts';
+import { held, leadsNowhere, type Sign, signsOf } from './signs.ts';
 
 export interface RankOptions {
   /** For a check of the element's text, which must find the element when the text is wrong. */
@@ -62,7 +62,7 @@ export function waysToName(
   };
 
   const containers = containerScopes(tree, element, options.ignoreOwnText).filter(isOpen);
-  const captions = captionScopes(tree, element, options.isForInput);
+  const captions = captionScopes(tree, element, mayName(element, options) ? 'name' : 'label');
   const found = [...ownCandidates(tree, element, options), ...styled].flatMap((own) => {
     const matches = findDistinct(tree, own.selector);
     const needsScope = isKindAlone(own);
@@ -86,10 +86,13 @@ export function waysToName(
     return isUnique ? [unscoped, ...narrowed] : [...narrowed, ...byPosition(own)];
   });
   const ways = found.length > 0 ? found : byPosition(candidate({ traits: element.traits }, ''));
+  // Where no `name` is on offer the words are wanted as they are, so their change is not held against a label.
+  const asOffered = (sign: Sign): Sign =>
+    sign === 'label' && !mayName(element, options) ? 'name' : sign;
   return ways.map(({ selector, reason, seen }) => ({
     selector,
     reason,
-    signs: [...signsOf(selector), ...seen, ...roleDoubts(selector, element)],
+    signs: [...signsOf(selector).map(asOffered), ...seen, ...doubtsOf(selector, element)],
   }));
 }
 
@@ -99,7 +102,7 @@ function ownCandidates(tree: ElementTree, element: UiElement, options: RankOptio
   return [
     ...idCandidates(element),
     ...valueCandidates(element),
-    ...(options.isForInput && !holdsSecret(element.label, options)
+    ...(mayName(element, options) && !holdsSecret(element.label, options)
       ? nameCandidates(tree, element)
       : []),
     ...(skipLabel ? [] : labelCandidates(tree, element)).filter(
@@ -109,6 +112,11 @@ function ownCandidates(tree: ElementTree, element: UiElement, options: RankOptio
     ...roleCandidates(element),
     ...kindCandidates(element),
   ];
+}
+
+/** Only on the web, where it was measured. */
+function mayName({ attributes }: UiElement, { isForInput = false }: RankOptions): boolean {
+  return isForInput && attributes.tag !== undefined;
 }
 
 function holdsSecret(text: string | null | undefined, { conceal = String }: RankOptions): boolean {
@@ -150,12 +158,13 @@ function saysLittle({ selector }: Candidate): boolean {
   return selector.role !== undefined && Object.keys(selector).length === 1;
 }
 
-/** A link that leads nowhere is a button in all but its markup, and tends to become one. */
-function roleDoubts({ role, name, label }: Selector, element: UiElement): Sign[] {
-  const { href } = element.attributes;
+function doubtsOf(selector: Selector, element: UiElement): Sign[] {
+  const { id, role, name, label, within, near, index } = selector;
   return held({
+    repeatedId: id !== undefined && (within ?? near ?? index) !== undefined,
     noRole: !role && (name ?? label) !== undefined && namingRole(element) !== undefined,
-    idleLink: role === 'link' && /^(#!?|javascript:.*|)$/.test(href ?? '/'),
+    // A link that leads nowhere is a button in all but its markup, and tends to become one.
+    idleLink: role === 'link' && leadsNowhere(element.attributes.href ?? '/'),
   });
 }
 
@@ -166,7 +175,10 @@ function markHiddenTwin(tree: ElementTree, own: Candidate): Candidate {
   );
   if (!hasTwin) return own;
   const reason = `${own.reason}; a hidden element has it too`;
-  return candidate(own.selector, reason, [...own.seen, 'hiddenTwin']);
+  return candidate(own.selector, reason, [
+    ...own.seen,
+    id === undefined ? 'hiddenTwin' : 'sharedId',
+  ]);
 }
 
 function withCssApplied(tree: ElementTree, candidates: CssCandidate[]): ElementTree {
