@@ -187,7 +187,7 @@ export function control(scope: Page | Locator, role: 'button' | 'link', name: st
     .or(icons.filter({ has: tooltip }));
 }
 
-/** A `name`: in any case, and whatever marks or shortcut follow it. A control's may also go on. */
+/** A `name`: in any case, and whatever marks or shortcut follow it. A button's or a field's may also go on. */
 export function called(
   scope: Page | Locator,
   name: string,
@@ -204,7 +204,8 @@ export function called(
       .getByRole(role, { name: whole })
       .or(all.filter({ hasText: whole }))
       .or(all.and(page.getByTitle(whole)));
-  const goesOn = /\p{L}/u.test(name) ? `|${words}(?<=\\s)` : '';
+  const mayGain = /^(button|tab|menuitem|textbox|searchbox|combobox)$/.test(role);
+  const goesOn = mayGain && /\p{L}/u.test(name) ? `|${words}(?<=\\s)` : '';
   const start = new RegExp(`${whole.source}${goesOn}`, 'i');
   const byName =
     role === 'button' || role === 'link'

@@ -28,13 +28,14 @@ function keyOf(words: string): string {
   return withoutClosingMarks(collapseSpace(words)).toLowerCase();
 }
 
-export function isWidgetRole(role: string | null): boolean {
-  return WIDGET_ROLE.test(role ?? '');
+/** Links, options and boxes to tick are often named by data, where "Tea pot" is no new wording of "Tea". */
+export function mayGainWords(role: string | null): boolean {
+  return /^(button|tab|menuitem|textbox|searchbox|spinbutton|combobox)$/.test(role ?? '');
 }
 
 /** Something to press or fill, as opposed to a box around such things. */
 export function isWidget({ role, attributes }: Named): boolean {
-  return isWidgetRole(role) || WIDGET_TAG.test(attributes.tag ?? '');
+  return WIDGET_ROLE.test(role ?? '') || WIDGET_TAG.test(attributes.tag ?? '');
 }
 
 const knownKeys = new WeakMap<Named, string[]>();
@@ -63,13 +64,14 @@ function readKeys(element: Named): string[] {
 /** Gives how closely an element fits that name. */
 export function nameFit(name: string): (element: Named) => number {
   const [exact, key] = [collapseSpace(name), keyOf(name)];
-  // A check of a text or a figure must not pass on one that says more.
+  // A figure with more after it is another figure.
   const start = /\p{L}/u.test(key) ? `${key} ` : undefined;
   return (element) => {
     if (element.label !== null && collapseSpace(element.label) === exact) return FIT.label;
     const keys = key ? keysOf(element) : [];
     if (keys.includes(key)) return FIT.words;
-    const isStart = start && isWidget(element) && keys.some((one) => one.startsWith(start));
+    const isStart =
+      start && mayGainWords(element.role) && keys.some((one) => one.startsWith(start));
     return isStart ? FIT.start : FIT.none;
   };
 }

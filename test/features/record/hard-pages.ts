@@ -230,7 +230,7 @@ export const HARD_PAGES = {
       await user.click('#r5000');
     },
     steps: [
-      /^scroll: { to: { role: link, label: Row 5000 }, within: { id: rows }, maxScrolls: \d+ }$/,
+      /^scroll: { to: { role: link, name: Row 5000 }, within: { id: rows }, maxScrolls: \d+ }$/,
       'tap: { role: link, name: Row 5000 }',
     ],
     title: 'Row 5000',
@@ -338,7 +338,7 @@ export const HARD_PAGES = {
       await user.sees('held');
       await user.pointer('up', point, { time: performance.now() });
     },
-    steps: [/^longPress: { sel: { label: Sencha }, duration: [\d.]+ }$/],
+    steps: [/^longPress: { sel: { name: Sencha }, duration: [\d.]+ }$/],
     title: 'held',
   },
 };

@@ -22,6 +22,8 @@ test.each([
   ['Save', button("Don't save")],
   ['Save', button('Saved')],
   ['Saved', text('Saved with errors')],
+  ['Tea', { role: 'link', label: 'Tea pot' }],
+  ['York', { role: 'option', label: 'York Road' }],
   ['2', button('2 more')],
   ['1', button('-1')],
   ['C', button('C++')],

@@ -48,6 +48,7 @@ export function labelCandidates(tree: ElementTree, element: UiElement): Candidat
   const role = namingRole(element);
   const caveat = holdsFigures(label) ? ', which holds a figure that may change' : '';
   const seen = held({
+    age: quotesAge(tree, element, label),
     joinedLabel: isJoined(tree, element),
     placeholder: label === element.attributes.placeholder,
     unseenLabel:
@@ -72,7 +73,7 @@ export function nameCandidates(tree: ElementTree, element: UiElement): Candidate
   const names = isSplit
     ? words.toSorted((a, b) => Number(holdsFigures(a)) - Number(holdsFigures(b))).slice(0, 1)
     : [label];
-  const seen = byLabel.seen.filter((sign) => !isSplit || sign !== 'joinedLabel');
+  const seen = byLabel.seen.filter((sign) => !isSplit || !['joinedLabel', 'age'].includes(sign));
   const related = new Set([...tree.ancestorsOf(element), element, ...tree.descendantsOf(element)]);
   return names.flatMap((whole) => {
     const bare = collapseSpace(withoutShortcut(whole, role));
@@ -128,6 +129,11 @@ function wordCandidates(tree: ElementTree, element: UiElement, label: string): C
       held({ joinedLabel: isJoined(tree, element) }),
     );
   return [];
+}
+
+/** Among other words, a bare "now" is known for an age only by the element that shows it. */
+function quotesAge(tree: ElementTree, element: UiElement, words: string): boolean {
+  return tree.descendantsOf(element).some(({ text }) => text === 'now' && /\bnow\b/.test(words));
 }
 
 /** Its label is the texts of several things, any of which may change. */
@@ -194,7 +200,7 @@ export function textCandidates(tree: ElementTree, element: UiElement): Candidate
       candidate(
         { role, text },
         'Its role and a text that it shows',
-        held({ laterText: order > 0 }),
+        held({ laterText: order > 0, age: quotesAge(tree, element, text) }),
       ),
     );
 }

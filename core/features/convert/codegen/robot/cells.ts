@@ -1,6 +1,6 @@
 // A scenario's values as cells of Robot Framework, and its selectors as the Browser library's.
 import { collapseSpace } from '../../../../language/element/element.ts';
-import { isWidgetRole, withoutClosingMarks } from '../../../../language/element/names.ts';
+import { mayGainWords, withoutClosingMarks } from '../../../../language/element/names.ts';
 import { compileGlob, compileRegex, escapeRegex } from '../../../../language/element/patterns.ts';
 import type { Selector } from '../../../../language/element/selector.ts';
 import type { Token } from '../../../../language/steps/schema/tokens.ts';
@@ -107,12 +107,12 @@ function pattern(regex: RegExp): string {
   return escaped(`/${source}/${regex.flags}`);
 }
 
-/** A control's name may go on. One with a token is found only as it is spelled. */
+/** A button's or a field's name may go on. One with a token is found only as it is spelled. */
 function namePattern(name: string, role: string | undefined): string {
   const written = plain(name);
   if (written === undefined) return `${quoted(name)}s`;
   const words = escapeRegex(withoutClosingMarks(collapseSpace(written)));
-  const goesOn = /\p{L}/u.test(words) && isWidgetRole(role ?? null);
+  const goesOn = /\p{L}/u.test(words) && mayGainWords(role ?? null);
   return pattern(new RegExp(`^\\s*${words}[\\s:*.…]*${goesOn ? '($|\\s)' : '$'}`, 'i'));
 }
 
