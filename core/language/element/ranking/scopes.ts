@@ -49,6 +49,7 @@ export function containerScopes(
       ),
       ...htmlIdCandidates(container.attributes),
     ]
+      .filter(({ seen }) => !seen.includes('age'))
       .filter((anchor) => !(ignoreOwnText && quotesOwnText(anchor)))
       .map(({ selector, seen }) => ({
         container,
