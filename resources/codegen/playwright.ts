@@ -191,11 +191,12 @@ export function control(scope: Page | Locator, role: 'button' | 'link', name: st
 export function called(
   scope: Page | Locator,
   name: string,
-  role?: Parameters<Page['getByRole']>[0],
+  role?: Parameters<Page['getByRole']>[0] | 'field',
 ) {
   const words = named(name.replace(/(?<=[^\s:*.…])[\s:*.…]+$/, '')).source.slice(0, -1);
   const whole = new RegExp(`${words}[\\s:*.…]*(\\(?(Ctrl|Cmd|Alt|Shift)\\s?[-+].*)?$`, 'i');
   if (!role) return labelled(scope, whole);
+  if (role === 'field') return field(scope, whole);
   const page = 'page' in scope ? scope.page() : scope;
   const all = scope.getByRole(role);
   const isControl = /^(button|link|menuitem.*|tab|option|checkbox|radio|switch|\w+box)$/.test(role);

@@ -56,7 +56,9 @@ function own(
   const parts = [
     ...anyOf([id].flat().map(byId)),
     ...anyOf([idMatches].flat().map((one) => byId(glob(one)))),
-    ...(selector.name === undefined ? [] : [call('called', new Code(scope), selector.name, role)]),
+    ...(selector.name === undefined
+      ? []
+      : [call('called', new Code(scope), selector.name, role ?? (isField ? 'field' : undefined))]),
     ...(name === undefined ? [] : [role ? byRole(role, name, scope) : byName(name)]),
     ...(role && (name ?? selector.name) === undefined ? [byRole(role, undefined, scope)] : []),
     ...otherNames.map(byName),
