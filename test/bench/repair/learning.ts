@@ -1,7 +1,7 @@
 // Fits the ranking's weights, so that a selector that survived comes before one that did not.
 import { riskOf } from '../../../core/language/element/ranking/risk.ts';
 
-export const SETTINGS = { ridge: 20, seeded: 0.5, other: 3, passes: 120 };
+const SETTINGS = { ridge: 20, seeded: 0.5, other: 3, passes: 120 };
 const TARGETS = 1000;
 const FOLDS = 6;
 

@@ -7,7 +7,7 @@ export type Weights = Partial<Record<Sign, number>>;
  * What two still pages cannot show, in the weights' unit: that a value differs from run to run,
  * that a selector does not read as what the person did, and that a test id is a team's promise.
  */
-export const UNMEASURED: Weights = {
+const UNMEASURED: Weights = {
   testId: -4,
   anchorTestId: -0.6,
   partOfId: 0.6,
