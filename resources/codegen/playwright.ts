@@ -187,7 +187,7 @@ export function control(scope: Page | Locator, role: 'button' | 'link', name: st
     .or(icons.filter({ has: tooltip }));
 }
 
-/** A `name`: in any case, and whatever marks or shortcut follow it. A button's or a field's may also go on. */
+/** A `name`: in any case, and whatever marks or shortcut follow it. */
 export function called(
   scope: Page | Locator,
   name: string,
@@ -205,13 +205,10 @@ export function called(
       .getByRole(role, { name: whole })
       .or(all.filter({ hasText: whole }))
       .or(all.and(page.getByTitle(whole)));
-  const mayGain = /^(button|tab|menuitem|textbox|searchbox|combobox)$/.test(role);
-  const goesOn = mayGain && /\p{L}/u.test(name) ? `|${words}(?<=\\s)` : '';
-  const start = new RegExp(`${whole.source}${goesOn}`, 'i');
   const byName =
     role === 'button' || role === 'link'
-      ? control(scope, role, start)
-      : scope.getByRole(role, { name: start });
+      ? control(scope, role, whole)
+      : scope.getByRole(role, { name: whole });
   return role.endsWith('box') ? byName : byName.or(all.filter({ has: page.getByText(whole) }));
 }
 

@@ -4,7 +4,7 @@ import { collapseSpace, LABEL_LENGTH, type UiElement } from './element.ts';
 export type Named = Pick<UiElement, 'label' | 'role' | 'innerText' | 'accepts' | 'attributes'>;
 
 /** From the loosest fit to the closest. */
-export const FIT = { none: 0, start: 1, words: 2, label: 3 } as const;
+export const FIT = { none: 0, words: 1, label: 2 } as const;
 
 const CHORD = '((Ctrl|Control|Cmd|Alt|Option|Shift|Meta) ?[-+] ?|[⌘⌃⌥⇧] ?)+\\S+?';
 const SHORTCUT = new RegExp(`\\s?[(\\[](${CHORD}|F\\d\\d?|Esc)[)\\]]$|\\s${CHORD}$`, 'iu');
@@ -26,11 +26,6 @@ export function withoutClosingMarks(words: string): string {
 
 function keyOf(words: string): string {
   return withoutClosingMarks(collapseSpace(words)).toLowerCase();
-}
-
-/** Links, options and boxes to tick are often named by data, where "Tea pot" is no new wording of "Tea". */
-export function mayGainWords(role: string | null): boolean {
-  return /^(button|tab|menuitem|textbox|searchbox|spinbutton|combobox)$/.test(role ?? '');
 }
 
 /** Something to press or fill, as opposed to a box around such things. */
@@ -61,17 +56,11 @@ function readKeys(element: Named): string[] {
   );
 }
 
-/** Gives how closely an element fits that name. */
+/** Gives how closely an element fits that name. More words never do: "Delete all" is another action than "Delete". */
 export function nameFit(name: string): (element: Named) => number {
   const [exact, key] = [collapseSpace(name), keyOf(name)];
-  // A figure with more after it is another figure.
-  const start = /\p{L}/u.test(key) ? `${key} ` : undefined;
   return (element) => {
     if (element.label !== null && collapseSpace(element.label) === exact) return FIT.label;
-    const keys = key ? keysOf(element) : [];
-    if (keys.includes(key)) return FIT.words;
-    const isStart =
-      start && mayGainWords(element.role) && keys.some((one) => one.startsWith(start));
-    return isStart ? FIT.start : FIT.none;
+    return key && keysOf(element).includes(key) ? FIT.words : FIT.none;
   };
 }

@@ -63,7 +63,9 @@ export function partsOf(half) {
 
 /** A digest of all that a part is built from. */
 export function keyOf({ page, source }) {
-  const files = globSync(INPUTS, { cwd: ROOT })
+  const own =
+    page.half === 'held-out' ? ['test/bench/repair/held-out/{*.ts,hosts/*.ts,package.json}'] : [];
+  const files = globSync([...INPUTS, ...own], { cwd: ROOT })
     .sort()
     .map((file) => join(ROOT, file));
   if (source === 'release') files.push(labelsFile(page));

@@ -62,8 +62,8 @@ test.each([
     '{ role: link, name: Bin }',
   ],
   [
-    'a name that another control starts with is spelled as a label',
-    `<button ${does('one')}>Delete</button><button ${does('all')}>Delete all</button>`,
+    'a name that another control has in other letters is spelled as a label',
+    `<button ${does('one')}>Delete</button><button ${does('all')}>DELETE</button>`,
     'button:first-child',
     '{ role: button, label: Delete }',
   ],

@@ -9,7 +9,6 @@ test.each([
   ['Save', button('SAVE')],
   ['Search', button('Search...')],
   ['Save', button('Save (Ctrl+S)')],
-  ['Save', button('Save draft')],
   ['Maps', button('location_on\nMaps')],
   ['2', button('Go to page 2', { innerText: '2' })],
   ['Bold', button('B', { attributes: { title: 'Bold' } })],
@@ -21,6 +20,7 @@ test.each([
 test.each([
   ['Save', button("Don't save")],
   ['Save', button('Saved')],
+  ['Delete', button('Delete all')],
   ['Saved', text('Saved with errors')],
   ['Tea', { role: 'link', label: 'Tea pot' }],
   ['York', { role: 'option', label: 'York Road' }],
@@ -33,9 +33,8 @@ test.each([
 });
 
 test('only the closest fits count, and equal ones stay ambiguous', () => {
-  const others = [button('Save draft'), button('Save all')];
+  const others = [button('Save…'), button('save')];
   expect(labelsFound('Save', [...others, button('SAVE'), button('Save')])).toEqual(['button Save']);
-  expect(labelsFound('Save', [...others, button('SAVE')])).toEqual(['button SAVE']);
   expect(labelsFound('Save', others)).toHaveLength(2);
 });
 

@@ -1,6 +1,6 @@
 // A scenario's values as cells of Robot Framework, and its selectors as the Browser library's.
 import { collapseSpace } from '../../../../language/element/element.ts';
-import { mayGainWords, withoutClosingMarks } from '../../../../language/element/names.ts';
+import { withoutClosingMarks } from '../../../../language/element/names.ts';
 import { compileGlob, compileRegex, escapeRegex } from '../../../../language/element/patterns.ts';
 import type { Selector } from '../../../../language/element/selector.ts';
 import type { Token } from '../../../../language/steps/schema/tokens.ts';
@@ -107,13 +107,12 @@ function pattern(regex: RegExp): string {
   return escaped(`/${source}/${regex.flags}`);
 }
 
-/** A button's or a field's name may go on. One with a token is found only as it is spelled. */
-function namePattern(name: string, role: string | undefined): string {
+/** A name with a token is found only as it is spelled. */
+function namePattern(name: string): string {
   const written = plain(name);
   if (written === undefined) return `${quoted(name)}s`;
   const words = escapeRegex(withoutClosingMarks(collapseSpace(written)));
-  const goesOn = /\p{L}/u.test(words) && mayGainWords(role ?? null);
-  return pattern(new RegExp(`^\\s*${words}[\\s:*.…]*${goesOn ? '($|\\s)' : '$'}`, 'i'));
+  return pattern(new RegExp(`^\\s*${words}[\\s:*.…]*$`, 'i'));
 }
 
 const literal = (text: string): string => plain(text) ?? refuse('A token in a pattern');
@@ -147,7 +146,7 @@ function chain(selector: Selector, idAttribute: string, isField: boolean): strin
   const globs = [idMatches].flat().map((glob) => compileGlob(literal(glob)).source);
   const ids = [id].flat();
   const names = [
-    selector.name !== undefined && namePattern(selector.name, role),
+    selector.name !== undefined && namePattern(selector.name),
     label !== undefined && `${quoted(label)}s`,
     labelMatches !== undefined && pattern(compileRegex(literal(labelMatches))),
   ].filter((one) => one !== false);
