@@ -165,7 +165,7 @@ export interface Opening {
   /** Its steps read the clipboard, which must then hold nothing from another scenario. */
   pastes?: boolean;
   /** The milliseconds by which a request is held back. It is asked once for each. */
-  delay?: (request: { method: string; url: string }) => number;
+  delay?: (request: { method: string; url: string }) => number | Promise<number>;
 }
 
 /** What drivers are opened on: a browser, or a device. */

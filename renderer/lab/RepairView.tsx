@@ -2,19 +2,19 @@ import { Check } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
 import { stackAt } from '../../core/language/element/geometry.ts';
 import type { AttemptName } from '../../core/services/studio/calls/runs.ts';
-import type { Repair } from '../../core/features/lab/studio/calls.ts';
+import type { Accepted, Repair } from '../../core/features/lab/studio/calls.ts';
 import { api } from '../host/host.ts';
 import { filesOf, useTree } from '../runs/artifacts.ts';
 import { Figure } from '../viewer/Figure.tsx';
 import { SourceLink } from '../runs/SourceLink.tsx';
 import { useAnswer, useAttempt } from '../state/calls.ts';
-import { notify } from '../state/notices.ts';
 import { isBusy, useStudio } from '../state/studio.ts';
 import { setRunMode, showRun, useView } from '../state/view.ts';
 import { Awaited } from '../ui/Awaited.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Diff } from '../ui/Diff.tsx';
 import { FaultNote, Prose } from '../ui/FaultNote.tsx';
+import { StatusIcon } from '../ui/StatusIcon.tsx';
 import './lab.css';
 import { Replaying } from './Replaying.tsx';
 
@@ -40,7 +40,7 @@ export function RepairView({ uuid, sid, picked, tree: treeName }: Props): ReactN
   } = useAnswer(useCallback(() => api.lab.diagnose({ uuid, sid, picked }), [uuid, sid, picked]));
   const { value: tree } = useTree(uuid, treeName);
   if (!repair) return <Awaited fault={fault} />;
-  const { before, after, outcome, reason, evidence } = repair;
+  const { before, after, outcome, reason, doubt, evidence } = repair;
   const [tone, title] = OUTCOMES[outcome];
   return (
     <section className="pane repair" aria-label="Repair" aria-busy={outdated} data-pane>
@@ -74,6 +74,12 @@ export function RepairView({ uuid, sid, picked, tree: treeName }: Props): ReactN
           )}
           <SourceLink file={repair.file} line={repair.line} />
         </div>
+        {doubt !== null && (
+          <div className="row">
+            <span className="badge warn">Check the meaning</span>
+            <p className="grow reason">{doubt}</p>
+          </div>
+        )}
         {evidence.map((text) => (
           <pre key={text} className="reason">
             {text}
@@ -139,48 +145,72 @@ function Accept({
 }): ReactNode {
   const attempt = useAttempt();
   const busy = useStudio(isBusy);
-  const [refuted, setRefuted] = useState<{ rerun: AttemptName; failure: string | null }>();
+  const [tried, setTried] = useState<Accepted>();
   const accept = async (): Promise<void> => {
-    setRefuted(undefined);
-    const tried = await api.lab.accept(request);
-    if (!tried)
-      return void (useStudio.getState().flow?.dirty && useView.setState({ page: 'flow' }));
-    if (!tried.isKept) return setRefuted(tried);
-    const { rerun, failure } = tried;
-    notify('info', {
-      message: `The repair is saved. ${failure === null ? 'The scenario passes.' : 'That step passes, and a later one fails.'}`,
-    });
-    showRun(rerun.uuid, rerun.sid, { kind: failure === null ? 'steps' : 'repair' });
+    setTried(undefined);
+    // Without a chosen run the page shows the newest, which the replay is about to become.
+    useView.setState({ runUuid: request.uuid, runSid: request.sid });
+    const accepted = await api.lab.accept(request);
+    if (accepted) setTried(accepted);
+    else if (useStudio.getState().flow?.dirty) useView.setState({ page: 'flow' });
   };
   return (
     <div className="accept">
       <FaultNote fault={attempt.fault} />
-      {refuted && (
-        <FaultNote
-          fault={{
-            message: `The step did not pass, so the edit was taken back.\n${refuted.failure}`,
-          }}
-        >
-          <button className="link" onClick={() => showRun(refuted.rerun.uuid, refuted.rerun.sid)}>
+      {tried && <Tried {...tried} />}
+      {tried?.verdict !== 'kept' && (
+        <div className="row">
+          <Button
+            look="primary"
+            icon={Check}
+            disabled={disabled || busy || attempt.pending}
+            onClick={() => attempt.start(accept)}
+          >
+            Accept and run again
+          </Button>
+          {attempt.pending ? (
+            <Replaying />
+          ) : (
+            <small>The edit stays only if the step then passes.</small>
+          )}
+        </div>
+      )}
+    </div>
+  );
+}
+
+function summaryOf({ verdict, reruns }: Accepted): string {
+  if (verdict === 'failed') return 'The step did not pass, so the edit was taken back.';
+  if (verdict === 'unreached')
+    return 'The replay failed before this step, so the edit was taken back. The last run may have left its data in the app.';
+  const passing = reruns.filter(({ failure }) => failure === null).length;
+  if (reruns.length > 1)
+    return `The repair is saved. Data rows that pass: ${passing} of ${reruns.length}.`;
+  return `The repair is saved. ${passing > 0 ? 'The scenario passes.' : 'That step passes, and a later one fails.'}`;
+}
+
+function Tried(accepted: Accepted): ReactNode {
+  const { verdict, reruns } = accepted;
+  return (
+    <div className="tried" role="status" aria-label="Result of the repair">
+      <p>{summaryOf(accepted)}</p>
+      {reruns.map(({ uuid, sid, scenario, failure }) => (
+        <div key={uuid} className="row">
+          <StatusIcon status={failure === null ? 'passed' : 'failed'} />
+          <span className="grow clip" title={failure ?? undefined}>
+            {scenario}
+            {failure !== null && <span className="muted"> · {failure.split('\n')[0]}</span>}
+          </span>
+          {failure !== null && verdict === 'kept' && (
+            <button className="link" onClick={() => showRun(uuid, sid, { kind: 'repair' })}>
+              Repair…
+            </button>
+          )}
+          <button className="link" onClick={() => showRun(uuid, sid)}>
             Open that run
           </button>
-        </FaultNote>
-      )}
-      <div className="row">
-        <Button
-          look="primary"
-          icon={Check}
-          disabled={disabled || busy || attempt.pending}
-          onClick={() => attempt.start(accept)}
-        >
-          Accept and run again
-        </Button>
-        {attempt.pending ? (
-          <Replaying />
-        ) : (
-          <small>The edit stays only if the step then passes.</small>
-        )}
-      </div>
+        </div>
+      ))}
     </div>
   );
 }

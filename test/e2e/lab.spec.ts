@@ -71,15 +71,63 @@ test('a failed CI run is dropped, inspected and repaired', async ({
     await expect(page.getByRole('img', { name })).toHaveJSProperty('naturalWidth', 1280);
   await expectAccessible(page, 'repair');
   await studio.button('Accept and run again').click();
-  await expect(notices).toContainText('The repair is saved. The scenario passes.', {
-    timeout: 60_000,
-  });
+  await expect(page.getByRole('status', { name: 'Result of the repair' })).toContainText(
+    'The repair is saved. The scenario passes.',
+    { timeout: 60_000 },
+  );
+  await studio.button('Open that run').click();
   await expect(
     run.getByRole('list', { name: 'Steps of the run' }).getByRole('img', { name: 'passed' }),
   ).toHaveCount(4);
   expect(await readFile(join(project, 'scenarios', 'sign-in.yaml'), 'utf8')).toBe(
     FLOW.replace('signin.submit', 'login.continue'),
   );
+});
+
+test('a repair says what it did, and stays on its run', async ({ studio, servePage, folder }) => {
+  const screen = (action, more = '<p>Assam</p>') =>
+    `<h1>Teas</h1><p>Two in stock</p><button>${action}</button><a href="/help">Help</a>${more}`;
+  let html = screen('Duplicate', '<p>Assam</p><p>Sencha</p>');
+  const flow = `- name: Copy
+  data: [{ tea: Assam }, { tea: Sencha }]
+  steps:
+    - tap: { role: link, label: Help }
+      timeout: 1
+    - tap: { label: Duplicate }
+      timeout: 1
+    - assert: [exists: { label: '\${row.tea}' }]
+      timeout: 1
+`;
+  const project = await writeProject(folder, await servePage(() => html), { 'copy.yaml': flow });
+  const saved = () => readFile(join(project, 'scenarios', 'copy.yaml'), 'utf8');
+  expect((await runCli(['run'], { cwd: project })).code).toBe(0);
+  html = screen('Make a copy');
+  expect((await runCli(['run'], { cwd: project })).code).toBe(1);
+  await studio.launch([project]);
+  const { page } = studio;
+  await studio.showRuns();
+  await page.getByRole('radio', { name: 'Repair' }).click();
+  await expect(page.getByRole('group', { name: 'Findings' })).toContainText(
+    'It said "Duplicate", and now says "Make a copy", which may mean another action.',
+  );
+  const runId = page.getByRole('region', { name: 'Run', exact: true }).getByText(/^\d{8}-\d{6}/);
+  const failedRun = (await runId.textContent())!;
+  const result = page.getByRole('status', { name: 'Result of the repair' });
+  const accept = async (now, says) => {
+    html = now;
+    await studio.button('Accept and run again').click();
+    await expect(result).toContainText(says, { timeout: 60_000 });
+    await expect(runId).toHaveText(failedRun);
+  };
+
+  await accept('<h1>Teas</h1>', 'The replay failed before this step, so the edit was taken back.');
+  await accept(screen('Share'), 'The step did not pass, so the edit was taken back.');
+  expect(await saved()).toBe(flow);
+  await accept(screen('Make a copy'), 'The repair is saved. Data rows that pass: 1 of 2.');
+  await expect(result).toContainText(/Sencha/);
+  await expectAccessible(page, 'repaired');
+  if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT });
+  expect(await saved()).toBe(flow.replace('Duplicate', 'Make a copy'));
 });
 
 test('a check marks the selector that breaks, and one click swaps it', async ({

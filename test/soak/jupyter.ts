@@ -8,18 +8,30 @@ import { expect } from '../e2e/fixtures/index.ts';
 import { end } from '../e2e/fixtures/processes.ts';
 import { deadAddress } from '../e2e/fixtures/projects.ts';
 
-function installed() {
-  const prefix = join(userCache(), 'reins', 'jupyterlab');
+function installed(release) {
+  const prefix = join(userCache(), 'reins', `jupyterlab-${release}`);
   const channel = ['--override-channels', '-c', 'conda-forge'];
   if (!existsSync(join(prefix, 'bin', 'jupyter-lab')))
-    execFileSync('micromamba', ['create', '-y', '-q', ...channel, '-p', prefix, 'jupyterlab=4.0']);
+    execFileSync('micromamba', [
+      'create',
+      '-y',
+      '-q',
+      ...channel,
+      '-p',
+      prefix,
+      `jupyterlab=${release}`,
+    ]);
   return join(prefix, 'bin');
 }
 
-export async function startJupyter(folder) {
+export async function startJupyter(folder, release = '4.0') {
   const { port, origin } = new URL(await deadAddress());
-  const [bin, files, settings] = [installed(), join(folder, 'files'), join(folder, 'settings')];
-  await mkdir(files);
+  const [bin, files, settings] = [
+    installed(release),
+    join(folder, 'files'),
+    join(folder, 'settings'),
+  ];
+  await mkdir(files, { recursive: true });
   const child = spawn(
     join(bin, 'jupyter-lab'),
     [

@@ -52,6 +52,11 @@ export function sentIn(log: Exchange[], appUrl: string, variables: string[]): Se
     .sort((a, b) => a.at - b.at);
 }
 
+/** What a body says, without the names of its fields. */
+export function valuesIn(body: string): string[] {
+  return fieldsOf(body).map(([, value]) => value);
+}
+
 function fieldsOf(body: string): [key: string, value: string][] {
   if (body === '' || body.length > LONGEST_BODY) return [];
   if (body.startsWith('--'))

@@ -57,11 +57,15 @@ export async function requestsOf({
   record,
 }: Attempt): Promise<ExchangeRecord[] | undefined> {
   const exchanges = await readExchanges(directory, record);
-  return exchanges?.filter(({ url }) => !ASSET.test(URL.parse(url)?.pathname ?? ''));
+  return exchanges?.filter((one) => !isAsset(one));
+}
+
+export function isAsset({ url }: ExchangeRecord): boolean {
+  return ASSET.test(URL.parse(url)?.pathname ?? '');
 }
 
 /** The same for a request in every run. */
-export function requestName({ method, url }: ExchangeRecord): string {
+export function requestName({ method, url }: Pick<ExchangeRecord, 'method' | 'url'>): string {
   const path = fixedPathRegex(URL.parse(url)?.pathname ?? url);
   return `${method} ${path.replaceAll('[^/]+', '*').replace(/\\(.)/g, '$1')}`;
 }

@@ -191,7 +191,7 @@ test('--write changes only the selector, in whichever file defines it', async ()
       .toBe(text.replace(/(?<=id: "?)pay/, 'order.pay').replace("'remove.", "'cart.remove."));
 }, 120_000);
 
-test('an edit after which the step still fails is taken back', async () => {
+test('an edit after which the step still fails is not written', async () => {
   const flow = visiting('pay', TAP);
   const covered = `${RENAMED}<div style="position: fixed; inset: 0"></div>`;
   const { root, reins, change } = await changingApp(
@@ -204,7 +204,7 @@ test('an edit after which the step still fails is taken back', async () => {
   change(2);
 
   const { code, output } = await reins('repair', '--write');
-  expect([code, output]).toEqual([1, expect.stringMatching(/edit was taken back[^]*is covered/)]);
+  expect([code, output]).toEqual([1, expect.stringMatching(/nothing was written[^]*is covered/)]);
   expect(readFileSync(join(root, 'scenarios/a.yaml'), 'utf8')).toBe(flow);
 
   change();

@@ -85,7 +85,7 @@ export class Network {
   async #answer(route: Route): Promise<void> {
     const request = exchangeOf(route.request());
     const mock = mockFor(this.#mocks ?? [], request);
-    const held = this.#delay?.(request);
+    const held = await this.#delay?.(request);
     if (held) await delay(held, undefined, { ref: false });
     if (!mock) return route.continue();
     const { status = 200, headers, body = '', delayMs = 0 } = mock.respond ?? {};

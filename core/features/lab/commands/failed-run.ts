@@ -60,6 +60,7 @@ export async function openFailedRun(
 export function describeRepair({
   outcome,
   reason,
+  doubt,
   evidence,
   changes,
   candidates,
@@ -70,6 +71,7 @@ export function describeRepair({
   const isProposed = outcome === 'proposed';
   return [
     `${outcome}: ${reason}`,
+    ...(doubt === null ? [] : [doubt]),
     ...evidence,
     ...(isProposed
       ? changes.map(({ field, before, after }) => `${field}: ${shown(before)} → ${shown(after)}`)

@@ -38,7 +38,7 @@ export function addLabCommands(program: Command, advise: Adviser): void {
     )
     .option(
       '--write',
-      'make each edit, run the scenario again, and keep the edit if its step passes',
+      'replay each scenario, and write each edit with which its step passes. Takes a scenario file too',
     )
     .action(lazily(async () => (await import('./repair.ts')).repair));
 

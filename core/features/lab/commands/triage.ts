@@ -1,6 +1,7 @@
 import path from 'node:path';
-import { diffOf, type FileEdit } from '../../../project/project-selectors.ts';
+import { diffOf } from '../../../project/project-selectors.ts';
 import { saveEdit } from '../../../project/save-edit.ts';
+import type { RepairEdit } from '../repair/repair.ts';
 import { reload, rerun } from '../repair/rerun.ts';
 import { type Triage, triage as explain } from '../triage.ts';
 import { displayPath, portablePath } from '../../../base/files.ts';
@@ -35,7 +36,7 @@ export type Adviser = (
   attempt: Attempt,
   run: FailedRun,
   flags: { screenshot?: boolean },
-) => Promise<{ advice?: Advice; edit?: FileEdit; lines: string[] }>;
+) => Promise<{ advice?: Advice; edit?: RepairEdit; lines: string[] }>;
 
 export function triage(
   typed: string | undefined,
@@ -67,12 +68,16 @@ export function triage(
     const found = await explain(attempt, run.means);
     const advised = options.ai ? await advise(attempt, run, options) : undefined;
     const isApplied = options.apply !== undefined || options.write;
-    const edit = !isApplied
+    const offered = !isApplied
       ? undefined
       : advised
         ? advised.edit
         : await editOf(found, run, options.apply);
-    if (isApplied && advised && !edit) warn('Nothing is changed. The model offers no fix.');
+    const doubt = offered && options.write && (advised ? offered.doubt : found.fix?.doubt);
+    if (doubt)
+      warn(`Nothing is changed. ${doubt} Accept it in the Studio, or in \`reins repair --write\`.`);
+    const edit = doubt ? undefined : offered;
+    if (isApplied && advised && !offered) warn('Nothing is changed. The model offers no fix.');
     if (edit && options.write) await saveEdit(target.root, edit);
     const scenarios =
       edit && options.rerun ? [await reload(attempt.record, target, new Masker())] : [];
@@ -117,7 +122,7 @@ async function editOf(
   { fix }: Triage,
   { target, means: { selectors } }: FailedRun,
   named: string | undefined,
-): Promise<FileEdit | undefined> {
+): Promise<RepairEdit | undefined> {
   const file = named === undefined ? fix?.file : portablePath(target.root, path.resolve(named));
   if (file !== undefined) await selectors.read(file);
   try {

@@ -64,7 +64,7 @@ export function judgeCandidates(
   return verdict(
     'proposed',
     label < 0.5
-      ? 'One element has taken its place, with other words. Make sure that it does the same.'
+      ? 'One element has taken its place, with other words.'
       : 'One element is close to it, and clearly ahead.',
   );
 }

@@ -7,15 +7,9 @@ import { cssOf, type Selector } from '../../../language/element/selector.ts';
 import { ElementTree } from '../../../language/element/tree.ts';
 import { fixedPathRegex } from '../../../language/element/ranking/volatility.ts';
 import type { Path } from '../../../language/steps/schema/fields.ts';
-import {
-  type Attempt,
-  errorName,
-  errorsOf,
-  hasFailed,
-  requestName,
-  requestsOf,
-} from '../../../results/history/attempt.ts';
+import { errorName, hasFailed, requestName } from '../../../results/history/attempt.ts';
 import { expectationIn, purposeOf } from '../purpose.ts';
+import type { Activity } from './breakage.ts';
 import { Looks, plain } from './looks.ts';
 import { wordLikeness } from './similarity.ts';
 import { figuresIn, looksUnrendered, saysTheOpposite, withoutFigures } from './wording.ts';
@@ -26,14 +20,10 @@ const SAME_SCREEN = [0.25, 0.75];
 const LARGEST_ROW = 30;
 
 /** Errors and failed requests that the passing run did not have. With no such run, all of them. */
-export async function faultsOfTheApp(
-  failing: Attempt,
-  passing: Attempt | undefined,
-): Promise<string[]> {
-  const faultsOf = async (attempt: Attempt): Promise<Map<string, string>> => {
-    const errors = (await errorsOf(attempt))?.filter(({ isUncaught }) => isUncaught) ?? [];
-    const requests =
-      (await requestsOf(attempt))?.filter((one) => hasFailed(one) && !one.mocked) ?? [];
+export function faultsOfTheApp(failing: Activity, passing: Activity | undefined): string[] {
+  const faultsOf = (activity: Activity): Map<string, string> => {
+    const errors = activity.errors.filter(({ isUncaught }) => isUncaught);
+    const requests = activity.requests.filter((one) => hasFailed(one) && !one.mocked);
     return new Map([
       ...requests.map((one) => {
         const outcome = one.status === null ? `failed: ${one.failure}` : `answered ${one.status}`;
@@ -42,10 +32,8 @@ export async function faultsOfTheApp(
       ...errors.map((one) => [errorName(one), `The page reported: ${one.text}`] as const),
     ]);
   };
-  const known = passing ? await faultsOf(passing) : new Map();
-  return [...(await faultsOf(failing))]
-    .filter(([name]) => !known.has(name))
-    .map(([, text]) => text);
+  const known = passing ? faultsOf(passing) : new Map();
+  return [...faultsOf(failing)].filter(([name]) => !known.has(name)).map(([, text]) => text);
 }
 
 /** The share of the fingerprint's words that are on the screen. */

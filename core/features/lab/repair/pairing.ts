@@ -120,5 +120,15 @@ function isNested(tree: ElementTree, a: UiElement, b: UiElement): boolean {
     const [only, another] = tree.childrenOf(outer);
     return outer === inner || (only !== undefined && !another && !outer.text && wraps(only, inner));
   };
-  return wraps(a, b) || wraps(b, a);
+  return wraps(a, b) || wraps(b, a) || areLayers(a, b);
+}
+
+/** Such as the canvases of one drawing. Whichever is on top takes the input for all. */
+export function areLayers(a: UiElement, b: UiElement): boolean {
+  return (
+    [a, b].every(({ label, control }) => !label && !control) &&
+    a.parent === b.parent &&
+    a.attributes.tag === b.attributes.tag &&
+    a.frame.join() === b.frame.join()
+  );
 }

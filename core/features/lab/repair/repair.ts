@@ -1,28 +1,32 @@
-import { describeInPlace, REDACTED } from '../../../language/element/describe.ts';
-import type { Frame, Size, UiElement } from '../../../language/element/element.ts';
+import { describeInPlace, quote, REDACTED } from '../../../language/element/describe.ts';
+import type { Frame, Size, Snapshot, UiElement } from '../../../language/element/element.ts';
 import { explainError, UserError } from '../../../base/errors.ts';
 import { trimmed } from '../../../language/element/fingerprint.ts';
 import type { RankedSelector } from '../../../language/element/ranking/rank.ts';
 import type { Selector } from '../../../language/element/selector.ts';
 import { ElementTree } from '../../../language/element/tree.ts';
 import { holdsFigures } from '../../../language/element/ranking/volatility.ts';
-import { attemptsOf, type Culprit, failureOf } from '../../../engine/evidence/manifest.ts';
+import { attemptsOf, type Culprit } from '../../../engine/evidence/manifest.ts';
 import type { History, StoredFingerprint } from '../../../results/history/history.ts';
-import { artifactName } from '../../../results/reports/outcome.ts';
 import { gist } from '../../../results/reports/text.ts';
 import { tokenValues, withTokens } from '../../../language/scenario/editing/selector-sites.ts';
-import { type Attempt, failedPart, treeOf } from '../../../results/history/attempt.ts';
+import type { Attempt } from '../../../results/history/attempt.ts';
 import {
   diffOf,
   type FileEdit,
   type ProjectSelectors,
 } from '../../../project/project-selectors.ts';
 import { purposeOf, substitutesFor } from '../purpose.ts';
+import { activityOf, type Breakage, breakageOf } from './breakage.ts';
 import { judgeCandidates } from './candidates.ts';
+import { doubtAbout } from './doubt.ts';
+import { leftovers, stepIn, wasSwapped } from './leftovers.ts';
 import { faultsOfTheApp, sharedWords, valueThatDiffers, wrongScreen } from './objections.ts';
+import { areLayers } from './pairing.ts';
 
 /** An edit of an earlier use of the same selector shifts the count of the later ones. */
 const OCCURRENCES_TRIED = 8;
+const RESET = 'Reset the data of the app, and repair again.';
 
 /** An element in a stored picture. */
 export interface Pictured {
@@ -39,6 +43,8 @@ export interface Repair {
   from: Selector | null;
   to: Selector | null;
   reason: string;
+  /** Why a proposal may be another action. It is then written only if a person accepts it, or its effect is the same. */
+  doubt: string | null;
   evidence: string[];
   changes: { field: string; before: string | null; after: string | null }[];
   candidates: { ref: string; element: string; frame: Frame; score: number; stoodBeside: boolean }[];
@@ -54,11 +60,17 @@ export interface RepairMeans {
   /** The name under which the history has the run's target. */
   target: string;
   selectors: ProjectSelectors;
+  /** For a replay: the failed runs before it, which may have left their data in the app. */
+  earlier?: Attempt[];
 }
+
+export type RepairEdit = FileEdit & Partial<Pick<Repair, 'doubt'>>;
 
 export interface Diagnosis {
   repair: Repair;
-  edit?: FileEdit;
+  edit?: RepairEdit;
+  /** With an edit: the run in which the step last passed, and its screen. */
+  passed?: { attempt: Attempt; screen: Snapshot };
 }
 
 /** What can be done about a failed attempt. With `picked`, a person has said which element is meant. */
@@ -67,17 +79,24 @@ export async function diagnose(
   means: RepairMeans,
   picked?: string,
 ): Promise<Diagnosis> {
-  const { record } = attempt;
-  const { file, line, reason: failure } = failureOf(record);
-  const { culprit, artifacts } = failedPart(record);
+  return diagnoseBreakage(await breakageOf(attempt), means, picked);
+}
+
+export async function diagnoseBreakage(
+  breakage: Breakage,
+  means: RepairMeans,
+  picked?: string,
+): Promise<Diagnosis> {
+  const { scenario, key, file, line, failure, culprit, screen, picture } = breakage;
   const repair: Repair = {
-    scenario: record.scenario,
+    scenario,
     file,
     line,
     outcome: 'declined',
     from: culprit?.bound ?? null,
     to: null,
     reason: '',
+    doubt: null,
     evidence: [],
     changes: [],
     candidates: [],
@@ -94,18 +113,27 @@ export async function diagnose(
   if (!culprit) return notASelector('No selector failed.', gist(failure));
   if (culprit.problem === 'unfit' && !picked)
     return notASelector('The selector found its element.', gist(failure));
-  if ((culprit.problem === 'late' || record.came_after_s !== undefined) && !picked)
+  if (breakage.isLate && !picked)
     return notASelector('The element came, but after the timeout.', gist(failure));
-  const screen = await treeOf(attempt, artifacts);
+  const { earlier = [] } = means;
+  const steps = earlier.map((attempt) => stepIn(attempt, breakage.step));
+  const held = earlier[steps.findIndex((step) => step?.ok && !wasSwapped(step))];
+  if (held && !picked)
+    return notASelector(
+      `This step passed in run ${held.runId}, which may have left its data in the app.`,
+      gist(failure),
+      RESET,
+    );
   if (!screen) return declined('The run did not keep the screen on which it failed.');
 
   const tree = new ElementTree(screen);
-  const stored = await fingerprintFor(culprit, record.key, tree, means);
+  const stored = await fingerprintFor(culprit, key, tree, means);
+  const passing = stored && (await attemptOf(stored, key, means));
   const old = stored?.fingerprint.screen.elements.find(({ ref }) => ref === stored.fingerprint.ref);
   const judgement = judgeCandidates(tree, culprit.bound, stored?.fingerprint);
   const proposed = judgement.outcome === 'proposed' ? judgement.candidates[0]?.element : undefined;
-  const element = picked === undefined ? proposed : tree.get(picked);
-  const picture = artifactName(artifacts, 'screenshot.after') ?? null;
+  const element =
+    picked === undefined ? await topLayer(proposed, tree, breakage) : tree.get(picked);
   repair.after = { picture, viewport: screen.viewport, frame: element?.frame ?? null };
   repair.before = stored
     ? {
@@ -117,11 +145,17 @@ export async function diagnose(
     : null;
   repair.changes = old && element ? changesBetween(old, trimmed(element)) : [];
 
+  // A step that failed in the first run too did so before anything was left.
+  const isNewBreak = steps[0]?.ok !== false && picked === undefined;
+  const left =
+    stored && isNewBreak ? await leftovers(earlier, stored.fingerprint.screen, screen) : [];
+  const leftNote = `An earlier run left ${left.map((text) => quote(text)).join(', ')} in the app.`;
+  const words = JSON.stringify([culprit.bound, old?.label]);
+  if (left.some((text) => culprit.problem === 'ambiguous' || words.includes(text)))
+    return notASelector(leftNote, gist(failure), RESET);
+
   if (picked === undefined) {
-    const faults = await faultsOfTheApp(
-      attempt,
-      stored && (await attemptOf(stored, record.key, means)),
-    );
+    const faults = faultsOfTheApp(breakage.activity, passing && (await activityOf(passing)));
     if (faults.length > 0) return notASelector('The app failed first.', ...faults);
     const elsewhere = stored && wrongScreen(stored.fingerprint, screen);
     if (elsewhere) return notASelector('The app is on another screen.', elsewhere);
@@ -140,11 +174,14 @@ export async function diagnose(
       stoodBeside: was !== undefined,
     }));
   }
-  if (!element) return declined(picked ? 'That element is not on this screen.' : judgement.reason);
+  if (!element && picked) return declined('That element is not on this screen.');
+  if (!element) return declined(judgement.reason, ...(left.length > 0 ? [leftNote] : []));
 
   try {
     const place = await means.selectors.find(file, line, culprit.bound);
     const to = replacementFor(tree, element, culprit, place.selector);
+    // A position that counts leftovers would not hold without them.
+    if (to.index !== undefined && left.length > 0) return notASelector(leftNote, RESET);
     const edit = await means.selectors.replace(place, to);
     const otherUses = (await means.selectors.otherUses(place)).map((use) => ({
       file: use.file,
@@ -152,11 +189,28 @@ export async function diagnose(
     }));
     const reason = picked ? `You picked ${describeInPlace(tree, element)}.` : judgement.reason;
     const proposal = { line: place.line, from: place.selector, to, diff: diffOf(edit), otherUses };
-    return { repair: { ...end('proposed', reason).repair, ...proposal }, edit };
+    const doubt = doubtAbout(tree, element, stored?.fingerprint, culprit) ?? null;
+    return {
+      repair: { ...end('proposed', reason).repair, ...proposal, doubt },
+      edit: { ...edit, doubt },
+      passed: passing && { attempt: passing, screen: stored.fingerprint.screen },
+    };
   } catch (error) {
     if (error instanceof UserError) return declined(explainError(error));
     throw error;
   }
+}
+
+async function topLayer(
+  element: UiElement | undefined,
+  tree: ElementTree,
+  breakage: Breakage,
+): Promise<UiElement | undefined> {
+  const layers = tree.elements.filter(
+    (one) => element && one !== element && areLayers(one, element),
+  );
+  const cover = element && layers.length > 0 ? await breakage.coverOf?.(element) : undefined;
+  return layers.find(({ ref }) => ref === cover?.ref) ?? element;
 }
 
 function replacementFor(

@@ -6,6 +6,8 @@ const FIGURES = /\d+([.,:]\d+)*|[\p{Sc}%]/gu;
 const NEGATION = /\b(not|no|never|cannot|\w+n['’]t)\b/;
 const DESTRUCTION =
   /\b(delete|remove|discard|erase|destroy|trash|clear|drop|reset|cancel|revoke|dismiss)/;
+const SHORTCUT =
+  /\s\(?(((ctrl|control|shift|alt|option|cmd|command|meta)\s?\+\s?|[⌘⌃⌥⇧]\s?)+\S+|f\d\d?|del|esc)\)?$/;
 const OPPOSITES = (
   'in/out on/off up/down show/hide open/close add/remove start/stop play/pause enable/disable ' +
   'expand/collapse accept/reject accept/decline approve/reject next/previous next/back more/less ' +
@@ -13,6 +15,12 @@ const OPPOSITES = (
 )
   .split(' ')
   .map((pair) => pair.split('/'));
+
+/** Equal for names that differ only in letter case, punctuation or a keyboard shortcut. */
+export function wordingOf(name: string): string {
+  const words = plain(name).replace(SHORTCUT, '');
+  return words.replace(/[^\p{L}\d\p{Sc}]/gu, '') || words;
+}
 
 export function looksUnrendered(was: string, is: string): boolean {
   return UNRENDERED.test(is) && !UNRENDERED.test(was);

@@ -2,6 +2,7 @@
 import { oc, type } from '@orpc/contract';
 import { z } from 'zod';
 import type { FlakeReport } from '../flakes/cause.ts';
+import type { Verdict } from '../repair/mend.ts';
 import type { Repair } from '../repair/repair.ts';
 import type { StabilityCheck } from '../stability/check.ts';
 import type { Day, Result, SelectorFailures, Series } from '../../../results/history/history.ts';
@@ -29,6 +30,13 @@ export interface SeriesDetail {
   quarantined: boolean | null;
 }
 
+/** What came of a repair that a person accepted. */
+export interface Accepted {
+  verdict: Verdict;
+  /** The data row that failed comes first. The others run only if the edit is kept. */
+  reruns: (AttemptName & { scenario: string; failure: string | null })[];
+}
+
 const series = z.object({ id: z.int() });
 /** `picked` is the ref of the element that a person chose on the failing screen. */
 const repair = attempt.extend({ picked: z.string().optional() });
@@ -48,9 +56,7 @@ export const lab = {
    * Makes the edit and runs the scenario again. It stays only if the step then passes. Null when
    * the run is stopped, or the edit went into unsaved text, which then runs in the mirror.
    */
-  accept: oc
-    .input(repair)
-    .output(type<{ isKept: boolean; rerun: AttemptName; failure: string | null } | null>()),
+  accept: oc.input(repair).output(type<Accepted | null>()),
 
   ranking: oc.output(type<Ranking>()),
   series: oc.input(series).output(type<SeriesDetail>()),

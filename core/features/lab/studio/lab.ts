@@ -4,13 +4,14 @@ import { withQuarantine } from '../quarantine.ts';
 import { mend } from '../repair/mend.ts';
 import { saveEdit } from '../../../project/save-edit.ts';
 import { type Diagnosis, diagnose } from '../repair/repair.ts';
-import { reload, rerun } from '../repair/rerun.ts';
+import { otherRows, reload, replayAndKeep, rerun } from '../repair/rerun.ts';
 import { checkStability, type StabilityCheck, swapEdit } from '../stability/check.ts';
 import { conditionsFor, type Variation } from '../stability/conditions.ts';
 import { UserError } from '../../../base/errors.ts';
 import { failureOf } from '../../../engine/evidence/manifest.ts';
 import { scenarioKey } from '../../../engine/run/records.ts';
 import type { AttemptName } from '../../../services/studio/calls/runs.ts';
+import type { Accepted } from './calls.ts';
 import { requireSeries } from './flaky.ts';
 import type { Playback, StudioParts } from '../../../services/studio/playback.ts';
 import { expandFlow } from '../../../services/studio/runnable.ts';
@@ -22,6 +23,8 @@ type RepairRequest = AttemptName & { picked?: string };
 export class Lab {
   readonly #parts: StudioParts;
   readonly #playback: Playback;
+  /** By the uuid of a repair's replay, the failed runs that came before it. */
+  readonly #earlier = new Map<string, Attempt[]>();
 
   constructor(parts: StudioParts, playback: Playback) {
     this.#parts = parts;
@@ -81,12 +84,11 @@ export class Lab {
     const { history } = this.#parts.workspace.requireProject();
     const failed = await storedAttempt(history, name);
     const means = { history, target: failed.target, selectors: this.files };
-    return { ...(await diagnose(failed, means, picked)), failed };
+    const earlier = this.#earlier.get(name.uuid);
+    return { ...(await diagnose(failed, { ...means, earlier }, picked)), failed };
   }
 
-  async accept(
-    request: RepairRequest,
-  ): Promise<{ isKept: boolean; rerun: AttemptName; failure: string | null } | null> {
+  async accept(request: RepairRequest): Promise<Accepted | null> {
     const { workspace, secrets, store } = this.#parts;
     const project = workspace.requireProject();
     this.#playback.requireIdle();
@@ -107,9 +109,26 @@ export class Lab {
         const tried = await mend(project.root, edit, failed, () =>
           rerun(failed.record, runtime, project.history),
         );
-        const { runUuid: uuid, record } = tried.rerun;
-        const failure = record.failure === null ? null : failureOf(record).reason;
-        return { isKept: tried.isKept, rerun: { uuid, sid: record.sid }, failure };
+        const { verdict, rerun: own } = tried;
+        this.#earlier.set(own.runUuid, [...(this.#earlier.get(request.uuid) ?? []), failed]);
+        const reruns = [own];
+        // A stop from here on leaves the edit in place.
+        if (verdict === 'kept') store.inform(`Saved ${edit.file}.`);
+        const rows =
+          verdict === 'kept' ? await otherRows(failed.record, runtime.target, runtime.masker) : [];
+        for (const row of rows) {
+          tell(`Running "${row.name}"`);
+          reruns.push(await replayAndKeep(row, runtime, project.history));
+        }
+        return {
+          verdict,
+          reruns: reruns.map(({ runUuid: uuid, record }) => ({
+            uuid,
+            sid: record.sid,
+            scenario: record.scenario,
+            failure: record.failure === null ? null : failureOf(record).reason,
+          })),
+        };
       })
       .finally(() => workspace.sync());
   }
