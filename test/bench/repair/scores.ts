@@ -3,20 +3,25 @@ import { valueThatDiffers } from '../../../core/features/lab/repair/objections.t
 
 const answers = new WeakMap();
 
-/** A repairer gives the element that it ranks first, and whether it proposes it. */
-export function reins(one) {
-  if (!answers.has(one)) {
-    const { outcome, candidates } = judgeCandidates(one.tree, one.selector, one.fingerprint);
-    answers.set(one, { first: candidates[0]?.element, proposes: outcome === 'proposed' });
-  }
+function judged(one) {
+  if (!answers.has(one)) answers.set(one, judgeCandidates(one.tree, one.selector, one.fingerprint));
   return answers.get(one);
 }
 
-/** As for a tap, with a proposal withheld where the change could be a fault of the app. */
+/** A repairer gives the element that it ranks first, and whether it proposes it. */
+export function reins(one) {
+  const { outcome, candidates } = judged(one);
+  return { first: candidates[0]?.element, proposes: outcome === 'proposed' };
+}
+
 export function reinsWithChecks(one) {
-  const { first, proposes } = reins(one);
-  const step = { bound: one.selector, path: ['tap'] };
-  return { first, proposes: proposes && !valueThatDiffers(one.tree, first, one.fingerprint, step) };
+  return withChecks(one, judged(one));
+}
+
+/** As for a tap, with a proposal withheld where the change could be a fault of the app. */
+export function withChecks({ tree, selector, fingerprint }, { outcome, candidates }) {
+  const [first, step] = [candidates[0]?.element, { bound: selector, path: ['tap'] }];
+  return { first, proposes: outcome === 'proposed' && !valueThatDiffers(tree, first, fingerprint, step) };
 }
 
 /** The only element with the same test id or HTML id, else the only one with the same label. */

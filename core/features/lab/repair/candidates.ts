@@ -2,18 +2,19 @@ import { describeElement } from '../../../language/element/describe.ts';
 import type { Fingerprint } from '../../../language/element/fingerprint.ts';
 import type { Selector } from '../../../language/element/selector.ts';
 import { ElementTree } from '../../../language/element/tree.ts';
-import type { Candidate, Judgement } from './judgement.ts';
-import { Looks } from './looks.ts';
-import { pairUp } from './pairing.ts';
-import { type Features, Similarity } from './similarity.ts';
-import { judgeBySpelling } from './spelling.ts';
+import type { Judgement } from './judgement.ts';
+import { chancesOf, type Signs } from './matching/chances.ts';
+import { Looks } from './matching/looks.ts';
+import { isNested } from './matching/pairing.ts';
+import { type Contender, contendersFor } from './matching/signs.ts';
+import { judgeBySpelling } from './matching/spelling.ts';
+import WEIGHTS from './matching/weights.json' with { type: 'json' };
 
 const LISTED = 5;
-const CLOSE_ENOUGH = 0.6;
-const CLEAR_LEAD = 0.06;
-const CLEAR_LEAD_AMONG_TWINS = 0.11;
-/** Only their surroundings tell twins apart, so those must have lasted about as well as others'. */
-const NEIGHBOURS_KEPT = 0.65;
+const LIKELY = 0.7;
+const SURE = 0.95;
+/** From this score up, an element is worth naming as the reason. */
+const ALIKE = 0.6;
 
 /** Which element of the screen is the one that the selector used to find, if that is sure. */
 export function judgeCandidates(
@@ -24,57 +25,66 @@ export function judgeCandidates(
   const before = fingerprint && new Looks(new ElementTree(fingerprint.screen));
   const target = before?.all.find(({ element }) => element.ref === fingerprint?.ref);
   if (!before || !target) return judgeBySpelling(tree, selector);
+  return judgeContenders(tree, contendersFor(target, before, new Looks(tree)), WEIGHTS);
+}
 
-  const now = new Looks(tree);
-  const similarity = new Similarity(target, before, now);
-  const { contenders, lead } = pairUp(target, similarity);
-  const [closest] = contenders;
-  const isLikely = ({ was, score }: Candidate): number => Number(!was && score >= CLOSE_ENOUGH / 2);
-  const candidates = contenders.toSorted((a, b) => isLikely(b) - isLikely(a));
-  const best = candidates.find(({ was }) => !was);
+export function judgeContenders(
+  tree: ElementTree,
+  contenders: Contender[],
+  weights: Signs,
+): Judgement {
+  const chances = chancesOf(
+    contenders.map(({ signs }) => signs),
+    weights,
+  );
+  const likeliest = contenders[chances.indexOf(Math.max(...chances))];
+  const isSame = ({ element }: Contender): boolean =>
+    likeliest !== undefined && isNested(tree, likeliest.element, element);
+  const chance = contenders.reduce((sum, one, at) => sum + (isSame(one) ? chances[at]! : 0), 0);
+  // Of a wrapper and its content, the one that is more like the old element.
+  const closest = contenders.toSorted((a, b) => b.score - a.score);
+  const best = closest.find(isSame);
+  const others = closest.filter((one) => one !== best);
   const verdict = (outcome: Judgement['outcome'], reason: string): Judgement => ({
     outcome,
     reason,
-    // Those that stood beside it stay in view, as they explain why it is declined.
-    candidates: candidates
-      .filter((one) => one === best || contenders.indexOf(one) < LISTED)
-      .slice(0, LISTED),
+    candidates: [...(best ? [best] : []), ...others]
+      .slice(0, LISTED)
+      .map(({ element, score, was }) => ({
+        element,
+        score,
+        was: outcome === 'proposed' && element === best?.element ? undefined : was,
+      })),
   });
 
-  const stoodBeside = ({ element }: Candidate): Judgement =>
-    verdict(
-      'declined',
-      `The closest, ${describeElement(element)}, already stood beside it when it passed. The element itself may be gone.`,
+  if (likeliest && chance >= chanceNeeded(likeliest.signs))
+    return verdict(
+      'proposed',
+      hasOtherWords(likeliest.signs)
+        ? 'One element has taken its place, with other words.'
+        : 'One element is close to it, and clearly ahead.',
     );
-
-  const look = best && now.of(best.element);
-  const features = look && similarity.features(target, look);
-  if (!features || best.score < closeEnough(features, lead)) {
-    return closest?.was && closest.score >= CLOSE_ENOUGH
-      ? stoodBeside(closest)
-      : verdict('declined', 'No element is close enough to it.');
-  }
-  const { label = 1, id = 0, neighbours = 1 } = features;
-  if (label < 1 && id < 0.8 && before.twinsOf(look) > 0) return stoodBeside(best);
-  const hasTwins = Math.max(before.twinsOf(target), now.twinsOf(target)) > 1;
-  const isUnsure = hasTwins
-    ? lead < CLEAR_LEAD_AMONG_TWINS || neighbours < NEIGHBOURS_KEPT * similarity.usual('neighbours')
-    : lead < CLEAR_LEAD;
-  if (isUnsure) return verdict('declined', 'Several elements are about as close to it.');
+  const [first, ...rest] = closest.filter(({ score }) => score >= ALIKE);
+  if (first?.was)
+    return verdict(
+      'declined',
+      `The closest, ${describeElement(first.element)}, already stood beside it when it passed. The element itself may be gone.`,
+    );
   return verdict(
-    'proposed',
-    label < 0.5
-      ? 'One element has taken its place, with other words.'
-      : 'One element is close to it, and clearly ahead.',
+    'declined',
+    rest.some(({ element }) => first && !isNested(tree, first.element, element))
+      ? 'Several elements are about as close to it.'
+      : 'No element is close enough to it.',
   );
 }
 
-function closeEnough({ kind = 0, label, id = 0, attributes = 0 }: Features, lead: number): number {
-  const isNamedAlike = (label ?? 0) >= 0.5 || id >= 0.8;
-  if (kind < 0.5 && !isNamedAlike) return Infinity;
-  // A redesign changes all around an element. One that kept its name, with no rival, is still the one.
-  if ((label === 1 || id === 1) && lead >= 1.5 * CLEAR_LEAD) return CLOSE_ENOUGH - 0.1;
-  if (isNamedAlike && lead >= 2 * CLEAR_LEAD) return CLOSE_ENOUGH - 0.1;
-  const onlyStandsInItsPlace = Math.max(label ?? 1, id, attributes) < 0.5;
-  return CLOSE_ENOUGH + (onlyStandsInItsPlace ? 0.03 : 0);
+function hasOtherWords({ otherWords = 0 }: Signs): boolean {
+  return otherWords > 0.5;
+}
+
+/** Where little else has changed, a weak match is more often a neighbour that has slid into a gap. */
+function chanceNeeded(signs: Signs): number {
+  const { usualSize = 1, usualPlace = 1, fewer } = signs;
+  const mayBeNeighbour = hasOtherWords(signs) || fewer === 1;
+  return usualSize * usualPlace > (mayBeNeighbour ? 0.75 : 0.9) ? SURE : LIKELY;
 }

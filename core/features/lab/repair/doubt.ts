@@ -6,7 +6,7 @@ import type { Selector } from '../../../language/element/selector.ts';
 import { ElementTree } from '../../../language/element/tree.ts';
 import type { Path } from '../../../language/steps/schema/fields.ts';
 import { purposeOf } from '../purpose.ts';
-import { type Look, Looks } from './looks.ts';
+import { type Look, Looks } from './matching/looks.ts';
 import { wordingOf } from './wording.ts';
 
 /** Why acting on the element may do something else than the step did, if it may. */

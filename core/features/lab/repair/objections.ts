@@ -10,8 +10,8 @@ import type { Path } from '../../../language/steps/schema/fields.ts';
 import { errorName, hasFailed, requestName } from '../../../results/history/attempt.ts';
 import { expectationIn, purposeOf } from '../purpose.ts';
 import type { Activity } from './breakage.ts';
-import { Looks, plain } from './looks.ts';
-import { wordLikeness } from './similarity.ts';
+import { Looks, plain } from './matching/looks.ts';
+import { wordLikeness } from './matching/similarity.ts';
 import { figuresIn, looksUnrendered, saysTheOpposite, withoutFigures } from './wording.ts';
 
 /** Under this share of the old screen's words, it is another screen; at another address, under the second. */
@@ -40,7 +40,7 @@ export function faultsOfTheApp(failing: Activity, passing: Activity | undefined)
 export function sharedWords({ screen }: Fingerprint, now: Snapshot): number {
   const [old, current] = [screen, now].map((snapshot) => {
     const looks = new Looks(new ElementTree(snapshot));
-    return new Set(looks.all.map((look) => looks.wordsOf(look)).filter(Boolean));
+    return new Set(looks.all.map((look) => look.words).filter(Boolean));
   }) as [Set<string>, Set<string>];
   // With so little to go by, the target's own change would make it another screen.
   return (old.intersection(current).size + 1) / Math.max(old.size, 1);
@@ -135,7 +135,8 @@ function anotherRow(
   const isOnlyRow = !before
     .childrenOf(before.get(row.parent) ?? null)
     .some((one) => one !== row && one.role === row.role);
-  if (withTwins.size === 0 && !(isOnlyRow && (within ?? near))) return undefined;
+  const hasTwinRows = withTwins.has(before.get(row.parent) ?? row) || (!row.parent && withTwins.size > 0);
+  if (!hasTwinRows && !(isOnlyRow && (within ?? near))) return undefined;
   const isIn = (one: UiElement, container: UiElement): boolean =>
     one === container || before.ancestorsOf(one).includes(container);
   // What other rows say too names none of them.

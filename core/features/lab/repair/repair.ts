@@ -22,7 +22,7 @@ import { judgeCandidates } from './candidates.ts';
 import { doubtAbout } from './doubt.ts';
 import { leftovers, stepIn, wasSwapped } from './leftovers.ts';
 import { faultsOfTheApp, sharedWords, valueThatDiffers, wrongScreen } from './objections.ts';
-import { areLayers } from './pairing.ts';
+import { areLayers } from './matching/pairing.ts';
 
 /** An edit of an earlier use of the same selector shifts the count of the later ones. */
 const OCCURRENCES_TRIED = 8;

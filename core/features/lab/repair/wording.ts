@@ -1,5 +1,5 @@
 // Changes of a label that change its meaning. The word lists are English.
-import { plain } from './looks.ts';
+import { plain } from './matching/looks.ts';
 
 const UNRENDERED = /\b(undefined|null|NaN)\b|\[object \w+\]|\{\{.*\}\}|^[a-z]+(\.[a-z_]+){2,}$/;
 const FIGURES = /\d+([.,:]\d+)*|[\p{Sc}%]/gu;

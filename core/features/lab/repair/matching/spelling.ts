@@ -1,10 +1,10 @@
 import { distance } from 'fastest-levenshtein';
-import type { UiElement } from '../../../language/element/element.ts';
-import { findDistinct } from '../../../language/element/match.ts';
-import { nearestElements } from '../../../language/element/nearest.ts';
-import type { Selector } from '../../../language/element/selector.ts';
-import type { ElementTree } from '../../../language/element/tree.ts';
-import type { Judgement } from './judgement.ts';
+import type { UiElement } from '../../../../language/element/element.ts';
+import { findDistinct } from '../../../../language/element/match.ts';
+import { nearestElements } from '../../../../language/element/nearest.ts';
+import type { Selector } from '../../../../language/element/selector.ts';
+import type { ElementTree } from '../../../../language/element/tree.ts';
+import type { Judgement } from '../judgement.ts';
 
 /** A letter may differ in each so many. */
 const LETTERS_PER_SLIP = 10;

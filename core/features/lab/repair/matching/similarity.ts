@@ -1,6 +1,6 @@
 // How alike an element of one screen is to an element of another, over many attributes at once.
-import { likeness } from '../../../language/element/nearest.ts';
-import { looksGenerated } from '../../../language/element/ranking/volatility.ts';
+import { likeness } from '../../../../language/element/nearest.ts';
+import { looksGenerated } from '../../../../language/element/ranking/volatility.ts';
 import { Landmarks } from './landmarks.ts';
 import type { Look, Looks, Weights } from './looks.ts';
 
@@ -17,6 +17,8 @@ const WEIGHTS = {
   place: 0.7,
 };
 
+const FEATURES = Object.keys(WEIGHTS) as (keyof typeof WEIGHTS)[];
+
 const LANDMARKS_SAMPLED = 12;
 /** How alike a feature stays when a page is only touched up. */
 const USUALLY_KEPT = 0.8;
@@ -32,7 +34,8 @@ export class Similarity {
   readonly landmarks: Landmarks;
   readonly #known: Features[];
   readonly #weights = { ...WEIGHTS };
-  readonly #spellings = new Map<string, number>();
+  readonly #parts = new Map<string, ReturnType<typeof partsIn>>();
+  readonly #rarities = [new Map<string[], Weights>(), new Map<string[], Weights>()] as const;
   readonly #scores = new Map<Look, Map<Look, number>>();
 
   constructor(target: Look, before: Looks, now: Looks) {
@@ -105,9 +108,11 @@ export class Similarity {
   }
 
   #wordLikeness(a: string, b: string): number {
-    const likeness = this.#spellings.get(`${a}\n${b}`) ?? wordLikeness(a, b);
-    this.#spellings.set(`${a}\n${b}`, likeness);
-    return likeness;
+    return wordLikeness(a, b, (text) => {
+      const parts = this.#parts.get(text) ?? partsIn(text);
+      this.#parts.set(text, parts);
+      return parts;
+    });
   }
 
   #idLikeness(old: string[], current: string[]): number | undefined {
@@ -124,20 +129,27 @@ export class Similarity {
 
   /** A mark that few elements have says more. One that the other screen lacks may only have been renamed. */
   #overlap(old: string[], current: string[], countsRenamed: boolean): number | undefined {
-    const rarities = (marks: string[], own: Looks, other: Looks): Weights =>
-      new Map(
-        marks
-          .filter((mark) => countsRenamed || other.countOf(mark) > 0)
-          .map((mark) => [mark, own.countOf(mark) ** -0.25]),
-      );
+    if (old.length + current.length === 0) return undefined;
+    const known = this.#rarities[countsRenamed ? 1 : 0];
+    const rarities = (marks: string[], own: Looks, other: Looks): Weights => {
+      const weights =
+        known.get(marks) ??
+        new Map(
+          marks
+            .filter((mark) => countsRenamed || other.countOf(mark) > 0)
+            .map((mark) => [mark, own.countOf(mark) ** -0.25]),
+        );
+      known.set(marks, weights);
+      return weights;
+    };
     return cosine(rarities(old, this.before, this.now), rarities(current, this.now, this.before));
   }
 }
 
 function weighed(features: Partial<Features>, weights: typeof WEIGHTS): number {
   let [sum, total] = [0, 0];
-  for (const [name, weight] of Object.entries(weights)) {
-    const value = features[name as keyof Features];
+  for (const name of FEATURES) {
+    const [value, weight] = [features[name], weights[name]];
     if (value !== undefined) [sum, total] = [sum + weight * value, total + weight];
   }
   return sum / total;
@@ -145,8 +157,13 @@ function weighed(features: Partial<Features>, weights: typeof WEIGHTS): number {
 
 function cosine(a: Weights, b: Weights): number | undefined {
   if (a.size === 0 && b.size === 0) return undefined;
-  const dot = [...a].reduce((sum, [key, weight]) => sum + weight * (b.get(key) ?? 0), 0);
-  return dot && dot / (Math.hypot(...a.values()) * Math.hypot(...b.values()));
+  let [dot, left, right] = [0, 0, 0];
+  a.forEach((weight, key) => {
+    dot += weight * (b.get(key) ?? 0);
+    left += weight ** 2;
+  });
+  b.forEach((weight) => (right += weight ** 2));
+  return dot && dot / Math.sqrt(left * right);
 }
 
 const PRESSED = ['button', 'link', 'menuitem', 'tab', 'option', 'treeitem'];
@@ -164,7 +181,7 @@ function kindLikeness({ element: a }: Look, { element: b }: Look): number {
   return a.control === b.control ? 0.3 : 0.2;
 }
 
-function wordsIn(text: string): string[] {
+export function wordsIn(text: string): string[] {
   return (
     text
       .replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ')
@@ -179,14 +196,18 @@ function triplesIn(text: string): string[] {
   return Array.from({ length: letters.length - 2 }, (_, at) => letters.slice(at, at + 3));
 }
 
+function partsIn(text: string): Record<'words' | 'triples', Set<string>> {
+  return { words: new Set(wordsIn(text)), triples: new Set(triplesIn(text)) };
+}
+
 /** Unrelated texts share some letters, so weak likeness in spelling counts for nothing. */
-export function wordLikeness(a: string, b: string): number {
+export function wordLikeness(a: string, b: string, partsOf = partsIn): number {
   if (a === b) return 1;
   // Figures that look alike are other figures.
   if (!/\p{L}/u.test(a + b)) return 0;
-  const shared = (partsOf: (text: string) => string[]): number => {
-    const [left, right] = [new Set(partsOf(a)), new Set(partsOf(b))];
+  const shared = (kind: 'words' | 'triples'): number => {
+    const [left, right] = [partsOf(a)[kind], partsOf(b)[kind]];
     return left.intersection(right).size / (Math.sqrt(left.size * right.size) || 1);
   };
-  return 0.9 * Math.max(shared(wordsIn), shared(triplesIn), (likeness(a, b) - 0.35) / 0.65, 0);
+  return 0.9 * Math.max(shared('words'), shared('triples'), (likeness(a, b) - 0.35) / 0.65, 0);
 }

@@ -9,7 +9,7 @@ export class Landmarks {
 
   constructor(before: Looks, now: Looks) {
     const [old, current] = [before, now].map((looks) =>
-      Map.groupBy(looks.all, (look) => looks.wordsOf(look)),
+      Map.groupBy(looks.all, (look) => look.words),
     ) as [Map<string, Look[]>, Map<string, Look[]>];
     this.#pairs = [...old].flatMap(([words, [one, another]]) => {
       const [same, twin] = current.get(words) ?? [];

@@ -1,8 +1,8 @@
 // An element reduced to what is compared: its own features, and the words that stand near it.
-import { isNamingClass } from '../../../language/element/ranking/css-candidates.ts';
-import type { Frame, UiElement } from '../../../language/element/element.ts';
-import { trimmed } from '../../../language/element/fingerprint.ts';
-import type { ElementTree } from '../../../language/element/tree.ts';
+import { isNamingClass } from '../../../../language/element/ranking/css-candidates.ts';
+import type { Frame, UiElement } from '../../../../language/element/element.ts';
+import { trimmed } from '../../../../language/element/fingerprint.ts';
+import type { ElementTree } from '../../../../language/element/tree.ts';
 
 /** How many elements on each side, in document order, can be neighbours. */
 const REACH = 30;
@@ -16,12 +16,16 @@ export interface Look {
   label: string;
   /** The label, the words that it shows, and its tooltip. A release may swap these. */
   names: string[];
+  /** What the element itself says, as opposed to its descendants. */
+  words: string;
   /** Its test id and HTML id. */
   ids: string[];
   /** `name=email`, and the like. One that only gives the label is left out, or new words would count twice. */
   attributes: string[];
   classes: string[];
   frame: Frame;
+  /** Whether it branches off deeper (1) than the element before it, or higher up (-1). */
+  step: number;
 }
 
 export function plain(text: string | null | undefined): string {
@@ -39,7 +43,7 @@ export class Looks {
 
   constructor(tree: ElementTree) {
     this.tree = tree;
-    this.all = tree.elements.map((element) => lookOf(element, tree));
+    this.all = tree.elements.map((element, at, all) => lookOf(element, all[at - 1], tree));
     for (const [at, look] of this.all.entries()) {
       this.#places.set(look.element, at);
       const marks = [
@@ -47,7 +51,7 @@ export class Looks {
         ...look.ids,
         ...look.attributes,
         ...look.classes,
-        this.wordsOf(look),
+        look.words,
       ];
       for (const mark of new Set(marks)) this.#counts.set(mark, this.countOf(mark) + 1);
     }
@@ -57,22 +61,30 @@ export class Looks {
     return this.all[this.#places.get(element) ?? -1];
   }
 
+  /** In document order. */
+  placeOf({ element }: Look): number {
+    return this.#places.get(element) ?? -1;
+  }
+
+  /** Among those with its tag and its parent, counted from both ends. */
+  placeAmongSiblings({ element }: Look): { first: number; last: number; count: number } {
+    const siblings = this.tree
+      .childrenOf(this.tree.get(element.parent) ?? null)
+      .filter(({ attributes }) => attributes.tag === element.attributes.tag);
+    const first = siblings.indexOf(element);
+    return { first, last: siblings.length - first, count: siblings.length };
+  }
+
   /** How many elements have this label, id, attribute or class. */
   countOf(mark: string): number {
     return this.#counts.get(mark) ?? 0;
   }
 
-  /** How many elements are of this one's kind and have its label. */
-  twinsOf({ element: { role, attributes }, label }: Look): number {
+  /** The elements that are of this one's kind and have its label. */
+  twinsOf({ element: { role, attributes }, label }: Look): Look[] {
     const isOfKind = (other: UiElement): boolean =>
       other.role === role && other.attributes.tag === attributes.tag;
-    return this.all.filter((look) => look.label === label && isOfKind(look.element)).length;
-  }
-
-  /** What the element itself says, as opposed to its descendants. */
-  wordsOf({ element, label, ids }: Look): string {
-    const isLeaf = this.tree.childrenOf(element).length === 0;
-    return (isLeaf ? label : plain(element.text).slice(0, 120)) || (ids[0] ?? '');
+    return this.all.filter((look) => look.label === label && isOfKind(look.element));
   }
 
   /** The words around it. They weigh more the rarer they are, and the smaller the container that they share. */
@@ -82,11 +94,16 @@ export class Looks {
     weights = new Map();
     const ancestors = new Set(this.tree.ancestorsOf(look.element));
     const around = [...this.#walk(look, -1), ...this.#walk(look, 1)];
+    const crowds = new Map(
+      [...new Set(around.map(({ shared }) => shared))].map((depth) => [
+        depth,
+        around.filter(({ shared }) => shared >= depth).length,
+      ]),
+    );
     for (const { other, shared, apart } of around) {
-      const words = this.wordsOf(other);
+      const { words } = other;
       if (!words || (ancestors.has(other.element) && !other.element.text)) continue;
-      const crowd = around.filter((one) => one.shared >= shared).length;
-      const weight = 1 / Math.sqrt(crowd * apart * this.countOf(words));
+      const weight = 1 / Math.sqrt((crowds.get(shared) ?? 1) * apart * this.countOf(words));
       weights.set(words, Math.max(weight, weights.get(words) ?? 0));
     }
     this.#neighbours.set(look, weights);
@@ -125,19 +142,22 @@ export class Looks {
   }
 }
 
-function lookOf(element: UiElement, tree: ElementTree): Look {
+function lookOf(element: UiElement, previous: UiElement | undefined, tree: ElementTree): Look {
   const { identifier, attributes, text, frame, label: own } = trimmed(element);
   const parent = tree.get(element.parent);
   const label =
     own || (parent?.control && tree.childrenOf(parent).length === 1 ? trimmed(parent).label : null);
-  const shown = tree.childrenOf(element).length === 0 ? text : '';
+  const isLeaf = tree.childrenOf(element).length === 0;
+  const shown = isLeaf ? text : '';
+  const ids = [identifier, attributes.id].flatMap((id) => (id ? [`#${id}`] : []));
   return {
     element,
     label: plain(label),
     names: [...new Set([label, shown, attributes.title, attributes.placeholder].map(plain))].filter(
       Boolean,
     ),
-    ids: [identifier, attributes.id].flatMap((id) => (id ? [`#${id}`] : [])),
+    words: plain(isLeaf ? label : text) || (ids[0] ?? ''),
+    ids,
     attributes: Object.entries(attributes)
       .filter(
         ([name, value]) =>
@@ -149,6 +169,7 @@ function lookOf(element: UiElement, tree: ElementTree): Look {
       .filter(isNamingClass)
       .map((name) => `.${name}`),
     frame,
+    step: Math.sign((element.branchDepth ?? 0) - (previous?.branchDepth ?? 0)),
   };
 }
 

@@ -1,34 +1,38 @@
 // The target and its look-alikes are paired with the new screen's elements together, so that an
 // element which another one explains better is never taken for the target.
-import type { UiElement } from '../../../language/element/element.ts';
-import { SURROUNDINGS } from '../../../language/element/fingerprint.ts';
-import type { ElementTree } from '../../../language/element/tree.ts';
-import type { Candidate } from './judgement.ts';
+import type { UiElement } from '../../../../language/element/element.ts';
+import { SURROUNDINGS } from '../../../../language/element/fingerprint.ts';
+import type { ElementTree } from '../../../../language/element/tree.ts';
 import type { Look } from './looks.ts';
 import type { Similarity } from './similarity.ts';
 
-const SHORTLIST = 120;
-const CONTENDERS = 30;
+const SHORTLIST = 25;
+const CONTENDERS = 7;
 /** In a tie an element goes to a look-alike, and not to the target. */
 const HANDICAP = 0.02;
 /** Under this score a look-alike is gone, and has no claim. */
 const WEAKEST_CLAIM = 0.5;
 
 export interface Pairing {
-  /** Closest first. */
-  contenders: Candidate[];
-  /** How much worse the next best reading is than that the first free contender is the target. */
+  look: Look;
+  /** The element of the old screen that explains it better than the target does. */
+  was: Look | undefined;
+  /** How much worse the next best reading is than that this is the target. */
   lead: number;
+  /** The score of the closest other element of the old screen. */
+  rival: number;
 }
 
-export function pairUp(target: Look, similarity: Similarity): Pairing {
+/** The elements that are closest to the target, closest first, with those of `also`. */
+export function pairUp(target: Look, similarity: Similarity, also: Look[]): Pairing[] {
   const { before, now, score } = similarity;
-  const contenders = closestTo(
+  const closest = closestTo(
     now.all,
     (look) => similarity.roughScore(target, look),
     (look) => score(target, look),
     CONTENDERS,
   );
+  const contenders = [...new Set([...closest, ...also])];
   const others = before.all.filter((look) => !isNested(before.tree, target.element, look.element));
   const claims = contenders.flatMap((current) =>
     closestTo(
@@ -59,31 +63,32 @@ export function pairUp(target: Look, similarity: Similarity): Pairing {
     const old = partners.get(current);
     return old === target ? undefined : old;
   };
-  const candidates = contenders.map((look) => ({
-    element: look.element,
-    score: score(target, look),
-    was: formerSelf(look)?.element,
-  }));
 
-  const best = contenders.find((look) => !formerSelf(look));
-  if (!best) return { contenders: candidates, lead: 0 };
-  const own = score(target, best);
-  const isUnseen = liesBeyond(best, target, similarity);
-  const leads = [
-    ...contenders
-      .filter((look) => !isNested(now.tree, best.element, look.element))
-      .map((look) => {
-        const old = formerSelf(look);
-        // The two might have to change partners.
-        return old
-          ? own + score(old, look) - score(target, look) - score(old, best)
-          : own - score(target, look);
-      }),
-    ...claims
-      .filter(({ old, current }) => current === best && (isUnseen || !partners.has(old)))
-      .map(({ old }) => own - score(old, best)),
-  ];
-  return { contenders: candidates, lead: Math.min(1, ...leads) };
+  return contenders.map((one) => {
+    const own = score(target, one);
+    const isUnseen = liesBeyond(one, target, similarity);
+    const rivals = claims.filter(({ current }) => current === one).map(({ old }) => old);
+    const leads = [
+      ...contenders
+        .filter((look) => !isNested(now.tree, one.element, look.element))
+        .map((look) => {
+          const old = formerSelf(look);
+          // The two might have to change partners.
+          return old
+            ? own + score(old, look) - score(target, look) - score(old, one)
+            : own - score(target, look);
+        }),
+      ...rivals
+        .filter((old) => isUnseen || (partners.get(old) ?? one) === one)
+        .map((old) => own - score(old, one)),
+    ];
+    return {
+      look: one,
+      was: formerSelf(one),
+      lead: Math.min(1, ...leads),
+      rival: Math.max(0, ...rivals.map((old) => score(old, one))),
+    };
+  });
 }
 
 /** The rough score only spares the work. Among equal twins it cannot choose, so all near its top are kept. */
@@ -96,7 +101,7 @@ function closestTo(
   const ranked = (some: Look[], scoreOf: (look: Look) => number): { look: Look; score: number }[] =>
     some.map((look) => ({ look, score: scoreOf(look) })).sort((a, b) => b.score - a.score);
   const rough = ranked(looks, roughly);
-  const floor = Math.min(rough[SHORTLIST]?.score ?? 0, (rough[0]?.score ?? 0) - 0.2);
+  const floor = Math.min(rough[SHORTLIST]?.score ?? 0, (rough[0]?.score ?? 0) - 0.1);
   const shortlist = rough.filter(({ score }) => score >= floor).map(({ look }) => look);
   return ranked(shortlist, exactly)
     .slice(0, count)
@@ -105,8 +110,8 @@ function closestTo(
 
 /** A fingerprint holds a part of a long screen. What lies outside that part may have been there all along. */
 function liesBeyond(look: Look, target: Look, { before, now, landmarks }: Similarity): boolean {
-  const [then, here] = [before.all.indexOf(target), now.all.indexOf(look)];
-  const marks = landmarks.current.map((one) => now.all.indexOf(one));
+  const [then, here] = [before.placeOf(target), now.placeOf(look)];
+  const marks = landmarks.current.map((one) => now.placeOf(one));
   return (
     (then >= SURROUNDINGS && !marks.some((at) => at < here && at > here - SURROUNDINGS)) ||
     (before.all.length - then > SURROUNDINGS &&
@@ -115,7 +120,7 @@ function liesBeyond(look: Look, target: Look, { before, now, landmarks }: Simila
 }
 
 /** A wrapper that holds nothing else is no other element to a tap or a check. */
-function isNested(tree: ElementTree, a: UiElement, b: UiElement): boolean {
+export function isNested(tree: ElementTree, a: UiElement, b: UiElement): boolean {
   const wraps = (outer: UiElement, inner: UiElement): boolean => {
     const [only, another] = tree.childrenOf(outer);
     return outer === inner || (only !== undefined && !another && !outer.text && wraps(only, inner));
