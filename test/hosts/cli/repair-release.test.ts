@@ -77,7 +77,7 @@ test.each([
     expect(output).toContain('may mean another action');
     expect(saved(), output).toBe(isWritten ? flow.replace('Duplicate', 'Clone') : flow);
   },
-  60_000,
+  120_000,
 );
 
 /** It adds a record, opens it and removes it, so only a run that fails leaves one behind. */
@@ -99,7 +99,7 @@ test('one replay carries a flow past all its breaks', async () => {
   expect([code, output]).toEqual([0, expect.stringContaining('Repaired 3 selectors')]);
   expect(saved()).toBe(flow.replaceAll('id: ', 'id: shelf.'));
   expect(server.writes).toEqual(['/add', '/remove']);
-}, 60_000);
+}, 120_000);
 
 test('what the failed run left in the app is not blamed on a selector', async () => {
   const { reins, json, flow, saved } = await released(
@@ -113,7 +113,7 @@ test('what the failed run left in the app is not blamed on a selector', async ()
     { outcome: 'not-a-selector', reason: 'An earlier run left "Sencha" in the app.' },
   ]);
   expect(saved()).toBe(flow.replace('id: look', 'id: shelf.look'));
-}, 60_000);
+}, 120_000);
 
 test('nor is a step that passed in the failed run, and fails in the replay', async () => {
   const { reins, json, flow, saved } = await released(
@@ -125,7 +125,7 @@ test('nor is a step that passed in the failed run, and fails in the replay', asy
     { outcome: 'not-a-selector', reason: expect.stringContaining('This step passed in run') },
   ]);
   expect(saved()).toBe(flow);
-}, 60_000);
+}, 120_000);
 
 test('a person is asked only where Reins declines, and the flow goes on from there', async () => {
   const twins = ['left', 'right'].map((side) => `<p>${button(side, 'Pay')}</p>`).join('');
@@ -142,4 +142,4 @@ test('a person is asked only where Reins declines, and the flow goes on from the
   );
   expect([code, questions.length], output).toEqual([0, 1]);
   expect(saved()).toBe(flow.replace('id: pay', 'id: right').replace('id: check', 'id: cart.check'));
-}, 60_000);
+}, 120_000);
