@@ -30,9 +30,11 @@ const examples = loadTrials('tuning')
     const fingerprint = fingerprintOf(trial.before, ref);
     const before = new Looks(new ElementTree(fingerprint.screen));
     if (!screens.has(tree)) screens.set(tree, new Looks(tree));
-    const contenders = contendersFor(before.of(before.tree.get(ref)), before, screens.get(tree)).map(
-      (one) => ({ ...one, isRight: truth.includes(one.element.ref) }),
-    );
+    const contenders = contendersFor(
+      before.of(before.tree.get(ref)),
+      before,
+      screens.get(tree),
+    ).map((one) => ({ ...one, isRight: truth.includes(one.element.ref) }));
     return { ...trial, fingerprint, contenders, weight: weightOf(trial) };
   });
 

@@ -21,7 +21,10 @@ export function reinsWithChecks(one) {
 /** As for a tap, with a proposal withheld where the change could be a fault of the app. */
 export function withChecks({ tree, selector, fingerprint }, { outcome, candidates }) {
   const [first, step] = [candidates[0]?.element, { bound: selector, path: ['tap'] }];
-  return { first, proposes: outcome === 'proposed' && !valueThatDiffers(tree, first, fingerprint, step) };
+  return {
+    first,
+    proposes: outcome === 'proposed' && !valueThatDiffers(tree, first, fingerprint, step),
+  };
 }
 
 /** The only element with the same test id or HTML id, else the only one with the same label. */

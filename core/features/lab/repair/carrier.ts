@@ -97,6 +97,9 @@ export class Carrier implements SelectorProbe {
     const { failure, steps } = attempt.record;
     if (this.#ending === 'replay') {
       this.#earlier.push(attempt);
+      // A trial belongs to its session.
+      for (const [place, { effect, isWritten }] of this.#swaps)
+        if (effect && !isWritten) this.#swaps.delete(place);
       return this.carry();
     }
     if (failure !== null && steps.length > 0 && this.#ending !== 'reported')

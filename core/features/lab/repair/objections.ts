@@ -135,7 +135,8 @@ function anotherRow(
   const isOnlyRow = !before
     .childrenOf(before.get(row.parent) ?? null)
     .some((one) => one !== row && one.role === row.role);
-  const hasTwinRows = withTwins.has(before.get(row.parent) ?? row) || (!row.parent && withTwins.size > 0);
+  const hasTwinRows =
+    withTwins.has(before.get(row.parent) ?? row) || (!row.parent && withTwins.size > 0);
   if (!hasTwinRows && !(isOnlyRow && (within ?? near))) return undefined;
   const isIn = (one: UiElement, container: UiElement): boolean =>
     one === container || before.ancestorsOf(one).includes(container);

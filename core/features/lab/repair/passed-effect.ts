@@ -70,7 +70,7 @@ export class PassedEffect {
   /** A write that the passing run never sent waits for `release`, which may never come. */
   delayOf(request: Request): number | Promise<number> {
     if (!isWrite(request.method) || this.#known.has(requestName(request))) return 0;
-    this.#withheld.push(requestName(request));
+    this.#withheld.push(this.#session.masker.text(requestName(request)));
     return this.#release.promise;
   }
 

@@ -46,13 +46,7 @@ export class Looks {
     this.all = tree.elements.map((element, at, all) => lookOf(element, all[at - 1], tree));
     for (const [at, look] of this.all.entries()) {
       this.#places.set(look.element, at);
-      const marks = [
-        look.label,
-        ...look.ids,
-        ...look.attributes,
-        ...look.classes,
-        look.words,
-      ];
+      const marks = [look.label, ...look.ids, ...look.attributes, ...look.classes, look.words];
       for (const mark of new Set(marks)) this.#counts.set(mark, this.countOf(mark) + 1);
     }
   }

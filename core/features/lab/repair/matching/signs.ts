@@ -48,7 +48,8 @@ export function contendersFor(target: Look, before: Looks, now: Looks): Contende
       .reduce((sum, one) => sum + alignment.chance(target, one), 0);
     const place = now.placeAmongSiblings(look);
     const [wordsThen, wordsNow] = [wordsOf(target), wordsOf(look)];
-    const nameHeld = wordsThen.intersection(wordsNow).size / (Math.min(wordsThen.size, wordsNow.size) || 1);
+    const nameHeld =
+      wordsThen.intersection(wordsNow).size / (Math.min(wordsThen.size, wordsNow.size) || 1);
     const isRenamed = look.label !== target.label;
     const signs = {
       ...ofScreen,
@@ -75,7 +76,8 @@ export function contendersFor(target: Look, before: Looks, now: Looks): Contende
       hasTwins: Number(now.twinsOf(look).length > 1),
       sameCount: Number(place.count === oldPlace.count),
       fewer: Number(place.count < oldPlace.count),
-      samePosition: (Number(place.first === oldPlace.first) + Number(place.last === oldPlace.last)) / 2,
+      samePosition:
+        (Number(place.first === oldPlace.first) + Number(place.last === oldPlace.last)) / 2,
       height: 1 / (1 + Math.abs(look.frame[1] - target.frame[1]) / HALVING_PIXELS),
       aligned: chance,
       alignedLog: onLogScale(chance),

@@ -98,9 +98,10 @@ export class Similarity {
 
   #nameLikeness(old: Look, current: Look): number | undefined {
     if (old.label === current.label && old.label !== '') return 1;
-    if (old.names.length + current.names.length === 0) return undefined;
     // A label that another element had is no rewording of this one's.
     const wasTaken = current.label !== '' && this.before.countOf(current.label) > 0;
+    // A name that an element has gained says nothing.
+    if (old.names.length === 0 && !wasTaken) return undefined;
     const likenesses = old.names.flatMap((a) =>
       current.names.map((b) => Math.min(0.9, this.#wordLikeness(a, b))),
     );
@@ -204,7 +205,8 @@ function partsIn(text: string): Record<'words' | 'triples', Set<string>> {
 export function wordLikeness(a: string, b: string, partsOf = partsIn): number {
   if (a === b) return 1;
   // Figures that look alike are other figures.
-  if (!/\p{L}/u.test(a + b)) return 0;
+  if (!/\p{L}/u.test(a + b))
+    return 0.9 * Number(wordsIn(a).length > 0 && wordsIn(a).join() === wordsIn(b).join());
   const shared = (kind: 'words' | 'triples'): number => {
     const [left, right] = [partsOf(a)[kind], partsOf(b)[kind]];
     return left.intersection(right).size / (Math.sqrt(left.size * right.size) || 1);
