@@ -199,7 +199,7 @@ function Tried(accepted: Accepted): ReactNode {
           <StatusIcon status={failure === null ? 'passed' : 'failed'} />
           <span className="grow clip" title={failure ?? undefined}>
             {scenario}
-            {failure !== null && <span className="muted"> · {failure.split('\n')[0]}</span>}
+            {failure !== null && <span className="muted"> · {failure}</span>}
           </span>
           {failure !== null && verdict === 'kept' && (
             <button className="link" onClick={() => showRun(uuid, sid, { kind: 'repair' })}>

@@ -126,7 +126,6 @@ test('a repair says what it did, and stays on its run', async ({ studio, servePa
   await accept(screen('Make a copy'), 'The repair is saved. Data rows that pass: 1 of 2.');
   await expect(result).toContainText(/Sencha/);
   await expectAccessible(page, 'repaired');
-  if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT });
   expect(await saved()).toBe(flow.replace('Duplicate', 'Make a copy'));
 });
 

@@ -11,8 +11,7 @@ import { judgeBySpelling } from './matching/spelling.ts';
 import WEIGHTS from './matching/weights.json' with { type: 'json' };
 
 const LISTED = 5;
-const LIKELY = 0.7;
-const SURE = 0.95;
+const [LIKELY, VERY_LIKELY, SURE] = [0.7, 0.85, 0.95];
 /** From this score up, an element is worth naming as the reason. */
 const ALIKE = 0.6;
 
@@ -84,7 +83,9 @@ function hasOtherWords({ otherWords = 0 }: Signs): boolean {
 
 /** Where little else has changed, a weak match is more often a neighbour that has slid into a gap. */
 function chanceNeeded(signs: Signs): number {
-  const { usualSize = 1, usualPlace = 1, fewer } = signs;
-  const mayBeNeighbour = hasOtherWords(signs) || fewer === 1;
-  return usualSize * usualPlace > (mayBeNeighbour ? 0.75 : 0.9) ? SURE : LIKELY;
+  const { usualSize = 1, usualPlace = 1, fewer, fewerTwins, moreTwins } = signs;
+  const unchanged = usualSize * usualPlace;
+  if (unchanged > 0.75 && (hasOtherWords(signs) || fewer)) return SURE;
+  if (unchanged > 0.9) return fewerTwins || moreTwins ? SURE : VERY_LIKELY;
+  return LIKELY;
 }
