@@ -6,7 +6,7 @@ import {
   type RankOptions,
   rankSelectors,
 } from '../../language/element/ranking/rank.ts';
-import { cssOf, isSameSelector, type Selector } from '../../language/element/selector.ts';
+import { cssOf, isSameSelector, type Selector, wordsIn } from '../../language/element/selector.ts';
 import type { ElementTree } from '../../language/element/tree.ts';
 import type { Path } from '../../language/steps/schema/fields.ts';
 
@@ -27,10 +27,10 @@ export function purposeOf([action, part, inner]: Path): Purpose {
 
 /** The fields that say what must be true of the element, and not which one it is. */
 export function expectationIn(written: Selector, purpose: Purpose): Selector {
-  const { label, labelMatches, text, value } = written;
+  const { name, label, labelMatches, text, value } = written;
   const states = written.traits?.filter((trait) => STATE_TRAITS.includes(trait));
   const fields = {
-    ...(purpose === 'presence' && { label, labelMatches, text }),
+    ...(purpose === 'presence' && { name, label, labelMatches, text }),
     value,
     traits: states?.length ? states : undefined,
   };
@@ -46,9 +46,15 @@ export function substitutesFor(
 ): RankedSelector[] {
   const textless =
     purpose === 'content' ? rankSelectors(tree, element, { ...options, ignoreOwnText: true }) : [];
-  const ranked = textless.length > 0 ? textless : rankSelectors(tree, element, options);
+  const ranked =
+    textless.length > 0
+      ? textless
+      : rankSelectors(tree, element, {
+          ...options,
+          isForInput: purpose === 'action' && written.name !== undefined,
+        });
   const expected = expectationIn(written, purpose);
-  const hasWords = (expected.label ?? expected.labelMatches ?? expected.text) !== undefined;
+  const hasWords = (wordsIn(expected) ?? expected.labelMatches ?? expected.text) !== undefined;
   return ranked
     .map((one) => {
       const { label, labelMatches, text, ...rest } = one.selector;

@@ -10,7 +10,7 @@ import {
   type UiElement,
 } from '../../language/element/element.ts';
 import { findAll } from '../../language/element/match.ts';
-import type { Selector } from '../../language/element/selector.ts';
+import { type Selector, wordsIn } from '../../language/element/selector.ts';
 import type { ElementTree } from '../../language/element/tree.ts';
 import {
   fixedIdGlob,
@@ -122,7 +122,7 @@ function extractions(
     isField && element.entered === undefined ? ('value' as const) : ('text' as const),
   ];
   const name = variableName(
-    element.identifier ?? (isField ? element.label : chosen.near?.label),
+    element.identifier ?? (isField ? element.label : chosen.near && wordsIn(chosen.near)),
     prop,
   );
   const step = { wait: { for: sel }, extract: { [name]: { sel, prop } } };

@@ -89,7 +89,9 @@ export class Suggestions {
         : [];
     if (onText)
       return [{ ...onText, title: onText.title.startsWith('Text is') ? title : onText.title }];
-    const namesText = [selector.label, selector.labelMatches, selector.text].some(Boolean);
+    const namesText = [selector.name, selector.label, selector.labelMatches, selector.text].some(
+      Boolean,
+    );
     return namesText ? [check(title, { exists: this.#secrets.phraseSelector(selector) })] : [];
   }
 }

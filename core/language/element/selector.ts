@@ -31,6 +31,11 @@ export function orderlessKey(data: unknown): string {
   );
 }
 
+/** What it says that the element is called. */
+export function wordsIn({ label, name }: Selector): string | undefined {
+  return label ?? name;
+}
+
 export function isSameSelector(a: Selector, b: Selector): boolean {
   return orderlessKey(a) === orderlessKey(b);
 }

@@ -3,21 +3,15 @@ import { describeElement, describeInPlace, quote } from '../../../language/eleme
 import { isEnabled, type Snapshot, type UiElement } from '../../../language/element/element.ts';
 import { type Fingerprint, trimmed } from '../../../language/element/fingerprint.ts';
 import { findAll } from '../../../language/element/match.ts';
-import { cssOf, type Selector } from '../../../language/element/selector.ts';
+import { cssOf, type Selector, wordsIn } from '../../../language/element/selector.ts';
 import { ElementTree } from '../../../language/element/tree.ts';
 import { fixedPathRegex } from '../../../language/element/ranking/volatility.ts';
 import type { Path } from '../../../language/steps/schema/fields.ts';
-import {
-  type Attempt,
-  errorName,
-  errorsOf,
-  hasFailed,
-  requestName,
-  requestsOf,
-} from '../../../results/history/attempt.ts';
+import { errorName, hasFailed, requestName } from '../../../results/history/attempt.ts';
 import { expectationIn, purposeOf } from '../purpose.ts';
-import { Looks, plain } from './looks.ts';
-import { wordLikeness } from './similarity.ts';
+import type { Activity } from './breakage.ts';
+import { Looks, plain } from './matching/looks.ts';
+import { wordLikeness } from './matching/similarity.ts';
 import { figuresIn, looksUnrendered, saysTheOpposite, withoutFigures } from './wording.ts';
 
 /** Under this share of the old screen's words, it is another screen; at another address, under the second. */
@@ -26,14 +20,10 @@ const SAME_SCREEN = [0.25, 0.75];
 const LARGEST_ROW = 30;
 
 /** Errors and failed requests that the passing run did not have. With no such run, all of them. */
-export async function faultsOfTheApp(
-  failing: Attempt,
-  passing: Attempt | undefined,
-): Promise<string[]> {
-  const faultsOf = async (attempt: Attempt): Promise<Map<string, string>> => {
-    const errors = (await errorsOf(attempt))?.filter(({ isUncaught }) => isUncaught) ?? [];
-    const requests =
-      (await requestsOf(attempt))?.filter((one) => hasFailed(one) && !one.mocked) ?? [];
+export function faultsOfTheApp(failing: Activity, passing: Activity | undefined): string[] {
+  const faultsOf = (activity: Activity): Map<string, string> => {
+    const errors = activity.errors.filter(({ isUncaught }) => isUncaught);
+    const requests = activity.requests.filter((one) => hasFailed(one) && !one.mocked);
     return new Map([
       ...requests.map((one) => {
         const outcome = one.status === null ? `failed: ${one.failure}` : `answered ${one.status}`;
@@ -42,17 +32,15 @@ export async function faultsOfTheApp(
       ...errors.map((one) => [errorName(one), `The page reported: ${one.text}`] as const),
     ]);
   };
-  const known = passing ? await faultsOf(passing) : new Map();
-  return [...(await faultsOf(failing))]
-    .filter(([name]) => !known.has(name))
-    .map(([, text]) => text);
+  const known = passing ? faultsOf(passing) : new Map();
+  return [...faultsOf(failing)].filter(([name]) => !known.has(name)).map(([, text]) => text);
 }
 
 /** The share of the fingerprint's words that are on the screen. */
 export function sharedWords({ screen }: Fingerprint, now: Snapshot): number {
   const [old, current] = [screen, now].map((snapshot) => {
     const looks = new Looks(new ElementTree(snapshot));
-    return new Set(looks.all.map((look) => looks.wordsOf(look)).filter(Boolean));
+    return new Set(looks.all.map((look) => look.words).filter(Boolean));
   }) as [Set<string>, Set<string>];
   // With so little to go by, the target's own change would make it another screen.
   return (old.intersection(current).size + 1) / Math.max(old.size, 1);
@@ -114,7 +102,7 @@ export function valueThatDiffers(
   const change = `It said ${quote(was)}, and now says ${quote(is)}.`;
   if (looksUnrendered(was, is)) return `${change} That looks like a fault of the app.`;
   if (saysTheOpposite(was, is)) return `${change} That is another meaning, or the opposite state.`;
-  const named = bound.label ?? bound.text ?? '';
+  const named = wordsIn(bound) ?? bound.text ?? '';
   if (figuresIn(named) !== '' && figuresIn(was) !== figuresIn(is))
     return `${change} Its figures differ.`;
   const isRead = (purpose === 'presence' || purpose === 'content') && !element.accepts;
@@ -147,7 +135,9 @@ function anotherRow(
   const isOnlyRow = !before
     .childrenOf(before.get(row.parent) ?? null)
     .some((one) => one !== row && one.role === row.role);
-  if (withTwins.size === 0 && !(isOnlyRow && (within ?? near))) return undefined;
+  const hasTwinRows =
+    withTwins.has(before.get(row.parent) ?? row) || (!row.parent && withTwins.size > 0);
+  if (!hasTwinRows && !(isOnlyRow && (within ?? near))) return undefined;
   const isIn = (one: UiElement, container: UiElement): boolean =>
     one === container || before.ancestorsOf(one).includes(container);
   // What other rows say too names none of them.

@@ -6,7 +6,7 @@ import { gradeSelector } from '../../../language/element/ranking/grade.ts';
 import { probablyMeant } from '../../../language/element/nearest.ts';
 import { resolveOne } from '../../../language/element/match.ts';
 import { type RankedSelector, rankSelectors } from '../../../language/element/ranking/rank.ts';
-import { cssOf, type Selector } from '../../../language/element/selector.ts';
+import { cssOf, type Selector, wordsIn } from '../../../language/element/selector.ts';
 import { ElementTree } from '../../../language/element/tree.ts';
 import type { Use } from '../../../engine/run/selector-probe.ts';
 import { tokenValues, withTokens } from '../../../language/scenario/editing/selector-sites.ts';
@@ -92,7 +92,9 @@ export class Subjects {
     const purpose = purposeOf(use.path);
     // A count or a date in the label of a control is the selector's weakness.
     const expected =
-      subject && purpose === 'action' ? { ...bound, label: undefined, text: undefined } : bound;
+      subject && purpose === 'action'
+        ? { ...bound, name: undefined, label: undefined, text: undefined }
+        : bound;
     // What is cut or quoted must be masked first.
     const masked = (): Snapshot => session.masker.screen(tree.snapshot).tree;
     const shown =
@@ -148,7 +150,7 @@ function proposedFor(
 
 function isReworded(element: UiElement, bound: Selector, known: Fingerprint | undefined): boolean {
   const old = known?.screen.elements.find(({ ref }) => ref === known.ref);
-  const words = old?.label ?? bound.label ?? bound.text;
+  const words = old?.label ?? wordsIn(bound) ?? bound.text;
   return words !== undefined && collapseSpace(words) !== trimmed(element).label;
 }
 

@@ -1,4 +1,4 @@
-// Written by test/bench/repair/learn.ts.
+// Written by test/bench/repair/fit-ranking.ts.
 import type { Sign } from './signs.ts';
 
 export const WEIGHTS: Partial<Record<Sign, number>> = {

@@ -1,7 +1,7 @@
-// Rewrites the ranking's weights from the built tuning corpus: `node test/bench/repair/learn.ts`.
+// Rewrites the ranking's weights from the built tuning corpus: `node test/bench/repair/fit-ranking.ts`.
 import { writeFileSync } from 'node:fs';
 import { loadTrials } from './cases.ts';
-import { crossValidated, firstOf, learn } from './learning.ts';
+import { crossValidated, firstOf, learn } from './ranking-model.ts';
 import { rankingTable } from './report.ts';
 
 const FILE = new URL('../../../core/language/element/ranking/weights.ts', import.meta.url);
@@ -10,7 +10,7 @@ const trials = loadTrials('tuning').filter(({ removed }) => !removed);
 const weights = learn(trials);
 writeFileSync(
   FILE,
-  `// Written by test/bench/repair/learn.ts.
+  `// Written by test/bench/repair/fit-ranking.ts.
 import type { Sign } from './signs.ts';
 
 export const WEIGHTS: Partial<Record<Sign, number>> = {
