@@ -186,6 +186,15 @@ describe('what a step sends', () => {
     ]);
   });
 
+  test('a typed text that is lost differs, and one more mention of it by the server does not', () => {
+    const showing = (...texts) => {
+      const [before, after, more] = saving('text=Tea', texts.join(), 200, ['Saved', ...texts]);
+      return [before, after, { ...more, typed: ['Tea'] }];
+    };
+    expect(mismatches(showing('Tea', 'Linked to Tea'), showing('Tea'))).toEqual([]);
+    expect(mismatches(showing('Note: Tea'), showing())).toEqual(['"Note: Tea" | ']);
+  });
+
   test('the same request with another outcome differs', () => {
     const refusal = saving('text=Tea', 'taken', 200, ['That name is taken']);
     expect(mismatches(saving('text=Tea', 'ok'), refusal)).toEqual([

@@ -13,7 +13,12 @@ import { saveEdit } from '../../../project/save-edit.ts';
 import { lateness } from '../../../engine/run/clues.ts';
 import { epochSeconds, maskedTitle, scenarioKey } from '../../../engine/run/records.ts';
 import type { Runtime } from '../../../engine/run/replay.ts';
-import { type SelectorProbe, type Use, useAt } from '../../../engine/run/selector-probe.ts';
+import {
+  type ProbedStep,
+  type SelectorProbe,
+  type Use,
+  useAt,
+} from '../../../engine/run/selector-probe.ts';
 import { readMasked } from '../../../engine/session/capture.ts';
 import {
   Session,
@@ -108,8 +113,7 @@ export class Carrier implements SelectorProbe {
   }
 
   async execute(
-    written: Step,
-    uses: Use[],
+    { step: written, uses }: ProbedStep,
     session: Session,
     options: StepOptions,
   ): Promise<StepResult> {
