@@ -232,7 +232,7 @@ export class Comparison {
       const isMention = typed.every(
         (text) => !says.includes(text) || (says !== `"${text}"` && showsText(replayed.after, text)),
       );
-      if (isTyped && then === says) return !(isMention && isData(fact, log, replayed.log));
+      if (isTyped && then === says && !isMention) return true;
       // What the person saw come after the answer is still worth waiting for.
       if (isAnswer && !(lateToo && then === says && kind === 'text')) return false;
       return then ? !isData(fact, log, replayed.log) : !isData(fact, replayed.log, log);
