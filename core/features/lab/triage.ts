@@ -16,6 +16,9 @@ export interface Triage {
   fix: Repair | null;
 }
 
+/** What is less alike is more likely another element than the one that was meant. */
+const LEAST_LIKENESS = 0.5;
+
 const ADVICE = {
   timing: [
     'Give the wait a longer timeout.',
@@ -55,7 +58,10 @@ export async function triage(attempt: Attempt, means: RepairMeans): Promise<Tria
       : []),
     ...(fix
       ? []
-      : (repair?.candidates ?? []).slice(0, 3).map(({ element }) => `Similar: ${element}`)),
+      : (repair?.candidates ?? [])
+          .filter(({ score }) => score >= LEAST_LIKENESS)
+          .slice(0, 3)
+          .map(({ element }) => `Similar: ${element}`)),
   ];
   return {
     scenario: record.scenario,

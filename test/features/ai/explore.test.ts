@@ -65,7 +65,7 @@ test('a goal that rests on the model alone is advice, and stays fluid', async ()
 });
 
 test('`triage --ai` stores its advice beside the verdict, and its fix is a diff until --write', async () => {
-  const flow = '- name: Greet\n  steps:\n    - tap: { label: Salute }\n      timeout: 0.2\n';
+  const flow = '- name: Greet\n  steps:\n    - tap: { label: GREET }\n      timeout: 0.2\n';
   const advises = ({ ref, evidence }) => ({
     value: {
       blame: 'test',
@@ -80,11 +80,18 @@ test('`triage --ai` stores its advice beside the verdict, and its fix is a diff 
   expect(advice).toMatchObject({
     blame: 'test',
     evidence: [expect.any(String)],
-    fix: { before: '{ label: Salute }', weakens: false },
+    fix: { before: '{ label: GREET }', weakens: false },
   });
   expect(read('scenarios/a.yaml')).toBe(flow);
   expect(stored(cwd, 'report.html')).toContain('It is \\u003cb>renamed');
   expect(JSON.parse(stored(cwd, 'manifest.json')).ok).toBe(false);
   expectRefusal(await reins('triage', '--ai', '--write', '--rerun'), 0, 'It now passes.');
   expect(read('scenarios/a.yaml')).toContain('label: Greet');
+
+  const reworded = await project([advises], flow.replace('GREET', 'Salute'));
+  expectRefusal(await reworded.reins('run'), 1, 'FAIL');
+  const { output } = await reworded.reins('triage', '--ai', '--write');
+  expect(output).toContain('may mean another action');
+  expect(output).not.toContain('Similar: textbox');
+  expect(reworded.read('scenarios/a.yaml')).toContain('label: Salute');
 });
