@@ -46,6 +46,7 @@ export class Recorder {
   readonly #pointer: PointerRecorder;
   readonly #keys: KeyRecorder;
   readonly #wheel: WheelRecorder;
+  readonly #isInWindow: boolean;
   /** The press on text that is under way, with how many steps there were before it. */
   #onText: { from: number; clicks: number } | undefined;
   readonly #stopListening: () => void;
@@ -66,6 +67,7 @@ export class Recorder {
     }: { app?: Driver; picture?: () => Picture | undefined } = {},
   ) {
     const app = observed ?? session.app();
+    this.#isInWindow = observed !== undefined;
     const locator = new Locator(app, secrets.conceal);
     const approach = new Approach(app, locator, secrets);
     const readsAhead = !observed && !app.device;
@@ -174,7 +176,8 @@ export class Recorder {
         { tag: `set ${input.ref}` },
       );
     }
-    await prepareInput(this.#context);
+    // A window tells of its own buttons only once the next page is there, which is not the last step's work.
+    if (!this.#isInWindow) await prepareInput(this.#context);
     await sendInput(app, input);
     if (input.kind === 'closeTab') this.#replayTab = Promise.resolve(await this.#currentTab());
     steps.append(this.#stepFor(input));
