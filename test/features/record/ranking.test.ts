@@ -62,6 +62,20 @@ test.each([
     '{ role: link, name: Bin }',
   ],
   [
+    'a field is not named by the pattern of its mask',
+    `<p><span>Phone</span> <input placeholder="(___) ___" onclick="this.after(Object.assign(document.createElement('i'), { innerText: '+1' }))"></p><p><span>Fax</span> <input></p>`,
+    '[placeholder]',
+    '{ role: textbox, near: { name: Phone } }',
+  ],
+  [
+    'a list with no name goes by what is chosen in it',
+    ['Assam', 'Sencha']
+      .map((tea) => `<div role=combobox ${does(tea)}><ul><li><b>×</b> ${tea}<li>Add</ul></div>`)
+      .join(''),
+    '[role=combobox] + * li:first-child',
+    '{ role: combobox, text: Sencha }',
+  ],
+  [
     'a name that another control has in other letters is spelled as a label',
     `<button ${does('one')}>Delete</button><button ${does('all')}>DELETE</button>`,
     'button:first-child',

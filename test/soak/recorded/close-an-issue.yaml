@@ -1,14 +1,14 @@
 - name: Close an issue
   steps:
-    - fill: { into: { role: textbox, label: Username or Email Address }, text: tester }
-    - fill: { into: { role: textbox, label: Password }, text: "${secrets.PASSWORD}" }
-    - tap: { role: button, label: Sign In }
-    - tap: { role: link, label: New Issue }
-    - type: { into: { role: textbox, label: Title }, text: The cart is empty }
-    - type: { into: { role: textbox, label: Leave a comment }, text: Add a tea first }
-    - tap: { role: button, label: Create Issue }
-    - type: { into: { role: textbox, label: Leave a comment }, text: Mended }
-    - tap: { role: button, label: Comment }
+    - fill: { into: { role: textbox, name: Username or Email Address }, text: tester }
+    - fill: { into: { role: textbox, name: Password }, text: "${secrets.PASSWORD}" }
+    - tap: { role: button, name: Sign In }
+    - tap: { role: link, name: New Issue }
+    - type: { into: { role: textbox, name: Title }, text: The cart is empty }
+    - type: { into: { role: textbox, name: Leave a comment }, text: Add a tea first }
+    - tap: { role: button, name: Create Issue }
+    - type: { into: { role: textbox, name: Leave a comment }, text: Mended }
+    - tap: { role: button, name: Comment }
     - assert:
         - exists: { traits: [staticText], within: { role: article, label: Mended } }
-    - tap: { role: button, label: Close Issue }
+    - tap: { role: button, name: Close Issue }

@@ -1,32 +1,32 @@
 - name: Fill the forms
   steps:
-    - fill: { into: { role: textbox, label: Email address }, text: qa@ }
-    - tap: { role: button, label: Submit }
+    - fill: { into: { role: textbox, name: Email address }, text: qa@ }
+    - tap: { role: button, name: Submit }
     - assert:
         - exists: { label: Please enter a valid email address }
-    - tap: { role: textbox, label: Email address }
+    - tap: { role: textbox, name: Email address }
     - type: { text: example.com }
-    - fill: { into: { role: textbox, label: Password }, text: "${secrets.PASSWORD}" }
-    - setChecked: { sel: { role: checkbox, label: I agree to the terms of service. }, checked: true }
-    - tap: { role: button, label: Submit }
+    - fill: { into: { role: textbox, name: Password }, text: "${secrets.PASSWORD}" }
+    - setChecked: { sel: { role: checkbox, name: I agree to the terms of service }, checked: true }
+    - tap: { role: button, name: Submit }
       dialog: { accept: true }
-    - tap: { role: link, label: Advanced Elements }
-    - tap: { role: combobox, label: Alabama, index: 0 }
-    - type: { into: { role: searchbox, label: Search, near: { label: Alaska } }, text: del }
+    - tap: { role: link, name: Advanced Elements }
+    - tap: { role: combobox, name: Alabama, index: 0 }
+    - type: { into: { role: searchbox, name: Search, near: { name: Alaska } }, text: del }
     - press: Enter
     - tap: { role: combobox, index: 2, at: [235, 27] }
-    - tap: { role: option, label: California }
+    - tap: { role: option, name: California }
     - assert:
         - exists: { role: combobox, text: California }
-    - tap: { role: textbox, near: { label: "Date masks:" } }
-    - selectText: { in: { role: textbox, near: { label: "Date masks:" } }, range: [0, 0] }
+    - tap: { css: 'input[data-inputmask-inputformat="dd/mm/yyyy"]' }
+    - selectText: { in: { css: 'input[data-inputmask-inputformat="dd/mm/yyyy"]' }, range: [0, 0] }
     - type: { text: "09042031" }
-    - tap: { role: textbox, near: { label: "US phone mask:" } }
-    - selectText: { in: { role: textbox, near: { label: "US phone mask:" } }, range: [1, 1] }
+    - tap: { role: textbox, near: { name: "US phone mask:" } }
+    - selectText: { in: { role: textbox, near: { name: "US phone mask:" } }, range: [1, 1] }
     - type: { text: "5550100123" }
     - assert:
         - value: { sel: { role: textbox, near: { label: "US phone mask:" } }, equals: (555) 010-0123 }
     - setChecked: { sel: { css: "#radioPrimary2" }, checked: true }
     - tap: { css: span.bootstrap-switch-label, index: 0, at: [0, 12] }
     - assert:
-        - value: { sel: { role: textbox, near: { label: "Date masks:" } }, equals: 09/04/2031 }
+        - value: { sel: { css: 'input[data-inputmask-inputformat="dd/mm/yyyy"]' }, equals: 09/04/2031 }

@@ -1,23 +1,23 @@
 - name: Order tea
   steps:
-    - fill: { into: { role: textbox, label: Name }, text: QA }
-    - tap: { role: combobox, label: Kind }
-    - tap: { role: option, label: Green }
-    - tap: { role: combobox, label: Teas }
-    - type: { into: { role: combobox, label: Teas }, text: sen }
-    - tap: { role: option, label: Sencha }
-    - type: { into: { role: combobox, label: Teas }, text: gyo }
+    - fill: { into: { role: textbox, name: Name }, text: QA }
+    - tap: { role: combobox, name: Kind }
+    - tap: { role: option, name: Green }
+    - tap: { role: combobox, name: Teas }
+    - type: { into: { role: combobox, name: Teas }, text: sen }
+    - tap: { role: option, name: Sencha }
+    - type: { into: { role: combobox, name: Teas }, text: gyo }
     - press: ArrowDown
     - press: Enter
-    - fill: { into: { role: slider, label: Strength }, text: "80" }
-    - setChecked: { sel: { role: radio, label: 4 Stars }, checked: true }
-    - setChecked: { sel: { role: switch, label: Gift wrap }, checked: true }
-    - tap: { role: tab, label: DELIVERY }
-    - setChecked: { sel: { role: radio, label: Pouch }, checked: true }
-    - tap: { role: button, label: More options }
-    - fill: { into: { role: textbox, label: Note }, text: Ring twice }
-    - tap: { role: button, label: ACTIONS }
-    - tap: { role: menuitem, label: Place order }
-    - tap: { role: button, label: CONFIRM }
+    - fill: { into: { role: slider, name: Strength }, text: "80" }
+    - setChecked: { sel: { role: radio, name: 4 Stars }, checked: true }
+    - setChecked: { sel: { role: switch, name: Gift wrap }, checked: true }
+    - tap: { role: tab, name: DELIVERY }
+    - setChecked: { sel: { role: radio, name: Pouch }, checked: true }
+    - tap: { role: button, name: More options }
+    - fill: { into: { role: textbox, name: Note }, text: Ring twice }
+    - tap: { role: button, name: ACTIONS }
+    - tap: { role: menuitem, name: Place order }
+    - tap: { role: button, name: CONFIRM }
     - assert:
         - text: { sel: { css: div.MuiSnackbarContent-message }, equals: green Sencha Gyokuro 80 4 pouch QA true Ring twice }

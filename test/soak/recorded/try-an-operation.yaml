@@ -1,16 +1,16 @@
 - name: Try an operation
   steps:
-    - tap: { role: button, label: Authorize }
-    - fill: { into: { role: textbox, label: auth-basic-username }, text: staff }
-    - fill: { into: { role: textbox, label: auth-basic-password }, text: "${secrets.PASSWORD}" }
-    - tap: { role: button, label: Apply credentials }
-    - tap: { role: button, label: Close }
-    - tap: { role: button, text: Search the teas }
-    - tap: { role: button, label: Try it out }
-    - fill: { into: { role: textbox, label: name }, text: sencha }
+    - tap: { role: button, name: Authorize }
+    - fill: { into: { role: textbox, name: auth-basic-username }, text: staff }
+    - fill: { into: { role: textbox, name: auth-basic-password }, text: "${secrets.PASSWORD}" }
+    - tap: { role: button, name: Apply credentials }
+    - tap: { role: button, name: Close }
+    - tap: { role: button, name: GET }
+    - tap: { role: button, name: Try it out }
+    - fill: { into: { role: textbox, name: name }, text: sencha }
     - selectOption: { sel: { role: combobox, within: { role: row, text: kind } }, label: green }
-    - tap: { role: button, label: Execute }
+    - tap: { role: button, name: Execute }
     - assert:
-        - text: { sel: { css: div.responses-inner > div > div > table.responses-table > tbody > tr.response > td.response-col_status }, equals: "200" }
+        - text: { sel: { css: td.response-col_status, within: { role: row, text: Response body } }, equals: "200" }
     - assert:
         - exists: { label: '"green sencha"' }

@@ -1,20 +1,20 @@
 - name: Wire two nodes
   steps:
-    - dragTo: { from: { label: inject, at: [27, 8] }, to: { css: "#red-ui-workspace-chart", at: [203, 178] } }
-    - dragTo: { from: { label: debug, at: [59, 10] }, to: { css: "#red-ui-workspace-chart", at: [502, 178] } }
+    - dragTo: { from: { name: inject, at: [27, 8] }, to: { css: "#red-ui-workspace-chart", at: [203, 178] } }
+    - dragTo: { from: { name: debug, at: [59, 10] }, to: { css: "#red-ui-workspace-chart", at: [502, 178] } }
     - dragTo: { from: { css: g.red-ui-flow-port-output rect.red-ui-flow-port }, to: { css: g.red-ui-flow-port-input rect.red-ui-flow-port } }
-    - doubleTap: { css: rect.red-ui-flow-node, near: { label: timestamp }, at: [60, 15] }
-    - type: { into: { role: textbox, label: Name }, text: Kettle }
-    - tap: { role: button, label: timestamp }
-    - tap: { role: link, label: string }
+    - doubleTap: { css: rect.red-ui-flow-node, near: { name: timestamp }, at: [60, 15] }
+    - type: { into: { role: textbox, name: Name }, text: Kettle }
+    - tap: { role: button, name: timestamp }
+    - tap: { role: link, name: string }
     - type: { into: { role: textbox, index: 4 }, text: boiling }
-    - tap: { role: button, label: Done }
+    - tap: { role: button, name: Done }
     - doubleTap: { css: rect.red-ui-flow-node, index: 1, at: [59, 15] }
     - setChecked: { sel: { role: checkbox, labelMatches: ^node status }, checked: true }
-    - tap: { role: button, label: Done }
-    - tap: { role: link, label: Deploy }
+    - tap: { role: button, name: Done }
+    - tap: { role: link, name: Deploy }
     - assert:
         - exists: { label: Successfully deployed }
-    - tap: { css: rect.red-ui-flow-node-button-button, near: { label: Kettle } }
+    - tap: { css: rect.red-ui-flow-node-button-button, near: { name: Kettle } }
     - assert:
         - exists: { label: boiling }

@@ -8,6 +8,7 @@ import {
   fixedIdGlob,
   fixedTextRegex,
   holdsFigures,
+  isInputMask,
   looksGenerated,
   tellsAge,
 } from './volatility.ts';
@@ -21,7 +22,6 @@ export interface Candidate {
 }
 
 const LONGEST_NAME = 60;
-const MASK = /__|^[dmyhs\W]+$/i;
 const ROW_ROLES = ['row', 'listitem', 'article', 'treeitem', 'dialog', 'group', 'region', 'form'];
 const LIST_ROLES = ['combobox', 'listbox', 'menu'];
 const LIGATURE = /^[a-z]+(_[a-z\d]+)*$/;
@@ -41,8 +41,7 @@ export function labelCandidates(tree: ElementTree, element: UiElement): Candidat
   const label = collapseSpace(element.label ?? '');
   // A field is never named by what it holds.
   if (!label || (element.accepts && labelIsContent(tree, element))) return [];
-  // An input mask shows its pattern as a placeholder, and only while it is hovered or focused.
-  if (label === element.attributes.placeholder && MASK.test(label)) return [];
+  if (label === element.attributes.placeholder && isInputMask(label)) return [];
   // The cut that ends a long label may fall inside a secret.
   if (element.label?.length === LABEL_LENGTH || listsOptions(tree, element)) return [];
   const role = namingRole(element);
@@ -191,7 +190,9 @@ export function textCandidates(tree: ElementTree, element: UiElement): Candidate
           .map(({ text }) => collapseSpace(text))
           .filter((name) => tree.visibleText(element).includes(name))
       : [];
-  const names = [...ownTexts, ...(isRow || lines.length > 1 ? inOrder : [])].filter(
+  // What a list shows outside its options is what has been chosen.
+  const chosen = isList ? tree.descendantsOf(element).map(({ text }) => collapseSpace(text)) : [];
+  const names = [...ownTexts, ...chosen, ...(isRow || lines.length > 1 ? inOrder : [])].filter(
     (name) => isShortName(name) && !borrowed.includes(name) && withoutShortcut(name) === name,
   );
   return [...new Set(names)]

@@ -1,7 +1,7 @@
 import { type Candidate, candidate, isRoleless } from './candidates.ts';
 import type { UiElement } from '../element.ts';
 import { isStyleClass } from './signs.ts';
-import { looksGenerated } from './volatility.ts';
+import { isInputMask, looksGenerated } from './volatility.ts';
 
 type Attributes = UiElement['attributes'];
 
@@ -30,6 +30,7 @@ export function cssCandidates(element: UiElement): CssCandidate[] {
     const steady = NAMING_ATTRIBUTES.test(name) && !UNSTEADY_ATTRIBUTES.test(name);
     if (!steady || !PLAIN_NAME.test(name) || !value || value.length > 80) continue;
     if (looksGenerated(value) || name === 'data-testid') continue;
+    if (name === 'placeholder' && isInputMask(value)) continue;
     // Nobody would know an element by a binding or a blob of settings.
     if (name.startsWith('data-') && /[{};]|: /.test(value)) continue;
     found.push(

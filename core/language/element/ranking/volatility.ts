@@ -73,3 +73,8 @@ export function tellsAge(text: string): boolean {
   const isAge = ([age]: string[]): boolean => age?.toLowerCase() !== 'now' || text === 'now';
   return LONG_AGO.test(text) || text.matchAll(AGO).some(isAge);
 }
+
+/** An input mask shows its pattern as a placeholder, and only while it is hovered or focused. */
+export function isInputMask(placeholder: string): boolean {
+  return /__|^[dmyhs\W]+$/i.test(placeholder);
+}
