@@ -1,4 +1,4 @@
-import type { ComponentProps, MouseEvent } from 'react';
+import type { ComponentProps, DragEvent, MouseEvent } from 'react';
 import type { Point, Size } from '../../core/language/element/element.ts';
 import { modifiersOf } from '../../core/language/element/key-events.ts';
 import { isMac } from '../host/host.ts';
@@ -25,6 +25,10 @@ function picks({ altKey }: MouseEvent): boolean {
     isFrozen(studio) ||
     (altKey && isRecording(studio))
   );
+}
+
+function takeFiles(event: DragEvent): void {
+  if (event.dataTransfer.types.includes('Files')) event.preventDefault();
 }
 
 function isCovered(): boolean {
@@ -91,9 +95,8 @@ export function pointerHandlers(viewport: Size, takeFocus: () => void): Componen
         modifiers: modifiersOf(event, isMac),
       });
     },
-    onDragOver(event) {
-      if (event.dataTransfer.types.includes('Files')) event.preventDefault();
-    },
+    onDragEnter: takeFiles,
+    onDragOver: takeFiles,
     onDrop(event) {
       const [point, files] = [pointOf(event), [...event.dataTransfer.files]];
       if (files.length === 0) return;

@@ -37,7 +37,7 @@ export function DropZone(): ReactNode {
     let imports = Promise.resolve();
     // In the capture phase, or the editor would paste the file's bytes.
     const on = (
-      type: 'dragover' | 'dragleave' | 'drop',
+      type: 'dragenter' | 'dragover' | 'dragleave' | 'drop',
       handle: (event: DragEvent) => void,
     ): void =>
       window.addEventListener(
@@ -55,7 +55,8 @@ export function DropZone(): ReactNode {
         },
         { capture: true, signal: stop.signal },
       );
-    on('dragover', () => setPhase('over'));
+    // Where the element under the pointer has just changed, its `dragenter` alone decides on the drop.
+    for (const type of ['dragenter', 'dragover'] as const) on(type, () => setPhase('over'));
     on('dragleave', ({ relatedTarget }) => void (relatedTarget ?? setPhase(undefined)));
     on('drop', ({ dataTransfer }) => {
       const files = [...(dataTransfer?.files ?? [])];
