@@ -97,6 +97,10 @@ describe('what is not there is judged once the app is quiet', () => {
   test.each([
     ['a POST', `await ${POST}`],
     ['a second POST', `await fetch('/', { method: 'POST' }); await ${POST}`],
+    [
+      "a POST after a write that only has a sign-in's words",
+      `await fetch('/?author=1', { method: 'POST', body: 'authenticity_token=a&session=3' }); await ${POST}`,
+    ],
     ['a POST after a read', `await fetch('/'); await ${POST}`],
     [
       'a PUT after a write',
@@ -112,6 +116,10 @@ describe('what is not there is judged once the app is quiet', () => {
   test.each([
     ['the load', `${saving('')}<script>${POST}</script>`],
     ['a sign-in', saving(`await fetch('/?login', { method: 'POST' }); ${POST}`)],
+    [
+      'a password',
+      saving(`await fetch('/', { method: 'POST', body: '{"password":"x"}' }); ${POST}`),
+    ],
     [
       'a join',
       saving(`await fetch('/', { method: 'POST' }); fetch('/save?events', { method: 'POST' })`),

@@ -12,7 +12,9 @@ const LONG_POLL =
   /[?&]transport=polling\b|\/\d+\/\w+\/xhr(_streaming)?(\?|$)|long-?poll|\/cometd\/connect\b|\/channel\?.*\bTYPE=xmlhttp/i;
 const LISTENING =
   /\b(events?|subscri\w+|listen|receive|sync|updates|changes|notifications|connect|wait|watch|stream)\b/i;
-const SIGN_IN = /log.?[io]n|sign.?in|auth|session|passw/i;
+/** The end of a sign-in's address, and the field in its body. */
+const SIGN_IN = /[/?=](log.?[io]n|sign.?in|o?auth(enticate)?|sessions?|token)\/?(\?|$)/i;
+const PASSWORD = /passw(or)?d\W{0,3}[:=]/i;
 /** The server had the request, unlike one that is blocked or whose host is out of reach. */
 const BROKEN = /EMPTY_RESPONSE|(CONNECTION|NET)_(RESET|CLOSED|INTERRUPT)/;
 /** A request that follows its cause this closely was set off by it. */
@@ -230,7 +232,8 @@ export class OpenRequests {
     if (sent.counts) this.changes++;
     if (sent.counts && !sent.isRead) {
       this.#writtenAt = performance.now();
-      const isSignIn = SIGN_IN.test(`${request.url()} ${request.postData()?.slice(0, 2000)}`);
+      const isSignIn =
+        SIGN_IN.test(request.url()) || PASSWORD.test(request.postData()?.slice(0, 2000) ?? '');
       this.#wrote = { isSignIn: isSignIn || this.#wrote?.isSignIn === true };
     }
     if (STREAM_TYPE.test(response.headers()['content-type'] ?? '')) sent.counts = false;
