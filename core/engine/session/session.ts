@@ -275,6 +275,7 @@ export class Session {
       });
       if (result.assertions.length > 0) this.errorPage.noteSeen();
       await running.dialog?.check(context);
+      if (result.actuations.length > 0) this.strayDialog.refuseCancelled();
       await extractVars(step.extract ?? {}, context);
       if (!instead) this.#last.notePassed(step, result);
     } catch (error) {

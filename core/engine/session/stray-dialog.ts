@@ -28,6 +28,12 @@ export class StrayDialog {
     this.#isOfLastAction = false;
   }
 
+  /** Reins has said No for the user, so the input of the action that asked went nowhere. */
+  refuseCancelled(): void {
+    if (this.#isOfLastAction && this.#dismissed && this.#dismissed.kind !== 'alert')
+      this.#refuse(', so it was dismissed and the action cancelled');
+  }
+
   /** An assertion has found something, and so shows what came of it. */
   noteChecked(): void {
     this.#needsCheck = false;
@@ -61,7 +67,7 @@ export class StrayDialog {
     if (!dialog) return;
     throw new UserError(
       `The page's ${dialog.kind} dialog said ${quote(dialog.message, this.#conceal)}. No step expected it${more}.`,
-      '`dialog: { accept: true }` on the step that opens it',
+      '`dialog: { accept: true }` on the step that opens it, or `accept: false` to cancel',
     );
   }
 }

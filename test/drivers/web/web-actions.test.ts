@@ -224,15 +224,15 @@ test('visible minds opacity and covers, but not pointer-events', async () => {
   expect(await check('Under', BRIEFLY)).toContain('is covered by img');
 });
 
-test('dismisses a dialog and says so', async () => {
-  const yaml = `- name: t\n  steps:\n    - tap: { label: Delete }\n    ${titled('false')}`;
+test('dismisses an alert and says so', async () => {
+  const yaml = `- name: t\n  steps:\n    - tap: { label: Delete }\n    ${titled('gone')}`;
   const { manifest } = await runYaml(
     yaml,
-    web.serve('<button onclick="document.title = confirm(\'Sure?\')">Delete</button>'),
+    web.serve(`<button onclick="alert('Deleted'); document.title = 'gone'">Delete</button>`),
   );
   expect(manifest.ok).toBe(true);
   expect(manifest.scenarios[0].steps[0].warnings).toEqual([
-    "The page's confirm dialog was dismissed: Sure?",
+    "The page's alert dialog was dismissed: Deleted",
   ]);
 });
 

@@ -97,13 +97,21 @@ describe('a dialog that no step expects', () => {
     ]);
   });
 
-  test('may greet the user, or be followed by a check of its outcome', async () => {
-    const asking = `${saving(`b.textContent = confirm('Sure?') ? 'Saved' : 'Kept'`)}<script>alert('Hello')</script>`;
-    const failure = async (steps) => (await run(asking, steps)).failure;
+  test('may greet the user, and an alert may be followed by a check of the outcome', async () => {
+    const telling = `${saving(`b.textContent = 'Saved'; alert('Done')`)}<script>confirm('Hello')</script>`;
+    const failure = async (steps) => (await run(telling, steps)).failure;
     expect(await failure(['- assert: [{ exists: { id: error, negate: true } }]'])).toBeNull();
-    expect(await failure([SAVE, '- assert: [{ exists: { label: Kept } }]'])).toBeNull();
-    expect(await failure([`${SAVE}\n  dialog: { accept: true }`, NO_ALERT])).toBeNull();
-    expect(await failure([SAVE])).toContain('confirm dialog said "Sure?"');
+    expect(await failure([SAVE, '- assert: [{ exists: { label: Saved } }]'])).toBeNull();
+  });
+
+  test.each(['confirm', 'prompt'])('fails the action whose %s it cancels', async (kind) => {
+    const asking = saving(`if (${kind}('Sure?')) await ${POST}`);
+    const after = (step) => run(asking, [step, `- assert: [${THERE}]`]);
+    expect(await after(SAVE)).toMatchObject({
+      failure: expect.stringContaining(`${kind} dialog said "Sure?". No step expected it, so`),
+      failure_line: 3,
+    });
+    expect((await after(`${SAVE}\n  dialog: { accept: false }`)).failure).toBeNull();
   });
 });
 
