@@ -31,6 +31,21 @@ test('ranks id, then role and label, then label, then an attribute', () => {
   ]);
 });
 
+test('names no container by all that it holds', () => {
+  const months = 'January\nFebruary\nMarch\nApril\nMay\nJune\nJuly\nAugust\nSeptember\nOctober';
+  const header = (label, more) => ({
+    role: 'columnheader',
+    label,
+    children: [button('Next', more)],
+  });
+  expect(ranking([header(months, { mine }), header('Tea')]).join()).not.toContain(
+    'January February',
+  );
+  expect(ranking([header(months), header('Tea', { mine })]).join()).toContain(
+    'within: { role: columnheader, label: Tea }',
+  );
+});
+
 test('tells twins apart by their row, and by position last', () => {
   const ranked = ranking([
     row([text('Tea'), button('Remove')]),

@@ -43,7 +43,7 @@ export function containerScopes(
     [
       ...idCandidates(container),
       ...textCandidates(tree, container).filter(({ selector }) => selector.text !== ownText),
-      ...labelCandidates(tree, container).filter(({ selector }) => selector.label !== undefined),
+      ...labelCandidates(tree, container).filter(isOwnLabel),
       ...roleCandidates(container).filter(
         ({ selector }) => findDistinct(tree, selector).length === 1,
       ),
@@ -66,6 +66,11 @@ export function containerScopes(
         ],
       })),
   );
+}
+
+/** A container with no name has all that it holds for a label, which nobody would call it by. */
+function isOwnLabel({ selector: { label }, seen }: Candidate): boolean {
+  return label !== undefined && (isShortName(label) || !seen.includes('joinedLabel'));
 }
 
 export function captionScopes(
