@@ -5,7 +5,12 @@ import type { ConfigSource, GoalOutcome, Manifest, RunKind, Usage } from '../evi
 import type { Masker } from '../evidence/masking/masker.ts';
 import type { LocatedStep, Scenario } from '../../language/scenario/scenario.ts';
 import type { Bindings } from '../session/bindings.ts';
-import type { Session, SessionOptions, StepOptions, StepResult } from '../session/session.ts';
+import {
+  Session,
+  type SessionOptions,
+  type StepOptions,
+  type StepResult,
+} from '../session/session.ts';
 import type { Step } from '../../language/steps/step.ts';
 import type { Chaos } from './chaos.ts';
 import type { Remasking } from './capture/remasking.ts';
@@ -18,6 +23,11 @@ export interface SessionSource {
   acquire(options: SessionOptions): Promise<Session>;
   release(session: Session): Promise<void>;
 }
+
+export const NEW_SESSIONS: SessionSource = {
+  acquire: (options) => Session.open(options),
+  release: (session) => session.close(),
+};
 
 /** An `explore` step whose turn has come. */
 export interface GoalStep {

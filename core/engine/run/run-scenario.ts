@@ -7,14 +7,14 @@ import { explainError, UserError } from '../../base/errors.ts';
 import type { ScenarioRecord } from '../evidence/manifest.ts';
 import type { Masker } from '../evidence/masking/masker.ts';
 import { allSteps, type Scenario } from '../../language/scenario/scenario.ts';
-import { Session } from '../session/session.ts';
+import type { Session } from '../session/session.ts';
 import { addOnsOf } from '../../language/steps/screenless.ts';
 import { stepNeeds } from '../../language/steps/step.ts';
 import { CapturePolicy } from './capture/capture-policy.ts';
 import { Clues, lateness } from './clues.ts';
 import { EvidenceFiles } from './capture/evidence-files.ts';
 import { pastes, targetFor } from './jobs.ts';
-import type { Job, RunPlan, SessionSource, Worker } from './plan.ts';
+import { type Job, NEW_SESSIONS, type RunPlan, type Worker } from './plan.ts';
 import { preflight } from './preflight.ts';
 import {
   epochSeconds,
@@ -34,11 +34,6 @@ import { addOnsUsedBy } from '../session/add-ons.ts';
 
 /** How long cleanup may go on once the scenario has been cancelled or has run out of time. */
 const LAST_CLEANUP_MS = 30_000;
-
-const NEW_SESSIONS: SessionSource = {
-  acquire: (options) => Session.open(options),
-  release: (session) => session.close(),
-};
 
 /** One attempt at a scenario, from preflight to its record. */
 export class ScenarioRun {

@@ -1,7 +1,9 @@
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text as bodyOf } from 'node:stream/consumers';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { WebSocketServer } from 'ws';
 import { plant } from '../../fixtures/flakes/planted.ts';
 import { runAndAnswer } from '../../fixtures/terminal.ts';
 import { button, form } from './lab-app.ts';
@@ -55,6 +57,27 @@ test('other words with another effect are neither written nor sent, unless a per
 
   expect((await answering(() => 'y')).code).toBe(0);
   expect([saved(), server.writes]).toEqual([flow.replace('Duplicate', 'Publish'), ['/publish']]);
+}, 120_000);
+
+test('other words are not tried on a page whose WebSocket would carry the press', async () => {
+  const heard = [];
+  const sockets = new WebSocketServer({ host: '127.0.0.1', port: 0 });
+  sockets.on('connection', (socket) =>
+    socket.on('message', (data) => socket.send(`Done ${heard.push(String(data))}`)),
+  );
+  onTestFinished(() => sockets.close());
+  await once(sockets, 'listening');
+  const sending = (label) =>
+    form(`<button id=b disabled onclick="line.send('${label}')">${label}</button><script>
+      const line = new WebSocket('ws://127.0.0.1:${sockets.address().port}');
+      line.onopen = () => (b.disabled = false); line.onmessage = () => say('Done')</script>`);
+  const { reins, flow, saved } = await released(
+    (release) => sending(release ? 'Publish' : 'Duplicate'),
+    ...DUPLICATE,
+  );
+  const { output } = await reins('repair', '--write', 'scenarios/a.yaml');
+  expect(output).toContain('may mean another action');
+  expect([saved(), heard]).toEqual([flow, ['Duplicate']]);
 }, 120_000);
 
 const saying = (label, text) => form(`<button onclick="say('${text}')">${label}</button>`);

@@ -11,6 +11,7 @@ import { type Step, withSelectorAt } from '../../../language/steps/step.ts';
 import { diffOf } from '../../../project/project-selectors.ts';
 import { saveEdit } from '../../../project/save-edit.ts';
 import { lateness } from '../../../engine/run/clues.ts';
+import { NEW_SESSIONS } from '../../../engine/run/plan.ts';
 import { epochSeconds, maskedTitle, scenarioKey } from '../../../engine/run/records.ts';
 import type { Runtime } from '../../../engine/run/replay.ts';
 import {
@@ -76,6 +77,7 @@ export class Carrier implements SelectorProbe {
   #titles: string[] = [];
   #errors: PageError[] = [];
   #guard: PassedEffect | undefined;
+  #hasSocket = false;
   #ending: 'reported' | 'replay' | 'failed' | undefined;
 
   /** `earlier` are the failed runs that may have left their data in the app. */
@@ -89,10 +91,7 @@ export class Carrier implements SelectorProbe {
   async carry(): Promise<Attempt> {
     const { runtime, means, report } = this.#parts;
     const target = { ...runtime.target, scenarioTimeout: SCENARIO_TIMEOUT };
-    const sessions = {
-      acquire: (options: SessionOptions) => this.#open(options),
-      release: (session: Session) => session.close(),
-    };
+    const sessions = { ...NEW_SESSIONS, acquire: (options: SessionOptions) => this.#open(options) };
     [this.#titles, this.#errors, this.#guard, this.#ending] = [[], [], undefined, undefined];
     const attempt = await replayAndKeep(this.#scenario, runtime, means.history, {
       target,
@@ -159,7 +158,8 @@ export class Carrier implements SelectorProbe {
       delay: (request) => this.#guard?.delayOf(request) ?? 0,
     });
     session.listen((event) => {
-      if (event.type !== 'console' || !event.text.startsWith('Uncaught ')) return;
+      if (event.type === 'socketText') this.#hasSocket = true;
+      if (event.type !== 'console' || !event.isUncaught) return;
       const text = session.masker.text(event.text).replace(/\n[^]*/, '');
       this.#errors.push({ at: epochSeconds(), text, isUncaught: true });
     });
@@ -216,9 +216,9 @@ export class Carrier implements SelectorProbe {
     const { from, to, doubt } = repair;
     const isInDoubt = doubt !== null && !picked && !this.#accepted.has(doubt);
     const then = passed && stepIn(passed.attempt, breakage.step);
-    // A device's writes cannot be held back, so nothing is pressed there on trial.
+    // What a device or a WebSocket sends cannot be held back, so nothing is pressed there on trial.
     const effect =
-      isInDoubt && then && !this.#guard && !session.app().device
+      isInDoubt && then && !this.#guard && !this.#hasSocket && !session.app().device
         ? await PassedEffect.of(passed.attempt, then, passed.screen, session, signal)
         : undefined;
     if (!from || !to || (isInDoubt && !effect && !(await this.#isAccepted(repair)))) {

@@ -1,3 +1,4 @@
+import { NEW_SESSIONS } from '../../../engine/run/plan.ts';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { portablePath } from '../../../base/files.ts';
@@ -30,7 +31,7 @@ import {
 } from './result.ts';
 import { type Column, rowOf } from './rows.ts';
 import { Subjects } from './subjects.ts';
-import { type Reference, sessionsOf, type Trace } from './trace.ts';
+import { type Reference, type Trace } from './trace.ts';
 
 /** Each costs a replay. */
 const MOST_WRITES = 20;
@@ -75,7 +76,7 @@ export async function checkStability(
       wordsVary: variation === 'locale',
       sizes: variation === 'viewport' ? [sizeOf(scenario), sizeOf(condition.scenario)] : undefined,
     });
-    const sessions = probe.listeningTo(sessionsOf(runtime));
+    const sessions = probe.listeningTo(runtime.sessions ?? NEW_SESSIONS);
     const record = await replay(condition.scenario, runtime, { probe, chaos, sessions });
     const { trace } = probe;
     noteFailureBetweenSteps(trace, record, target.root);

@@ -2,7 +2,7 @@
 import { UserError } from '../../../base/errors.ts';
 import { tellsTime } from '../../../engine/effect/likeness.ts';
 import { failureOf, type ScenarioRecord } from '../../../engine/evidence/manifest.ts';
-import type { StepWatcher } from '../../../engine/run/plan.ts';
+import { NEW_SESSIONS, type StepWatcher } from '../../../engine/run/plan.ts';
 import { replay, type Runtime } from '../../../engine/run/replay.ts';
 import type { Session } from '../../../engine/session/session.ts';
 import { escapeRegex } from '../../../language/element/patterns.ts';
@@ -13,7 +13,7 @@ import { asLiteral } from '../../../language/steps/schema/tokens.ts';
 import { openStep, type Step } from '../../../language/steps/step.ts';
 import { carries, contentOf, sentOf } from './calls.ts';
 import { cameBetween } from './partings.ts';
-import { sessionsOf, type Call, type Trace, type Visit } from './trace.ts';
+import { type Call, type Trace, type Visit } from './trace.ts';
 
 const TEXTS_TRIED = 3;
 const LONGEST_TEXT = 80;
@@ -141,7 +141,7 @@ export class RefusedWrites {
     then?: (session: Session) => Promise<void>,
   ): Promise<{ record: ScenarioRecord; wasRefused: boolean }> {
     const watcher = watching(new Map(then ? [[position, then]] : []), position);
-    const source = sessionsOf(this.#runtime);
+    const source = this.#runtime.sessions ?? NEW_SESSIONS;
     let first: { position: number; content: string } | undefined;
     const record = await replay(this.#scenario, this.#runtime, {
       watcher,

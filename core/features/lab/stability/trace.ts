@@ -2,9 +2,7 @@
 import type { Sent } from '../../../engine/effect/requests.ts';
 import type { Scene } from '../../../engine/effect/scene.ts';
 import type { Masker } from '../../../engine/evidence/masking/masker.ts';
-import type { SessionSource } from '../../../engine/run/plan.ts';
 import type { Use } from '../../../engine/run/selector-probe.ts';
-import { Session } from '../../../engine/session/session.ts';
 import type { Location } from '../../../language/scenario/problem.ts';
 import type { Exchange } from '../../../language/steps/requests.ts';
 import type { Examination } from './subjects.ts';
@@ -88,15 +86,6 @@ export function stepKeys(): (title: string) => string {
     counts.set(title, (counts.get(title) ?? 0) + 1);
     return `${counts.get(title)} ${title}`;
   };
-}
-
-export function sessionsOf({ sessions }: { sessions?: SessionSource }): SessionSource {
-  return (
-    sessions ?? {
-      acquire: (options) => Session.open(options),
-      release: (session) => session.close(),
-    }
-  );
 }
 
 /** Without the query, which often differs by itself. */

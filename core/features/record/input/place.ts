@@ -33,7 +33,7 @@ export function isCentral({ frame }: UiElement, point: Point): boolean {
 }
 
 /** It does the same wherever it is pressed. */
-export function isWidget({ role, accepts, attributes }: UiElement): boolean {
+export function actsAsOne({ role, accepts, attributes }: UiElement): boolean {
   const tag = attributes.tag ?? '';
   return (
     accepts !== undefined ||
@@ -51,7 +51,7 @@ export function holdsRichText(element: UiElement): boolean {
 export function isSurface(element: UiElement, cursor: string | undefined): boolean {
   const { frame, text, innerText, attributes, role } = element;
   if (attributes.tag === 'canvas' || (role === 'slider' && !element.accepts)) return true;
-  if (isWidget(element) || text !== '' || Math.max(frame[2], frame[3]) <= LARGEST_ICON)
+  if (actsAsOne(element) || text !== '' || Math.max(frame[2], frame[3]) <= LARGEST_ICON)
     return false;
   const isCard =
     Boolean(innerText) && cursor === 'pointer' && !['svg', 'g'].includes(attributes.tag ?? '');

@@ -19,7 +19,7 @@ import type { Step } from '../../../language/steps/step.ts';
 import { inputSubject, type RecordingContext, type Subject } from '../recording-context.ts';
 import type { Writing } from '../step-writer.ts';
 import { bendsIn, dropTarget, STRAIGHT } from './drag.ts';
-import { holdsRichText, isCentral, isWidget, offsetIn, placeMatters } from './place.ts';
+import { holdsRichText, isCentral, actsAsOne, offsetIn, placeMatters } from './place.ts';
 import { recordSetting } from './set-control.ts';
 import { recordSwipe } from './swipe.ts';
 
@@ -295,7 +295,7 @@ export class PointerRecorder {
       ({ attributes }) => attributes.draggable === 'true',
     );
     // A device's tree may not show yet what a tap has done.
-    if (app.device || endsEdit || isWidget(element) || isDraggable) return true;
+    if (app.device || endsEdit || actsAsOne(element) || isDraggable) return true;
     if (element.attributes.tag === 'canvas' || pointed?.cursor !== 'default') return true;
     if ((await app.pointedAt({ ...path[0] }))?.hasReacted !== false) return true;
     const nodes = (pointed.around ?? []).slice(0, NODES_ASKED);

@@ -12,7 +12,7 @@ import { isSlider } from '../../../language/steps/actions/slider.ts';
 import type { Step } from '../../../language/steps/step.ts';
 import { FOR_INPUT } from '../locate.ts';
 import { type RecordingContext, type Subject, subjectOf } from '../recording-context.ts';
-import { isWidget } from './place.ts';
+import { actsAsOne } from './place.ts';
 
 /** A thumb or a box lies this near to the track that was pressed. */
 const NEAR = 12;
@@ -75,7 +75,7 @@ export async function recordSetting(
 function controlsBehind({ element, tree }: Subject, point: Point | undefined): UiElement[] {
   const isThin = Math.min(element.frame[2], element.frame[3]) <= THICKEST_TRACK;
   if (isCheckable(element) || (isSlider(element) && isThin)) return [element];
-  if (!point || isWidget(element) || element.text !== '' || !isThin) return [];
+  if (!point || actsAsOne(element) || element.text !== '' || !isThin) return [];
   const isInLine = ({ frame: [x, y, width, height] }: UiElement): boolean =>
     Math.abs(x + width / 2 - point.x) <= width / 2 + NEAR ||
     Math.abs(y + height / 2 - point.y) <= height / 2 + NEAR;
