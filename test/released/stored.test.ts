@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { SqliteHistory } from '../../core/results/history/sqlite-history.ts';
 import { listPending } from '../../core/features/api/run/pending.ts';
+import { storedCheck } from '../../core/features/lab/stability/result.ts';
 import { runCli } from '../hosts/cli/cli.ts';
 import { storedProject } from './stored-project.ts';
 
@@ -31,4 +32,24 @@ test("v1's history answers by itself, with its run folders gone", async () => {
   ]);
   expect((await history.get(runs[1].uuid)).manifest.scenarios[0].steps.length).toBeGreaterThan(4);
   expect(await history.failingSelectors(1)).toMatchObject([{ failures: 1 }]);
+});
+
+test('a stability check of v1 opens with its cells and failures, and is of no known flow', () => {
+  const cell = (outcome) => ({ outcome, waitedSeconds: 0.1, timeoutSeconds: 5 });
+  const condition = (name, failure) => ({ name, description: name, advisory: false, failure });
+  const selector = { file: 'a.yaml', line: 3, action: 'tap', selector: { id: 'go' } };
+  const stored = {
+    ...{ scenario: 'Go', file: 'a.yaml', checkedAt: 1_798_518_024, ok: false },
+    conditions: [condition('fresh', null), condition('slow', 'The page crashed.')],
+    selectors: [
+      {
+        ...selector,
+        ...{ grade: 'stable', verdict: 'broke', best: null },
+        cells: [cell('found'), cell('missing')],
+      },
+    ],
+  };
+  const opened = storedCheck(JSON.stringify(stored));
+  expect(opened).toMatchObject({ ...stored, version: '', writes: null });
+  expect(opened.summary).toBe('1 of 1 selector broke. The flow goes wrong under slow.');
 });
