@@ -36,6 +36,13 @@ test.each([
     '{"password": ["a]", {"b": 1}], "id_token": {"c": "d"}, "e": [1]}',
     '{"password": [REDACTED], "id_token": [REDACTED], "e": [1]}',
   ],
+  ["curl's password", 'curl -u ann:Kettle-9 /api', 'curl -u ann:[REDACTED] /api'],
+  ['no user and group', 'docker run -u 1000:1000 shop', 'docker run -u 1000:1000 shop'],
+  [
+    'a webhook',
+    `"https://hooks.slack.com/services/T01/B04/${'k'.repeat(24)}"`,
+    '"https://hooks.slack.com/services/[REDACTED]"',
+  ],
   ['a token by its shape', `key ghp_${'a'.repeat(36)}`, 'key [REDACTED]'],
 ])('masks %s', (_what, raw, masked) => {
   const masker = knowing('hunter22', 'hunter22-extra', 'cat', 'RED');

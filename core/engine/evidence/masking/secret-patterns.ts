@@ -13,6 +13,9 @@ const SHAPES = [
   String.raw`gh[pousr]_[A-Za-z0-9]{20,}`,
   String.raw`\b(?:github_pat_|glpat-|xox[abeprs]-|sk-proj-|[sr]k_(?:live|test)_|AIza)[\w\-]{16,}`,
   String.raw`(?<=://[^\s/:@]{1,64}:)[^\s/@"'$]{1,256}(?=@)`,
+  String.raw`(?<=\s(?:-u ?|--user[ =])\\?["']?[^\s:]{1,64}:)(?!\d+\b)[^\s"'$\\<]{3,256}`,
+  // Whoever has a webhook's address can post there.
+  String.raw`(?<=hooks\.slack\.com\\?/[a-z]{1,12}\\?/|/api\\?/webhooks\\?/\d{1,24}\\?/|\.office\.com\\?/webhookb2\\?/)(?:[\w@-]|\\?/){20,}`,
   String.raw`eyJ[\w\-]{8,}\.eyJ[\w\-]{8,}\.[\w\-]*`,
   String.raw`-----BEGIN [A-Z ]*PRIVATE KEY-----[^]*?(?:-----END [A-Z ]*PRIVATE KEY-----|$)`,
 ];
