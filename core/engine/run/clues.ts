@@ -5,6 +5,7 @@ import type { Scenario } from '../../language/scenario/scenario.ts';
 import type { Session, SessionEvent, StepResult } from '../session/session.ts';
 import { type Exchange, mockFor, UNANSWERED } from '../../language/steps/requests.ts';
 import { type Step, stepSelectors, stepTimeout } from '../../language/steps/step.ts';
+import { isWrite } from '../effect/requests.ts';
 import { secondsSince } from './records.ts';
 
 const ERRORS_LISTED = 3;
@@ -50,6 +51,14 @@ export function answeredWith(least: number, log: Exchange[] | undefined): string
     .filter(({ status, mocked }) => !mocked && (status ?? 0) >= least)
     .slice(-ERRORS_LISTED)
     .map(({ method, path, status }) => `${method} ${path} answered ${status}.`);
+}
+
+/** For a scenario that passed. */
+export async function unnoticedFaults(session: Session): Promise<string[]> {
+  const writes = (await session.requestLog())?.filter(
+    ({ method, resource }) => resource && isWrite(method),
+  );
+  return answeredWith(500, writes).map((fault) => `${fault} The scenario passed all the same.`);
 }
 
 export class Clues {

@@ -11,7 +11,7 @@ import type { Session } from '../session/session.ts';
 import { addOnsOf } from '../../language/steps/screenless.ts';
 import { stepNeeds } from '../../language/steps/step.ts';
 import { CapturePolicy } from './capture/capture-policy.ts';
-import { Clues, lateness } from './clues.ts';
+import { Clues, lateness, unnoticedFaults } from './clues.ts';
 import { EvidenceFiles } from './capture/evidence-files.ts';
 import { pastes, targetFor } from './jobs.ts';
 import { type Job, NEW_SESSIONS, type RunPlan, type Worker } from './plan.ts';
@@ -189,6 +189,8 @@ export class ScenarioRun {
     clearTimeout(timer);
     if (stage && !signal.aborted) await plan.probe?.beforeCleanup?.(stage.session);
     if (stage && !this.#record.ok && !signal.aborted) await this.#addClues(stage);
+    if (stage && this.#record.ok)
+      for (const fault of await unnoticedFaults(stage.session)) this.#files.warnings.add(fault);
     if (stage && (this.#record.ok || !plan.holdsOnFailure)) await this.#cleanUp(stage);
 
     const { session, stopListening } = this.#open ?? {};

@@ -29,6 +29,8 @@ export interface Exchange {
   /** Null when the request failed in transport, or has no answer yet. */
   status: number | null;
   failure?: string;
+  /** What a browser wants it for, such as `document`, `fetch` or `image`. */
+  resource?: string;
   requestHeaders: Record<string, string>;
   responseHeaders: Record<string, string>;
   requestBody: string | null;

@@ -27,7 +27,10 @@ export function oneLine(text: string): string {
 
 /** A failure on one line, without its advice or near misses. Its first line alone may only name the check. */
 export function gist(failure: string, limit = 300): string {
-  return cut(oneLine(failure.replace(/\n\s*Try: .*| Nearest:(\n {2}.*)+/g, '')), limit);
+  return cut(
+    oneLine(failure.replace(/\n\s*Try: .*|\sNearest( requests)?:(\n {2}.*)+/g, '')),
+    limit,
+  );
 }
 
 /** At most `limit` UTF-16 units, and never half a character. */

@@ -6,13 +6,17 @@ import { plant } from '../../fixtures/flakes/planted.ts';
 import { button } from './lab-app.ts';
 
 /** `pageFor` gets the number of the session. `/api…` is for writes, whose bodies are kept. */
-async function checking(pageFor, steps, { statusFor = () => 200, more = '' } = {}) {
+async function checking(
+  pageFor,
+  steps,
+  { statusFor = () => 200, bodyFor = () => '{}', more = '' } = {},
+) {
   const received = [];
   let session = 0;
   const app = () => async (request, response) => {
     if (request.url.startsWith('/api')) {
       received.push(`${request.url} ${await text(request)}`);
-      return response.writeHead(statusFor(session)).end('{}');
+      return response.writeHead(statusFor(session)).end(bodyFor(session));
     }
     if (request.url !== '/') return response.writeHead(404).end();
     response.writeHead(200, { 'content-type': 'text/html; charset=utf-8' });
@@ -104,6 +108,49 @@ test('a write that fails is named, though the flow passes', async () => {
   const { ok, causes, conditions } = await check('--vary', 'fresh');
   expect([ok, causes]).toEqual([false, ['', '', 'request 4']]);
   expect(conditions[2].failure).toContain('POST /api/comments answered 503');
+});
+
+test('so is one that broke in the last run too, or that is refused in its body', async () => {
+  const broken = await checking(() => issue(true), COMMENT, { statusFor: () => 500 });
+  expect((await broken.reins('run')).output).toContain('answered 500. The scenario passed all');
+  expect((await broken.check('--vary', 'fresh')).causes[0]).toBe('request 4');
+
+  const refused = await checking(() => issue(true), COMMENT, {
+    bodyFor: (session) => (session === 2 ? '{"ok":false,"error":"Disk full"}' : '{"errors":[]}'),
+  });
+  const { causes, conditions } = await refused.check('--vary', 'fresh');
+  expect(causes).toEqual(['', 'request 4', '']);
+  expect(conditions[1].failure).toContain('answered 200 with {"ok":false,"error":"Disk full"}');
+}, 120_000);
+
+test.each([
+  ['a picture', '<img src="/api/avatar">', '{"name":"Sencha"}', 'missing 3'],
+  ['other data', `<script>fetch('/api/unread')</script>`, '{"unread":3}', 'missing 3'],
+  ['its data', `<script>fetch('/api/teas')</script>`, '{"name":"Sencha"}', 'request null'],
+])('a missing element beside a failed read of %s', async (_name, read, body, cause) => {
+  const { check, reins } = await checking(
+    (session) => `<h1>Teas</h1>${read}${session === 1 ? button('tea', 'Sencha') : ''}`,
+    ['tap: { label: Sencha }'],
+    { statusFor: (session) => (session === 1 ? 200 : 500), bodyFor: () => body },
+  );
+  expect((await reins('run')).code).toBe(0);
+  expect((await check('--vary', 'fresh')).causes).toEqual([cause]);
+});
+
+test('a unique record that is there twice is no leftover', async () => {
+  const { check, reins } = await checking(
+    (session) => `<input aria-label="Note" id="field"><ul id="list"></ul>
+      <button onclick="fetch('/api', { method: 'POST', body: field.value });
+        list.innerHTML = ('<li><a href=#new>' + field.value + '</a>').repeat(${session})">Add</button>`,
+    [
+      'generate: { random: { string: { length: 8 } }, into: { var: own } }',
+      'fill: { into: { label: Note }, text: "Tea ${vars.own}" }',
+      'tap: { label: Add }',
+      'tap: { role: link, label: "Tea ${vars.own}" }',
+    ],
+  );
+  expect((await reins('run')).code).toBe(0);
+  expect((await check('--vary', 'fresh')).causes).toEqual(['effect 5']);
 });
 
 test('an element that is late or not in the layout is no break, and the rest is tried', async () => {

@@ -113,6 +113,7 @@ function exchangeOf(request: Request): Exchange {
     method: request.method(),
     url: request.url(),
     path: new URL(request.url()).pathname,
+    resource: request.resourceType(),
     status: null,
     requestHeaders: request.headers(),
     responseHeaders: {},

@@ -61,7 +61,9 @@ export class PassedEffect {
       ...effectUpTo(after),
       requests: log.filter((sent) => sent.at >= from && sent.at < to),
     };
-    if (effect.came.length === 0 && !effect.requests.some((sent) => sent.isWrite)) return undefined;
+    // Any field would hold what is typed into it.
+    const isTelling = effect.came.some(({ kind }) => kind !== 'value');
+    if (!isTelling && !effect.requests.some((sent) => sent.isWrite)) return undefined;
     const [later, scope] = [[effectUpTo(following)], after ? 'facts' : 'values'] as const;
     const recorded: Recorded = { effect, later: [...later], log, scope, typed: [] };
     return new PassedEffect(recorded, exchanges, await look(session, signal), session);

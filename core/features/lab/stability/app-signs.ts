@@ -40,6 +40,8 @@ export interface Sign {
   cause: Cause;
   /** The step at which things went wrong. */
   visit: Visit | undefined;
+  /** Where that is not the step's own place, as for one of its assertions. */
+  at?: Visit['at'];
   text: string;
   evidence?: string[];
   advice?: string;
@@ -53,7 +55,9 @@ export interface Case {
 }
 
 function isNew(call: Call, { trace, reference }: Case): boolean {
-  const isKnown = reference?.calls.some(
+  // That a run passed with a write that broke only shows that the flow does not notice.
+  const usual = call.isOrdered && isGrave(call) && !reference?.plain ? [] : reference?.calls;
+  const isKnown = usual?.some(
     ({ endpoint, outcome, status }) =>
       endpoint === call.endpoint && outcome === call.outcome && status === call.status,
   );
@@ -88,7 +92,7 @@ function requestSign(call: Call, { trace, reference }: Case): Sign {
   return {
     cause: 'request',
     visit: actionBefore(trace, call.at),
-    text: `A request failed: ${told(call)}.`,
+    text: `A request failed: ${told(call, trace)}.`,
     evidence: twin && [`In ${reference?.name}, it answered ${twin.status}.`],
   };
 }
@@ -176,7 +180,8 @@ export function signedOut(
   );
   // A form that fails is also sent back to itself.
   if (!call || goalOf(call) === call.exchange.path) return undefined;
-  const how = call.status === 401 ? told(call) : `${call.name} was redirected to ${goalOf(call)}`;
+  const how =
+    call.status === 401 ? told(call, trace) : `${call.name} was redirected to ${goalOf(call)}`;
   return {
     cause: 'signed-out',
     visit: last,
@@ -207,13 +212,13 @@ export function loadedAt({ loads, calls }: Trace, moment: number): number {
 
 /**
  * A failed read or an error that can explain why the page after the step lacks something. If the step's own
- * effect `differs`, so can one of the page that it acted on.
+ * effect `differs`, so can one of the page that it acted on. `wanted` are the words of what it lacks.
  */
 export function faultAround(
   seen: Case,
   step: Visit | undefined,
   until: number,
-  differs = false,
+  { differs = false, wanted = [] }: { differs?: boolean; wanted?: string[] } = {},
 ): Sign | undefined {
   const { trace, reference } = seen;
   const inputAt = step?.inputAt ?? 0;
@@ -225,10 +230,22 @@ export function faultAround(
   // With nothing to compare with, an error of the page's load may be one that it always has.
   const thrown = errors.find(({ at }) => step && at >= inputAt && (reference ?? loaded < inputAt));
   const error = thrown ?? (reference && errors[0]);
+  // A page asks for much as it loads, and most of that has no part in what it lacks.
+  const bearsOnIt = (one: Call): boolean =>
+    !reference ||
+    error !== undefined ||
+    isCode(one) ||
+    one.exchange.resource === 'document' ||
+    (loaded < inputAt && one.at >= inputAt) ||
+    reference.calls.some(
+      ({ endpoint, answer }) =>
+        endpoint === one.endpoint && wanted.some((word) => answer.toLowerCase().includes(word)),
+    );
   const call = trace.calls.findLast(
     (one) =>
       one.outcome === 'failed' &&
       !one.isWrite &&
+      bearsOnIt(one) &&
       one.at >= (reference || isCode(one) ? from : inputAt) &&
       one.endedAt <= (error?.at ?? until) &&
       matters(one, seen) &&
@@ -250,6 +267,20 @@ export function faultAround(
       text: `The app failed: ${errorText(trace, error)}`,
       evidence: reference && [`There was no such error in ${reference.name}.`],
     }
+  );
+}
+
+/** The app's own reads that failed on the page of that moment, and not in the reference. */
+export function failedReads(seen: Case, until: number): Call[] {
+  const from = loadedAt(seen.trace, until);
+  return seen.trace.calls.filter(
+    (one) =>
+      one.outcome === 'failed' &&
+      one.isOwn &&
+      !one.isWrite &&
+      one.at >= from &&
+      one.at <= until &&
+      isNew(one, seen),
   );
 }
 

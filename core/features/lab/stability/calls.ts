@@ -2,10 +2,15 @@
 import { skeletonOf, steady } from '../../../engine/effect/likeness.ts';
 import { isWrite, type Sent, sentIn } from '../../../engine/effect/requests.ts';
 import { type Exchange, UNANSWERED } from '../../../language/steps/requests.ts';
+import { isMap } from '../../../language/steps/schema/fields.ts';
+import { parseJson } from '../../../language/steps/schema/json.ts';
 import { hasFailed } from '../../../results/history/attempt.ts';
-import { actionBefore, type Call } from './trace.ts';
+import { cut } from '../../../results/reports/text.ts';
+import { actionBefore, type Call, type Trace } from './trace.ts';
 
 const DECOR = /\.(ico|png|jpe?g|gif|svg|webp|avif|woff2?|ttf|otf|map|webmanifest)$/i;
+const DECOR_RESOURCES = ['image', 'font', 'media', 'manifest', 'texttrack'];
+const LONGEST_COMPLAINT = 120;
 const LOADING_STEPS = ['navigate', 'reload', 'back', 'forward', 'relaunch'];
 const REPEATS_OF_A_POLL = 3;
 
@@ -33,7 +38,7 @@ export function callsIn(
 ): Call[] {
   const calls = log
     .filter(({ method, path }) => isWrite(method) || !DECOR.test(path))
-    .filter(({ requestHeaders: { accept = '' } }) => !accept.startsWith('image/'))
+    .filter(({ resource = '' }) => !DECOR_RESOURCES.includes(resource))
     .map((exchange): Call => {
       const sent = sentOf(exchange, variables);
       const input = actionBefore({ visits: inputs }, sent.at);
@@ -65,9 +70,21 @@ export function callsIn(
 }
 
 function outcomeOf(exchange: Exchange): Call['outcome'] {
-  if (hasFailed(exchange)) return 'failed';
+  if (hasFailed(exchange) || complaintIn(exchange) !== undefined) return 'failed';
   if (exchange.status !== null) return 'answered';
   return exchange.failure === UNANSWERED ? 'unanswered' : 'cut off';
+}
+
+/** Many APIs refuse with status 200, and say so in the body. */
+function complaintIn({ responseBody }: Exchange): string | undefined {
+  const body = responseBody?.startsWith('{') ? parseJson(responseBody) : undefined;
+  if (!isMap(body)) return undefined;
+  const { ok, success, error, errors, data } = body;
+  const hasError = [error, errors]
+    .flat()
+    .some((one) => one && (isMap(one) ? Object.keys(one).length > 0 : typeof one === 'string'));
+  const isRefusal = ok === false || success === false || (hasError && !data);
+  return isRefusal ? JSON.stringify(body) : undefined;
 }
 
 /** One address may serve many purposes, which the names of the fields tell apart. */
@@ -87,12 +104,14 @@ export function carries({ fields }: Sent, text: string): boolean {
 }
 
 /** A script or a style sheet. */
-export function isCode({ exchange }: Call): boolean {
-  return /\.(m?js|css)$/i.test(exchange.path);
+export function isCode({ exchange: { path, resource } }: Call): boolean {
+  return resource === 'script' || resource === 'stylesheet' || /\.(m?js|css)$/i.test(path);
 }
 
 /** For example `POST /orders answered 500`. */
-export function told({ name, status, outcome, exchange }: Call): string {
-  if (status !== null) return `${name} answered ${status}`;
+export function told({ name, status, outcome, exchange }: Call, { masker }: Trace): string {
+  const complaint = complaintIn(exchange);
+  if (status !== null)
+    return `${name} answered ${status}${complaint ? ` with ${cut(masker.text(complaint), LONGEST_COMPLAINT)}` : ''}`;
   return outcome === 'unanswered' ? `${name} had no answer` : `${name} failed: ${exchange.failure}`;
 }

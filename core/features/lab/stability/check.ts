@@ -1,4 +1,3 @@
-import { NEW_SESSIONS } from '../../../engine/run/plan.ts';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { portablePath } from '../../../base/files.ts';
@@ -7,6 +6,7 @@ import { failureOf, type ScenarioRecord } from '../../../engine/evidence/manifes
 import type { Masked } from '../../../engine/evidence/masking/masked.ts';
 import { Masker } from '../../../engine/evidence/masking/masker.ts';
 import { pastes, targetFor } from '../../../engine/run/jobs.ts';
+import { NEW_SESSIONS } from '../../../engine/run/plan.ts';
 import { epochSeconds, scenarioKey } from '../../../engine/run/records.ts';
 import { replay, type Runtime } from '../../../engine/run/replay.ts';
 import type { Use } from '../../../engine/run/selector-probe.ts';
@@ -119,10 +119,18 @@ export async function checkStability(
   const found = {
     conditions: columns.map(({ condition: { name, description, advisory }, diagnosis }) => {
       const findings = diagnosis.signs.map(
-        ({ cause, visit, text, evidence = [], advice = null, isAdvice = false }): Finding => ({
+        ({
           cause,
-          file: visit ? fileOf(visit.at) : null,
-          line: visit?.at.line ?? null,
+          visit,
+          at = visit?.at,
+          text,
+          evidence = [],
+          advice = null,
+          isAdvice = false,
+        }): Finding => ({
+          cause,
+          file: at ? fileOf(at) : null,
+          line: at?.line ?? null,
           text,
           evidence,
           advice,

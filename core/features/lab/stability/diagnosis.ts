@@ -2,12 +2,14 @@
 import { duration } from '../../../base/wording.ts';
 import { quote } from '../../../language/element/describe.ts';
 import { inlineYaml } from '../../../language/element/inline-yaml.ts';
+import { selectorParts } from '../../../language/element/selector.ts';
 import { gist } from '../../../results/reports/text.ts';
 import {
   type Case,
   errorText,
   failedCode,
   failedPage,
+  failedReads,
   failedWrite,
   faultAround,
   loadedAt,
@@ -74,7 +76,12 @@ export function diagnose(seen: Case, variation: Variation): Diagnosis {
       cause: 'app-error',
       visit: actionBefore(trace, error.at),
       text: `The page threw: ${errorText(trace, error)}`,
-      evidence: [`There was no such error in ${seen.reference?.name}. The flow went on.`],
+      evidence: [
+        ...failedReads(seen, error.at)
+          .slice(-1)
+          .map((one) => `Before that, ${told(one, trace)}.`),
+        `There was no such error in ${seen.reference?.name}. The flow went on.`,
+      ],
       isAdvice: true,
     });
   const isExpected = variation === 'slow' || diagnosis.signs.some(({ cause }) => cause === 'late');
@@ -93,6 +100,7 @@ function explain(
   const own = (cause: Sign['cause'], text: string, advice?: string): Sign => ({
     cause,
     visit,
+    at: stumble.uses[0]?.at,
     text,
     advice,
   });
@@ -125,7 +133,11 @@ function explain(
   const fault =
     (open && !cure ? open : undefined) ??
     otherAddress(seen, visit, stumble) ??
-    (match === 'ambiguous' ? undefined : faultAround(seen, actionBefore(seen.trace, until), until));
+    (match === 'ambiguous'
+      ? undefined
+      : faultAround(seen, actionBefore(seen.trace, until), until, {
+          wanted: wordsWanted(stumble),
+        }));
   if (fault ?? selector) return (fault ?? selector) as Sign;
 
   if (stumble.isDisabled) return own('disabled', reason);
@@ -147,6 +159,21 @@ function explain(
   }
   const isValue = !visit.isAction && /^\s*Expected /m.test(stumble.reason);
   return isValue ? own('value', `A value differs. ${reason}`) : own('unknown', reason);
+}
+
+function wordsWanted({ uses, reason }: Stumble): string[] {
+  const named = uses
+    .flatMap(({ selector }) => selectorParts(selector))
+    .flatMap(({ id, name, label, labelMatches, text, css }) =>
+      [id, name, label, labelMatches, text, css].flat(),
+    );
+  const expected = /Expected .*/.exec(reason)?.[0].match(/"[^"]*"/g) ?? [];
+  return (
+    [...named, ...expected]
+      .join(' ')
+      .toLowerCase()
+      .match(/\p{L}{4,}|\d{2,}/gu) ?? []
+  );
 }
 
 function subjectOf({ uses: [use] }: Stumble): string {
@@ -182,7 +209,7 @@ function unanswered(seen: Case, visit: Visit, stumble: Stumble): Sign | undefine
     return {
       cause: 'request',
       visit: step,
-      text: `A request failed, after the timeout: ${told(call)}.`,
+      text: `A request failed, after the timeout: ${told(call, seen.trace)}.`,
     };
   // An answer that came while the step was given more time was not all that it lacked.
   if (call.endedAt < lookedUntil) return undefined;
@@ -217,6 +244,13 @@ function leftovers(seen: Case, visit: Visit, stumble: Stumble): Sign | undefined
     !seen.reference?.calls.some((one) => one.isOrdered && carries(one, typed))
   )
     return undefined;
+  const write = seen.trace.calls.findLast((one) => one.isOrdered && carries(one, typed));
+  if (stumble.uses[0]?.text.includes('${vars.'))
+    return {
+      cause: 'effect',
+      visit: write ? actionBefore(seen.trace, write.at) : visit,
+      text: `What this step saved is there more than once: ${subjectOf(stumble)} matches several elements, though its text is this replay's own.`,
+    };
   return {
     cause: 'leftovers',
     visit,
@@ -242,7 +276,7 @@ function deadPress({ trace, reference }: Case, { at, scene }: Stumble): Sign | u
     cause: 'effect',
     visit: last,
     text: `This step changed no text on the screen${writes.length > 0 ? '' : ', and sent no write'}.`,
-    evidence: writes.map((one) => `${told(one)}.`),
+    evidence: writes.map((one) => `${told(one, trace)}.`),
   };
 }
 
@@ -275,6 +309,9 @@ function withConsequence(seen: Case, sign: Sign, visit: Visit, stumble: Stumble)
         ? [`The page shows ${texts.length > 0 ? `only ${texts.join(', ')}` : 'nothing'}.`]
         : []),
       ...(['missing', 'unknown'].includes(sign.cause) ? differences(seen, visit, stumble) : []),
+      ...(isOpen ? failedReads(seen, at).slice(-1) : []).map(
+        (one) => `Also, which may be unrelated: ${told(one, trace)}.`,
+      ),
       ...(error ? [`The page also threw, which may be unrelated: ${errorText(trace, error)}`] : []),
       ...(isOwn ? [] : [`Line ${visit.at.line} then failed: ${gist(reason, 160)}`]),
     ],

@@ -47,7 +47,7 @@ export function firstParting(seen: Case, span: Span): Sign | undefined {
     const sign =
       writeApart(seen, visit, span) ?? typingLost(seen, visit, span) ?? noEffect(seen, visit, span);
     if (!sign) continue;
-    const fault = faultAround(seen, visit, acted[at + 1]?.inputAt ?? span.until, true);
+    const fault = faultAround(seen, visit, acted[at + 1]?.inputAt ?? span.until, { differs: true });
     return fault ? { ...fault, evidence: [...(fault.evidence ?? []), onLine(sign, visit)] } : sign;
   }
   return undefined;
@@ -202,7 +202,7 @@ export function otherAddress(seen: Case, visit: Visit, stumble: Stumble): Sign |
     [pair, moment] = [found, earlier.scene.at - 1];
   }
   const [step, [then, now]] = [actionBefore(trace, moment), pair];
-  const fault = faultAround(seen, step, moment, true);
+  const fault = faultAround(seen, step, moment, { differs: true });
   const text = `${step ? 'After this step the' : 'The'} app was at ${now}, and in ${reference?.name} at ${then}.`;
   if (fault)
     return {
@@ -213,7 +213,18 @@ export function otherAddress(seen: Case, visit: Visit, stumble: Stumble): Sign |
     (one) =>
       step && one.step === step.key && (one.isOrdered || one.exchange.responseHeaders.location),
   );
-  return { cause: 'effect', visit: step, text, evidence: answers.map((one) => `${told(one)}.`) };
+  // A form that comes back says why.
+  const [before, after] = [step?.scene, step && sceneAfter(trace, step)];
+  const said =
+    before && after && addressIn(before) === addressIn(after) ? cameBetween(before, after) : [];
+  const evidence = [
+    ...answers.map((one) => `${told(one, trace)}.`),
+    ...said
+      .filter((says) => /^"\D+"$/.test(says))
+      .slice(0, 2)
+      .map((says) => `New on that page: ${brief(trace, says)}.`),
+  ];
+  return { cause: 'effect', visit: step, text, evidence };
 }
 
 /** A write was taken, and the screen does not show what it did in the plain replay. */
@@ -246,7 +257,7 @@ export function unsavedAtEnd(seen: Case): Sign | undefined {
   return {
     cause: 'effect',
     visit,
-    text: `${told(write)}, but the page does not show ${brief(trace, first)}, as it did in ${reference?.name}.`,
+    text: `${told(write, trace)}, but the page does not show ${brief(trace, first)}, as it did in ${reference?.name}.`,
     evidence: stayed.slice(0, 1).map((says) => `It still shows ${brief(trace, says)}.`),
   };
 }
@@ -260,7 +271,7 @@ export function notShown({ trace }: Case, text: string, until: number): Sign | u
     write && {
       cause: 'effect',
       visit: actionBefore(trace, write.at),
-      text: `This step sent ${quote(text, trace.masker.text)}, and ${told(write)}, but the page does not show that text.`,
+      text: `This step sent ${quote(text, trace.masker.text)}, and ${told(write, trace)}, but the page does not show that text.`,
     }
   );
 }

@@ -13,7 +13,7 @@ import { asLiteral } from '../../../language/steps/schema/tokens.ts';
 import { openStep, type Step } from '../../../language/steps/step.ts';
 import { carries, contentOf, sentOf } from './calls.ts';
 import { cameBetween } from './partings.ts';
-import { type Call, type Trace, type Visit } from './trace.ts';
+import { type Call, shows, type Trace, type Visit } from './trace.ts';
 
 const TEXTS_TRIED = 3;
 const LONGEST_TEXT = 80;
@@ -181,10 +181,11 @@ export class RefusedWrites {
     );
     const before = visits.slice(0, visits.indexOf(visit) + 1).findLast(({ scene }) => scene)?.scene;
     const came = before && after ? cameBetween(before, after) : [];
+    // The page may read the record back only after the next step has begun.
+    const later = scenes.filter((one) => one && one.at > call.at);
     const echoes = visits.flatMap(({ typed }) =>
-      typed && carries(call, typed) && came.some((says) => says.includes(typed)) ? typed : [],
+      typed && carries(call, typed) && later.some((one) => shows(one, typed, 'text')) ? typed : [],
     );
-    const known = [...(before?.facts.keys() ?? [])];
     const words = came
       .toSorted(
         (a, b) => Number(after?.facts.get(b)?.isNotice) - Number(after?.facts.get(a)?.isNotice),
@@ -192,7 +193,7 @@ export class RefusedWrites {
       .flatMap((says) => /^"(\D*\p{L}{3}\D*)"$/u.exec(says)?.[1] ?? [])
       .filter((text) => !tellsTime(text));
     const texts = [...new Set([...echoes.toReversed(), ...words])]
-      .filter((text) => text.length <= LONGEST_TEXT && !known.some((says) => says.includes(text)))
+      .filter((text) => text.length <= LONGEST_TEXT && !shows(before, text, 'text'))
       .slice(0, TEXTS_TRIED)
       .map((text): Step => ({ assert: [{ exists: { text } }] }));
     return [...texts, answerOf(call, calls)]

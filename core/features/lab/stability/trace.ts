@@ -3,6 +3,7 @@ import type { Sent } from '../../../engine/effect/requests.ts';
 import type { Scene } from '../../../engine/effect/scene.ts';
 import type { Masker } from '../../../engine/evidence/masking/masker.ts';
 import type { Use } from '../../../engine/run/selector-probe.ts';
+import { escapeRegex } from '../../../language/element/patterns.ts';
 import type { Location } from '../../../language/scenario/problem.ts';
 import type { Exchange } from '../../../language/steps/requests.ts';
 import type { Examination } from './subjects.ts';
@@ -101,9 +102,9 @@ export function addressIn(scene: Scene | undefined): string | undefined {
 
 export function shows(scene: Scene | undefined, text: string, as: 'text' | 'value'): boolean {
   const spelled = as === 'value' ? JSON.stringify(text).slice(1, -1) : text;
-  return (
-    scene?.facts.values().some(({ kind, says }) => kind === as && says.includes(spelled)) ?? false
-  );
+  // "Rel" is not shown by "Releases".
+  const whole = new RegExp(`${escapeRegex(spelled)}(?!(?<=\\p{Ll})\\p{Ll})`, 'u');
+  return scene?.facts.values().some(({ kind, says }) => kind === as && whole.test(says)) ?? false;
 }
 
 /** The last step whose input went out before that moment. An interrupt's start later, and act sooner. */
