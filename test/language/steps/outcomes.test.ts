@@ -55,6 +55,18 @@ describe('a flow that ends on an action lets it finish', () => {
   });
 });
 
+test.each(['navigate: /me', 'reload: {}'])(
+  '`%s` waits for the write of the last action',
+  async (step) => {
+    const page = `${saving(POST)}<script>document.title = document.cookie</script>`;
+    const signIn = late((_request, response) =>
+      response.writeHead(200, { 'set-cookie': 'me=qa' }).end(),
+    );
+    const steps = [SAVE, `- ${step}`, '- assert: [{ title: { equals: me=qa } }]'];
+    expect((await run({ '/': page, '/me': page, '/save': signIn }, steps)).failure).toBeNull();
+  },
+);
+
 describe('a dialog that no step expects', () => {
   const page = saving(`if (!(await ${POST}).ok) alert('Save failed')`);
   const THERE = '{ exists: { label: Save } }';

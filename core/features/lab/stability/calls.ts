@@ -11,7 +11,7 @@ import { actionBefore, type Call, type Trace } from './trace.ts';
 const DECOR = /\.(ico|png|jpe?g|gif|svg|webp|avif|woff2?|ttf|otf|map|webmanifest)$/i;
 const DECOR_RESOURCES = ['image', 'font', 'media', 'manifest', 'texttrack'];
 const LONGEST_COMPLAINT = 120;
-const LOADING_STEPS = ['navigate', 'reload', 'back', 'forward', 'relaunch'];
+export const LOADING_STEPS = ['navigate', 'reload', 'back', 'forward', 'relaunch'];
 const REPEATS_OF_A_POLL = 3;
 
 interface Input {

@@ -23,7 +23,7 @@ import { partsOf } from '../../../language/steps/schema/tokens.ts';
 import { addOnsOf } from '../../../language/steps/screenless.ts';
 import { openStep, type Step, stepTimeout, withSelectorAt } from '../../../language/steps/step.ts';
 import { purposeOf } from '../purpose.ts';
-import { callsIn } from './calls.ts';
+import { callsIn, LOADING_STEPS } from './calls.ts';
 import { type Alternative, type Examination, keyOf, type Subjects } from './subjects.ts';
 import { stepKeys, type Stumble, type Trace, type Visit } from './trace.ts';
 
@@ -209,8 +209,8 @@ export class Probe implements SelectorProbe {
       },
     });
     turn.readyAt ||= Date.now();
-    if (visit.isAction && (result.reason === null || result.actuations.length > 0))
-      visit.inputAt = inputAt;
+    const hasGone = result.actuations.length > 0 || LOADING_STEPS.includes(visit.action);
+    if (visit.isAction && (result.reason === null || hasGone)) visit.inputAt = inputAt;
     return result;
   }
 

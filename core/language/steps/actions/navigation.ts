@@ -1,5 +1,24 @@
-import { defineStep } from '../definition.ts';
+import { UserError } from '../../../base/errors.ts';
+import { defineStep, type StepContext } from '../definition.ts';
 import { fields, list, mapOf, nothing, positiveCount, text, webAddress } from '../schema/fields.ts';
+import { Unmet } from '../waiting/screen.ts';
+
+/** Leaving the page would cut off a write of the last action, such as a sign-in. */
+function onceWritten<Args>(
+  leave: (args: Args, context: StepContext) => Promise<void>,
+): typeof leave {
+  return async (args, context) => {
+    const { app, screen, progress, previous } = context;
+    if (previous !== undefined && !app.device)
+      await screen.poll(async (isLast) => {
+        const { unanswered } = await app.activity('draw', progress.timeout);
+        return unanswered && !isLast
+          ? new Unmet(unanswered, () => new UserError(unanswered))
+          : null;
+      }, progress.renewed());
+    await leave(args, context);
+  };
+}
 
 export const navigate = defineStep({
   description: "Opens an http(s) address, or one relative to the app's.",
@@ -8,7 +27,7 @@ export const navigate = defineStep({
   schema: webAddress,
   needs: () => ['navigation'],
   subject: (address) => address,
-  run: (address, { app }) => app.navigate(address),
+  run: onceWritten((address, { app }) => app.navigate(address)),
 });
 
 export const back = defineStep({
@@ -17,7 +36,7 @@ export const back = defineStep({
   example: '{}',
   short: { takes: '', args: () => ({}), forModels: {} },
   schema: nothing,
-  run: (_args, { app }) => app.back(),
+  run: onceWritten((_args, { app }) => app.back()),
 });
 
 export const reload = defineStep({
@@ -25,7 +44,7 @@ export const reload = defineStep({
   example: '{}',
   schema: nothing,
   needs: () => ['navigation'],
-  run: (_args, { app }) => app.reload(),
+  run: onceWritten((_args, { app }) => app.reload()),
 });
 
 export const forward = defineStep({
@@ -33,7 +52,7 @@ export const forward = defineStep({
   example: '{}',
   schema: nothing,
   needs: () => ['navigation'],
-  run: (_args, { app }) => app.forward(),
+  run: onceWritten((_args, { app }) => app.forward()),
 });
 
 export const relaunch = defineStep({
@@ -43,10 +62,10 @@ export const relaunch = defineStep({
   schema: fields({ env: mapOf(text).optional(), args: list(text).optional() }, { example: '{}' }),
   needs: ({ env, args }) =>
     args?.length ? ['ios'] : Object.keys(env ?? {}).length > 0 ? ['device'] : [],
-  async run(more, { app, services }) {
+  run: onceWritten(async (more, { app, services }) => {
     await app.relaunch(more);
     await services.awaitReadiness();
-  },
+  }),
 });
 
 export const setViewport = defineStep({
