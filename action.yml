@@ -16,6 +16,9 @@ runs:
     - name: Build Reins
       shell: bash
       run: cd "$GITHUB_ACTION_PATH" && npm run build
+    - name: Install Chromium's headless shell, which is faster than the runner's Chrome
+      shell: bash
+      run: cd "$GITHUB_ACTION_PATH" && npx --no playwright install --only-shell chromium
     - name: Replay
       shell: bash
       working-directory: ${{ inputs.working-directory }}

@@ -13,5 +13,5 @@ ENTRYPOINT ["reins"]
 
 FROM server AS worker
 USER root
-RUN apt-get update && apt-get install -y --no-install-recommends chromium ffmpeg fonts-noto && rm -rf /var/lib/apt/lists/*
+RUN apt-get update && apt-get install -y --no-install-recommends chromium chromium-headless-shell ffmpeg fonts-noto && rm -rf /var/lib/apt/lists/*
 USER node

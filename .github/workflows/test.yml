@@ -19,7 +19,7 @@ jobs:
         with:
           init-shell: none
       - name: Install a display, and a browser with the libraries that Electron needs too
-        run: apt-get update -qq && apt-get install -y -qq xvfb xauth chromium
+        run: apt-get update -qq && apt-get install -y -qq xvfb xauth chromium chromium-headless-shell
       - run: npm test
       - if: failure()
         uses: actions/upload-artifact@v4

@@ -164,6 +164,8 @@ export interface Opening {
   signedIn?: string;
   /** Its steps read the clipboard, which must then hold nothing from another scenario. */
   pastes?: boolean;
+  /** Its steps compare the screen with a baseline. */
+  comparesPixels?: boolean;
   /** The milliseconds by which a request is held back. It is asked once for each. */
   delay?: (request: { method: string; url: string }) => number | Promise<number>;
   /** Whether a request gets a server error in place of being sent. It is asked once for each. */

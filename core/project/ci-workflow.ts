@@ -100,6 +100,11 @@ const ALLOW_KVM = `echo 'KERNEL=="kvm", MODE="0666"' | sudo tee /etc/udev/rules.
 sudo udevadm control --reload-rules
 sudo udevadm trigger --name-match=kvm`;
 
+const INSTALL_SHELL = {
+  name: "Install Chromium's headless shell, which is faster than the runner's Chrome",
+  run: 'npx --no playwright install --only-shell chromium',
+};
+
 const BOOT_AN_IPHONE = `udid=$(xcrun simctl list devices available -j | jq -r '[.devices[][] | select(.name | startswith("iPhone"))] | last | .udid')
 xcrun simctl bootstatus "$udid" -b`;
 
@@ -154,6 +159,7 @@ function githubWorkflow(jobs: Job[]): object {
       { uses: 'actions/checkout@v5' },
       { uses: 'actions/setup-node@v5', with: { 'node-version': 24 } },
       { run: 'npm ci' },
+      ...(target.platform === 'web' ? [INSTALL_SHELL] : []),
       ...runningSteps(job),
       {
         uses: 'actions/upload-artifact@v4',
@@ -181,7 +187,7 @@ function gitlabPipeline({ folder, run, runs }: Job): object {
     reins: {
       image: 'node:24',
       script: [
-        'apt-get update && apt-get install -y chromium',
+        'apt-get update && apt-get install -y chromium chromium-headless-shell',
         'npm ci',
         ...(folder ? [`cd ${quote(folder)}`] : []),
         run,

@@ -34,6 +34,8 @@ export { expectPress, pressReceipt } from './press-receipt.ts';
 export { wasDropRefused } from './recording/drop.ts';
 export { selectableText, selectRange } from './recording/selection.ts';
 export { nodeOf, setRefPrefix } from './refs.ts';
+export { isStampCurrent } from './stamp.ts';
+export { settle } from './stillness.ts';
 export { expectText, isTextTaken } from './text-receipt.ts';
 
 /** Mutation observers miss values, shadow roots, animations and `pushState`, so a timer runs too. */
@@ -81,12 +83,6 @@ export async function changed(): Promise<void> {
   setTimeout(resolve, RECHECK_MS);
   await promise;
   observer.disconnect();
-}
-
-/** Lets the page react to input: its handlers have run, and a navigation that they ask for has begun. */
-export async function settle(): Promise<void> {
-  await nextPaint();
-  await new Promise((resolve) => setTimeout(resolve));
 }
 
 export async function reach(ref: string, options: FrameReachOptions): Promise<FrameReach> {

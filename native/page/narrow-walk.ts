@@ -1,15 +1,18 @@
 // On a large page, most queries are answered without walking all of it.
 import type { Frame } from '../../core/language/element/element.ts';
 import { overlapOf } from '../../core/language/element/geometry.ts';
-import { selectorParts } from '../../core/language/element/selector.ts';
+import { type Selector, selectorParts } from '../../core/language/element/selector.ts';
 import { focusedNode, frameOf, lineageOf } from './dom.ts';
 import { nodeOf } from './refs.ts';
+import { roleOf } from './roles.ts';
 import type { SnapshotQuery } from '../../core/language/element/snapshot-query.ts';
 
 /** Below this, the whole walk costs about as little as choosing. */
 const LARGE_PAGE = 3000;
 /** On each side of an element. Far more than its fingerprint takes, as many nodes are not listed. */
 const NEIGHBOURS = 400;
+const NAMED_OTHERWISE =
+  '[aria-label], [aria-labelledby], [title], [alt], [placeholder], [id], input, select, textarea, label, label *';
 
 export interface FrameQuery extends SnapshotQuery {
   idAttribute: string;
@@ -40,13 +43,7 @@ export function narrowWalk(query: FrameQuery): Set<Element> | undefined {
 
 function candidatesAmong(all: Element[], query: FrameQuery): Element[] | undefined {
   const { idAttribute, only, around, inView } = query;
-  if (only) {
-    const ids = only.flatMap(selectorParts).flatMap(({ id }) => id ?? undefined);
-    if (ids.includes(undefined)) return undefined;
-    return ids.length === 0
-      ? []
-      : all.filter((node) => ids.includes(node.getAttribute(idAttribute) ?? undefined));
-  }
+  if (only) return only.flatMap(selectorParts).flatMap((part) => mayFit(part, all, idAttribute));
   if (around !== undefined) {
     const at = all.indexOf(nodeOf(around) ?? document.documentElement);
     return all.slice(Math.max(at - NEIGHBOURS, 0), at + NEIGHBOURS);
@@ -58,6 +55,37 @@ function candidatesAmong(all: Element[], query: FrameQuery): Element[] | undefin
     const [x, y, width, height] = frameOf(node);
     return overlapOf([x, y, width || 1, height || 1], near);
   });
+}
+
+/** Cheap tests, which let through all that the selector's own fields fit. */
+function mayFit(selector: Selector, all: Element[], idAttribute: string): Element[] {
+  const { id, role, name, label = name, within } = selector;
+  if (id !== undefined) {
+    const ids = [id].flat();
+    return all.filter((node) => ids.includes(node.getAttribute(idAttribute) ?? ''));
+  }
+  // Among frames, a scope may lie in another document.
+  const isScoped = within?.id !== undefined && window === top && window.length === 0;
+  const scoped = isScoped
+    ? mayFit(within, all, idAttribute).flatMap((scope) => [scope, ...scope.querySelectorAll('*')])
+    : all;
+  const words = label && lettersOf(label);
+  return scoped.filter(
+    (node) =>
+      (role === undefined || roleOf(node) === role || node.localName === 'label') &&
+      (!words || mayBeCalled(node, words)),
+  );
+}
+
+const lettersOf = (text: string): string =>
+  text
+    .normalize('NFD')
+    .toUpperCase()
+    .replace(/[^\p{L}\d]/gu, '');
+
+function mayBeCalled(node: Element, words: string): boolean {
+  const isNamedByText = !node.firstElementChild && !node.matches(NAMED_OTHERWISE);
+  return !isNamedByText || lettersOf(node.textContent).includes(words);
 }
 
 /** Several times as quick as going through a `NodeList`. */

@@ -49,7 +49,7 @@ export function workOfDocument(isRedrawn: boolean): DocumentWork {
   };
 }
 
-function askPage(): Work {
+export function askPage(): Work {
   // A document that was there before Reins attached gives no answer.
   let work: Work = {
     requests: [],
@@ -59,6 +59,7 @@ function askPage(): Work {
     retried: null,
     isDrawing: false,
     hadInput: true,
+    isTicking: true,
   };
   const hear = (event: Event): void =>
     void (work = JSON.parse((event as CustomEvent<string>).detail) as Work);

@@ -20,6 +20,7 @@ import { isStateClass } from './recording/state-classes.ts';
 import { nodeOf, refOf } from './refs.ts';
 import type { DocumentWork } from './rest.ts';
 import { type Drawn, scanDocument } from './scan.ts';
+import { newStamp } from './stamp.ts';
 import { notePlaces } from './stillness.ts';
 
 export type { FrameQuery };
@@ -43,6 +44,8 @@ export interface FrameSnapshot extends Snapshot {
   isArriving?: boolean;
   /** Of this document, then of those inside it. */
   work?: DocumentWork[];
+  /** By it, the agent can tell later whether this reading still holds. */
+  stamp?: number;
 }
 
 /**
@@ -119,6 +122,7 @@ export function snapshotDocument(query: FrameQuery): FrameSnapshot {
       .map(({ node, depth }) => portalOf(node, depth)),
     ...(query.detail && !only && { shapes: shapesOf(drawn) }),
     ...(query.inView && along && { partial: true }),
+    ...((query.inView ?? near) && { stamp: newStamp(namer.composed.size > 0) }),
     ...(!only && !near && { hidden: hiddenControls(undisplayed, idAttribute) }),
   };
 }

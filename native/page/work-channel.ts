@@ -23,4 +23,6 @@ export interface Work {
   /** A script that is no loop has asked for the next frame. */
   isDrawing: boolean;
   hadInput: boolean;
+  /** Some script is due within a frame or two, whether or not it repeats. */
+  isTicking: boolean;
 }

@@ -1,4 +1,4 @@
-import { ensureBrowser } from '../setup/browser.js';
+import { ensureBrowser, offerHeadlessShell } from '../setup/browser.js';
 import { ensureBuilt } from '../setup/build.js';
 import { openDisplay } from '../setup/display.js';
 import { runTool } from '../setup/run.js';
@@ -8,6 +8,7 @@ import { ensureTeamTools } from '../setup/test-tools.js';
 export async function bench(filters) {
   await ensureBuilt();
   await ensureBrowser();
+  await offerHeadlessShell();
   const display = await openDisplay();
   const args = ['run', '--config', 'test/bench/vitest.config.ts', ...filters];
   try {
@@ -23,5 +24,6 @@ export async function bench(filters) {
 export async function evalAuthoring(args) {
   await ensureBuilt();
   await ensureBrowser();
+  await offerHeadlessShell();
   return runTool('vitest', ['run', '--config', 'test/eval/vitest.config.ts', ...args]);
 }

@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { ensureBrowser } from '../setup/browser.js';
+import { ensureBrowser, offerHeadlessShell } from '../setup/browser.js';
 import { ensureBuilt } from '../setup/build.js';
 import { openDisplay } from '../setup/display.js';
 import { electronProblem } from '../setup/electron.js';
@@ -93,6 +93,7 @@ export async function test(names) {
   }
   await ensureBuilt();
   await ensureBrowser();
+  await offerHeadlessShell();
 
   /** @type {{ name: string, passed: boolean, seconds: number }[]} */
   const results = [];
@@ -133,6 +134,7 @@ export function testQuick() {
 export async function soak(args) {
   await ensureBuilt();
   await ensureBrowser();
+  await offerHeadlessShell();
   return playwright(['--project=soak', ...args]);
 }
 

@@ -113,7 +113,7 @@ test('the Studio and the report show a video, an app trace, a golden and a faile
   expect(await runCli(['report', runId], { cwd })).toMatchObject({ code: 0 });
 
   await using browser = await chromium.launch({
-    executablePath: findBrowser(),
+    executablePath: await findBrowser(),
     args: ['--disable-background-networking'],
   });
   const report = await browser.newPage();

@@ -1,13 +1,5 @@
-import { existsSync } from 'node:fs';
-import {
-  type Browser,
-  type BrowserContext,
-  type BrowserContextOptions,
-  chromium,
-  devices,
-  firefox,
-  webkit,
-} from 'playwright';
+import { createRequire } from 'node:module';
+import type { Browser, BrowserContext, BrowserContextOptions } from 'playwright';
 import pageWatch from 'virtual:page-watch';
 import { readClientCertificate } from '../../project/client-certificate.ts';
 import type { Target } from '../../project/target.ts';
@@ -17,9 +9,8 @@ import type { Capability } from '../../language/steps/capabilities.ts';
 import { unknownName } from '../../language/steps/schema/fields.ts';
 import { shiftedTime } from '../../language/steps/schema/strftime.ts';
 import type { Backend, Driver, DriverEvent, Opening } from '../../engine/driver.ts';
-import { CHROMIUM_FLAGS } from './chromium-flags.ts';
-import { launchFailure, missingBrowser, unfitFirefox } from './failures.ts';
-import { findBrowser } from './find-browser.ts';
+import type { Launched } from './chromium/launch.ts';
+import { attachTo, executableFor, launchBrowser } from './launch-browser.ts';
 import { sendHeadersTo } from './traffic/origin-headers.ts';
 import { ownTabsIn } from './page-group.ts';
 import type { SignedIn } from './signed-in.ts';
@@ -37,7 +28,11 @@ const ALWAYS: Capability[] = [
   'dialogs',
 ];
 
-/** One browser. Each driver gets a context of its own in it. */
+/** Playwright takes long to load, so it does that while the browser starts. */
+const devices = (): typeof import('playwright').devices =>
+  (createRequire(import.meta.url)('playwright') as typeof import('playwright')).devices;
+
+/** One kind of browser. Each driver gets a context of its own in it. */
 export class WebBackend implements Backend {
   readonly name = 'playwright';
   readonly engine: Engine;
@@ -45,7 +40,8 @@ export class WebBackend implements Backend {
   readonly #target: Target;
   readonly #isChromium: boolean;
   readonly #withHeaders = new WeakMap<Browser, Promise<void>>();
-  #browser: Promise<Browser> | undefined;
+  /** By executable. */
+  readonly #browsers = new Map<string, Promise<Launched>>();
 
   constructor(target: Target, engine: Engine = 'chromium') {
     this.#target = target;
@@ -57,7 +53,7 @@ export class WebBackend implements Backend {
     const capabilities = new Set(ALWAYS);
     if (network) capabilities.add('network');
     if (this.#isChromium) capabilities.add('touch');
-    if (this.#isChromium && devices[browser.emulate]?.hasTouch) capabilities.add('touchScreen');
+    if (this.#isChromium && devices()[browser.emulate]?.hasTouch) capabilities.add('touchScreen');
     return capabilities;
   }
 
@@ -85,24 +81,23 @@ export class WebBackend implements Backend {
     const { headless, attach } = this.#target.browser;
     // The contexts of one browser share a clipboard. One with a window uses the system's.
     const isApart = opening.pastes && headless && !attach;
-    if (!isApart) return this.#openIn(await this.#connectedBrowser(), opening, onEvent);
-    const browser = await this.#launch();
-    return this.#openIn(browser, opening, onEvent, () => browser.close()).catch(
-      async (error: unknown) => {
-        await browser.close();
-        throw error;
-      },
-    );
+    if (!isApart)
+      return this.#openIn(await this.#connectedBrowser(opening.comparesPixels), opening, onEvent);
+    const own = await this.#launch(await this.#executable(opening.comparesPixels));
+    return this.#openIn(own, opening, onEvent, own.close).catch(async (error: unknown) => {
+      await own.close();
+      throw error;
+    });
   }
 
   async close(): Promise<void> {
-    const browser = await this.#browser?.catch(() => undefined);
-    this.#browser = undefined;
-    await browser?.close();
+    const browsers = [...this.#browsers.values()];
+    this.#browsers.clear();
+    await Promise.all(browsers.map(async (one) => (await one.catch(() => undefined))?.close()));
   }
 
   async #openIn(
-    browser: Browser,
+    { browser, pipe }: Launched,
     { target, mocks = [], clock, signedIn: stored, delay, refuses }: Opening,
     onEvent: (event: DriverEvent) => void,
     onClosed?: () => Promise<void>,
@@ -134,6 +129,7 @@ export class WebBackend implements Backend {
         target,
         capabilities,
         isChromium: this.#isChromium,
+        pipe,
         signedIn,
         delay,
         refuses,
@@ -164,70 +160,35 @@ export class WebBackend implements Backend {
     await this.#withHeaders.get(browser);
   }
 
-  async #connectedBrowser(): Promise<Browser> {
-    const earlier = this.#browser;
-    const browser = await earlier?.catch(() => undefined);
-    if (browser?.isConnected()) return browser;
-    if (this.#browser === earlier) this.#browser = undefined;
-    return (this.#browser ??= this.#launch());
+  async #executable(comparesPixels = false): Promise<string> {
+    const { browser } = this.#target;
+    return browser.attach || executableFor(this.engine, browser, comparesPixels);
   }
 
-  async #launch(): Promise<Browser> {
-    const { engine } = this;
-    const { path, headless, engines, attach } = this.#target.browser;
-    if (attach) return this.#attachTo(attach);
-    // In a matrix, one executable cannot be every browser.
-    const isNamed = engines.length === 1 || engine === 'chromium';
-    const named = isNamed
-      ? (this.#isChromium && process.env.REINS_BROWSER_PATH) || path
-      : undefined;
-    const executablePath = named ?? findBrowser(engine);
-    if (!executablePath || !existsSync(executablePath))
-      throw missingBrowser(engine, executablePath);
-
-    const type = engine === 'firefox' ? firefox : engine === 'webkit' ? webkit : chromium;
-    // Only Playwright's own build of Firefox has its protocol. Any other is driven over BiDi.
-    const isStockFirefox = engine === 'firefox' && executablePath !== firefox.executablePath();
-    const browser = await type
-      .launch({
-        executablePath,
-        headless,
-        args: this.#isChromium ? CHROMIUM_FLAGS : [],
-        // With no locale, as in many containers, Chromium cannot read a file whose name is not ASCII.
-        env:
-          process.platform === 'linux' && !process.env.LANG
-            ? { ...process.env, LANG: 'C.UTF-8' }
-            : undefined,
-        channel: isStockFirefox ? 'moz-firefox' : undefined,
-        // Signals are the caller's to handle. The browser ends anyway once its pipe to us closes.
-        handleSIGINT: false,
-        handleSIGTERM: false,
-        handleSIGHUP: false,
-      })
-      .catch((error: unknown) => {
-        throw launchFailure(engine, executablePath, error);
-      });
-    this.version = browser.version();
-    if (isStockFirefox) await requireContexts(browser, executablePath);
-    return browser;
+  async #connectedBrowser(comparesPixels?: boolean): Promise<Launched> {
+    const executable = await this.#executable(comparesPixels);
+    const earlier = this.#browsers.get(executable);
+    const launched = await earlier?.catch(() => undefined);
+    if (launched?.browser.isConnected()) return launched;
+    const current = this.#browsers.get(executable);
+    const next = current && current !== earlier ? current : this.#launch(executable);
+    this.#browsers.set(executable, next);
+    return next;
   }
 
-  /** Closing it only disconnects. */
-  async #attachTo(address: string): Promise<Browser> {
-    const browser = await chromium.connectOverCDP(address, { noDefaults: true }).catch(() => {
-      throw new UserError(
-        `No browser answers at ${address}.`,
-        `start Chrome with --remote-debugging-port=${new URL(address).port} and a --user-data-dir of its own`,
-      );
-    });
-    this.version = browser.version();
-    return browser;
+  async #launch(executable: string): Promise<Launched> {
+    const { headless, attach } = this.#target.browser;
+    const launched = await (attach
+      ? attachTo(attach)
+      : launchBrowser(this.engine, executable, headless));
+    this.version = launched.browser.version();
+    return launched;
   }
 
   #contextOptions({ url, access, browser }: Target): BrowserContextOptions {
     const { viewport, locale, timezone, colorScheme, emulate } = browser;
-    const device = emulate === 'desktop' ? { viewport } : devices[emulate];
-    if (!device) throw new UserError(unknownName('device', emulate, Object.keys(devices)));
+    const device = emulate === 'desktop' ? { viewport } : devices()[emulate];
+    if (!device) throw new UserError(unknownName('device', emulate, Object.keys(devices())));
     return {
       ...device,
       ...(this.engine === 'firefox' && { isMobile: undefined }),
@@ -239,16 +200,6 @@ export class WebBackend implements Backend {
       ignoreHTTPSErrors: access.ignoreHttpsErrors,
       httpCredentials: access.basicAuth && { ...access.basicAuth, origin: new URL(url).origin },
     };
-  }
-}
-
-/** A Firefox that lacks a command which Playwright sends would fail every scenario alike. */
-async function requireContexts(browser: Browser, executable: string): Promise<void> {
-  try {
-    await (await browser.newContext()).close();
-  } catch (error) {
-    await browser.close();
-    throw unfitFirefox(executable, browser.version(), error);
   }
 }
 

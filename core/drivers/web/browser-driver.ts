@@ -1,4 +1,3 @@
-import type { Target } from '../../project/target.ts';
 import type { OpenList } from '../../language/element/open-list.ts';
 import type {
   Axis,
@@ -45,25 +44,19 @@ import { OpenRequests } from './traffic/open-requests.ts';
 import { PageActivity } from './page-activity.ts';
 import { watchPage } from './page-events.ts';
 import { CHOOSER_REF, dropFiles, PageFiles, refuseSeveral } from './page-files.ts';
-import type { PageGroup } from './page-group.ts';
 import { streamFrames } from './screencast.ts';
 import { readSignedIn, seedSessionStorage, type SignedIn } from './signed-in.ts';
 import type { Tab } from './tab.ts';
-import { Tabs } from './tabs.ts';
+import { Tabs, type TabSetting } from './tabs.ts';
 import { WindowObserver } from './window-observer.ts';
 
 const LOAD_TIMEOUT_MS = 10_000;
 
-export interface WebSetting {
-  context: PageGroup;
-  target: Target;
+export interface WebSetting extends TabSetting {
   capabilities: ReadonlySet<Capability>;
-  isChromium: boolean;
   signedIn: SignedIn | undefined;
   delay: Opening['delay'];
   refuses: Opening['refuses'];
-  /** How far the scenario's clock is ahead of the real one. */
-  clockOffsetMs: number | undefined;
   onClosed: (() => Promise<void>) | undefined;
 }
 
@@ -84,7 +77,7 @@ export class BrowserDriver implements Driver {
 
   /** The context has no page yet. */
   constructor(setting: WebSetting, onEvent: (event: DriverEvent) => void) {
-    const { context, target, isChromium } = (this.#setting = setting);
+    const { context, target } = (this.#setting = setting);
     const emit = (this.#emit = (event: DriverEvent): void => {
       if (!this.#isClosing) onEvent(event);
     });
@@ -93,7 +86,7 @@ export class BrowserDriver implements Driver {
     this.#fence = new Fence(context, emit);
     this.#requests = new OpenRequests(context);
     this.#activity = new PageActivity(this.#requests, new AwaitedMessages(context));
-    this.#tabs = new Tabs(context, target, isChromium, this.#requests, emit, setting.clockOffsetMs);
+    this.#tabs = new Tabs(setting, this.#requests, emit);
     this.#tabs.onSwitch = () => {
       void this.#restartStream();
       emit({ type: 'navigated' });

@@ -1,12 +1,13 @@
-import type { CDPSession, Page } from 'playwright';
+import type { Page } from 'playwright';
 import type { Picture } from '../../engine/driver.ts';
+import type { DevTools } from './chromium/pipe.ts';
 
 const STILL_AFTER_MS = 250;
 const QUALITY = 80;
 
 interface Screen {
   page: Page;
-  session: CDPSession | undefined;
+  session: DevTools | undefined;
 }
 
 export async function capture(

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import type { CDPSession, Page, Response } from 'playwright';
+import type { Page, Response } from 'playwright';
 import type { Point, UiElement } from '../../language/element/element.ts';
 import { UserError } from '../../base/errors.ts';
 import type { KeyAction, Modifier, PointerAction } from '../../language/steps/app.ts';
@@ -12,11 +12,14 @@ import { FrameAgents, unlessGone } from './agent/frame-agents.ts';
 import { PageReader } from './agent/page-reader.ts';
 import { Receipts } from './agent/receipts.ts';
 import { capture } from './screencast.ts';
+import type { DevTools } from './chromium/pipe.ts';
 
 const ANSWER_TIMEOUT_MS = 30_000;
 const SETTLE_TIMEOUT_MS = 500;
 const DRAG_TICK_MS = 50;
 const CORNER: Point = { x: 0, y: 0 };
+
+const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
 
 type Go = (options: { waitUntil: 'commit'; timeout: number }) => Promise<Response | null>;
 
@@ -25,7 +28,7 @@ export class Tab {
   readonly id: number;
   readonly page: Page;
   /** Only Chromium has one. */
-  readonly session: CDPSession | undefined;
+  readonly session: DevTools | undefined;
   readonly agents: FrameAgents;
   readonly reader: PageReader;
   readonly receipts: Receipts = new Receipts(this);
@@ -39,7 +42,7 @@ export class Tab {
   constructor(
     id: number,
     page: Page,
-    session: CDPSession | undefined,
+    session: DevTools | undefined,
     idAttribute: string,
     isAwaited: (url: string) => boolean,
   ) {
@@ -60,8 +63,7 @@ export class Tab {
     await this.#showRest(actions[0]);
     const click = clickIn(actions);
     if (click) this.#pointerAt = undefined;
-    // Sent together, the move does not wait for a frame of its own.
-    if (click) await mouse.click(click.point.x, click.point.y, { button: click.button });
+    if (click) await this.#click(click, held.length > 0);
     for (const [at, { phase, point, button, clicks = 1 }] of click ? [] : actions.entries()) {
       // A move waits for a frame, so a press where the pointer is goes without.
       if (phase === 'move' || (at === 0 && !isDeepStrictEqual(point, this.#pointerAt)))
@@ -76,7 +78,26 @@ export class Tab {
     const button = actions.findLast(({ phase }) => phase !== 'move');
     if (button) this.isPressed = button.phase === 'down';
     if (button && button === last) this.#movedAt = Infinity;
-    if (last?.phase === 'up') await this.settle();
+    if (last?.phase === 'up') await this.settle(click !== undefined);
+  }
+
+  /** Sent together, the move does not wait for a frame of its own. */
+  async #click({ point, button = 'left' }: PointerAction, isModified: boolean): Promise<void> {
+    const { session } = this;
+    if (!session || isModified || this.isPressed)
+      return this.page.mouse.click(point.x, point.y, { button });
+    const press = { ...point, button, clickCount: 1 };
+    const method = 'Input.dispatchMouseEvent';
+    await Promise.all([
+      session.send(method, { type: 'mouseMoved', ...point }),
+      session.send(method, {
+        type: 'mousePressed',
+        ...press,
+        buttons: BUTTON_BITS[button],
+        force: 0.5,
+      }),
+      session.send(method, { type: 'mouseReleased', ...press }),
+    ]);
   }
 
   /**
@@ -125,12 +146,14 @@ export class Tab {
   async keys(action: KeyAction): Promise<void> {
     const { keyboard } = this.page;
     if (action.kind === 'type') return keyboard.type(action.text);
-    if (action.kind === 'insert') return keyboard.insertText(action.text);
+    if (action.kind === 'insert')
+      return void (await (this.session?.send('Input.insertText', { text: action.text }) ??
+        keyboard.insertText(action.text)));
     if (action.kind === 'press') {
       await keyboard.press(action.keys).catch((error: unknown) => {
         throw keyFailure(error);
       });
-      return this.settle();
+      return this.settle(true);
     }
     const { text } = action;
     await this.session?.send('Input.imeSetComposition', {
@@ -157,14 +180,14 @@ export class Tab {
     if (accepts === 'value')
       await unlessGone(() => this.agents.of(ref).call('setValue', ref, text));
     else if (text === '') await this.page.keyboard.press('Delete');
-    else await this.page.keyboard.insertText(text);
-    await this.settle();
+    else await this.keys({ kind: 'insert', text });
+    await this.settle(true);
   }
 
   async chooseOptions(ref: string, positions: number[]): Promise<void> {
     const chosen = await unlessGone(() => this.agents.of(ref).call('choose', ref, positions));
     if (!chosen) throw new UserError('The list left the page before the option was chosen.');
-    await this.settle();
+    await this.settle(true);
   }
 
   load(url: string, go: Go): Promise<Response | null> {
@@ -210,8 +233,9 @@ export class Tab {
     }
   }
 
-  async settle(): Promise<void> {
-    const settled = unlessGone(async () => (await this.agents.top()).call('settle'));
+  /** After `isPlain` input, a page that has nothing under way needs no frame. */
+  async settle(isPlain = false): Promise<void> {
+    const settled = unlessGone(async () => (await this.agents.top()).call('settle', isPlain));
     // While another page is on its way this one answers nothing. That wait is the next step's.
     await Promise.race([settled, delay(SETTLE_TIMEOUT_MS, undefined, { ref: false })]);
   }

@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Page } from 'playwright';
 import type { Target } from '../../project/target.ts';
 import type { DriverEvent } from '../../engine/driver.ts';
+import type { DevToolsPipe } from './chromium/pipe.ts';
 import { lostBrowser } from './failures.ts';
 import type { OpenRequests } from './traffic/open-requests.ts';
 import type { PageGroup } from './page-group.ts';
@@ -10,6 +11,15 @@ import { shiftWorkerClocks } from './worker-clock.ts';
 
 /** A tab's calls fail a moment before the news comes that it has closed. */
 const CLOSING_MS = 500;
+
+export interface TabSetting {
+  context: PageGroup;
+  target: Target;
+  isChromium: boolean;
+  pipe: DevToolsPipe | undefined;
+  /** How far the scenario's clock is ahead of the real one. */
+  clockOffsetMs: number | undefined;
+}
 
 interface Entry {
   tab: Promise<Tab>;
@@ -25,19 +35,12 @@ export class Tabs {
   #current: Page | undefined;
   #opened = 0;
 
-  constructor(
-    context: PageGroup,
-    target: Target,
-    isChromium: boolean,
-    requests: OpenRequests,
-    emit: (event: DriverEvent) => void,
-    clockOffsetMs?: number,
-  ) {
+  constructor(setting: TabSetting, requests: OpenRequests, emit: (event: DriverEvent) => void) {
     this.#emit = emit;
-    context.on('page', (page) => {
+    setting.context.on('page', (page) => {
       const id = this.#opened++;
       const entry: Entry = {
-        tab: prepare(id, page, target, isChromium, requests, clockOffsetMs),
+        tab: prepare(id, page, setting, requests),
         closed: new Promise((resolve) => page.once('close', resolve)),
       };
       this.#entries.set(page, entry);
@@ -91,16 +94,15 @@ export class Tabs {
 async function prepare(
   id: number,
   page: Page,
-  target: Target,
-  isChromium: boolean,
+  { target, isChromium, pipe, clockOffsetMs }: TabSetting,
   requests: OpenRequests,
-  clockOffsetMs: number | undefined,
 ): Promise<Tab> {
   // These fail only for a tab that has closed already, which then never takes a call.
   const session = isChromium
     ? await page
         .context()
         .newCDPSession(page)
+        .then((own) => pipe?.direct(own) ?? own)
         .catch(() => undefined)
     : undefined;
   if (session && clockOffsetMs !== undefined)

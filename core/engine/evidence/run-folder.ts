@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { chmod, mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { z } from 'zod';
@@ -59,7 +59,7 @@ export async function createRunFolder(runsDirectory: string, now = new Date()): 
 function writeInto(directory: string): RunListener {
   return async (event) => {
     if (event.type === 'evidence') {
-      await writeWhole(path.join(directory, event.file.name), event.file.content, OWNER_ONLY.file);
+      writeEvidence(path.join(directory, event.file.name), event.file.content);
     } else if (event.type === 'revision') {
       await reviseFile(path.join(directory, event.name), event.revise);
     } else if (event.type === 'runStarted') {
@@ -75,6 +75,17 @@ function writeInto(directory: string): RunListener {
       await writeManifest(directory, event.manifest);
     }
   };
+}
+
+/** A step waits for this, and each turn through the thread pool would take longer than the write. */
+function writeEvidence(file: string, content: string | Uint8Array): void {
+  try {
+    mkdirSync(path.dirname(file), { recursive: true });
+    writeFileSync(file, content, { mode: OWNER_ONLY.file });
+  } catch (error) {
+    if (existsSync(file)) rmSync(file);
+    throw fileError('write', file, error);
+  }
 }
 
 async function reviseFile(file: string, revise: Revision): Promise<void> {

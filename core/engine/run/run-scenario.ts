@@ -235,6 +235,7 @@ export class ScenarioRun {
       signedIn,
       delay: plan.chaos?.delays(),
       pastes: pastes(scenario),
+      comparesPixels: asserts(scenario, 'visual'),
     };
     const session = await (plan.sessions ?? NEW_SESSIONS).acquire(options);
     session.runId = plan.runId;
@@ -267,7 +268,7 @@ export class ScenarioRun {
         this.#record.artifacts.push(...(await this.#pictures.keepScreen(session, 'launch')));
       throw error;
     }
-    if (usesGolden(scenario)) await session.measureLaunch(signal);
+    if (asserts(scenario, 'golden')) await session.measureLaunch(signal);
     await plan.onLaunched?.(session);
     return session;
   }
@@ -333,8 +334,8 @@ function checksRequests(scenario: Scenario): boolean {
   return allSteps(scenario).some(({ value }) => stepNeeds(value).includes('network'));
 }
 
-function usesGolden(scenario: Scenario): boolean {
-  return allSteps(scenario).some(({ value }) => JSON.stringify(value).includes('"golden":{'));
+function asserts(scenario: Scenario, kind: string): boolean {
+  return allSteps(scenario).some(({ value }) => JSON.stringify(value).includes(`"${kind}":{`));
 }
 
 function blankRecord(

@@ -138,7 +138,7 @@ export class Session {
 
   /** A session whose app has not started yet, so that listeners miss nothing. */
   static async open(options: SessionOptions): Promise<Session> {
-    const { backend, bindings, masker, target, clock, signedIn, delay, refuses, pastes } = options;
+    const { backend, bindings, masker, target, ...opening } = options;
     bindings
       .secretValues([openingValues(target), target.mailbox, addedSettingsOf(target), options.mocks])
       .forEach((value) => masker.learn(value));
@@ -154,13 +154,9 @@ export class Session {
     const listeners = new Set<SessionListener>();
     const driver = await backend.open(
       {
+        ...opening,
         target: { ...target, access, device: { ...target.device, ...ofDevice } },
         mocks,
-        clock,
-        signedIn,
-        delay,
-        refuses,
-        pastes,
       },
       (event) => listeners.forEach((listener) => listener(event)),
     );

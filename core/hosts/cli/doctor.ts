@@ -5,6 +5,7 @@ import { loadEnvironment, type Project } from '../../project/project.ts';
 import type { Target } from '../../project/target.ts';
 import type { Backend } from '../../engine/driver.ts';
 import { toolchainFor } from '../../drivers/toolchain-for.ts';
+import { findHeadlessShell } from '../../drivers/web/find-browser.ts';
 import { quote } from '../../language/element/describe.ts';
 import { explainError, messageOf, UserError } from '../../base/errors.ts';
 import {
@@ -95,6 +96,10 @@ export async function doctor(options: DoctorOptions): Promise<number> {
           : `${backend.engine ?? backend.name} ${backend.version ?? 'backend'}`;
       });
     }
+    if (await lacksShell(target))
+      list.say(
+        "- Runs are faster with Chromium's headless shell: `npx playwright install --only-shell chromium`, or on Debian `apt-get install chromium-headless-shell`.",
+      );
     for (const name of target.secrets === 'any' ? [] : target.secrets) {
       await list.check(
         async () => bindings.valueOf({ namespace: 'secrets', name }) && `The secret ${name} is set`,
@@ -147,6 +152,12 @@ export async function doctor(options: DoctorOptions): Promise<number> {
     await app.close();
   }
   return list.isOk ? 0 : 1;
+}
+
+async function lacksShell({ platform, browser }: Target): Promise<boolean> {
+  const isNamed = browser.attach || browser.path || process.env.REINS_BROWSER_PATH;
+  const wouldUseIt = platform === 'web' && browser.engines.includes('chromium') && !isNamed;
+  return wouldUseIt && !(await findHeadlessShell());
 }
 
 async function healthOf(

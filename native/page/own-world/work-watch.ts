@@ -13,6 +13,8 @@ const CAUSE_MS = 100;
 const LONGEST_DEBOUNCE_MS = 3000;
 /** A script that draws for more frames in a row is a loop. */
 const MOST_FRAMES = 30;
+/** A timer this short may be what moves an element. */
+const TICK_MS = 50;
 
 interface Timer {
   delay: number;
@@ -57,6 +59,8 @@ const bodies = table<string>();
 let fired = table<Timer>();
 let firing: Timer | undefined;
 const frames = table<true>();
+/** The short timers and intervals by their ids, and the frames by theirs after an `f`. */
+const ticks = table<true>();
 /** By their code: for how many frames in a row such callbacks have run, and when last. */
 const drawings = table<{ count: number; at: number; frame?: unknown }>();
 const failures = table<Failures>();
@@ -120,6 +124,7 @@ wrap(window, 'setTimeout', (call, _self, args) => {
   };
   args[0] = function (this: unknown, ...given: unknown[]): unknown {
     delete timers[id];
+    delete ticks[id];
     fired[kind] = firing = timer;
     try {
       return apply(callback as Callable, this, given);
@@ -130,10 +135,31 @@ wrap(window, 'setTimeout', (call, _self, args) => {
   const id = call() as number;
   const repeats = timer.count > MOST_ROUNDS || (timer.count > 1 && timer.total > LONGEST_PAUSE_MS);
   if (!repeats || timer.retries) timers[id] = timer;
+  if (delay <= TICK_MS) ticks[id] = true;
+  return id;
+});
+wrap(window, 'setInterval', (call, _self, args) => {
+  const id = call() as number;
+  if ((+(args[1] as number) || 0) <= TICK_MS) ticks[id] = true;
   return id;
 });
 for (const name of ['clearTimeout', 'clearInterval'])
-  wrap(window, name, (call, _self, args) => (delete timers[+(args[0] as number)], call()));
+  wrap(window, name, (call, _self, args) => {
+    delete timers[+(args[0] as number)];
+    delete ticks[+(args[0] as number)];
+    return call();
+  });
+
+// What these ask for comes with the next frame, or about then.
+const askFrame = requestAnimationFrame.bind(window);
+const awaitFrame = (call: () => unknown): unknown => {
+  if (!ticks.f) askFrame(() => delete ticks.f);
+  ticks.f = true;
+  return call();
+};
+for (const { prototype } of [ResizeObserver, IntersectionObserver])
+  wrap(prototype, 'observe', awaitFrame);
+for (const name of ['back', 'forward', 'go']) wrap(History.prototype, name, awaitFrame);
 
 // A library may take several frames to bring a message in, with nothing to see in the first.
 wrap(window, 'requestAnimationFrame', (call, _self, args) => {
@@ -143,6 +169,7 @@ wrap(window, 'requestAnimationFrame', (call, _self, args) => {
   if (now() - drawing.at > CAUSE_MS) drawing.count = 0;
   args[0] = function (this: unknown, ...given: unknown[]): unknown {
     delete frames[id];
+    delete ticks[`f${id}`];
     if (given[0] !== drawing.frame) drawing.count++;
     drawing.frame = given[0];
     drawing.at = now();
@@ -150,13 +177,14 @@ wrap(window, 'requestAnimationFrame', (call, _self, args) => {
   };
   const id = call() as number;
   if (drawing.count < MOST_FRAMES) frames[id] = true;
+  ticks[`f${id}`] = true;
   return id;
 });
-wrap(
-  window,
-  'cancelAnimationFrame',
-  (call, _self, args) => (delete frames[+(args[0] as number)], call()),
-);
+wrap(window, 'cancelAnimationFrame', (call, _self, args) => {
+  delete frames[+(args[0] as number)];
+  delete ticks[`f${+(args[0] as number)}`];
+  return call();
+});
 
 wrap(window, 'fetch', (call, _self, args) => {
   const [answer, address] = [call(), addressOf(args[0])];
@@ -235,9 +263,11 @@ channel?.addEventListener(ASK, () => {
   const delays = `"timer":${shortestDelay(0)},"timerSinceInput":${shortestDelay(1)}`;
   let retried: string | null = null;
   let isDrawing = false;
+  let isTicking = false;
+  for (const id in ticks) isTicking ||= ticks[id] === true;
   for (const id in timers) retried ??= (timers[id] as Timer).retries;
   for (const id in frames) isDrawing ||= frames[id] === true;
   const rest = `"retried":${stringify(retried)},"isDrawing":${isDrawing},"hadInput":${inputs > 0}`;
-  const detail = `{${lists},${delays},${rest}}`;
+  const detail = `{${lists},${delays},${rest},"isTicking":${isTicking}}`;
   apply(dispatch, channel, [new Message(TELL, { detail })]);
 });

@@ -16,7 +16,7 @@ export async function openStage(url) {
     globalName: 'bench',
   });
   const browser = await chromium.launch({
-    executablePath: findBrowser('chromium'),
+    executablePath: await findBrowser(),
     args: ['--disable-background-networking', '--hide-scrollbars'],
   });
   const context = await browser.newContext({

@@ -28,7 +28,7 @@ let browser, port;
 beforeAll(async () => {
   [port] = await freePorts(1);
   const args = [`--remote-debugging-port=${port}`, '--disable-background-networking'];
-  browser = await chromium.launch({ executablePath: findBrowser(), args });
+  browser = await chromium.launch({ executablePath: await findBrowser(), args });
 });
 afterAll(() => browser.close());
 

@@ -1,15 +1,20 @@
 import { chromium } from 'playwright';
 import { expect, onTestFinished, test } from 'vitest';
-import { CHROMIUM_FLAGS } from '../../../core/drivers/web/chromium-flags.ts';
+import { chromiumFlags } from '../../../core/drivers/web/chromium/flags.ts';
 import { findBrowser } from '../../../core/drivers/web/find-browser.ts';
 
-test('every feature that Playwright turns off stays off', async () => {
-  const server = await chromium.launchServer({ executablePath: findBrowser(), host: '127.0.0.1' });
+test('Chromium gets every flag that Playwright would give it', async () => {
+  const executablePath = await findBrowser();
+  const server = await chromium.launchServer({ executablePath, host: '127.0.0.1' });
   onTestFinished(() => server.close());
-  const offIn = (args) =>
-    args
-      .find((arg) => arg.startsWith('--disable-features='))
-      .split(/[=,]/)
-      .slice(1);
-  expect(offIn(CHROMIUM_FLAGS)).toEqual(expect.arrayContaining(offIn(server.process().spawnargs)));
+  const oneByOne = (flags) =>
+    flags.flatMap((flag) => {
+      const [, name, features] = /^(--\w+-features)=(.*)/.exec(flag) ?? [];
+      return name ? features.split(',').map((feature) => `${name}=${feature}`) : flag;
+    });
+  const own = oneByOne(chromiumFlags(true));
+  const lacking = oneByOne(server.process().spawnargs.slice(1)).filter(
+    (flag) => !own.includes(flag) && !flag.startsWith('--user-data-dir='),
+  );
+  expect(lacking).toEqual([]);
 });

@@ -9,7 +9,7 @@ export function useBrowser() {
   let browser;
   beforeAll(async () => {
     browser = await chromium.launch({
-      executablePath: findBrowser(),
+      executablePath: await findBrowser(),
       args: ['--disable-background-networking'],
     });
   });

@@ -1,7 +1,8 @@
 // The two ways of reaching the page agent in a document.
-import type { CDPSession, ElementHandle, Frame, Page } from 'playwright';
+import type { ElementHandle, Frame, Page } from 'playwright';
 import agentSource from 'virtual:page-agent';
 import { UserError } from '../../../base/errors.ts';
+import type { DevTools } from '../chromium/pipe.ts';
 
 const WORLD = 'reins';
 /** One JSON string crosses the protocol several times faster than the objects in it. */
@@ -25,7 +26,7 @@ export interface AgentLink {
 /** On Chromium the agent has a world of its own, where the page can neither see nor break it. */
 export async function isolatedLink(
   page: Page,
-  session: CDPSession,
+  session: DevTools,
   frameId?: string,
 ): Promise<AgentLink> {
   frameId ??= (await session.send('Page.getFrameTree')).frameTree.frame.id;
@@ -89,7 +90,7 @@ export async function isolatedLink(
 }
 
 /** A cross-site iframe lives in another process, behind a session of its own. */
-async function ownSession(page: Page, frameId: string): Promise<CDPSession> {
+async function ownSession(page: Page, frameId: string): Promise<DevTools> {
   for (const frame of page.frames().filter((one) => one.parentFrame())) {
     const session = await page
       .context()

@@ -17,6 +17,7 @@ import type { Reach, ReachOptions } from '../../../language/steps/app.ts';
 import type { SnapshotQuery } from '../../../language/element/snapshot-query.ts';
 import type { PickPurpose, Pointed } from '../../../engine/driver.ts';
 import { type FrameAgent, type FrameAgents, unlessGone } from './frame-agents.ts';
+import { type Reading, stillAnswers } from './last-reading.ts';
 
 /** A page that redirects is read again, but not for ever. */
 const READ_ATTEMPTS = 25;
@@ -34,6 +35,7 @@ export class PageReader {
   readonly #agents: FrameAgents;
   readonly #idAttribute: string;
   readonly #isAwaited: (url: string) => boolean;
+  #last: Reading | undefined;
 
   /** `isAwaited` says whether a request for that address has no answer yet. */
   constructor(agents: FrameAgents, idAttribute: string, isAwaited: (url: string) => boolean) {
@@ -52,22 +54,23 @@ export class PageReader {
   }
 
   async snapshot(query: SnapshotQuery = {}, earlier?: Earlier): Promise<Snapshot> {
+    const last = this.#last;
+    if (last && (await stillAnswers(last, query))) return last.snapshot;
     const css = [...new Set([...(query.css ?? []), ...cssOf(query.only ?? [])])];
     const frameQuery = { ...query, css, idAttribute: this.#idAttribute };
-    const { elements, viewport, url, title, hidden, partial, unread, shapes } = await acrossLoads(
-      async () =>
-        this.#read(
-          earlier && !earlier.agent.host ? earlier.agent : await this.#agents.top(),
-          frameQuery,
-          earlier,
-        ),
-    );
+    const [agent, read] = await acrossLoads(async () => {
+      const top = earlier && !earlier.agent.host ? earlier.agent : await this.#agents.top();
+      return [top, await this.#read(top, frameQuery, earlier)] as const;
+    });
+    const { elements, viewport, url, title, hidden, partial, unread, shapes, stamp } = read;
     if (elements.length > MAX_ELEMENTS) {
       throw new UserError(
         `The page is over the limit of ${MAX_ELEMENTS.toLocaleString('en')} elements.`,
       );
     }
-    return { elements, viewport, url, title, hidden, partial, unread, shapes, css };
+    const snapshot = { elements, viewport, url, title, hidden, partial, unread, shapes, css };
+    if (stamp) this.#last = { agent, query, snapshot, stamp };
+    return snapshot;
   }
 
   async reach(ref: string, options: ReachOptions): Promise<Reach> {

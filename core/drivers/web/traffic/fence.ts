@@ -1,6 +1,7 @@
-import type { CDPSession, Request } from 'playwright';
+import type { Request } from 'playwright';
 import type { DriverEvent } from '../../../engine/driver.ts';
 import type { PageGroup } from '../page-group.ts';
+import type { DevTools } from '../chromium/pipe.ts';
 
 type Allows = (url: URL) => boolean;
 
@@ -17,7 +18,7 @@ export class Fence {
   }
 
   /** `session` is that of the current tab. */
-  async set(allows: Allows | undefined, session: CDPSession | undefined): Promise<void> {
+  async set(allows: Allows | undefined, session: DevTools | undefined): Promise<void> {
     this.#allows = allows;
     if (!allows || this.#isUp) return;
     this.#isUp = true;
@@ -33,7 +34,7 @@ export class Fence {
   }
 
   /** Playwright routes only the first request of a chain. */
-  async #watchRedirects(session: CDPSession): Promise<void> {
+  async #watchRedirects(session: DevTools): Promise<void> {
     const top = (await session.send('Page.getFrameTree')).frameTree.frame.id;
     session.on('Fetch.requestPaused', ({ requestId, request, frameId }) => {
       const answer =

@@ -46,12 +46,19 @@ function without(spans: Span[], text: string): Masked {
   return (result + text.slice(done)) as Masked;
 }
 
+interface MaskedScreen {
+  tree: Masked<Snapshot>;
+  blackOut: string[];
+}
+
 /** Learns credentials from all that it is shown, and takes them out of whatever leaves the process. */
 export class Masker {
   /** How often it has met something shaped like a key or a token that nobody declared. */
   shapesFound = 0;
   /** Texts that hold none of the secrets known so far. One screen repeats most of the last. */
   #clean = { known: 0, texts: new Set<string>() };
+  /** A browser gives the same reading again for a screen that has not changed. */
+  #lastScreen: { snapshot: Snapshot; known: number; masked: MaskedScreen } | undefined;
   readonly #vault: Vault;
   readonly #rules: Redact;
   readonly #names: NamedValues;
@@ -207,10 +214,15 @@ export class Masker {
   }
 
   /** The tree as it may be stored, and the elements to black out in its picture. */
-  screen({ elements, viewport, url, title, withinByFrame, partial }: Snapshot): {
-    tree: Masked<Snapshot>;
-    blackOut: string[];
-  } {
+  screen(snapshot: Snapshot): MaskedScreen {
+    const last = this.#lastScreen;
+    if (last?.snapshot === snapshot && last.known === this.known) return last.masked;
+    const masked = this.#maskScreen(snapshot);
+    this.#lastScreen = { snapshot, known: this.known, masked };
+    return masked;
+  }
+
+  #maskScreen({ elements, viewport, url, title, withinByFrame, partial }: Snapshot): MaskedScreen {
     const maskAll = (): Masked<UiElement>[] =>
       elements.map((element) => this.#maskElement(element));
     const { known } = this;

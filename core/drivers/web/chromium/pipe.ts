@@ -1,0 +1,128 @@
+// The DevTools connection to one Chromium. Playwright speaks through it, and so do Reins's own calls.
+import type { Readable, Writable } from 'node:stream';
+import type { CDPSession, ConnectOverCDPTransport } from 'playwright';
+
+/** Playwright counts its calls from 1. */
+const FIRST_OWN_ID = 1e9;
+/** Chromium passes over a parameter that it does not know. */
+const MARK = 'reinsMark';
+const NO_SUCH_SESSION = -32001;
+const CLOSED = 'The browser or its page has been closed.';
+/** In seconds of silence. They are counted and not timed, as a laptop may sleep. */
+const [ASK_AFTER, FROZEN_AFTER] = [3, 15];
+
+export type DevTools = Pick<CDPSession, 'send' | 'on' | 'off'>;
+
+interface Message {
+  id?: number;
+  sessionId?: string;
+  method?: string;
+  params?: { [MARK]?: number; sessionId?: string };
+  result?: unknown;
+  error?: { code: number; message: string };
+}
+
+interface Call extends PromiseWithResolvers<unknown> {
+  sessionId: string | undefined;
+}
+
+export class DevToolsPipe implements ConnectOverCDPTransport {
+  onmessage?: (message: object) => void;
+  onclose?: () => void;
+  readonly #input: Writable;
+  readonly #calls = new Map<number, Call>();
+  /** The session that each mark was sent on. */
+  readonly #marked = new Map<number, string | undefined>();
+  readonly #watch: NodeJS.Timeout;
+  #lastId = FIRST_OWN_ID;
+  #unread: Buffer[] = [];
+  /** A browser that has not spoken yet is still starting. */
+  #silence = -Infinity;
+  #isClosed = false;
+
+  constructor(input: Writable, output: Readable, onFrozen: () => void) {
+    // A broken pipe closes too.
+    this.#input = input.on('error', () => undefined);
+    output.on('error', () => undefined).on('close', () => this.#end());
+    output.on('data', (chunk: Buffer) => this.#read(chunk));
+    this.#watch = setInterval(() => {
+      if (++this.#silence === ASK_AFTER) this.call('Browser.getVersion').catch(() => undefined);
+      if (this.#silence === FROZEN_AFTER) onFrozen();
+    }, 1000).unref();
+  }
+
+  open(): void {
+    if (this.#isClosed) this.onclose?.();
+  }
+
+  send(message: Message): void {
+    const mark = message.params?.[MARK];
+    if (mark) this.#marked.set(mark, message.sessionId);
+    // Calls that are made together go out together.
+    this.#input.cork();
+    this.#input.write(`${JSON.stringify(message)}\0`);
+    process.nextTick(() => this.#input.uncork());
+  }
+
+  close(): void {
+    this.call('Browser.close').catch(() => undefined);
+  }
+
+  call(method: string, params?: object, sessionId?: string): Promise<unknown> {
+    if (this.#isClosed) return Promise.reject(new Error(CLOSED));
+    const [id, call] = [++this.#lastId, Promise.withResolvers()];
+    this.#calls.set(id, { ...call, sessionId });
+    this.send({ id, method, params, sessionId });
+    return call.promise;
+  }
+
+  /** The same session, without the stack trace and the checks that cost Playwright most of each call. */
+  async direct(session: CDPSession): Promise<DevTools> {
+    const mark = ++this.#lastId;
+    await session.send('Target.getTargetInfo', { [MARK]: mark } as object);
+    const sessionId = this.#marked.get(mark);
+    this.#marked.delete(mark);
+    return {
+      send: ((method, params) => this.call(method, params, sessionId)) as DevTools['send'],
+      on: session.on.bind(session),
+      off: session.off.bind(session),
+    };
+  }
+
+  #read(chunk: Buffer): void {
+    this.#silence = 0;
+    let start = 0;
+    for (let end; (end = chunk.indexOf(0, start)) >= 0; start = end + 1) {
+      const whole = Buffer.concat([...this.#unread, chunk.subarray(start, end)]);
+      this.#unread = [];
+      // Whatever awaits one message runs before the next is heard.
+      setImmediate(() => this.#hear(JSON.parse(whole.toString()) as Message));
+    }
+    if (start < chunk.length) this.#unread.push(chunk.subarray(start));
+  }
+
+  #hear(message: Message): void {
+    const { id = 0, method, params, result, error } = message;
+    if (method === 'Target.detachedFromTarget')
+      this.#abandon(({ sessionId }) => sessionId === params?.sessionId);
+    if (id < FIRST_OWN_ID) return this.onmessage?.(message);
+    const call = this.#calls.get(id);
+    this.#calls.delete(id);
+    if (error) call?.reject(new Error(error.code === NO_SUCH_SESSION ? CLOSED : error.message));
+    else call?.resolve(result);
+  }
+
+  #abandon(isLost: (call: Call) => boolean): void {
+    for (const [id, call] of this.#calls)
+      if (isLost(call) && this.#calls.delete(id)) call.reject(new Error(CLOSED));
+  }
+
+  #end(): void {
+    clearInterval(this.#watch);
+    setImmediate(() => {
+      this.#isClosed = true;
+      this.onclose?.();
+      this.#abandon(() => true);
+    });
+  }
+}

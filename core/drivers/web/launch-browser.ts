@@ -1,0 +1,81 @@
+// Which browser a target gets, and its start.
+import { existsSync } from 'node:fs';
+import type { Browser } from 'playwright';
+import { UserError } from '../../base/errors.ts';
+import type { Engine } from '../../language/scenario/settings.ts';
+import type { Target } from '../../project/target.ts';
+import { type Launched, launchChromium } from './chromium/launch.ts';
+import { launchFailure, missingBrowser, unfitFirefox } from './failures.ts';
+import { findBrowser, findHeadlessShell } from './find-browser.ts';
+
+/** Baselines are pictures of the full browser, which may draw otherwise than the headless shell. */
+export async function executableFor(
+  engine: Engine,
+  { path, headless, engines }: Target['browser'],
+  comparesPixels: boolean,
+): Promise<string> {
+  // In a matrix, one executable cannot be every browser.
+  const isNamed = engines.length === 1 || engine === 'chromium';
+  const isChromium = engine !== 'firefox' && engine !== 'webkit';
+  const named = isNamed ? (isChromium && process.env.REINS_BROWSER_PATH) || path : undefined;
+  const shell = async (): Promise<string | undefined> =>
+    engine === 'chromium' && headless ? findHeadlessShell() : undefined;
+  const executable =
+    named ??
+    (comparesPixels
+      ? ((await findBrowser(engine)) ?? (await shell()))
+      : ((await shell()) ?? (await findBrowser(engine))));
+  if (!executable || !existsSync(executable)) throw missingBrowser(engine, executable);
+  return executable;
+}
+
+export async function launchBrowser(
+  engine: Engine,
+  executablePath: string,
+  headless: boolean,
+): Promise<Launched> {
+  const refuse = (error: unknown): never => {
+    throw launchFailure(engine, executablePath, error);
+  };
+  if (engine !== 'firefox' && engine !== 'webkit')
+    return launchChromium(executablePath, headless).catch(refuse);
+
+  const type = (await import('playwright'))[engine];
+  // Only Playwright's own build of Firefox has its protocol. Any other is driven over BiDi.
+  const isStockFirefox = engine === 'firefox' && executablePath !== type.executablePath();
+  const browser = await type
+    .launch({
+      executablePath,
+      headless,
+      channel: isStockFirefox ? 'moz-firefox' : undefined,
+      // Signals are the caller's to handle. The browser ends anyway once its pipe to us closes.
+      handleSIGINT: false,
+      handleSIGTERM: false,
+      handleSIGHUP: false,
+    })
+    .catch(refuse);
+  if (isStockFirefox) await requireContexts(browser, executablePath);
+  return { browser, close: () => browser.close() };
+}
+
+/** Closing it only disconnects. */
+export async function attachTo(address: string): Promise<Launched> {
+  const { chromium } = await import('playwright');
+  const browser = await chromium.connectOverCDP(address, { noDefaults: true }).catch(() => {
+    throw new UserError(
+      `No browser answers at ${address}.`,
+      `start Chrome with --remote-debugging-port=${new URL(address).port} and a --user-data-dir of its own`,
+    );
+  });
+  return { browser, close: () => browser.close() };
+}
+
+/** A Firefox that lacks a command which Playwright sends would fail every scenario alike. */
+async function requireContexts(browser: Browser, executable: string): Promise<void> {
+  try {
+    await (await browser.newContext()).close();
+  } catch (error) {
+    await browser.close();
+    throw unfitFirefox(executable, browser.version(), error);
+  }
+}
