@@ -27,7 +27,7 @@ export function installApps() {
   execFileSync('npm', args, { cwd: APPS, stdio: 'inherit', shell: process.platform === 'win32' });
 }
 
-async function serve(handler) {
+export async function serve(handler) {
   const server = createServer(handler);
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {

@@ -1,21 +1,17 @@
 // The apps that the speed benchmarks run on. Each is served until it is disposed.
-import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { end, REPOSITORY, startServer } from '../../e2e/fixtures/processes.ts';
-import { installApps, serveTodoMvc } from '../../soak/third-party-apps.ts';
+import { tempFolder } from '../../fixtures/temp-folder.ts';
+import { startGitea } from '../../soak/gitea.ts';
+import { installApps, serve, serveTodoMvc } from '../../soak/third-party-apps.ts';
+import { answerOrders } from './orders-app.ts';
 
 export const SHOP_PASSWORD = 'oolong-2049';
 
-export async function servePage(page) {
-  const server = createServer((_request, response) =>
+export function servePage(page) {
+  return serve((_request, response) =>
     response.writeHead(200, { 'content-type': 'text/html' }).end(page),
   );
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  return {
-    url: `http://127.0.0.1:${server.address().port}/`,
-    [Symbol.dispose]: () => server.close().closeAllConnections(),
-  };
 }
 
 /** Five elements a row. */
@@ -36,6 +32,11 @@ export const APPS = {
   todos() {
     installApps();
     return serveTodoMvc('react');
+  },
+  orders: () => serve(answerOrders),
+  async gitea() {
+    const gitea = await startGitea(tempFolder({}));
+    return { ...gitea, url: `${gitea.url}user/login?redirect_to=/tester/shop/issues` };
   },
   table: () => servePage(tableOf(10_000)),
 };

@@ -8,16 +8,9 @@ import { join } from 'node:path';
 const { APP_URL, BROWSER_PATH, SHOP_PASSWORD } = process.env;
 const [scenarios, ...flags] = process.argv.slice(2);
 const profile = mkdtempSync(join(tmpdir(), 'reins-floor-'));
-const browser = spawn(
-  BROWSER_PATH,
-  [
-    ...['--headless', '--remote-debugging-pipe', '--no-startup-window', '--no-first-run'],
-    ...['--disable-component-update', '--disable-sync', `--user-data-dir=${profile}`],
-    ...(process.getuid() === 0 ? ['--no-sandbox'] : []),
-    ...flags,
-  ],
-  { stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'] },
-);
+const browser = spawn(BROWSER_PATH, [...flags, `--user-data-dir=${profile}`], {
+  stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'],
+});
 
 const replies = [];
 let unread = '';
