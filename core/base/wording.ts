@@ -4,6 +4,17 @@ export function counted(count: number, one: string, many = `${one}s`): string {
   return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
 }
 
+const LINES_TALLIED = 20;
+
+/** Equal lines once, with their count. Of very many, the first. */
+export function tallied(lines: string[]): string[] {
+  const distinct = [...Map.groupBy(lines, (line) => line)].map(([line, { length }]) =>
+    length > 1 ? `${line} (${counted(length, 'time')})` : line,
+  );
+  const rest = distinct.splice(LINES_TALLIED);
+  return rest.length > 0 ? [...distinct, `And ${counted(rest.length, 'more', 'more')}.`] : distinct;
+}
+
 export function duration(seconds: number): string {
   if (seconds < 1) return `${Math.round(seconds * 1000)} ms`;
   if (seconds < 60) return `${seconds.toFixed(1)} s`;

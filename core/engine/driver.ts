@@ -166,6 +166,8 @@ export interface Opening {
   pastes?: boolean;
   /** Its steps compare the screen with a baseline. */
   comparesPixels?: boolean;
+  /** Whether a step will judge the response's body, which must then be kept. It is asked once for each. */
+  judgesBody?: (exchange: Exchange) => boolean;
   /** The milliseconds by which a request is held back. It is asked once for each. */
   delay?: (request: { method: string; url: string }) => number | Promise<number>;
   /** Whether a request gets a server error in place of being sent. It is asked once for each. */

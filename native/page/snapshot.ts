@@ -7,6 +7,7 @@ import {
   type UiElement,
 } from '../../core/language/element/element.ts';
 import { SURROUNDINGS } from '../../core/language/element/fingerprint.ts';
+import { mayRunAway } from '../../core/language/element/bounded-regex.ts';
 import { ownFieldsTest } from '../../core/language/element/fits.ts';
 import { overlapOf } from '../../core/language/element/geometry.ts';
 import { selectorParts } from '../../core/language/element/selector.ts';
@@ -58,6 +59,7 @@ export function snapshotDocument(query: FrameQuery): FrameSnapshot {
   const { drawn, namer, undisplayed } = scanDocument(idAttribute, query.hiddenFields, along);
   const tests = (only ?? [])
     .flatMap(selectorParts)
+    .map((part) => (mayRunAway(part.labelMatches) ? { ...part, labelMatches: undefined } : part))
     .map((part) => ownFieldsTest<LiveElement>(part, (element) => element.visibleText()));
   const focus = focusedNode();
   const near = query.around === undefined ? undefined : surroundingsOf(drawn, query.around);

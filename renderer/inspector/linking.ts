@@ -1,10 +1,11 @@
 // One selection: a step, a node of the tree and a region of the screen light each other up.
+import { mayRunAway } from '../../core/language/element/bounded-regex.ts';
 import type { Point, UiElement } from '../../core/language/element/element.ts';
 import { ownFieldsTest } from '../../core/language/element/fits.ts';
 import { holdsPoint } from '../../core/language/element/geometry.ts';
 import { inlineYaml } from '../../core/language/element/inline-yaml.ts';
 import { findAll } from '../../core/language/element/match.ts';
-import { cssOf, type Selector } from '../../core/language/element/selector.ts';
+import { cssOf, type Selector, selectorParts } from '../../core/language/element/selector.ts';
 import { tokensIn } from '../../core/language/steps/schema/tokens.ts';
 import { api } from '../host/host.ts';
 import { hover, select, useInspector } from './store.ts';
@@ -27,7 +28,8 @@ export function selectMatch(selector: Selector | undefined): void {
 }
 
 function needsLivePage(selector: Selector): boolean {
-  return cssOf([selector]).length > 0 || tokensIn(JSON.stringify(selector)).length > 0;
+  const mayHang = selectorParts(selector).some(({ labelMatches }) => mayRunAway(labelMatches));
+  return mayHang || cssOf([selector]).length > 0 || tokensIn(JSON.stringify(selector)).length > 0;
 }
 
 export function useNamesHovered(selector: Selector | undefined): boolean {

@@ -75,7 +75,9 @@ export function Exchange(props: {
             'Request headers': headerLines(request.requestHeaders),
             'Request body': bodyLines(request.requestBody),
             'Response headers': headerLines(request.responseHeaders),
-            'Response body': bodyLines(request.responseBody),
+            'Response body': request.lostBody
+              ? `Not kept: ${request.lostBody}.`
+              : bodyLines(request.responseBody),
           }}
         />
       </details>

@@ -1,7 +1,7 @@
 // What `simctl` captures of a Simulator for as long as it runs.
-import { mkdtemp, readFile, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { readFile, rm } from 'node:fs/promises';
 import path from 'node:path';
+import { newTempFolder } from '../../base/temp-folders.ts';
 import { createInterface } from 'node:readline';
 import type { Finish } from '../device/device.ts';
 import { comesTrue } from '../device/polling.ts';
@@ -70,7 +70,7 @@ export async function trace(udid: string, subsystem: string): Promise<Finish<Tra
 }
 
 export async function film(udid: string): Promise<Finish<Uint8Array>> {
-  const folder = await mkdtemp(path.join(tmpdir(), 'reins-video-'));
+  const folder = await newTempFolder('video');
   const file = path.join(folder, 'scenario.mp4');
   // Browsers do not all play the default, HEVC. Only SIGINT makes it finish the file.
   const args = ['simctl', 'io', udid, 'recordVideo', '--codec=h264', file];

@@ -98,7 +98,7 @@ export class WebBackend implements Backend {
 
   async #openIn(
     { browser, pipe }: Launched,
-    { target, mocks = [], clock, signedIn: stored, delay, refuses }: Opening,
+    { target, mocks = [], clock, signedIn: stored, delay, refuses, judgesBody }: Opening,
     onEvent: (event: DriverEvent) => void,
     onClosed?: () => Promise<void>,
   ): Promise<Driver> {
@@ -133,6 +133,7 @@ export class WebBackend implements Backend {
         signedIn,
         delay,
         refuses,
+        judgesBody,
         clockOffsetMs,
         onClosed,
       },

@@ -57,6 +57,7 @@ export interface WebSetting extends TabSetting {
   signedIn: SignedIn | undefined;
   delay: Opening['delay'];
   refuses: Opening['refuses'];
+  judgesBody: Opening['judgesBody'];
   onClosed: (() => Promise<void>) | undefined;
 }
 

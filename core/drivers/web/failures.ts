@@ -1,4 +1,5 @@
 // Playwright's errors, in the words of someone who has never heard of Playwright.
+import { FROZEN_AFTER } from './chromium/pipe.ts';
 import { messageOf, UserError } from '../../base/errors.ts';
 import type { Engine } from '../../language/scenario/settings.ts';
 
@@ -104,7 +105,12 @@ export function keyFailure(error: unknown): unknown {
   );
 }
 
-export function lostBrowser(how: 'closed' | 'crashed'): UserError {
+export function lostBrowser(how: 'closed' | 'crashed' | 'frozen'): UserError {
+  if (how === 'frozen')
+    return new UserError(
+      `The browser did not answer for ${FROZEN_AFTER} s, and was ended.`,
+      'check for lack of memory',
+    );
   return how === 'crashed'
     ? new UserError(
         'The page crashed.',

@@ -2,6 +2,7 @@ import type { Page, Request } from 'playwright';
 import type { Dialog, DriverEvent } from '../../engine/driver.ts';
 
 const FIRST_MESSAGES = 50;
+const LONG_MESSAGE = 1000;
 
 /** Passes on what the page does by itself. */
 export function watchPage(
@@ -22,7 +23,11 @@ export function watchPage(
   page.on('console', (message) => {
     const type = message.type();
     const level = type === 'error' || type === 'warning' ? type : 'info';
-    emit({ type: 'console', level, text: message.text() });
+    const text = message.text();
+    emit({ type: 'console', level, text });
+    // Playwright would hold each argument for as long as the page lives.
+    if (text.length > LONG_MESSAGE)
+      for (const argument of message.args()) argument.dispose().catch(() => undefined);
   });
   page.on('websocket', (socket) => {
     let heard = 0;

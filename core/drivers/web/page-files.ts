@@ -13,6 +13,7 @@ export const CHOOSER_REF = 'chooser';
 /** The files that pages ask for and hand out. */
 export class PageFiles {
   readonly #finished: { name: string; path: string }[] = [];
+  readonly #unfinished = new Set<{ name: string }>();
   #chooser: FileChooser | undefined;
   #isNew = false;
 
@@ -23,13 +24,18 @@ export class PageFiles {
     });
     page.on('download', (download) => {
       const name = download.suggestedFilename();
-      download.path().then(
-        (path) => {
-          this.#finished.push({ name, path });
-          emit({ type: 'downloaded', name });
-        },
-        () => emit({ type: 'warning', text: `The download of ${name} did not finish.` }),
-      );
+      const begun = { name };
+      this.#unfinished.add(begun);
+      download
+        .path()
+        .finally(() => this.#unfinished.delete(begun))
+        .then(
+          (path) => {
+            this.#finished.push({ name, path });
+            emit({ type: 'downloaded', name });
+          },
+          () => emit({ type: 'warning', text: `The download of ${name} did not finish.` }),
+        );
     });
   }
 
@@ -44,10 +50,12 @@ export class PageFiles {
     await this.#chooser?.setFiles(paths);
   }
 
-  downloads(): Promise<Download[]> {
-    return Promise.all(
+  async downloads(): Promise<Download[]> {
+    const unfinished = [...this.#unfinished];
+    const finished = await Promise.all(
       this.#finished.map(async ({ name, path }) => ({ name, content: await readFile(path) })),
     );
+    return [...finished, ...unfinished];
   }
 }
 

@@ -32,11 +32,13 @@ export class Tabs {
   onSwitch: () => void = () => {};
   readonly #entries = new Map<Page, Entry>();
   readonly #emit: (event: DriverEvent) => void;
+  readonly #pipe: DevToolsPipe | undefined;
   #current: Page | undefined;
   #opened = 0;
 
   constructor(setting: TabSetting, requests: OpenRequests, emit: (event: DriverEvent) => void) {
     this.#emit = emit;
+    this.#pipe = setting.pipe;
     setting.context.on('page', (page) => {
       const id = this.#opened++;
       const entry: Entry = {
@@ -82,7 +84,8 @@ export class Tabs {
   #remove(page: Page, { opener }: Entry): void {
     this.#entries.delete(page);
     const next = opener && this.#entries.has(opener) ? opener : [...this.#entries.keys()].at(-1);
-    if (!next) return this.#emit({ type: 'lost', error: lostBrowser('closed') });
+    const how = this.#pipe?.isFrozen ? 'frozen' : 'closed';
+    if (!next) return this.#emit({ type: 'lost', error: lostBrowser(how) });
     if (page === this.#current) {
       this.#current = next;
       this.onSwitch();

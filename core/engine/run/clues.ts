@@ -62,11 +62,12 @@ export async function unnoticedFaults(session: Session): Promise<string[]> {
 }
 
 export class Clues {
-  readonly #uncaught = new Set<string>();
+  #uncaught: string[] = [];
 
   readonly note = (event: SessionEvent): void => {
-    if (event.type === 'console' && event.text.startsWith('Uncaught '))
-      this.#uncaught.add(event.text.split('\n')[0] ?? '');
+    if (event.type !== 'console' || !event.text.startsWith('Uncaught ')) return;
+    const [error = ''] = event.text.split('\n', 1);
+    this.#uncaught = [...new Set([...this.#uncaught, error])].slice(-ERRORS_LISTED);
   };
 
   /** Asked at the failure, before any cleanup. `passed` counts the scenario's steps that did. */
@@ -82,7 +83,7 @@ export class Clues {
     const signIn = preconditions?.session;
     const isUnchecked = signIn && 'component' in signIn && !signIn.validWhen && passed === 0;
     return [
-      ...[...this.#uncaught].slice(-ERRORS_LISTED).map((error) => `The page reported: ${error}`),
+      ...this.#uncaught.map((error) => `The page reported: ${error}`),
       ...answeredWith(500, log),
       ...(log ?? [])
         .filter(({ failure }) => failure === UNANSWERED)

@@ -4,11 +4,13 @@ import { versionName } from '../../project/config/device-settings.ts';
 import { portablePath } from '../../base/files.ts';
 import type { Target } from '../../project/target.ts';
 import { explainError, UserError } from '../../base/errors.ts';
+import { tallied } from '../../base/wording.ts';
 import type { ScenarioRecord } from '../evidence/manifest.ts';
+import { cutText } from '../evidence/masking/cut.ts';
 import type { Masker } from '../evidence/masking/masker.ts';
 import { allSteps, type Scenario } from '../../language/scenario/scenario.ts';
 import type { Session } from '../session/session.ts';
-import { addOnsOf } from '../../language/steps/screenless.ts';
+import { addOnsOf, bodiesJudgedBy } from '../../language/steps/screenless.ts';
 import { stepNeeds } from '../../language/steps/step.ts';
 import { CapturePolicy } from './capture/capture-policy.ts';
 import { Clues, lateness, unnoticedFaults } from './clues.ts';
@@ -34,6 +36,7 @@ import { addOnsUsedBy } from '../session/add-ons.ts';
 
 /** How long cleanup may go on once the scenario has been cancelled or has run out of time. */
 const LAST_CLEANUP_MS = 30_000;
+const LONGEST_WARNING = 2000;
 
 /** One attempt at a scenario, from preflight to its record. */
 export class ScenarioRun {
@@ -107,7 +110,9 @@ export class ScenarioRun {
     ]
       .filter((step) => !this.#steps.reached.has(step))
       .map(({ value, at }) => ({ title: maskedTitle(value, masker), line: at.line }));
-    record.warnings = [...this.#files.warnings].map(masker.text);
+    record.warnings = [...this.#files.warnings].map((text) =>
+      cutText(masker.text(text), LONGEST_WARNING),
+    );
     // Quarantine does not make it another version, so its record of flakes goes on.
     record.scenarioHash = hashOf(executedYaml([{ ...scenario, quarantine: undefined }], masker));
     record.duration_s = secondsSince(record.started_at);
@@ -212,6 +217,7 @@ export class ScenarioRun {
         session,
         record.viewport ?? this.#target.browser.viewport,
         !record.ok,
+        plan.keep,
       );
       const artifacts = [...kept.artifacts, ...(await this.#foundElements.keep(this.#files))];
       Object.assign(record, { ...kept, artifacts: [...record.artifacts, ...artifacts] });
@@ -236,6 +242,7 @@ export class ScenarioRun {
       delay: plan.chaos?.delays(),
       pastes: pastes(scenario),
       comparesPixels: asserts(scenario, 'visual'),
+      judgesBody: bodiesJudgedBy(allSteps(scenario).map(({ value }) => value)),
     };
     const session = await (plan.sessions ?? NEW_SESSIONS).acquire(options);
     session.runId = plan.runId;
@@ -258,9 +265,12 @@ export class ScenarioRun {
     if (plan.keep !== 'none') await this.#spanning.begin(session);
     if (session.isLaunched) return session;
 
-    const stopWarning = session.listen(
-      (event) => event.type === 'warning' && this.#files.warnings.add(event.text),
-    );
+    const warnings: string[] = [];
+    const stop = session.listen((event) => event.type === 'warning' && warnings.push(event.text));
+    const stopWarning = (): void => {
+      stop();
+      for (const line of tallied(warnings)) this.#files.warnings.add(line);
+    };
     try {
       await session.launch(signal).finally(stopWarning);
     } catch (error) {
@@ -284,8 +294,11 @@ export class ScenarioRun {
     this.#record.came_after_s = late;
     if (late !== undefined)
       this.#files.warnings.add(`What the step waited for came ${late} s after its timeout.`);
+    const { message: end } = session.ended ?? {};
+    if (end && !this.#record.failure?.includes(end)) this.#files.warnings.add(end);
     const passed = this.#record.steps.filter(({ ok, phase }) => ok && phase !== 'signIn').length;
-    for (const clue of await this.#clues.about(this.#job.scenario, session, passed))
+    const clues = this.#clues.about(this.#job.scenario, session, passed);
+    for (const clue of await clues.catch((error: unknown) => [explainError(error)]))
       this.#files.warnings.add(clue);
   }
 

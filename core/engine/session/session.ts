@@ -5,6 +5,7 @@ import { quote } from '../../language/element/describe.ts';
 import { credentialWord } from '../../language/element/credential.ts';
 import type { Size, UiElement } from '../../language/element/element.ts';
 import { explainError, UserError, withoutRemedy } from '../../base/errors.ts';
+import { tallied } from '../../base/wording.ts';
 import { extentOf } from '../../language/element/geometry.ts';
 import { inlineYaml } from '../../language/element/inline-yaml.ts';
 import type { Masker } from '../evidence/masking/masker.ts';
@@ -280,6 +281,7 @@ export class Session {
     }
     this.#running.splice(this.#running.indexOf(running), 1);
     result.hasTimedOut = progress?.expired;
+    [result.warnings, result.alerts] = [tallied(result.warnings), tallied(result.alerts)];
     return { ...result, awaited: progress?.log.awaited ?? [], polls: progress?.log.polls ?? 0 };
   }
 

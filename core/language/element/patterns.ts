@@ -1,3 +1,5 @@
+import { boundedRegex } from './bounded-regex.ts';
+
 const SYNTAX_CHARACTER = /[\\^$.*+?()[\]{}|]/g;
 
 export function escapeRegex(text: string): string {
@@ -25,11 +27,11 @@ export function compileRegex(pattern: string): RegExp {
   const [prefix = '', flags = ''] = /^\(\?([ims]+)\)/.exec(pattern) ?? [];
   const source = pattern.slice(prefix.length).replace(/\\[^]|\(\?P<|\(\?P=\w+\)/g, respell);
   try {
-    return new RegExp(source, `${flags}u`);
+    return boundedRegex(source, `${flags}u`, pattern);
   } catch (error) {
     // Unicode mode refuses a lone brace or bracket, which both languages read as itself.
     if (/\\p\{/i.test(source)) throw error;
-    return new RegExp(source, flags);
+    return boundedRegex(source, flags, pattern);
   }
 }
 

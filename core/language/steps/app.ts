@@ -62,7 +62,8 @@ export interface Tab {
 
 export interface Download {
   name: string;
-  content: Uint8Array;
+  /** Undefined until it has finished. */
+  content?: Uint8Array;
 }
 
 /**

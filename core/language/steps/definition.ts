@@ -1,3 +1,4 @@
+import type { RequestMatcher } from './requests.ts';
 import type { z } from 'zod';
 import type { Conceal } from '../element/describe.ts';
 import type { Point, UiElement } from '../element/element.ts';
@@ -32,6 +33,8 @@ interface Definition<Args> {
   sets?(args: NoInfer<Args>): string[];
   /** The JSON Schema files that it names. */
   schemaFiles?(args: NoInfer<Args>): string[];
+  /** The requests whose response bodies it judges. With `isFirstOnly`, only the first that fits. */
+  readsBodies?(args: NoInfer<Args>): { matcher: RequestMatcher; isFirstOnly?: boolean };
   needs?(args: NoInfer<Args>): Capability[];
   /** The main one first. */
   selectors?(args: NoInfer<Args>): SelectorSite[];

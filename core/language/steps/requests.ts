@@ -35,6 +35,8 @@ export interface Exchange {
   responseHeaders: Record<string, string>;
   requestBody: string | null;
   responseBody: string | null;
+  /** Why the response's body is missing, where a limit is the cause. */
+  lostBody?: string;
   /** Epoch seconds. */
   startedAt: number;
   durationMs: number;

@@ -1,5 +1,7 @@
 import { openAssertion, type Assertion } from './assertion.ts';
+import { type Exchange, fitsExchange } from './requests.ts';
 import { isMap } from './schema/fields.ts';
+import { tokensOf } from './schema/tokens.ts';
 import { openStep, type Step } from './step.ts';
 import type { AssertionDefinition, StepDefinition } from './definition.ts';
 
@@ -22,6 +24,19 @@ export function addOnsOf(step: Step): string[] {
 
 export function schemaFilesOf(step: Step): string[] {
   return partsOf(step).flatMap(({ args, definition }) => definition.schemaFiles?.(args) ?? []);
+}
+
+/** Tells, of each request in turn, whether a step will judge the body of its response. */
+export function bodiesJudgedBy(steps: Step[]): (exchange: Exchange) => boolean {
+  const wanted = new Set(
+    steps.flatMap(partsOf).flatMap(({ args, definition }) => definition.readsBodies?.(args) ?? []),
+  );
+  return (exchange) =>
+    [...wanted].filter((one) => {
+      // What a token stands for is not known yet.
+      if (tokensOf(one.matcher).length > 0) return true;
+      return fitsExchange(one.matcher, exchange) && (!one.isFirstOnly || wanted.delete(one));
+    }).length > 0;
 }
 
 function partsOf(

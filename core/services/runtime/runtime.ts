@@ -41,7 +41,7 @@ export async function whileStarted<Result>(
   { environment, masker }: Secrets,
   work: (signal: AbortSignal) => Promise<Result>,
 ): Promise<Result> {
-  const signal = cancelOnSignals();
+  const signal = cancelOnSignals('cleanup steps, undos and the reports');
   try {
     await app.start(target, environment, signal).catch((error: unknown) => {
       throw new UserError(printable(masker.text(explainError(error))));

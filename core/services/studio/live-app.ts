@@ -13,6 +13,9 @@ import type { LogEntry } from './calls/state.ts';
 import { Frames } from './frames.ts';
 import { faultOf, type Store } from './store.ts';
 import { AppRuntime } from '../runtime/app-runtime.ts';
+import { cutText } from '../../engine/evidence/masking/cut.ts';
+
+const LONGEST_LOG_LINE = 10_000;
 
 /** The app in the mirror: its server, its browser and the session that is shown. */
 export class LiveApp {
@@ -163,7 +166,12 @@ export class LiveApp {
         store.inform(mask(event.text));
         return log({ kind: 'console', at, level: 'warning', text: mask(event.text) });
       case 'console':
-        return log({ kind: 'console', at, level: event.level, text: mask(event.text) });
+        return log({
+          kind: 'console',
+          at,
+          level: event.level,
+          text: cutText(mask(event.text), LONGEST_LOG_LINE),
+        });
       case 'request': {
         const { method, url, status, durationMs } = event;
         return log({ kind: 'request', at, method, url: mask(url), status, durationMs });

@@ -42,6 +42,12 @@ export function folderOfRun(typed: string, { runsDirectory }: RunsPlace): string
 const recover = async (directory: string, { root }: RunsPlace): Promise<boolean> =>
   (await import('./killed-runs.ts')).recover(directory, root);
 
+export async function recoverKilledRuns(place: RunsPlace): Promise<void> {
+  for (const directory of await listRuns(place.runsDirectory, JOURNAL_NAME))
+    if (!folderOfRun(directory, place))
+      await recover(directory, place).catch((error: unknown) => warn(explainError(error)));
+}
+
 /** Newest first, and never none. A job that was killed must not get an older run for its own. */
 export async function requireRuns(
   place: RunsPlace,
@@ -49,12 +55,10 @@ export async function requireRuns(
 ): Promise<[string, ...string[]]> {
   const { runsDirectory } = place;
   const [finished = ''] = await listRuns(runsDirectory);
-  for (const directory of await listRuns(runsDirectory, JOURNAL_NAME)) {
-    const isNewer = directory.localeCompare(finished, 'en', { numeric: true }) > 0;
-    if (isNewer) await recover(directory, place);
-    else if (wanted === 'all' && !folderOfRun(directory, place))
-      await recover(directory, place).catch((error: unknown) => warn(explainError(error)));
-  }
+  for (const directory of await listRuns(runsDirectory, JOURNAL_NAME))
+    if (directory.localeCompare(finished, 'en', { numeric: true }) > 0)
+      await recover(directory, place);
+  if (wanted === 'all') await recoverKilledRuns(place);
   const [newest, ...older] = await listRuns(runsDirectory);
   if (newest) return [newest, ...older];
   throw new UserError(

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { treeOf } from '../../bench/speed/whole-process.ts';
@@ -31,17 +31,23 @@ async function projectWith(server, files = {}) {
 }
 
 /** A run that has reached a step which waits for ever. */
-async function waitingRun() {
+async function waitingRun(more = '') {
   const waits = flow('tap: { label: Go }', 'wait: { for: { id: never }, timeout: 600 }');
   const { cwd, url } = await projectWith(
     { cmd: 'node "my server.cjs"' },
-    { 'scenarios/a.yaml': waits, 'scenarios/b.yaml': flow('tap: { label: Go }') },
+    {
+      'scenarios/a.yaml': waits + more,
+      'temp/.keep': '',
+      'scenarios/b.yaml': flow('tap: { label: Go }'),
+    },
   );
   const browser = await killableBrowser(cwd);
-  const run = startCli(['run'], cwd, browser.env);
+  const run = startCli(['run'], cwd, { ...browser.env, TMPDIR: join(cwd, 'temp') });
   await expect.poll(() => existsSync(join(cwd, 'tapped')), { timeout: 30_000 }).toBe(true);
   return { ...run, cwd, url, browser };
 }
+
+const ownFolders = (cwd) => readdirSync(join(cwd, 'temp')).filter((name) => /^reins/.test(name));
 
 function isRunning(pid) {
   try {
@@ -79,6 +85,43 @@ test('a killed run leaves no server and no browser behind', async () => {
     )
     .toBe('gone');
   await expect.poll(() => isRunning(browser), { timeout: 20_000 }).toBe(false);
+});
+
+test('Ctrl-C says what it awaits, and a second one exits', async () => {
+  const cleanup =
+    '  cleanup:\n    - on: always\n      steps: [{ wait: { for: { id: never }, timeout: 600 } }]\n';
+  const { child, ended, cwd } = await waitingRun(cleanup);
+  let said = '';
+  child.stderr.on('data', (chunk) => (said += chunk));
+  child.kill('SIGINT');
+  await expect.poll(() => said, { timeout: 20_000 }).toContain('Stopping: waiting for cleanup');
+  child.kill('SIGINT');
+  expectRefusal(await ended, 130, 'Press Ctrl-C again');
+  expect(ownFolders(cwd)).toEqual([]);
+});
+
+test('clean removes a killed run, and the profile of its browser', async () => {
+  const { child, ended, cwd } = await waitingRun();
+  const browser = Number(readFileSync(join(cwd, 'browser.pid'), 'utf8'));
+  child.kill('SIGKILL');
+  await ended;
+  await expect.poll(() => isRunning(browser), { timeout: 20_000 }).toBe(false);
+  expect(ownFolders(cwd)).toHaveLength(1);
+  const cleaned = await runCli(['clean', '--keep', '0'], {
+    cwd,
+    env: { TMPDIR: join(cwd, 'temp') },
+  });
+  expect(cleaned.stdout).toContain('Deleted 1 of 1 run');
+  expect([...readdirSync(join(cwd, 'runs')), ...ownFolders(cwd)]).toEqual([]);
+});
+
+test.skipIf(process.platform === 'win32')('a frozen browser is ended and replaced', async () => {
+  const { ended, cwd } = await waitingRun();
+  const browser = Number(readFileSync(join(cwd, 'browser.pid'), 'utf8'));
+  process.kill(-browser, 'SIGSTOP');
+  expectRefusal(await ended, 1, 'The browser did not answer for 15 s', '1 passed, 1 failed');
+  expect(stored(cwd, 'junit.xml')).toContain('failures="1"');
+  expect(isRunning(browser)).toBe(false);
 });
 
 test('a killed browser fails its scenario, and the next one gets a new browser', async () => {

@@ -5,9 +5,9 @@ import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import type { Browser } from 'playwright';
+import { newTempFolder, REMOVAL, sweepTempFolders } from '../../../base/temp-folders.ts';
 import { chromiumFlags } from './flags.ts';
 import { DevToolsPipe } from './pipe.ts';
-import { newProfile, REMOVAL, sweepProfiles } from './profiles.ts';
 
 const START_MS = 180_000;
 const CLOSING_MS = 3000;
@@ -25,7 +25,7 @@ process.on('exit', () => unfinished.forEach((finish) => finish()));
 
 /** An error's message has the browser's own words, each line after `[err]`. */
 export async function launchChromium(executable: string, headless: boolean): Promise<Launched> {
-  const folder = await newProfile();
+  const folder = await newTempFolder('browser');
   const flags = [...chromiumFlags(headless), `--user-data-dir=${path.join(folder, 'profile')}`];
   const child = spawn(executable, flags, {
     stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
@@ -60,7 +60,7 @@ export async function launchChromium(executable: string, headless: boolean): Pro
 
   // The browser starts meanwhile.
   const { chromium } = await import('playwright');
-  void sweepProfiles().catch(() => undefined);
+  void sweepTempFolders();
   const options = { isLocal: true, artifactsDir: path.join(folder, 'files'), timeout: START_MS };
   try {
     return { browser: await chromium.connectOverCDP(pipe, options), pipe, close };

@@ -9,7 +9,8 @@ const MARK = 'reinsMark';
 const NO_SUCH_SESSION = -32001;
 const CLOSED = 'The browser or its page has been closed.';
 /** In seconds of silence. They are counted and not timed, as a laptop may sleep. */
-const [ASK_AFTER, FROZEN_AFTER] = [3, 15];
+const ASK_AFTER = 3;
+export const FROZEN_AFTER = 15;
 
 export type DevTools = Pick<CDPSession, 'send' | 'on' | 'off'>;
 
@@ -29,6 +30,7 @@ interface Call extends PromiseWithResolvers<unknown> {
 export class DevToolsPipe implements ConnectOverCDPTransport {
   onmessage?: (message: object) => void;
   onclose?: () => void;
+  isFrozen = false;
   readonly #input: Writable;
   readonly #calls = new Map<number, Call>();
   /** The session that each mark was sent on. */
@@ -47,7 +49,9 @@ export class DevToolsPipe implements ConnectOverCDPTransport {
     output.on('data', (chunk: Buffer) => this.#read(chunk));
     this.#watch = setInterval(() => {
       if (++this.#silence === ASK_AFTER) this.call('Browser.getVersion').catch(() => undefined);
-      if (this.#silence === FROZEN_AFTER) onFrozen();
+      if (this.#silence !== FROZEN_AFTER) return;
+      this.isFrozen = true;
+      onFrozen();
     }, 1000).unref();
   }
 
@@ -83,7 +87,12 @@ export class DevToolsPipe implements ConnectOverCDPTransport {
     const sessionId = this.#marked.get(mark);
     this.#marked.delete(mark);
     return {
-      send: ((method, params) => this.call(method, params, sessionId)) as DevTools['send'],
+      send: ((method, params) =>
+        this.call(method, params, sessionId).catch((error: Error) => {
+          // Playwright refuses it too, but only once it has told that the page has closed.
+          if (error.message === CLOSED) return session.send(method, params);
+          throw error;
+        })) as DevTools['send'],
       on: session.on.bind(session),
       off: session.off.bind(session),
     };

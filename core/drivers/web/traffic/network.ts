@@ -1,13 +1,15 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Request, Response, Route } from 'playwright';
+import { explainError } from '../../../base/errors.ts';
 import { type Exchange, type Mock, mockFor, UNANSWERED } from '../../../language/steps/requests.ts';
 import type { DriverEvent, Opening } from '../../../engine/driver.ts';
 import type { PageGroup } from '../page-group.ts';
+import { Bodies } from './bodies.ts';
 
 /** Whose bodies and full headers are read. Scripts, styles and pictures say nothing about a failure. */
 const DATA_REQUESTS = ['document', 'xhr', 'fetch', 'ping', 'other'];
-const BINARY_TYPE = /^(image|audio|video|font)\/|^application\/(octet-stream|pdf|zip|wasm)/;
 const READING_MS = 1000;
+const JUDGED_READING_MS = 30_000;
 const REFUSAL: Pick<Mock, 'respond'> = {
   respond: {
     status: 500,
@@ -22,7 +24,10 @@ export class Network {
   readonly #log: Exchange[] = [];
   readonly #open = new Map<Request, Exchange>();
   readonly #mocked = new WeakSet<Request>();
-  readonly #reading = new Set<Promise<unknown>>();
+  /** With whether a step will judge the body. */
+  readonly #reading = new Map<Promise<unknown>, boolean>();
+  readonly #bodies = new Bodies();
+  readonly #emit: (event: DriverEvent) => void;
   readonly #delay: Opening['delay'];
   readonly #refuses: Opening['refuses'];
   #mocks: Mock[] | undefined;
@@ -31,9 +36,11 @@ export class Network {
     context: PageGroup,
     keepsLog: boolean,
     emit: (event: DriverEvent) => void,
-    { delay: delayOf, refuses }: Pick<Opening, 'delay' | 'refuses'>,
+    { delay: delayOf, refuses, judgesBody }: Pick<Opening, 'delay' | 'refuses' | 'judgesBody'>,
   ) {
     this.#context = context;
+    this.#emit = emit;
+    const judged = new WeakSet<Exchange>();
     this.#delay = delayOf;
     this.#refuses = refuses;
     // A response is logged as it arrives, since a stream or an unread body may never finish.
@@ -46,6 +53,7 @@ export class Network {
       exchange.mocked = this.#mocked.has(request);
       if (!response) exchange.failure = request.failure()?.errorText;
       if (keepsLog) this.#log.push(exchange);
+      if (this.#tolerating(() => judgesBody?.(exchange))) judged.add(exchange);
       const { method, url, status, durationMs } = exchange;
       emit({ type: 'request', method, url, status, durationMs });
     };
@@ -55,11 +63,12 @@ export class Network {
       this.#open.delete(request);
       if (!keepsLog || !exchange?.status || !DATA_REQUESTS.includes(request.resourceType())) return;
       // A redirect has no body, and a page that was left has lost its own.
-      const reading = readDetails(request, exchange).catch(() => undefined);
-      this.#reading.add(reading);
+      const reading = this.#readDetails(request, exchange).catch(() => undefined);
+      this.#reading.set(reading, judged.has(exchange));
       void reading.then(() => {
         this.#reading.delete(reading);
         emit({ type: 'exchanged', exchange });
+        if (!judged.has(exchange)) this.#bodies.release(exchange);
       });
     };
 
@@ -74,7 +83,11 @@ export class Network {
   }
 
   async exchanges(unansweredToo: boolean): Promise<Exchange[]> {
-    await Promise.race([Promise.all(this.#reading), delay(READING_MS, undefined, { ref: false })]);
+    const patience = [...this.#reading.values()].includes(true) ? JUDGED_READING_MS : READING_MS;
+    await Promise.race([
+      Promise.all(this.#reading.keys()),
+      delay(patience, undefined, { ref: false }),
+    ]);
     const waiting = [...this.#open.values()]
       .filter(({ status }) => unansweredToo && status === null)
       .map((one) => ({ ...one, failure: UNANSWERED, durationMs: millisecondsSince(one) }));
@@ -93,7 +106,11 @@ export class Network {
 
   async #answer(route: Route): Promise<void> {
     const request = exchangeOf(route.request());
-    const mock = this.#refuses?.(request) ? REFUSAL : mockFor(this.#mocks ?? [], request);
+    const mock = this.#refuses?.(request)
+      ? REFUSAL
+      : this.#tolerating(() => mockFor(this.#mocks ?? [], request));
+    // A request that was meant for a mock must not reach the server.
+    if (mock === null) return route.abort();
     const held = await this.#delay?.(request);
     if (held) await delay(held, undefined, { ref: false });
     if (!mock) return route.continue();
@@ -101,6 +118,26 @@ export class Network {
     this.#mocked.add(route.request());
     await delay(delayMs, undefined, { ref: false });
     await route.fulfill({ status, headers, body });
+  }
+
+  /** Null where a pattern was stopped. */
+  #tolerating<Result>(match: () => Result): Result | null {
+    try {
+      return match();
+    } catch (error) {
+      this.#emit({ type: 'warning', text: explainError(error) });
+      return null;
+    }
+  }
+
+  async #readDetails(request: Request, exchange: Exchange): Promise<void> {
+    const response = await request.response();
+    if (!response) return;
+    await Promise.allSettled([
+      request.allHeaders().then((headers) => (exchange.requestHeaders = headers)),
+      response.allHeaders().then((headers) => (exchange.responseHeaders = headers)),
+      this.#bodies.read(response, exchange),
+    ]);
   }
 }
 
@@ -123,15 +160,4 @@ function exchangeOf(request: Request): Exchange {
     durationMs: 0,
     mocked: false,
   };
-}
-
-async function readDetails(request: Request, exchange: Exchange): Promise<void> {
-  const response = await request.response();
-  if (!response) return;
-  const isText = !BINARY_TYPE.test(exchange.responseHeaders['content-type'] ?? '');
-  await Promise.allSettled([
-    request.allHeaders().then((headers) => (exchange.requestHeaders = headers)),
-    response.allHeaders().then((headers) => (exchange.responseHeaders = headers)),
-    isText && response.text().then((body) => (exchange.responseBody = body)),
-  ]);
 }

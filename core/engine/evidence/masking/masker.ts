@@ -10,6 +10,7 @@ import type { Redact } from '../../../language/scenario/settings.ts';
 import type { Exchange } from '../../../language/steps/requests.ts';
 import { mapStrings } from '../../../language/steps/schema/tokens.ts';
 import { isCredential, isSecretCookie, isTelling } from './credential-values.ts';
+import { cutText, fairLength } from './cut.ts';
 import { Headers } from './headers.ts';
 import type { Masked } from './masked.ts';
 import { NamedValues } from './named-values.ts';
@@ -28,6 +29,7 @@ const KEPT = /\[REDACTED\]|\$\{\s*secrets\.[^{}]*\}/g;
 const CLEAN_TEXTS_KEPT = 50_000;
 const LONGEST_CLEAN_TEXT = 200;
 const BODY_LIMIT = 1_000_000;
+const BODIES_BUDGET = 10_000_000;
 
 const spansOf = (pattern: RegExp, text: string): Span[] =>
   [...text.matchAll(pattern)].map(({ index, 0: found }) => [index, index + found.length]);
@@ -167,15 +169,16 @@ export class Masker {
     return write(value) as Masked;
   }
 
-  exchanges(log: Exchange[]): Masked<Exchange[]> {
+  /** The longest bodies are cut, so that all fit the budget of characters. */
+  exchanges(log: Exchange[], budget = BODIES_BUDGET): Masked<Exchange[]> {
     for (const exchange of log) this.noticeExchange(exchange);
     const headers = (map: Record<string, string>): Record<string, string> =>
       this.#headers.masked(map, this.text, (value) => this.knownIn(value, { givenOnly: true }));
+    const bodies = log.flatMap(({ requestBody, responseBody }) => [requestBody, responseBody]);
+    const lengths = bodies.map((body) => Math.min(body?.length ?? 0, BODY_LIMIT));
+    const limit = Math.min(fairLength(lengths, budget), BODY_LIMIT);
     // Cut only after masking, or the cut could fall inside a secret.
-    const cut = (body: string | null): string | null =>
-      body && body.length > BODY_LIMIT
-        ? `${body.slice(0, BODY_LIMIT).toWellFormed()}\n[cut at 1 MB]`
-        : body;
+    const cut = (body: string | null): string | null => body && cutText(body as Masked, limit);
     return log.map((raw) => {
       const one = this.data({ ...raw, requestHeaders: {}, responseHeaders: {} });
       return {

@@ -4,6 +4,11 @@ import { messageOf } from '../../../base/errors.ts';
 import type { ScenarioRecord } from '../../evidence/manifest.ts';
 import { Masker } from '../../evidence/masking/masker.ts';
 import type { Session, SessionEvent } from '../../session/session.ts';
+import type { Masked } from '../../evidence/masking/masked.ts';
+import { counted } from '../../../base/wording.ts';
+import type { Exchange } from '../../../language/steps/requests.ts';
+import type { RunPlan } from '../plan.ts';
+import { AppLog } from './app-log.ts';
 import type { CapturePolicy } from './capture-policy.ts';
 import type { EvidenceFiles } from './evidence-files.ts';
 import { epochSeconds } from '../records.ts';
@@ -11,7 +16,11 @@ import { SecretWatch } from './secret-watch.ts';
 import type { ShownTexts } from './shown.ts';
 import { blackedOutFilm, Video } from './video.ts';
 
-const LOG_LINES_KEPT = 10_000;
+/** In characters. `little` is for a scenario that passes where only failures are kept. */
+const BUDGETS = {
+  full: { log: undefined, bodies: undefined, requests: 20_000_000 },
+  little: { log: 200_000, bodies: 500_000, requests: 2_000_000 },
+};
 
 type Kept = Pick<ScenarioRecord, 'artifacts' | 'skipped_captures' | 'video_anchor_s'>;
 
@@ -19,7 +28,7 @@ type Kept = Pick<ScenarioRecord, 'artifacts' | 'skipped_captures' | 'video_ancho
 export class ScenarioEvidence {
   readonly #files: EvidenceFiles;
   readonly #policy: CapturePolicy;
-  readonly #log: string[] = [];
+  readonly #log: AppLog;
   readonly #secrets: SecretWatch;
   #video: Video | undefined;
   #film: { anchor: number; finish: () => Promise<Uint8Array> } | undefined;
@@ -31,14 +40,13 @@ export class ScenarioEvidence {
   constructor(files: EvidenceFiles, policy: CapturePolicy, texts: ShownTexts) {
     this.#secrets = new SecretWatch(texts);
     this.#files = files;
+    this.#log = new AppLog(files.masker);
     this.#policy = policy;
   }
 
   readonly note = (event: SessionEvent): void => {
     if (event.type !== 'console' && event.type !== 'warning') return;
-    const level = event.type === 'console' ? event.level : 'reins';
-    if (this.#log.push(`${new Date().toISOString()} [${level}] ${event.text}\n`) > LOG_LINES_KEPT)
-      this.#log.shift();
+    this.#log.add(event.type === 'console' ? event.level : 'reins', event.text);
   };
 
   /** Starts the captures that the scenario asks for. One that fails costs only itself. */
@@ -58,21 +66,29 @@ export class ScenarioEvidence {
   }
 
   /** Masked only now, when every secret of the scenario is known. */
-  async finish(session: Session, viewport: Size, failed: boolean): Promise<Kept> {
+  async finish(
+    session: Session,
+    viewport: Size,
+    failed: boolean,
+    keep: RunPlan['keep'],
+  ): Promise<Kept> {
+    const budget = BUDGETS[failed || keep === 'all' ? 'full' : 'little'];
     const [files, { masker }, skipped] = [this.#files, session, this.#skipped];
     const kept: Kept = { artifacts: [] };
     const skip = (kind: string, reason: string): void => {
       if (this.#policy.names(kind) && !skipped.has(kind)) skipped.set(kind, reason);
     };
     if (this.#hasLog) {
-      const log = await files.masking('device.log', () => masker.text(this.#log.join('')));
+      const log = await files.masking('device.log', () => this.#log.text(budget.log));
       kept.artifacts.push(await files.keep('deviceLog', 'device.log', log));
     } else skip('deviceLog', 'this device gives no log');
 
     const exchanges = await session.requestLog();
     if (exchanges)
       kept.artifacts.push(
-        await files.keepJson('network', 'network.json', () => masker.exchanges(exchanges)),
+        await files.keepJson('network', 'network.json', () =>
+          this.#lastOf(masker.exchanges(exchanges, budget.bodies), budget.requests),
+        ),
       );
     else skip('network', 'requests are not logged');
     for (const { kind, data } of (await session.usedAddOns()).flatMap((one) => one.evidence()))
@@ -105,6 +121,13 @@ export class ScenarioEvidence {
         reason: masker.text(reason),
       })),
     };
+  }
+
+  #lastOf(log: Masked<Exchange[]>, budget: number): Masked<Exchange[]> {
+    const from = log.findLastIndex((one) => (budget -= JSON.stringify(one).length) < 0) + 1;
+    if (from > 0)
+      this.#files.warnings.add(`network.json lacks the first ${counted(from, 'request')}.`);
+    return log.slice(from) as Masked<Exchange[]>;
   }
 
   async #endVideo(session: Session, viewport: Size): Promise<Uint8Array | undefined> {

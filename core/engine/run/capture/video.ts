@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import pLimit from 'p-limit';
+import { newTempFolder } from '../../../base/temp-folders.ts';
 import type { Picture } from '../../driver.ts';
 import type { Frame, Size } from '../../../language/element/element.ts';
 import { epochSeconds } from '../records.ts';
@@ -28,7 +28,7 @@ interface Taken {
 export class Video {
   /** The epoch second at which it starts. */
   readonly anchor = epochSeconds();
-  readonly #folder = mkdtemp(path.join(tmpdir(), 'reins-video-'));
+  readonly #folder = newTempFolder('video');
   /** The ticks at which the screen changed. Each has a file, which holds that tick's last frame. */
   readonly #ticks = new Map<number, Taken>();
   readonly #inTurn = pLimit(1);
@@ -139,7 +139,7 @@ export async function blackedOutFilm(
       { from: own.to - FILM_SLACK_S, to: next.from - anchor + FILM_SLACK_S, boxes: [WHOLE] },
     ];
   });
-  const cwd = await mkdtemp(path.join(tmpdir(), 'reins-video-'));
+  const cwd = await newTempFolder('video');
   try {
     await writeFile(path.join(cwd, 'film.mp4'), film);
     // A recorder repeats no frame, so one with a secret may stand for long after its time.

@@ -202,8 +202,10 @@ export function answerBreaches(
   if (type === undefined)
     return [`the media type ${seen || '(none)'} is not ${offered.join(' or ')}`];
   const schema = content[type]?.schema;
+  if (!isMap(schema) || !JSON_TYPE.test(seen)) return [];
+  if (exchange.lostBody) return [`the body cannot be judged: ${exchange.lostBody}`];
   // A browser drops the bodies of a page that it has left.
-  if (!isMap(schema) || !JSON_TYPE.test(seen) || responseBody === null) return [];
+  if (responseBody === null) return [];
   const body = parseJson(responseBody);
   return body === undefined ? ['the body is not JSON'] : breachesOf(body, schema, 'response');
 }

@@ -24,6 +24,7 @@ export const contract = defineAssertion({
   example: '{ pathMatches: ^/api/ }',
   ...ON_API,
   schema: requestMatcher,
+  readsBodies: (matcher) => ({ matcher }),
   needs: () => ['network'],
   needsQuiet: () => true,
   async judge(matcher, { app, conceal, services }) {

@@ -1,11 +1,16 @@
 import { rm } from 'node:fs/promises';
 import { displayPath, fileError } from '../../../base/files.ts';
 import { explainError } from '../../../base/errors.ts';
+import { sweepTempFolders } from '../../../base/temp-folders.ts';
 import { counted } from '../../../base/wording.ts';
 import { listRuns, readManifest } from '../../../engine/evidence/run-folder.ts';
 import { SqliteHistory } from '../../../results/history/sqlite-history.ts';
 import { say, warn } from '../../../services/terminal/output.ts';
-import { findRunsPlace, type RunsOptions } from '../../../services/terminal/stored-runs.ts';
+import {
+  findRunsPlace,
+  recoverKilledRuns,
+  type RunsOptions,
+} from '../../../services/terminal/stored-runs.ts';
 import { FEATURES } from '../../features.ts';
 
 export interface CleanOptions extends RunsOptions {
@@ -23,6 +28,7 @@ export async function clean({ keep, dryRun, ...options }: CleanOptions): Promise
       ...(await Promise.all(sources.map((one) => one.finish(root, { ...options, dryRun })))),
     );
   const unfinished = new Set((await Promise.all(sources.map((one) => one.runIds(root)))).flat());
+  if (!dryRun) await Promise.all([recoverKilledRuns({ root, runsDirectory }), sweepTempFolders()]);
   const runs = await listRuns(runsDirectory);
   const history = new SqliteHistory(root, warn);
   const verb = dryRun ? 'Would delete' : 'Deleted';

@@ -131,13 +131,16 @@ export const download = defineAssertion({
   async judge({ nameMatches, contains = '' }, context) {
     const { app, conceal } = context;
     const all = await app.downloads();
-    const named = all.filter(({ name }) => compileRegex(nameMatches).test(name));
+    const begun = all.filter(({ name }) => compileRegex(nameMatches).test(name));
+    const named = begun.flatMap(({ name, content }) => (content ? { name, content } : []));
     const match = named.findLast(({ content }) =>
       new TextDecoder().decode(content).includes(contains),
     );
     const kept = match ?? named.at(-1);
     if (kept) context.exhibit({ files: [{ ...kept, kind: 'download' }] });
     if (match) return undefined;
+    const unfinished = begun.find(({ content }) => !content);
+    if (unfinished) return `${quote(unfinished.name, conceal)} is still downloading`;
     if (kept) return `${quote(kept.name, conceal)} does not contain ${quote(contains, conceal)}`;
     const names = all.map(({ name }) => quote(name, conceal)).join(', ');
     return `Expected a download named /${nameMatches}/, but there is ${names ? `only ${names}` : 'none'}`;

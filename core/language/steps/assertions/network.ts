@@ -128,6 +128,7 @@ export const responseSchema = defineAssertion({
   example: '{ request: { path: /api/teas }, schema: teas.json }',
   isScreenless: true,
   schemaFiles: ({ schema }) => [schema],
+  readsBodies: ({ request }) => ({ matcher: request, isFirstOnly: true }),
   schema: fields({ request: uncountedMatcher, schema: filledText }),
   needs: () => ['network'],
   async judge({ request, schema }, { app, conceal, services }) {
@@ -135,6 +136,7 @@ export const responseSchema = defineAssertion({
     const first = log.find((one) => fitsExchange(request, one));
     if (!first) return countRequests(log, request, { atLeast: 1 }, conceal);
     const subject = `The response to ${first.method} ${conceal(first.path)}`;
+    if (first.lostBody) return `${subject} cannot be judged: ${first.lostBody}`;
     const body = first.responseBody ?? '';
     if (parseExactJson(body) === undefined) return `${subject} is not JSON`;
     const breaches = await services.breachesOf(JSON.parse(body), schema);
