@@ -190,10 +190,17 @@ export class Tab {
     await this.settle(true);
   }
 
-  load(url: string, go: Go): Promise<Response | null> {
-    return go({ waitUntil: 'commit', timeout: ANSWER_TIMEOUT_MS }).catch((error: unknown) => {
+  async load(url: string, go: Go): Promise<Response | null> {
+    try {
+      const response = await go({ waitUntil: 'commit', timeout: ANSWER_TIMEOUT_MS });
+      const challenge = response?.status() === 401 && response.headers()['www-authenticate'];
+      // The full browser fails by itself, and the headless shell shows the refusal as a page.
+      if (/^(basic|digest|ntlm|negotiate)\b/i.test(challenge || ''))
+        throw new Error('INVALID_AUTH');
+      return response;
+    } catch (error) {
       throw navigationFailure(url, error);
-    });
+    }
   }
 
   async travel(way: 'back' | 'forward'): Promise<void> {

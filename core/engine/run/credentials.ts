@@ -2,7 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import type { Target } from '../../project/target.ts';
 import { blankElement } from '../../language/element/element.ts';
 import type { Masker } from '../evidence/masking/masker.ts';
-import { allSteps, type Scenario } from '../../language/scenario/scenario.ts';
+import { ownSteps, type Scenario } from '../../language/scenario/scenario.ts';
 import type { Bindings } from '../session/bindings.ts';
 import { openStep, type Step, stepSelectors } from '../../language/steps/step.ts';
 import { interpolate, tokensIn } from '../../language/steps/schema/tokens.ts';
@@ -49,8 +49,8 @@ export function learnSecrets(
 ): void {
   const ofTarget = masker.with(target.redact);
   ofTarget.notice(target.vars);
-  for (const scenario of scenarios) {
-    const steps = allSteps(scenario).map(({ value }) => value);
+  for (const [scenario, located] of ownSteps(scenarios)) {
+    const steps = located.map(({ value }) => value);
     const own = ofTarget.with(scenario.redact);
     const literals = steps.flatMap((step) => literalCredentials(step, own));
     for (const secret of [...bindings.secretValues(steps).values(), ...literals])

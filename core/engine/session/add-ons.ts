@@ -1,6 +1,6 @@
 // How a feature takes part in a session: it carries out its own steps, and cleans up after them.
 import type { Problem } from '../../language/scenario/problem.ts';
-import { allSteps, type Scenario } from '../../language/scenario/scenario.ts';
+import { ownSteps, type Scenario } from '../../language/scenario/scenario.ts';
 import type { StepContext } from '../../language/steps/definition.ts';
 import type { Exchange } from '../../language/steps/requests.ts';
 import { addOnsOf } from '../../language/steps/screenless.ts';
@@ -50,5 +50,6 @@ export interface AddOn {
 export const ADD_ONS = new Map<string, AddOn>();
 
 export function addOnsUsedBy(scenarios: Scenario[]): string[] {
-  return [...new Set(scenarios.flatMap(allSteps).flatMap(({ value }) => addOnsOf(value)))];
+  const steps = ownSteps(scenarios).flatMap(([, own]) => own);
+  return [...new Set(steps.flatMap(({ value }) => addOnsOf(value)))];
 }

@@ -16,7 +16,7 @@ import {
   LoadError,
   type Problem,
 } from '../../language/scenario/problem.ts';
-import { allSteps, type Scenario } from '../../language/scenario/scenario.ts';
+import { type LocatedStep, ownSteps, type Scenario } from '../../language/scenario/scenario.ts';
 import { Bindings } from '../../engine/session/bindings.ts';
 import { schemaFilesOf } from '../../language/steps/screenless.ts';
 import { findProject, type TargetOptions } from '../../services/terminal/target-options.ts';
@@ -55,12 +55,16 @@ export async function lint(named: string[], options: TargetOptions): Promise<num
     }
     // The config was checked as it loaded, and is no scenario file.
     const suite = await loadSuite(sources, target, project?.configFile ? [project.configFile] : []);
-    problems.push(
-      ...suite.problems,
-      ...suite.scenarios.flatMap((one) => remarksOn(one, target, targets)),
-    );
-    for (const scenario of suite.scenarios)
-      problems.push(...(await schemaFaults(scenario, target)));
+    problems.push(...suite.problems);
+    // A row's values are text, so all rows of a scenario have the same tokens.
+    for (const scenario of new Map(suite.scenarios.map((one) => [one.at, one])).values())
+      problems.push(...unboundIn(scenario, targets));
+    const masker = new Masker(target.redact);
+    for (const [scenario, steps] of ownSteps(suite.scenarios))
+      problems.push(
+        ...remarksOn(steps, scenario, masker.with(scenario.redact)),
+        ...(await schemaFaults(steps, scenario, target)),
+      );
     for (const feature of FEATURES)
       problems.push(...((await feature.lint?.(suite.scenarios, target, named.length === 0)) ?? []));
   }
@@ -70,12 +74,8 @@ export async function lint(named: string[], options: TargetOptions): Promise<num
   return 0;
 }
 
-function remarksOn(scenario: Scenario, target: Target, targets: Target[]): Problem[] {
-  const masker = new Masker(target.redact).with(scenario.redact);
-  const literals = allSteps(scenario)
-    .filter(({ value }) => literalCredentials(value, masker).length > 0)
-    .map(({ at }): Problem => ({ ...at, severity: 'warning', message: LITERAL_CREDENTIAL }));
-  const unbound = outsideTokens(scenario).flatMap(({ at, token }): Problem[] => {
+function unboundIn(scenario: Scenario, targets: Target[]): Problem[] {
+  return outsideTokens(scenario).flatMap(({ at, token }): Problem[] => {
     const faults = targets.map((one) => new Bindings(one, {}).undeclared(token));
     // --var may yet give a variable its value.
     const severity = token.namespace === 'vars' ? 'warning' : 'error';
@@ -83,7 +83,13 @@ function remarksOn(scenario: Scenario, target: Target, targets: Target[]): Probl
       ? []
       : [{ ...at, severity, message: explainError(faults[0]).replace('\n', ' ') }];
   });
-  const lost = allSteps(scenario).flatMap(({ value, at }) =>
+}
+
+function remarksOn(steps: LocatedStep[], scenario: Scenario, masker: Masker): Problem[] {
+  const literals = steps
+    .filter(({ value }) => literalCredentials(value, masker).length > 0)
+    .map(({ at }): Problem => ({ ...at, severity: 'warning', message: LITERAL_CREDENTIAL }));
+  const lost = steps.flatMap(({ value, at }) =>
     [value.upload?.files ?? []]
       .flat()
       .filter(
@@ -96,13 +102,17 @@ function remarksOn(scenario: Scenario, target: Target, targets: Target[]): Probl
         message: `There is no file ${name} to upload.`,
       })),
   );
-  return [...unbound, ...lost, ...literals];
+  return [...lost, ...literals];
 }
 
 /** Warnings only, as `run --schemas` may name another folder. */
-async function schemaFaults(scenario: Scenario, target: Target): Promise<Problem[]> {
+async function schemaFaults(
+  steps: LocatedStep[],
+  scenario: Scenario,
+  target: Target,
+): Promise<Problem[]> {
   const problems: Problem[] = [];
-  for (const { value, at } of allSteps(scenario)) {
+  for (const { value, at } of steps) {
     for (const name of schemaFilesOf(value)) {
       if (name.includes('${')) continue;
       const { breachesOfFile } = await import('../../engine/session/project-files.ts');

@@ -31,6 +31,16 @@ export function withInner(entry: LocatedStep, nested: LocatedStep['nested']): Lo
   return { ...entry, value, nested };
 }
 
+const namespaces = new WeakMap<LocatedStep, Set<string>>();
+
+function namespacesIn(entry: LocatedStep): Set<string> {
+  const known = namespaces.get(entry);
+  if (known) return known;
+  const found = new Set(tokensOf(entry.value).map(({ namespace }) => namespace));
+  namespaces.set(entry, found);
+  return found;
+}
+
 export class Filler {
   readonly #namespace: Namespace;
   readonly #values: Row | undefined;
@@ -42,6 +52,8 @@ export class Filler {
 
   steps(entries: LocatedStep[]): LocatedStep[] {
     return entries.map((entry) => {
+      // Rows share the steps that they leave as they are.
+      if (!namespacesIn(entry).has(this.#namespace)) return entry;
       const own = this.#located(step, { ...entry, value: withNested(entry.value, () => []) });
       const lists = Object.entries(entry.nested ?? {}).map(
         ([key, inner]) => [key, this.steps(inner)] as const,

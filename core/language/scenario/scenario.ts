@@ -78,13 +78,12 @@ export function allSteps(scenario: Scenario): LocatedStep[] {
   });
   const session = scenario.preconditions?.session;
   const validWhen = session && 'validWhen' in session ? session.validWhen : undefined;
-  const flatten = (step: LocatedStep): LocatedStep[] => [
-    step,
-    ...Object.values(step.nested ?? {})
-      .flat()
-      .flatMap(flatten),
-  ];
-  return [
+  const all: LocatedStep[] = [];
+  const add = (step: LocatedStep): void => {
+    all.push(step);
+    if (step.nested) Object.values(step.nested).flat().forEach(add);
+  };
+  [
     ...signIn,
     ...(validWhen
       ? [asStep({ value: validWhen, at: scenario.at, lastLine: scenario.at.line })]
@@ -94,7 +93,18 @@ export function allSteps(scenario: Scenario): LocatedStep[] {
     ...expect.map(asStep),
     ...interrupts.flatMap((entry) => [asStep(entry.condition), ...entry.steps]),
     ...cleanup.flatMap((entry) => entry.steps),
-  ].flatMap(flatten);
+  ].forEach(add);
+  return all;
+}
+
+/** Each scenario with its steps, but for those that it shares with the data row before it. */
+export function* ownSteps(scenarios: Scenario[]): Generator<[Scenario, LocatedStep[]]> {
+  let before: LocatedStep[] = [];
+  for (const scenario of scenarios) {
+    const steps = allSteps(scenario);
+    yield [scenario, steps.filter((step, at) => !scenario.row || step !== before[at])];
+    before = scenario.row ? steps : [];
+  }
 }
 
 export function settingsOf(scenario: Scenario): ScenarioSettings {

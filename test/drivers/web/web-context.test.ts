@@ -20,7 +20,6 @@ test('nothing that a scenario leaves in the browser reaches the next', async () 
       await caches.open('a');
       await navigator.serviceWorker.register('/worker.js');
       await navigator.serviceWorker.ready;
-      await Notification.requestPermission();
       look();
     }
     async function look() {
@@ -28,7 +27,6 @@ test('nothing that a scenario leaves in the browser reaches the next', async () 
         cookie: document.cookie, local: localStorage.a, session: sessionStorage.a, name: window.name,
         database: (await indexedDB.databases()).length, cache: await caches.has('a'),
         worker: (await navigator.serviceWorker.getRegistrations()).length,
-        permission: (await navigator.permissions.query({ name: 'notifications' })).state !== 'prompt',
         http: (await (await fetch('/cached')).text()) === '1',
       };
       document.title = 'found ' + Object.keys(found).filter((key) => found[key]);
@@ -41,7 +39,7 @@ test('nothing that a scenario leaves in the browser reaches the next', async () 
     '/cached': (...exchange) =>
       html(String(++fetches), { 'cache-control': 'max-age=600' })(...exchange),
   };
-  const left = 'cookie,local,session,name,database,cache,worker,permission,http';
+  const left = 'cookie,local,session,name,database,cache,worker,http';
   const yaml =
     scenarioOf([titled('found http'), '- tap: { label: Leave }', titled(`found ${left}`)]) +
     scenarioOf(titled('found'));

@@ -52,6 +52,8 @@ export function chromiumFlags(headless: boolean): string[] {
     // A window and a headless page must lay out and scroll alike, or a recording would not replay.
     '--hide-scrollbars',
     '--disable-smooth-scrolling',
+    // The headless shell would otherwise let another site's frame hang the page.
+    '--site-per-process',
     // Most pages of a test are gone before optimising their scripts has paid.
     '--js-flags=--invocation-count-for-maglev=20000',
     `--disable-features=${[...OFF_FOR_AUTOMATION, ...UNUSED, NEW_VIEW_FOR_EACH_PAGE].join()}`,
