@@ -266,3 +266,32 @@ test('each write is refused unsent, and the checks that are added notice', async
     ['noticed', 'noticed', 'noticed'],
   ]);
 }, 120_000);
+
+test.each([
+  ['goes on', `setTimeout(() => (next.disabled = false), 2000)`, 'unnoticed'],
+  [
+    'asks the server again',
+    `setTimeout(() => fetch('/api').then(({ ok }) => ok && unlock()), 2000)`,
+    'unnoticed',
+  ],
+  ['stays stuck', '', 'noticed'],
+])(
+  'a replay that %s after a long wait is judged as if it ran alone',
+  async (_name, onError, outcome) => {
+    const page = () => `<p id="note"></p>
+      <button onclick="send('order').then(({ ok }) => { if (ok) unlock(); else { ${onError} } })">Order</button>
+      <button id="next" disabled onclick="send('pay').then(({ ok }) => ok && (note.textContent = 'Paid'))">Pay</button>
+      <script>
+        const send = (what) => fetch('/api/' + what, { method: 'POST' });
+        function unlock() { next.disabled = false }
+      </script>`;
+    const { check } = await checking(page, [
+      'tap: { label: Order }',
+      '{ tap: { label: Pay }, timeout: 4 }',
+      'wait: { for: { label: Paid } }',
+    ]);
+    const { writes } = await check('--vary', 'writes');
+    expect(writes.map((write) => write.outcome)).toEqual([outcome, 'noticed']);
+  },
+  120_000,
+);

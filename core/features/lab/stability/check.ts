@@ -193,20 +193,25 @@ function noteFailureBetweenSteps(trace: Trace, record: ScenarioRecord, root: str
   });
 }
 
-/** Replays can share the app only if they change nothing in it, and need no screen of the user's. */
-function lanesFor(
-  { condition: { scenario }, probe: { trace } }: Replayed,
-  runtime: Runtime,
-): number {
+/** Whether a replay needs no screen of the user's, and reaches the app only by the requests in its log. */
+function isContained({ condition: { scenario }, probe }: Replayed, runtime: Runtime): boolean {
   const { headless, attach } = runtime.target.browser;
-  const isApart = runtime.backend.engine !== undefined && !runtime.sessions && headless && !attach;
-  const isReadOnly =
-    trace.isLogWhole &&
-    !trace.calls.some(({ isWrite }) => isWrite) &&
+  return (
+    runtime.backend.engine !== undefined &&
+    !runtime.sessions &&
+    headless &&
+    !attach &&
+    probe.trace.isLogWhole &&
     !(scenario.lock ?? scenario.signIn ?? pastes(scenario)) &&
     addOnsUsedBy([scenario]).length === 0 &&
-    !allSteps(scenario).some(({ value }) => value.email);
-  return isApart && isReadOnly ? availableParallelism() : 1;
+    !allSteps(scenario).some(({ value }) => value.email)
+  );
+}
+
+/** Replays can share the app only if they change nothing in it. */
+function lanesFor(plain: Replayed, runtime: Runtime): number {
+  const isReadOnly = !plain.probe.trace.calls.some(({ isWrite }) => isWrite);
+  return isContained(plain, runtime) && isReadOnly ? availableParallelism() : 1;
 }
 
 /** `slow` runs alone, as others beside it would make it slower than it says. */
@@ -229,28 +234,25 @@ async function inTurns<Result>(
 
 async function refuseWrites(
   columns: Replayed[],
-  { condition, probe: { trace }, record }: Replayed,
+  plain: Replayed,
   { runtime, onProgress }: CheckMeans,
 ): Promise<Refusal[]> {
+  const { condition, probe, record } = plain;
   const shaky = new Set(
     columns
       .filter((column) => column.condition.variation === 'fresh')
       .flatMap(({ probe }) => probe.trace.visits.filter(({ stumbles }) => stumbles.length > 0))
       .map(({ at }) => at.line),
   );
-  const [refusing, writes] = [
-    new RefusedWrites(condition.scenario, runtime, trace),
-    writesIn(trace, record),
-  ];
-  const refusals: Refusal[] = [];
-  for (const [at, write] of writes.entries()) {
-    if (at >= MOST_WRITES) {
-      refusals.push({ write, outcome: 'not tried' });
-      continue;
-    }
-    onProgress?.(`write ${at + 1} of ${Math.min(writes.length, MOST_WRITES)}`);
-    refusals.push(await refusing.tryOne(write, shaky));
-  }
+  const refusing = new RefusedWrites(condition.scenario, runtime, probe.trace);
+  const writes = writesIn(probe.trace, record);
+  const tried = writes.slice(0, MOST_WRITES);
+  // A cleanup must have run before the next replay starts.
+  const mayOverlap = isContained(plain, runtime) && condition.scenario.cleanup.length === 0;
+  const refusals = await refusing.tryAll(tried, shaky, mayOverlap ? record : undefined, (at) =>
+    onProgress?.(`write ${at + 1} of ${tried.length}`),
+  );
+  for (const write of writes.slice(MOST_WRITES)) refusals.push({ write, outcome: 'not tried' });
   const unnoticed = refusals.filter(({ outcome }) => outcome === 'unnoticed');
   if (unnoticed.length > 0) {
     onProgress?.('the checks that would notice');

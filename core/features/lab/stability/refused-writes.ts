@@ -13,6 +13,7 @@ import { asLiteral } from '../../../language/steps/schema/tokens.ts';
 import { openStep, type Step } from '../../../language/steps/step.ts';
 import { carries, contentOf, sentOf } from './calls.ts';
 import { cameBetween } from './partings.ts';
+import { Stall } from './stall.ts';
 import { type Call, shows, type Trace, type Visit } from './trace.ts';
 
 const TEXTS_TRIED = 3;
@@ -95,9 +96,38 @@ export class RefusedWrites {
     [this.#scenario, this.#runtime, this.#plain] = [scenario, runtime, plain];
   }
 
-  /** `shaky` has the lines at which the flow has failed with no refusal, so a failure there tells nothing. */
-  async tryOne(write: Write, shaky: Set<number>): Promise<Refusal> {
-    const { record, wasRefused } = await this.#replayRefusing(write);
+  /**
+   * `shaky` has the lines at which the flow has failed with no refusal, so a failure there tells nothing.
+   * With `timed`, the plain replay, one that stalls lets the next start.
+   */
+  async tryAll(
+    writes: Write[],
+    shaky: Set<number>,
+    timed: ScenarioRecord | undefined,
+    onStart: (at: number) => void,
+  ): Promise<Refusal[]> {
+    const tries: { write: Write; stall?: Stall; ending: Promise<Refusal> }[] = [];
+    try {
+      for (const [at, write] of writes.entries()) {
+        onStart(at);
+        // An app that stirs once will do so each time.
+        const isCalm = !tries.some(({ stall }) => stall?.hasStirred);
+        const stall = timed && isCalm && at < writes.length - 1 ? new Stall(timed) : undefined;
+        const ending = this.#tryOne(write, shaky, stall).finally(() => stall?.end());
+        tries.push({ write, stall, ending });
+        await Promise.race([ending, stall?.begun ?? ending]);
+      }
+    } finally {
+      await Promise.allSettled(tries.map(({ ending }) => ending));
+    }
+    const refusals = [];
+    for (const { write, stall, ending } of tries)
+      refusals.push(await (stall?.hasStirred ? this.#tryOne(write, shaky) : ending));
+    return refusals;
+  }
+
+  async #tryOne(write: Write, shaky: Set<number>, stall?: Stall): Promise<Refusal> {
+    const { record, wasRefused } = await this.#replayRefusing(write, { stall });
     const failedAt = record.ok ? undefined : failureOf(record).line;
     if (!wasRefused || shaky.has(failedAt ?? 0)) return { write, outcome: 'not tried', failedAt };
     return { write, outcome: record.ok ? 'unnoticed' : 'noticed', failedAt };
@@ -122,7 +152,7 @@ export class RefusedWrites {
     for (const [refusal, held] of ok ? holding : []) {
       if (held.length === 0) continue;
       let failing: Step | undefined;
-      const { wasRefused } = await this.#replayRefusing(refusal.write, async (session) => {
+      const then = async (session: Session): Promise<void> => {
         // An app may show the result at once, and take it back when the error comes.
         const early: Step[] = [];
         for (const step of held)
@@ -131,20 +161,31 @@ export class RefusedWrites {
         // After one that came late, the other texts would be looked for too late to tell.
         for (const step of left.filter((one, at) => at === 0 || !one.assert))
           if (!failing && (await session.execute(step, { signal })).reason !== null) failing = step;
-      });
+      };
+      const { wasRefused } = await this.#replayRefusing(refusal.write, { then });
       if (wasRefused) refusal.check = failing;
     }
   }
 
   async #replayRefusing(
     { call, earlier, position }: Write,
-    then?: (session: Session) => Promise<void>,
+    { then, stall }: { then?: (session: Session) => Promise<void>; stall?: Stall },
   ): Promise<{ record: ScenarioRecord; wasRefused: boolean }> {
     const watcher = watching(new Map(then ? [[position, then]] : []), position);
     const source = this.#runtime.sessions ?? NEW_SESSIONS;
     let first: { position: number; content: string } | undefined;
     const record = await replay(this.#scenario, this.#runtime, {
-      watcher,
+      watcher: {
+        afterSteps: (session) => watcher.afterSteps(session),
+        onAimed(aim) {
+          stall?.refuseGoingOn();
+          return watcher.onAimed(aim);
+        },
+        async beforeStep(own, step, session) {
+          stall?.beforeStep(own, session, () => first !== undefined);
+          await watcher.beforeStep(own, step, session);
+        },
+      },
       sessions: {
         release: (session) => source.release(session),
         async acquire(options) {
@@ -152,6 +193,7 @@ export class RefusedWrites {
           const session: Session = await source.acquire({
             ...options,
             refuses(request) {
+              if (stall?.stirs()) return true;
               if (request.method !== call.exchange.method) return false;
               const sent = sentOf(request, [...session.vars.values()]);
               if (!sent.isWrite || sent.endpoint !== call.endpoint) return false;
@@ -162,6 +204,7 @@ export class RefusedWrites {
               return first.position === watcher.position || isRetry;
             },
           });
+          session.listen(({ type }) => type === 'socketText' && stall?.stirs());
           return session;
         },
       },
