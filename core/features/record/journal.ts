@@ -12,6 +12,8 @@ import { openStep, type Step } from '../../language/steps/step.ts';
 
 /** When the screen is read after an input, unless another comes first. */
 const READINGS_MS = [0, 120, 350, 700, 1200, 2000, 3500];
+/** Reading a large page as often would keep it from answering the person for seconds. */
+const LARGE = { facts: 3000, readingsMs: [0, 1200, 3500] };
 const AT_ONCE_MS = 150;
 /** An app that is never quiet has had its time by then. */
 const SETTLED_MS = 1000;
@@ -177,6 +179,8 @@ export class Journal {
     const start = Date.now();
     const read = async (): Promise<void> => {
       for (const time of READINGS_MS) {
+        const isLarge = (this.#latest.at(-1)?.facts.size ?? 0) >= LARGE.facts;
+        if (isLarge && !LARGE.readingsMs.includes(time)) continue;
         await delay(Math.max(start + time - Date.now(), 0), undefined, { signal, ref: false });
         await this.#read(signal);
       }

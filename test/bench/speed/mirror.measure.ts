@@ -94,7 +94,7 @@ test('a press changes the pixels, and a still page costs little', async () => {
     report('Press to changed pixels, median', median(times), 'ms'),
     report('A still page', share, '% of a core'),
   ];
-  latency.toBeLessThan(100);
+  latency.toBeLessThan(50);
   idle.toBeLessThan(2);
 });
 
