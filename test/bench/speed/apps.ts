@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { end, REPOSITORY, startServer } from '../../e2e/fixtures/processes.ts';
 import { tempFolder } from '../../fixtures/temp-folder.ts';
 import { startGitea } from '../../soak/gitea.ts';
-import { installApps, serve, serveTodoMvc } from '../../soak/third-party-apps.ts';
+import { installApps, serve, serveSwaggerUi, serveTodoMvc } from '../../soak/third-party-apps.ts';
 import { answerOrders } from './orders-app.ts';
 
 export const SHOP_PASSWORD = 'oolong-2049';
@@ -39,4 +39,8 @@ export const APPS = {
     return { ...gitea, url: `${gitea.url}user/login?redirect_to=/tester/shop/issues` };
   },
   table: () => servePage(tableOf(10_000)),
+  swagger() {
+    installApps();
+    return serveSwaggerUi(SHOP_PASSWORD);
+  },
 };

@@ -16,6 +16,7 @@ test.each([
   { workload: 'the demo', app: 'shop', scenarios: 20, lead: 2 },
   { workload: 'TodoMVC', app: 'todos', scenarios: 20, lead: 2 },
   { workload: 'many pages', app: 'orders', scenarios: 20, lead: 2 },
+  { workload: 'Swagger UI', app: 'swagger', scenarios: 20, lead: 2 },
   { workload: 'Gitea', app: 'gitea', scenarios: 6, lead: 1.3 },
   { workload: '10,000 elements', app: 'table', scenarios: 1, lead: 1.3 },
   { workload: 'one scenario', app: 'shop', scenarios: 1, lead: 1.3 },

@@ -1,0 +1,21 @@
+- name: Try an API
+  steps:
+    - tap: { role: button, name: Authorize }
+    - fill: { into: { role: textbox, name: auth-basic-username }, text: staff }
+    - fill: { into: { role: textbox, name: auth-basic-password }, text: "${secrets.SHOP_PASSWORD}" }
+    - tap: { role: button, name: Apply credentials }
+    - assert: [{ exists: { role: heading, name: Authorized } }]
+    - tap: { role: button, name: Close }
+    - tap: { text: Search the teas }
+    - tap: { role: button, name: Try it out }
+    - fill: { into: { role: textbox, name: name }, text: Sencha }
+    - selectOption: { sel: { css: .parameters select }, label: green }
+    - tap: { role: button, name: Execute }
+    - assert:
+        - text: { sel: { css: .request-url pre }, contains: "/teas?name=Sencha&kind=green" }
+        - text: { sel: { css: .live-responses-table .highlight-code pre }, contains: green Sencha }
+    - tap: { role: button, name: Clear }
+    - tap: { role: button, name: Cancel }
+  expect:
+    - exists: { role: button, name: Try it out }
+    - exists: { css: .live-responses-table, negate: true }
