@@ -295,3 +295,24 @@ test.each([
   },
   120_000,
 );
+
+test('what an earlier replay left behind does not make a write count as noticed', async () => {
+  let items = 0;
+  const page = () => `<p id="note"></p>
+    ${['Add', 'Remove', 'Ping'].map((name) => `<button onclick="send('${name}')">${name}</button>`).join('')}
+    <script>
+      const send = (what) => fetch('/api/' + what, { method: 'POST' })
+        .then((answer) => answer.json()).then((items) => (note.textContent = items + ' left'));
+    </script>`;
+  const steps = ['Add', 'Remove', 'Ping'].map((name) => `tap: { label: ${name} }`);
+  const { check, received } = await checking(page, steps, {
+    bodyFor() {
+      const change = { '/api/Add ': 1, '/api/Remove ': -1 }[received.at(-1)] ?? 0;
+      return String((items = Math.max(items + change, 0)));
+    },
+    more: '  expect: [{ exists: { text: 0 left } }]\n',
+  });
+  const { writes, untried } = await check('--vary', 'writes');
+  expect(writes.map(({ outcome }) => outcome)).toEqual(['unnoticed', 'not tried', 'not tried']);
+  expect(untried.join()).toContain('It may need a `cleanup`');
+}, 120_000);

@@ -157,6 +157,8 @@ export async function checkStability(
       !failsAsItIs &&
       'No write was refused, as the flow must pass first.',
     plan.unsupported.length > 0 && `This target cannot vary ${listed(plan.unsupported)}.`,
+    writes?.some(({ outcome, failedAt }) => outcome === 'not tried' && failedAt !== null) &&
+      'Not every write could be judged, as the flow also fails with no error. It may need a `cleanup` for what it leaves behind.',
     (writes?.length ?? 0) > MOST_WRITES && `Only the first ${MOST_WRITES} writes were refused.`,
     rows.length > 1 && `Only the first of ${rows.length} data rows was tried.`,
   ];

@@ -123,7 +123,14 @@ export class RefusedWrites {
     const refusals = [];
     for (const { write, stall, ending } of tries)
       refusals.push(await (stall?.hasStirred ? this.#tryOne(write, shaky) : ending));
-    return refusals;
+    return refusals.some(({ outcome }) => outcome === 'noticed') ? this.#doubt(refusals) : refusals;
+  }
+
+  /** A replay that fails leaves its data behind, which may be all that failed the next. */
+  async #doubt(refusals: Refusal[]): Promise<Refusal[]> {
+    const record = await replay(this.#scenario, this.#runtime);
+    const line = record.ok ? 0 : failureOf(record).line;
+    return refusals.map((one) => (one.failedAt === line ? { ...one, outcome: 'not tried' } : one));
   }
 
   async #tryOne(write: Write, shaky: Set<number>, stall?: Stall): Promise<Refusal> {
