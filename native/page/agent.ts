@@ -36,7 +36,7 @@ export { selectableText, selectRange } from './recording/selection.ts';
 export { nodeOf, setRefPrefix } from './refs.ts';
 export { isStampCurrent } from './stamp.ts';
 export { settle } from './stillness.ts';
-export { expectText, isTextTaken } from './text-receipt.ts';
+export { expectText, textReceipt } from './text-receipt.ts';
 
 /** Mutation observers miss values, shadow roots, animations and `pushState`, so a timer runs too. */
 const RECHECK_MS = 50;

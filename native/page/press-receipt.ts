@@ -1,7 +1,10 @@
 // Sees a press arrive, and keeps it from the page unless it is on the element that was aimed at.
+import type { Point } from '../../core/language/element/element.ts';
 import type { Selector } from '../../core/language/element/selector.ts';
-import { EVERY_CHANGE } from './dom.ts';
+import { holdsPoint } from '../../core/language/element/geometry.ts';
+import { EVERY_CHANGE, frameOf, isShown, nodesAt } from './dom.ts';
 import { fitOf } from './finds.ts';
+import { acceptedControls, innerControlAt, revealedControls } from './inner-control.ts';
 import { coverAt } from './reach.ts';
 import { nodeOf } from './refs.ts';
 import { isPortal } from './snapshot.ts';
@@ -9,6 +12,7 @@ import { isPortal } from './snapshot.ts';
 const PRESSES = ['pointerdown', 'mousedown', 'touchstart'];
 const RELEASES = ['pointerup', 'mouseup', 'touchend', 'click'];
 const OTHERS = ['pointerover', 'pointermove', 'auxclick', 'dblclick', 'contextmenu'];
+const FOCUSES = ['focus', 'focusin'];
 
 export interface PressAim {
   ref: string;
@@ -18,8 +22,11 @@ export interface PressAim {
   coveredWillDo: boolean;
 }
 
-/** `hovered` was held back because the element changed as the pointer came. */
-export type PressReceipt = 'arrived' | 'held' | 'hovered' | 'unseen';
+/**
+ * `hovered` was held back because the element changed as the pointer came. `halved` is a double click
+ * whose second press was held back.
+ */
+export type PressReceipt = 'arrived' | 'held' | 'hovered' | 'halved' | 'unseen';
 
 /** The element that changed under the pointer the last time, and how it then read. */
 let hovered: { node: Element; text: string } | undefined;
@@ -37,12 +44,26 @@ export function expectPress(aim?: PressAim): boolean {
       : 'unseen';
   let stage: 'coming' | 'entered' | 'pressed' | 'over' = 'coming';
   let current: Event | undefined;
+  let pressed: { point: Point; top: Element } | undefined;
   hovered = undefined;
 
   const isOn = (event: Event): boolean => {
     if (!node || !(event instanceof MouseEvent) || aim?.coveredWillDo) return node !== undefined;
-    return !coverAt(node, { x: event.clientX, y: event.clientY });
+    const point = pointOf(event);
+    const inner = innerControlAt(node, point);
+    if (inner && !acceptedControls.has(inner)) revealedControls.add(inner);
+    return !coverAt(node, point) && !node.matches(':disabled');
   };
+  /** What was pressed has slid from under the pointer, as when leaving a field shows a hint above it. */
+  const hasSlid = (): boolean =>
+    node !== undefined &&
+    pressed !== undefined &&
+    !aim?.coveredWillDo &&
+    isShown(pressed.top) &&
+    !holdsPoint(frameOf(pressed.top), pressed.point) &&
+    coverAt(node, pressed.point) !== undefined;
+  const cannotBeClicked = (): boolean =>
+    hasSlid() || (!aim?.coveredWillDo && node?.matches(':disabled') === true);
   const judgePress = (event: Event): PressReceipt => {
     if (!aim || !node || !isOn(event)) return 'held';
     const { fits, hasRival } = fitOf(aim.ref, aim.selector);
@@ -55,7 +76,8 @@ export function expectPress(aim?: PressAim): boolean {
   };
   // What the page does in its own handler of the press shows that the press has worked.
   const reactions = new MutationObserver(() => {
-    if (aim && current?.eventPhase && !fitOf(aim.ref, aim.selector).fits) stage = 'over';
+    if (!aim || !current?.eventPhase) return;
+    if (!fitOf(aim.ref, aim.selector).fits || cannotBeClicked()) stage = 'over';
   });
 
   const listener = (event: Event): void => {
@@ -63,6 +85,12 @@ export function expectPress(aim?: PressAim): boolean {
     const { type } = event;
     const isMove = type === 'pointerover' || type === 'pointermove';
     current = event;
+    if (FOCUSES.includes(type)) return;
+    if (type === 'pointerdown' && event instanceof MouseEvent) {
+      const [top] = nodesAt(pointOf(event));
+      if (receipt === 'arrived' && hasSlid()) receipt = 'halved';
+      pressed ??= top && { point: pointOf(event), top };
+    }
     if (isMove && stage === 'coming' && aim) {
       const isThere = isOn(event) && fitOf(aim.ref, aim.selector).fits;
       if (aim.input === 'hover') receipt = isThere ? 'arrived' : 'held';
@@ -76,15 +104,15 @@ export function expectPress(aim?: PressAim): boolean {
       stage = 'over';
       reactions.disconnect();
       const { fits, hasRival } = fitOf(aim.ref, aim.selector);
-      if (!fits && (hasRival || node?.checkVisibility())) receipt = 'held';
+      if (fits ? cannotBeClicked() : hasRival || node?.checkVisibility()) receipt = 'held';
     }
-    if (isMove || (receipt !== 'held' && receipt !== 'hovered')) return;
+    if (isMove || receipt === 'arrived' || receipt === 'unseen') return;
     event.preventDefault();
     event.stopImmediatePropagation();
   };
 
   const listening = new AbortController();
-  for (const type of [...PRESSES, ...RELEASES, ...OTHERS])
+  for (const type of [...PRESSES, ...RELEASES, ...OTHERS, ...FOCUSES])
     addEventListener(type, listener, { capture: true, passive: false, signal: listening.signal });
   watch = {
     // A page that a handler wrote anew has dropped the listeners, and the node with them.
@@ -103,4 +131,8 @@ export function pressReceipt(isDown: boolean): PressReceipt {
   const receipt = watch?.receipt() ?? 'unseen';
   if (!isDown) watch?.stop();
   return receipt;
+}
+
+function pointOf({ clientX, clientY }: MouseEvent): Point {
+  return { x: clientX, y: clientY };
 }

@@ -3,6 +3,7 @@ import { centreOf, overlapOf } from '../../core/language/element/geometry.ts';
 import { drawnParent, frameOf, frameOfRect, hasNoBox, isShown, lineageOf, nodesAt } from './dom.ts';
 import { facesOf, isOnFace, isUnseen } from './widgets/face.ts';
 import { isBeingDrawn } from './canvas-ink.ts';
+import { acceptedControls, innerControlAt, revealedControls } from './inner-control.ts';
 import { refOf } from './refs.ts';
 import { isStill } from './stillness.ts';
 
@@ -93,6 +94,8 @@ export function coverAt(node: Element, point: Point): string | undefined {
   const [top] = nodesAt(point);
   if (!top) return refOf(document.documentElement);
   const above = lineageOf(top);
+  const inner = innerControlAt(node, point);
+  if (inner && revealedControls.has(inner)) return refOf(inner);
   const isOwn =
     above.some((at) => at === node || (at instanceof HTMLLabelElement && at.control === node)) ||
     (hasNoBox(node) && top === drawnParent(node)) ||
@@ -144,11 +147,19 @@ function probe(node: Element, { at, clip }: FrameReachOptions, target = node): F
   });
 
   // A positioned node can escape a scroller's clipping, so the hit test has the last word.
+  let lastResort: { point: Point; inner: Element } | undefined;
   for (const [left, top, width, height] of [...unclipped, ...parts]) {
     for (const [across, down] of at ? SPOTS.slice(0, 1) : SPOTS) {
       const point = { x: left + width * across, y: top + height * down };
-      if (!coverAt(target, point)) return { state: 'ready', point };
+      if (coverAt(target, point)) continue;
+      const inner = innerControlAt(target, point);
+      if (!inner) return { state: 'ready', point };
+      lastResort ??= { point, inner };
     }
+  }
+  if (lastResort) {
+    acceptedControls.add(lastResort.inner);
+    return { state: 'ready', point: lastResort.point };
   }
   const point = unclipped[0] && centreOf(unclipped[0]);
   const cover = point && coverAt(target, point);

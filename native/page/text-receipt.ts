@@ -1,22 +1,28 @@
-// Sees whether keys changed anything.
-import { EVERY_CHANGE, focusedNode } from './dom.ts';
+// Sees whether keys changed anything, and whether they stayed in their field.
+import { centreOf } from '../../core/language/element/geometry.ts';
+import { EVERY_CHANGE, focusedNode, frameOf, isShown } from './dom.ts';
 import { drawsElsewhere } from './widgets/face.ts';
-import { refOf } from './refs.ts';
+import { coverAt } from './reach.ts';
+import { nodeOf, refOf } from './refs.ts';
 import { inputKindOf } from './roles.ts';
 import { isPortal } from './snapshot.ts';
 
 const KEY_EVENTS = ['keydown', 'keypress', 'beforeinput', 'paste', 'input', 'keyup'];
 
-let watch: { isTaken: () => boolean; stop: () => void } | undefined;
+export type TextReceipt = 'taken' | 'untaken' | 'strayed';
+
+let watch: { isTaken: () => boolean; hasStrayed: () => boolean; stop: () => void } | undefined;
 
 /** Where an iframe has the focus, it only gives that iframe's ref. */
-export function expectText(): string | undefined {
+export function expectText(field?: string): string | undefined {
   watch?.stop();
-  const node = focusedNode();
+  const named = field === undefined ? undefined : nodeOf(field);
+  const node = named && isOpenField(named) ? named : focusedNode();
   if (node && isPortal(node)) return refOf(node);
   const first = stateOf(node);
   const events: Event[] = [];
   let [hasChanged, hasReacted, hasMutated] = [false, false, false];
+  let [hasStrayed, isHandedOver] = [false, false];
   const look = (): void => void (hasChanged ||= focusedNode() !== node || stateOf(node) !== first);
 
   const observer = new MutationObserver((records) => {
@@ -30,17 +36,25 @@ export function expectText(): string | undefined {
   const listening = new AbortController();
   const listener = (event: Event): void => {
     if (!event.isTrusted) return;
+    const isAway = focusedNode() !== node;
+    // A field may hand the focus on in its own handler of a key, and so does Tab.
+    const isKeyOfAnother = event.type === 'beforeinput' && isAway && !isHandedOver;
+    if (isKeyOfAnother && node && isOpenField(node)) hasStrayed = true;
+    if (event instanceof KeyboardEvent && event.key === 'Tab') isHandedOver = true;
     events.push(event);
     // By then the page has had its chance to put the old value back.
     if (event.type === 'keyup') look();
   };
   for (const type of KEY_EVENTS)
     addEventListener(type, listener, { capture: true, passive: true, signal: listening.signal });
+  const onLeaving = (): void => void (isHandedOver ||= events.some((one) => one.eventPhase));
+  node?.addEventListener('blur', onLeaving, listening);
   // An EditContext gets the text in place of an `input` event.
   const editContext = node && (Reflect.get(node, 'editContext') as EventTarget | null | undefined);
   editContext?.addEventListener('textupdate', () => (hasChanged = true), listening);
 
   watch = {
+    hasStrayed: () => hasStrayed,
     isTaken() {
       look();
       const wasClaimed = events.some((event) => event.defaultPrevented || event.type === 'input');
@@ -59,10 +73,24 @@ export function expectText(): string | undefined {
 }
 
 /** It can be asked again, as an editor may draw the text later. */
-export function isTextTaken(): boolean {
-  const isTaken = watch?.isTaken() ?? true;
-  if (isTaken) watch?.stop();
-  return isTaken;
+export function textReceipt(): TextReceipt {
+  const receipt = watch?.hasStrayed()
+    ? 'strayed'
+    : (watch?.isTaken() ?? true)
+      ? 'taken'
+      : 'untaken';
+  if (receipt !== 'untaken') watch?.stop();
+  return receipt;
+}
+
+/** One that is full, read-only or covered has a reason to let another have its keys. */
+function isOpenField(node: Element): boolean {
+  if (!(node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement)) return false;
+  const isFull = node.maxLength >= 0 && node.value.length >= node.maxLength;
+  const isWritable = /^(text|lines)$/.test(inputKindOf(node) ?? '') && !node.readOnly && !isFull;
+  return (
+    isWritable && isShown(node) && !drawsElsewhere(node) && !coverAt(node, centreOf(frameOf(node)))
+  );
 }
 
 function stateOf(node: Element | null): string {

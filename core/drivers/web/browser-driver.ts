@@ -131,8 +131,8 @@ export class BrowserDriver implements Driver {
     return this.#read(({ receipts }) => receipts.receipt());
   }
 
-  expectText(): Promise<void> {
-    return this.#read(({ receipts }) => receipts.expectText());
+  expectText(field?: string): Promise<void> {
+    return this.#read(({ receipts }) => receipts.expectText(field));
   }
 
   isTextTaken(): Promise<boolean> {

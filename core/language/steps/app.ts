@@ -98,8 +98,11 @@ export interface InputAim {
   coveredWillDo: boolean;
 }
 
-/** What is `held` never reached the app, and can be sent again. What is `lost` went elsewhere. */
-export type Receipt = 'arrived' | 'held' | 'lost';
+/**
+ * What is `held` made no click, and can be sent again. What is `lost` went elsewhere. Of a double click
+ * that is `halved`, only the first arrived.
+ */
+export type Receipt = 'arrived' | 'held' | 'lost' | 'halved';
 
 /** The primitives from which every step is composed. */
 export interface App {
@@ -115,8 +118,8 @@ export interface App {
   expectInput(aim: InputAim): Promise<boolean>;
   /** Ends that watch. */
   receipt(): Promise<Receipt>;
-  /** Watches what has the focus, for keys that are about to be sent. */
-  expectText(): Promise<void>;
+  /** Watches for keys that are about to be sent to the field with this ref, or else to what has the focus. */
+  expectText(field?: string): Promise<void>;
   /** Whether they have changed anything so far. */
   isTextTaken(): Promise<boolean>;
   /** Where input for this element would land. */

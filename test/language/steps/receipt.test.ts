@@ -122,6 +122,105 @@ describe('a press reaches only an element that still fits', () => {
   });
 });
 
+describe('a click lands on its element, or the step fails', () => {
+  const clicks = `<title></title><style>button { display: block; height: 40px }</style>
+    <script>addEventListener('click', ({ target }) => (document.title += target.ariaLabel ?? target.textContent))</script>`;
+  const two = `<div id=gap></div><button>Delete</button><button id=keep>Keep</button>`;
+  const grow = `gap.style.height = '40px'`;
+  const FILL = '- fill: { into: { label: Email }, text: a }\n';
+  const TAP = '- tap: { label: Keep }\n';
+  /** The failure, and what was clicked. */
+  const outcome = async (page, step) => {
+    const session = await web.open(clicks + page);
+    const { reason } = await session.execute({ ...step, timeout: 0.5 });
+    return [reason, (await session.app().snapshot()).title];
+  };
+
+  test.each([
+    ['pushes it down', grow],
+    [
+      'disables it for a moment',
+      'keep.disabled = true; setTimeout(() => (keep.disabled = false), 200)',
+    ],
+  ])('leaving a field %s', async (_name, onBlur) => {
+    const page = `${clicks}<input aria-label=Email onblur="${onBlur}">${two}`;
+    expect(await web.run(page, FILL + TAP + titled('Keep'))).toBeNull();
+  });
+
+  test.each(['onmousedown', 'onfocus'])('one that moves itself %s is pressed once', async (on) => {
+    const page = `<title></title><div id=gap></div><button onpointerdown="document.title += 'x'" ${on}="${grow}">Keep</button>`;
+    expect(await web.run(page, TAP + titled('x'))).toBeNull();
+  });
+
+  test('one that is disabled as the pointer comes', async () => {
+    const page = '<button onpointerover="this.disabled = true">Keep</button>';
+    expect(await outcome(page, { tap: { label: 'Keep' } })).toEqual([
+      expect.stringContaining('is disabled'),
+      '',
+    ]);
+  });
+
+  test('the second click of two goes to no other', async () => {
+    const page = `${two}<script>keep.onclick = () => (${grow})</script>`;
+    expect(await outcome(page, { doubleTap: { label: 'Keep' } })).toEqual([
+      expect.stringContaining('moved away after the first click'),
+      'Keep',
+    ]);
+  });
+
+  const tab = (inner) => `<style>[role=tab]:not(:hover) .late { display: none }</style>
+    <div role=tab aria-label=Keep style="display: flex; justify-content: center; width: 200px; height: 40px">${inner}</div>`;
+
+  test.each([
+    ['<button>Delete</button>', 'Keep'],
+    ['<button class=late>Delete</button>', 'Keep'],
+    ['<button style="flex: 1">Open</button>', 'Open'],
+    ['<button aria-label=Kee>Open</button>', 'Kee'],
+  ])('a tab that holds %s', async (inner, clicked) => {
+    const step = { tap: { role: 'tab' } };
+    expect(await outcome(tab(inner), step)).toEqual([null, clicked]);
+  });
+
+  test('a tab that a button fills as the pointer comes', async () => {
+    const page = tab('<button class=late style="flex: 1">Delete</button>');
+    expect(await outcome(page, { tap: { role: 'tab' } })).toEqual([
+      expect.stringContaining('is covered by button "Delete"'),
+      '',
+    ]);
+  });
+});
+
+describe('keys stay in their field, or the step fails', () => {
+  const TYPE = '- type: { into: { label: Note }, text: hello }\n';
+  const fields = (own) => `<input aria-label=Note ${own}><input aria-label=Other id=other>`;
+  const holds = (label, text) =>
+    `- assert: [{ value: { sel: { label: ${label} }, equals: ${text} } }]`;
+
+  test('the focus is taken back from another field', async () => {
+    const page = fields('onclick="other.focus()"');
+    expect(await web.run(page, TYPE + holds('Note', 'hello'))).toBeNull();
+  });
+
+  test('unless the field always passes it on', async () => {
+    const page = fields('onfocus="other.focus()"');
+    expect(await web.run(page, TYPE + holds('Other', 'hello'))).toBeNull();
+  });
+
+  test('the page takes the focus between two keys', async () => {
+    const page = fields('onkeydown="setTimeout(() => other.focus())"');
+    const step = `- type: { into: { label: Note }, text: ${'hello'.repeat(10)} }`;
+    expect(await web.run(page, step)).toContain('keys went to another field');
+  });
+
+  test.each([
+    'oninput="other.focus()"',
+    'onkeyup="other.focus()"',
+    'maxlength=1 oninput="setTimeout(() => other.focus())"',
+  ])('but a field with %s hands them on', async (own) => {
+    expect(await web.run(fields(own), TYPE)).toBeNull();
+  });
+});
+
 describe('keys that change nothing fail', () => {
   const TYPE = '- type: { into: { label: Note }, text: hello }';
 

@@ -1,6 +1,7 @@
 // Has the page agents watch one tab's input arrive.
 import type { Page, Request } from 'playwright';
 import type { PressReceipt } from '../../../../native/page/press-receipt.ts';
+import { UserError } from '../../../base/errors.ts';
 import type { InputAim, Receipt } from '../../../language/steps/app.ts';
 import { type FrameAgent, type FrameAgents, unlessGone } from './frame-agents.ts';
 
@@ -68,18 +69,19 @@ export class Receipts {
       else if (tab.isPressed)
         for (const agent of watch.agents) await unlessGone(() => agent.call('pressReceipt', false));
       if (own === 'hovered') await tab.withdraw();
+      if (own === 'halved') return own;
       return isHeld ? 'held' : own === 'unseen' ? 'lost' : 'arrived';
     } finally {
       watch.stop();
     }
   }
 
-  async expectText(): Promise<void> {
+  async expectText(field?: string): Promise<void> {
     const { agents } = this.#tab;
     this.#text?.stop();
     const agent = await unlessGone(async () => {
       let own = await agents.top();
-      for (let frame; (frame = await own.call('expectText'));)
+      for (let frame; (frame = await own.call('expectText', field));)
         own = await agents.inside(own, frame);
       return own;
     });
@@ -90,10 +92,15 @@ export class Receipts {
     const watch = this.#text;
     const [agent] = watch?.agents ?? [];
     if (!watch || !agent) return true;
-    const asked = unlessGone(() => agent.call('isTextTaken'));
-    const isTaken = (await Promise.race([asked, watch.left])) ?? true;
-    if (isTaken) watch.stop();
-    return isTaken;
+    const asked = unlessGone(() => agent.call('textReceipt'));
+    const receipt = (await Promise.race([asked, watch.left])) ?? 'taken';
+    if (receipt !== 'untaken') watch.stop();
+    if (receipt === 'strayed')
+      throw new UserError(
+        'The page moved the focus, so keys went to another field.',
+        '`fill`, or a `wait` for what takes the focus',
+      );
+    return receipt === 'taken';
   }
 
   #watch(agents: FrameAgent[]): Watch {

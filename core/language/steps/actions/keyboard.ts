@@ -30,7 +30,7 @@ function noteKeys(gesture: string, element: UiElement | undefined, { report }: S
 /** Taps the field and leaves the caret after its text. Gives whatever then has the focus. */
 async function enter(into: Selector, context: StepContext): Promise<UiElement | undefined> {
   const { screen, app } = context;
-  await screen.poll(async () => {
+  const { element: named } = await screen.poll(async () => {
     const element = await screen.findOne(into);
     const target = element instanceof Unmet ? element : await screen.aimAt(element);
     if (target instanceof Unmet) return target;
@@ -39,11 +39,22 @@ async function enter(into: Selector, context: StepContext): Promise<UiElement | 
       ? deliver(target, 'direct', context)
       : deliverTap(target, context);
   });
-  const field = await focusedElement(app);
+  let field = await focusedElement(app);
+  if (field && field.ref !== named.ref && [named, field].every(isPlainField)) {
+    // A page that means to pass the focus on does so again, or has covered the field.
+    const { state } = await app.reach(named.ref, { purpose: 'act', selector: into });
+    if (state === 'ready') await app.focus(named.ref).catch(() => undefined);
+    field = await focusedElement(app);
+  }
   // The tap put the caret wherever it landed, which may be in the middle of the text.
   if (field && (heldText(field) || field.editor) && takesText(field))
     await app.focus(field.ref, 'end');
   return field;
+}
+
+function isPlainField(one: UiElement): boolean {
+  const { tag = '', readonly } = one.attributes;
+  return /^(input|textarea)$/.test(tag) && takesText(one) && !one.editor && readonly === undefined;
 }
 
 /** Enters the field, and presses the keys that `choose` gives for it. */

@@ -22,6 +22,11 @@ export async function deliver(
     await send?.(target);
     const receipt = await app.receipt();
     if (receipt === 'arrived') return target;
+    if (receipt === 'halved')
+      throw new UserError(
+        `${describeElement(element, screen.conceal)} moved away after the first click, so the second was held back.`,
+        '`tap` it first',
+      );
     if (receipt === 'lost' && input !== 'hover')
       throw new UserError(
         `The press never reached ${describeElement(element, screen.conceal)}.`,
@@ -53,7 +58,7 @@ export async function deliverText(
   { app, screen, progress }: StepContext,
   send: () => Promise<void>,
 ): Promise<void> {
-  await app.expectText();
+  await app.expectText(field?.ref);
   await send();
   const refusal = field
     ? new UserError(
