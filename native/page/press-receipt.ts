@@ -43,7 +43,7 @@ export function expectPress(aim?: PressAim): boolean {
       ? 'arrived'
       : 'unseen';
   let stage: 'coming' | 'entered' | 'pressed' | 'over' = 'coming';
-  let current: Event | undefined;
+  const events: Event[] = [];
   let pressed: { point: Point; top: Element } | undefined;
   hovered = undefined;
 
@@ -75,16 +75,22 @@ export function expectPress(aim?: PressAim): boolean {
     return earlier?.node === node && earlier.text === text ? 'arrived' : 'hovered';
   };
   // What the page does in its own handler of the press shows that the press has worked.
-  const reactions = new MutationObserver(() => {
-    if (!aim || !current?.eventPhase) return;
-    if (!fitOf(aim.ref, aim.selector).fits || cannotBeClicked()) stage = 'over';
+  let [hasWorked, isSpoilt] = [false, false];
+  const reactions = new MutationObserver((records) => {
+    if (!aim) return;
+    if (!events.some(({ eventPhase }) => eventPhase)) return void (isSpoilt ||= cannotBeClicked());
+    if (!fitOf(aim.ref, aim.selector).fits) stage = 'over';
+    // A ripple inside the element, or a class on the body, shows nothing.
+    const isElsewhere = ({ target }: MutationRecord): boolean =>
+      !node?.contains(target) && !target.contains(document.body);
+    hasWorked ||= !isSpoilt && (records.some(isElsewhere) || cannotBeClicked());
   });
 
   const listener = (event: Event): void => {
     if (!event.isTrusted) return;
     const { type } = event;
     const isMove = type === 'pointerover' || type === 'pointermove';
-    current = event;
+    events.push(event);
     if (FOCUSES.includes(type)) return;
     if (type === 'pointerdown' && event instanceof MouseEvent) {
       const [top] = nodesAt(pointOf(event));
@@ -104,7 +110,8 @@ export function expectPress(aim?: PressAim): boolean {
       stage = 'over';
       reactions.disconnect();
       const { fits, hasRival } = fitOf(aim.ref, aim.selector);
-      if (fits ? cannotBeClicked() : hasRival || node?.checkVisibility()) receipt = 'held';
+      const isMissed = fits ? !hasWorked && cannotBeClicked() : hasRival || node?.checkVisibility();
+      if (isMissed) receipt = 'held';
     }
     if (isMove || receipt === 'arrived' || receipt === 'unseen') return;
     event.preventDefault();

@@ -139,6 +139,10 @@ describe('a click lands on its element, or the step fails', () => {
   test.each([
     ['pushes it down', grow],
     [
+      'pushes it down, and it takes the focus',
+      `${grow}; keep.onfocus = () => (gap.className = 'a')`,
+    ],
+    [
       'disables it for a moment',
       'keep.disabled = true; setTimeout(() => (keep.disabled = false), 200)',
     ],
@@ -150,6 +154,12 @@ describe('a click lands on its element, or the step fails', () => {
   test.each(['onmousedown', 'onfocus'])('one that moves itself %s is pressed once', async (on) => {
     const page = `<title></title><div id=gap></div><button onpointerdown="document.title += 'x'" ${on}="${grow}">Keep</button>`;
     expect(await web.run(page, TAP + titled('x'))).toBeNull();
+  });
+
+  test('one that has acted on its press is not pressed again when it slides', async () => {
+    const page = `<input aria-label=Email onblur="${grow}"><p id=note>None</p><div id=gap></div>
+      <button style="height: 40px" onmousedown="this.focus(); note.textContent = document.title += 'x'">Keep</button>`;
+    expect(await web.run(page, FILL + TAP + titled('x'))).toBeNull();
   });
 
   test('one that is disabled as the pointer comes', async () => {
