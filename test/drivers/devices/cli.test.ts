@@ -4,11 +4,14 @@ import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { expectRefusal, runCli, runJson, startCli } from '../../hosts/cli/cli.ts';
 import { html, serve } from '../../fixtures/http.ts';
+import { browserPath } from '../../e2e/fixtures/processes.ts';
 import { tempFolder } from '../../fixtures/temp-folder.ts';
 import { button, configOf, NO_ADB, title, useTools } from './devices.ts';
 import { APP_ID } from './stand-ins/phone.ts';
 import { shop } from './stand-ins/shop.ts';
 
+// The stand-ins bring a home of their own, without the browser that set-up downloaded.
+const WITH_BROWSER = { REINS_BROWSER_PATH: await browserPath() };
 const [android, ios] = NO_ADB ? [] : [useTools('android'), useTools('ios')];
 
 const ORDER = `- name: orders a tea
@@ -57,7 +60,10 @@ describe.skipIf(NO_ADB)('the command line', () => {
       ['android', 'adb'],
       ['ios', 'xcuitest'],
     ]) {
-      const { manifest, code } = await runJson(['--target', target, '--keep', 'failures'], { cwd });
+      const { manifest, code } = await runJson(['--target', target, '--keep', 'failures'], {
+        cwd,
+        env: WITH_BROWSER,
+      });
       expect([manifest.scenarios[0].failure, manifest.backend, code]).toEqual([null, backend, 0]);
     }
   });
