@@ -45,6 +45,13 @@ const UNUSED = [
 /** With it, each document of a site builds its compositor anew. */
 const NEW_VIEW_FOR_EACH_PAGE = 'RenderDocument';
 
+const FOR_V8 = [
+  // Most pages of a test are gone before optimising their scripts has paid.
+  '--invocation-count-for-maglev=20000',
+  // Without it, Chromium 156 and 161 can crash a page that is being recorded, as they collect garbage.
+  '--no-reclaim-unmodified-wrappers',
+];
+
 export function chromiumFlags(headless: boolean): string[] {
   return [
     ...FOR_AUTOMATION,
@@ -54,8 +61,7 @@ export function chromiumFlags(headless: boolean): string[] {
     '--disable-smooth-scrolling',
     // The headless shell would otherwise let another site's frame hang the page.
     '--site-per-process',
-    // Most pages of a test are gone before optimising their scripts has paid.
-    '--js-flags=--invocation-count-for-maglev=20000',
+    `--js-flags=${FOR_V8.join(' ')}`,
     `--disable-features=${[...OFF_FOR_AUTOMATION, ...UNUSED, NEW_VIEW_FOR_EACH_PAGE].join()}`,
   ];
 }
