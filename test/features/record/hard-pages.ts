@@ -94,6 +94,23 @@ export const HARD_PAGES = {
     title: '(555) 010-0123',
   },
 
+  'a click that misses, as leaving a field shows a hint': {
+    page: `<title>Sent</title><input aria-label=Email onblur="hint.hidden = false"><p id=hint hidden style="height: 60px">Hint</p>
+      <div><button onclick="document.title += ' once'">Save</button></div>`,
+    async act(user) {
+      await user.click('input');
+      await user.type('a');
+      await user.click('button');
+      await user.click('button');
+    },
+    steps: [
+      /^fill: /,
+      /tap: \{ role: button, name: Save \}\s+force: true/,
+      'tap: { role: button, name: Save }',
+    ],
+    title: 'Sent once',
+  },
+
   'rich text': {
     page: `<button onmousedown="event.preventDefault()" onclick="document.execCommand('italic')">Italic</button>
       <div contenteditable role=textbox aria-label=Body style="${box}" oninput="document.title = innerHTML.replaceAll('&amp;nbsp;', ' ')"></div>`,

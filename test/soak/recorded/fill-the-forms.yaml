@@ -2,6 +2,7 @@
   steps:
     - fill: { into: { role: textbox, name: Email address }, text: qa@ }
     - tap: { role: button, name: Submit }
+      force: true
     - assert:
         - exists: { label: Please enter a valid email address }
     - tap: { role: textbox, name: Email address }
@@ -27,6 +28,6 @@
     - assert:
         - value: { sel: { role: textbox, near: { label: "US phone mask:" } }, equals: (555) 010-0123 }
     - setChecked: { sel: { css: "#radioPrimary2" }, checked: true }
-    - tap: { css: span.bootstrap-switch-label, index: 0, at: [0, 12] }
+    - tap: { css: span.bootstrap-switch-primary }
     - assert:
         - value: { sel: { css: 'input[data-inputmask-inputformat="dd/mm/yyyy"]' }, equals: 09/04/2031 }

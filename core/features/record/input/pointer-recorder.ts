@@ -136,6 +136,7 @@ export class PointerRecorder {
     const rest = isDrag && !app.device && !input.way ? delay(REST_SECONDS * 1000) : undefined;
     const drop = isDrag ? await dropTarget(subject, end, this.#context) : undefined;
     await rest;
+    const hasSlid = press.endsEdit && !hasTravelled && (await this.#hasSlid(press, end));
     await app.pointer([input]);
     const heldMs = (input.time ?? 0) - (time ?? Infinity);
     const via = bendsIn(path, 1).map((point) => offsetIn(element, point));
@@ -163,6 +164,9 @@ export class PointerRecorder {
       await this.#recordDrag(press, drop.to, literal);
     } else if (heldMs >= LONG_PRESS_MS && !takesText(element) && !hasTravelled) {
       subject.write({ longPress: { sel: target, duration: Math.ceil(heldMs / 100) / 10 } });
+    } else if (hasSlid) {
+      // This click missed. Without `force`, a replay would aim again and hit.
+      subject.write({ tap: target, force: true });
     } else {
       await this.#recordTap(press);
     }
@@ -193,6 +197,14 @@ export class PointerRecorder {
   #isAway({ path: [start], subject }: Press, to: Point): boolean {
     const slop = this.#context.app.device ? fingerSlop(subject.tree.snapshot.viewport) : TAP_SLOP;
     return Math.hypot(to.x - start.x, to.y - start.y) > slop;
+  }
+
+  /** Leaving a field may show a hint, which pushes a button from under the pointer. */
+  async #hasSlid({ subject: { element } }: Press, point: Point): Promise<boolean> {
+    const { app } = this.#context;
+    if (app.device || element.accepts || !holdsPoint(element.frame, point)) return false;
+    const now = await readElement(app, element.ref);
+    return now !== undefined && !holdsPoint(now.frame, point);
   }
 
   /** The pointer slid, but stayed on a button or a link that stayed where it was. */

@@ -32,7 +32,11 @@ export const stepOptions = z.object({
     .optional()
     .describe('Names the step in reports, and its folder of evidence.'),
   timeout: seconds.optional().describe('Seconds that it may wait, in place of `run.timeout`.'),
-  force: flag.optional().describe('Acts even on an element that is disabled or covered.'),
+  force: flag
+    .optional()
+    .describe(
+      'Acts even on an element that is disabled or covered, and never aims again at one that slides away.',
+    ),
   dialog: fields(
     { accept: flag, text: text.optional(), messageMatches: regex.optional() },
     { example: '{ accept: true }' },
