@@ -26,6 +26,8 @@ export class Network {
   readonly #mocked = new WeakSet<Request>();
   /** With whether a step will judge the body. */
   readonly #reading = new Map<Promise<unknown>, boolean>();
+  /** Ends the wait for a judged body that is still coming. */
+  readonly #arriving = new Map<Exchange, PromiseWithResolvers<void>>();
   readonly #bodies = new Bodies();
   readonly #emit: (event: DriverEvent) => void;
   readonly #delay: Opening['delay'];
@@ -53,7 +55,10 @@ export class Network {
       exchange.mocked = this.#mocked.has(request);
       if (!response) exchange.failure = request.failure()?.errorText;
       if (keepsLog) this.#log.push(exchange);
-      if (this.#tolerating(() => judgesBody?.(exchange))) judged.add(exchange);
+      if (this.#tolerating(() => judgesBody?.(exchange))) {
+        judged.add(exchange);
+        this.#awaitBody(exchange);
+      }
       const { method, url, status, durationMs } = exchange;
       emit({ type: 'request', method, url, status, durationMs });
     };
@@ -61,6 +66,7 @@ export class Network {
       answered(request);
       const exchange = this.#open.get(request);
       this.#open.delete(request);
+      if (exchange) this.#arriving.get(exchange)?.resolve();
       if (!keepsLog || !exchange?.status || !DATA_REQUESTS.includes(request.resourceType())) return;
       // A redirect has no body, and a page that was left has lost its own.
       const reading = this.#readDetails(request, exchange).catch(() => undefined);
@@ -83,6 +89,7 @@ export class Network {
   }
 
   async exchanges(unansweredToo: boolean): Promise<Exchange[]> {
+    await Promise.all(this.#arriving.values().map(({ promise }) => promise));
     const patience = [...this.#reading.values()].includes(true) ? JUDGED_READING_MS : READING_MS;
     await Promise.race([
       Promise.all(this.#reading.keys()),
@@ -102,6 +109,17 @@ export class Network {
     // Answering fails only when the page is gone.
     if (isFirst)
       await this.#context.route(/^https?:/, (route) => this.#answer(route).catch(() => undefined));
+  }
+
+  /** The browser takes in a body that the page does not read only a little later, and a stream never. */
+  #awaitBody(exchange: Exchange): void {
+    const arrival = Promise.withResolvers<void>();
+    const timer = setTimeout(arrival.resolve, READING_MS).unref();
+    this.#arriving.set(exchange, arrival);
+    void arrival.promise.then(() => {
+      clearTimeout(timer);
+      this.#arriving.delete(exchange);
+    });
   }
 
   async #answer(route: Route): Promise<void> {

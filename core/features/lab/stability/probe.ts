@@ -1,5 +1,6 @@
 // Follows one replay. It tries each selector, and finds out what carries the flow past a failure.
 import { UserError } from '../../../base/errors.ts';
+import { isWrite } from '../../../engine/effect/requests.ts';
 import { type Scene, sceneOf } from '../../../engine/effect/scene.ts';
 import type { Masker } from '../../../engine/evidence/masking/masker.ts';
 import type { SessionSource } from '../../../engine/run/plan.ts';
@@ -76,7 +77,11 @@ export class Probe implements SelectorProbe {
     let stop = (): void => {};
     return {
       async acquire(options) {
-        const session = await source.acquire(options);
+        const session = await source.acquire({
+          ...options,
+          // A write may be refused in its body.
+          judgesBody: (one) => (options.judgesBody?.(one) ?? false) || isWrite(one.method),
+        });
         stop = session.listen((event) => {
           const at = Date.now();
           if (event.type === 'console' && event.isUncaught)
