@@ -15,6 +15,8 @@ export interface LoadedFile {
   scenarios: Scenario[];
   problems: Problem[];
   description?: string;
+  /** Where the list of scenarios stands in the file's data. */
+  root?: Path;
   /** Those of its `components` key. */
   components?: Map<string, Component>;
   /** For a file that is itself a component. */
@@ -67,6 +69,7 @@ function readFile(source: YamlSource): Partial<LoadedFile> {
   const path = scenariosPath(value);
   return {
     description: head?.description,
+    root: path,
     components: new Map(components),
     scenarios: Array.isArray(entries)
       ? entries.map((entry: unknown, at) => readScenario(source, entry, [...path, at]))

@@ -46,10 +46,22 @@ const mirrorInput = z.discriminatedUnion('kind', [
   z.object({ kind: z.enum(['back', 'forward', 'reload', 'closeTab', 'relaunch']) }),
 ]);
 
+const path = z.array(z.union([z.string(), index])).min(1);
+const list = path.optional();
+
 const edit = z.discriminatedUnion('op', [
-  z.object({ op: z.enum(['insert', 'replace']), index, step }),
-  z.object({ op: z.enum(['remove', 'duplicate']), index }),
-  z.object({ op: z.literal('move'), index, to: index }),
+  z.object({ op: z.enum(['insert', 'replace']), list, index, step, typed: z.string().optional() }),
+  z.object({ op: z.literal('append'), list: path, entry: z.record(z.string(), z.unknown()) }),
+  z.object({ op: z.enum(['remove', 'duplicate']), list, index }),
+  z.object({ op: z.literal('move'), list, index, to: index }),
+  z.object({
+    op: z.literal('moveTo'),
+    list,
+    index,
+    last: index,
+    into: z.enum(['setup', 'steps', 'cleanup']),
+  }),
+  z.object({ op: z.literal('set'), path, value: z.unknown().optional() }),
   z.object({ op: z.literal('rename'), name: z.string().trim().min(1) }),
 ]);
 

@@ -11,7 +11,7 @@ import type { RecordingSink } from '../step-writer.ts';
 import { Verifier } from '../verify/verifier.ts';
 import { keepUploads } from './uploads.ts';
 import type { Point } from '../../../language/element/element.ts';
-import type { ScenarioEdit } from '../../../language/scenario/editing/edit.ts';
+import { isOwnSteps, type ScenarioEdit } from '../../../language/scenario/editing/edit.ts';
 import type { Session } from '../../../engine/session/session.ts';
 import type { Step } from '../../../language/steps/step.ts';
 import type { OpenPicker } from './inspection.ts';
@@ -217,7 +217,11 @@ export class Recording {
         this.#parts.store.state.recording?.next ?? Infinity,
       ];
       flow.edit(edit);
-      const isAhead = 'index' in edit && edit.index >= next + (edit.op === 'insert' ? 1 : 0);
+      const isAhead =
+        'index' in edit &&
+        (isOwnSteps(edit.list)
+          ? edit.index >= next + (edit.op === 'insert' ? 1 : 0)
+          : edit.list?.[0] !== 'setup');
       if (isAhead) this.#stepsAfter += flow.steps.length - count;
     });
   }

@@ -1,180 +1,268 @@
-import { isMap, isScalar, isSeq, type ParsedNode, type YAMLMap, type YAMLSeq } from 'yaml';
+import { isMap as isMapNode } from 'yaml';
 import { UserError } from '../../../base/errors.ts';
 import { inlineYaml } from '../../element/inline-yaml.ts';
 import { orderlessKey } from '../../element/selector.ts';
+import { isMap, type Path } from '../../steps/schema/fields.ts';
 import type { Step } from '../../steps/step.ts';
-import { listItem, stepLines } from './format.ts';
-import { loadScenarios, scenariosPath } from '../load.ts';
+import { type BlockList, cannotEdit, emptying, insertion, withBlockList } from './block-list.ts';
+import { listItem, pairLines, stepLines } from './format.ts';
+import { type LoadedFile, loadScenarios } from '../load.ts';
 import { errorsIn } from '../problem.ts';
-import { type Scenario, scenarioData } from '../scenario.ts';
-import {
-  applySplices,
-  commentsIn,
-  contentEnd,
-  lineEnd,
-  lineStart,
-  rewriteNode,
-  type Splice,
-} from './splice.ts';
-import { YamlSource } from '../yaml-source.ts';
+import { rewriteNode } from './rewrite.ts';
+import { type Component, scenarioData } from '../scenario.ts';
+import { setValue } from './set-value.ts';
+import { applyKeepingComments, applySplices, columnAt, reindent } from './splice.ts';
 
+/**
+ * `list` is a path from the scenario, by default `['steps']`: `['setup']`, `['cleanup', 0, 'steps']`,
+ * `['steps', 2, 'if', 'then']`. A list that is missing is made. In a component's file paths start
+ * at the component, and `['components', name, 'steps']` is a component beside the scenario.
+ */
 export type ScenarioEdit =
-  | { op: 'insert'; index: number; step: Step }
-  | { op: 'replace'; index: number; step: Step }
-  | { op: 'remove'; index: number }
-  | { op: 'duplicate'; index: number }
+  /** In `expect`, an `assert` step stands for its assertions. `typed` is the entry's own spelling. */
+  | { op: 'insert'; list?: Path; index: number; step: Step; typed?: string }
+  | { op: 'replace'; list?: Path; index: number; step: Step; typed?: string }
+  /** Adds what is no step, such as a row of `data`, at the list's end. */
+  | { op: 'append'; list: Path; entry: object }
+  | { op: 'remove'; list?: Path; index: number }
+  | { op: 'duplicate'; list?: Path; index: number }
   /** `to` is the step's position afterwards. */
-  | { op: 'move'; index: number; to: number }
+  | { op: 'move'; list?: Path; index: number; to: number }
+  /** Moves the steps from `index` to `last`. Those from `setup` go first in `steps`, and others last. */
+  | { op: 'moveTo'; list?: Path; index: number; last: number; into: Section }
+  /** The path ends in a key. With no value, the key is removed. */
+  | { op: 'set'; path: Path; value?: unknown }
   | { op: 'rename'; name: string };
 
-type StepEdit = Exclude<ScenarioEdit, { op: 'rename' }>;
+export type Section = 'setup' | 'steps' | 'cleanup';
+type ListEdit = Exclude<ScenarioEdit, { op: 'set' | 'rename' }>;
+
+const OWN_STEPS: Path = ['steps'];
+
+export function isOwnSteps(list: Path = OWN_STEPS): boolean {
+  return list.length === 1 && list[0] === 'steps';
+}
+
+/** The list of a section. For `cleanup` it is that of the first entry that always runs, or of a new one. */
+export function listOf(section: Section, cleanup: { on: string }[] = []): Path {
+  if (section !== 'cleanup') return [section];
+  const at = cleanup.findIndex(({ on }) => on === 'always');
+  return ['cleanup', at < 0 ? cleanup.length : at, 'steps'];
+}
 
 /** Applies one edit to the scenario at that position, changing only the lines that it must. */
 export function editScenario(text: string, position: number, edit: ScenarioEdit): string {
   const before = loadScenarios(text, 'flow');
   const [error] = errorsIn(before.problems);
   if (error) throw new UserError(`Mend line ${error.line} of the YAML first. ${error.message}`);
-  const scenario = before.scenarios[position];
-  if (!scenario) throw new UserError('That scenario is no longer in the file.');
-  const wanted = editedModel(scenario, edit);
+  if (!before.component && !before.scenarios[position])
+    throw new UserError('That scenario is no longer in the file.');
 
-  const lineBreak = text.includes('\r\n') ? '\r\n' : '\n';
-  const plain = `${text.replaceAll('\r\n', '\n').replace(/\n$/, '')}\n`;
-  const spliced =
-    edit.op === 'rename'
-      ? rename(plain, position, edit.name)
-      : editSteps(withBlockSteps(plain, position), position, scenario, edit);
-  const edited = spliced.replaceAll('\n', lineBreak);
+  const draft = new Draft(
+    `${text.replaceAll('\r\n', '\n').replace(/\n$/, '')}\n`,
+    before,
+    position,
+  );
+  if (edit.op === 'rename') draft.set(['name'], edit.name);
+  else if (edit.op === 'set') draft.set(edit.path, edit.value);
+  else draft.editList(edit);
+  const edited = text.includes('\r\n') ? draft.text.replaceAll('\n', '\r\n') : draft.text;
 
   const after = loadScenarios(edited, 'flow');
-  const expected = before.scenarios.with(position, wanted);
-  if (errorsIn(after.problems).length > 0 || meaningOf(after.scenarios) !== meaningOf(expected)) {
-    throw cannotEdit();
-  }
+  const [fault] = errorsIn(after.problems);
+  if (fault) throw new UserError(`That would not load. ${fault.message}`);
+  if (meaningOf(dataOf(after)) !== meaningOf(draft.data)) throw cannotEdit();
   return edited;
 }
 
-function editedModel(scenario: Scenario, edit: ScenarioEdit): Scenario {
-  if (edit.op === 'rename') return { ...scenario, name: edit.name };
-  const steps = [...scenario.steps];
-  const last = steps.length - (edit.op === 'insert' ? 0 : 1);
-  if ([edit.index, edit.op === 'move' ? edit.to : 0].some((index) => index < 0 || index > last)) {
-    throw new UserError('That step is no longer in the flow.');
-  }
-  const { index } = edit;
-  const located = (value: Step): (typeof steps)[number] => ({
-    value,
-    at: scenario.at,
-    lastLine: 0,
+/** Where a path of an edit leads, from the root of the file. */
+export function pathInFile(loaded: LoadedFile, position: number, path: Path): Path {
+  if (loaded.component || path[0] === 'components') return path;
+  return [...(loaded.root ?? []), position, ...path];
+}
+
+/** The file as plain data of its own, in the file's shape. */
+export function dataOf({ scenarios, components, component, root }: LoadedFile): unknown {
+  const plain = ({ params, steps }: Component): object => ({
+    params,
+    steps: steps.map(({ value }) => value),
   });
-  if (edit.op === 'insert') steps.splice(index, 0, located(edit.step));
-  if (edit.op === 'replace') steps.splice(index, 1, located(edit.step));
-  if (edit.op === 'remove') steps.splice(index, 1);
-  if (edit.op === 'duplicate') steps.splice(index, 0, ...steps.slice(index, index + 1));
-  if (edit.op === 'move') steps.splice(edit.to, 0, ...steps.splice(index, 1));
-  return { ...scenario, steps };
-}
-
-function meaningOf(scenarios: Scenario[]): string {
-  return orderlessKey(scenarios.map(scenarioData));
-}
-
-function cannotEdit(): UserError {
-  return new UserError(
-    'This edit would change other steps too, as they share text through an anchor or one line.',
-    'make it in the YAML editor',
+  const list = scenarios.map(scenarioData);
+  const named = [...(components ?? [])].map(([name, one]) => [name, plain(one)] as const);
+  const isBare = root?.length === 0;
+  return structuredClone(
+    component
+      ? plain(component)
+      : isBare
+        ? list
+        : { components: Object.fromEntries(named), scenarios: list },
   );
 }
 
-function pairOf(text: string, position: number, name: string): YAMLMap.Parsed['items'][number] {
-  const { document, value } = new YamlSource(text, 'flow');
-  const scenario = document.getIn([...scenariosPath(value), position]);
-  const pairs = isMap(scenario) ? (scenario as YAMLMap.Parsed).items : [];
-  const pair = pairs.find(({ key }) => isScalar(key) && key.source === name);
-  if (!pair) throw cannotEdit();
-  return pair;
+export function valueAt(data: unknown, path: Path): unknown {
+  return path.reduce<unknown>(
+    (value, part) =>
+      typeof value === 'object' && value !== null && Object.hasOwn(value, part)
+        ? (value as Record<string, unknown>)[part]
+        : undefined,
+    data,
+  );
 }
 
-function rename(text: string, position: number, name: string): string {
-  const { value } = pairOf(text, position, 'name');
-  if (!value) throw cannotEdit();
-  return applySplices(text, rewriteNode(text, value, undefined, name));
+/** A list that is empty means what one that is missing does. */
+function meaningOf(data: unknown): string {
+  const lean = JSON.stringify(data, (_key, value: unknown) =>
+    Array.isArray(value) && value.length === 0 ? undefined : value,
+  );
+  return orderlessKey(JSON.parse(lean) as object);
 }
 
-/** Turns `steps: [a, b]` into one item a line, which is the form that the edits work on. */
-function withBlockSteps(text: string, position: number): string {
-  const { key, value } = pairOf(text, position, 'steps');
-  if (!isSeq(value) || !value.flow) return text;
-  const indent = indentUnder(text, key);
-  const items = value.items.map(({ range }) => `${indent}- ${text.slice(range[0], range[1])}\n`);
-  const next = lineEnd(text, value.range[1]);
-  return applySplices(text, [
-    { from: text.slice(0, value.range[0]).trimEnd().length, to: value.range[1], insert: '' },
-    { from: next, to: next, insert: items.join('') },
-  ]);
-}
+const gone = (): UserError => new UserError('That step is no longer in the flow.');
 
-function indentUnder(text: string, key: ParsedNode): string {
-  return ' '.repeat(key.range[0] - lineStart(text, key.range[0]) + 2);
-}
+/** Makes each change twice, to the text and to its data, so that the one can be checked by the other. */
+class Draft {
+  text: string;
+  readonly data: unknown;
+  readonly #inFile: (path: Path) => Path;
 
-/** A step's whole lines. The comments just above a step belong to it. */
-interface Block {
-  node: ParsedNode;
-  commentStart: number;
-  start: number;
-  end: number;
-}
-
-function blocksOf(text: string, steps: YAMLSeq.Parsed, listStart: number): Block[] {
-  let floor = listStart;
-  return steps.items.map((node) => {
-    const start = floor + text.slice(floor).search(/^ *-(\s|$)/m);
-    const comments = /(?:^ *#.*\n)*(?![^])/m.exec(text.slice(floor, start))?.[0] ?? '';
-    floor = lineEnd(text, contentEnd(text, node));
-    return { node, commentStart: start - comments.length, start, end: floor };
-  });
-}
-
-function editSteps(text: string, position: number, scenario: Scenario, edit: StepEdit): string {
-  const { key, value } = pairOf(text, position, 'steps');
-  const listStart = lineEnd(text, key.range[1]);
-  const blocks = isSeq(value) ? blocksOf(text, value, listStart) : [];
-  const [first] = blocks;
-  const indent = first ? (/^ */.exec(text.slice(first.start))?.[0] ?? '') : indentUnder(text, key);
-  const insertAt = (index: number, insert: string): Splice => {
-    const at = blocks[index]?.commentStart ?? blocks.at(-1)?.end ?? listStart;
-    return { from: at, to: at, insert };
-  };
-  if (edit.op === 'insert') {
-    const lines = listItem(stepLines(edit.step), indent);
-    return applySplices(text, [insertAt(edit.index, `${lines.join('\n')}\n`)]);
+  constructor(text: string, loaded: LoadedFile, position: number) {
+    this.text = text;
+    this.data = dataOf(loaded);
+    this.#inFile = (path) => pathInFile(loaded, position, path);
   }
 
-  const block = blocks[edit.index];
-  if (!block) throw cannotEdit();
-  const { node, commentStart, start, end } = block;
-  switch (edit.op) {
-    case 'remove':
-      // The comment above stays, as it often heads the steps that follow too.
-      return applySplices(text, [{ from: start, to: end, insert: '' }]);
-    case 'duplicate':
-      return applySplices(text, [{ from: end, to: end, insert: text.slice(start, end) }]);
-    case 'move':
-      if (edit.to === edit.index) return text;
-      return applySplices(text, [
-        { from: commentStart, to: end, insert: '' },
-        insertAt(edit.to + (edit.to > edit.index ? 1 : 0), text.slice(commentStart, end)),
-      ]);
-    case 'replace': {
-      const margin = ' '.repeat(node.range[0] - lineStart(text, node.range[0]));
-      const spell = (): string =>
-        isMap(node) && node.flow ? inlineYaml(edit.step) : stepLines(edit.step).join(`\n${margin}`);
-      const splices = rewriteNode(text, node, scenario.steps[edit.index]?.value, edit.step, spell);
-      const rescued = splices
-        .flatMap(({ from, to }) => commentsIn(text.slice(from, to)))
-        .map((comment) => `${indent}${comment}\n`);
-      return applySplices(text, [...splices, { from: start, to: start, insert: rescued.join('') }]);
+  set(path: Path, value: unknown): void {
+    const whole = this.#inFile(path);
+    const named = whole.findLastIndex((part) => typeof part === 'number') + 1;
+    const [under, keys] = [whole.slice(0, named), whole.slice(named).map(String)];
+    const current = valueAt(this.data, whole);
+    let owner = valueAt(this.data, under);
+    for (const [at, key] of keys.entries()) {
+      if (!isMap(owner) || key === '__proto__') throw gone();
+      if (at === keys.length - 1) owner[key] = value;
+      else owner = valueAt(owner, [key]) ?? (owner[key] = {});
+    }
+    this.text = setValue(this.text, keys, value, { under, above: 'steps', current });
+  }
+
+  editList(edit: ListEdit): void {
+    const { list: path = OWN_STEPS } = edit;
+    if (edit.op === 'moveTo') return this.#moveTo(path, edit);
+    const [items, list] = this.#open(path);
+    const { text } = this;
+    const lines = (entries: string[][]): string =>
+      entries
+        .map((own) => `${listItem(own, list.indent).join('\n').replace(/^ +$/gm, '')}\n`)
+        .join('');
+    if (edit.op === 'append') {
+      const own = path[0] === 'data' ? [inlineYaml(edit.entry)] : pairLines(edit.entry);
+      this.text = applySplices(text, [insertion(text, list, items.length, lines([own]))]);
+      return void items.push(structuredClone(edit.entry));
+    }
+
+    const { index } = edit;
+    const block = list.blocks[index];
+    if (edit.op === 'insert' || edit.op === 'replace') {
+      if (edit.op === 'insert' ? index < 0 || index > items.length : !block) throw gone();
+      const isExpect = path[0] === 'expect';
+      const entries = isExpect ? edit.step.assert : [edit.step];
+      if (!entries) throw new UserError('Only a check can be expected at the end.');
+      const spelled =
+        edit.typed === undefined
+          ? entries.map((entry) => (isExpect ? pairLines(entry) : stepLines(entry)))
+          : [edit.typed.trimEnd().split('\n')];
+      const [current] = items.splice(index, edit.op === 'replace' ? 1 : 0, ...entries);
+      if (edit.op === 'insert' || !block) {
+        this.text = applySplices(text, [insertion(text, list, index, lines(spelled))]);
+      } else if (edit.typed !== undefined) {
+        this.text = applySplices(text, [
+          { from: block.commentStart, to: block.end, insert: lines(spelled) },
+        ]);
+      } else {
+        const { node, start, end } = block;
+        const spell = (): string =>
+          isMapNode(node) && node.flow
+            ? inlineYaml(entries[0])
+            : (spelled[0] ?? []).join(`\n${columnAt(text, node.range[0])}`);
+        const more = { from: end, to: end, insert: lines(spelled.slice(1)) };
+        this.text = applyKeepingComments(
+          text,
+          [more, ...rewriteNode(text, node, current, entries[0], spell)],
+          start,
+        );
+      }
+      return;
+    }
+
+    if (!block) throw gone();
+    const { commentStart, start, end } = block;
+    switch (edit.op) {
+      case 'remove':
+        // The comment above stays, as it often heads the steps that follow too.
+        items.splice(index, 1);
+        this.text = applySplices(text, [
+          { from: start, to: end, insert: '' },
+          ...(items.length === 0 ? [emptying(text, list, isOptional(path))] : []),
+        ]);
+        return;
+      case 'duplicate':
+        items.splice(index, 0, items[index]);
+        this.text = applySplices(text, [{ from: end, to: end, insert: text.slice(start, end) }]);
+        return;
+      case 'move':
+        if (!list.blocks[edit.to]) throw gone();
+        if (edit.to === index) return;
+        items.splice(edit.to, 0, ...items.splice(index, 1));
+        this.text = applySplices(text, [
+          { from: commentStart, to: end, insert: '' },
+          insertion(text, list, edit.to + (edit.to > index ? 1 : 0), text.slice(commentStart, end)),
+        ]);
     }
   }
+
+  #moveTo(path: Path, { index, last, into }: Extract<ListEdit, { op: 'moveTo' }>): void {
+    const cleanup = valueAt(this.data, this.#inFile(['cleanup'])) as { on: string }[] | undefined;
+    const goal = listOf(into, cleanup);
+    if (goal.join() === path.join()) throw new UserError(`These steps are in ${into} already.`);
+    // Opening one list moves the text of the other.
+    this.#open(goal);
+    const [items, source] = this.#open(path);
+    const [goalItems, target] = this.#open(goal);
+    const [first, final] = [source.blocks[index], source.blocks[last]];
+    if (!first || !final || index > last) throw gone();
+    const at = into === 'steps' && path[0] === 'setup' ? 0 : goalItems.length;
+    goalItems.splice(at, 0, ...items.splice(index, last - index + 1));
+
+    const { text } = this;
+    const moved = reindent(text.slice(first.commentStart, final.end), source.indent, target.indent);
+    const isEntryEmptied = items.length === 0 && path[0] === 'cleanup' && path.length === 3;
+    this.text = applySplices(text, [
+      { from: first.commentStart, to: final.end, insert: '' },
+      insertion(text, target, at, moved),
+      ...(items.length === 0 ? [emptying(text, source, isOptional(path))] : []),
+    ]);
+    if (isEntryEmptied) this.editList({ op: 'remove', list: ['cleanup'], index: Number(path[1]) });
+  }
+
+  #open(path: Path): [items: unknown[], list: BlockList] {
+    const whole = this.#inFile(path);
+    const isNewCleanup =
+      path[0] === 'cleanup' &&
+      path.length === 3 &&
+      path[1] === ((valueAt(this.data, whole.slice(0, -2)) as unknown[] | undefined)?.length ?? 0);
+    if (isNewCleanup)
+      this.editList({ op: 'append', list: ['cleanup'], entry: { on: 'always', steps: [] } });
+    const [owner, name] = [valueAt(this.data, whole.slice(0, -1)), String(whole.at(-1))];
+    if (!isMap(owner)) throw gone();
+    const items = (owner[name] ??= []);
+    if (!Array.isArray(items)) throw gone();
+    const [text, list] = withBlockList(this.text, whole);
+    if (list.blocks.length !== items.length) throw cannotEdit();
+    this.text = text;
+    return [items, list];
+  }
+}
+
+function isOptional(path: Path): boolean {
+  return path.at(-1) !== 'steps';
 }

@@ -11,7 +11,9 @@ export function stepLines(step: Step): string[] {
 }
 
 export function listItem(lines: string[], indent: string): string[] {
-  return lines.map((line, at) => `${indent}${at === 0 ? '- ' : '  '}${line}`);
+  // Comments that come first stay above the dash.
+  const first = lines.findIndex((line) => !/^\s*(#|$)/.test(line));
+  return lines.map((line, at) => `${indent}${at < first ? '' : at === first ? '- ' : '  '}${line}`);
 }
 
 export function scenarioText(name: string, steps: Step[], from?: string): string {
@@ -24,6 +26,6 @@ export function scenarioText(name: string, steps: Step[], from?: string): string
   return [...head, ...lines, ''].join('\n');
 }
 
-function pairLines(map: object): string[] {
+export function pairLines(map: object): string[] {
   return Object.entries(map).map(([key, value]) => `${key}: ${inlineYaml(value)}`);
 }

@@ -1,5 +1,5 @@
 // Recording changes the end of a flow. With the steps before it left out, each change costs the same.
-import { editScenario, type ScenarioEdit } from './edit.ts';
+import { editScenario, isOwnSteps, type ScenarioEdit } from './edit.ts';
 import { type LoadedFile, loadScenarios } from '../load.ts';
 import type { LocatedStep } from '../scenario.ts';
 
@@ -28,7 +28,11 @@ function linesOfFirst(
 
 /** As `editScenario` does. */
 export function editLoaded(before: LoadedText, position: number, edit: ScenarioEdit): string {
-  if (edit.op === 'rename' || edit.op === 'move') return editScenario(before.text, position, edit);
+  if (
+    (edit.op !== 'insert' && edit.op !== 'replace' && edit.op !== 'remove') ||
+    !isOwnSteps(edit.list)
+  )
+    return editScenario(before.text, position, edit);
   const count = edit.index - 1;
   const span = linesOfFirst(count, before, position);
   if (!span) return editScenario(before.text, position, edit);

@@ -4,14 +4,13 @@ import { inlineYaml } from '../../element/inline-yaml.ts';
 import { isMap } from '../../steps/schema/fields.ts';
 import { type Step, stepSelectors, stepVariables } from '../../steps/step.ts';
 import { substitute, tokensIn, tokensOf } from '../../steps/schema/tokens.ts';
-import { editScenario } from './edit.ts';
+import { dataOf, editScenario, pathInFile, valueAt } from './edit.ts';
 import { listItem, stepLines } from './format.ts';
-import { loadScenarios, scenariosPath } from '../load.ts';
+import { loadScenarios } from '../load.ts';
 import { variableName } from '../names.ts';
 import { errorsIn } from '../problem.ts';
 import { allSteps, type Scenario } from '../scenario.ts';
 import { setValue } from './set-value.ts';
-import { YamlSource } from '../yaml-source.ts';
 
 /** The keys that hold what a user sees or types, as opposed to names from the app's code. */
 const SHOWN_KEYS = ['text', 'name', 'label', 'value', 'equals', 'contains'];
@@ -37,11 +36,13 @@ export function setScenarioValue(
   keys: (string | number)[],
   value: unknown,
 ): string {
-  const own = [...scenariosPath(new YamlSource(text, 'flow').value), position];
+  const loaded = loadScenarios(text, 'flow');
+  const own = pathInFile(loaded, position, []);
   const named = keys.findLastIndex((key) => typeof key === 'number') + 1;
   const edited = setValue(text, keys.slice(named).map(String), value, {
     under: [...own, ...keys.slice(0, named)],
     above: 'steps',
+    current: valueAt(dataOf(loaded), [...own, ...keys]),
   });
   scenarioIn(edited, position);
   return edited;

@@ -5,15 +5,8 @@ import type { Selector } from '../../element/selector.ts';
 import type { SelectorSite } from '../../steps/definition.ts';
 import { keyMeantBy } from '../../steps/schema/fields.ts';
 import { SELECTOR_KEYS } from '../../steps/schema/selector-schema.ts';
-import {
-  applySplices,
-  commentsIn,
-  contentEnd,
-  lineEnd,
-  lineStart,
-  rewriteNode,
-  type Splice,
-} from './splice.ts';
+import { applyKeepingComments, contentEnd, lineEnd, lineStart, type Splice } from './splice.ts';
+import { rewriteNode } from './rewrite.ts';
 import { YamlSource } from '../yaml-source.ts';
 
 interface Field {
@@ -45,12 +38,7 @@ export function replaceSelector(text: string, site: SelectorSite, wanted: Select
       )
     : respelled(text, fields, site.selector, wanted, node.flow ? ', ' : lineBreak + indent);
 
-  const start = lineStart(text, node.range[0]);
-  const margin = /^ */.exec(text.slice(start))?.[0] ?? '';
-  const rescued = splices
-    .flatMap(({ from, to }) => commentsIn(text.slice(from, to)))
-    .map((comment) => margin + comment.trimEnd() + lineBreak);
-  return applySplices(text, [...splices, { from: start, to: start, insert: rescued.join('') }]);
+  return applyKeepingComments(text, splices, node.range[0]);
 }
 
 function fieldsOf(text: string, map: YAMLMap.Parsed): Field[] {

@@ -1,15 +1,20 @@
-import { isMap, isScalar, type ParsedNode, stringify, type YAMLMap } from 'yaml';
+import { isMap, type ParsedNode, stringify, type YAMLMap } from 'yaml';
 import { UserError } from '../../../base/errors.ts';
 import { inlineYaml } from '../../element/inline-yaml.ts';
-import { camelCase, type Path } from '../../steps/schema/fields.ts';
+import type { Path } from '../../steps/schema/fields.ts';
 import {
-  applySplices,
+  applyKeepingComments,
+  columnAt,
+  commentsStart,
+  marginAt,
   contentEnd,
   lineEnd,
   lineStart,
-  rewriteNode,
+  nodeUnder,
+  pairIn,
   type Splice,
 } from './splice.ts';
+import { rewriteNode } from './rewrite.ts';
 import { YamlSource } from '../yaml-source.ts';
 
 interface Placing {
@@ -17,6 +22,8 @@ interface Placing {
   under?: Path;
   /** A key that is new goes above this one, and otherwise last. */
   above?: string;
+  /** The present value as its schema reads it, so that what differs only in spelling is left alone. */
+  current?: unknown;
 }
 
 /** Sets the value at a path of keys, or removes it when undefined, leaving all other text as it is. */
@@ -24,17 +31,18 @@ export function setValue(
   original: string,
   keys: string[],
   value: unknown,
-  { under = [], above }: Placing = {},
+  { under = [], ...placing }: Placing = {},
 ): string {
   const text = original.replaceAll('\r\n', '\n').replace(/(?<=[^\n])$/, '\n');
-  const root = new YamlSource(text, 'file').document.getIn(under, true);
+  const root = nodeUnder(new YamlSource(text, 'file').document.contents, under);
   const refusal = new UserError(
     `Reins cannot change ${keys.join('.')} in this file safely.`,
     'change it by hand',
   );
   if (under.length > 0 && !isMap(root)) throw refusal;
-  const edited = isMap(root)
-    ? applySplices(text, splicesIn(text, root as YAMLMap.Parsed, keys, value, above))
+  const splices = isMap(root) ? splicesIn(text, root, keys, value, placing) : undefined;
+  const edited = splices
+    ? applyKeepingComments(text, splices, Math.min(...splices.map(({ from }) => from), text.length))
     : text + blockText(keys, value, '');
   if (new YamlSource(edited, 'file').problems.length > 0) throw refusal;
   return original.includes('\r\n') ? edited.replaceAll('\n', '\r\n') : edited;
@@ -45,14 +53,12 @@ function splicesIn(
   map: YAMLMap.Parsed,
   keys: string[],
   value: unknown,
-  above?: string,
+  { above, current }: Placing,
 ): Splice[] {
-  const [name, ...rest] = keys;
-  const pair = map.items.find(
-    ({ key }) => isScalar(key) && [key.source, camelCase(key.source)].includes(name ?? ''),
-  );
+  const [name = '', ...rest] = keys;
+  const pair = pairIn(map, name);
   const held = pair?.value;
-  if (isMap(held) && rest.length > 0) return splicesIn(text, held, rest, value);
+  if (isMap(held) && rest.length > 0) return splicesIn(text, held, rest, value, { current });
   if (value === undefined)
     return pair && rest.length === 0 ? [removal(text, map, pair.key, held)] : [];
   if (held) {
@@ -60,7 +66,12 @@ function splicesIn(
     const [from] = held.range;
     if (isEmpty)
       return [{ from, to: from, insert: ` ${inlineYaml(nest(rest, value))} `.trimEnd() }];
-    return rewriteNode(text, held, held.toJSON(), nest(rest, value));
+    return rewriteNode(
+      text,
+      held,
+      (rest.length === 0 ? current : undefined) ?? held.toJSON(),
+      nest(rest, value),
+    );
   }
 
   const last = map.items.at(-1);
@@ -69,10 +80,13 @@ function splicesIn(
     const entry = inlineYaml(nest(keys, value)).slice(2, -2);
     return [{ from: end, to: end, insert: last ? `, ${entry}` : ` ${entry} ` }];
   }
-  const indent = ' '.repeat(map.range[0] - lineStart(text, map.range[0]));
+  const indent = columnAt(text, map.range[0]);
   // The first key may share its line with a dash.
-  const next = map.items.slice(1).find(({ key }) => isScalar(key) && key.source === above);
-  const at = next ? lineStart(text, next.key.range[0]) : lineEnd(text, end);
+  const next = above === undefined ? undefined : pairIn(map, above);
+  const at =
+    next && next !== map.items[0]
+      ? commentsStart(text, lineStart(text, next.key.range[0]))
+      : lineEnd(text, end);
   return [{ from: at, to: at, insert: blockText(keys, value, indent) }];
 }
 
@@ -83,13 +97,14 @@ function removal(
   value?: ParsedNode | null,
 ): Splice {
   const end = contentEnd(text, value ?? key);
-  return map.flow
-    ? {
-        from: key.range[0],
-        to: end + (/^\s*,\s*/.exec(text.slice(end))?.[0].length ?? 0),
-        insert: '',
-      }
-    : { from: lineStart(text, key.range[0]), to: lineEnd(text, end), insert: '' };
+  const at = map.items.findIndex((pair) => pair.key === key);
+  const [before, next] = [map.items[at - 1], map.items[at + 1]];
+  if (!map.flow && marginAt(text, key.range[0]) === columnAt(text, key.range[0]))
+    return { from: lineStart(text, key.range[0]), to: lineEnd(text, end), insert: '' };
+  // The key shares its line with a dash or a brace.
+  if (next) return { from: key.range[0], to: next.key.range[0], insert: '' };
+  if (before) return { from: contentEnd(text, before.value ?? before.key), to: end, insert: '' };
+  return { from: map.range[0], to: contentEnd(text, map), insert: '{}' };
 }
 
 function blockText(keys: string[], value: unknown, indent: string): string {

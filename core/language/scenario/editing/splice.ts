@@ -1,7 +1,15 @@
 // Text surgery for edits. A YAML library that writes the file back would reflow every line.
-import { CST, isMap as isMapNode, isScalar, isSeq, Lexer, type ParsedNode } from 'yaml';
-import { inlineYaml } from '../../element/inline-yaml.ts';
-import { camelCase, isMap } from '../../steps/schema/fields.ts';
+import {
+  CST,
+  isMap,
+  isScalar,
+  isSeq,
+  Lexer,
+  type ParsedNode,
+  type YAMLMap,
+  type YAMLSeq,
+} from 'yaml';
+import { keyMeantBy, type Path } from '../../steps/schema/fields.ts';
 
 export interface Splice {
   from: number;
@@ -11,7 +19,7 @@ export interface Splice {
 
 export function applySplices(text: string, splices: Splice[]): string {
   return splices
-    .toSorted((a, b) => b.from - a.from)
+    .toSorted((a, b) => b.from - a.from || b.to - a.to)
     .reduce((rest, { from, to, insert }) => rest.slice(0, from) + insert + rest.slice(to), text);
 }
 
@@ -26,7 +34,7 @@ export function lineEnd(text: string, offset: number): number {
 
 /** Where the node's own text ends. A block's range runs on over the comments that follow it. */
 export function contentEnd(text: string, node: ParsedNode): number {
-  if ((isMapNode(node) || isSeq(node)) && !node.flow) {
+  if ((isMap(node) || isSeq(node)) && !node.flow) {
     const last = isSeq(node)
       ? node.items.at(-1)
       : (node.items.at(-1)?.value ?? node.items.at(-1)?.key);
@@ -40,57 +48,82 @@ export function commentsIn(yaml: string): string[] {
   return tokens.filter((token, at) => token.startsWith('#') && tokens[at - 1] !== CST.SCALAR);
 }
 
-/** The fewest replacements that make the node, which now reads as `current`, read as `wanted`. */
-export function rewriteNode(
-  text: string,
-  node: ParsedNode,
-  current: unknown,
-  wanted: unknown,
-  spell: (value: unknown) => string = inlineYaml,
-): Splice[] {
-  if (JSON.stringify(current) === JSON.stringify(wanted)) return [];
-  const parts = pairUp(node, current, wanted);
-  if (parts) return parts.flatMap((part) => rewriteNode(text, ...part));
-  const [from, to] = [node.range[0], contentEnd(text, node)];
-  if (isSeq(node) && !node.flow && extendsList(current, wanted)) {
-    const [at, indent] = [lineEnd(text, to), ' '.repeat(from - lineStart(text, from))];
-    const added = wanted.slice(node.items.length).map((item) => `${indent}- ${inlineYaml(item)}\n`);
-    return [{ from: at, to: at, insert: (text[at - 1] === '\n' ? '' : '\n') + added.join('') }];
-  }
-  // Quotes that the old value did not need were the user's choice.
-  const neededQuotes = inlineYaml(current).startsWith('"');
-  const isOneLine = typeof wanted === 'string' && !/\p{Cc}/u.test(wanted);
-  if (isOneLine && isScalar(node) && node.type === 'QUOTE_SINGLE')
-    return [{ from, to, insert: `'${wanted.replaceAll("'", "''")}'` }];
-  if (isOneLine && isScalar(node) && node.type === 'QUOTE_DOUBLE' && !neededQuotes)
-    return [{ from, to, insert: JSON.stringify(wanted) }];
-  // A block list may stand level with its key, where a value on one line may not.
-  return [{ from, to, insert: `${isSeq(node) && !node.flow ? '  ' : ''}${spell(wanted)}` }];
+/** As `applySplices`. Comments in what is cut out move to lines of their own, above the line at `offset`. */
+export function applyKeepingComments(text: string, splices: Splice[], offset: number): string {
+  const start = lineStart(text, offset);
+  const lineBreak = text.includes('\r\n') ? '\r\n' : '\n';
+  const insert = splices
+    .toSorted((a, b) => a.from - b.from)
+    .flatMap(({ from, to }) => commentsIn(text.slice(from, to)))
+    .map((comment) => marginAt(text, start) + comment.trimEnd() + lineBreak)
+    .join('');
+  return applySplices(text, [...splices, { from: start, to: start, insert }]);
 }
 
-function extendsList(current: unknown, wanted: unknown): wanted is unknown[] {
-  return (
-    Array.isArray(current) &&
-    Array.isArray(wanted) &&
-    JSON.stringify(current) === JSON.stringify(wanted.slice(0, current.length))
+/** The spaces that begin the line. */
+export function marginAt(text: string, offset: number): string {
+  return /^ */.exec(text.slice(lineStart(text, offset), lineEnd(text, offset)))?.[0] ?? '';
+}
+
+/** As many spaces as there are characters before the offset on its line. */
+export function columnAt(text: string, offset: number): string {
+  return ' '.repeat(offset - lineStart(text, offset));
+}
+
+export function reindent(lines: string, from: string, to: string): string {
+  return lines.replace(new RegExp(`^ {0,${from.length}}(?=.)`, 'gm'), to);
+}
+
+export type ParsedPair = YAMLMap.Parsed['items'][number];
+
+export function pairIn(node: ParsedNode | null | undefined, name: string): ParsedPair | undefined {
+  const pairs = isMap(node) ? node.items : [];
+  const written = pairs.map(({ key }) => (isScalar(key) ? key.source : ''));
+  const exact = written.indexOf(name);
+  return pairs[exact >= 0 ? exact : written.findIndex((key) => keyMeantBy(key, [name]) === name)];
+}
+
+/** It follows no alias, as that text belongs to another place. */
+export function nodeUnder(root: ParsedNode | null, path: Path): ParsedNode | undefined {
+  return path.reduce<ParsedNode | undefined>(
+    (node, part) =>
+      isSeq(node) ? node.items[Number(part)] : (pairIn(node, String(part))?.value ?? undefined),
+    root ?? undefined,
   );
 }
 
-/** The node's children with their old and new values, if both values have the node's shape. */
-function pairUp(
-  node: ParsedNode,
-  current: unknown,
-  wanted: unknown,
-): [ParsedNode, unknown, unknown][] | undefined {
-  if (isSeq(node) && Array.isArray(current) && Array.isArray(wanted)) {
-    if (wanted.length !== node.items.length) return undefined;
-    return node.items.map((item, at) => [item, current[at], wanted[at]]);
+/** Where the comment lines just above the line at `start` begin, if they are indented no further. */
+export function commentsStart(text: string, start: number): number {
+  const depth = marginAt(text, start).length;
+  let from = start;
+  while (from > 0) {
+    const above = lineStart(text, from - 1);
+    const margin = marginAt(text, above).length;
+    if (text[above + margin] !== '#' || margin > depth) break;
+    from = above;
   }
-  if (!isMapNode(node) || !isMap(current) || !isMap(wanted)) return undefined;
-  const parts = node.items.flatMap(({ key, value }): [ParsedNode, unknown, unknown][] => {
-    const name = isScalar(key) ? camelCase(key.source) : '';
-    return value && name in current && name in wanted ? [[value, current[name], wanted[name]]] : [];
+  return from;
+}
+
+/** The whole lines of a list's item. The comments just above it and those indented under it are its own. */
+export interface Block {
+  node: ParsedNode;
+  commentStart: number;
+  start: number;
+  end: number;
+}
+
+export function blocksOf(text: string, list: YAMLSeq.Parsed): Block[] {
+  let floor = lineStart(text, list.range[0]);
+  const dash = /^ *-(\s|$)/gm;
+  const under = new RegExp(`(?:${marginAt(text, floor)} +#.*\\n)*`, 'y');
+  return list.items.map((node, at) => {
+    dash.lastIndex = floor;
+    const start = dash.exec(text)?.index ?? floor;
+    const commentStart = Math.max(commentsStart(text, start), at === 0 ? 0 : floor);
+    under.lastIndex = lineEnd(text, contentEnd(text, node));
+    under.exec(text);
+    floor = under.lastIndex;
+    return { node, commentStart, start, end: floor };
   });
-  const sizes = [node.items, Object.keys(current), Object.keys(wanted)].map(({ length }) => length);
-  return sizes.every((size) => size === parts.length) ? parts : undefined;
 }
