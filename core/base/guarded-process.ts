@@ -1,10 +1,15 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import path from 'node:path';
 import type { Readable } from 'node:stream';
+import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import guardSource from './process-guard.js?raw';
 
 const LINES_SHOWN = 10;
+const CHARACTERS_SHOWN = 8000;
+const DRAIN_MS = 1000;
 
 export interface Program {
   command: string;
@@ -13,6 +18,26 @@ export interface Program {
   env?: NodeJS.ProcessEnv;
   stopSignal?: NodeJS.Signals;
   uid?: number;
+  stdin?: string;
+  /** No shell starts it, even on Windows, and it ends with the children that have left its group. */
+  isStrict?: boolean;
+}
+
+/** The packaged app brings its own Node, for a machine that has none. */
+export function withOwnNode(program: Program & { env: NodeJS.ProcessEnv }): Program {
+  const { command, env } = program;
+  const folders = (env.PATH ?? env.Path ?? '').split(path.delimiter);
+  const hasNode = (folder: string): boolean =>
+    ['node', 'node.exe'].some((name) => existsSync(path.join(folder, name)));
+  return command !== 'node' || folders.some(hasNode)
+    ? { ...program, env: { ...env, ELECTRON_RUN_AS_NODE: undefined } }
+    : { ...program, command: process.execPath, env: { ...env, ELECTRON_RUN_AS_NODE: '1' } };
+}
+
+/** The end of a program's output, as a sentence to follow a fault. Empty if it printed nothing. */
+export function lastWordsOf(output: string): string {
+  const lines = output.slice(-CHARACTERS_SHOWN).split('\n').slice(-LINES_SHOWN);
+  return output && ` It printed:\n${lines.map((line) => `  ${line}`).join('\n')}`;
 }
 
 /** A long-lived program that ends, with its children, however Reins does. */
@@ -22,10 +47,12 @@ export class GuardedProcess {
   /** Settles with `ended`. */
   readonly ending: Promise<string>;
   readonly stdout: Readable;
+  readonly #streams: Readable[];
   readonly #stop: () => Promise<void>;
+  readonly #closed: Promise<unknown>;
   #output = '';
 
-  constructor(program: Program, charactersKept = 8000) {
+  constructor(program: Program, charactersKept = CHARACTERS_SHOWN) {
     const guard = spawn(process.execPath, ['--input-type=module', '--eval', guardSource], {
       env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
@@ -39,9 +66,11 @@ export class GuardedProcess {
       await exited;
     };
     this.stdout = guard.stdout as Readable;
-    for (const stream of [guard.stdout, guard.stderr]) {
+    this.#streams = [this.stdout, guard.stderr as Readable];
+    this.#closed = Promise.allSettled(this.#streams.map((stream) => once(stream, 'close')));
+    for (const stream of this.#streams) {
       stream
-        ?.setEncoding('utf8')
+        .setEncoding('utf8')
         .on(
           'data',
           (text: string) => (this.#output = (this.#output + text).slice(-charactersKept)),
@@ -57,10 +86,14 @@ export class GuardedProcess {
     return stripVTControlCharacters(this.#output).trim();
   }
 
-  /** The end of its output, as a sentence to follow a fault. Empty if it printed nothing. */
   get lastWords(): string {
-    const lines = this.output.split('\n').slice(-LINES_SHOWN);
-    return this.output && ` It printed:\n${lines.map((line) => `  ${line}`).join('\n')}`;
+    return lastWordsOf(this.output);
+  }
+
+  /** After `stop`, waits for the rest of its output. A daemon that it left may hold the pipes for ever. */
+  async drained(): Promise<void> {
+    await Promise.race([this.#closed, delay(DRAIN_MS, undefined, { ref: false })]);
+    for (const stream of this.#streams) stream.destroy();
   }
 
   stop(): Promise<void> {

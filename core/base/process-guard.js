@@ -1,6 +1,6 @@
 // Runs as a process of its own between Reins and a program, such as the app server. However Reins
 // ends, even by SIGKILL, its channel to this process closes, and the program is stopped.
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 
 const KILL_AFTER_MS = 5000;
 const isWindows = process.platform === 'win32';
@@ -12,40 +12,68 @@ process.once('message', (message) => {
     cwd,
     env,
     uid,
+    stdin,
+    isStrict,
     stopSignal = 'SIGTERM',
-  } = /** @type {{ command: string, args: string[], cwd?: string, env: NodeJS.ProcessEnv, uid?: number, stopSignal?: NodeJS.Signals }} */ (
+  } = /** @type {{ command: string, args: string[], cwd?: string, env: NodeJS.ProcessEnv, uid?: number, stdin?: string, isStrict?: boolean, stopSignal?: NodeJS.Signals }} */ (
     message
   );
   // On Windows `npm` and its like are batch files, which only a shell can start.
-  const shell = isWindows && !command.endsWith('.exe');
-  const server = spawn(command, args, {
-    cwd,
-    env,
-    shell,
-    uid,
-    detached: !isWindows,
-    stdio: ['ignore', 1, 2],
-  });
-
+  const shell = isWindows && !isStrict && !command.endsWith('.exe');
   /** @param {string} ended */
   const report = (ended) => process.connected && process.send?.(ended);
+  /** @type {import('node:child_process').ChildProcess} */
+  let server;
+  try {
+    server = spawn(command, args, {
+      cwd,
+      env,
+      shell,
+      uid,
+      detached: !isWindows,
+      stdio: [stdin === undefined ? 'ignore' : 'pipe', 1, 2],
+    });
+  } catch (error) {
+    return void report(`could not start (${/** @type {Error} */ (error).message})`);
+  }
+  // A program need not read its input.
+  server.stdin?.on('error', () => {}).end(stdin);
   server.on('error', (error) => report(`could not start (${error.message})`));
   server.on('exit', (code, signal) => report(`exited with ${signal ?? `code ${code}`}`));
-  process.on('disconnect', () => server.pid && stop(server.pid, stopSignal));
+  process.on('disconnect', () => {
+    const isRunning = server.exitCode === null && server.signalCode === null;
+    if (server.pid) stop(server.pid, stopSignal, Boolean(isStrict) && isRunning);
+  });
 });
 
 /**
  * @param {number} pid
  * @param {NodeJS.Signals} signal
+ * @param {boolean} withStrays
  */
-function stop(pid, signal) {
+function stop(pid, signal, withStrays) {
   if (isWindows) return void spawn('taskkill', ['/pid', String(pid), '/t', '/f']);
   const deadline = Date.now() + KILL_AFTER_MS;
-  signalGroup(pid, signal);
+  const groups = withStrays ? groupsBelow(pid) : [pid];
+  for (const group of groups) signalGroup(group, signal);
   setInterval(() => {
-    if (Date.now() > deadline) signalGroup(pid, 'SIGKILL');
-    if (Date.now() > deadline || !signalGroup(pid, 0)) process.exit();
+    const isLate = Date.now() > deadline;
+    const left = groups.filter((group) => signalGroup(group, isLate ? 'SIGKILL' : 0));
+    if (isLate || left.length === 0) process.exit();
   }, 20);
+}
+
+/**
+ * The program's own group, and those that its descendants lead.
+ * @param {number} pid
+ */
+function groupsBelow(pid) {
+  const { stdout } = spawnSync('ps', ['-A', '-o', 'pid=', '-o', 'ppid='], { encoding: 'utf8' });
+  const rows = [...(stdout ?? '').matchAll(/(\d+) +(\d+)/g)];
+  const found = new Set([pid]);
+  for (const parent of found)
+    for (const [, child, of] of rows) if (Number(of) === parent) found.add(Number(child));
+  return [...found];
 }
 
 /**

@@ -17,6 +17,9 @@ export abstract class WithoutBrowser {
   readonly switchTab = lacking;
   readonly closeTab = lacking;
   readonly resize = lacking;
+  readonly evaluate = lacking;
+  readonly cookiesFor = lacking;
+  readonly keepCookies = lacking;
   readonly attributeOf = lacking;
   readonly takeFileChooser = lacking;
   readonly setFiles = lacking;

@@ -47,6 +47,15 @@ export class HostPolicy {
   }
 }
 
+/** Why a team's worker refuses a step that runs code, if it does. */
+export function commandRefusal({ guest }: Target, action: string): UserError | undefined {
+  if (guest?.mayRunCommands !== false) return undefined;
+  return new UserError(
+    `${/^[aeiou]/.test(action) ? 'An' : 'A'} \`${action}\` step runs a program, which this worker does not allow.`,
+    'a project from Git, and `reins worker --allow-commands`',
+  );
+}
+
 export function outsidePolicy(url: URL): UserError {
   return new UserError(
     `${url.host} is outside the target's host policy, so nothing was sent there.`,

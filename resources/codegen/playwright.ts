@@ -1,4 +1,5 @@
 // A generated test gets those blocks of this file that it names. A blank line ends a block.
+import { execFileSync } from 'node:child_process';
 import { createHmac, randomInt } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import {
@@ -658,6 +659,27 @@ export async function send(
 
 export const appUrl: { value?: string } = { value: undefined };
 test.beforeEach(({ baseURL }) => void (appUrl.value = baseURL));
+
+/** Gives text as it is, and other data as JSON. */
+export async function runScript(page: Page, source: string, args: object = {}, isKept = false) {
+  const script = await page.evaluateHandle<(args: unknown) => unknown>(source);
+  const result = await script.evaluate(async (run, given) => {
+    const value = await run(given);
+    return typeof value === 'function' ? ((await (value as typeof run)(given)) as unknown) : value;
+  }, args);
+  if (isKept) expect(result ?? null, 'The result of the script').not.toBeNull();
+  return typeof result === 'string' ? result : JSON.stringify(result);
+}
+
+/** Throws unless the program exits with 0. Gives what it printed. */
+export async function runProgram(
+  command: string,
+  args: string[],
+  { env, stdin, ...options }: Limit & { env?: object; stdin?: string; cwd?: string },
+) {
+  const all = { ...options, env: { ...process.env, ...env }, input: stdin };
+  return execFileSync(command, args, { ...all, encoding: 'utf8' }).replace(/\r?\n$/, '');
+}
 
 export function jsonAt(json: string, path: string) {
   const value = (path.match(/[^.[\]]+/g) ?? []).reduce(

@@ -26,6 +26,8 @@ const ALWAYS: Capability[] = [
   'tabs',
   'files',
   'dialogs',
+  'scripts',
+  'cookies',
 ];
 
 /** Playwright takes long to load, so it does that while the browser starts. */

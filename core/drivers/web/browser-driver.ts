@@ -17,6 +17,7 @@ import type {
   Receipt,
   KeyAction,
   Modifier,
+  PageScript,
   PointerAction,
   Reach,
   ReachOptions,
@@ -34,6 +35,7 @@ import type {
   Pointed,
   StoredValue,
 } from '../../engine/driver.ts';
+import { cookiesFor, keepCookies } from './cookie-jar.ts';
 import { readEditor } from './editor.ts';
 import { isConnectionGone, lostBrowser } from './failures.ts';
 import { Fence } from './traffic/fence.ts';
@@ -44,6 +46,7 @@ import { OpenRequests } from './traffic/open-requests.ts';
 import { PageActivity } from './page-activity.ts';
 import { watchPage } from './page-events.ts';
 import { CHOOSER_REF, dropFiles, PageFiles, refuseSeveral } from './page-files.ts';
+import { runScript } from './page-script.ts';
 import { streamFrames } from './screencast.ts';
 import { readSignedIn, seedSessionStorage, type SignedIn } from './signed-in.ts';
 import type { Tab } from './tab.ts';
@@ -215,6 +218,23 @@ export class BrowserDriver implements Driver {
 
   chooseOptions(ref: string, positions: number[]): Promise<void> {
     return this.#send((tab) => tab.chooseOptions(ref, positions));
+  }
+
+  async evaluate(script: PageScript): Promise<string | undefined> {
+    let result: string | undefined;
+    await this.#send(async (tab) => {
+      result = await runScript(tab, script);
+      await tab.settle();
+    });
+    return result;
+  }
+
+  cookiesFor(url: URL): Promise<string> {
+    return cookiesFor(this.#setting.context, url);
+  }
+
+  keepCookies(url: URL, lines: string[]): Promise<void> {
+    return keepCookies(this.#setting.context, url, lines);
   }
 
   async navigate(address: string): Promise<void> {

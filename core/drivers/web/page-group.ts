@@ -5,7 +5,7 @@ import type { Size } from '../../language/element/element.ts';
 /** The pages that one driver may see. */
 export type PageGroup = Pick<
   BrowserContext,
-  'on' | 'route' | 'addInitScript' | 'cookies' | 'newPage' | 'close'
+  'on' | 'route' | 'addInitScript' | 'cookies' | 'addCookies' | 'newPage' | 'close'
 >;
 
 const TRAFFIC = ['request', 'response', 'requestfinished', 'requestfailed'];
@@ -33,7 +33,8 @@ export function ownTabsIn(context: BrowserContext, viewport: Size): PageGroup {
   const group = {
     on: (name: string, listener: () => void) => events.on(name, listener),
     addInitScript: async (script: string) => void scripts.push(script),
-    cookies: () => context.cookies([...pages].map((page) => page.url())),
+    cookies: (url?: string) => context.cookies(url ?? [...pages].map((page) => page.url())),
+    addCookies: context.addCookies.bind(context),
     newPage: async () => adopt(await context.newPage()),
     async route(...route: (typeof routes)[number]) {
       routes.push(route);

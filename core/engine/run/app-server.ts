@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { SecureContextOptions } from 'node:tls';
 import { split } from 'shlex';
@@ -7,7 +6,7 @@ import { Agent, fetch } from 'undici';
 import { readClientCertificate } from '../../project/client-certificate.ts';
 import type { Environment } from '../../project/project.ts';
 import type { ServerSettings, Target } from '../../project/target.ts';
-import { GuardedProcess, type Program } from '../../base/guarded-process.ts';
+import { GuardedProcess, type Program, withOwnNode } from '../../base/guarded-process.ts';
 import { messageOf, UserError } from '../../base/errors.ts';
 import { Bindings } from '../session/bindings.ts';
 
@@ -82,22 +81,7 @@ function launchOf({ cmd, cwd, env }: ServerSettings, environment: Environment): 
     );
   }
   if (!existsSync(cwd)) throw new UserError(`The app server's folder ${cwd} does not exist.`);
-  // The packaged app brings its own Node, for a machine that has none.
-  const useOwnNode = command === 'node' && !isOnPath('node', environment);
-  const asNode = { ELECTRON_RUN_AS_NODE: useOwnNode ? '1' : undefined };
-  return {
-    command: useOwnNode ? process.execPath : command,
-    args,
-    cwd,
-    env: { ...environment, ...asNode, ...env },
-  };
-}
-
-function isOnPath(command: string, { PATH, Path }: Environment): boolean {
-  const folders = (PATH ?? Path ?? '').split(path.delimiter);
-  return folders.some((folder) =>
-    [command, `${command}.exe`].some((name) => existsSync(path.join(folder, name))),
-  );
+  return withOwnNode({ command, args, cwd, env: { ...environment, ...env } });
 }
 
 /** The check gets through as the browser does. */

@@ -1,3 +1,4 @@
+import { commandRefusal } from '../../project/host-policy.ts';
 import type { Target } from '../../project/target.ts';
 import { explainError } from '../../base/errors.ts';
 import type { Location } from '../../language/scenario/problem.ts';
@@ -6,6 +7,7 @@ import { assertionNeeds, openAssertion } from '../../language/steps/assertion.ts
 import { CAPABILITIES, type Capability } from '../../language/steps/capabilities.ts';
 import {
   openStep,
+  runsCode,
   type Step,
   stepNeeds,
   stepVariables,
@@ -15,7 +17,11 @@ import { type Token, tokensOf } from '../../language/steps/schema/tokens.ts';
 import type { RunPlan } from './plan.ts';
 
 /** What needs these is a part of the step, and not its action. */
-const USERS: Partial<Record<Capability, string>> = { css: 'A css selector', dialogs: 'dialog' };
+const USERS: Partial<Record<Capability, string>> = {
+  css: 'A css selector',
+  dialogs: 'dialog',
+  cookies: '`cookies`',
+};
 
 export interface Fault {
   at: Location;
@@ -103,6 +109,10 @@ export function preflight(
   const mailless = allSteps(scenario)
     .filter(({ value }) => value.email && !target.mailbox)
     .map(({ at }) => ({ at, reason: 'email needs services.mailbox in the config.' }));
+  const forbidden = allSteps(scenario).flatMap(({ value, at }) => {
+    const refusal = runsCode(value) && commandRefusal(target, openStep(value).action);
+    return refusal ? [{ at, reason: explainError(refusal) }] : [];
+  });
   // The steps of an api target send their own requests, which no mock answers.
   const unmocked = target.platform === 'api' && scenario.mocks?.length;
   const faults = [
@@ -110,6 +120,7 @@ export function preflight(
     ...unsupported(scenario, capabilities),
     ...unbound,
     ...mailless,
+    ...forbidden,
     ...(explorer ? [] : unpinned(scenario)),
   ];
   return [...new Map(faults.map((fault) => [JSON.stringify(fault), fault])).values()];

@@ -5,6 +5,7 @@ import ipaddr from 'ipaddr.js';
 import { Agent, fetch } from 'undici';
 import { outsidePolicy, type HostPolicy } from '../../project/host-policy.ts';
 import { messageOf, UserError } from '../../base/errors.ts';
+import type { App } from '../../language/steps/app.ts';
 import type { Exchange } from '../../language/steps/requests.ts';
 
 const ANSWER_LIMIT_S = 30;
@@ -17,6 +18,8 @@ export interface Outgoing {
   /** By names in lower case. */
   headers: Record<string, string>;
   body?: string;
+  /** Gives the cookies of each request, also after a redirect, and takes those of each answer. */
+  jar?: Pick<App, 'cookiesFor' | 'keepCookies'>;
 }
 
 export type Answered = Exchange & { status: number; responseBody: string };
@@ -47,15 +50,18 @@ export async function send(
   const startedAt = Date.now();
   const limit = AbortSignal.any([signal, AbortSignal.timeout(ANSWER_LIMIT_S * 1000)]);
   let request = first;
+  let firstSent: Outgoing | undefined;
   try {
     for (let hop = 0; hop <= MOST_REDIRECTS; hop++) {
-      const answer = await sendOnce(request, policy, limit);
+      const sent = await withCookies(request);
+      firstSent ??= sent;
+      const answer = await sendOnce(sent, policy, limit);
       const { location } = answer.responseHeaders;
       if (follows && location && [301, 302, 303, 307, 308].includes(answer.status)) {
         request = redirected(request, answer.status, new URL(location, request.url));
         continue;
       }
-      const { method, url, headers, body = null } = first;
+      const { method, url, headers, body = null } = firstSent;
       return {
         method,
         url: url.href,
@@ -85,8 +91,14 @@ export async function send(
   }
 }
 
+async function withCookies(request: Outgoing): Promise<Outgoing> {
+  const { url, headers, jar } = request;
+  const cookie = [headers.cookie, await jar?.cookiesFor(url)].filter(Boolean).join('; ');
+  return cookie ? { ...request, headers: { ...headers, cookie } } : request;
+}
+
 async function sendOnce(
-  { method, url, headers, body }: Outgoing,
+  { method, url, headers, body, jar }: Outgoing,
   policy: HostPolicy,
   signal: AbortSignal,
 ): Promise<Pick<Answered, 'status' | 'responseHeaders' | 'responseBody'>> {
@@ -100,6 +112,7 @@ async function sendOnce(
       dispatcher,
       redirect: 'manual',
     });
+    await jar?.keepCookies(url, response.headers.getSetCookie());
     return {
       status: response.status,
       responseHeaders: Object.fromEntries(response.headers),
@@ -123,7 +136,13 @@ function redirected(request: Outgoing, status: number, url: URL): Outgoing {
   const headers = Object.entries(request.headers).filter(([name]) =>
     isElsewhere ? HARMLESS_HEADER.test(name) : !(becomesGet && name === 'content-type'),
   );
-  return { method: becomesGet ? 'GET' : method, url, headers: Object.fromEntries(headers), body };
+  return {
+    ...request,
+    method: becomesGet ? 'GET' : method,
+    url,
+    headers: Object.fromEntries(headers),
+    body,
+  };
 }
 
 /** Later maps win, whatever the letter case, and a null takes a header away. */

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { commandRefusal } from '../../project/host-policy.ts';
 import { openingValues, type Target } from '../../project/target.ts';
 import type { Backend, Dialog, Driver, DriverEvent, Opening } from '../driver.ts';
 import { quote } from '../../language/element/describe.ts';
@@ -26,6 +27,7 @@ import {
   type Step,
   stepSelectors,
   stepTimeout,
+  stepTitle,
   withNested,
 } from '../../language/steps/step.ts';
 import { tokensOf } from '../../language/steps/schema/tokens.ts';
@@ -48,7 +50,7 @@ import { addedSettingsOf } from '../../project/added-settings.ts';
 
 const READY_TIMEOUT = 10;
 
-export type SessionEvent = DriverEvent | { type: 'launched' };
+export type SessionEvent = DriverEvent | { type: 'launched' } | { type: 'ranCode'; title: string };
 type SessionListener = (event: SessionEvent) => void;
 
 /** The target's `access` and the mocks may still hold tokens. */
@@ -127,7 +129,7 @@ export class Session {
     if (driver.capabilities.has('ios')) this.#obstacles = new Obstacles(options.target.device);
     this.#listeners = listeners;
     this.listen((event) => {
-      if (event.type !== 'launched') this.crashes.note(event);
+      if (event.type !== 'launched' && event.type !== 'ranCode') this.crashes.note(event);
       if (event.type === 'exchanged') this.masker.noticeExchange(event.exchange);
       if (event.type === 'console' || event.type === 'socketText') this.masker.notice(event.text);
       if (event.type === 'pageAnswered') this.#notePage(event);
@@ -251,8 +253,10 @@ export class Session {
       for (const credential of definition.credentials?.(args) ?? []) this.masker.learn(credential);
       const run = instead ?? definition.run;
       if (!run) throw new UserError(`${action} cannot run here.`);
+      if (definition.runsCode) this.#admitCode(written);
+      const usualTimeout = Math.max(this.target.timeout, definition.usualTimeout ?? 0);
       progress = this.#progress(
-        Math.max(stepTimeout(step) ?? this.target.timeout, timeoutFloor()),
+        Math.max(stepTimeout(step) ?? usualTimeout, timeoutFloor()),
         options.signal,
       );
       const context = this.#context(written, step, progress, result, options);
@@ -283,6 +287,12 @@ export class Session {
     result.hasTimedOut = progress?.expired;
     [result.warnings, result.alerts] = [tallied(result.warnings), tallied(result.alerts)];
     return { ...result, awaited: progress?.log.awaited ?? [], polls: progress?.log.polls ?? 0 };
+  }
+
+  #admitCode(written: Step): void {
+    const refusal = commandRefusal(this.target, openStep(written).action);
+    if (refusal) throw refusal;
+    this.#emit({ type: 'ranCode', title: this.masker.text(stepTitle(written)) });
   }
 
   /** Takes a whole snapshot, so it is left to the scenarios that need it. */
@@ -447,11 +457,14 @@ export class Session {
         confirmHeld: (held) => this.#confirmHeld(held),
         launchExtent: this.launchExtent,
         awaitReadiness: () => this.#awaitReadiness(progress.signal),
+        runProgram: async (command) =>
+          (await import('./run-program.ts')).runProgram(command, target, masker, progress),
         newMail: () => this.mailbox.newMail(progress.signal),
         takeMail: (mail) => this.mailbox.take(mail),
       },
       setVar: (name, value) => {
         if (credentialWord(name)) masker.learn(value);
+        else if (written.eval) masker.notice(value);
         this.vars.set(name, value);
       },
       willType: (field, text) => {

@@ -10,7 +10,8 @@ import { artifactName } from '../../results/reports/outcome.ts';
 import type { RunPlan } from '../../engine/run/plan.ts';
 import { replay, type Runtime } from '../../engine/run/replay.ts';
 import type { StepOptions, StepResult } from '../../engine/session/session.ts';
-import { openStep, type Step } from '../../language/steps/step.ts';
+import { openStep, runsCode, type Step } from '../../language/steps/step.ts';
+import { allSteps, NO_HOOKS, type Scenario } from '../../language/scenario/scenario.ts';
 import type { Answer } from './request.ts';
 import type { Intent } from './verbs.ts';
 
@@ -36,9 +37,19 @@ export async function performOne(intent: Intent, pilot: Pilot, runtime: Runtime)
   const step = await intent.stepFor(pilot);
   const needsRunner =
     step.use ?? openStep(step).definition.nested ?? session.target.hooks.interrupts[0];
-  if (needsRunner) return runIntents([intent], pilot, runtime);
+  if (needsRunner || runsCode(step)) return runIntents([intent], pilot, runtime);
   const options = { signal: runtime.signal, onFound: heldTo(intent, step, pilot) };
   return pilot.perform(step, (one) => session.execute(one, options));
+}
+
+/** Leave to drive an app is no leave to run code, which could read its secrets or the machine's files. */
+function refuseCode(scenario: Scenario): void {
+  const found = allSteps({ ...scenario, ...NO_HOOKS }).find(({ value }) => runsCode(value));
+  if (found)
+    throw new UserError(
+      `An \`${openStep(found.value).action}\` step runs code, which an agent's command may not.`,
+      'put it in a scenario file, or in the hooks of the config',
+    );
 }
 
 /** Through the runner, in the live session. It keeps the steps before the first that fails. */
@@ -60,6 +71,7 @@ async function runIntents(
     hooks: { ...target.hooks, setup: [], cleanup: [] },
   };
   const scenario = await scenarioOf('Flow', steps, bare);
+  refuseCode(scenario);
   const results = new Map<number, StepResult>();
   const execute = async (written: Step, options: StepOptions): Promise<StepResult> => {
     const { position = -1, groups = [] } =

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { assertion } from '../steps/assertion.ts';
+import { isScriptAt } from '../steps/schema/embedding.ts';
 import { isMap, type Path } from '../steps/schema/fields.ts';
 import { type Step, step } from '../steps/step.ts';
 import { strayTokensIn, tokensIn } from '../steps/schema/tokens.ts';
@@ -114,7 +115,7 @@ function checkTokens(source: YamlSource, value: unknown, path: Path, params: str
     for (const [key, item] of Object.entries(value))
       checkTokens(source, item, [...path, key], params);
   }
-  if (typeof value !== 'string') return;
+  if (typeof value !== 'string' || !value.includes('${') || isScriptAt(path.map(String))) return;
   for (const { namespace, name } of tokensIn(value)) {
     if (namespace === 'params' && !params.includes(name)) {
       source.report(

@@ -104,6 +104,15 @@ export interface InputAim {
  */
 export type Receipt = 'arrived' | 'held' | 'lost' | 'halved';
 
+export interface PageScript {
+  script: string;
+  args: Record<string, unknown>;
+  wantsResult: boolean;
+  /** In seconds. */
+  timeout: number;
+  signal: AbortSignal;
+}
+
 /** The primitives from which every step is composed. */
 export interface App {
   readonly capabilities: ReadonlySet<Capability>;
@@ -150,6 +159,12 @@ export interface App {
   closeTab(): Promise<void>;
   /** Needs `tabs`. */
   resize(viewport: Size): Promise<void>;
+  /** Needs `scripts`. Gives text as it is, other data as JSON, and undefined for no value. */
+  evaluate(script: PageScript): Promise<string | undefined>;
+  /** Needs `cookies`. The value of the `Cookie` header for that address. */
+  cookiesFor(url: URL): Promise<string>;
+  /** Needs `cookies`. Takes the `Set-Cookie` lines of an answer from that address. */
+  keepCookies(url: URL, lines: string[]): Promise<void>;
   /** Needs `attributes`. */
   attributeOf(ref: string, name: string): Promise<string | null>;
   /** Needs `files`. The file input that has asked for files since the last call, if any. */

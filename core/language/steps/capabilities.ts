@@ -9,6 +9,8 @@ export const CAPABILITIES = {
   tabs: 'a web target',
   files: 'a web target',
   dialogs: 'a web target',
+  scripts: 'a web target',
+  cookies: 'a web target',
   network: 'the request log, which `run.network: false`, --no-network or Appium turns off',
   mocks: 'a web target, or an iOS app with the kit',
   touch: 'a Chromium-based browser, or a device with its server',

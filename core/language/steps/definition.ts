@@ -135,6 +135,10 @@ export interface StepDefinition<Args = unknown> extends Definition<Args> {
   nested?: string[];
   /** It only looks at the app. */
   isCheck?: boolean;
+  /** It runs the user's own code, which may change anything without a request to show it. */
+  runsCode?: boolean;
+  /** The seconds that it may take if it names none, where `run.timeout` is less. */
+  usualTimeout?: number;
   /** Absent where loading replaces the step. */
   run?(this: void, args: NoInfer<Args>, context: StepContext): Promise<void>;
 }

@@ -1,5 +1,6 @@
 import type { Frame, Size, Snapshot } from '../element/element.ts';
 import type { Selector } from '../element/selector.ts';
+import type { Command } from './actions/code.ts';
 
 /** A file that a step leaves as evidence. Text and JSON are masked before they are stored. */
 export type Attachment = { name: string; kind: 'download' | 'visual' | 'golden' | 'tool' } & (
@@ -61,6 +62,8 @@ export interface Services {
    * sight: an error page stands in the app's place, or Reins has closed it as a dialog.
    */
   confirmHeld(held: { absent: Selector[]; findsNothing: boolean }): void;
+  /** Gives what it printed. Throws unless it ends well, and in time. */
+  runProgram(command: Command): Promise<string>;
   /** The full paths of files to upload. */
   locateUploads(names: string[]): Promise<string[]>;
   /** The mail that has come since the action that sent for it. */

@@ -3,6 +3,7 @@ import { inlineYaml } from '../element/inline-yaml.ts';
 import { cssOf, type Selector } from '../element/selector.ts';
 import { email, setMocks } from './actions/mail-and-mocks.ts';
 import { assert, wait } from './actions/checks.ts';
+import { evalScript, exec } from './actions/code.ts';
 import { containers, explore, manual, sleep, use } from './actions/control.ts';
 import { DEVICE_STEPS } from './actions/device.ts';
 import { dragTo } from './actions/drag-to.ts';
@@ -40,7 +41,7 @@ const OWN_STEPS = {
   scroll, wheel, dragTo, swipe, drag, pinch, rotate,
   navigate, back, forward, reload, relaunch, switchTab, closeTab, setViewport,
   wait, assert, sleep, manual, explore, use, ...containers(z.lazy((): z.ZodType<object> => step)),
-  setMocks, email, parseJson, totp, generate,
+  setMocks, email, parseJson, totp, generate, eval: evalScript, exec,
   ...DEVICE_STEPS,
 } satisfies Record<string, StepDefinition>;
 
@@ -65,16 +66,7 @@ export const step: z.ZodType<Step> = keyedEntry<Step>({
   example: 'tap: { label: Save }',
   definitions: STEPS,
   options: stepOptions.shape,
-  reserved: [
-    'steps',
-    'app',
-    'eval',
-    'installApp',
-    'setPrimaryTarget',
-    'selectPhotos',
-    'target',
-    'when',
-  ],
+  reserved: ['steps', 'app', 'installApp', 'setPrimaryTarget', 'selectPhotos', 'target', 'when'],
   adviceOn: (name) =>
     Object.hasOwn(ASSERTIONS, name)
       ? `"${name}" is an assertion. Put it in a step, as \`- assert: [${name}: …]\`.`
@@ -126,6 +118,10 @@ export function withNested(entry: Step, listFor: (key: string) => Step[]): Step 
 export function stepVariables(entry: Step): string[] {
   const { args, definition } = openStep(entry);
   return [...(definition.sets?.(args) ?? []), ...Object.keys(entry.extract ?? {})];
+}
+
+export function runsCode(entry: Step): boolean {
+  return openStep(entry).definition.runsCode === true;
 }
 
 /** The seconds that the step itself asks for, if any. */

@@ -178,6 +178,8 @@ export class LiveApp {
       }
       case 'exchanged':
         return this.onExchange(session, event.exchange);
+      case 'ranCode':
+        return void this.changingRequests.add(event.title);
       case 'requestSent':
         if (isWrite(event.method))
           this.changingRequests.add(this.nameOfRequest(event.method, event.url));

@@ -79,6 +79,25 @@ scenarios:
       - fill: { into: { label: Note }, text: "${vars.tea} ${vars.tag} ${vars.year} ${vars.code}" }
     expect:
       - value: { sel: { label: Note }, matches: '^Sencha [\da-f]{4} 2\d{3} \d{6}$' }
+  - name: Runs a program and a script
+    steps:
+      - exec:
+          command: node
+          args: [-p, "process.argv[1] + process.env.TEA + fs.readFileSync(0)", "it's "]
+          env: { TEA: Sencha }
+          stdin: "!"
+          into: { var: said }
+      - eval:
+          script: "const { said, n } = args; return `${said} $${n + 1}`"
+          args: { said: "${vars.said}", n: 2 }
+          into: { var: line }
+      - fill: { into: { label: Note }, text: "${vars.line}" }
+    expect:
+      - value: { sel: { label: Note }, equals: "it's Sencha! $3" }
+  - name: Fails on a program that fails
+    steps: [{ exec: [node, -e, process.exit(2)] }]
+  - name: Fails on a script that throws
+    steps: [{ eval: throw 1 }]
   - name: Fails on several matches
     steps: [{ tap: { label: Remove }, timeout: 0.3 }]
   - name: Fails on another letter case

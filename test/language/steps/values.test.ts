@@ -96,7 +96,7 @@ test.each([
   ['tap: { role: buton }', 'Did you mean "button"?'],
   ['{ if: { condition: { exists: { id: a } } }, capture: video }', 'Unknown key "capture"'],
   ['{ back: {}, name: a/b }', 'must not hold /'],
-  ['eval: 1', 'is reserved'],
+  ['installApp: 1', 'is reserved'],
   ['assert: [request: { count: 1 }]', 'needs one of method'],
   ['assert: [visual: { baseline: a, compare: exact, antialiasing: no }]', 'compare: pixelmatch'],
 ])('%s does not load', (step, message) => {

@@ -14,6 +14,7 @@ export async function runHttp(args: HttpArgs, call: Call): Promise<void> {
   const classes = [args.status ?? []].flat().map((one) => String(one)[0]);
   const expectsRefusal = classes.length > 0 && classes.every((one) => one === '4');
   const { outgoing, operation } = await prepare(args, call.owner, expectsRefusal);
+  if (args.cookies) outgoing.jar = call.context.app;
   if (args.timeout && !/^(GET|HEAD)$/.test(outgoing.method))
     throw new UserError(`\`timeout\` repeats the request, and ${args.op} is a ${outgoing.method}.`);
   const mayRepeat = (): boolean => args.timeout !== undefined && !progress.expired;

@@ -8,6 +8,7 @@ import type {
   ToolResult,
 } from '../../../../resources/library/plugin.d.ts';
 import { confined, fileError } from '../../../base/files.ts';
+import { commandRefusal } from '../../../project/host-policy.ts';
 import type { Target } from '../../../project/target.ts';
 import type { PluginHost } from '../../../services/plugins/plugin-context.ts';
 import { checked, pluginsOf } from '../../../services/plugins/plugins.ts';
@@ -37,11 +38,8 @@ const toolResult = z.strictObject({
 
 /** Throws if it is unknown, or not installed. */
 export async function requireTool(name: string, target: Target): Promise<Tool<object>> {
-  if (target.guest?.mayRunCommands === false)
-    throw new UserError(
-      'A `tool` step runs a program, which this worker does not allow.',
-      'a project from Git, and `reins worker --allow-commands`',
-    );
+  const refusal = commandRefusal(target, 'tool');
+  if (refusal) throw refusal;
   const tools = new Map(
     [BUILT_IN, ...(await pluginsOf(target))].flatMap((plugin) =>
       Object.entries(plugin.tools ?? {}),

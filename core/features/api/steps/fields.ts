@@ -94,6 +94,7 @@ const undo = fields(requestShape, { example: '{ method: DELETE, url: /trays/1 }'
 
 export const httpArgs = fields({
   ...requestShape,
+  cookies: flag.optional(),
   status: status.optional(),
   saveBody: filledText.optional(),
   save: saves.optional(),
@@ -103,6 +104,10 @@ export const httpArgs = fields({
   undo: undo.optional(),
 })
   .superRefine(isWhole)
+  .refine(
+    ({ cookies, undo }) => !(cookies && undo),
+    'An `undo` may be sent when the browser is gone, so it has no `cookies`. Send that request from `cleanup`.',
+  )
   .refine(
     ({ timeout, status, check, method = 'GET' }) =>
       !timeout || ((status ?? check) && /^(get|head)$/i.test(method)),

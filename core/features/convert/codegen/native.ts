@@ -55,7 +55,7 @@ export const STEPS_OUT_OF_REACH = lacking(
   'rightTap', 'hover', 'wheel', 'selectText', 'selectOption', 'upload', 'navigate', 'forward', 'reload', 'switchTab',
   'closeTab', 'setViewport', 'explore', 'forEach', 'web', 'setMocks', 'email', 'parseJson', 'totp',
   'generate', 'setLocation', 'handleSystemAlert', 'push', 'overrideStatusBar', 'clearStatusBar',
-  'clearKeychain',
+  'clearKeychain', 'eval', 'exec',
 );
 // prettier-ignore
 export const CHECKS_OUT_OF_REACH = lacking(

@@ -7,6 +7,7 @@ import type { Selector } from '../../../language/element/selector.ts';
 import { tokenValues } from '../../../language/scenario/editing/selector-sites.ts';
 import type { Scenario } from '../../../language/scenario/scenario.ts';
 import { substitute, mapStrings } from '../../../language/steps/schema/tokens.ts';
+import { addOnsOf } from '../../../language/steps/screenless.ts';
 import { type Step, withSelectorAt } from '../../../language/steps/step.ts';
 import { diffOf } from '../../../project/project-selectors.ts';
 import { saveEdit } from '../../../project/save-edit.ts';
@@ -135,7 +136,8 @@ export class Carrier implements SelectorProbe {
       if (broken && !swapped.some(({ use }) => use === broken)) {
         const breakage = await this.#breakage(name, step, broken, result, session, options);
         if (await this.#mend(breakage, broken, session, options)) {
-          if (result.actuations.length === 0 || step.scroll) continue;
+          const hasSent = result.actuations.length > 0 || addOnsOf(step).length > 0;
+          if (!hasSent || step.scroll) continue;
           // Input is never sent twice in a session.
           this.#ending = 'replay';
           return result;

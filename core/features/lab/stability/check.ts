@@ -20,6 +20,7 @@ import { diagnose } from './diagnosis.ts';
 import { anchorIn } from './edits.ts';
 import { Probe } from './probe.ts';
 import { plainReference, storedReference } from './reference.ts';
+import { runsCode } from '../../../language/steps/step.ts';
 import { type Refusal, RefusedWrites, writesIn } from './refused-writes.ts';
 import {
   type CheckedWrite,
@@ -206,7 +207,7 @@ function isContained({ condition: { scenario }, probe }: Replayed, runtime: Runt
     probe.trace.isLogWhole &&
     !(scenario.lock ?? scenario.signIn ?? pastes(scenario)) &&
     addOnsUsedBy([scenario]).length === 0 &&
-    !allSteps(scenario).some(({ value }) => value.email)
+    !allSteps(scenario).some(({ value }) => value.email ?? runsCode(value))
   );
 }
 

@@ -27,7 +27,7 @@ const CHARSETS = {
   hex: `${DIGITS}abcdef`,
 };
 
-const into = fields({ var: filledText }, { example: '{ var: code }' });
+export const into = fields({ var: filledText }, { example: '{ var: code }' });
 
 export const parseJson = defineStep({
   description:

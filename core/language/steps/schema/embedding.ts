@@ -22,11 +22,11 @@ const ESCAPES: Record<Escape, (text: string) => string> = {
   },
 };
 
-type Syntax = 'regex' | 'glob' | 'css' | 'jsonPath' | 'body' | 'address' | 'topic';
+type Syntax = 'regex' | 'glob' | 'css' | 'jsonPath' | 'body' | 'address' | 'topic' | 'script';
 
 /** Below these, the keys are the user's own. */
 const FREE_KEYS =
-  /^(json|form|headers|params|query|body|with|env|launchEnv|equals|contains|save|values|capabilities|data)$/;
+  /^(json|form|headers|params|query|body|with|args|env|launchEnv|equals|contains|save|values|capabilities|data)$/;
 
 /** By the last keys of a field's path. */
 const FIELDS: [RegExp, Syntax][] = [
@@ -37,6 +37,7 @@ const FIELDS: [RegExp, Syntax][] = [
   [/\bbody$/, 'body'],
   [/\b(navigate|(http|undo)\.url)$/, 'address'],
   [/\bmessage\.topic$/, 'topic'],
+  [/(^|\.)eval(\.script)?$/, 'script'],
 ];
 
 function syntaxAt(path: string[]): Syntax | undefined {
@@ -57,7 +58,7 @@ function openQuote(text: string): string | undefined {
   )?.[0];
 }
 
-function escapeAfter(before: string, syntax: Syntax): Escape | undefined {
+function escapeAfter(before: string, syntax: Exclude<Syntax, 'script'>): Escape | undefined {
   switch (syntax) {
     case 'regex':
       return /\[[^\]]*$/.test(before.replace(/\\[^]/g, '')) ? 'regexClass' : 'regex';
@@ -80,11 +81,17 @@ export function isPatternAt(path: string[]): boolean {
   return /^(regex|glob)$/.test(syntaxAt(path) ?? '');
 }
 
+/** Whether the field at this path is JavaScript, whose `${…}` is its own. */
+export function isScriptAt(path: string[]): boolean {
+  return syntaxAt(path) === 'script';
+}
+
 /** The parts of the text at this path, each token with the escape that its place needs. */
 export function embeddedParts(text: string, path: string[]): (string | Token)[] {
   const parts = partsOf(text);
   const syntax = isWholeToken(text) ? undefined : syntaxAt(path);
   if (!syntax) return parts;
+  if (syntax === 'script') return [text];
   let before = '';
   return parts.flatMap((part, at) => {
     const escape = typeof part === 'string' ? undefined : escapeAfter(before, syntax);

@@ -35,6 +35,7 @@ const IMPORTS = {
     'type Page',
     'type Request',
   ],
+  'node:child_process': ['execFileSync'],
   'node:crypto': ['createHmac', 'randomInt', 'randomUUID'],
   'node:fs/promises': ['readFile'],
   ajv: ['Ajv'],

@@ -1,6 +1,8 @@
 import path from 'node:path';
 import { portablePath } from '../../../../base/files.ts';
 import type { Selector } from '../../../../language/element/selector.ts';
+import { functionOf } from '../../../../base/script-function.ts';
+import { commandOf, scriptOf } from '../../../../language/steps/actions/code.ts';
 import { DEFAULT_MAX_SCROLLS, DIRECTIONS } from '../../../../language/steps/actions/scroll.ts';
 import { spellKeys } from '../../../../language/steps/schema/key-names.ts';
 import {
@@ -20,7 +22,19 @@ import {
 import { actsOnField } from '../web.ts';
 import { limit, matcher, requestCount } from './checks.ts';
 import { locator } from './locators.ts';
-import { call, Code, data, flag, maybe, member, number, PAGE, regex, text } from './values.ts';
+import {
+  call,
+  Code,
+  data,
+  flag,
+  maybe,
+  member,
+  number,
+  PAGE,
+  quote,
+  regex,
+  text,
+} from './values.ts';
 import type { Stroke } from '../operands.ts';
 
 /** How long a condition is given, as Playwright needs some time to judge one at all. */
@@ -273,6 +287,17 @@ export const STEPS: StepWriters = {
     ),
   parseJson: ({ from, extract }) =>
     extract.map((one) => setVar(one.var, call('jsonAt', from, one.path))),
+  eval(written) {
+    const { script, args = {}, into } = scriptOf(written);
+    const source = new Code(quote(functionOf(plain(script) ?? script)));
+    const ran = `await ${call('runScript', PAGE, source, args, into && true)}`;
+    return into ? setVar(into.var, ran) : `${ran};`;
+  },
+  exec(written, { step }) {
+    const { command, args = [], into, timeout = step.timeout, ...options } = commandOf(written);
+    const ran = `await ${call('runProgram', command, args, { ...options, timeout: number(timeout ?? 60, 1000) })}`;
+    return into ? setVar(into.var, ran) : `${ran};`;
+  },
   totp: ({ secret, into }) => setVar(into.var, call('totp', secret)),
   generate: (args) => setVar(args.into.var, generated(args)),
 };

@@ -83,7 +83,7 @@ const STEPS: StepWriters = {
     'web', 'setMocks', 'email', 'parseJson', 'totp', 'generate', 'openUrl', 'setLocation',
     'setClipboard', 'clearClipboard', 'setOrientation', 'pressButton', 'setPickerValue',
     'handleSystemAlert', 'push', 'overrideStatusBar', 'clearStatusBar', 'background',
-    'foreground', 'clearKeychain',
+    'foreground', 'clearKeychain', 'eval', 'exec',
   ),
   tap: click(),
   doubleTap: click('left', 'clickCount=2'),
