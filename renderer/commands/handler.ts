@@ -21,11 +21,17 @@ export function hasSoundFlow(state: StudioState): boolean {
   return hasIdleFlow(state) && scenario !== undefined && errors.length === 0;
 }
 
+/** A scenario or a component, whose steps are all listed. */
+export function isEditable(state: StudioState): boolean {
+  const { scenario, component, errors } = parsedFlow(state);
+  return hasIdleFlow(state) && (scenario ?? component) !== undefined && errors.length === 0;
+}
+
 export function opens(dialog: DialogName, enabled?: Handler['enabled']): Handler {
   return { enabled, run: () => openDialog(dialog) };
 }
 
-/** A command on the selected step. */
+/** A command on the selected step, if it is one of the scenario's own. */
 export function onStep(
   run: (index: number) => void,
   fits: (index: number, state: StudioState) => boolean = () => true,

@@ -24,7 +24,7 @@ export function AgreedChecks(): ReactNode {
       </div>
       <ul>
         {checks.map(({ after, title }) => (
-          <li key={after} className="clip">
+          <li key={after}>
             <small>After step {after + 1}:</small> {title}
           </li>
         ))}

@@ -1,4 +1,4 @@
-import { FileText, Plus, Sparkles } from 'lucide-react';
+import { FileText, Plus, Puzzle, Sparkles } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { isBusy, useStudio } from '../state/studio.ts';
@@ -9,10 +9,42 @@ import { openFlow } from './actions.ts';
 
 export function FlowList(): ReactNode {
   const project = useStudio((state) => state.project);
-  const open = useStudio(({ flow }) => (flow?.isNew ? undefined : flow?.file));
+  const flow = useStudio((state) => state.flow);
+  const drafts = useStudio((state) => state.drafts);
   const busy = useStudio(isBusy);
-  const flows = project?.flows ?? [];
-  const entry = flows.find((file) => file === open) ?? flows[0];
+  const open = flow?.file;
+  const components = project?.components ?? [];
+  const unsaved = [
+    ...drafts.filter((draft) => draft.project === project?.directory).map(({ file }) => file),
+    ...(flow?.dirty ? [flow.file] : []),
+  ];
+  // A flow that has no file is listed too, so that there is a way back to it.
+  const flows = [...new Set([...(project?.flows ?? []), ...unsaved])].filter(
+    (file) => !components.includes(file),
+  );
+  const entry =
+    [...flows, ...components].find((file) => file === open) ?? flows[0] ?? components[0];
+  const row = (file: string, Icon: typeof FileText): ReactNode => (
+    <li key={file}>
+      <button
+        className="list-row"
+        title={file}
+        aria-current={file === open}
+        aria-disabled={busy}
+        tabIndex={file === entry ? 0 : -1}
+        data-row
+        data-pane-entry={file === entry || undefined}
+        onClick={() => busy || file === open || openFlow(file)}
+      >
+        <Icon className="muted" />
+        <span className="clip">{baseName(file)}</span>
+        <small className="clip grow">{subfolderOf(file)}</small>
+        {unsaved.includes(file) && (
+          <span className="unsaved-mark" role="img" aria-label="Not saved" title="Not saved" />
+        )}
+      </button>
+    </li>
+  );
 
   return (
     <nav className="pane flow-list" aria-label="Flows" data-pane>
@@ -21,7 +53,7 @@ export function FlowList(): ReactNode {
         <CommandButton command="ai.goal" icon={Sparkles} />
         <CommandButton command="flow.new" icon={Plus} />
       </div>
-      <div className="scroll">
+      <div className="scroll" onKeyDown={walkRows}>
         {project?.fault && (
           <div className="inset">
             <FaultNote fault={project.fault} />
@@ -30,31 +62,18 @@ export function FlowList(): ReactNode {
         {flows.length === 0 && !project?.fault && (
           <p className="muted none">None yet. A recording appears here once it is saved.</p>
         )}
-        <ul onKeyDown={walkRows}>
-          {flows.map((file) => (
-            <li key={file}>
-              <button
-                className="list-row"
-                title={file}
-                aria-current={file === open}
-                aria-disabled={busy}
-                tabIndex={file === entry ? 0 : -1}
-                data-row
-                data-pane-entry={file === entry || undefined}
-                onClick={() => busy || file === open || openFlow(file)}
-              >
-                <FileText className="muted" />
-                <span className="clip">{baseName(file)}</span>
-                <small className="clip grow">{subfolderOf(file)}</small>
-              </button>
-            </li>
-          ))}
-        </ul>
+        <ul>{flows.map((file) => row(file, FileText))}</ul>
+        {components.length > 0 && (
+          <>
+            <h3 className="eyebrow">Components</h3>
+            <ul aria-label="Components">{components.map((file) => row(file, Puzzle))}</ul>
+          </>
+        )}
       </div>
     </nav>
   );
 }
 
 function subfolderOf(file: string): string {
-  return file.slice(0, -baseName(file).length).replace(/^scenarios[/\\]/, '');
+  return file.slice(0, -baseName(file).length).replace(/^scenarios\/(components\/)?/, '');
 }

@@ -34,6 +34,11 @@ export function FlowPane(): ReactNode {
         <div className="row flow-title">
           <ScenarioName fallback={baseName(flow.file)} position={flow.scenario} />
           {(flow.dirty || flow.isNew || typing) && <span className="badge">Unsaved</span>}
+          {flow.isDeleted && (
+            <span className="badge warn" title="Save writes the file again.">
+              Deleted on disk
+            </span>
+          )}
           {flow.proof === 'verified' && !typing && (
             <span
               className="badge good"

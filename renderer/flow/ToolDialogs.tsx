@@ -1,32 +1,18 @@
 import { type ReactNode, useState } from 'react';
-import { literalOf, nameForValueOf } from '../../core/language/scenario/editing/refactor.ts';
+import { isOwnSteps } from '../../core/language/scenario/editing/edit.ts';
 import { api } from '../host/host.ts';
 import { act, useAnswer } from '../state/calls.ts';
 import { isLive, useStudio } from '../state/studio.ts';
 import { useView } from '../state/view.ts';
-import { selectStep, stepAt, stepCount } from '../steps/actions.ts';
+import { selectStep } from '../steps/actions.ts';
+import { OWN_STEPS, stepsIn } from '../steps/places.ts';
 import { Field } from '../ui/Field.tsx';
 import { FormModal } from '../ui/Modal.tsx';
 
-export function ColumnDialog(): ReactNode {
-  const index = useView((view) => view.selectedStep) ?? 0;
-  const [step] = useState(() => stepAt(index));
-  return (
-    <FormModal
-      title="Turn the value into a data column"
-      description={`“${literalOf(step)}” moves to the scenario's data. Each row that you add there is one more run.`}
-      submit="Add the column"
-      onSubmit={({ column = '' }) => api.editing.toDataColumn({ index, column })}
-    >
-      <Field label="Column" name="column" defaultValue={step && nameForValueOf(step)} required />
-    </FormModal>
-  );
-}
-
 export function ComponentDialog(): ReactNode {
-  const selected = useView((view) => view.selectedStep) ?? 0;
+  const { list = OWN_STEPS, index: selected = 0 } = useView((view) => view.selectedPlace) ?? {};
   const [first, setFirst] = useState(String(selected + 1));
-  const range = { type: 'number', min: 1, max: stepCount(), required: true };
+  const range = { type: 'number', min: 1, max: stepsIn(list).length, required: true };
   return (
     <FormModal
       title="Extract a component"
@@ -35,6 +21,7 @@ export function ComponentDialog(): ReactNode {
       onSubmit={async ({ name = '', last, signsIn }) => {
         await api.editing.extractComponent({
           name,
+          list,
           first: Number(first) - 1,
           last: Number(last) - 1,
           signsIn: signsIn !== undefined,
@@ -52,12 +39,14 @@ export function ComponentDialog(): ReactNode {
         />
         <Field label="Last step" name="last" {...range} defaultValue={selected + 1} />
       </div>
-      {first === '1' && (
+      {first === '1' && isOwnSteps(list) && (
         <label className="option">
           <input type="checkbox" name="signsIn" />
           <span>
             These steps sign in
-            <small>The flow then starts signed in, and a run signs in only once.</small>
+            <small>
+              The flow then starts signed in, where these steps end. A run signs in only once.
+            </small>
           </span>
         </label>
       )}

@@ -13,6 +13,7 @@ import { Grade } from './Grade.tsx';
 import { Offers } from './Offers.tsx';
 import { Properties } from './Properties.tsx';
 import { select, useInspector } from './store.ts';
+import { UseSelector } from './UseSelector.tsx';
 
 const SELECTORS_SHOWN = 3;
 
@@ -91,6 +92,7 @@ function Selectors({
             <small>
               <Grade grade={grade} /> 1 match · {reason}
             </small>
+            <UseSelector selector={selector} />
           </li>
         ))}
       </ol>

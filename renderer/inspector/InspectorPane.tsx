@@ -2,6 +2,7 @@ import { Crosshair, Hash, ScanSearch } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Panel } from 'react-resizable-panels';
 import { counted } from '../../core/base/wording.ts';
+import { parseSelector } from '../../core/language/scenario/editing/typed-selector.ts';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { isRunning, useStudio } from '../state/studio.ts';
 import { Empty } from '../ui/Empty.tsx';
@@ -12,6 +13,7 @@ import { Details } from './Details.tsx';
 import './inspector.css';
 import { useInspector } from './store.ts';
 import { Tree } from './Tree.tsx';
+import { UseSelector } from './UseSelector.tsx';
 
 /** `action` stands with the selected element, in place of the steps that a live one offers. */
 export function InspectorPane({ action }: { action?: ReactNode }): ReactNode {
@@ -72,7 +74,7 @@ function SelectorBox(): ReactNode {
       <div className="pane-bar tight selector-box">
         <SearchBox
           label="Try a selector"
-          placeholder="Try a selector, such as label: Save"
+          placeholder="Try CSS, or label: Save"
           icon={Crosshair}
           value={query}
           onChange={(typed) => useInspector.setState({ query: typed })}
@@ -86,6 +88,7 @@ function SelectorBox(): ReactNode {
           </span>
         </SearchBox>
       </div>
+      {!!count && <UseSelector selector={parseSelector(query)} />}
       {isPartial && (
         <p className="selector-fault" role="status">
           Of this large page, only what was near the viewport is kept. A selector may match more.

@@ -1,16 +1,10 @@
 import type { ReactNode } from 'react';
 import type { Offer } from '../../core/features/record/studio/inspection.ts';
 import { stepLines } from '../../core/language/scenario/editing/format.ts';
-import { addStep } from '../steps/actions.ts';
 import { MenuGroup, MenuItem } from '../ui/Menu.tsx';
-import { setMode } from './store.ts';
+import { accept } from './checks.ts';
 
 const TITLES = { assert: 'Assert', wait: 'Wait', action: 'Act', extract: 'Extract' };
-
-function accept({ step }: Offer): void {
-  setMode('interact');
-  addStep(step);
-}
 
 /** Menu items, each of which adds its step. */
 export function Offers({ offers, title }: { offers: Offer[]; title?: string }): ReactNode {

@@ -1,7 +1,8 @@
-import { Plus } from 'lucide-react';
+import { Plus, X } from 'lucide-react';
 import { type ReactNode, useCallback } from 'react';
 import { stepLines } from '../../core/language/scenario/editing/format.ts';
 import { api } from '../host/host.ts';
+import { useChecks } from '../inspector/checks.ts';
 import { useInspector } from '../inspector/store.ts';
 import { useAnswer } from '../state/calls.ts';
 import { useStudio } from '../state/studio.ts';
@@ -18,10 +19,21 @@ export function Suggestions(): ReactNode {
       return reading === null ? null : { asked, offers: await api.recorder.suggestions() };
     }, [reading]),
   );
+  const isAwaiting = useChecks(({ awaited }) => awaited !== null);
   // Those for an earlier step may no longer hold.
   const offers = value && value.asked === revision ? value.offers : [];
   return (
     <div className="pane-bar tight suggestions" role="group" aria-label="Suggested assertions">
+      {isAwaiting && (
+        <Button
+          look="outlined"
+          icon={X}
+          label="Cancel this check"
+          onClick={() => useChecks.setState({ awaited: null })}
+        >
+          The check is added once the element is gone
+        </Button>
+      )}
       <small>
         {offers.length > 0 ? 'Assert:' : 'What a step changes is offered here as an assertion.'}
       </small>
@@ -33,7 +45,7 @@ export function Suggestions(): ReactNode {
           label={stepLines(step).join('\n')}
           onClick={() => addStep(step)}
         >
-          <span className="clip">{title}</span>
+          {title}
         </Button>
       ))}
     </div>

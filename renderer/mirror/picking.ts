@@ -68,9 +68,9 @@ async function choose(element: UiElement, wantsMenu: boolean): Promise<void> {
 
   if (mode === 'repick') {
     const [best] = details.selectors;
-    const { selectedStep } = useView.getState();
+    const { selectedPlace } = useView.getState();
     if (!best) throw new Error(`No selector finds ${describeElement(element)} alone.`);
-    if (selectedStep !== null) retarget(selectedStep, best.selector);
+    if (selectedPlace) retarget(selectedPlace, best.selector);
     setMode('interact');
   } else if (wantsMenu) {
     useElementMenu.setState({ menu: { element, offers: details.offers } });

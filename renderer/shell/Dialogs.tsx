@@ -5,7 +5,9 @@ import { Palette } from '../commands/Palette.tsx';
 import { DumpDialog } from '../devices/DumpPage.tsx';
 import { ExportDialog } from '../export/ExportDialog.tsx';
 import { RenameDialog, SaveDialog } from '../flow/NameDialogs.tsx';
-import { ColumnDialog, ComponentDialog, SignInDialog } from '../flow/ToolDialogs.tsx';
+import { ComponentDialog, SignInDialog } from '../flow/ToolDialogs.tsx';
+import { ColumnDialog, NewColumnDialog, UniqueDialog } from '../flow/ValueDialogs.tsx';
+import { ContainsDialog } from '../inspector/ContainsDialog.tsx';
 import { StabilityDialog } from '../lab/StabilityDialog.tsx';
 import { ImportDialog } from '../runs/Import.tsx';
 import { FolderDialog } from '../start/FolderDialog.tsx';
@@ -20,6 +22,9 @@ const DIALOGS: Record<DialogName, ReactNode> = {
   save: <SaveDialog />,
   rename: <RenameDialog />,
   column: <ColumnDialog />,
+  newColumn: <NewColumnDialog />,
+  contains: <ContainsDialog />,
+  unique: <UniqueDialog />,
   component: <ComponentDialog />,
   signIn: <SignInDialog />,
   export: <ExportDialog />,

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { Place } from '../../core/language/scenario/editing/places.ts';
 import type { AttemptName } from '../../core/services/studio/calls/runs.ts';
 
 export type DialogName =
@@ -6,6 +7,9 @@ export type DialogName =
   | 'save'
   | 'rename'
   | 'column'
+  | 'newColumn'
+  | 'unique'
+  | 'contains'
   | 'component'
   | 'signIn'
   | 'export'
@@ -25,13 +29,19 @@ export type RunMode =
   | { kind: 'repair'; picked?: string }
   | { kind: 'compare'; other?: AttemptName };
 
+export interface StepFormView extends Place {
+  op: 'replace' | 'insert';
+}
+
 interface ViewState {
   page: 'flow' | 'runs' | 'flaky' | 'map' | 'api' | 'agent';
   editor: 'steps' | 'yaml';
   dialog: DialogName | null;
+  selectedPlace: Place | null;
+  /** Its index, if it is one of the scenario's own steps. */
   selectedStep: number | null;
   /** The step that is open as text in the list, or the place of a new one. */
-  stepForm: { op: 'replace' | 'insert'; index: number } | null;
+  stepForm: StepFormView | null;
   /** A line for the YAML editor to go to. */
   revealLine: number | null;
   runUuid: string | null;
@@ -47,6 +57,7 @@ export const useView = create<ViewState>(() => ({
   page: 'flow',
   editor: 'steps',
   dialog: null,
+  selectedPlace: null,
   selectedStep: null,
   stepForm: null,
   revealLine: null,

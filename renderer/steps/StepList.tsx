@@ -1,18 +1,20 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { Circle, ListChecks, MousePointerClick, Plus } from 'lucide-react';
-import { Fragment, type ReactNode, useEffect, useRef } from 'react';
+import { Fragment, type ReactNode, useEffect, useMemo, useRef } from 'react';
+import { isOwnSteps } from '../../core/language/scenario/editing/edit.ts';
 import type { LocatedStep, Scenario } from '../../core/language/scenario/scenario.ts';
 import { CommandButton } from '../commands/CommandButton.tsx';
-import { hasSoundFlow } from '../commands/handler.ts';
+import { isEditable } from '../commands/handler.ts';
 import { parsedFlow } from '../flow/parsed.ts';
 import { useStudio } from '../state/studio.ts';
 import { useView } from '../state/view.ts';
 import { Empty } from '../ui/Empty.tsx';
 import { walkRows } from '../ui/list-keys.ts';
 import { selectStep } from './actions.ts';
-import { Expectations } from './Expectations.tsx';
 import { Failure } from './Failure.tsx';
-import { Opening } from './Opening.tsx';
+import { Branches, rowsOf } from './InnerSteps.tsx';
+import { OWN_STEPS } from './places.ts';
+import { AddSection, Closing, Opening } from './Sections.tsx';
 import { StepForm } from './StepForm.tsx';
 import { StepRow } from './StepRow.tsx';
 import './steps.css';
@@ -22,11 +24,10 @@ const ROW_HEIGHT = 26;
 const ROWS_BEYOND_VIEW = 40;
 
 export function StepList(): ReactNode {
-  const { scenario, errors } = useStudio(parsedFlow);
-  const recording = useStudio((state) => state.recording !== null);
-  const adding = useView((view) => view.stepForm !== null);
+  const { scenario, component, errors } = useStudio(parsedFlow);
+  const steps = (scenario ?? component)?.steps;
 
-  if (errors.length > 0 || !scenario) {
+  if (errors.length > 0 || !steps) {
     return (
       <Empty
         icon={ListChecks}
@@ -37,9 +38,12 @@ export function StepList(): ReactNode {
       </Empty>
     );
   }
-  if (scenario.steps.length + scenario.expect.length > 0 || adding)
-    return <Steps scenario={scenario} />;
-  const empty = recording ? (
+  return <Steps scenario={scenario} steps={steps} params={component?.params} />;
+}
+
+function NoSteps(): ReactNode {
+  const recording = useStudio((state) => state.recording !== null);
+  return recording ? (
     <Empty
       icon={MousePointerClick}
       title="Use the app"
@@ -53,33 +57,39 @@ export function StepList(): ReactNode {
       <CommandButton command="step.add" titled look="outlined" />
     </Empty>
   );
-  return (
-    <>
-      <Opening scenario={scenario} />
-      {empty}
-    </>
-  );
 }
 
-function Steps({ scenario }: { scenario: Scenario }): ReactNode {
+interface Props {
+  /** A component's file has none, and has `params`. */
+  scenario: Scenario | undefined;
+  params: string[] | undefined;
+  steps: LocatedStep[];
+}
+
+function Steps({ scenario, params, steps }: Props): ReactNode {
   const playback = useStudio((state) => state.playback);
   const recordingAt = useStudio((state) => state.recording?.next);
-  const editable = useStudio(hasSoundFlow);
+  const editable = useStudio(isEditable);
   const selected = useView((view) => view.selectedStep);
-  const form = useView((view) => (editable ? view.stepForm : null));
-  const list = useRef<HTMLOListElement>(null);
-  const { steps } = scenario;
+  const place = useView((view) => view.selectedPlace);
+  const anyForm = useView((view) => (editable ? view.stepForm : null));
+  const form = anyForm && isOwnSteps(anyForm.list) ? anyForm : null;
+  const revision = useStudio((state) => state.flow?.revision);
+  const heights = useMemo(() => steps.map((step) => rowsOf(step) * ROW_HEIGHT), [steps]);
+  const isEmpty = steps.length === 0 && !anyForm && scenario !== undefined;
   const failure = playback?.failure;
   const entry = selected !== null && selected < steps.length ? selected : 0;
 
   const scroller = useRef<HTMLDivElement>(null);
   // eslint-disable-next-line react-hooks/incompatible-library -- This build has no React Compiler.
-  const inView = useVirtualizer({
+  const virtualizer = useVirtualizer({
     count: steps.length,
     getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
+    estimateSize: (index) => heights[index] ?? ROW_HEIGHT,
     overscan: ROWS_BEYOND_VIEW,
-  }).getVirtualItems();
+  });
+  useEffect(() => virtualizer.measure(), [virtualizer, heights]);
+  const inView = virtualizer.getVirtualItems();
   const running = steps.findIndex((_, index) => playback?.steps[index]?.status === 'running');
   // These scroll themselves into view, or are reached by a key.
   const kept = [0, steps.length - 1, entry, running, recordingAt, form?.index, failure?.index];
@@ -89,10 +99,11 @@ function Steps({ scenario }: { scenario: Scenario }): ReactNode {
 
   // Rows are keyed by position, so after a move or a deletion the focus must follow the selection.
   useEffect(() => {
-    const row = list.current?.querySelector<HTMLElement>('[aria-current=true]');
+    const row = scroller.current?.querySelector<HTMLElement>('[aria-current=true]');
     const focused = document.activeElement;
-    if (!form && (focused === document.body || focused?.matches('[data-step-keys]'))) row?.focus();
-  }, [selected, steps, form]);
+    if (!anyForm && (focused === document.body || focused?.matches('[data-step-keys]')))
+      row?.focus();
+  }, [place, revision, anyForm]);
 
   const between = (index: number): ReactNode => (
     <>
@@ -102,23 +113,32 @@ function Steps({ scenario }: { scenario: Scenario }): ReactNode {
   );
 
   return (
-    <div ref={scroller} className="scroll steps">
-      <Opening scenario={scenario} />
-      <ol ref={list} aria-label="Steps" onKeyDown={(event) => walkRows(event)?.click()}>
-        {drawn.map((index, place) => {
-          const { value: step, at } = steps[index] as LocatedStep;
-          const leftOut = index - (drawn[place - 1] ?? -1) - 1;
+    <div ref={scroller} className="scroll steps" onKeyDown={(event) => walkRows(event)?.click()}>
+      {scenario && <Opening scenario={scenario} />}
+      {params && (
+        <p className="muted component-note">
+          A component. It runs within the flows that use it, once it is saved.
+          {params.length > 0 && ` Its params: ${params.join(', ')}.`}
+        </p>
+      )}
+      {isEmpty && <NoSteps />}
+      <ol aria-label="Steps" hidden={isEmpty}>
+        {drawn.map((index, at) => {
+          const leftOut = heights
+            .slice((drawn[at - 1] ?? -1) + 1, index)
+            .reduce((sum, height) => sum + height, 0);
           return (
             <Fragment key={index}>
-              {leftOut > 0 && <li aria-hidden style={{ height: leftOut * ROW_HEIGHT }} />}
+              {leftOut > 0 && <li aria-hidden style={{ height: leftOut }} />}
               {between(index)}
               {form?.op === 'replace' && form.index === index ? (
-                <StepForm {...form} step={step} />
+                <StepForm {...form} />
               ) : (
                 <StepRow
-                  step={step}
+                  entry={steps[index] as LocatedStep}
+                  list={OWN_STEPS}
                   index={index}
-                  line={at.line}
+                  inside={Branches}
                   outcome={playback?.steps[index]}
                   selected={index === selected}
                   isEntry={index === entry}
@@ -131,7 +151,7 @@ function Steps({ scenario }: { scenario: Scenario }): ReactNode {
         })}
         {between(steps.length)}
       </ol>
-      {editable && !form && (
+      {editable && !form && !isEmpty && (
         <CommandButton
           command="step.add"
           titled
@@ -140,8 +160,9 @@ function Steps({ scenario }: { scenario: Scenario }): ReactNode {
           onPointerDown={() => selectStep(null)}
         />
       )}
-      <Expectations scenario={scenario} />
+      {scenario && <Closing scenario={scenario} />}
       {failure?.index === null && <Failure failure={failure} />}
+      {scenario && editable && <AddSection scenario={scenario} />}
     </div>
   );
 }

@@ -1,9 +1,12 @@
-import { Dices, Ellipsis, Pencil } from 'lucide-react';
-import { memo, type ReactNode, useEffect, useRef, useState } from 'react';
+import { Dices, Ellipsis, FileSymlink, Pencil } from 'lucide-react';
+import { type ComponentType, memo, type ReactNode, useEffect, useRef, useState } from 'react';
 import { duration } from '../../core/base/wording.ts';
-import { stepLines } from '../../core/language/scenario/editing/format.ts';
-import { literalOf } from '../../core/language/scenario/editing/refactor.ts';
-import { type Step, stepSelectors } from '../../core/language/steps/step.ts';
+import { pairLines, stepLines } from '../../core/language/scenario/editing/format.ts';
+import { isOwnSteps } from '../../core/language/scenario/editing/edit.ts';
+import { literalOf } from '../../core/language/scenario/editing/mentions.ts';
+import type { LocatedStep } from '../../core/language/scenario/scenario.ts';
+import type { Path } from '../../core/language/steps/schema/fields.ts';
+import { openStep, type Step, stepSelectors } from '../../core/language/steps/step.ts';
 import type { StepOutcome } from '../../core/services/studio/calls/state.ts';
 import { CommandButton, CommandGroup } from '../commands/CommandButton.tsx';
 import { runCommand } from '../commands/run-command.ts';
@@ -12,18 +15,26 @@ import { StabilityBadge } from '../lab/StabilityBadge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Menu } from '../ui/Menu.tsx';
 import { StatusIcon } from '../ui/StatusIcon.tsx';
-import { selectStep } from './actions.ts';
+import { selectPlace } from './actions.ts';
 import { useStepDrag } from './drag.ts';
 import { Failure, type PlaybackFailure } from './Failure.tsx';
-import { readableStep } from './readable.ts';
+import { readableAssertion, readableStep } from './readable.ts';
 import { Words } from './Words.tsx';
 
+const MOVES = [
+  ['setup', 'step.toSetup'],
+  ['steps', 'step.toSteps'],
+  ['cleanup', 'step.toCleanup'],
+] as const;
+
 interface Props {
-  step: Step;
+  entry: LocatedStep;
+  list: Path;
   index: number;
-  line: number;
+  /** Draws the lists that the step holds. */
+  inside: ComponentType<{ entry: LocatedStep; path: Path }>;
   outcome: StepOutcome | undefined;
-  failure: PlaybackFailure | undefined;
+  failure?: PlaybackFailure;
   selected: boolean;
   /** The one row that Tab reaches. */
   isEntry: boolean;
@@ -31,17 +42,35 @@ interface Props {
 }
 
 export const StepRow = memo(function StepRow(props: Props): ReactNode {
-  const { step, index, line, outcome, failure, selected, isEntry, editable } = props;
+  const {
+    entry,
+    list,
+    index,
+    outcome,
+    failure,
+    selected,
+    isEntry,
+    editable,
+    inside: Inside,
+  } = props;
+  const {
+    value: step,
+    at: { line },
+  } = entry;
+  const check = list[0] === 'expect' ? step.assert?.[0] : undefined;
+  const select = (): void => selectPlace({ list, index });
   const selector = stepSelectors(step)[0]?.selector;
   const lit = useNamesHovered(selector);
-  const { handle, target } = useStepDrag(index, editable);
+  const { handle, target } = useStepDrag({ list, index }, editable);
   const [menuOpen, setMenuOpen] = useState(false);
   const row = useRef<HTMLButtonElement>(null);
+  const holdsSteps = entry.nested !== undefined;
   const running = outcome?.status === 'running';
 
   useEffect(() => {
-    if (running || selected) row.current?.parentElement?.scrollIntoView({ block: 'nearest' });
-  }, [running, selected]);
+    if (running || selected)
+      (holdsSteps ? row.current : row.current?.parentElement)?.scrollIntoView({ block: 'nearest' });
+  }, [running, selected, holdsSteps]);
 
   return (
     <li className="step" data-status={outcome?.status} {...target}>
@@ -52,19 +81,17 @@ export const StepRow = memo(function StepRow(props: Props): ReactNode {
         tabIndex={isEntry ? 0 : -1}
         data-row
         data-step-keys
-        data-pane-entry={isEntry || undefined}
+        data-pane-entry={(isEntry && isOwnSteps(list)) || undefined}
         data-lit={lit}
-        onFocus={(event) =>
-          event.target.matches(':focus-visible') && !selected && selectStep(index)
-        }
+        onFocus={(event) => event.target.matches(':focus-visible') && !selected && select()}
         onClick={() => {
-          selectStep(index);
+          select();
           selectMatch(selector);
         }}
         onDoubleClick={() => runCommand('step.edit')}
         onContextMenu={(event) => {
           event.preventDefault();
-          selectStep(index);
+          select();
           setMenuOpen(editable);
         }}
         onMouseEnter={() => lightUp(selector)}
@@ -77,7 +104,12 @@ export const StepRow = memo(function StepRow(props: Props): ReactNode {
           <span className="figure number">{index + 1}</span>
         )}
 
-        <Words {...readableStep(step)} />
+        {'target' in step && (
+          <span className="badge" title="Who does this step">
+            {String(step.target)}
+          </span>
+        )}
+        <Words {...(check ? readableAssertion(check) : readableStep(step))} />
         <StabilityBadge selectors={stepSelectors(step).map((site) => site.selector)} line={line} />
         {outcome?.seconds !== undefined && (
           <span className="figure">{duration(outcome.seconds)}</span>
@@ -85,7 +117,10 @@ export const StepRow = memo(function StepRow(props: Props): ReactNode {
       </button>
       {selected && (
         <div className="step-detail">
-          <pre className="reason grow">{stepLines(step).join('\n')}</pre>
+          <pre className="reason grow">
+            {(check ? pairLines(check) : stepLines(withoutInner(step))).join('\n')}
+          </pre>
+          {step.use && <CommandButton command="step.openComponent" icon={FileSymlink} />}
           {literalOf(step) !== undefined && !step.selectOption && (
             <CommandButton command="step.makeUnique" icon={Dices} />
           )}
@@ -97,7 +132,7 @@ export const StepRow = memo(function StepRow(props: Props): ReactNode {
             returnFocus={() => row.current?.focus()}
             trigger={<Button icon={Ellipsis} label="Step actions" disabled={!editable} />}
           >
-            <StepActions />
+            <StepActions list={list} />
           </Menu>
         </div>
       )}
@@ -106,15 +141,31 @@ export const StepRow = memo(function StepRow(props: Props): ReactNode {
           <span className="badge warn">Needs you</span> {step.manual.bypass}
         </p>
       )}
+      <Inside entry={entry} path={[...list, index]} />
       {failure && <Failure failure={failure} />}
     </li>
   );
 });
 
-function StepActions(): ReactNode {
+/** The steps inside it have rows of their own. */
+function withoutInner(step: Step): Step {
+  const {
+    action,
+    args,
+    definition: { nested },
+  } = openStep(step);
+  if (!nested) return step;
+  const own = Object.entries(args as object).filter(([key]) => !nested.includes(key));
+  return { ...step, [action]: Object.fromEntries(own) };
+}
+
+function StepActions({ list }: { list: Path }): ReactNode {
+  const moves = MOVES.filter(([section]) => section !== list[0] || list.length > 3);
   return (
     <>
-      <CommandGroup commands={['run.toHere', 'run.fromHere', 'record.fromHere']} />
+      {isOwnSteps(list) && (
+        <CommandGroup commands={['run.toHere', 'run.fromHere', 'record.fromHere']} />
+      )}
       <CommandGroup
         commands={[
           'step.edit',
@@ -125,6 +176,7 @@ function StepActions(): ReactNode {
           'step.moveDown',
         ]}
       />
+      {list[0] !== 'expect' && <CommandGroup commands={moves.map(([, command]) => command)} />}
       <CommandGroup commands={['step.makeUnique', 'step.toColumn', 'step.extract']} />
       <CommandGroup commands={['step.remove']} />
     </>

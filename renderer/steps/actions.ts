@@ -1,55 +1,97 @@
 import type { Selector } from '../../core/language/element/selector.ts';
+import {
+  isOwnSteps,
+  type ScenarioEdit,
+  type Section,
+} from '../../core/language/scenario/editing/edit.ts';
+import type { Place } from '../../core/language/scenario/editing/places.ts';
 import { type Step, withMainSelector } from '../../core/language/steps/step.ts';
 import { parsedFlow } from '../flow/parsed.ts';
 import { api } from '../host/host.ts';
 import { act } from '../state/calls.ts';
 import { useStudio } from '../state/studio.ts';
-import { useView } from '../state/view.ts';
+import { type StepFormView, useView } from '../state/view.ts';
+import { OWN_STEPS, stepIn, stepsIn } from './places.ts';
 
 export function stepCount(): number {
   return parsedFlow(useStudio.getState()).scenario?.steps.length ?? 0;
 }
 
 export function stepAt(index: number | null): Step | undefined {
-  const { scenario } = parsedFlow(useStudio.getState());
-  return index === null ? undefined : scenario?.steps[index]?.value;
+  return index === null ? undefined : stepIn({ list: OWN_STEPS, index });
 }
 
-export function selectStep(selectedStep: number | null): void {
-  useView.setState({ selectedStep, stepForm: null });
+export function selectPlace(selectedPlace: Place | null): void {
+  const selectedStep = selectedPlace && isOwnSteps(selectedPlace.list) ? selectedPlace.index : null;
+  useView.setState({ selectedPlace, selectedStep, stepForm: null });
+}
+
+export function selectStep(index: number | null): void {
+  selectPlace(index === null ? null : { list: OWN_STEPS, index });
+}
+
+export function openStepForm(stepForm: StepFormView): void {
+  useView.setState({ page: 'flow', editor: 'steps', stepForm });
+}
+
+export function edit(change: ScenarioEdit): void {
+  act(() => api.editing.edit(change));
 }
 
 // The selection moves at once, so that a key pressed before the answer acts on the same step.
-export function moveStep(index: number, to: number): void {
-  selectStep(to);
-  act(() => api.editing.edit({ op: 'move', index, to }));
+export function moveStep(place: Place, to: number): void {
+  selectPlace({ ...place, index: to });
+  edit({ op: 'move', ...place, to });
 }
 
-export function duplicateStep(index: number): void {
+export function duplicateStep(place: Place): void {
   act(async () => {
-    await api.editing.edit({ op: 'duplicate', index });
-    selectStep(index + 1);
+    await api.editing.edit({ op: 'duplicate', ...place });
+    selectPlace({ ...place, index: place.index + 1 });
   });
 }
 
-export function removeStep(index: number): void {
-  const remaining = stepCount() - 1;
-  selectStep(remaining > 0 ? Math.min(index, remaining - 1) : null);
-  act(() => api.editing.edit({ op: 'remove', index }));
+/** The step that takes its place is selected, so that several go one after another. */
+function selectSuccessor({ list, index }: Place): void {
+  const remaining = stepsIn(list).length - 1;
+  selectPlace(remaining > 0 ? { list, index: Math.min(index, remaining - 1) } : null);
 }
 
-export function retarget(index: number, selector: Selector): void {
-  const step = stepAt(index);
-  if (!step) return;
-  act(() => api.editing.edit({ op: 'replace', index, step: withMainSelector(step, selector) }));
+export function removeStep(place: Place): void {
+  selectSuccessor(place);
+  edit({ op: 'remove', ...place });
 }
 
-/** Adds it where the recorder stands, else after the selected step, else at the end. */
+export function moveInto(place: Place, into: Section): void {
+  selectSuccessor(place);
+  edit({ op: 'moveTo', ...place, last: place.index, into });
+}
+
+/** A number is one of the scenario's own steps. */
+export function retarget(at: Place | number, selector: Selector): void {
+  const place = typeof at === 'number' ? { list: OWN_STEPS, index: at } : at;
+  const step = stepIn(place);
+  if (step) edit({ op: 'replace', ...place, step: withMainSelector(step, selector) });
+}
+
+/** In place of the open form for a new step, else after the selected step. Null for the end of the steps. */
+function placeFor(step: Step): Place | null {
+  const { selectedPlace: selected, stepForm: form } = useView.getState();
+  const next = selected && stepIn(selected) ? { ...selected, index: selected.index + 1 } : null;
+  const place = form?.op === 'insert' ? { list: form.list, index: form.index } : next;
+  return place?.list[0] === 'expect' && !step.assert ? null : place;
+}
+
+/** While recording, it goes where the recorder stands. */
 export function addStep(step: Step): void {
-  const { selectedStep } = useView.getState();
-  const after = stepAt(selectedStep) ? (selectedStep ?? undefined) : undefined;
+  const place = placeFor(step);
   act(async () => {
-    await api.editing.add({ step, after });
-    if (after !== undefined && !useStudio.getState().recording) selectStep(after + 1);
+    if (useStudio.getState().recording) return api.editing.add({ step });
+    await api.editing.edit({
+      op: 'insert',
+      ...(place ?? { index: stepsIn(OWN_STEPS).length }),
+      step,
+    });
+    if (place) selectPlace(place);
   });
 }

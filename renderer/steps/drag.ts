@@ -1,27 +1,29 @@
 import { type ComponentProps, type DragEvent, useState } from 'react';
+import type { Place } from '../../core/language/scenario/editing/places.ts';
 import { moveStep } from './actions.ts';
+import { isSameList } from './places.ts';
 
 // A drop target cannot read a drag's data before the drop, yet must show which side it lands on.
-let dragged: number | null = null;
+let dragged: Place | null = null;
 
 interface StepDrag {
   handle: ComponentProps<'button'>;
   target: ComponentProps<'li'> & { 'data-drop'?: 'before' | 'after' };
 }
 
-/** A step that is dropped on another takes its place. */
-export function useStepDrag(index: number, enabled: boolean): StepDrag {
+/** A step that is dropped on another of its list takes its place. */
+export function useStepDrag({ list, index }: Place, enabled: boolean): StepDrag {
   const [side, setSide] = useState<'before' | 'after'>();
   const accept = (event: DragEvent): void => {
-    if (dragged === null || dragged === index) return;
+    if (!dragged || !isSameList(dragged.list, list) || dragged.index === index) return;
     event.preventDefault();
-    setSide(dragged > index ? 'before' : 'after');
+    setSide(dragged.index > index ? 'before' : 'after');
   };
   return {
     handle: {
       draggable: enabled,
       onDragStart(event) {
-        dragged = index;
+        dragged = { list, index };
         event.dataTransfer.effectAllowed = 'move';
         event.dataTransfer.setData('application/x-reins-step', String(index));
       },
@@ -35,7 +37,7 @@ export function useStepDrag(index: number, enabled: boolean): StepDrag {
       onDrop(event) {
         event.preventDefault();
         setSide(undefined);
-        if (dragged !== null) moveStep(dragged, index);
+        if (dragged && isSameList(dragged.list, list)) moveStep(dragged, index);
       },
     },
   };

@@ -41,7 +41,13 @@ interface ItemProps extends DropdownMenu.DropdownMenuItemProps {
 
 export function MenuItem({ hint, current, children, ...item }: ItemProps): ReactNode {
   return (
-    <DropdownMenu.Item className="row menu-item" aria-current={current} {...item}>
+    <DropdownMenu.Item
+      className="row menu-item"
+      aria-current={current}
+      // The release of the press that opened the menu must choose nothing, whatever has come under it.
+      onPointerUp={(event) => event.preventDefault()}
+      {...item}
+    >
       <span className="clip">{children}</span>
       {hint && <small aria-hidden>{hint}</small>}
       {current && <Check />}

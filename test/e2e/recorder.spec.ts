@@ -80,6 +80,7 @@ test('a typed value becomes unique while recording, and later steps follow it', 
   await expect(studio.steps.first()).toContainText('qa@example.com');
   await studio.steps.first().click();
   await studio.button('Make the value unique in each run').click();
+  await studio.button('Make it unique').click();
   await studio.mirror.click('label: Join');
   await studio.assert('id: greeting', /^Text is/);
   expect(await studio.stopRecording()).toBe('Passed');
@@ -115,7 +116,7 @@ test('a recorded sign-in becomes a component, from which this flow and the next 
   await expect(studio.steps).toHaveCount(1);
   const file = await studio.save('Search');
   expect(await read(project, file)).toMatch(
-    /^- name: Search\n {2}data:\n {4}- \w+: Sencha\n {2}preconditions:\n {4}session:\n {6}component: components\/sign-in.yaml\n {2}steps:\n.*\$\{row\.\w+\}.*\n$/,
+    /^- name: Search\n {2}data:\n {4}- \w+: Sencha\n {2}preconditions:\n {4}session:\n {6}component: components\/sign-in.yaml\n {6}stay: true\n {2}steps:\n.*\$\{row\.\w+\}.*\n$/,
   );
   expect(await read(project, 'scenarios', 'components', 'sign-in.yaml')).toContain(
     '${secrets.PASSWORD}',

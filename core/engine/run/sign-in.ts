@@ -1,6 +1,7 @@
 import { explainError, UserError, withoutRemedy } from '../../base/errors.ts';
 import { inlineYaml } from '../../language/element/inline-yaml.ts';
 import type { LocatedStep, Scenario } from '../../language/scenario/scenario.ts';
+import { asLiteral } from '../../language/steps/schema/tokens.ts';
 import type { Session } from '../session/session.ts';
 import { answeredWith } from './clues.ts';
 
@@ -8,7 +9,7 @@ import { answeredWith } from './clues.ts';
 const MOST_FAILURES = 2;
 
 /** What a worker has of each sign-in: its state, or why its last tries failed. */
-export type SignIns = Map<string, { state?: string; failures: string[] }>;
+export type SignIns = Map<string, { state?: string; endedAt?: string; failures: string[] }>;
 
 export interface SignInMeans {
   /** Starts the app afresh, with that state if given. */
@@ -41,9 +42,14 @@ export async function launchSignedIn(
   const objectionTo = async (session: Session): Promise<string | null> =>
     validWhen ? (await session.execute({ assert: [validWhen] }, { signal })).reason : null;
   const key = JSON.stringify([means.engine, signIn.map(({ value }) => value)]);
-  const { state: kept, failures = [] } = signIns.get(key) ?? {};
+  const { state: kept, endedAt: keptPage, failures = [] } = signIns.get(key) ?? {};
+  const launchAt = async (state: string, page: string | undefined): Promise<Session> => {
+    const session = await means.launch(state);
+    if (wanted.stay && page) await returnTo(page, session, signal);
+    return session;
+  };
   if (kept !== undefined) {
-    const session = await means.launch(kept);
+    const session = await launchAt(kept, keptPage);
     if ((await objectionTo(session)) === null) return session;
     signal.throwIfAborted();
   }
@@ -62,7 +68,8 @@ export async function launchSignedIn(
   await first.noticeStored();
   const state = await first.app(signal).signedInState();
   const refusals = answeredWith(400, await first.requestLog());
-  const session = await means.launch(state);
+  const endedAt = await addressOf(first, signal);
+  const session = await launchAt(state, endedAt);
   const objection = await objectionTo(session);
   if (objection !== null)
     refuse(
@@ -76,8 +83,19 @@ export async function launchSignedIn(
         "check the sign-in's credentials and steps",
       ),
     );
-  signIns.set(key, { state, failures: [] });
+  signIns.set(key, { state, endedAt, failures: [] });
   return session;
+}
+
+async function addressOf(session: Session, signal: AbortSignal): Promise<string | undefined> {
+  return (await session.app(signal).snapshot({ only: [] })).url;
+}
+
+async function returnTo(page: string, session: Session, signal: AbortSignal): Promise<void> {
+  if ((await addressOf(session, signal)) === page) return;
+  const { reason } = await session.execute({ navigate: asLiteral(page) }, { signal });
+  if (reason !== null)
+    throw new UserError(`The page at which the sign-in ended did not open. ${reason}`);
 }
 
 /** What a refused sign-in shows must not be offered in place of what a check waits for. */

@@ -20,11 +20,12 @@ import {
 } from '../../language/element/ranking/volatility.ts';
 import type { Assertion } from '../../language/steps/assertion.ts';
 import type { Step } from '../../language/steps/step.ts';
-import { asLiteral, tokensIn } from '../../language/steps/schema/tokens.ts';
+import { tokensIn } from '../../language/steps/schema/tokens.ts';
 import { variableName } from '../../language/scenario/names.ts';
 import type { SecretStore } from '../../services/studio/secret-store.ts';
 
 const LONGEST_WHOLE_TEXT = 120;
+const ITEM_ROLES = ['listitem', 'row', 'article', 'option', 'treeitem'];
 
 /** A step that fits an element, filled from its present state. */
 export interface Offer {
@@ -32,6 +33,8 @@ export interface Offer {
   /** For example `Text is "$14.50"`. */
   title: string;
   step: Step;
+  /** The step is a draft, until the user has chosen a `part` of its text or has brought about the element's `absence`. */
+  needs?: 'part' | 'absence';
 }
 
 export interface OfferSubject {
@@ -56,6 +59,7 @@ export function offersFor(subject: OfferSubject, secrets: SecretStore): Offer[] 
   return [
     ...stateChecks(subject, sel, secrets),
     ...textChecks(subject, secrets),
+    ...partChecks(subject, secrets),
     check(isOnDevice ? 'Is on the screen' : 'Is on the page', { exists: sel }),
     check('Is visible', { visible: sel }),
     ...(element.control
@@ -65,7 +69,15 @@ export function offersFor(subject: OfferSubject, secrets: SecretStore): Offer[] 
             : check('Is disabled', { disabled: sel }),
         ]
       : []),
-    ...countChecks(subject),
+    // Another element would take the place of one that is named by its position.
+    ...(sel.index === undefined
+      ? [{ ...check('Is gone', { exists: { ...sel, negate: true } }), needs: 'absence' as const }]
+      : []),
+    ...countChecks(subject, secrets),
+    // The baseline is named when its picture is taken.
+    ...(showsSecret(subject, secrets)
+      ? []
+      : [check('Looks like this', { visual: { baseline: 'element.png', element: sel } })]),
     { group: 'wait', title: 'Wait for it', step: { wait: { for: sel } } },
     { group: 'wait', title: 'Wait until it is gone', step: { wait: { until: { gone: sel } } } },
     action('Tap', { tap: sel }),
@@ -165,21 +177,64 @@ export function textChecks(
   return /\d{5}/.test(shown) ? checks.reverse() : checks;
 }
 
-function countChecks({ tree, element }: OfferSubject): Offer[] {
-  const { identifier, role, label, control } = element;
-  const glob =
-    identifier && (fixedIdGlob(identifier) ?? /^[^*?[]+[.:/]/.exec(identifier)?.[0].concat('*'));
-  const kin: (Selector | undefined)[] = [
-    role === 'listitem' || role === 'row'
-      ? glob
-        ? { role, idMatches: glob }
-        : { role }
-      : undefined,
-    control && role && label ? { role, label: collapseSpace(label) } : undefined,
-  ];
-  return kin.flatMap((selector) => {
+function partChecks(
+  { tree, element, selector, textlessSelector = selector }: OfferSubject,
+  secrets: SecretStore,
+): Offer[] {
+  const shown = tree.visibleText(element);
+  if (!shown || element.accepts || secrets.holdsUnnamed(shown)) return [];
+  const text = { sel: secrets.phraseSelector(textlessSelector), contains: secrets.phrase(shown) };
+  return [{ ...check('Text contains…', { text }), needs: 'part' }];
+}
+
+function showsSecret({ tree, element }: OfferSubject, secrets: SecretStore): boolean {
+  const inside = tree.elements.filter(
+    (one) => one === element || tree.ancestorsOf(one).includes(element),
+  );
+  const texts = [tree.visibleText(element), ...inside.filter(takesText).map(heldText)];
+  return texts.some(
+    (text) =>
+      secrets.holdsUnnamed(text) ||
+      tokensIn(secrets.phrase(text)).some(({ namespace }) => namespace === 'secrets'),
+  );
+}
+
+/** Of the element, and of the row or item that it is in, as the pointer mostly lands on a part of one. */
+function countChecks({ tree, element }: OfferSubject, secrets: SecretStore): Offer[] {
+  const globOf = ({ identifier: id }: UiElement): string | undefined =>
+    id ? (fixedIdGlob(id) ?? /^[^*?[]+[.:/]/.exec(id)?.[0].concat('*')) : undefined;
+  const isItem = ({ role }: UiElement): boolean => ITEM_ROLES.includes(role ?? '');
+  const item = [element, ...tree.ancestorsOf(element)].find(isItem);
+  const counted = (selector: Selector | undefined, least: number, words: string): Offer[] => {
     const equals = selector ? findAll(tree, selector).length : 0;
-    if (!selector || equals < 2) return [];
-    return [check(`There are ${equals} like it`, { count: { sel: asLiteral(selector), equals } })];
-  });
+    if (!selector || equals < least) return [];
+    return [
+      check(`There ${equals === 1 ? 'is' : 'are'} ${equals} ${words}`, {
+        count: { sel: secrets.phraseSelector(selector), equals },
+      }),
+    ];
+  };
+  const itemsLike = (one: UiElement): Selector => {
+    const [role, glob] = [one.role ?? undefined, globOf(one)];
+    const id = tree
+      .ancestorsOf(one)
+      .find(({ identifier }) => identifier && !looksGenerated(identifier))?.identifier;
+    return glob ? { role, idMatches: glob } : id ? { role, within: { id } } : { role };
+  };
+  const { role, label, control } = element;
+  const glob = globOf(element);
+  const own =
+    control && role && label
+      ? { role, label: collapseSpace(label) }
+      : glob
+        ? { idMatches: glob }
+        : undefined;
+  return [
+    ...(item === element ? [] : counted(own, 2, 'like it')),
+    ...counted(
+      item && itemsLike(item),
+      1,
+      item === element ? 'like it' : `like its ${item?.role === 'row' ? 'row' : 'item'}`,
+    ),
+  ];
 }

@@ -31,13 +31,25 @@ export function loadScenarios(text: string, file: string): LoadedFile {
   return { scenarios: [], ...content, problems: source.sortedProblems() };
 }
 
-/** One step as a person types it, without the dash. */
-export function loadStep(text: string): { step?: Step; problems: Problem[] } {
+/** One step as a person types it, without the dash. `params` are those of the component that holds it. */
+export function loadStep(
+  text: string,
+  params: string[] = [],
+): { step?: Step; problems: Problem[] } {
+  const { value, problems } = loadEntry(step, text, params);
+  return { step: value, problems };
+}
+
+export function loadEntry<Value>(
+  schema: z.ZodType<Value>,
+  text: string,
+  params: string[] = [],
+): { value?: Value; problems: Problem[] } {
   const source = new YamlSource(text, 'step');
-  const value = source.problems.length === 0 ? source.parse(step, source.value, []) : undefined;
-  checkTokens(source, source.value, [], []);
+  const value = source.problems.length === 0 ? source.parse(schema, source.value, []) : undefined;
+  checkTokens(source, source.value, [], params);
   const problems = source.sortedProblems();
-  return { step: errorsIn(problems).length === 0 ? value : undefined, problems };
+  return { value: errorsIn(problems).length === 0 ? value : undefined, problems };
 }
 
 /** Where a file's scenarios stand: at its root, or under `scenarios`. */

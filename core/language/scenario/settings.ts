@@ -120,7 +120,7 @@ function isoText(time: string, example: string): z.ZodType<string> {
 }
 
 export const signIn = fields(
-  { ...componentCall, validWhen: assertion.optional() },
+  { ...componentCall, stay: flag.optional(), validWhen: assertion.optional() },
   { example: '{ component: signIn }' },
 );
 

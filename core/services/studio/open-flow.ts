@@ -23,6 +23,8 @@ export class OpenFlow {
   file: string;
   /** What the file holds; null for a flow that was never saved. */
   savedText: string | null;
+  /** Its file is no longer on disk. */
+  isDeleted = false;
   position = 0;
   #text: string;
   #revision = ++revisions;
@@ -79,7 +81,8 @@ export class OpenFlow {
       revision: this.#revision,
       scenario: this.position,
       isNew: this.savedText === null,
-      dirty: this.isDirty,
+      dirty: this.isDirty || this.isDeleted,
+      isDeleted: this.isDeleted,
       canUndo: this.#undo.length > 0,
       canRedo: this.#redo.length > 0,
       proof: this.#proof?.kind && this.#proof.meaning === this.#meaning() ? this.#proof.kind : null,

@@ -31,6 +31,7 @@ export class OpenProject {
   #doctor: Project['doctor'];
   #fault: Fault | null = null;
   #flows: string[] = [];
+  #components: string[] = [];
 
   constructor(root: string, notify: (message: string) => void) {
     if (existsSync(root) && !statSync(root).isDirectory())
@@ -59,6 +60,7 @@ export class OpenProject {
       target: this.target?.name ?? null,
       fault: this.#fault,
       flows: this.#flows,
+      components: this.#components,
     };
   }
 
@@ -100,7 +102,10 @@ export class OpenProject {
     }
     const folder = this.scenariosDirectory;
     const files = existsSync(folder) ? await findScenarioFiles([folder]) : [];
-    this.#flows = (await withoutComponents(files)).map((file) => portablePath(this.root, file));
+    const flows = new Set(await withoutComponents(files));
+    const shown = (file: string): string => portablePath(this.root, file);
+    this.#flows = [...flows].map(shown);
+    this.#components = files.filter((file) => !flows.has(file)).map(shown);
   }
 
   /** Uses the target at that address, adding one if there is none. */

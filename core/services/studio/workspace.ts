@@ -5,6 +5,7 @@ import { portablePath, readUserFile, writeWhole, slug } from '../../base/files.t
 import { UserError } from '../../base/errors.ts';
 import { scenarioText } from '../../language/scenario/editing/format.ts';
 import type { Step } from '../../language/steps/step.ts';
+import { configIn } from '../../project/project.ts';
 import { OpenFlow } from './open-flow.ts';
 import { OpenProject } from './open-project.ts';
 import type { Store } from './store.ts';
@@ -75,8 +76,12 @@ export class Workspace {
 
   async openFlow(file: string): Promise<void> {
     const project = this.requireProject();
-    const text = await readUserFile(path.resolve(project.root, file));
-    const draft = readDraft(draftId(project.root, file));
+    const [full, draft] = [
+      path.resolve(project.root, file),
+      readDraft(draftId(project.root, file)),
+    ];
+    if (draft && !existsSync(full)) return this.restoreDraft(draft);
+    const text = await readUserFile(full);
     this.show(
       project,
       draft ? this.#flowOf(file, draft.text, draft.savedText) : this.#flowOf(file, text, text),
@@ -95,6 +100,19 @@ export class Workspace {
     if (configEdits.length > 0 && !project.view.fault) project.editConfig(configEdits);
     project.targetName = target;
     this.show(project, this.#flowOf(file, text, savedText));
+  }
+
+  /** The config, and each flow and component, as they are on disk and as they are being edited. */
+  async allTexts(): Promise<string[]> {
+    const { root, view } = this.requireProject();
+    const files = [configIn(root) ?? [], ...view.flows, ...view.components].flat();
+    const texts = [
+      this.flow?.text ?? '',
+      ...allDrafts().flatMap((draft) => (draft.project === root ? draft.text : [])),
+    ];
+    for (const file of files)
+      texts.push(await readUserFile(path.resolve(root, file)).catch(() => ''));
+    return texts;
   }
 
   discardDraft(id: string): void {
@@ -120,7 +138,7 @@ export class Workspace {
       await project.writeConfig();
       await writeWhole(path.resolve(project.root, file), text);
       removeDraft(draftId(project.root, draftFile));
-      [flow.file, flow.savedText] = [file, text];
+      [flow.file, flow.savedText, flow.isDeleted] = [file, text, false];
       noteRecentProject(project.root);
       await project.refresh();
       this.#changed();
@@ -146,10 +164,10 @@ export class Workspace {
   /** True when the file and the unsaved edits disagree, which is then put to the user. */
   async #takeDiskChange(project: OpenProject, flow: OpenFlow): Promise<boolean> {
     if (flow.savedText === null) return false;
+    const full = path.resolve(project.root, flow.file);
+    flow.isDeleted = !existsSync(full);
     // A file that is deleted or half written leaves the open text as it is.
-    const theirs = await readUserFile(path.resolve(project.root, flow.file)).catch(
-      () => flow.savedText,
-    );
+    const theirs = await readUserFile(full).catch(() => flow.savedText);
     if (theirs === null || theirs === flow.savedText || flow !== this.flow) return false;
     const { recording, playback, replaying } = this.#store.state;
     const isBusy = recording !== null || replaying !== null || playback?.status === 'running';
@@ -236,7 +254,7 @@ export class Workspace {
       recents: recentProjects().map((directory) => ({ directory, name: path.basename(directory) })),
       drafts: allDrafts()
         .filter(({ id }) => id !== open)
-        .map(({ id, name, project, steps }) => ({ id, name, project, steps })),
+        .map(({ id, name, project, file, steps }) => ({ id, name, project, file, steps })),
     });
   }
 }

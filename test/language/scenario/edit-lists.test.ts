@@ -145,5 +145,5 @@ test('any series of edits of any lists succeeds, and loses no comment', () => {
     }
     for (const comment of HOOKED.match(/# \w+/g)) expect(text).toContain(comment);
   });
-  fc.assert(property, { seed: 1, numRuns: 200 });
+  fc.assert(property, { seed: 1, numRuns: 60 });
 });

@@ -1,9 +1,20 @@
 import { expect, test } from 'vitest';
-import {
-  extractComponent,
-  makeUnique,
-  toDataColumn,
-} from '../../../core/language/scenario/editing/refactor.ts';
+import { extractComponent } from '../../../core/language/scenario/editing/extract.ts';
+import { mentionsOf } from '../../../core/language/scenario/editing/mentions.ts';
+import * as refactor from '../../../core/language/scenario/editing/refactor.ts';
+import { loadScenarios } from '../../../core/language/scenario/load.ts';
+
+const mentions = (text, index) =>
+  mentionsOf(loadScenarios(text, 'f'), 0, { list: ['steps'], index });
+const likely = (text, index) => ({
+  list: ['steps'],
+  index,
+  also: mentions(text, index).flatMap(({ path, isLikely }) => (isLikely ? [path] : [])),
+});
+const toDataColumn = (text, position, index, name) =>
+  refactor.toDataColumn(text, position, likely(text, index), name);
+const makeUnique = (text, position, index) =>
+  refactor.makeUnique(text, position, likely(text, index));
 
 const FLOW = `# Orders
 - name: Order
@@ -33,8 +44,8 @@ test('a data column takes the text from its step and from all that looks for it,
 });
 
 test.each([
-  ['senc', 'sencha or senc.', 'sencha or ${row.v}.'],
-  ['team', 'steam, team', 'steam, ${row.v}'],
+  ['Senc', 'Sencha or Senc.', 'Sencha or ${row.v}.'],
+  ['team 1', 'steam 1, team 1', 'steam 1, ${row.v}'],
   ['緑茶の葉', '上等緑茶の葉です', '上等${row.v}です'],
 ])('the column %s is not cut out of a longer word', (typed, shown, followed) => {
   const flow = `- name: t\n  steps:\n    - fill: { into: { id: a }, text: ${typed} }\n    - tap: { label: "${shown}" }\n`;
@@ -83,15 +94,54 @@ test.each(['\n', '\r\n'])(
   },
 );
 
-test.each([
-  '- name: t\n  steps:\n    - tap: &save { label: Save }\n    - hover: *save\n',
-  '- name: t\n  steps: [{ press: A }, { press: B }]\n',
-])('steps that share text are not extracted from %j', (flow) => {
+test('steps that share an anchor are not extracted', () => {
+  const flow = '- name: t\n  steps:\n    - tap: &save { label: Save }\n    - hover: *save\n';
   expect(() => extractComponent(flow, 0, [0, 0], NAME)).toThrow('share text with others');
 });
 
 test("a component takes the row's values as params, so that any flow can use it", () => {
   const { text, component } = extractComponent(toDataColumn(FLOW, 0, 0, 'tea'), 0, [1, 1], NAME);
-  expect(component).toBe('params: [tea]\nsteps:\n  - tap: { label: "Add ${params.tea}" }\n');
+  expect(component).toBe(
+    'params: [tea]\nsteps:\n  # Then send it\n  - tap: { label: "Add ${params.tea}" }\n',
+  );
   expect(text).toContain('- use: { component: components/add.yaml, with: { tea: "${row.tea}" } }');
+});
+
+test('an ordinary word is offered wherever it stands, and is likely only where it is the value', () => {
+  const flow = `- name: t
+  steps:
+    - fill: { into: { label: New task }, text: task }
+    - tap: { role: button, name: Add task }
+    - tap: { label: tasks, within: { text: task } }
+      name: the task
+  cleanup: [{ on: always, steps: [navigate: /remove/task] }]
+`;
+  expect(mentions(flow, 0).map(({ text, isLikely }) => [text, isLikely])).toEqual([
+    ['New task', false],
+    ['task', true],
+    ['Add task', false],
+    ['task', true],
+    ['/remove/task', true],
+  ]);
+});
+
+test('a unique name reaches ids, CSS, patterns and hooks, and is made before its first use', () => {
+  const flow = `- name: t
+  setup:
+    - navigate: /seed/v1.2
+  steps:
+    - fill: { into: { id: name }, text: v1.2 }
+    - if: { condition: { exists: { id: row-v1.2 } }, then: [tap: { css: 'a[title="v1.2"]' }] }
+  expect:
+    - url: { matches: 'tag/v1\\.2$' } # kept
+`;
+  const { text } = makeUnique(flow, 0, 0);
+  expect(text).toContain('  setup:\n    - generate: ');
+  expect(text.match(/v1\.2\$\{vars\.unique\}/g)).toHaveLength(5);
+  expect(text).toContain('# kept');
+});
+
+test('steps are extracted from a list on one line', () => {
+  const flow = '- name: t\n  steps: [{ press: A }, { press: B }]\n';
+  expect(extractComponent(flow, 0, [0, 0], NAME).component).toBe('steps:\n  - { press: A }\n');
 });

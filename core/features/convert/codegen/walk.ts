@@ -122,9 +122,12 @@ class Walk {
     ];
     const signIn = (): Lines => {
       if (!session || !('component' in session)) return [];
-      const { component, with: values, validWhen } = session;
+      const { component, with: values, stay, validWhen } = session;
       const lines = this.#steps([here({ use: { component, with: values } })], scope);
-      const after = [{ relaunch: {} }, ...(validWhen ? [{ assert: [validWhen] }] : [])];
+      const after = [
+        ...(stay ? [] : [{ relaunch: {} }]),
+        ...(validWhen ? [{ assert: [validWhen] }] : []),
+      ];
       return [
         ...(this.#language.untilAnswered?.(lines) ?? lines),
         ...this.#steps(after.map(here), scope),

@@ -5,6 +5,7 @@ import type { Snapshot, UiElement } from '../../../language/element/element.ts';
 import type { IdHealth } from '../../../language/element/ranking/id-health.ts';
 import { MODIFIERS } from '../../../language/steps/app.ts';
 import { BUTTONS, ORIENTATIONS } from '../../../language/steps/device-control.ts';
+import { selector } from '../../../language/steps/schema/selector-schema.ts';
 import { step } from '../../../language/steps/step.ts';
 import type { ElementDetails, Offer, OpenPicker } from './inspection.ts';
 
@@ -62,8 +63,13 @@ const edit = z.discriminatedUnion('op', [
     into: z.enum(['setup', 'steps', 'cleanup']),
   }),
   z.object({ op: z.literal('set'), path, value: z.unknown().optional() }),
+  z.object({ op: z.literal('addColumn'), name: z.string().trim(), value: z.string() }),
+  z.object({ op: z.literal('removeColumn'), name: z.string() }),
   z.object({ op: z.literal('rename'), name: z.string().trim().min(1) }),
 ]);
+
+/** A step that enters text, and the other places of that text that change with it. */
+const valueChoice = z.object({ list: path, index, also: z.array(path) });
 
 const name = z.string().trim().min(1);
 const signIn = z.union([
@@ -81,11 +87,17 @@ export const recordCalls = {
      * recording, an action is also carried out.
      */
     add: oc.input(z.object({ step, after: index.optional() })),
+    /** From a cell of the table of rows. Keys that follow each other closely are undone together. */
+    setCell: oc.input(z.object({ index, name: z.string(), value: z.string() })),
     /** Gives the step's text a part that differs in each run. */
-    makeUnique: oc.input(z.object({ index })),
-    toDataColumn: oc.input(z.object({ index, column: z.string() })),
+    makeUnique: oc.input(valueChoice),
+    toDataColumn: oc.input(valueChoice.extend({ column: z.string() })),
     /** Writes the component's file. With `signsIn` the flow starts from it, in place of a `use` step. */
-    extractComponent: oc.input(z.object({ name, first: index, last: index, signsIn: z.boolean() })),
+    extractComponent: oc.input(
+      z.object({ name, list, first: index, last: index, signsIn: z.boolean() }),
+    ),
+    /** Stores the picture of the element that is in the mirror, and gives the baseline's name. */
+    takeBaseline: oc.input(z.object({ element: selector })).output(type<string>()),
     /** Those that the flow could start signed in from. */
     components: oc.output(type<{ name: string; params: string[] }[]>()),
     undo: oc,
@@ -131,7 +143,7 @@ export const recordCalls = {
       .output(type<UiElement[]>()),
     /** Null when the element is gone. */
     details: oc.input(z.object({ ref: z.string() })).output(type<ElementDetails | null>()),
-    /** Takes a selector as YAML, with or without braces. Rejects when it is not one. */
+    /** Takes a selector as YAML, with or without braces, or as CSS. Rejects when it is not one. */
     find: oc.input(z.object({ selector: z.string() })).output(type<UiElement[]>()),
     /** The doctor's verdict on the screen's ids. */
     health: oc.output(type<IdHealth>()),

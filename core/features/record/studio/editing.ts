@@ -5,13 +5,14 @@ import path from 'node:path';
 import { portablePath, readUserFile, writeWhole, slug } from '../../../base/files.ts';
 import { UserError } from '../../../base/errors.ts';
 import { editScenario } from '../../../language/scenario/editing/edit.ts';
+import { extractComponent } from '../../../language/scenario/editing/extract.ts';
 import { loadScenarios } from '../../../language/scenario/load.ts';
 import {
-  extractComponent,
   makeUnique,
   setScenarioValue,
   toDataColumn,
 } from '../../../language/scenario/editing/refactor.ts';
+import { takeBaseline } from './baselines.ts';
 import { recordCalls, type SignInChoice } from './calls.ts';
 import type { OpenFlow } from '../../../services/studio/open-flow.ts';
 import type { StudioParts } from '../../../services/studio/playback.ts';
@@ -26,6 +27,12 @@ export function editingRouter(
   const { workspace, secrets, recording } = parts;
   const flowFolder = (): string =>
     path.dirname(path.resolve(workspace.requireProject().root, workspace.requireFlow().file));
+  /** The text of each component's file that was written here. */
+  const extracted = new Map<string, string>();
+  /** An extraction that was undone leaves its file, which the next may replace while nothing names it. */
+  const isLeftOver = async (file: string): Promise<boolean> =>
+    extracted.get(file) === (await readUserFile(file)) &&
+    !(await workspace.allTexts()).some((text) => text.includes(path.basename(file)));
   const os = implement(recordCalls.editing);
   return os.router({
     setText: os.setText.handler(async ({ input }) => {
@@ -35,6 +42,14 @@ export function editingRouter(
     }),
     edit: os.edit.handler(({ input }) => recording.edit(input)),
     add: os.add.handler(({ input }) => recording.add(input.step, input.after)),
+    setCell: os.setCell.handler(({ input: { index, name, value } }) =>
+      recording.change(() => {
+        const flow = workspace.requireFlow();
+        flow.type(
+          editScenario(flow.text, flow.position, { op: 'set', path: ['data', index, name], value }),
+        );
+      }),
+    ),
     undo: os.undo.handler(() => recording.change(() => workspace.requireFlow().undo())),
     redo: os.redo.handler(() => recording.change(() => workspace.requireFlow().redo())),
     revert: os.revert.handler(() => {
@@ -45,7 +60,7 @@ export function editingRouter(
 
     makeUnique: os.makeUnique.handler(({ input }) =>
       rewrite(parts, ({ text, position }) => {
-        const edit = makeUnique(text, position, input.index);
+        const edit = makeUnique(text, position, input);
         // The app in the mirror goes on showing the text as it was typed.
         if (recording.isOn)
           secrets.of(workspace.requireProject()).standIn(edit.literal, edit.spelled);
@@ -53,32 +68,39 @@ export function editingRouter(
       }),
     ),
 
-    toDataColumn: os.toDataColumn.handler(({ input: { index, column } }) =>
-      rewrite(parts, ({ text, position }) => toDataColumn(text, position, index, column.trim())),
+    toDataColumn: os.toDataColumn.handler(({ input }) =>
+      rewrite(parts, ({ text, position }) =>
+        toDataColumn(text, position, input, input.column.trim()),
+      ),
     ),
 
     extractComponent: os.extractComponent.handler(
-      async ({ input: { name, first, last, signsIn } }) => {
+      async ({ input: { name, list, first, last, signsIn } }) => {
         const component = `components/${slug(name) || 'component'}.yaml`;
         const file = path.join(flowFolder(), component);
-        if (existsSync(file)) throw new UserError(`${component} exists already.`, 'another name');
+        if (existsSync(file) && !(await isLeftOver(file)))
+          throw new UserError(`${component} exists already.`, 'another name');
         const { text, position } = workspace.requireFlow();
-        const edit = extractComponent(text, position, [first, last], component);
+        const edit = extractComponent(text, position, [first, last], component, list);
         const edited = signsIn
           ? withSession(
-              editScenario(edit.text, position, { op: 'remove', index: first }),
+              editScenario(edit.text, position, { op: 'remove', list, index: first }),
               position,
               edit.call,
             )
           : edit.text;
         await writeWhole(file, edit.component);
+        extracted.set(file, edit.component);
         await rewrite(parts, (flow) => {
           if (flow.text !== text)
             throw new UserError('The flow changed meanwhile.', 'extract the steps again');
           return edited;
         });
+        await workspace.sync();
       },
     ),
+
+    takeBaseline: os.takeBaseline.handler(({ input }) => takeBaseline(parts, input.element)),
 
     // Those of this file, and those beside it.
     components: os.components.handler(async () => {
@@ -115,6 +137,8 @@ function rewrite(
   });
 }
 
-function withSession(text: string, position: number, session: object): string {
+/** The app's own address may be its sign-in page, so the steps go on where the sign-in ended. */
+function withSession(text: string, position: number, choice: SignInChoice): string {
+  const session = 'component' in choice ? { ...choice, stay: true } : choice;
   return setScenarioValue(text, position, ['preconditions', 'session'], session);
 }

@@ -5,13 +5,21 @@ import { orderlessKey } from '../../element/selector.ts';
 import { isMap, type Path } from '../../steps/schema/fields.ts';
 import type { Step } from '../../steps/step.ts';
 import { type BlockList, cannotEdit, emptying, insertion, withBlockList } from './block-list.ts';
+import { withColumn, withoutColumn } from './columns.ts';
 import { listItem, pairLines, stepLines } from './format.ts';
 import { type LoadedFile, loadScenarios } from '../load.ts';
 import { errorsIn } from '../problem.ts';
 import { rewriteNode } from './rewrite.ts';
 import { type Component, scenarioData } from '../scenario.ts';
 import { setValue } from './set-value.ts';
-import { applyKeepingComments, applySplices, columnAt, reindent } from './splice.ts';
+import {
+  applyKeepingComments,
+  applySplices,
+  columnAt,
+  reindent,
+  withLinesOf,
+  withPlainLines,
+} from './splice.ts';
 
 /**
  * `list` is a path from the scenario, by default `['steps']`: `['setup']`, `['cleanup', 0, 'steps']`,
@@ -23,7 +31,7 @@ export type ScenarioEdit =
   | { op: 'insert'; list?: Path; index: number; step: Step; typed?: string }
   | { op: 'replace'; list?: Path; index: number; step: Step; typed?: string }
   /** Adds what is no step, such as a row of `data`, at the list's end. */
-  | { op: 'append'; list: Path; entry: object }
+  | { op: 'append'; list: Path; entry: Record<string, unknown> }
   | { op: 'remove'; list?: Path; index: number }
   | { op: 'duplicate'; list?: Path; index: number }
   /** `to` is the step's position afterwards. */
@@ -32,10 +40,13 @@ export type ScenarioEdit =
   | { op: 'moveTo'; list?: Path; index: number; last: number; into: Section }
   /** The path ends in a key. With no value, the key is removed. */
   | { op: 'set'; path: Path; value?: unknown }
+  /** Each row of `data` gets the value. */
+  | { op: 'addColumn'; name: string; value: string }
+  | { op: 'removeColumn'; name: string }
   | { op: 'rename'; name: string };
 
 export type Section = 'setup' | 'steps' | 'cleanup';
-type ListEdit = Exclude<ScenarioEdit, { op: 'set' | 'rename' }>;
+type ListEdit = Exclude<ScenarioEdit, { op: 'set' | 'rename' | 'addColumn' | 'removeColumn' }>;
 
 const OWN_STEPS: Path = ['steps'];
 
@@ -55,18 +66,18 @@ export function editScenario(text: string, position: number, edit: ScenarioEdit)
   const before = loadScenarios(text, 'flow');
   const [error] = errorsIn(before.problems);
   if (error) throw new UserError(`Mend line ${error.line} of the YAML first. ${error.message}`);
-  if (!before.component && !before.scenarios[position])
+  const scenario = before.scenarios[position];
+  if (!before.component && !scenario)
     throw new UserError('That scenario is no longer in the file.');
 
-  const draft = new Draft(
-    `${text.replaceAll('\r\n', '\n').replace(/\n$/, '')}\n`,
-    before,
-    position,
-  );
+  const draft = new Draft(withPlainLines(text), before, position);
   if (edit.op === 'rename') draft.set(['name'], edit.name);
   else if (edit.op === 'set') draft.set(edit.path, edit.value);
+  else if (edit.op === 'addColumn')
+    draft.set(['data'], withColumn(scenario, edit.name, edit.value));
+  else if (edit.op === 'removeColumn') draft.set(['data'], withoutColumn(scenario, edit.name));
   else draft.editList(edit);
-  const edited = text.includes('\r\n') ? draft.text.replaceAll('\n', '\r\n') : draft.text;
+  const edited = withLinesOf(text, draft.text);
 
   const after = loadScenarios(edited, 'flow');
   const [fault] = errorsIn(after.problems);

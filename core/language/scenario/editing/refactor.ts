@@ -1,32 +1,25 @@
 // Edits that touch several steps, or a scenario's other keys. Each keeps the rest of the text.
 import { UserError } from '../../../base/errors.ts';
-import { inlineYaml } from '../../element/inline-yaml.ts';
-import { isMap } from '../../steps/schema/fields.ts';
+import type { Path } from '../../steps/schema/fields.ts';
 import { type Step, stepSelectors, stepVariables } from '../../steps/step.ts';
-import { substitute, tokensIn, tokensOf } from '../../steps/schema/tokens.ts';
-import { dataOf, editScenario, pathInFile, valueAt } from './edit.ts';
-import { listItem, stepLines } from './format.ts';
-import { loadScenarios } from '../load.ts';
+import { type LoadedFile, loadScenarios } from '../load.ts';
 import { variableName } from '../names.ts';
 import { errorsIn } from '../problem.ts';
-import { allSteps, type Scenario } from '../scenario.ts';
+import { allSteps } from '../scenario.ts';
+import { dataOf, editScenario, pathInFile, valueAt } from './edit.ts';
+import { literalOf, type Mention, mentionsOf, respelled } from './mentions.ts';
+import { type Place, stepsAt } from './places.ts';
 import { setValue } from './set-value.ts';
 
-/** The keys that hold what a user sees or types, as opposed to names from the app's code. */
-const SHOWN_KEYS = ['text', 'name', 'label', 'value', 'equals', 'contains'];
-/** A shorter value would also be found inside other words. */
-const SHORTEST_FOLLOWED = 4;
-
-function scenarioIn(text: string, position: number): Scenario {
-  const { scenarios, problems } = loadScenarios(text, 'flow');
-  const [error] = errorsIn(problems);
-  const scenario = scenarios[position];
-  if (error || !scenario)
+function requireSound(text: string): LoadedFile {
+  const loaded = loadScenarios(text, 'flow');
+  const [error] = errorsIn(loaded.problems);
+  if (error)
     throw new UserError(
-      `That would not load. ${error?.message ?? ''}`,
+      `That would not load. ${error.message}`,
       'make the change in the YAML editor',
     );
-  return scenario;
+  return loaded;
 }
 
 /** Sets a value under the scenario. A key that is new goes above the steps. */
@@ -44,16 +37,8 @@ export function setScenarioValue(
     above: 'steps',
     current: valueAt(dataOf(loaded), [...own, ...keys]),
   });
-  scenarioIn(edited, position);
+  requireSound(edited);
   return edited;
-}
-
-/** The text that the step enters or picks, if it is written out. */
-export function literalOf(step: Step | undefined): string | undefined {
-  const text = (step?.fill ?? step?.type)?.text ?? step?.selectOption?.label;
-  return typeof text === 'string' && text.trim() !== '' && tokensIn(text).length === 0
-    ? text
-    : undefined;
 }
 
 export function nameForValueOf(step: Step): string {
@@ -61,82 +46,84 @@ export function nameForValueOf(step: Step): string {
   return variableName(label ?? [id ?? []].flat()[0]?.split('.').at(-1), 'value');
 }
 
-function requireLiteral({ steps }: Scenario, index: number): [Step, string] {
-  const step = steps[index]?.value;
-  const literal = literalOf(step);
-  if (!step || literal === undefined)
-    throw new UserError('That step enters no text that is written out.');
-  return [step, literal];
+/** A step that enters text, and the paths of the other mentions of that text that are to follow it. */
+export interface ValueChoice extends Place {
+  also: Path[];
 }
 
-/** Not inside a longer word: "tea" is not what "steam" shows. Chinese and the like have no spaces. */
-function replaceWhole(text: string, literal: string, spelled: string): string {
-  const areJoined = (left = '', right = ''): boolean => /^[\p{LC}\d]{2}$/u.test(left + right);
-  return text.replaceAll(literal, (_found, at: number) =>
-    areJoined(text[at - 1], literal[0]) || areJoined(literal.at(-1), text[at + literal.length])
-      ? literal
-      : spelled,
+function chosenIn(
+  loaded: LoadedFile,
+  position: number,
+  choice: ValueChoice,
+): [literal: string, chosen: Mention[]] {
+  const literal = literalOf(stepsAt(loaded, position, choice.list)[choice.index]?.value);
+  const also = new Set(choice.also.map((path) => JSON.stringify(path)));
+  const chosen = mentionsOf(loaded, position, choice).filter(
+    ({ path, isOwn }) => isOwn || also.has(JSON.stringify(path)),
+  );
+  if (literal === undefined || chosen.length === 0)
+    throw new UserError('That step enters no text that is written out.');
+  return [literal, chosen];
+}
+
+function respell(
+  text: string,
+  position: number,
+  chosen: Mention[],
+  literal: string,
+  spelled: string,
+): string {
+  const loaded = loadScenarios(text, 'flow');
+  const data = valueAt(dataOf(loaded), pathInFile(loaded, position, []));
+  for (const mention of chosen) {
+    const owner = valueAt(data, mention.path.slice(0, -1)) as Record<string, unknown>;
+    owner[String(mention.path.at(-1))] = respelled(mention, literal, spelled);
+  }
+  return [...new Set(chosen.map(({ path }) => String(path[0])))].reduce(
+    (edited, key) =>
+      editScenario(edited, position, { op: 'set', path: [key], value: valueAt(data, [key]) }),
+    text,
   );
 }
 
-/** Respells the value in its step, and wherever later steps and expectations look for it. */
-function respell(text: string, position: number, index: number, spelled: string): string {
-  const scenario = scenarioIn(text, position);
-  const [step, literal] = requireLiteral(scenario, index);
-  const follow = <Value>(value: Value, key = ''): Value => {
-    if (Array.isArray(value)) return value.map((item: unknown) => follow(item)) as Value;
-    if (isMap(value))
-      return Object.fromEntries(
-        Object.entries(value).map(([name, item]) => [name, follow(item, name)]),
-      ) as Value;
-    if (
-      typeof value !== 'string' ||
-      !SHOWN_KEYS.includes(key) ||
-      literal.length < SHORTEST_FOLLOWED
-    )
-      return value;
-    return value.replace(/\$\{[^{}]*\}|(?:(?!\$\{)[^])+/g, (part) =>
-      part.startsWith('${') ? part : replaceWhole(part, literal, spelled),
-    ) as Value;
-  };
-  const own: Step = step.selectOption
-    ? { ...step, selectOption: { ...step.selectOption, label: spelled } }
-    : { ...step, [step.fill ? 'fill' : 'type']: { ...(step.fill ?? step.type), text: spelled } };
-
-  let edited = editScenario(text, position, { op: 'replace', index, step: own });
-  for (const [at, { value }] of scenario.steps.entries()) {
-    if (at > index && JSON.stringify(follow(value)) !== JSON.stringify(value)) {
-      edited = editScenario(edited, position, { op: 'replace', index: at, step: follow(value) });
-    }
-  }
-  const expect = scenario.expect.map(({ value }) => value);
-  const isExpected = JSON.stringify(follow(expect)) !== JSON.stringify(expect);
-  return isExpected ? setScenarioValue(edited, position, ['expect'], follow(expect)) : edited;
+/** The text with a part that differs in each run. An address keeps its domain. */
+export function uniqueForm(
+  loaded: LoadedFile,
+  position: number,
+  literal: string,
+): { name: string; spelled: string } {
+  const scenario = loaded.scenarios[position];
+  const steps = scenario ? allSteps(scenario) : (loaded.component?.steps ?? []);
+  const taken = steps.flatMap(({ value }) => stepVariables(value));
+  // A component shares its variables with the scenarios that use it.
+  const stem = scenario ? 'unique' : 'componentUnique';
+  let name = stem;
+  for (let count = 2; taken.includes(name); count++) name = `${stem}${count}`;
+  return { name, spelled: literal.replace(/(?=@[^@\s]+$)|$/, () => `\${vars.${name}}`) };
 }
 
-/** Gives the step's text a part that differs in each run. `spelled` is how the flow now writes it. */
+/** Adds the step that makes the part, before its first use. `spelled` is how the flow now writes the text. */
 export function makeUnique(
   text: string,
   position: number,
-  index: number,
+  choice: ValueChoice,
 ): { text: string; literal: string; spelled: string } {
-  const scenario = scenarioIn(text, position);
-  const [, literal] = requireLiteral(scenario, index);
-  const taken = allSteps(scenario).flatMap(({ value }) => stepVariables(value));
-  let name = 'unique';
-  for (let count = 2; taken.includes(name); count++) name = `unique${count}`;
-  // An address keeps its domain, and a number stays a number.
-  const spelled = literal.replace(/(?=@[^@\s]+$)|$/, () => `\${vars.${name}}`);
+  const loaded = requireSound(text);
+  const [literal, chosen] = chosenIn(loaded, position, choice);
+  const { name, spelled } = uniqueForm(loaded, position, literal);
+  // A number stays a number.
   const charset = /^[\d\s+()-]+$/.test(literal) ? 'numeric' : 'hex';
   const step: Step = {
     generate: { random: { string: { length: 8, charset } }, into: { var: name } },
   };
+  const [section = '', at] = chosen[0]?.path ?? [];
+  const place =
+    section === 'setup' || section === 'steps'
+      ? { list: [section], index: Number(at) }
+      : { list: ['setup'], index: 0 };
+  const edited = respell(text, position, chosen, literal, spelled);
   return {
-    text: editScenario(respell(text, position, index, spelled), position, {
-      op: 'insert',
-      index,
-      step,
-    }),
+    text: editScenario(edited, position, { op: 'insert', ...place, step }),
     literal,
     spelled,
   };
@@ -146,87 +133,10 @@ export function makeUnique(
 export function toDataColumn(
   text: string,
   position: number,
-  index: number,
-  column: string,
-): string {
-  const scenario = scenarioIn(text, position);
-  const [, literal] = requireLiteral(scenario, index);
-  const { data, dataFile } = scenario;
-  if (!/^[\p{L}_][\p{L}\d_-]*$/u.test(column))
-    throw new UserError("A column's name is one word, such as email.");
-  if (dataFile)
-    throw new UserError(
-      `The rows are in ${dataFile}.`,
-      `add the column there, and write \${row.${column}} in the step`,
-    );
-  if (data?.some((row) => Object.hasOwn(row, column)))
-    throw new UserError(`The rows have a column ${column} already.`);
-  const respelled = respell(text, position, index, `\${row.${column}}`);
-  if (!data?.length)
-    return setScenarioValue(respelled, position, ['data'], [{ [column]: literal }]);
-  return data.reduce(
-    (edited, _row, at) => setScenarioValue(edited, position, ['data', at, column], literal),
-    respelled,
-  );
-}
-
-/**
- * Cuts the steps from `first` to `last` out, comments and all, into the component of that name.
- * The row's values that they use become its params.
- */
-export function extractComponent(
-  text: string,
-  position: number,
-  [first, last]: [number, number],
+  choice: ValueChoice,
   name: string,
-): { text: string; component: string; call: NonNullable<Step['use']> } {
-  const { steps } = scenarioIn(text, position);
-  const [moved, start, end] = [steps.slice(first, last + 1), steps[first], steps[last]];
-  if (!start || !end || first > last)
-    throw new UserError(`Choose steps from 1 to ${steps.length}, the first before the last.`);
-  const params = [
-    ...new Set(
-      tokensOf(moved.map(({ value }) => value)).flatMap((token) =>
-        token.namespace === 'row' ? [token.name] : [],
-      ),
-    ),
-  ];
-  const given = Object.fromEntries(params.map((param) => [param, `\${row.${param}}`]));
-  const call = { component: name, ...(params.length > 0 && { with: given }) };
-  const asParams = (source: string): string =>
-    substitute(source, (token) =>
-      token.namespace === 'row' ? `\${params.${token.name}}` : undefined,
-    );
-
-  const lines = text.split(/(?<=\n)/);
-  const cut = lines.slice(start.at.line - 1, end.lastLine);
-  const indent = /^ */.exec(cut[0] ?? '')?.[0] ?? '';
-  const lineBreak = text.includes('\r\n') ? '\r\n' : '\n';
-  const body = cut.map((line) =>
-    line.startsWith(indent) ? `  ${line.slice(indent.length)}` : line,
-  );
-  const head = params.length > 0 ? [`params: ${inlineYaml(params)}`] : [];
-  const component = [...head, 'steps:', asParams(body.join('').trimEnd()), ''].join(lineBreak);
-  const edited = lines
-    .toSpliced(
-      start.at.line - 1,
-      cut.length,
-      ...listItem(stepLines({ use: call }), indent).map((line) => line + lineBreak),
-    )
-    .join('');
-
-  const meaning = (list: Scenario['steps'] = []): string =>
-    JSON.stringify(list.map(({ value }) => value));
-  const [taken, left] = [loadScenarios(component, 'component'), loadScenarios(edited, 'flow')];
-  const isSound =
-    errorsIn([...taken.problems, ...left.problems]).length === 0 &&
-    meaning(taken.component?.steps) === asParams(meaning(moved)) &&
-    meaning(left.scenarios[position]?.steps) ===
-      meaning(steps.toSpliced(first, moved.length, { ...start, value: { use: call } }));
-  if (!isSound)
-    throw new UserError(
-      'These steps share text with others, through an anchor or one line.',
-      'move them in the YAML editor',
-    );
-  return { text: edited, component, call };
+): string {
+  const [literal, chosen] = chosenIn(requireSound(text), position, choice);
+  const widened = editScenario(text, position, { op: 'addColumn', name, value: literal });
+  return respell(widened, position, chosen, literal, `\${row.${name}}`);
 }

@@ -13,6 +13,8 @@ import {
   nodeUnder,
   pairIn,
   type Splice,
+  withLinesOf,
+  withPlainLines,
 } from './splice.ts';
 import { rewriteNode } from './rewrite.ts';
 import { YamlSource } from '../yaml-source.ts';
@@ -33,7 +35,7 @@ export function setValue(
   value: unknown,
   { under = [], ...placing }: Placing = {},
 ): string {
-  const text = original.replaceAll('\r\n', '\n').replace(/(?<=[^\n])$/, '\n');
+  const text = withPlainLines(original);
   const root = nodeUnder(new YamlSource(text, 'file').document.contents, under);
   const refusal = new UserError(
     `Reins cannot change ${keys.join('.')} in this file safely.`,
@@ -45,7 +47,7 @@ export function setValue(
     ? applyKeepingComments(text, splices, Math.min(...splices.map(({ from }) => from), text.length))
     : text + blockText(keys, value, '');
   if (new YamlSource(edited, 'file').problems.length > 0) throw refusal;
-  return original.includes('\r\n') ? edited.replaceAll('\n', '\r\n') : edited;
+  return withLinesOf(original, edited);
 }
 
 function splicesIn(

@@ -127,3 +127,13 @@ export function blocksOf(text: string, list: YAMLSeq.Parsed): Block[] {
     return { node, commentStart, start, end: floor };
   });
 }
+
+/** Each line, the last too, ends in `\n` alone. */
+export function withPlainLines(text: string): string {
+  return text.replaceAll('\r\n', '\n').replace(/(?<=[^\n])$/, '\n');
+}
+
+/** Gives plain lines the ends that the original has. */
+export function withLinesOf(original: string, plain: string): string {
+  return original.includes('\r\n') ? plain.replaceAll('\n', '\r\n') : plain;
+}

@@ -46,6 +46,7 @@ export interface ProjectView {
   fault: Fault | null;
   /** Paths from the project's folder. */
   flows: string[];
+  components: string[];
 }
 
 export interface FlowView {
@@ -59,6 +60,8 @@ export interface FlowView {
   scenario: number;
   isNew: boolean;
   dirty: boolean;
+  /** Its file is no longer on disk. */
+  isDeleted: boolean;
   canUndo: boolean;
   canRedo: boolean;
   /** This very text `passed` a replay from clean state. It is `verified` if that also had the recorded effects. */
@@ -151,7 +154,7 @@ export interface StudioState {
   };
   recents: { directory: string; name: string }[];
   /** Unsaved flows of any project, kept through a quit or a crash. */
-  drafts: { id: string; name: string; project: string; steps: number }[];
+  drafts: { id: string; name: string; project: string; file: string; steps: number }[];
   project: ProjectView | null;
   flow: FlowView | null;
   app: AppView;
