@@ -12,6 +12,10 @@ const PORTS: Record<string, string> = {
 };
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
+export function isLoopback(hostname: string): boolean {
+  return LOOPBACK.test(hostname);
+}
+
 /** Who chose the address: a person, or a program such as a planner, a plugin or a recording. */
 export type Author = 'person' | 'program';
 

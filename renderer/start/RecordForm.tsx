@@ -1,6 +1,7 @@
 import { Circle, Folder } from 'lucide-react';
 import { type ReactNode, useCallback, useMemo, useState } from 'react';
 import type { AppName } from '../../core/hosts/studio/calls.ts';
+import { type AccessForm, BLANK_ACCESS } from '../../core/services/studio/calls/access.ts';
 import type { DeviceName } from '../../core/services/studio/calls/devices.ts';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { api, hasFolderDialog } from '../host/host.ts';
@@ -9,6 +10,7 @@ import { useStudio } from '../state/studio.ts';
 import { Button } from '../ui/Button.tsx';
 import { FaultNote } from '../ui/FaultNote.tsx';
 import { StatusIcon } from '../ui/StatusIcon.tsx';
+import { AccessFields } from './AccessFields.tsx';
 import { targetInUse } from './target.ts';
 
 interface Props {
@@ -24,6 +26,9 @@ export function RecordForm({ device, apps = [], proposed }: Props): ReactNode {
   const [typed, setTyped] = useState<string>();
   const [directory, setDirectory] = useState<string>();
   const [cancelled, setCancelled] = useState(false);
+  const [access, setAccess] = useState<AccessForm>();
+  const [showsAccess, setShowsAccess] = useState<boolean>();
+  const targets = useStudio((state) => state.project?.targets);
   const attempt = useAttempt();
   const text = typed ?? (device ? proposed : targetUrl) ?? '';
   const { platform, id } = device ?? {};
@@ -32,6 +37,11 @@ export function RecordForm({ device, apps = [], proposed }: Props): ReactNode {
     [platform, id, text],
   );
   const starting = attempt.pending || app.status === 'starting';
+  const fault =
+    starting || cancelled ? null : (attempt.fault ?? ('fault' in app ? app.fault : null));
+  const host = URL.parse(text.includes('://') ? text : `https://${text.trim()}`)?.host;
+  const known = targets?.find(({ url }) => host && URL.parse(url)?.host === host)?.access;
+  const isShutOut = /app\.(ignoreHttps|clientCert|basicAuth|proxy)/.test(fault?.remedy ?? '');
 
   return (
     <form
@@ -39,8 +49,9 @@ export function RecordForm({ device, apps = [], proposed }: Props): ReactNode {
       onSubmit={(event) => {
         event.preventDefault();
         setCancelled(false);
+        setShowsAccess(showsAccess || undefined);
         attempt.start(() =>
-          api.flow.create({ ...name, directory: directory?.trim() || undefined }),
+          api.flow.create({ ...name, access, directory: directory?.trim() || undefined }),
         );
       }}
     >
@@ -89,8 +100,14 @@ export function RecordForm({ device, apps = [], proposed }: Props): ReactNode {
           onChoose={setDirectory}
         />
       )}
-      {!starting && !cancelled && (
-        <FaultNote fault={attempt.fault ?? ('fault' in app ? app.fault : null)} />
+      <FaultNote fault={fault} />
+      {!device && (
+        <AccessFields
+          value={access ?? known ?? BLANK_ACCESS}
+          isOpen={showsAccess ?? isShutOut}
+          onChange={setAccess}
+          onToggle={setShowsAccess}
+        />
       )}
     </form>
   );

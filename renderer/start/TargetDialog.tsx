@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import { BLANK_ACCESS } from '../../core/services/studio/calls/access.ts';
 import { SCREEN_PRESETS } from '../../core/services/studio/calls/screens.ts';
 import { BLANK_FORM, type TargetForm } from '../../core/services/studio/calls/state.ts';
 import { api } from '../host/host.ts';
@@ -6,6 +7,7 @@ import { useStudio } from '../state/studio.ts';
 import { Choice } from '../ui/Choice.tsx';
 import { Field } from '../ui/Field.tsx';
 import { FormModal } from '../ui/Modal.tsx';
+import { AccessFields } from './AccessFields.tsx';
 import { targetInUse } from './target.ts';
 
 export function TargetDialog({ isNew = false }: { isNew?: boolean }): ReactNode {
@@ -13,9 +15,17 @@ export function TargetDialog({ isNew = false }: { isNew?: boolean }): ReactNode 
   const targets = useStudio((state) => state.project?.targets);
   const target = isNew ? BLANK_FORM : (inUse ?? BLANK_FORM);
   const [platform, setPlatform] = useState(target.platform);
+  const [access, setAccess] = useState(target.access ?? BLANK_ACCESS);
+  const [showsAccess, setShowsAccess] = useState(false);
 
   async function save(values: Record<string, string>): Promise<void> {
-    const form = { ...target, ...values, platform, name: values.name?.trim() ?? '' };
+    const form = {
+      ...target,
+      ...values,
+      platform,
+      access: platform === 'web' ? access : undefined,
+      name: values.name?.trim() ?? '',
+    };
     if (isNew && targets?.some(({ name }) => name === form.name)) {
       throw new Error(`There is already a target called "${form.name}". Choose another name.`);
     }
@@ -46,6 +56,14 @@ export function TargetDialog({ isNew = false }: { isNew?: boolean }): ReactNode 
         <DeviceFields target={{ ...target, platform }} />
       ) : (
         <WebFields target={target} />
+      )}
+      {platform === 'web' && (
+        <AccessFields
+          value={access}
+          isOpen={showsAccess}
+          onChange={setAccess}
+          onToggle={setShowsAccess}
+        />
       )}
     </FormModal>
   );

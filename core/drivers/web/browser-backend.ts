@@ -10,8 +10,8 @@ import { unknownName } from '../../language/steps/schema/fields.ts';
 import { shiftedTime } from '../../language/steps/schema/strftime.ts';
 import type { Backend, Driver, DriverEvent, Opening } from '../../engine/driver.ts';
 import type { Launched } from './chromium/launch.ts';
-import { attachTo, executableFor, launchBrowser } from './launch-browser.ts';
-import { sendHeadersTo } from './traffic/origin-headers.ts';
+import { attachTo, executableFor, launchBrowser, trustFlags } from './launch-browser.ts';
+import type { OriginHeaders } from './traffic/origin-headers.ts';
 import { ownTabsIn } from './page-group.ts';
 import type { SignedIn } from './signed-in.ts';
 import { BrowserDriver } from './browser-driver.ts';
@@ -41,8 +41,8 @@ export class WebBackend implements Backend {
   version: string | undefined;
   readonly #target: Target;
   readonly #isChromium: boolean;
-  readonly #withHeaders = new WeakMap<Browser, Promise<void>>();
-  /** By executable. */
+  readonly #withHeaders = new WeakMap<Browser, Promise<OriginHeaders>>();
+  /** By executable and flags. */
   readonly #browsers = new Map<string, Promise<Launched>>();
 
   constructor(target: Target, engine: Engine = 'chromium') {
@@ -76,7 +76,7 @@ export class WebBackend implements Backend {
         '`attach` takes Chrome or Edge as it is: with no headers, basicAuth, proxy or clientCertificate.',
       );
     this.#contextOptions(this.#target);
-    await this.#connectedBrowser();
+    await this.#connectedBrowser(this.#target);
   }
 
   async open(opening: Opening, onEvent: (event: DriverEvent) => void): Promise<Driver> {
@@ -84,8 +84,15 @@ export class WebBackend implements Backend {
     // The contexts of one browser share a clipboard. One with a window uses the system's.
     const isApart = opening.pastes && headless && !attach;
     if (!isApart)
-      return this.#openIn(await this.#connectedBrowser(opening.comparesPixels), opening, onEvent);
-    const own = await this.#launch(await this.#executable(opening.comparesPixels));
+      return this.#openIn(
+        await this.#connectedBrowser(opening.target, opening.comparesPixels),
+        opening,
+        onEvent,
+      );
+    const own = await this.#launch(
+      await this.#executable(opening.comparesPixels),
+      trustFlags(opening.target.access),
+    );
     return this.#openIn(own, opening, onEvent, own.close).catch(async (error: unknown) => {
       await own.close();
       throw error;
@@ -99,12 +106,13 @@ export class WebBackend implements Backend {
   }
 
   async #openIn(
-    { browser, pipe }: Launched,
+    launched: Launched,
     { target, mocks = [], clock, signedIn: stored, delay, refuses, judgesBody }: Opening,
     onEvent: (event: DriverEvent) => void,
     onClosed?: () => Promise<void>,
   ): Promise<Driver> {
-    await this.#addHeaders(browser, target);
+    const { browser, pipe } = launched;
+    await this.#addHeaders(launched, target);
     const signedIn = stored === undefined ? undefined : (JSON.parse(stored) as SignedIn);
     const [shared] = target.browser.attach ? browser.contexts() : [];
     if (shared && (signedIn ?? clock))
@@ -149,7 +157,8 @@ export class WebBackend implements Backend {
     return driver;
   }
 
-  async #addHeaders(browser: Browser, { url, access: { headers } }: Target): Promise<void> {
+  async #addHeaders(launched: Launched, target: Target): Promise<void> {
+    const [{ browser }, { headers }] = [launched, target.access];
     if (Object.keys(headers).length === 0) return;
     const wrong = Object.entries(headers).find(
       ([name, value]) => !/^[\w!#$%&'*+.^`|~-]+$/.test(name) || /[\0\r\n]/.test(value),
@@ -158,9 +167,13 @@ export class WebBackend implements Backend {
       throw new UserError(
         `${JSON.stringify(wrong[0])} in app.headers is not a header's name, or its value has a line break.`,
       );
-    if (!this.#withHeaders.has(browser))
-      this.#withHeaders.set(browser, sendHeadersTo(browser, new URL(url).origin, headers));
-    await this.#withHeaders.get(browser);
+    const adding =
+      this.#withHeaders.get(browser) ??
+      import('./traffic/origin-headers.ts').then(({ OriginHeaders }) =>
+        OriginHeaders.start(launched, target),
+      );
+    this.#withHeaders.set(browser, adding);
+    (await adding).target = target;
   }
 
   async #executable(comparesPixels = false): Promise<string> {
@@ -168,22 +181,24 @@ export class WebBackend implements Backend {
     return browser.attach || executableFor(this.engine, browser, comparesPixels);
   }
 
-  async #connectedBrowser(comparesPixels?: boolean): Promise<Launched> {
+  async #connectedBrowser({ access }: Target, comparesPixels?: boolean): Promise<Launched> {
     const executable = await this.#executable(comparesPixels);
-    const earlier = this.#browsers.get(executable);
+    const flags = trustFlags(access);
+    const key = [executable, ...flags].join(' ');
+    const earlier = this.#browsers.get(key);
     const launched = await earlier?.catch(() => undefined);
     if (launched?.browser.isConnected()) return launched;
-    const current = this.#browsers.get(executable);
-    const next = current && current !== earlier ? current : this.#launch(executable);
-    this.#browsers.set(executable, next);
+    const current = this.#browsers.get(key);
+    const next = current && current !== earlier ? current : this.#launch(executable, flags);
+    this.#browsers.set(key, next);
     return next;
   }
 
-  async #launch(executable: string): Promise<Launched> {
+  async #launch(executable: string, flags: string[]): Promise<Launched> {
     const { headless, attach } = this.#target.browser;
     const launched = await (attach
       ? attachTo(attach)
-      : launchBrowser(this.engine, executable, headless));
+      : launchBrowser(this.engine, executable, headless, flags));
     this.version = launched.browser.version();
     return launched;
   }

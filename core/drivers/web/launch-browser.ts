@@ -7,6 +7,7 @@ import type { Target } from '../../project/target.ts';
 import { type Launched, launchChromium } from './chromium/launch.ts';
 import { launchFailure, missingBrowser, unfitFirefox } from './failures.ts';
 import { findBrowser, findHeadlessShell } from './find-browser.ts';
+import { relayCertificate } from './traffic/relay-certificate.ts';
 
 /** Baselines are pictures of the full browser, which may draw otherwise than the headless shell. */
 export async function executableFor(
@@ -29,16 +30,24 @@ export async function executableFor(
   return executable;
 }
 
+/** A context's own setting reaches its pages, but not the scripts of its service workers. */
+export function trustFlags({ ignoreHttpsErrors, headers }: Target['access']): string[] {
+  if (ignoreHttpsErrors) return ['--ignore-certificate-errors'];
+  if (Object.keys(headers).length === 0) return [];
+  return [`--ignore-certificate-errors-spki-list=${relayCertificate().digest}`];
+}
+
 export async function launchBrowser(
   engine: Engine,
   executablePath: string,
   headless: boolean,
+  chromiumFlags: string[],
 ): Promise<Launched> {
   const refuse = (error: unknown): never => {
     throw launchFailure(engine, executablePath, error);
   };
   if (engine !== 'firefox' && engine !== 'webkit')
-    return launchChromium(executablePath, headless).catch(refuse);
+    return launchChromium(executablePath, headless, chromiumFlags).catch(refuse);
 
   const type = (await import('playwright'))[engine];
   // Only Playwright's own build of Firefox has its protocol. Any other is driven over BiDi.

@@ -109,7 +109,7 @@ async function prepare(
         .catch(() => undefined)
     : undefined;
   if (session && clockOffsetMs !== undefined)
-    await shiftWorkerClocks(session, clockOffsetMs).catch(() => undefined);
+    await shiftWorkerClocks(session, pipe, clockOffsetMs).catch(() => undefined);
   const rate = target.browser.cpuSlowdown;
   if (rate > 1)
     await session?.send('Emulation.setCPUThrottlingRate', { rate }).catch(() => undefined);

@@ -1,5 +1,5 @@
 // Playwright's clock reaches documents only. This gives their workers the same time.
-import type { DevTools } from './chromium/pipe.ts';
+import type { DevTools, DevToolsPipe } from './chromium/pipe.ts';
 
 const AUTO_ATTACH = {
   autoAttach: true,
@@ -32,9 +32,14 @@ const shiftClock = (offsetMs: number): string => `(() => {
 })()`;
 
 /** Holds each worker of the page at its start, until its clock is ahead by the offset. */
-export async function shiftWorkerClocks(session: DevTools, offsetMs: number): Promise<void> {
+export async function shiftWorkerClocks(
+  session: DevTools,
+  pipe: DevToolsPipe | undefined,
+  offsetMs: number,
+): Promise<void> {
+  const { targetId, browserContextId } = (await session.send('Target.getTargetInfo')).targetInfo;
+  pipe?.workerScripts.set(browserContextId, shiftClock(offsetMs));
   // Playwright cannot address a flat session of ours, so they all go through one that is not flat.
-  const { targetId } = (await session.send('Target.getTargetInfo')).targetInfo;
   const tunnel = await session.send('Target.attachToTarget', { targetId, flatten: false });
   const { promise: isWatching, resolve } = Promise.withResolvers<void>();
   let sent = 0;

@@ -1,32 +1,15 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { SecureContextOptions } from 'node:tls';
 import { split } from 'shlex';
-import { Agent, fetch } from 'undici';
-import { readClientCertificate } from '../../project/client-certificate.ts';
 import type { Environment } from '../../project/project.ts';
 import type { ServerSettings, Target } from '../../project/target.ts';
 import { GuardedProcess, type Program, withOwnNode } from '../../base/guarded-process.ts';
 import { messageOf, UserError } from '../../base/errors.ts';
+import { AppAccess, tlsRefusalIn } from '../session/app-access.ts';
 import { Bindings } from '../session/bindings.ts';
 
 const PROBE_INTERVAL_MS = 250;
 const PROBE_TIMEOUT_MS = 5000;
-
-const TLS_REFUSALS = [
-  {
-    code: /CERTIFICATE_REQUIRED|ALERT_(BAD_CERTIFICATE|UNKNOWN_CA)/,
-    fault: 'asks for a client certificate',
-    remedy: 'app.clientCertificate in the config',
-  },
-  {
-    code: /CERT|UNABLE_TO_VERIFY/,
-    fault: 'has a certificate that is not trusted',
-    remedy: 'set app.ignoreHttpsErrors, or name its authority in NODE_EXTRA_CA_CERTS',
-  },
-];
-
-type Tls = SecureContextOptions & { rejectUnauthorized?: boolean };
 
 export interface AppServer {
   stop(): Promise<void>;
@@ -37,16 +20,17 @@ export async function ensureAppServer(
   target: Target,
   environment: Environment,
   signal: AbortSignal,
+  bindings = new Bindings(target, environment),
 ): Promise<AppServer | undefined> {
   const { server: settings } = target;
   if (!settings) return undefined;
   const { cmd, readyUrl, readyTimeout } = settings;
-  const connect = tlsOf(target, readyUrl, environment);
-  if ((await probe(readyUrl, connect, signal)).isReady) return undefined;
+  const access = new AppAccess(target, bindings);
+  if ((await probe(readyUrl, access, signal)).isReady) return undefined;
   const server = new GuardedProcess(launchOf(settings, environment));
   const deadline = performance.now() + readyTimeout * 1000;
   for (;;) {
-    const { isReady, refusal } = await probe(readyUrl, connect, signal);
+    const { isReady, refusal } = await probe(readyUrl, access, signal);
     if (isReady) return server;
     if (server.ended || signal.aborted || performance.now() > deadline) {
       const fault =
@@ -85,30 +69,24 @@ function launchOf({ cmd, cwd, env }: ServerSettings, environment: Environment): 
 }
 
 /** The check gets through as the browser does. */
-function tlsOf(target: Target, readyUrl: string, environment: Environment): Tls {
-  const { url, access, clientCertificate } = target;
-  const trust = access.ignoreHttpsErrors ? { rejectUnauthorized: false } : {};
-  if (!clientCertificate || URL.parse(readyUrl)?.origin !== URL.parse(url)?.origin) return trust;
-  const { certificatePassphrase } = access;
-  const bound = new Bindings(target, environment).bind({ certificatePassphrase });
-  return { ...trust, ...readClientCertificate({ ...target, access: { ...access, ...bound } }) };
-}
-
 async function probe(
-  url: string,
-  connect: Tls,
+  address: string,
+  access: AppAccess,
   signal: AbortSignal,
-): Promise<{ isReady: boolean; refusal?: (typeof TLS_REFUSALS)[number] }> {
+): Promise<{ isReady: boolean; refusal?: { fault: string; remedy: string } }> {
   const limit = AbortSignal.any([signal, AbortSignal.timeout(PROBE_TIMEOUT_MS)]);
-  const dispatcher = new Agent({ connect });
   try {
-    const response = await fetch(url, { redirect: 'manual', signal: limit, dispatcher });
-    await response.body?.cancel();
-    return { isReady: response.status < 400 };
+    const request = { method: 'GET', headers: {}, signal: limit };
+    const status = await access.request(new URL(address), request, async (answer) => answer.status);
+    const remedy =
+      'app.headers or app.basicAuth in the config, or another services.server.readyUrl';
+    const isGated = status === 401 || status === 403;
+    return {
+      isReady: status < 400,
+      refusal: isGated ? { fault: `answers with status ${status}`, remedy } : undefined,
+    };
   } catch (error) {
-    const reason = String((error as { cause?: { code?: string } }).cause?.code);
-    return { isReady: false, refusal: TLS_REFUSALS.find(({ code }) => code.test(reason)) };
-  } finally {
-    await dispatcher.destroy();
+    if (error instanceof UserError) throw error;
+    return { isReady: false, refusal: tlsRefusalIn(error) };
   }
 }

@@ -1,21 +1,26 @@
 import { requireAddress } from '../../project/config/address.ts';
-import { HostPolicy } from '../../project/host-policy.ts';
 import type { Target } from '../../project/target.ts';
 import { UserError } from '../../base/errors.ts';
 import { isMap } from '../../language/steps/schema/fields.ts';
 import { parseExactJson, valueAt } from '../../language/steps/schema/json.ts';
 import type { Mail } from '../../language/steps/services.ts';
+import type { Bindings } from './bindings.ts';
 
 const FIELDS = ['id', 'to', 'subject', 'body', 'receivedAt'] as const;
 
+interface Owner {
+  target: Target;
+  bindings: Bindings;
+}
+
 /** The target's mailbox, which tells new mail from what was there before. */
 export class Mailbox {
-  readonly #target: () => Target;
+  readonly #owner: Owner;
   #seen: Set<string> | undefined;
 
   /** The settings are asked for at each read, as they may hold secrets. */
-  constructor(target: () => Target) {
-    this.#target = target;
+  constructor(owner: Owner) {
+    this.#owner = owner;
   }
 
   /** What is there now is not new. */
@@ -35,7 +40,8 @@ export class Mailbox {
   }
 
   async #read(signal: AbortSignal): Promise<Mail[]> {
-    const target = this.#target();
+    const { bindings, target: written } = this.#owner;
+    const target = { ...written, mailbox: bindings.bind(written.mailbox) };
     const settings = target.mailbox;
     if (!settings)
       throw new UserError('The target has no mailbox.', 'services.mailbox in the config');
@@ -48,7 +54,7 @@ export class Mailbox {
     };
     const { status, responseBody: body } = await send(
       request,
-      new HostPolicy(target, 'person'),
+      { target, author: 'person', bindings },
       signal,
     );
     if (status >= 400)

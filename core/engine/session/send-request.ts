@@ -2,11 +2,13 @@
 import { lookup } from 'node:dns/promises';
 import type { LookupFunction } from 'node:net';
 import ipaddr from 'ipaddr.js';
-import { Agent, fetch } from 'undici';
-import { outsidePolicy, type HostPolicy } from '../../project/host-policy.ts';
+import { type Author, HostPolicy, outsidePolicy } from '../../project/host-policy.ts';
+import type { Target } from '../../project/target.ts';
 import { messageOf, UserError } from '../../base/errors.ts';
 import type { App } from '../../language/steps/app.ts';
 import type { Exchange } from '../../language/steps/requests.ts';
+import { AppAccess, tlsRefusalIn } from './app-access.ts';
+import type { Bindings } from './bindings.ts';
 
 const ANSWER_LIMIT_S = 30;
 const MOST_REDIRECTS = 20;
@@ -20,6 +22,13 @@ export interface Outgoing {
   body?: string;
   /** Gives the cookies of each request, also after a redirect, and takes those of each answer. */
   jar?: Pick<App, 'cookiesFor' | 'keepCookies'>;
+}
+
+/** For whom a request is sent. Without `bindings`, the secrets of the app's settings come from the environment. */
+export interface Route {
+  target: Target;
+  author: Author;
+  bindings?: Bindings;
 }
 
 export type Answered = Exchange & { status: number; responseBody: string };
@@ -43,10 +52,11 @@ export async function vet(url: URL, policy: HostPolicy): Promise<LookupFunction 
 /** Follows redirects, unless `follows` is false. The exchange has the first request and the last answer. */
 export async function send(
   first: Outgoing,
-  policy: HostPolicy,
+  { target, author, bindings }: Route,
   signal: AbortSignal,
   follows = true,
 ): Promise<Answered> {
+  const [policy, access] = [new HostPolicy(target, author), await AppAccess.of(target, bindings)];
   const startedAt = Date.now();
   const limit = AbortSignal.any([signal, AbortSignal.timeout(ANSWER_LIMIT_S * 1000)]);
   let request = first;
@@ -55,7 +65,7 @@ export async function send(
     for (let hop = 0; hop <= MOST_REDIRECTS; hop++) {
       const sent = await withCookies(request);
       firstSent ??= sent;
-      const answer = await sendOnce(sent, policy, limit);
+      const answer = await sendOnce(sent, policy, access, limit);
       const { location } = answer.responseHeaders;
       if (follows && location && [301, 302, 303, 307, 308].includes(answer.status)) {
         request = redirected(request, answer.status, new URL(location, request.url));
@@ -82,6 +92,9 @@ export async function send(
       throw request === first
         ? error
         : new UserError(`${title} was redirected. ${error.message}`, error.remedy);
+    const refusal = tlsRefusalIn(error);
+    if (refusal)
+      throw new UserError(`${title} failed: its server ${refusal.fault}.`, refusal.remedy);
     const { name, cause } = error as Error & { cause?: { code?: string } };
     const reason =
       name === 'TimeoutError'
@@ -100,27 +113,18 @@ async function withCookies(request: Outgoing): Promise<Outgoing> {
 async function sendOnce(
   { method, url, headers, body, jar }: Outgoing,
   policy: HostPolicy,
+  access: AppAccess,
   signal: AbortSignal,
 ): Promise<Pick<Answered, 'status' | 'responseHeaders' | 'responseBody'>> {
-  const dispatcher = new Agent({ connect: { lookup: await vet(url, policy) } });
-  try {
-    const response = await fetch(url, {
-      method,
-      headers,
-      body,
-      signal,
-      dispatcher,
-      redirect: 'manual',
-    });
+  const request = { method, headers, body, signal, lookup: await vet(url, policy) };
+  return access.request(url, request, async (response) => {
     await jar?.keepCookies(url, response.headers.getSetCookie());
     return {
       status: response.status,
       responseHeaders: Object.fromEntries(response.headers),
       responseBody: await response.text(),
     };
-  } finally {
-    await dispatcher.destroy();
-  }
+  });
 }
 
 function redirected(request: Outgoing, status: number, url: URL): Outgoing {

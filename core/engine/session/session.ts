@@ -93,10 +93,7 @@ export class Session {
   readonly errorPage = new ErrorPage();
   readonly strayDialog = new StrayDialog((text) => this.masker.text(text));
   readonly vars = new Map<string, string>();
-  readonly mailbox = new Mailbox(() => ({
-    ...this.target,
-    mailbox: this.bindings.bind(this.target.mailbox),
-  }));
+  readonly mailbox: Mailbox = new Mailbox(this);
   /** What the next step's tokens stand for. */
   bindings: Bindings;
   /** Paths in steps start from its folder. */

@@ -1,5 +1,4 @@
 import { apiUrlOf } from './settings.ts';
-import { HostPolicy } from '../../project/host-policy.ts';
 import { loadSuite } from '../../project/suite.ts';
 import { send } from '../../engine/session/send-request.ts';
 import { PluginHost } from '../../services/plugins/plugin-context.ts';
@@ -33,7 +32,7 @@ export async function apiChecks(
   const reachable: DoctorCheck = async () => {
     await send(
       { method: 'HEAD', url: new URL(url ?? ''), headers: {} },
-      new HostPolicy(target, 'person'),
+      { ...sender, author: 'person' },
       signal,
       false,
     ).catch((error: unknown) => {

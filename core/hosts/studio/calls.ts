@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { ai } from '../../features/ai/studio/calls.ts';
 import { apiTests } from '../../features/api/studio/calls.ts';
 import { conversions } from '../../features/convert/studio/calls.ts';
+import { accessForm } from '../../services/studio/calls/access.ts';
 import { deviceName, devices } from '../../services/studio/calls/devices.ts';
 import { runs } from '../../services/studio/calls/runs.ts';
 import { lab } from '../../features/lab/studio/calls.ts';
@@ -23,6 +24,7 @@ const targetForm = z.object({
   serverCommand: z.string(),
   idAttribute: z.string(),
   screen: z.string(),
+  access: accessForm.optional(),
 });
 
 /** A web app's address, or an app on a device. */
@@ -51,7 +53,9 @@ export const studioCalls = {
      * Opens the app afresh and records a new flow. It rejects, leaving everything as it was, when
      * the app, a browser or the device is out of reach.
      */
-    create: oc.input(subject.and(z.object({ directory: z.string().optional() }))),
+    create: oc.input(
+      subject.and(z.object({ directory: z.string().optional(), access: accessForm.optional() })),
+    ),
     /** Unsaved edits of the flow that was open stay as a draft. */
     open: oc.input(z.object({ file: z.string() })),
     close: oc,

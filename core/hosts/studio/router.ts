@@ -60,7 +60,9 @@ export function createRouter(studio: Studio): Router<typeof studioCalls, Record<
     },
 
     flow: {
-      create: os.flow.create.handler(({ input }) => studio.createFlow(input, input.directory)),
+      create: os.flow.create.handler(({ input }) =>
+        studio.createFlow(input, input.directory, input.access),
+      ),
       open: os.flow.open.handler(({ input }) => studio.openFlow(input.file)),
       close: os.flow.close.handler(async () => {
         await studio.leaveFlow();

@@ -11,6 +11,7 @@ import { relativeToApp } from '../../features/record/recorder.ts';
 import { asLiteral } from '../../language/steps/schema/tokens.ts';
 import { Agents } from '../../features/agent/studio/agents.ts';
 import type { AppName } from './calls.ts';
+import type { AccessForm } from '../../services/studio/calls/access.ts';
 import type { DeviceName } from '../../services/studio/calls/devices.ts';
 import type { TargetForm } from '../../services/studio/calls/state.ts';
 import { dumpFrom } from './devices.ts';
@@ -20,6 +21,7 @@ import { projectsDirectory, resolveFolder, studioHome } from '../../services/stu
 import { PACKAGE_ROOT } from '../../base/package-root.ts';
 import { Models } from '../../features/ai/studio/models.ts';
 import { Playback } from '../../services/studio/playback.ts';
+import { restartStaleServer } from '../../services/studio/restart-server.ts';
 import { Recording } from '../../features/record/studio/recording.ts';
 import { type Keychain, Secrets } from '../../services/studio/secrets.ts';
 import type { StartPlace } from './start-place.ts';
@@ -60,6 +62,7 @@ export class Studio {
     this.workspace = new Workspace(this.store);
     this.secrets = new Secrets(this.store, this.workspace, host.keychain);
     this.live = new LiveApp(this.store, this.secrets.masker);
+    this.live.secretsIn = (root) => this.secrets.knownIn(root);
     this.playback = new Playback(this);
     this.recording = new Recording(this, this.playback);
     this.lab = new Lab(this, this.playback);
@@ -135,7 +138,11 @@ export class Studio {
     return fits ? project.root : path.join(projectsDirectory(), slug(name) || 'app');
   }
 
-  async createFlow(app: AppName, directory: string | undefined): Promise<void> {
+  async createFlow(
+    app: AppName,
+    directory: string | undefined,
+    access?: AccessForm,
+  ): Promise<void> {
     const url = 'url' in app ? requireAddress(app.url) : '';
     const project = await this.workspace.load(
       directory?.trim() ? resolveFolder(directory) : this.folderFor(app),
@@ -147,7 +154,9 @@ export class Studio {
     const { url: appUrl } = project.requireTarget();
     const steps = url === appUrl ? [] : [{ navigate: asLiteral(relativeToApp(url, appUrl)) }];
     try {
+      const secrets = this.secrets.editAccess(project, access);
       await this.playback.launch(project);
+      this.#tellOf(secrets);
       if (steps.length > 0) await this.live.requireSession().app().navigate(url);
     } catch (error) {
       project.restoreConfig(configEdits, targetName);
@@ -174,7 +183,16 @@ export class Studio {
 
   async saveTarget(form: TargetForm): Promise<void> {
     const project = this.workspace.requireProject();
-    await this.#changeTarget(() => project.editTarget(form));
+    await this.#changeTarget(() => {
+      const { configEdits, targetName } = project;
+      try {
+        project.editTarget(form);
+        this.#tellOf(this.secrets.editAccess(project, form.access));
+      } catch (error) {
+        project.restoreConfig(configEdits, targetName);
+        throw error;
+      }
+    });
     if (existsSync(project.root)) await project.writeConfig();
   }
 
@@ -211,6 +229,13 @@ export class Studio {
     await Promise.all([this.live.close(), this.workspace.project?.history.close()]);
   }
 
+  #tellOf(secrets: string[]): void {
+    if (secrets.length > 0)
+      this.store.inform(
+        `For \`reins run\`, set ${secrets.join(' and ')} in the environment or in .env.`,
+      );
+  }
+
   #showRun(startRun: string): void {
     this.store.set({ startRun, runsRevision: this.store.state.runsRevision + 1 });
   }
@@ -229,6 +254,8 @@ export class Studio {
     await this.workspace.sync();
     const { project } = this.workspace;
     if (!project) return;
+    // A failure to start shows in the mirror.
+    restartStaleServer(this, project).catch(() => undefined);
     // The CLI adds runs too.
     const files = ['history.db', 'history.db-wal'].map((name) =>
       path.join(project.root, '.reins', name),

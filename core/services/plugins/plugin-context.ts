@@ -5,6 +5,7 @@ import path from 'node:path';
 import type { PluginContext } from '../../../resources/library/plugin.d.ts';
 import { HostPolicy } from '../../project/host-policy.ts';
 import type { Target } from '../../project/target.ts';
+import type { Bindings } from '../../engine/session/bindings.ts';
 import { mergeHeaders, send, vet } from '../../engine/session/send-request.ts';
 import { SETTINGS_GROUPS } from '../../project/added-settings.ts';
 
@@ -13,9 +14,11 @@ type Given = Partial<Pick<PluginContext, 'vars'> & Pick<PluginContext['api'], 'h
 /** Hands out contexts, and ends what they deferred. */
 export class PluginHost {
   readonly #target: Target;
+  readonly #bindings: (() => Bindings) | undefined;
   readonly #deferred: (() => unknown)[] = [];
 
-  constructor(target: Target) {
+  constructor(target: Target, bindings?: () => Bindings) {
+    this.#bindings = bindings;
     this.#target = target;
   }
 
@@ -32,9 +35,10 @@ export class PluginHost {
       api: { ...SETTINGS_GROUPS.find(({ name }) => name === 'api')?.forPlugins(target), headers },
       defer: (work) => void this.#deferred.push(work),
       vet: async (url) => void (await vet(new URL(url), policy)),
-      async fetch(url, { method = 'GET', headers, body } = {}) {
+      fetch: async (url, { method = 'GET', headers, body } = {}) => {
+        const route = { target, author: 'program' as const, bindings: this.#bindings?.() };
         const request = { method, url: new URL(url), headers: mergeHeaders(headers), body };
-        const { status, responseHeaders, responseBody } = await send(request, policy, signal);
+        const { status, responseHeaders, responseBody } = await send(request, route, signal);
         return new Response(responseBody || null, { status, headers: responseHeaders });
       },
     };

@@ -1,8 +1,10 @@
 import { backendsFor } from '../../drivers/backend-for.ts';
 import type { Backend } from '../../engine/driver.ts';
 import { type AppServer, ensureAppServer } from '../../engine/run/app-server.ts';
+import type { Bindings } from '../../engine/session/bindings.ts';
 import type { Environment } from '../../project/project.ts';
 import type { Target } from '../../project/target.ts';
+import { awaitCurrentServer, definitionOf, ServerClaim } from './server-claim.ts';
 
 type Backends = [Backend, ...Backend[]];
 
@@ -11,7 +13,13 @@ export class AppRuntime {
   /** Where the app's server answers, if Reins did not start it. */
   reusedServer: string | undefined;
   #backends: { key: string; list: Backends } | undefined;
-  #server: { key: string; server: AppServer } | undefined;
+  #server: { definition: string; server: AppServer; claim?: ServerClaim } | undefined;
+  readonly #isLasting: boolean;
+
+  /** One that `isLasting` may outlive the config that it started with. */
+  constructor({ isLasting = false } = {}) {
+    this.#isLasting = isLasting;
+  }
 
   get backends(): Backend[] {
     return this.#backends?.list ?? [];
@@ -38,15 +46,40 @@ export class AppRuntime {
     for (const start of starts) if (start.status === 'rejected') throw start.reason;
   }
 
-  async startServer(target: Target, environment: Environment, signal: AbortSignal): Promise<void> {
-    const key = JSON.stringify(target.server ?? null);
-    if (this.#server?.key !== key) await this.#stopServer();
-    const server = await ensureAppServer(target, environment, signal);
+  async startServer(
+    target: Target,
+    environment: Environment,
+    signal: AbortSignal,
+    bindings?: Bindings,
+  ): Promise<void> {
+    const [definition, earlier] = [await definitionOf(target), this.#server];
+    const isReplaced = earlier !== undefined && earlier.definition !== definition;
+    if (isReplaced) {
+      await earlier.claim?.write(definition, true);
+      this.#server = undefined;
+      await earlier.server.stop();
+    }
+    let server: AppServer | undefined;
+    try {
+      await awaitCurrentServer(target, definition, signal);
+      server = await ensureAppServer(target, environment, signal, bindings);
+    } finally {
+      if (isReplaced) await earlier.claim?.withdraw();
+    }
     if (server) {
       await this.#stopServer();
-      this.#server = { key, server };
+      const claim =
+        this.#isLasting && target.server ? new ServerClaim(target.root, target.server) : undefined;
+      this.#server = { definition, server, claim };
+      await claim?.write(definition);
     }
     this.reusedServer = this.#server ? undefined : target.server?.readyUrl;
+  }
+
+  /** Whether the server that it started is not the one that the project now describes. */
+  async hasStaleServer(target: Target): Promise<boolean> {
+    const running = this.#server;
+    return running !== undefined && running.definition !== (await definitionOf(target));
   }
 
   async close(): Promise<void> {
@@ -63,5 +96,6 @@ export class AppRuntime {
     const running = this.#server;
     this.#server = undefined;
     await running?.server.stop();
+    await running?.claim?.withdraw();
   }
 }

@@ -7,6 +7,7 @@ import { UserError } from '../../base/errors.ts';
 import { ElementTree } from '../../language/element/tree.ts';
 import type { Masker } from '../../engine/evidence/masking/masker.ts';
 import type { SessionSource } from '../../engine/run/plan.ts';
+import { Bindings } from '../../engine/session/bindings.ts';
 import { Session, type SessionEvent, type SessionOptions } from '../../engine/session/session.ts';
 import type { Exchange } from '../../language/steps/requests.ts';
 import type { LogEntry } from './calls/state.ts';
@@ -28,6 +29,8 @@ export class LiveApp {
   isInWindow = false;
   onSession: (session: Session) => void = () => {};
   onExchange: (session: Session, exchange: Exchange) => void = () => {};
+  /** The secrets of a project that its environment may lack. */
+  secretsIn: (root: string) => Map<string, string> = () => new Map();
   /** Has a run take place in the mirror. */
   readonly sessions: SessionSource = {
     acquire: (options) => this.openSession(options),
@@ -36,7 +39,7 @@ export class LiveApp {
   readonly #store: Store;
   readonly #masker: Masker;
   #session: Session | undefined;
-  readonly #app = new AppRuntime();
+  readonly #app = new AppRuntime({ isLasting: true });
   /** The steps that took the app from its start to where it stands, if only steps did. */
   #path: string | undefined;
   #readings = 0;
@@ -82,7 +85,8 @@ export class LiveApp {
       ? 'Connecting to the device. The first time can take minutes'
       : 'Starting the browser';
     this.#starting(target.server ? `Starting the app: ${target.server.cmd}` : activity);
-    await this.#app.startServer(target, environment, signal);
+    const bindings = new Bindings(target, environment).with(this.secretsIn(target.root));
+    await this.#app.startServer(target, environment, signal, bindings);
 
     this.#starting(activity);
     this.isInWindow = inWindow;
@@ -92,6 +96,10 @@ export class LiveApp {
     await backend.start();
     signal.throwIfAborted();
     return backend;
+  }
+
+  hasStaleServer(target: Target): Promise<boolean> {
+    return this.#app.hasStaleServer(target);
   }
 
   get backend(): Backend | undefined {

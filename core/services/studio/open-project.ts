@@ -10,6 +10,8 @@ import { UserError } from '../../base/errors.ts';
 import { SqliteHistory } from '../../results/history/sqlite-history.ts';
 import { setValue } from '../../language/scenario/editing/set-value.ts';
 import { declaredSecrets } from '../../engine/session/bindings.ts';
+import { accessChange } from './access-form.ts';
+import type { AccessForm } from './calls/access.ts';
 import type { DeviceName } from './calls/devices.ts';
 import { BLANK_FORM, type Fault, type ProjectView, type TargetForm } from './calls/state.ts';
 import { faultOf } from './store.ts';
@@ -135,6 +137,15 @@ export class OpenProject {
     const current = this.#targets.map(formOf).find((form) => form.name === name);
     this.#setSettings(name, changedSettings(typed, current), typed.platform);
     this.targetName = name;
+  }
+
+  /** Of the target in use. Gives the values of the secrets that its settings now name. */
+  editAccess(typed: AccessForm): Map<string, string> {
+    const target = this.requireTarget();
+    const { settings, secrets } = accessChange(typed, target);
+    if (Object.keys(settings).length > 0) this.#setSettings(target.name, settings);
+    this.declareSecrets([...secrets.keys()]);
+    return secrets;
   }
 
   declareSecrets(names: string[]): void {

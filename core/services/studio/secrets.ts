@@ -3,6 +3,7 @@ import { UserError } from '../../base/errors.ts';
 import { Masker } from '../../engine/evidence/masking/masker.ts';
 import { SecretStore } from './secret-store.ts';
 import { Bindings, declaredSecrets, secretNamesIn } from '../../engine/session/bindings.ts';
+import type { AccessForm } from './calls/access.ts';
 import type { SecretView } from './calls/state.ts';
 import type { OpenProject } from './open-project.ts';
 import type { Store } from './store.ts';
@@ -37,6 +38,22 @@ export class Secrets {
     this.#byProject.set(root, secrets);
     secrets.declared = target ? declaredSecrets(target) : [];
     return secrets;
+  }
+
+  /** What the user has typed, or had remembered, for the project in that folder. */
+  knownIn(root: string): Map<string, string> {
+    const secrets = this.#byProject.get(root);
+    return new Map([...(secrets?.fromEnvironment ?? []), ...(secrets?.held ?? [])]);
+  }
+
+  /** Changes how the target in use gets into its site. The credentials among that stay in memory. */
+  editAccess(project: OpenProject, typed: AccessForm | undefined): string[] {
+    const secrets = typed ? project.editAccess(typed) : new Map<string, string>();
+    for (const [name, value] of secrets) {
+      this.of(project).held.set(name, value);
+      this.masker.learn(value);
+    }
+    return [...secrets.keys()];
   }
 
   /** Reads the project's `.env` again. */

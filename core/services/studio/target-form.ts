@@ -6,18 +6,13 @@ import type { SettingName } from '../../project/config/settings.ts';
 import type { Target } from '../../project/target.ts';
 import { UserError } from '../../base/errors.ts';
 import { SIZE_TEXT } from '../../language/scenario/settings.ts';
+import { accessFormOf } from './access-form.ts';
 import { BLANK_FORM, type TargetForm } from './calls/state.ts';
 
-export function formOf({
-  name,
-  platform,
-  root,
-  url,
-  server,
-  idAttribute,
-  browser,
-  device,
-}: Target): TargetForm {
+type Field = Exclude<keyof TargetForm, 'access'>;
+
+export function formOf(target: Target): TargetForm {
+  const { name, platform, root, url, server, idAttribute, browser, device } = target;
   const { emulate, viewport } = browser;
   return {
     name,
@@ -28,6 +23,7 @@ export function formOf({
     serverCommand: server?.cmd ?? '',
     idAttribute,
     screen: emulate === 'desktop' ? `${viewport.width}x${viewport.height}` : emulate,
+    access: accessFormOf(target),
   };
 }
 
@@ -38,8 +34,8 @@ export function changedSettings(
 ): Partial<Record<SettingName, string | undefined>> {
   const form = isDevice(typed.platform) ? typed : { ...typed, url: requireAddress(typed.url) };
   const values: ReturnType<typeof changedSettings> = {};
-  const given = (field: keyof TargetForm): string => form[field].trim() || BLANK_FORM[field];
-  const take = (field: keyof TargetForm, name: SettingName): void => {
+  const given = (field: Field): string => form[field].trim() || BLANK_FORM[field];
+  const take = (field: Field, name: SettingName): void => {
     if (given(field) !== current[field]) values[name] = form[field].trim() || undefined;
   };
   if (isDevice(form.platform)) {

@@ -187,14 +187,16 @@ test("workers start with the scenario's clock", async () => {
   const pages = {
     '/': `<script>const heard = []; const hear = ({ data }) => (heard.push(data), (document.title = heard.length + ' ' + [...new Set(heard)]));
       onmessage = new Worker('/plain.js').onmessage = new Worker('/plain.js', { type: 'module' }).onmessage = hear;
+      new SharedWorker('/shared.js').port.onmessage = new SharedWorker('/shared.js', { type: 'module', name: 'm' }).port.onmessage = hear;
       new Worker('/outer.js').onmessage = navigator.serviceWorker.onmessage = hear;
       navigator.serviceWorker.register('/service.js').then(() => navigator.serviceWorker.ready).then(({ active }) => active.postMessage(''))</script>
       <iframe src="${web.otherSite}frame"></iframe>`,
     '/frame': `<script>new Worker('/plain.js').onmessage = ({ data }) => parent.postMessage(data, '*')</script>`,
     '/plain.js': script(`${years} postMessage(years)`),
     '/outer.js': script(`new Worker('/plain.js').onmessage = ({ data }) => postMessage(data)`),
-    '/service.js': script(`onmessage = ({ source }) => { ${years} source.postMessage(years) }`),
+    '/service.js': script(`${years} onmessage = ({ source }) => source.postMessage(years)`),
+    '/shared.js': script(`${years} onconnect = ({ source }) => source.postMessage(years)`),
   };
-  const yaml = scenarioOf(titled('5 2031,2031,2031,1970'), 'preconditions: { clock: 2031-04-09 }');
+  const yaml = scenarioOf(titled('7 2031,2031,2031,1970'), 'preconditions: { clock: 2031-04-09 }');
   expect((await runYaml(yaml, web.serve(pages))).failures).toEqual([null]);
 });

@@ -24,9 +24,17 @@ const unfinished = new Set<() => void>();
 process.on('exit', () => unfinished.forEach((finish) => finish()));
 
 /** An error's message has the browser's own words, each line after `[err]`. */
-export async function launchChromium(executable: string, headless: boolean): Promise<Launched> {
+export async function launchChromium(
+  executable: string,
+  headless: boolean,
+  moreFlags: string[] = [],
+): Promise<Launched> {
   const folder = await newTempFolder('browser');
-  const flags = [...chromiumFlags(headless), `--user-data-dir=${path.join(folder, 'profile')}`];
+  const flags = [
+    ...chromiumFlags(headless),
+    ...moreFlags,
+    `--user-data-dir=${path.join(folder, 'profile')}`,
+  ];
   const child = spawn(executable, flags, {
     stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
     // Ctrl-C is Reins's to handle. The browser ends anyway once its pipe closes.

@@ -18,7 +18,14 @@ interface Message {
   id?: number;
   sessionId?: string;
   method?: string;
-  params?: { [MARK]?: number; sessionId?: string };
+  params?: {
+    [MARK]?: number;
+    sessionId?: string;
+    browserContextId?: string;
+    targetInfo?: { type: string; browserContextId?: string };
+    proxyServer?: string;
+    proxyBypassList?: string;
+  };
   result?: unknown;
   error?: { code: number; message: string };
 }
@@ -31,6 +38,10 @@ export class DevToolsPipe implements ConnectOverCDPTransport {
   onmessage?: (message: object) => void;
   onclose?: () => void;
   isFrozen = false;
+  /** The proxy for the WebSockets of each new context. Playwright has only one for all requests. */
+  socketProxy: string | undefined;
+  /** By the id of a context, what its shared workers and service workers run first. */
+  readonly workerScripts = new Map<string | undefined, string>();
   readonly #input: Writable;
   readonly #calls = new Map<number, Call>();
   /** The session that each mark was sent on. */
@@ -62,6 +73,10 @@ export class DevToolsPipe implements ConnectOverCDPTransport {
   send(message: Message): void {
     const mark = message.params?.[MARK];
     if (mark) this.#marked.set(mark, message.sessionId);
+    if (message.method === 'Target.createBrowserContext' && this.socketProxy)
+      message.params = withSocketProxy(message.params, this.socketProxy);
+    if (message.method === 'Target.disposeBrowserContext')
+      this.workerScripts.delete(message.params?.browserContextId);
     // Calls that are made together go out together.
     this.#input.cork();
     this.#input.write(`${JSON.stringify(message)}\0`);
@@ -114,11 +129,19 @@ export class DevToolsPipe implements ConnectOverCDPTransport {
     const { id = 0, method, params, result, error } = message;
     if (method === 'Target.detachedFromTarget')
       this.#abandon(({ sessionId }) => sessionId === params?.sessionId);
+    if (method === 'Target.attachedToTarget') this.#prime(params);
     if (id < FIRST_OWN_ID) return this.onmessage?.(message);
     const call = this.#calls.get(id);
     this.#calls.delete(id);
     if (error) call?.reject(new Error(error.code === NO_SUCH_SESSION ? CLOSED : error.message));
     else call?.resolve(result);
+  }
+
+  /** Such a worker belongs to no page. It waits at its start until Playwright has heard of it. */
+  #prime({ targetInfo, sessionId }: Message['params'] = {}): void {
+    const expression = this.workerScripts.get(targetInfo?.browserContextId);
+    if (expression && /^(shared|service)_worker$/.test(targetInfo?.type ?? ''))
+      this.call('Runtime.evaluate', { expression }, sessionId).catch(() => undefined);
   }
 
   #abandon(isLost: (call: Call) => boolean): void {
@@ -134,4 +157,14 @@ export class DevToolsPipe implements ConnectOverCDPTransport {
       this.#abandon(() => true);
     });
   }
+}
+
+/** In Chromium's rules, `socks` names the proxy for all other schemes, which are `ws` and `wss`. */
+function withSocketProxy(params: Message['params'], address: string): Message['params'] {
+  const { proxyServer = 'direct://', proxyBypassList } = params ?? {};
+  return {
+    ...params,
+    proxyServer: `http=${proxyServer};https=${proxyServer};socks=${address}`,
+    proxyBypassList: proxyBypassList ?? '<-loopback>',
+  };
 }

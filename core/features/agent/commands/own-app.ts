@@ -18,7 +18,7 @@ export class OwnApp implements AppOwner {
   target: Target;
   /** Of whoever gives the orders. */
   environment: Environment = process.env;
-  readonly #app = new AppRuntime();
+  readonly #app = new AppRuntime({ isLasting: true });
 
   constructor(startedBy: string, target: Target) {
     this.startedBy = startedBy;

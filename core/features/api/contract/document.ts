@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { bundle, dereference, type FileInfo } from '@apidevtools/json-schema-ref-parser';
 import { displayPath, fileError, isInside } from '../../../base/files.ts';
-import { HostPolicy } from '../../../project/host-policy.ts';
+import type { Bindings } from '../../../engine/session/bindings.ts';
 import type { Target } from '../../../project/target.ts';
 import { messageOf, UserError } from '../../../base/errors.ts';
 import { isMap } from '../../../language/steps/schema/fields.ts';
@@ -18,6 +18,7 @@ export async function readDocument(
   place: string,
   target: Target,
   form: 'whole' | 'bundle' = 'whole',
+  bindings?: Bindings,
 ): Promise<Record<string, unknown>> {
   let refusal: unknown;
   const http = {
@@ -26,7 +27,7 @@ export async function readDocument(
       const request = { method: 'GET', url: new URL(url), headers: {} };
       const { status, responseBody } = await send(
         request,
-        new HostPolicy(target, 'program'),
+        { target, author: 'program', bindings },
         new AbortController().signal,
       ).catch((error: unknown) => Promise.reject((refusal = error as Error)));
       if (status === 200) return responseBody;
@@ -52,14 +53,14 @@ export async function readDocument(
 
 /** Reads each document once, and again when its main file has changed. */
 export function cached<Value>(
-  load: (place: string, target: Target) => Promise<Value>,
+  load: (place: string, target: Target, bindings?: Bindings) => Promise<Value>,
 ): typeof load {
   const known = new Map<string, { stamp: number; value: Promise<Value> }>();
-  return async (place, target) => {
+  return async (place, target, bindings) => {
     const stamp = ADDRESS.test(place) ? 0 : stampOf(place);
     const entry = known.get(place);
     if (entry?.stamp === stamp) return entry.value;
-    const value = load(place, target);
+    const value = load(place, target, bindings);
     known.set(place, { stamp, value });
     value.catch(() => known.delete(place));
     return value;

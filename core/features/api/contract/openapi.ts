@@ -1,4 +1,5 @@
 import { apiUrlOf } from '../settings.ts';
+import type { Bindings } from '../../../engine/session/bindings.ts';
 import type { Target } from '../../../project/target.ts';
 import { UserError } from '../../../base/errors.ts';
 import { escapeRegex } from '../../../language/element/patterns.ts';
@@ -173,10 +174,13 @@ export class OpenApi {
   }
 }
 
-const load = cached(async (place, target) => new OpenApi(place, await readDocument(place, target)));
+const load = cached(
+  async (place, target, bindings) =>
+    new OpenApi(place, await readDocument(place, target, 'whole', bindings)),
+);
 
-export async function openApiOf(target: Target): Promise<OpenApi> {
-  if (target.api.openapi) return load(target.api.openapi, target);
+export async function openApiOf(target: Target, bindings?: Bindings): Promise<OpenApi> {
+  if (target.api.openapi) return load(target.api.openapi, target, bindings);
   throw new UserError('The target has no OpenAPI document.', 'api.openapi in the config');
 }
 
@@ -224,8 +228,12 @@ export function isForApi(exchange: Exchange, target: Target): boolean {
 }
 
 /** Each line names the operation. */
-export async function breachesIn(exchanges: Exchange[], target: Target): Promise<string[]> {
-  const contract = await openApiOf(target);
+export async function breachesIn(
+  exchanges: Exchange[],
+  target: Target,
+  bindings?: Bindings,
+): Promise<string[]> {
+  const contract = await openApiOf(target, bindings);
   return exchanges.flatMap((exchange) => {
     const operation = contract.serving(exchange, apiUrlOf(target));
     if (!operation) return [`${exchange.method} ${exchange.path} is not in the contract`];

@@ -1,4 +1,4 @@
-import { HostPolicy, type Author } from '../../../project/host-policy.ts';
+import type { Author } from '../../../project/host-policy.ts';
 import { send, type Answered, type Outgoing } from '../../../engine/session/send-request.ts';
 import { breachesIn } from '../contract/openapi.ts';
 import { PluginHost } from '../../../services/plugins/plugin-context.ts';
@@ -37,7 +37,7 @@ export class ApiSession implements SessionAddOn {
   constructor(owner: AddOnOwner, onExchange: (exchange: Answered) => void) {
     this.#owner = owner;
     this.#onExchange = onExchange;
-    this.#plugins = new PluginHost(owner.target);
+    this.#plugins = new PluginHost(owner.target, () => owner.bindings);
     this.messages = new Messages(owner, this.#plugins);
   }
 
@@ -73,7 +73,7 @@ export class ApiSession implements SessionAddOn {
       publish: (args) => this.messages.publish(typed(args), context.progress.signal),
       tool: async (args) => (await import('./tool.ts')).runTool(args, call, this.#plugins),
       message: (args) => this.messages.judge(args, call),
-      breachesIn: (exchanges) => breachesIn(exchanges, target),
+      breachesIn: (exchanges) => breachesIn(exchanges, target, this.#owner.bindings),
       async drift(ignore) {
         const { driftFaults, driftOf } = await import('../contract/drift.ts');
         const faults = driftFaults(await driftOf(target), ignore);
@@ -111,7 +111,7 @@ export class ApiSession implements SessionAddOn {
 
   #call(written: Step, context: StepContext, author: Author): Call {
     const owner = this.#owner;
-    const policy = new HostPolicy(owner.target, author);
+    const route = { target: owner.target, bindings: owner.bindings, author };
     const undo = (written.http ?? written.negative)?.undo;
     return {
       owner,
@@ -122,7 +122,7 @@ export class ApiSession implements SessionAddOn {
         // What the server may already have created can be undone only once its answer is known.
         signal.throwIfAborted();
         return this.#note(
-          await send(outgoing, policy, undo ? new AbortController().signal : signal, follows),
+          await send(outgoing, route, undo ? new AbortController().signal : signal, follows),
         );
       },
       save: (saves = {}, body) =>

@@ -59,7 +59,7 @@ async function faultsOf(
     ? []
     : operation
       ? answerBreaches(operation, exchange)
-      : await breachesIn([exchange], call.owner.target);
+      : await breachesIn([exchange], call.owner.target, call.owner.bindings);
   return [
     ...breaches.map((breach) => `The answer breaks the contract: ${breach}`),
     ...unsaved,

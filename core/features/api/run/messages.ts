@@ -1,4 +1,5 @@
 import type { Connection } from '../../../../resources/library/plugin.d.ts';
+import { AppAccess } from '../../../engine/session/app-access.ts';
 import { HostPolicy } from '../../../project/host-policy.ts';
 import { messageBreaches } from '../contract/asyncapi.ts';
 import { vet } from '../../../engine/session/send-request.ts';
@@ -13,7 +14,7 @@ import { interpolate } from '../../../language/steps/schema/tokens.ts';
 import type { Call } from './call.ts';
 import type { AddOnOwner } from '../../../engine/session/add-ons.ts';
 import { boundOf, objectionsTo, shown } from './checks.ts';
-import { mqtt } from './mqtt.ts';
+import { mqttWith } from './mqtt.ts';
 import type { Sender } from './requests.ts';
 
 const SILENCE_S = 0.5;
@@ -56,7 +57,10 @@ export async function connectBroker(
   if (!url?.host)
     throw new UserError('api.broker is not an address.', 'one such as mqtt://localhost:1883');
   masker.learn(url.password);
-  const brokers = [...(await pluginsOf(target)).flatMap(({ broker }) => broker ?? []), mqtt];
+  const brokers = [
+    ...(await pluginsOf(target)).flatMap(({ broker }) => broker ?? []),
+    mqttWith(new AppAccess(target, bindings)),
+  ];
   const protocol = url.protocol.slice(0, -1);
   const broker = brokers.find(({ protocols }) => protocols.includes(protocol));
   if (!broker)

@@ -1,15 +1,20 @@
 import type { Broker } from '../../../../resources/library/plugin.d.ts';
+import type { AppAccess } from '../../../engine/session/app-access.ts';
 
 const CONNECT_LIMIT_MS = 10_000;
 
-export const mqtt: Broker = {
+export const mqttWith = (access: AppAccess): Broker => ({
   protocols: ['mqtt', 'mqtts', 'ws', 'wss'],
   async connect(url) {
     const { connectAsync } = await import('mqtt');
+    const address = new URL(url);
+    const [tls, authorization] = [access.tlsFor(address), access.authorizationFor(address)];
+    const headers = { ...(authorization && { authorization }), ...access.headersFor(address) };
+    const through = { rejectUnauthorized: tls.rejectUnauthorized, wsOptions: { ...tls, headers } };
     // After a silent reconnection, a message that was lost meanwhile would look like one never sent.
     const client = await connectAsync(
       url,
-      { reconnectPeriod: 0, connectTimeout: CONNECT_LIMIT_MS },
+      { ...through, reconnectPeriod: 0, connectTimeout: CONNECT_LIMIT_MS },
       false,
     );
     client.on('error', () => undefined);
@@ -26,4 +31,4 @@ export const mqtt: Broker = {
       close: () => client.endAsync(true),
     };
   },
-};
+});

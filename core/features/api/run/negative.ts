@@ -15,7 +15,7 @@ export async function runNegative(
   call: Call,
 ): Promise<void> {
   const { owner, context } = call;
-  const operation = (await openApiOf(owner.target)).named(op);
+  const operation = (await openApiOf(owner.target, owner.bindings)).named(op);
   const valid = validRequest(operation, given);
   if (valid.json === undefined && operation.body?.required)
     throw new UserError(`No valid JSON body could be made for ${op}.`, 'give one as `json`');

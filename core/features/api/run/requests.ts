@@ -114,7 +114,8 @@ export async function prepare(
 ): Promise<{ outgoing: Outgoing; operation?: ContractOperation }> {
   const { target } = sender;
   const { op, json, form } = request;
-  const operation = op === undefined ? undefined : (await openApiOf(target)).named(op);
+  const operation =
+    op === undefined ? undefined : (await openApiOf(target, sender.bindings)).named(op);
   const placed = operation && placeParams(operation, request.params);
   const url = placed
     ? URL.parse(requireApiUrl(target) + placed.path)

@@ -1,4 +1,3 @@
-import { HostPolicy } from '../../../project/host-policy.ts';
 import { send, type Answered } from '../../../engine/session/send-request.ts';
 import { UserError } from '../../../base/errors.ts';
 import { shown } from './checks.ts';
@@ -14,7 +13,7 @@ export async function sendUndo(
   const { outgoing } = await prepare(sender.bindings.bind({ undo: request }).undo, sender);
   const exchange = await send(
     outgoing,
-    new HostPolicy(sender.target, author),
+    { target: sender.target, bindings: sender.bindings, author },
     new AbortController().signal,
   );
   const { method, path, status, responseBody } = exchange;

@@ -1,3 +1,4 @@
+import type { AccessForm } from './access.ts';
 import type { DeviceInfo } from '../../../engine/driver.ts';
 import type { Size, Snapshot } from '../../../language/element/element.ts';
 import type { RankedSelector } from '../../../language/element/ranking/rank.ts';
@@ -23,6 +24,8 @@ export interface TargetForm {
   idAttribute: string;
   /** A size such as `1280x720`, or the name of a device preset. */
   screen: string;
+  /** Without it, those settings stay as they are. */
+  access?: AccessForm;
 }
 
 export const BLANK_FORM: TargetForm = {
