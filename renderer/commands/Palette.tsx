@@ -14,7 +14,8 @@ export function Palette(): ReactNode {
   const returnFocus = useReturnFocus();
   const chosen = useRef<() => void>(null);
   const commands = ALL_COMMANDS.filter(({ id }) => id !== 'view.palette' && isEnabled(id));
-  const flows = isBusy(state) ? [] : (state.project?.flows ?? []);
+  const { project } = state;
+  const flows = isBusy(state) || !project ? [] : [...project.flows, ...project.components];
 
   const choose = (action: () => void) => () => {
     chosen.current = action;

@@ -1,6 +1,6 @@
 import { type ChangeEvent, Fragment, type ReactNode, useId, useMemo, useState } from 'react';
 import { messageOf } from '../../core/base/errors.ts';
-import { valueAt } from '../../core/language/scenario/editing/edit.ts';
+import { valueAt } from '../../core/language/steps/schema/json.ts';
 import { setValue } from '../../core/language/scenario/editing/set-value.ts';
 import { YamlSource } from '../../core/language/scenario/yaml-source.ts';
 import { isMap } from '../../core/language/steps/schema/fields.ts';

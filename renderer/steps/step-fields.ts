@@ -1,7 +1,7 @@
 // The fields of a form for a step, read from the step's own schema and example.
 import { z } from 'zod';
 import { inlineYaml } from '../../core/language/element/inline-yaml.ts';
-import { valueAt } from '../../core/language/scenario/editing/edit.ts';
+import { valueAt } from '../../core/language/steps/schema/json.ts';
 import { YamlSource } from '../../core/language/scenario/yaml-source.ts';
 import type { StepDefinition } from '../../core/language/steps/definition.ts';
 import { isMap } from '../../core/language/steps/schema/fields.ts';

@@ -71,6 +71,16 @@ test('the list alone builds a shared sign-in, three rows, a reset by a program a
     await page.getByLabel(`title of row ${row}`).pressSequentially(title);
   }
 
+  await studio.button('Add a row').click();
+  await studio.button('Remove row 4').click();
+  await studio.button('Add a column').click();
+  await page.getByRole('dialog').getByLabel('Column').fill('spare');
+  await studio.button('Add the column').click();
+  await studio.button('Remove the column title').click();
+  await expect(page.getByText('The scenario still uses ${row.title}')).toBeVisible();
+  await studio.button('Remove the column spare').click();
+  await expect(page.getByRole('table', { name: 'Data rows' }).getByRole('textbox')).toHaveCount(3);
+
   for (const last of ['1', '2']) {
     await studio.stepAction(0, 'Extract a component…');
     await page.getByLabel('Name').fill('Sign in');
@@ -209,6 +219,18 @@ test('branches, checks and interrupts are edited in the list, also with the insp
     - exists: { id: note } # last
 `);
 
+  await studio.stepAction(0, 'Move to setup');
+  await choose(studio, rowsOf(studio, 'Setup'), 'Extract a component…');
+  await page.getByLabel('Name').fill('Seed');
+  await studio.button('Extract').click();
+  await rowsOf(studio, 'Setup').filter({ hasText: 'use' }).click();
+  await studio.button('Open the component').click();
+  await expect(studio.steps).toHaveText([/generate/]);
+  await studio.openFlow('nested.yaml');
+  await studio.button('Flow actions').click();
+  await studio.menuItem('Revert to saved').click();
+  await expect(page.getByText('Unsaved', { exact: true })).toBeHidden();
+
   await rm(join(project, 'scenarios', 'nested.yaml'));
   await expect(page.getByText('Deleted on disk')).toBeVisible();
   await studio.button('Save').click();
@@ -264,7 +286,8 @@ test('pointing checks a part of a text, a count, a picture, and that something i
   const item = (name) =>
     `<li><b>${name}</b> <button onclick="parentNode.remove()">Drop ${name}</button></li>`;
   const url = await servePage(
-    `<h1 data-testid=logo>Teas</h1><p data-testid=hello>Hello there</p><ul data-testid=teas>${['Sencha', 'Assam', 'Oolong'].map(item).join('')}</ul>`,
+    `<h1 data-testid=logo>Teas</h1><p data-testid=hello>Hello there</p><ul data-testid=teas>${['Sencha', 'Assam', 'Oolong'].map(item).join('')}</ul>
+    <button onclick="['one', 'two'].forEach((end) => fetch('/api/a-rather-long-address-of-a-report/' + end, { method: 'POST' }))">Report</button>`,
   );
   await studio.launch();
   const project = await studio.record(url);
@@ -278,6 +301,13 @@ test('pointing checks a part of a text, a count, a picture, and that something i
   await studio.assert('label: Drop Assam', 'Is gone');
   await studio.mirror.click('label: Drop Assam');
   await expect(studio.steps).toHaveText([/has Hello/, /visual/, /tap/, /not exists/]);
+  const suggested = page.getByRole('group', { name: 'Suggested assertions' });
+  await studio.mirror.click('label: Report');
+  await expect(suggested.getByRole('button', { name: /^POST \/api\/a-rather/ })).toHaveCount(2);
+  const cutOff = await suggested.evaluate((bar) =>
+    [bar, ...bar.querySelectorAll('*')].filter((one) => one.scrollWidth > one.clientWidth),
+  );
+  expect(cutOff).toEqual([]);
   await studio.assert('label: Drop Sencha', 'There are 2 like its item');
   expect(await studio.stopRecording()).toBe('Passed');
   await studio.save('Teas');

@@ -188,10 +188,10 @@ function partChecks(
 }
 
 function showsSecret({ tree, element }: OfferSubject, secrets: SecretStore): boolean {
-  const inside = tree.elements.filter(
-    (one) => one === element || tree.ancestorsOf(one).includes(element),
-  );
-  const texts = [tree.visibleText(element), ...inside.filter(takesText).map(heldText)];
+  const fields = tree.elements
+    .filter(takesText)
+    .filter((one) => one === element || tree.ancestorsOf(one).includes(element));
+  const texts = [tree.visibleText(element), ...fields.map(heldText)];
   return texts.some(
     (text) =>
       secrets.holdsUnnamed(text) ||

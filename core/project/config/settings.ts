@@ -166,7 +166,7 @@ export const SETTINGS = {
   'run.timeout': setting(seconds, '10', 'Seconds that an action, a wait or an assertion may wait (5).'),
   'run.scenarioTimeout': setting(seconds, '120', 'Seconds that a scenario may take (600).'),
   'run.secrets': setting(oneOrMore(text.regex(/^[A-Za-z_]\w*$/, 'must be the name of an environment variable')), '[SHOP_PASSWORD]', 'The environment variables that `${secrets.*}` may name.', { flat: 'secrets', accumulates: true }),
-  'run.session': setting(signIn, '{ component: scenarios/components/sign-in.yaml, validWhen: { exists: { label: Sign out } } }', "The sign-in that every scenario starts from, unless it has its own `session` or is `signedOut`. The path of `component` starts from the config's folder.", web),
+  'run.session': setting(signIn, '{ component: scenarios/components/sign-in.yaml, validWhen: { exists: { label: Sign out } } }', "The sign-in that every scenario starts from, unless it has its own `session` or is `signedOut`. The path of `component` starts from the config's folder. With `stay: true`, they start on the page where the sign-in ended.", web),
   'run.vars': setting(values, '{ customer: qa@example.com }', 'Values for `${vars.*}`.'),
   'run.exclude': setting(oneOrMore(filledText), '[destructive]', 'Tags that never run on this target.'),
   'run.network': setting(flag, 'false', 'Whether requests are logged and mocked (true).', { flat: 'network' }),

@@ -6,11 +6,12 @@ import { isMap, type Path } from '../../steps/schema/fields.ts';
 import type { Step } from '../../steps/step.ts';
 import { type BlockList, cannotEdit, emptying, insertion, withBlockList } from './block-list.ts';
 import { withColumn, withoutColumn } from './columns.ts';
+import { dataOf, pathInFile } from './file-data.ts';
+import { valueAt } from '../../steps/schema/json.ts';
 import { listItem, pairLines, stepLines } from './format.ts';
 import { type LoadedFile, loadScenarios } from '../load.ts';
 import { errorsIn } from '../problem.ts';
 import { rewriteNode } from './rewrite.ts';
-import { type Component, scenarioData } from '../scenario.ts';
 import { setValue } from './set-value.ts';
 import {
   applyKeepingComments,
@@ -84,40 +85,6 @@ export function editScenario(text: string, position: number, edit: ScenarioEdit)
   if (fault) throw new UserError(`That would not load. ${fault.message}`);
   if (meaningOf(dataOf(after)) !== meaningOf(draft.data)) throw cannotEdit();
   return edited;
-}
-
-/** Where a path of an edit leads, from the root of the file. */
-export function pathInFile(loaded: LoadedFile, position: number, path: Path): Path {
-  if (loaded.component || path[0] === 'components') return path;
-  return [...(loaded.root ?? []), position, ...path];
-}
-
-/** The file as plain data of its own, in the file's shape. */
-export function dataOf({ scenarios, components, component, root }: LoadedFile): unknown {
-  const plain = ({ params, steps }: Component): object => ({
-    params,
-    steps: steps.map(({ value }) => value),
-  });
-  const list = scenarios.map(scenarioData);
-  const named = [...(components ?? [])].map(([name, one]) => [name, plain(one)] as const);
-  const isBare = root?.length === 0;
-  return structuredClone(
-    component
-      ? plain(component)
-      : isBare
-        ? list
-        : { components: Object.fromEntries(named), scenarios: list },
-  );
-}
-
-export function valueAt(data: unknown, path: Path): unknown {
-  return path.reduce<unknown>(
-    (value, part) =>
-      typeof value === 'object' && value !== null && Object.hasOwn(value, part)
-        ? (value as Record<string, unknown>)[part]
-        : undefined,
-    data,
-  );
 }
 
 /** A list that is empty means what one that is missing does. */

@@ -7,7 +7,7 @@ import { loadScenarios } from '../load.ts';
 import { errorsIn } from '../problem.ts';
 import type { LocatedStep } from '../scenario.ts';
 import { withBlockList } from './block-list.ts';
-import { pathInFile } from './edit.ts';
+import { pathInFile } from './file-data.ts';
 import { listItem, stepLines } from './format.ts';
 import { stepsAt } from './places.ts';
 import { applySplices, reindent, withLinesOf, withPlainLines } from './splice.ts';

@@ -5,7 +5,8 @@ import { SELECTOR_KEYS } from '../../steps/schema/selector-schema.ts';
 import { tokensIn } from '../../steps/schema/tokens.ts';
 import type { Step } from '../../steps/step.ts';
 import type { LoadedFile } from '../load.ts';
-import { dataOf, pathInFile, valueAt } from './edit.ts';
+import { dataOf, pathInFile } from './file-data.ts';
+import { valueAt } from '../../steps/schema/json.ts';
 import { type Place, stepsAt } from './places.ts';
 
 /** In the order in which they first run. */

@@ -4,7 +4,8 @@ import type { Path } from '../../steps/schema/fields.ts';
 import { loadScenarios, type LoadedFile } from '../load.ts';
 import type { Located, LocatedStep } from '../scenario.ts';
 import { withBlockList } from './block-list.ts';
-import { pathInFile, valueAt } from './edit.ts';
+import { pathInFile } from './file-data.ts';
+import { valueAt } from '../../steps/schema/json.ts';
 import { reindent, withPlainLines } from './splice.ts';
 
 /** `list` is a path as `ScenarioEdit` takes it. */

@@ -52,9 +52,9 @@ export function jsonText(value: unknown): string {
   return typeof value === 'string' ? value : JSON.stringify(value);
 }
 
-/** The value at a path such as `items[0].id`, or undefined. */
-export function valueAt(root: unknown, path: string): unknown {
-  const parts = path.match(/[^.[\]]+/g) ?? [];
+/** The value at a path such as `items[0].id` or `['items', 0, 'id']`, or undefined. */
+export function valueAt(root: unknown, path: string | (string | number)[]): unknown {
+  const parts = typeof path === 'string' ? (path.match(/[^.[\]]+/g) ?? []) : path.map(String);
   return parts.reduce<unknown>((value, part) => {
     if (Array.isArray(value)) return /^\d+$/.test(part) ? value[Number(part)] : undefined;
     return isJsonObject(value) && Object.hasOwn(value, part) ? value[part] : undefined;
