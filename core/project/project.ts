@@ -37,7 +37,11 @@ export function parseProject(text: string, configFile: string, workingDirectory?
       ...(!layered.merged.has('notify') && { notify }),
     };
   });
-  return { root, configFile, doctor, targets: resolved };
+  const related = resolved.map((one) => ({
+    ...one,
+    siblings: resolved.filter((other) => other !== one),
+  }));
+  return { root, configFile, doctor, targets: related };
 }
 
 /** What stands in for a config: a web target at that address, or without one a fake target. */

@@ -2,17 +2,19 @@
 import path from 'node:path';
 import { explainError } from '../base/errors.ts';
 import { Expander, type FileReader } from '../language/scenario/expand.ts';
-import { loadError } from '../language/scenario/fill.ts';
+import { doneBy, loadError } from '../language/scenario/fill.ts';
 import type { LoadedFile } from '../language/scenario/load.ts';
 import { errorsIn, LoadError, type Problem } from '../language/scenario/problem.ts';
 import {
   allSteps,
   mapHooks,
+  partiesOf,
   scenarioData,
   type Hooks,
   type LocatedStep,
   type Scenario,
 } from '../language/scenario/scenario.ts';
+import type { Party } from '../language/scenario/settings.ts';
 import { needsScreen } from '../language/steps/screenless.ts';
 import { stepTitle } from '../language/steps/step.ts';
 import { tokensOf } from '../language/steps/schema/tokens.ts';
@@ -24,6 +26,7 @@ import {
   readUserFile,
   realPlace,
 } from '../base/files.ts';
+import { checkParties, siblingFor, siblingsIn } from './parties.ts';
 import { findScenarioFiles, loadScenarioFile } from './scenario-files.ts';
 import type { Target } from './target.ts';
 
@@ -47,17 +50,22 @@ export function projectFile(root: string, scenarioFile: string, reference: strin
   );
 }
 
-function readerBeside(file: string, { root, guest }: Target): FileReader {
+/** The text of each file that an expansion has read, by its path. */
+export type Sources = Map<string, string>;
+
+function readerBeside(file: string, { root, guest }: Target, sources?: Sources): FileReader {
   return async (reference, kind) => {
     const found =
       kind === 'prelude' && !guest
         ? path.resolve(path.dirname(file), reference)
         : projectFile(root, file, reference);
-    return { file: displayPath(found), text: await readUserFile(found) };
+    const text = await readUserFile(found);
+    sources?.set(found, text);
+    return { file: displayPath(found), text };
   };
 }
 
-function targetHooks(target: Target): Promise<Hooks> {
+function targetHooks(target: Target, sources?: Sources): Promise<Hooks> {
   const { hooks, root } = target;
   const refuse = ({ value, at, nested }: LocatedStep): void => {
     if (value.group ?? value.setMocks)
@@ -68,7 +76,7 @@ function targetHooks(target: Target): Promise<Hooks> {
   };
   return mapHooks(hooks, async (steps) => {
     steps.forEach(refuse);
-    const expander = new Expander(readerBeside(steps[0]?.at.file ?? root, target));
+    const expander = new Expander(readerBeside(steps[0]?.at.file ?? root, target, sources));
     const { setup } = await expander.hooks({ setup: steps, cleanup: [], interrupts: [] });
     for (const { value, at } of setup) {
       const token = tokensOf(value).find(({ namespace }) => /^(row|params)$/.test(namespace));
@@ -90,18 +98,28 @@ function withHooks(scenario: Scenario, hooks: Hooks): Scenario {
   };
 }
 
-/** With the target's sign-in, unless it has its own or wants none. */
-export function withTargetSignIn(written: Scenario, { signIn, root }: Target): Scenario {
-  const { at, preconditions } = written;
-  if (!signIn || preconditions?.session || preconditions?.signedOut) return written;
-  const file = portablePath(
-    path.dirname(path.resolve(at.file)),
-    path.resolve(root, signIn.component),
+function signInOf({ signIn, root }: Target, { at }: Scenario): Party['session'] {
+  const folder = path.dirname(path.resolve(at.file));
+  return (
+    signIn && { ...signIn, component: portablePath(folder, path.resolve(root, signIn.component)) }
   );
-  return {
-    ...written,
-    preconditions: { ...preconditions, session: { ...signIn, component: file } },
-  };
+}
+
+/** With the target's sign-in, unless it has its own or wants none. */
+export function withTargetSignIn(written: Scenario, target: Target): Scenario {
+  const { preconditions } = written;
+  if (!target.signIn || preconditions?.session || preconditions?.signedOut) return written;
+  return { ...written, preconditions: { ...preconditions, session: signInOf(target, written) } };
+}
+
+/** The same for the config's other targets. Another person on the same app gets no one's sign-in. */
+function withSiblingSignIns(written: Scenario, target: Target): Scenario {
+  if (!written.targets) return written;
+  const parties = partiesOf(written).map(([name, party]): [string, Party] => {
+    const sibling = party.signedOut ? undefined : siblingFor(written, name, target);
+    return [name, { ...party, session: party.session ?? (sibling && signInOf(sibling, written)) }];
+  });
+  return { ...written, targets: Object.fromEntries(parties) };
 }
 
 /** One written scenario as it runs, a scenario for each row. Throws a `LoadError`. */
@@ -109,19 +127,26 @@ export async function expandScenario(
   written: Scenario,
   { components }: LoadedFile,
   target: Target,
+  sources?: Sources,
 ): Promise<Scenario[]> {
-  const expander = new Expander(readerBeside(written.at.file, target), components);
-  const hooks = await targetHooks(target);
-  const scenarios = (
-    await expander.scenarios(withTargetSignIn(written, target), target.prelude)
-  ).map((one) => withHooks(one, hooks));
-  const [first] = target.platform === 'api' ? scenarios : [];
-  const onScreen = first && allSteps(first).find(({ value }) => needsScreen(value));
-  if (onScreen)
-    throw loadError(
-      onScreen.at,
-      `${stepTitle(onScreen.value)} needs a screen, and ${target.name} is an api target.`,
-    );
+  const expander = new Expander(readerBeside(written.at.file, target, sources), components);
+  const hooks = [await targetHooks(target, sources)];
+  for (const [name, sibling] of siblingsIn(written, target)) {
+    const own = await mapHooks(await targetHooks(sibling, sources), (steps) => doneBy(name, steps));
+    hooks.unshift({ ...own, interrupts: own.interrupts.map((one) => ({ ...one, target: name })) });
+  }
+  const signedIn = withSiblingSignIns(withTargetSignIn(written, target), target);
+  const scenarios = (await expander.scenarios(signedIn, target.prelude)).map((one) =>
+    hooks.reduce(withHooks, one),
+  );
+  const [first] = scenarios;
+  if (!first) return scenarios;
+  for (const one of first.targets ? scenarios : [first]) checkParties(one, target);
+  for (const { value, at } of allSteps(first)) {
+    const { name, platform } = siblingFor(first, value.target, target) ?? target;
+    if (platform === 'api' && needsScreen(value))
+      throw loadError(at, `${stepTitle(value)} needs a screen, and ${name} is an api target.`);
+  }
   return scenarios;
 }
 

@@ -102,6 +102,8 @@ export interface Target {
   plugins: string[];
   hosts: string[];
   requires: string[];
+  /** The config's other targets, which a scenario's `targets` may name. */
+  siblings: Target[];
   /** It came through a team server, so no path may leave its folder. */
   guest?: { mayRunCommands: boolean };
   /** As written. A mistake in it must not keep a test from running. */
@@ -157,6 +159,7 @@ export function resolveTarget(
     root,
     configFile,
     configFiles: [configFile],
+    siblings: [],
     url,
     idAttribute: given['app.idAttribute'] ?? DEFAULT_ID_ATTRIBUTE,
     idNamespaces: given['app.idNamespaces'] ?? [],

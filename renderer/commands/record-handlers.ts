@@ -19,21 +19,26 @@ function toggleMode(mode: Mode): Handler {
   };
 }
 
-function record(at?: number, inWindow = false): void {
+function record(place: Parameters<typeof api.recorder.start>[0] = {}): void {
   useView.setState({ page: 'flow' });
-  act(() => api.recorder.start({ at, inWindow }));
+  act(() => api.recorder.start(place));
 }
+
+const canRecord = (state: StudioState): boolean => isRecording(state) || hasSoundFlow(state);
 
 export const RECORD_HANDLERS = {
   'record.toggle': {
-    enabled: (state) => isRecording(state) || hasSoundFlow(state),
+    enabled: canRecord,
     run: (state) => (isRecording(state) ? act(() => api.recorder.stop()) : record()),
   },
-  'record.fromHere': onStep((index) => record(index + 1)),
+  'record.fromHere': onStep((index) => record({ at: index + 1 })),
+  'record.intoSetup': { enabled: canRecord, run: () => record({ into: 'setup' }) },
+  'record.intoCleanup': { enabled: canRecord, run: () => record({ into: 'cleanup' }) },
+  'record.addParty': opens('party', canRecord),
   'record.inWindow': {
     enabled: (state) =>
       !devicePlatform(state) && (hasSoundFlow(state) || state.recording?.inWindow === false),
-    run: () => record(undefined, true),
+    run: () => record({ inWindow: true }),
   },
   'record.signedIn': opens(
     'signIn',

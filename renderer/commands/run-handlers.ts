@@ -7,18 +7,13 @@ import { useView } from '../state/view.ts';
 import { stepCount } from '../steps/actions.ts';
 import { type Handler, hasSoundFlow, onStep, opens } from './handler.ts';
 
-function play(range: { from?: number; to?: number }): void {
+function play(range: Parameters<typeof api.playback.run>[0]): void {
   useView.setState({ page: 'flow' });
   act(() => api.playback.run(range));
 }
 
-/** Where a run that ended early would go on; 0 when it has to start again. */
-function resumePoint(state: StudioState): number {
-  const next = state.playback?.next ?? 0;
-  return isLive(state) && next < stepCount() ? next : 0;
-}
-
 const canRun = (state: StudioState): boolean => hasSoundFlow(state) && stepCount() > 0;
+const mayGoOn = (state: StudioState): boolean => isLive(state) && state.playback?.mayGoOn === true;
 
 export const RUN_HANDLERS = {
   'run.all': { enabled: canRun, run: () => play({}) },
@@ -29,11 +24,11 @@ export const RUN_HANDLERS = {
   ),
   'run.step': {
     enabled: canRun,
-    run: (state) => play({ from: resumePoint(state), to: resumePoint(state) + 1 }),
+    run: (state) => play({ goesOn: mayGoOn(state), isOneStep: true }),
   },
   'run.resume': {
-    enabled: (state) => canRun(state) && resumePoint(state) > 0,
-    run: (state) => play({ from: resumePoint(state) }),
+    enabled: (state) => canRun(state) && mayGoOn(state),
+    run: () => play({ goesOn: true }),
   },
   'run.check': opens('stability', canRun),
   'run.pause': {

@@ -7,7 +7,8 @@ import { showRun } from '../state/view.ts';
 import { StatusIcon } from '../ui/StatusIcon.tsx';
 import { parsedFlow } from './parsed.ts';
 
-function summary({ status, purpose, next, failure, trying }: PlaybackView, total: number): string {
+function summary(playback: PlaybackView, total: number): string {
+  const { status, purpose, next, failure, trying, isAtEnd, mayGoOn } = playback;
   if (status === 'running') {
     const verb = purpose === 'verify' ? 'Verifying' : 'Running';
     if (trying !== undefined) return `Verifying step ${trying + 1} in another way`;
@@ -18,8 +19,10 @@ function summary({ status, purpose, next, failure, trying }: PlaybackView, total
     return `${status === 'passed' ? 'Passed, but' : 'Failed:'} step ${(failure.index ?? 0) + 1} differs`;
   if (status === 'failed')
     return failure?.index == null ? 'Failed' : `Failed at step ${failure.index + 1}`;
-  if (next < total) return `Paused before step ${next + 1}`;
-  return status === 'passed' ? 'Passed' : 'Stopped';
+  if (status === 'passed') return 'Passed';
+  if (next < total) return `${mayGoOn ? 'Paused' : 'Stopped'} before step ${next + 1}`;
+  if (isAtEnd) return 'Reached the end';
+  return mayGoOn ? 'Paused after the last step' : 'Stopped';
 }
 
 export function PlaybackBar(): ReactNode {
@@ -34,20 +37,35 @@ export function PlaybackBar(): ReactNode {
     );
   }
   if (!playback) return null;
-  const { status, steps, runUuid } = playback;
+  const { status, steps, runUuid, row, note } = playback;
   const seconds = Object.values(steps).reduce((sum, step) => sum + (step.seconds ?? 0), 0);
+  const isRowShown = row && (status !== 'passed' || row.count === 1);
   return (
-    <div className="row playback-bar">
-      <StatusIcon status={status === 'stopped' ? 'skipped' : status} />
-      <span className="clip" role="status" aria-label="Playback">
-        {summary(playback, total)}
-      </span>
-      <span className="figure">{status !== 'running' && seconds > 0 && duration(seconds)}</span>
-      {runUuid && status !== 'running' && (
-        <button className="link" onClick={() => showRun(runUuid)}>
-          Open the run
-        </button>
+    <>
+      <div className="row playback-bar">
+        <StatusIcon status={status === 'stopped' ? 'skipped' : status} />
+        <span className="clip" role="status" aria-label="Playback">
+          {summary(playback, total)}
+        </span>
+        <span className="figure">{status !== 'running' && seconds > 0 && duration(seconds)}</span>
+        {runUuid && status !== 'running' && (
+          <button className="link" onClick={() => showRun(runUuid)}>
+            Open the run
+          </button>
+        )}
+      </div>
+      {(row ?? note) && (
+        <div className="playback-note">
+          {row && (
+            <p className="clip" role="status" aria-label="Data row">
+              {isRowShown
+                ? `Row ${row.number} of ${row.count}: ${row.cells}`
+                : `All ${row.count} rows`}
+            </p>
+          )}
+          {note && <p role="note">{note}</p>}
+        </div>
       )}
-    </div>
+    </>
   );
 }

@@ -13,6 +13,7 @@ import { AddressBar } from './AddressBar.tsx';
 import { useResponse } from './input-queue.ts';
 import './mirror.css';
 import { ModeBar } from './ModeBar.tsx';
+import { PartySwitch } from './Parties.tsx';
 import { Screen } from './Screen.tsx';
 import { Suggestions } from './Suggestions.tsx';
 import { TabStrip } from './TabStrip.tsx';
@@ -37,6 +38,7 @@ export function MirrorPane(): ReactNode {
       data-recording={recording}
       data-frozen={frozen}
     >
+      <PartySwitch />
       <TabStrip />
       {platform ? <DeviceBar platform={platform} /> : <AddressBar />}
       <div className="stage">

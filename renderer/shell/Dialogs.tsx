@@ -9,6 +9,7 @@ import { ComponentDialog, SignInDialog } from '../flow/ToolDialogs.tsx';
 import { ColumnDialog, NewColumnDialog, UniqueDialog } from '../flow/ValueDialogs.tsx';
 import { ContainsDialog } from '../inspector/ContainsDialog.tsx';
 import { StabilityDialog } from '../lab/StabilityDialog.tsx';
+import { PartyDialog } from '../mirror/Parties.tsx';
 import { ImportDialog } from '../runs/Import.tsx';
 import { FolderDialog } from '../start/FolderDialog.tsx';
 import { TargetDialog } from '../start/TargetDialog.tsx';
@@ -27,6 +28,7 @@ const DIALOGS: Record<DialogName, ReactNode> = {
   unique: <UniqueDialog />,
   component: <ComponentDialog />,
   signIn: <SignInDialog />,
+  party: <PartyDialog />,
   export: <ExportDialog />,
   import: <ImportDialog />,
   dump: <DumpDialog />,

@@ -8,7 +8,7 @@ import { Button } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
 import { FormModal, Modal } from '../ui/Modal.tsx';
 
-const answer = (chosen: 'mine' | 'theirs' | 'cancel') => () =>
+const answer = (chosen: 'mine' | 'theirs' | 'stay' | 'cleanup' | 'replay' | 'cancel') => () =>
   act(() => api.prompt.answer({ answer: chosen }));
 
 export function PromptDialog({ prompt }: { prompt: Prompt }): ReactNode {
@@ -28,7 +28,35 @@ export function PromptDialog({ prompt }: { prompt: Prompt }): ReactNode {
           onSubmit={() => api.prompt.answer({ answer: 'replay' })}
         >
           <pre className="code-block reason">{prompt.requests.join('\n')}</pre>
+          {prompt.offersCleanup && (
+            <div className="row offer">
+              <span className="grow">
+                Did this create something? A cleanup removes it now, and after every run.
+              </span>
+              <Button look="outlined" onClick={answer('cleanup')}>
+                Record a cleanup
+              </Button>
+            </div>
+          )}
         </FormModal>
+      );
+    case 'rewind':
+      return (
+        <Modal
+          title="Replay the steps first?"
+          description="The app may not be where the earlier steps leave it. Replaying them from a clean state may send these requests again."
+          onClose={answer('cancel')}
+        >
+          <pre className="code-block reason">{prompt.requests.join('\n')}</pre>
+          <div className="dialog-actions">
+            <Button look="outlined" onClick={answer('replay')}>
+              Replay first
+            </Button>
+            <Button look="primary" autoFocus onClick={answer('stay')}>
+              Record as it stands
+            </Button>
+          </div>
+        </Modal>
       );
     case 'secrets':
       return (

@@ -30,6 +30,9 @@ export function Transport(): ReactNode {
       <Menu trigger={<Button icon={ChevronDown} label="Other ways to record" />}>
         <CommandItem command="record.inWindow" />
         <CommandItem command="record.signedIn" />
+        <CommandItem command="record.intoSetup" />
+        <CommandItem command="record.intoCleanup" />
+        <CommandItem command="record.addParty" />
         <CommandItem command="ai.goal" />
       </Menu>
       <CommandButton command="run.all" look="outlined" icon={Play}>

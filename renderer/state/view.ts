@@ -12,6 +12,7 @@ export type DialogName =
   | 'contains'
   | 'component'
   | 'signIn'
+  | 'party'
   | 'export'
   | 'import'
   | 'dump'

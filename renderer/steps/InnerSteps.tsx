@@ -1,16 +1,19 @@
 // The lists beside the scenario's own steps, and those inside a step.
 import { Plus } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
+import { listOf } from '../../core/language/scenario/editing/edit.ts';
 import type { LocatedStep } from '../../core/language/scenario/scenario.ts';
 import type { Path } from '../../core/language/steps/schema/fields.ts';
 import { openStep } from '../../core/language/steps/step.ts';
 import type { PlaybackView, StepOutcome } from '../../core/services/studio/calls/state.ts';
 import { isEditable } from '../commands/handler.ts';
+import { parsedFlow } from '../flow/parsed.ts';
 import { useStudio } from '../state/studio.ts';
 import { useView } from '../state/view.ts';
 import { Button } from '../ui/Button.tsx';
 import { openStepForm } from './actions.ts';
 import { isSameList, stepsIn } from './places.ts';
+import { RecorderMark } from './RecorderMark.tsx';
 import { StepForm } from './StepForm.tsx';
 import { StepRow } from './StepRow.tsx';
 
@@ -20,7 +23,7 @@ function outcomeOf(
   { at, lastLine }: LocatedStep,
   playback: PlaybackView | null,
 ): StepOutcome | undefined {
-  const { failure, status, purpose } = playback ?? {};
+  const { failure, status } = playback ?? {};
   if (
     failure &&
     failure.line >= at.line &&
@@ -28,9 +31,7 @@ function outcomeOf(
     (failure.index === null) === (list[0] !== 'steps')
   )
     return { status: 'failed' };
-  return list[0] === 'expect' && status === 'passed' && purpose !== 'partial'
-    ? { status: 'passed' }
-    : undefined;
+  return list[0] === 'expect' && status === 'passed' ? { status: 'passed' } : undefined;
 }
 
 export function InnerSteps({
@@ -50,6 +51,10 @@ export function InnerSteps({
   const form = useView(({ stepForm }) =>
     editable && isSameList(stepForm?.list, list) ? stepForm : null,
   );
+  const isRecorded = useStudio((state) => {
+    const { into } = state.recording ?? {};
+    return into && isSameList(listOf(into, parsedFlow(state).scenario?.cleanup), list);
+  });
   const formAt = (op: string, index: number): ReactNode =>
     form?.op === op && form.index === index && <StepForm {...form} />;
   if (steps.length === 0 && !form) return null;
@@ -73,6 +78,7 @@ export function InnerSteps({
         </Fragment>
       ))}
       {formAt('insert', steps.length)}
+      {isRecorded && <RecorderMark key={steps.length} />}
     </ol>
   );
 }

@@ -15,6 +15,7 @@ import { Failure } from './Failure.tsx';
 import { Branches, rowsOf } from './InnerSteps.tsx';
 import { OWN_STEPS } from './places.ts';
 import { AddSection, Closing, Opening } from './Sections.tsx';
+import { RecorderMark } from './RecorderMark.tsx';
 import { StepForm } from './StepForm.tsx';
 import { StepRow } from './StepRow.tsx';
 import './steps.css';
@@ -68,7 +69,7 @@ interface Props {
 
 function Steps({ scenario, params, steps }: Props): ReactNode {
   const playback = useStudio((state) => state.playback);
-  const recordingAt = useStudio((state) => state.recording?.next);
+  const recordingAt = useStudio(({ recording }) => (recording?.into ? undefined : recording?.next));
   const editable = useStudio(isEditable);
   const selected = useView((view) => view.selectedStep);
   const place = useView((view) => view.selectedPlace);
@@ -164,17 +165,5 @@ function Steps({ scenario, params, steps }: Props): ReactNode {
       {failure?.index === null && <Failure failure={failure} />}
       {scenario && editable && <AddSection scenario={scenario} />}
     </div>
-  );
-}
-
-function reveal(element: HTMLElement | null): void {
-  element?.scrollIntoView({ block: 'nearest' });
-}
-
-function RecorderMark(): ReactNode {
-  return (
-    <li className="row recorder-mark" ref={reveal}>
-      The next step goes here
-    </li>
   );
 }

@@ -5,7 +5,7 @@ import {
   type Section,
 } from '../../core/language/scenario/editing/edit.ts';
 import type { Place } from '../../core/language/scenario/editing/places.ts';
-import { type Step, withMainSelector } from '../../core/language/steps/step.ts';
+import { type Step, withMainSelector, withTarget } from '../../core/language/steps/step.ts';
 import { parsedFlow } from '../flow/parsed.ts';
 import { api } from '../host/host.ts';
 import { act } from '../state/calls.ts';
@@ -79,11 +79,13 @@ function placeFor(step: Step): Place | null {
   const { selectedPlace: selected, stepForm: form } = useView.getState();
   const next = selected && stepIn(selected) ? { ...selected, index: selected.index + 1 } : null;
   const place = form?.op === 'insert' ? { list: form.list, index: form.index } : next;
-  return place?.list[0] === 'expect' && !step.assert ? null : place;
+  return place?.list[0] === 'expect' && (!step.assert || step.target) ? null : place;
 }
 
 /** While recording, it goes where the recorder stands. */
-export function addStep(step: Step): void {
+export function addStep(offered: Step): void {
+  const { app } = useStudio.getState();
+  const step = withTarget(offered, app.status === 'live' ? app.party : undefined);
   const place = placeFor(step);
   act(async () => {
     if (useStudio.getState().recording) return api.editing.add({ step });

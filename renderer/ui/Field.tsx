@@ -5,6 +5,19 @@ interface Props extends ComponentProps<'input'> {
   hint?: string;
 }
 
+export function SelectField({
+  label,
+  ...select
+}: ComponentProps<'select'> & { label: string }): ReactNode {
+  const id = useId();
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      <select id={id} {...select} />
+    </div>
+  );
+}
+
 export function Field({ label, hint, ...input }: Props): ReactNode {
   const id = useId();
   return (

@@ -1,5 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import type { Target } from '../../project/target.ts';
+import { siblingsIn } from '../../project/parties.ts';
 import { blankElement } from '../../language/element/element.ts';
 import type { Masker } from '../evidence/masking/masker.ts';
 import { ownSteps, type Scenario } from '../../language/scenario/scenario.ts';
@@ -53,7 +54,7 @@ export function learnSecrets(
     const steps = located.map(({ value }) => value);
     const own = ofTarget.with(scenario.redact);
     const literals = steps.flatMap((step) => literalCredentials(step, own));
-    for (const secret of [...bindings.secretValues(steps).values(), ...literals])
-      masker.learn(secret);
+    const declared = bindings.also(siblingsIn(scenario, target)).secretValues(steps);
+    for (const secret of [...declared.values(), ...literals]) masker.learn(secret);
   }
 }

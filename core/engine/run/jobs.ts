@@ -39,6 +39,10 @@ export function pastes(scenario: Scenario): boolean {
   });
 }
 
+export function asserts(scenario: Scenario, kind: string): boolean {
+  return allSteps(scenario).some(({ value }) => JSON.stringify(value).includes(`"${kind}":{`));
+}
+
 export function folderName({ name, redact }: Scenario, position: number, masker: Masker): string {
   return `${String(position).padStart(2, '0')}-${slug(masker.with(redact).text(name)) || 'scenario'}`;
 }

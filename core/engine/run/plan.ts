@@ -21,6 +21,8 @@ import type { SignIns } from './sign-in.ts';
 export interface SessionSource {
   /** A session that is launched already is taken up where it stands. */
   acquire(options: SessionOptions): Promise<Session>;
+  /** The session of that entry of `targets`, where it is open already. */
+  held?(party: string): Session | undefined;
   release(session: Session): Promise<void>;
 }
 
@@ -28,6 +30,13 @@ export const NEW_SESSIONS: SessionSource = {
   acquire: (options) => Session.open(options),
   release: (session) => session.close(),
 };
+
+/** Where a list of steps stands. The runner starts from it, and keeps it up to date. */
+export interface Bookmark {
+  index: number;
+  /** Once the step at that index has decided on them: its branches that are left, and the place in the first. */
+  inside?: { done: number; branches: NonNullable<StepResult['branches']>; mark: Bookmark };
+}
 
 /** An `explore` step whose turn has come. */
 export interface GoalStep {
@@ -92,6 +101,11 @@ export interface RunPlan {
   knownVars?: string[];
   /** Ends the run at a failure or a stop, with no cleanup, so that it can be resumed from there. */
   holdsOnFailure?: boolean;
+  /** Its steps are only the first of a flow's, so nothing is undone after them. */
+  pauses?: boolean;
+  bookmarkOf?(scenario: Scenario): Bookmark | undefined;
+  /** Starts another target of the config, for a scenario whose `targets` name it. */
+  startSibling?(target: Target): Promise<Backend>;
   /** The state of a sign-in that was made by hand. */
   manualSignIn?(name: string): string | undefined;
   onLaunched?(session: Session): Promise<void>;

@@ -1,8 +1,9 @@
 import { commandRefusal } from '../../project/host-policy.ts';
 import type { Target } from '../../project/target.ts';
+import { siblingFor } from '../../project/parties.ts';
 import { explainError } from '../../base/errors.ts';
 import type { Location } from '../../language/scenario/problem.ts';
-import { allSteps, type Scenario } from '../../language/scenario/scenario.ts';
+import { allSteps, type LocatedStep, type Scenario } from '../../language/scenario/scenario.ts';
 import { assertionNeeds, openAssertion } from '../../language/steps/assertion.ts';
 import { CAPABILITIES, type Capability } from '../../language/steps/capabilities.ts';
 import {
@@ -29,7 +30,11 @@ export interface Fault {
 }
 
 /** What the scenario uses and the backend lacks, even in a branch that would not be taken. */
-export function unsupported(scenario: Scenario, capabilities: ReadonlySet<Capability>): Fault[] {
+export function unsupported(
+  scenario: Scenario,
+  target: Target,
+  capabilities: ReadonlySet<Capability>,
+): Fault[] {
   const { at, permissions, preconditions, mocks } = scenario;
   const isDevice = capabilities.has('device');
   const keys: [name: string, value: unknown, need: Capability][] = [
@@ -49,22 +54,31 @@ export function unsupported(scenario: Scenario, capabilities: ReadonlySet<Capabi
       'navigation',
     ],
   ];
+  const own = allSteps(scenario).filter(({ value }) => !siblingFor(scenario, value.target, target));
+  return [
+    ...keys
+      .filter(([, value, need]) => value && !capabilities.has(need))
+      .map(([name, , need]) => lacking(at, name, need)),
+    ...unsupportedSteps(own, capabilities),
+  ];
+}
+
+export function unsupportedSteps(
+  steps: LocatedStep[],
+  capabilities: ReadonlySet<Capability>,
+): Fault[] {
   // A kit reads its mocks once, as the app starts.
   const needsOf = (step: Step): Capability[] =>
-    isDevice && step.setMocks ? ['navigation'] : stepNeeds(step);
-  const uses = [
-    ...keys.flatMap(([name, value, need]) => (value ? [{ at, name, need }] : [])),
-    ...allSteps(scenario).flatMap((step) =>
-      [...new Set(needsOf(step.value))].map((need) => ({
-        at: step.at,
-        name: USERS[need] ?? nameOf(step.value, need),
-        need,
-      })),
-    ),
-  ];
-  return uses
-    .filter(({ need }) => !capabilities.has(need))
-    .map((use) => ({ at: use.at, reason: `${use.name} needs ${CAPABILITIES[use.need]}.` }));
+    capabilities.has('device') && step.setMocks ? ['navigation'] : stepNeeds(step);
+  return steps.flatMap(({ value, at }) =>
+    [...new Set(needsOf(value))]
+      .filter((need) => !capabilities.has(need))
+      .map((need) => lacking(at, USERS[need] ?? nameOf(value, need), need)),
+  );
+}
+
+function lacking(at: Location, name: string, need: Capability): Fault {
+  return { at, reason: `${name} needs ${CAPABILITIES[need]}.` };
 }
 
 /** The steps that only a model can carry out. */
@@ -117,7 +131,7 @@ export function preflight(
   const unmocked = target.platform === 'api' && scenario.mocks?.length;
   const faults = [
     ...(unmocked ? [{ at: scenario.at, reason: `mocks needs ${CAPABILITIES.mocks}.` }] : []),
-    ...unsupported(scenario, capabilities),
+    ...unsupported(scenario, target, capabilities),
     ...unbound,
     ...mailless,
     ...forbidden,

@@ -10,7 +10,7 @@ import type { RunPlan } from './plan.ts';
 import { runScenarios } from './run.ts';
 
 /** An app that is ready to be run against, as often as an analysis needs. */
-export interface Runtime extends Pick<RunPlan, 'sessions' | 'manualSignIn'> {
+export interface Runtime extends Pick<RunPlan, 'sessions' | 'manualSignIn' | 'startSibling'> {
   target: Target;
   backend: Backend;
   bindings: Bindings;

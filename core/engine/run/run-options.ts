@@ -92,6 +92,9 @@ export function withFlags(target: Target, options: RunOptions): Target {
   const engines = enginesOf(options) ?? browser.engines;
   return {
     ...target,
+    siblings: target.siblings.map((other) =>
+      withFlags(other, { timeout: options.timeout, headed: options.headed }),
+    ),
     timeout: options.timeout ?? target.timeout,
     network: options.network ?? target.network,
     keep: options.keep ?? target.keep,

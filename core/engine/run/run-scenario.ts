@@ -2,6 +2,7 @@ import path from 'node:path';
 import satisfies from 'semver/functions/satisfies.js';
 import { versionName } from '../../project/config/device-settings.ts';
 import { portablePath } from '../../base/files.ts';
+import { siblingsIn } from '../../project/parties.ts';
 import type { Target } from '../../project/target.ts';
 import { explainError, UserError } from '../../base/errors.ts';
 import { tallied } from '../../base/wording.ts';
@@ -10,14 +11,14 @@ import { cutText } from '../evidence/masking/cut.ts';
 import type { Masker } from '../evidence/masking/masker.ts';
 import { allSteps, type Scenario } from '../../language/scenario/scenario.ts';
 import type { Session } from '../session/session.ts';
-import { addOnsOf, bodiesJudgedBy } from '../../language/steps/screenless.ts';
+import { addOnsOf } from '../../language/steps/screenless.ts';
 import { stepNeeds } from '../../language/steps/step.ts';
 import { CapturePolicy } from './capture/capture-policy.ts';
 import { Clues, lateness, unnoticedFaults } from './clues.ts';
 import { EvidenceFiles } from './capture/evidence-files.ts';
-import { pastes, targetFor } from './jobs.ts';
-import { type Job, NEW_SESSIONS, type RunPlan, type Worker } from './plan.ts';
-import { preflight } from './preflight.ts';
+import { asserts, targetFor } from './jobs.ts';
+import type { Job, RunPlan, Worker } from './plan.ts';
+import { type Fault, preflight } from './preflight.ts';
 import {
   epochSeconds,
   executedYaml,
@@ -29,7 +30,7 @@ import {
 } from './records.ts';
 import { ScenarioEvidence } from './capture/scenario-evidence.ts';
 import { FoundElements } from './capture/found-elements.ts';
-import { launchSignedIn } from './sign-in.ts';
+import { ScenarioSessions } from './scenario-sessions.ts';
 import { StepEvidence } from './capture/step-evidence.ts';
 import { Failure, type Stage, StepRunner } from './step-runner.ts';
 import { addOnsUsedBy } from '../session/add-ons.ts';
@@ -54,10 +55,12 @@ export class ScenarioRun {
   readonly #foundElements: FoundElements;
   readonly #steps: StepRunner;
   readonly #clues = new Clues();
-  #open: { session: Session; stopListening: () => void } | undefined;
+  readonly #sessions: ScenarioSessions;
 
-  constructor(job: Job, plan: RunPlan, worker: Worker) {
+  constructor(job: Job, given: RunPlan, worker: Worker) {
     const { scenario, backend, sid } = job;
+    const bindings = given.bindings.also(siblingsIn(scenario, given.target));
+    const plan = { ...given, bindings };
     this.#job = job;
     this.#plan = plan;
     this.#worker = worker;
@@ -74,8 +77,21 @@ export class ScenarioRun {
     );
     this.#spanning = new ScenarioEvidence(this.#files, policy, worker.remasking.texts);
     this.#foundElements = new FoundElements(plan);
+    this.#sessions = new ScenarioSessions({
+      job,
+      plan,
+      target: this.#target,
+      bindings,
+      masker: this.#masker,
+      signIns: worker.signIns,
+      note: (event) => [this.#spanning, this.#clues].forEach(({ note }) => note(event)),
+      start: (session, signal) => this.#start(session, signal),
+      signIn: (steps, session, signal) =>
+        this.#steps.run(steps, { session, phase: 'signIn', signal }),
+    });
     this.#steps = new StepRunner({
       scenario,
+      sessions: this.#sessions,
       record: this.#record,
       files: this.#files,
       evidence: this.#pictures,
@@ -134,12 +150,12 @@ export class ScenarioRun {
 
   #passesPreflight(): boolean {
     const { scenario, backend } = this.#job;
-    const faults = preflight(
-      scenario,
-      this.#target,
-      backend.capabilitiesFor(this.#target),
-      this.#plan,
-    );
+    const capabilities = backend.capabilitiesFor(this.#target);
+    return !this.#refuses(preflight(scenario, this.#target, capabilities, this.#plan));
+  }
+
+  #refuses(faults: Fault[]): boolean {
+    const { scenario } = this.#job;
     const [first, second] = faults;
     const listed = faults.map(({ at, reason }) => {
       const place = at.file === scenario.at.file ? `Line ${at.line}` : `${at.file}:${at.line}`;
@@ -147,15 +163,12 @@ export class ScenarioRun {
     });
     if (first) this.#fail(new Failure(first.at, listed.join('\n')));
     this.wasRefused = first !== undefined;
-    return !first;
+    return this.wasRefused;
   }
 
   async #runInSession(): Promise<void> {
-    const [{ scenario, backend }, plan, { scenarioTimeout }] = [
-      this.#job,
-      this.#plan,
-      this.#target,
-    ];
+    const [{ scenario }, plan, { scenarioTimeout }] = [this.#job, this.#plan, this.#target];
+    const sessions = this.#sessions;
     const overtime = new AbortController();
     const timer = setTimeout(() => {
       overtime.abort(
@@ -170,36 +183,31 @@ export class ScenarioRun {
     let stage: Stage | undefined;
     try {
       signal.throwIfAborted();
-      const session = await launchSignedIn(scenario, {
-        launch: (signedIn) => this.#launch(signedIn, signal),
-        run: (steps, during) =>
-          this.#steps.run(steps, { session: during, phase: 'signIn', signal }),
-        signIns: this.#worker.signIns,
-        engine: backend.engine,
-        manualSignIn: (name) => plan.manualSignIn?.(name),
-        signal,
-      });
+      if (this.#refuses(await sessions.startSiblings())) return clearTimeout(timer);
+      const session = await sessions.begin(signal);
       stage = { session, signal, phase: 'steps' };
       for (const name of addOnsUsedBy([scenario]))
         await (await session.addOn(name)).prepare(scenario, signal);
       await this.#steps.run(scenario.setup, { ...stage, phase: 'setup' });
-      await this.#steps.run(scenario.steps, stage);
-      await plan.watcher?.afterSteps(session);
+      await this.#steps.run(scenario.steps, stage, plan.bookmarkOf?.(scenario));
+      await plan.watcher?.afterSteps(sessions.current ?? session);
       await this.#steps.expect(scenario.expect, stage);
-      await this.#steps.letFinish(stage);
-      this.#steps.leavePage(stage);
+      await this.#steps.letFinish(signal);
+      for (const one of sessions.all) this.#steps.leavePage(one);
     } catch (error) {
       this.#fail(error);
     }
     clearTimeout(timer);
-    if (stage && !signal.aborted) await plan.probe?.beforeCleanup?.(stage.session);
-    if (stage && !this.#record.ok && !signal.aborted) await this.#addClues(stage);
-    if (stage && this.#record.ok)
-      for (const fault of await unnoticedFaults(stage.session)) this.#files.warnings.add(fault);
-    if (stage && (this.#record.ok || !plan.holdsOnFailure)) await this.#cleanUp(stage);
+    const last = stage && !signal.aborted && sessions.current;
+    if (last) await plan.probe?.beforeCleanup?.(last);
+    if (last && !this.#record.ok) await this.#addClues(last, signal);
+    for (const one of stage && this.#record.ok ? sessions.all : [])
+      for (const fault of await unnoticedFaults(one)) this.#files.warnings.add(fault);
+    if (stage && !plan.pauses && (this.#record.ok || !plan.holdsOnFailure))
+      await this.#cleanUp(stage);
 
-    const { session, stopListening } = this.#open ?? {};
-    stopListening?.();
+    sessions.stopListening();
+    const session = sessions.own;
     if (!session) return;
     const record = this.#record;
     if (
@@ -211,10 +219,10 @@ export class ScenarioRun {
         'The app reported no request at all. It does so only with the kit in its debug build.',
       );
     record.viewport = this.#pictures.viewport;
-    if (!plan.signal.aborted) await session.noticeStored();
+    for (const one of plan.signal.aborted ? [] : sessions.all) await one.noticeStored();
     if (plan.keep !== 'none') {
       const kept = await this.#spanning.finish(
-        session,
+        [session, ...sessions.all.slice(1)],
         record.viewport ?? this.#target.browser.viewport,
         !record.ok,
         plan.keep,
@@ -222,39 +230,14 @@ export class ScenarioRun {
       const artifacts = [...kept.artifacts, ...(await this.#foundElements.keep(this.#files))];
       Object.assign(record, { ...kept, artifacts: [...record.artifacts, ...artifacts] });
     }
-    await (plan.sessions ?? NEW_SESSIONS).release(session);
+    await sessions.release();
   }
 
-  /** It takes the place of the session before it, which only served to sign in. */
-  async #launch(signedIn: string | undefined, signal: AbortSignal): Promise<Session> {
-    const [{ scenario, backend }, plan] = [this.#job, this.#plan];
-    const { mocks, preconditions } = scenario;
-    this.#open?.stopListening();
-    await this.#open?.session.close();
-    const options = {
-      backend,
-      target: this.#target,
-      bindings: plan.bindings,
-      masker: this.#masker,
-      mocks,
-      clock: preconditions?.clock,
-      signedIn,
-      delay: plan.chaos?.delays(),
-      pastes: pastes(scenario),
-      comparesPixels: asserts(scenario, 'visual'),
-      judgesBody: bodiesJudgedBy(allSteps(scenario).map(({ value }) => value)),
-    };
-    const session = await (plan.sessions ?? NEW_SESSIONS).acquire(options);
-    session.runId = plan.runId;
-    session.scenarioFile = path.resolve(scenario.at.file);
-    this.#open = {
-      session,
-      stopListening: session.listen((event) =>
-        [this.#spanning, this.#clues].forEach(({ note }) => note(event)),
-      ),
-    };
+  async #start(session: Session, signal: AbortSignal): Promise<void> {
+    const [{ scenario }, plan] = [this.#job, this.#plan];
+    const isOwn = session.party === undefined;
     const info = session.app().device?.info;
-    if (info) {
+    if (info && isOwn) {
       const runtime = info.version && versionName(info.platform, info.version);
       Object.assign(this.#record, {
         device: info.id,
@@ -262,8 +245,8 @@ export class ScenarioRun {
         device_runtime: runtime || undefined,
       });
     }
-    if (plan.keep !== 'none') await this.#spanning.begin(session);
-    if (session.isLaunched) return session;
+    if (plan.keep !== 'none' && isOwn) await this.#spanning.begin(session);
+    if (session.isLaunched) return;
 
     const warnings: string[] = [];
     const stop = session.listen((event) => event.type === 'warning' && warnings.push(event.text));
@@ -279,11 +262,10 @@ export class ScenarioRun {
       throw error;
     }
     if (asserts(scenario, 'golden')) await session.measureLaunch(signal);
-    await plan.onLaunched?.(session);
-    return session;
+    if (isOwn) await plan.onLaunched?.(session);
   }
 
-  async #addClues({ session, signal }: Stage): Promise<void> {
+  async #addClues(session: Session, signal: AbortSignal): Promise<void> {
     const { failed } = this.#steps;
     const looksOn =
       failed &&
@@ -304,8 +286,10 @@ export class ScenarioRun {
 
   async #cleanUp(stage: Stage): Promise<void> {
     const outcome = this.#record.ok ? 'success' : 'failure';
-    const undo = (): Promise<void> =>
-      this.#steps.undo(stage.session).catch((error: unknown) => this.#fail(error));
+    const undo = async (): Promise<void> => {
+      for (const session of this.#sessions.all.toReversed())
+        await this.#steps.undo(session).catch((error: unknown) => this.#fail(error));
+    };
     await undo();
     const lastCall = new AbortController();
     let timer: NodeJS.Timeout | undefined;
@@ -321,9 +305,7 @@ export class ScenarioRun {
         .catch((error: unknown) => this.#fail(error));
     }
     if (this.#record.steps.length > before)
-      await this.#steps
-        .letFinish({ ...stage, signal: lastCall.signal })
-        .catch((error: unknown) => this.#fail(error));
+      await this.#steps.letFinish(lastCall.signal).catch((error: unknown) => this.#fail(error));
     await undo();
     stage.signal.removeEventListener('abort', countDown);
     clearTimeout(timer);
@@ -345,10 +327,6 @@ export class ScenarioRun {
 
 function checksRequests(scenario: Scenario): boolean {
   return allSteps(scenario).some(({ value }) => stepNeeds(value).includes('network'));
-}
-
-function asserts(scenario: Scenario, kind: string): boolean {
-  return allSteps(scenario).some(({ value }) => JSON.stringify(value).includes(`"${kind}":{`));
 }
 
 function blankRecord(

@@ -1,6 +1,7 @@
 import { explainError, UserError, withoutRemedy } from '../../base/errors.ts';
 import { inlineYaml } from '../../language/element/inline-yaml.ts';
-import type { LocatedStep, Scenario } from '../../language/scenario/scenario.ts';
+import type { LocatedStep } from '../../language/scenario/scenario.ts';
+import type { Party } from '../../language/scenario/settings.ts';
 import { asLiteral } from '../../language/steps/schema/tokens.ts';
 import type { Session } from '../session/session.ts';
 import { answeredWith } from './clues.ts';
@@ -16,18 +17,19 @@ export interface SignInMeans {
   launch(signedIn: string | undefined): Promise<Session>;
   run(steps: LocatedStep[], session: Session): Promise<void>;
   signIns: SignIns;
-  engine: string | undefined;
+  /** Tells this app and browser from the run's others. */
+  place: string;
   manualSignIn(name: string): string | undefined;
   signal: AbortSignal;
 }
 
-/** The session in which the scenario's steps start, signed in if its preconditions ask for that. */
+/** The session in which steps start, signed in if that is wanted. */
 export async function launchSignedIn(
-  { preconditions, signIn = [] }: Scenario,
+  wanted: Party['session'],
+  signIn: LocatedStep[],
   means: SignInMeans,
 ): Promise<Session> {
   const { signIns, signal } = means;
-  const wanted = preconditions?.session;
   if (!wanted) return means.launch(undefined);
   if ('manual' in wanted) {
     const state = means.manualSignIn(wanted.manual);
@@ -41,7 +43,10 @@ export async function launchSignedIn(
   const { validWhen } = wanted;
   const objectionTo = async (session: Session): Promise<string | null> =>
     validWhen ? (await session.execute({ assert: [validWhen] }, { signal })).reason : null;
-  const key = JSON.stringify([means.engine, signIn.map(({ value }) => value)]);
+  const key = JSON.stringify([
+    means.place,
+    signIn.map(({ value }) => ({ ...value, target: undefined })),
+  ]);
   const { state: kept, endedAt: keptPage, failures = [] } = signIns.get(key) ?? {};
   const launchAt = async (state: string, page: string | undefined): Promise<Session> => {
     const session = await means.launch(state);

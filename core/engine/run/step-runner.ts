@@ -18,7 +18,7 @@ import type { Assertion } from '../../language/steps/assertion.ts';
 import { openStep, type Step } from '../../language/steps/step.ts';
 import type { FailedStep } from './clues.ts';
 import type { EvidenceFiles } from './capture/evidence-files.ts';
-import type { Explorer, StepWatcher, Worker } from './plan.ts';
+import type { Bookmark, Explorer, StepWatcher, Worker } from './plan.ts';
 import {
   assertionRecord,
   epochSeconds,
@@ -30,6 +30,7 @@ import {
 } from './records.ts';
 import type { FoundElements } from './capture/found-elements.ts';
 import type { StepEvidence } from './capture/step-evidence.ts';
+import type { ScenarioSessions } from './scenario-sessions.ts';
 import { asSignInFailure } from './sign-in.ts';
 
 const MOST_FIRINGS = 3;
@@ -56,6 +57,7 @@ export interface Stage {
 export interface StepRunnerParts {
   scenario: Scenario;
   record: ScenarioRecord;
+  sessions: ScenarioSessions;
   files: EvidenceFiles;
   evidence: StepEvidence;
   foundElements: FoundElements;
@@ -77,37 +79,58 @@ export class StepRunner {
   }
 
   /** Throws a `Failure` at the first step that fails. */
-  async run(steps: LocatedStep[], stage: Stage): Promise<void> {
-    const { session, signal } = stage;
-    for (const [at, step] of steps.entries()) {
+  async run(steps: LocatedStep[], given: Stage, mark: Bookmark = { index: 0 }): Promise<void> {
+    const { signal } = given;
+    for (let step; (step = steps[mark.index]); mark.index++, mark.inside = undefined) {
       signal.throwIfAborted();
-      // Mail can beat the step that waits for it. If the mailbox cannot be read, that step says so.
-      if (maySendMail(step) && awaitsMail(steps, at + 1))
-        await session.mailbox.markSeen(signal).catch(() => undefined);
-      if (step.value.navigate !== undefined && stage.phase !== 'cleanup' && this.#started > 0)
-        this.leavePage(stage);
-      if (step.value.explore) {
-        await this.#explore(step, goalOf(step.value.explore), stage);
-        continue;
+      const stage = await this.#stageOf(step, given);
+      const { session } = stage;
+      if (!mark.inside) {
+        // Mail can beat the step that waits for it. If the mailbox cannot be read, that step says so.
+        if (maySendMail(step) && awaitsMail(steps, mark.index + 1))
+          await session.mailbox.markSeen(signal).catch(() => undefined);
+        if (step.value.navigate !== undefined && stage.phase !== 'cleanup' && this.#started > 0)
+          this.leavePage(session);
+        if (step.value.explore) {
+          await this.#explore(step, goalOf(step.value.explore), stage);
+          continue;
+        }
+        const { result, failure } = await this.#runStep(step, stage);
+        if (failure) throw failure;
+        mark.inside = { done: 0, branches: result.branches ?? [], mark: { index: 0 } };
       }
-      const {
-        result: { branches = [] },
-        failure,
-      } = await this.#runStep(step, stage);
-      if (failure) throw failure;
-      for (const { key, title, vars = {}, webView } of branches) {
+      for (let branch; (branch = mark.inside.branches[0]);) {
+        const { key, title, vars = {}, webView } = branch;
+        const inside: NonNullable<Bookmark['inside']> = mark.inside;
         for (const [name, value] of Object.entries(vars)) session.vars.set(name, value);
         const inner = { ...stage, within: [...(stage.within ?? []), title] };
-        const work = (): Promise<void> => this.run(step.nested?.[key] ?? [], inner);
+        const work = (): Promise<void> => this.run(step.nested?.[key] ?? [], inner, inside.mark);
         await (webView ? inWebView(webView, step.at, stage, work) : work());
+        mark.inside = {
+          done: inside.done + 1,
+          branches: inside.branches.slice(1),
+          mark: { index: 0 },
+        };
       }
     }
   }
 
+  /** A sign-in and an interrupt stay with the session that they are for. */
+  async #stageOf({ value: { target }, at }: LocatedStep, stage: Stage): Promise<Stage> {
+    if (stage.phase === 'signIn' || stage.phase === 'interrupt') return stage;
+    try {
+      return { ...stage, session: await this.#parts.sessions.of(target, stage.signal) };
+    } catch (error) {
+      if (error instanceof Failure || stage.signal.aborted) throw error;
+      throw new Failure(at, `${target} did not start. ${explainError(error)}`);
+    }
+  }
+
   /** Throws a `Failure` unless all hold. */
-  async expect(entries: Located<Assertion>[], { session, signal }: Stage): Promise<void> {
+  async expect(entries: Located<Assertion>[], { signal }: Stage): Promise<void> {
     const [first] = entries;
     if (!first) return;
+    const session = await this.#parts.sessions.of(undefined, signal);
     const { record, evidence, files, foundElements } = this.#parts;
     const step = { assert: entries.map(({ value }) => value) };
     const watch = await evidence.watch(
@@ -163,7 +186,7 @@ export class StepRunner {
   }
 
   /** Throws a `Failure`, at the step that led there, if the page is an error that no step has looked at. */
-  leavePage({ session }: Stage): void {
+  leavePage(session: Session): void {
     try {
       session.errorPage.refuseLeaving();
     } catch (error) {
@@ -172,11 +195,13 @@ export class StepRunner {
   }
 
   /** Closing the app would cut off what the last step set off. Throws if nobody saw how that ended. */
-  async letFinish({ session, signal }: Stage): Promise<void> {
+  async letFinish(signal: AbortSignal): Promise<void> {
     try {
-      for (const warning of await session.awaitQuiet('finish', signal))
-        this.#parts.files.warnings.add(warning);
-      session.strayDialog.refuseEnd();
+      for (const session of this.#parts.sessions.all) {
+        for (const warning of await session.awaitQuiet('finish', signal))
+          this.#parts.files.warnings.add(warning);
+        session.strayDialog.refuseEnd();
+      }
     } catch (error) {
       throw this.#atLastStep(error);
     }
@@ -283,7 +308,11 @@ export class StepRunner {
   /** For one step: runs the interrupts whose conditions hold, until none does. */
   #interrupter(stage: Stage): () => Promise<void> {
     const { session, signal, phase } = stage;
-    const entries = phase === 'interrupt' ? [] : this.#parts.scenario.interrupts;
+    const { scenario, sessions } = this.#parts;
+    const owner = session.target.name === sessions.own?.target.name ? undefined : session.party;
+    const entries = scenario.interrupts.filter(
+      ({ target }) => phase !== 'interrupt' && target === owner,
+    );
     const firings = new Map<Hooks['interrupts'][number], number>();
     const interrupt = async (): Promise<void> => {
       for (const entry of entries) {

@@ -34,6 +34,15 @@ export class Bindings {
     );
   }
 
+  /** One that also knows what those targets declare. */
+  also(others: [name: string, Target][]): Bindings {
+    if (others.length === 0) return this;
+    const targets = [...others.map(([, other]) => other), this.#target];
+    const secrets = this.#target.secrets === 'any' ? 'any' : targets.flatMap(declaredSecrets);
+    const vars = Object.fromEntries(targets.flatMap((one) => Object.entries(one.vars)));
+    return new Bindings({ ...this.#target, secrets, vars }, this.#environment);
+  }
+
   /** The values of the declared secrets, and of those that `user` names. */
   secretValues(user: unknown): Map<string, string> {
     const { secrets } = this.#target;

@@ -50,7 +50,8 @@ import { addedSettingsOf } from '../../project/added-settings.ts';
 
 const READY_TIMEOUT = 10;
 
-export type SessionEvent = DriverEvent | { type: 'launched' } | { type: 'ranCode'; title: string };
+export type SessionEvent =
+  DriverEvent | { type: 'launched' } | { type: 'tookTurn' } | { type: 'ranCode'; title: string };
 type SessionListener = (event: SessionEvent) => void;
 
 /** The target's `access` and the mocks may still hold tokens. */
@@ -58,6 +59,8 @@ export interface SessionOptions extends Opening {
   backend: Backend;
   bindings: Bindings;
   masker: Masker;
+  /** For an entry of a scenario's `targets`: its name, and the session whose variables and mail it shares. */
+  party?: { name: string; beside: Session };
 }
 
 export interface StepOptions extends Pick<ScreenOptions, 'onAimed' | 'onUnmet'> {
@@ -92,8 +95,10 @@ export class Session {
   readonly crashes = new Crashes();
   readonly errorPage = new ErrorPage();
   readonly strayDialog = new StrayDialog((text) => this.masker.text(text));
-  readonly vars = new Map<string, string>();
-  readonly mailbox: Mailbox = new Mailbox(this);
+  /** Its name in the scenario's `targets`. The run's own target has none. */
+  readonly party: string | undefined;
+  readonly vars: Map<string, string>;
+  readonly mailbox: Mailbox;
   /** What the next step's tokens stand for. */
   bindings: Bindings;
   /** Paths in steps start from its folder. */
@@ -121,12 +126,16 @@ export class Session {
     this.target = options.target;
     this.masker = options.masker;
     this.bindings = options.bindings;
+    this.party = options.party?.name;
+    this.vars = options.party?.beside.vars ?? new Map<string, string>();
+    this.mailbox = options.party?.beside.mailbox ?? new Mailbox(this);
     this.scenarioFile = path.join(options.target.scenariosDirectory, 'flow.yaml');
     this.#driver = driver;
     if (driver.capabilities.has('ios')) this.#obstacles = new Obstacles(options.target.device);
     this.#listeners = listeners;
     this.listen((event) => {
-      if (event.type !== 'launched' && event.type !== 'ranCode') this.crashes.note(event);
+      if (event.type !== 'launched' && event.type !== 'tookTurn' && event.type !== 'ranCode')
+        this.crashes.note(event);
       if (event.type === 'exchanged') this.masker.noticeExchange(event.exchange);
       if (event.type === 'console' || event.type === 'socketText') this.masker.notice(event.text);
       if (event.type === 'pageAnswered') this.#notePage(event);
@@ -179,6 +188,11 @@ export class Session {
     this.isLaunched = true;
     this.#emit({ type: 'launched' });
     await this.#awaitReadiness(signal);
+  }
+
+  /** Tells listeners that the next steps are its own, and no longer another session's. */
+  takeTurn(): void {
+    this.#emit({ type: 'tookTurn' });
   }
 
   /** The driver, for reading the screen and for a person's own input. No call on it hangs. */

@@ -72,7 +72,7 @@ export async function doctor(options: DoctorOptions): Promise<number> {
 
   for (const scenario of files.length > 0 ? (await requireSuite(files, target)).scenarios : []) {
     const faults = backends.flatMap((backend) =>
-      unsupported(scenario, backend.capabilitiesFor(targetFor(scenario, target))),
+      unsupported(scenario, target, backend.capabilitiesFor(targetFor(scenario, target))),
     );
     for (const fault of new Set(faults.map(({ at, reason }) => `${at.file}:${at.line}: ${reason}`)))
       list.fail(fault);

@@ -79,9 +79,11 @@ export const studioCalls = {
   playback: {
     /**
      * Runs steps `from` up to but not including `to`. From 0 it starts a fresh browser; otherwise
-     * it goes on in the live one. The whole flow is stored as a run. Returns once it has started.
+     * it goes on in the live one, as `goesOn` does from where the last run ended. The whole flow is stored as a run. Returns once it has started.
      */
-    run: oc.input(z.object({ from: index.optional(), to: index.optional() })),
+    run: oc.input(
+      z.object({ from: index, to: index, goesOn: z.boolean(), isOneStep: z.boolean() }).partial(),
+    ),
     /** Stops after the step that is running. */
     pause: oc,
     stop: oc,
@@ -96,7 +98,7 @@ export const studioCalls = {
   prompt: {
     answer: oc.input(
       z.object({
-        answer: z.enum(['replay', 'provide', 'mine', 'theirs', 'cancel']),
+        answer: z.enum(['replay', 'stay', 'cleanup', 'provide', 'mine', 'theirs', 'cancel']),
         values: z.record(z.string(), z.string()).optional(),
         files: z.array(z.file()).optional(),
       }),

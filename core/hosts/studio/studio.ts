@@ -32,6 +32,7 @@ import { Workspace } from '../../services/studio/workspace.ts';
 
 /** Polling sees every way that editors and Git replace a file, on every file system. */
 const DISK_POLL_MS = 500;
+const LAST_CLEANUP_MS = 10_000;
 
 /** What differs between Electron and a browser. */
 export interface Host {
@@ -67,7 +68,10 @@ export class Studio {
     this.recording = new Recording(this, this.playback);
     this.lab = new Lab(this, this.playback);
     this.models = new Models(this, host.keychain);
-    this.workspace.onChange = () => this.secrets.publish();
+    this.workspace.onChange = () => {
+      this.secrets.publish();
+      this.playback.followFlow();
+    };
     // What cannot be read now is read again at the next poll, and a save reports its own failure.
     this.#poll = setTimeout(
       () =>
@@ -220,12 +224,16 @@ export class Studio {
   async leaveFlow(): Promise<void> {
     await this.playback.stop();
     await this.recording.end();
+    await this.playback.cleanUp();
   }
 
   async close(): Promise<void> {
     clearTimeout(this.#poll);
     this.agents.close();
     await this.playback.stop();
+    // Quitting must not hang on an app that no longer answers.
+    const limit = setTimeout(() => void this.playback.stop(), LAST_CLEANUP_MS);
+    await this.playback.cleanUp().finally(() => clearTimeout(limit));
     await Promise.all([this.live.close(), this.workspace.project?.history.close()]);
   }
 
@@ -252,6 +260,7 @@ export class Studio {
 
   async #syncWithDisk(): Promise<void> {
     await this.workspace.sync();
+    await this.playback.followDisk();
     const { project } = this.workspace;
     if (!project) return;
     // A failure to start shows in the mirror.

@@ -4,7 +4,7 @@ import { unknownName } from '../steps/schema/fields.ts';
 import type { Step } from '../steps/step.ts';
 import { tokensOf } from '../steps/schema/tokens.ts';
 import { readTable, type Row } from './csv.ts';
-import { Filler, loadError, withInner } from './fill.ts';
+import { doneBy, Filler, loadError, withInner } from './fill.ts';
 import { type LoadedFile, loadScenarios } from './load.ts';
 import { errorsIn, LoadError, type Location } from './problem.ts';
 import {
@@ -13,9 +13,11 @@ import {
   type LocatedStep,
   mapHooks,
   MAX_STEPS,
+  partiesOf,
   type Scenario,
   scenarioData,
 } from './scenario.ts';
+import type { Party } from './settings.ts';
 
 const MAX_DEPTH = 25;
 /** Components with no steps in them still cost time to expand. */
@@ -52,16 +54,14 @@ export class Expander {
     const { at, preconditions: { setup: preludeName = defaultPrelude, session } = {} } = written;
     const prelude = preludeName === undefined ? [] : await this.#prelude(preludeName, at);
     const own = written.steps.map((entry, position) => ({ ...entry, position }));
-    const call =
-      session && 'component' in session
-        ? { component: session.component, with: session.with }
-        : undefined;
+    const signIns: NonNullable<Scenario['signIns']> = {};
+    for (const [name, party] of partiesOf(written))
+      signIns[name] = doneBy(name, (await this.#signIn(party.session, at)) ?? []);
     const scenario: Scenario = {
       ...written,
       ...(await this.hooks(written)),
-      signIn:
-        call &&
-        (await this.#expand([{ value: { use: call }, at, lastLine: at.line }], this.#scope, [])),
+      signIn: await this.#signIn(session, at),
+      ...(written.targets && { signIns }),
       steps: [...prelude, ...(await this.#expand(own, this.#scope, []))],
       data: undefined,
       dataFile: undefined,
@@ -88,6 +88,12 @@ export class Expander {
     return scenarios;
   }
 
+  async #signIn(session: Party['session'], at: Location): Promise<LocatedStep[] | undefined> {
+    if (!session || 'manual' in session) return undefined;
+    const use = { component: session.component, with: session.with };
+    return this.#expand([{ value: { use }, at, lastLine: at.line }], this.#scope, []);
+  }
+
   async #prelude(name: string, at: Location): Promise<LocatedStep[]> {
     const {
       scenarios: [first],
@@ -105,7 +111,8 @@ export class Expander {
   }
 
   async #table(name: string, scenario: Scenario): Promise<Row[]> {
-    const tokens = tokensOf([scenarioData(scenario), scenario.signIn?.map(({ value }) => value)]);
+    const signIns = [scenario.signIn ?? [], ...Object.values(scenario.signIns ?? {})].flat();
+    const tokens = tokensOf([scenarioData(scenario), signIns.map(({ value }) => value)]);
     const wanted = tokens.flatMap((token) => (token.namespace === 'row' ? [token.name] : []));
     return this.#at(scenario.at, async () => {
       const { file, text } = await this.#read(name, 'data');
@@ -118,7 +125,11 @@ export class Expander {
     for (const entry of entries) {
       const { value, at, nested, groups = [], position } = entry;
       const inside = (steps: LocatedStep[], ...names: string[]): LocatedStep[] =>
-        steps.map((inner) => ({ ...inner, position, groups: [...groups, ...names] }));
+        doneBy(value.target, steps).map((inner) => ({
+          ...inner,
+          position,
+          groups: [...groups, ...names],
+        }));
       if (value.group) {
         const steps = inside(nested?.steps ?? [], value.group.name);
         expanded.push(...(await this.#expand(steps, scope, callers)));

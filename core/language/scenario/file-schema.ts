@@ -39,7 +39,7 @@ export const scenarioShape = {
 
 export const scenarioSchema = fields(scenarioShape, {
   example: '{ name: Sign in, steps: [] }',
-  reserved: ['targets', 'primaryTarget', 'hooks'],
+  reserved: ['primaryTarget', 'hooks'],
 }).refine(
   ({ data, dataFile }) => !data || !dataFile,
   'Rows come from `data` or `dataFile`, never both.',

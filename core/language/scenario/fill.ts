@@ -31,6 +31,18 @@ export function withInner(entry: LocatedStep, nested: LocatedStep['nested']): Lo
   return { ...entry, value, nested };
 }
 
+/** The steps, and those inside them, as done by that target unless they name another. */
+export function doneBy(target: string | undefined, entries: LocatedStep[]): LocatedStep[] {
+  if (target === undefined) return entries;
+  return entries.map((entry) => {
+    const value = { ...entry.value, target: entry.value.target ?? target };
+    const lists = Object.entries(entry.nested ?? {}).map(
+      ([key, inner]) => [key, doneBy(value.target, inner)] as const,
+    );
+    return withInner({ ...entry, value }, entry.nested && Object.fromEntries(lists));
+  });
+}
+
 const namespaces = new WeakMap<LocatedStep, Set<string>>();
 
 function namespacesIn(entry: LocatedStep): Set<string> {
@@ -63,7 +75,7 @@ export class Filler {
   }
 
   async scenario(scenario: Scenario): Promise<Scenario> {
-    const { at, name, tags, steps, signIn, expect } = scenario;
+    const { at, name, tags, steps, signIn, signIns, expect } = scenario;
     const hooks = await mapHooks(scenario, (entries) => this.steps(entries));
     return {
       ...scenario,
@@ -72,6 +84,9 @@ export class Filler {
       name: this.#filled(name, at),
       tags: this.#filled(tags, at),
       signIn: signIn && this.steps(signIn),
+      signIns:
+        signIns &&
+        Object.fromEntries(Object.entries(signIns).map(([who, own]) => [who, this.steps(own)])),
       steps: this.steps(steps),
       expect: expect.map((entry) => this.#located(assertion, entry)),
       interrupts: hooks.interrupts.map((one) => ({

@@ -2,7 +2,7 @@ import type { Assertion } from '../steps/assertion.ts';
 import type { Path } from '../steps/schema/fields.ts';
 import type { Step } from '../steps/step.ts';
 import type { Location } from './problem.ts';
-import { scenarioSettings } from './settings.ts';
+import { type Party, scenarioSettings } from './settings.ts';
 import { type ScenarioSettings } from './other-spellings.ts';
 
 export const MAX_STEPS = 10_000;
@@ -27,7 +27,8 @@ export interface LocatedStep extends Located<Step> {
 export interface Hooks {
   setup: LocatedStep[];
   cleanup: { on: 'always' | 'success' | 'failure'; steps: LocatedStep[] }[];
-  interrupts: { condition: Located<Assertion>; steps: LocatedStep[] }[];
+  /** One with a `target` came from the config of that entry of `targets`, and watches only it. */
+  interrupts: { condition: Located<Assertion>; steps: LocatedStep[]; target?: string }[];
 }
 
 export interface Component {
@@ -44,6 +45,8 @@ export interface Scenario extends ScenarioSettings, Hooks {
   at: Location;
   /** After expansion: the steps of `preconditions.session`. */
   signIn?: LocatedStep[];
+  /** After expansion: the same for each entry of `targets`. */
+  signIns?: Record<string, LocatedStep[]>;
   /** After expansion: the row that it was made from. */
   row?: Record<string, string>;
 }
@@ -69,15 +72,24 @@ export async function mapHooks(
   };
 }
 
+/** Those who take part beside the run's own target, by their names. */
+export function partiesOf({ targets = {} }: Pick<Scenario, 'targets'>): [string, Party][] {
+  return Array.isArray(targets)
+    ? targets.map((name) => [name, { target: name }])
+    : Object.entries(targets);
+}
+
 /** Every step that the scenario may run, nested ones too, and each assertion as a step of its own. */
 export function allSteps(scenario: Scenario): LocatedStep[] {
-  const { signIn = [], setup, steps, expect, cleanup, interrupts } = scenario;
-  const asStep = (entry: Located<Assertion>): LocatedStep => ({
+  const { signIn = [], signIns = {}, setup, steps, expect, cleanup, interrupts, at } = scenario;
+  const asStep = (entry: Located<Assertion>, target?: string): LocatedStep => ({
     ...entry,
-    value: { assert: [entry.value] },
+    value: { assert: [entry.value], ...(target && { target }) },
   });
-  const session = scenario.preconditions?.session;
-  const validWhen = session && 'validWhen' in session ? session.validWhen : undefined;
+  const validity = (session: Party['session'], target?: string): LocatedStep[] =>
+    session && 'validWhen' in session && session.validWhen
+      ? [asStep({ value: session.validWhen, at, lastLine: at.line }, target)]
+      : [];
   const all: LocatedStep[] = [];
   const add = (step: LocatedStep): void => {
     all.push(step);
@@ -85,13 +97,15 @@ export function allSteps(scenario: Scenario): LocatedStep[] {
   };
   [
     ...signIn,
-    ...(validWhen
-      ? [asStep({ value: validWhen, at: scenario.at, lastLine: scenario.at.line })]
-      : []),
+    ...validity(scenario.preconditions?.session),
+    ...partiesOf(scenario).flatMap(([name, { session }]) => [
+      ...(signIns[name] ?? []),
+      ...validity(session, name),
+    ]),
     ...setup,
     ...steps,
-    ...expect.map(asStep),
-    ...interrupts.flatMap((entry) => [asStep(entry.condition), ...entry.steps]),
+    ...expect.map((entry) => asStep(entry)),
+    ...interrupts.flatMap((entry) => [asStep(entry.condition, entry.target), ...entry.steps]),
     ...cleanup.flatMap((entry) => entry.steps),
   ].forEach(add);
   return all;
@@ -138,19 +152,14 @@ export function scenarioData(scenario: Scenario): object {
   };
 }
 
-/** What comes before the steps goes with the first of them, and what comes after with the last. */
-export function partOf(scenario: Scenario, from: number, to: number | undefined): Scenario {
-  const steps = scenario.steps.filter(({ position }) =>
-    position === undefined ? from === 0 : position >= from && position < (to ?? Infinity),
-  );
-  return {
-    ...scenario,
-    steps,
-    ...(from > 0 && {
-      setup: [],
-      signIn: undefined,
-      preconditions: { ...scenario.preconditions, session: undefined },
-    }),
-    ...(to !== undefined && { expect: [], cleanup: [] }),
-  };
+/** Only the steps before that position, and nothing of what comes after the steps. */
+export function upTo(scenario: Scenario, end: number): Scenario {
+  const steps = scenario.steps.filter(({ position = -1 }) => position < end);
+  return { ...scenario, steps, expect: [], cleanup: [] };
+}
+
+/** For an app that has been through what comes before the steps. */
+export function withoutOpening(scenario: Scenario): Scenario {
+  const preconditions = { ...scenario.preconditions, session: undefined };
+  return { ...scenario, setup: [], signIn: undefined, preconditions };
 }

@@ -124,6 +124,18 @@ export const signIn = fields(
   { example: '{ component: signIn }' },
 );
 
+const session = either(
+  (value) => isMap(value) && 'manual' in value,
+  fields({ manual: filledText }),
+  signIn,
+);
+
+const party = fields(
+  { target: filledText.optional(), session: session.optional(), signedOut: flag.optional() },
+  { example: '{ session: { component: signIn } }' },
+);
+export type Party = z.output<typeof party>;
+
 const reinstall = oneOf(['clean', 'overwrite']).optional();
 const launch = {
   env: mapOf(text).optional(),
@@ -142,11 +154,7 @@ const android = fields({ avd: models, apiLevel: versionRange.optional() }).optio
 const preconditions = fields(
   {
     setup: filledText.optional(),
-    session: either(
-      (value) => isMap(value) && 'manual' in value,
-      fields({ manual: filledText }),
-      signIn,
-    ).optional(),
+    session: session.optional(),
     signedOut: flag.optional(),
     clock: isoText(
       String.raw`(?:[T ](\d\d?:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d(?::?\d\d)?)?)?`,
@@ -215,6 +223,11 @@ export const scenarioSettings = z.object({
     .optional()
     .describe(
       "`setup` (a prelude file), `session`, `signedOut` (leaves out the target's `run.session`), `clock`, `inheritSetup` and `runsOn`. For devices: `reinstall` and `erase`; a web scenario always starts clean. Preflight refuses `launchEnv` and `deeplink` without a device, and `launchArgs` and `locale` without iOS.",
+    ),
+  targets: either(isMap, mapOf(z.preprocess((entry) => entry ?? {}, party)), list(filledText))
+    .optional()
+    .describe(
+      "[Who else takes part](../guides/scenarios.md#two-people-or-two-devices), each with a session of their own: `{ <name>: { target, session, signedOut } }`, or a list of the config's targets.",
     ),
   mocks: list(mock)
     .optional()

@@ -66,7 +66,7 @@ export const step: z.ZodType<Step> = keyedEntry<Step>({
   example: 'tap: { label: Save }',
   definitions: STEPS,
   options: stepOptions.shape,
-  reserved: ['steps', 'app', 'installApp', 'setPrimaryTarget', 'selectPhotos', 'target', 'when'],
+  reserved: ['steps', 'app', 'installApp', 'setPrimaryTarget', 'selectPhotos', 'when'],
   adviceOn: (name) =>
     Object.hasOwn(ASSERTIONS, name)
       ? `"${name}" is an assertion. Put it in a step, as \`- assert: [${name}: …]\`.`
@@ -148,7 +148,13 @@ export function stepSubject(entry: Step): string {
 }
 
 export function stepTitle(entry: Step): string {
-  return `${openStep(entry).action} ${stepSubject(entry)}`.trim();
+  const title = `${openStep(entry).action} ${stepSubject(entry)}`.trim();
+  return entry.target === undefined ? title : `${entry.target}: ${title}`;
+}
+
+/** The step as one that this entry of the scenario's `targets` does. */
+export function withTarget(entry: Step, target: string | undefined): Step {
+  return target === undefined ? entry : { ...entry, target };
 }
 
 /** The step with another main selector. */

@@ -1,3 +1,4 @@
+import pLimit, { type LimitFunction } from 'p-limit';
 import { backendsFor } from '../../drivers/backend-for.ts';
 import type { Backend } from '../../engine/driver.ts';
 import { type AppServer, ensureAppServer } from '../../engine/run/app-server.ts';
@@ -13,6 +14,7 @@ export class AppRuntime {
   /** Where the app's server answers, if Reins did not start it. */
   reusedServer: string | undefined;
   #backends: { key: string; list: Backends } | undefined;
+  readonly #siblings = new Map<string, { app: AppRuntime; inTurn: LimitFunction }>();
   #server: { definition: string; server: AppServer; claim?: ServerClaim } | undefined;
   readonly #isLasting: boolean;
 
@@ -82,8 +84,24 @@ export class AppRuntime {
     return running !== undefined && running.definition !== (await definitionOf(target));
   }
 
+  /** Another target of the config, which then runs until this one is closed. */
+  startSibling(target: Target, environment: Environment, signal: AbortSignal): Promise<Backend> {
+    const sibling = this.#siblings.get(target.name) ?? {
+      app: new AppRuntime({ isLasting: this.#isLasting }),
+      inTurn: pLimit(1),
+    };
+    this.#siblings.set(target.name, sibling);
+    return sibling.inTurn(async () => {
+      const [backend] = await sibling.app.choose(target);
+      await sibling.app.start(target, environment, signal);
+      return backend;
+    });
+  }
+
   async close(): Promise<void> {
-    await Promise.all([this.#closeBackends(), this.#stopServer()]);
+    const siblings = [...this.#siblings.values()].map(({ app }) => app.close());
+    this.#siblings.clear();
+    await Promise.all([this.#closeBackends(), this.#stopServer(), ...siblings]);
   }
 
   async #closeBackends(): Promise<void> {

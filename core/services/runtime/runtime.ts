@@ -2,6 +2,7 @@
 import { type Environment, loadEnvironment } from '../../project/project.ts';
 import type { Target } from '../../project/target.ts';
 import { explainError, UserError } from '../../base/errors.ts';
+import type { Backend } from '../../engine/driver.ts';
 import { Masker } from '../../engine/evidence/masking/masker.ts';
 import { reuseNote } from '../../results/reports/outcome.ts';
 import { printable } from '../../results/reports/text.ts';
@@ -67,6 +68,8 @@ export async function withRuntime<Result>(
   const { bindings, masker } = secrets;
   return whileStarted(app, target, secrets, (signal) => {
     if (app.reusedServer) console.error(printable(masker.text(reuseNote(app.reusedServer))));
-    return work({ target, backend, bindings, masker, signal });
+    const startSibling = (other: Target): Promise<Backend> =>
+      app.startSibling(other, secrets.environment, signal);
+    return work({ target, backend, bindings, masker, signal, startSibling });
   });
 }

@@ -1,7 +1,7 @@
 import { isDevice } from '../../project/config/device-settings.ts';
 import type { Environment } from '../../project/project.ts';
 import type { Target } from '../../project/target.ts';
-import type { Backend } from '../../engine/driver.ts';
+import type { Backend, Picture } from '../../engine/driver.ts';
 import { isWrite } from '../../engine/effect/requests.ts';
 import { UserError } from '../../base/errors.ts';
 import { ElementTree } from '../../language/element/tree.ts';
@@ -31,14 +31,17 @@ export class LiveApp {
   onExchange: (session: Session, exchange: Exchange) => void = () => {};
   /** The secrets of a project that its environment may lack. */
   secretsIn: (root: string) => Map<string, string> = () => new Map();
+  onClosed: () => void = () => {};
+  /** Someone has used the app by hand since it was opened. */
+  isTouched = false;
   /** Has a run take place in the mirror. */
-  readonly sessions: SessionSource = {
-    acquire: (options) => this.openSession(options),
-    release: async () => {},
-  };
+  readonly sessions = this.sessionsWith(undefined);
   readonly #store: Store;
   readonly #masker: Masker;
+  /** The one that is shown. */
   #session: Session | undefined;
+  /** By their names in the scenario's `targets`, each with its last picture. */
+  readonly #open = new Map<string | undefined, { session: Session; picture?: Picture }>();
   readonly #app = new AppRuntime({ isLasting: true });
   /** The steps that took the app from its start to where it stands, if only steps did. */
   #path: string | undefined;
@@ -61,12 +64,76 @@ export class LiveApp {
     );
   }
 
+  /** That of the run's own target, whichever is shown. */
+  get own(): Session | undefined {
+    return this.#held(undefined);
+  }
+
+  requireOwn(): Session {
+    if (this.own) return this.own;
+    throw new UserError('The app is not open.', 'open it in the mirror first');
+  }
+
+  sessionsWith(more: Partial<SessionOptions> | undefined): SessionSource {
+    return {
+      acquire: (options) => this.openSession({ ...options, ...more }),
+      held: (party) => this.#held(party),
+      release: async () => {},
+    };
+  }
+
+  /** The first scenario goes on in the app as it stands. */
+  sessionsGoingOn(): SessionSource {
+    let standing: Session | undefined = this.requireOwn();
+    return {
+      ...this.sessions,
+      acquire: async (options) => {
+        const taken = standing && Object.assign(standing, { bindings: options.bindings });
+        standing = undefined;
+        return taken ?? this.openSession(options);
+      },
+    };
+  }
+
+  /** Shows the session of that entry of `targets`, or with undefined, the run's own. */
+  async show(party: string | undefined): Promise<void> {
+    const { session, picture } = this.#open.get(party) ?? {};
+    if (!session || session === this.#session) return;
+    [this.#session, this.frozen] = [session, undefined];
+    this.frames.push(picture);
+    this.frames.hold(undefined);
+    if (session.ended) this.#store.set({ app: { status: 'lost', fault: faultOf(session.ended) } });
+    await this.#readAddress(session);
+  }
+
+  async closeParty(party: string): Promise<void> {
+    const { session } = this.#open.get(party) ?? {};
+    this.#open.delete(party);
+    if (session === this.#session) await this.show(undefined);
+    await session?.close();
+  }
+
+  startSibling(target: Target, environment: Environment, signal: AbortSignal): Promise<Backend> {
+    const mirrored = { ...target, browser: { ...target.browser, headless: true } };
+    return this.#app.startSibling(mirrored, environment, signal);
+  }
+
+  #held(party: string | undefined): Session | undefined {
+    const { session } = this.#open.get(party) ?? {};
+    return session?.isLaunched && !session.ended ? session : undefined;
+  }
+
+  /** The app has had input that no step of a run sent. */
+  touch(): void {
+    [this.#path, this.isTouched] = [undefined, true];
+  }
+
   nameOfRequest(method: string, url: string): string {
     return this.#masker.text(`${method} ${url.replace(/[?#].*/, '')}`);
   }
 
   standsAfter(steps: unknown[]): boolean {
-    return this.session !== undefined && this.#path === JSON.stringify(steps);
+    return this.own !== undefined && this.#path === JSON.stringify(steps);
   }
 
   notePath(steps: unknown[] | undefined): void {
@@ -112,13 +179,15 @@ export class LiveApp {
 
   /** A fresh session in the mirror, not yet launched. */
   async openSession(options: SessionOptions): Promise<Session> {
-    await this.closeSession();
+    const party = options.party?.name;
+    await (party === undefined ? this.closeSession() : this.closeParty(party));
     this.#starting(`Opening ${options.target.url || options.target.device.appId}`);
-    this.#store.emit({ type: 'logCleared' });
+    if (party === undefined) this.#store.emit({ type: 'logCleared' });
     const session = await Session.open(options);
     this.#session = session;
+    this.#open.set(party, { session });
     session.listen((event) => {
-      if (session === this.#session) this.#follow(session, event);
+      if (session === this.#open.get(party)?.session) this.#follow(session, event);
     });
     this.onSession(session);
     return session;
@@ -139,13 +208,16 @@ export class LiveApp {
   }
 
   async closeSession(): Promise<void> {
-    const session = this.#session;
+    const sessions = [...this.#open.values()].map(({ session }) => session);
     [this.#session, this.#path, this.frozen] = [undefined, undefined, undefined];
+    this.isTouched = false;
+    this.#open.clear();
+    this.onClosed();
     this.changingRequests.clear();
     this.frames.push(undefined);
     this.frames.hold(undefined);
     this.#store.set({ app: { status: 'closed' } });
-    await session?.close();
+    await Promise.all(sessions.map((session) => session.close()));
   }
 
   async close(): Promise<void> {
@@ -167,7 +239,10 @@ export class LiveApp {
       case 'tabOpened':
       case 'tabClosed':
         return void this.#readAddress(session);
+      case 'tookTurn':
+        return void this.show(session.party);
       case 'lost':
+        if (session !== this.#session) return;
         this.frozen = undefined;
         return store.set({ app: { status: 'lost', fault: faultOf(event.error) } });
       case 'warning':
@@ -196,6 +271,8 @@ export class LiveApp {
 
   async #startMirror(session: Session): Promise<void> {
     const streaming = session.app().frames((picture) => {
+      const open = this.#open.get(session.party);
+      if (open?.session === session) open.picture = picture;
       if (session !== this.#session) return;
       this.frames.push(picture);
       // A sharp picture comes once the page is still, by when it has set its title.
@@ -229,6 +306,7 @@ export class LiveApp {
         tabs,
         device: app.device?.info,
         frozen: this.frozen !== undefined,
+        party: session.party,
       },
     });
   }

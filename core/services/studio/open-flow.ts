@@ -8,7 +8,7 @@ import {
 } from '../../language/scenario/editing/long-flow.ts';
 import { errorsIn } from '../../language/scenario/problem.ts';
 import { type Scenario, scenarioData } from '../../language/scenario/scenario.ts';
-import type { Step } from '../../language/steps/step.ts';
+import { openStep, type Step } from '../../language/steps/step.ts';
 import type { FlowView } from './calls/state.ts';
 
 const UNDO_DEPTH = 500;
@@ -71,7 +71,10 @@ export class OpenFlow {
       setup = [],
     } = this.loaded.scenarios[this.position] ?? {};
     const opening = [preconditions, mocks, data?.[0], dataFile, ...setup.map(({ value }) => value)];
-    return [...opening.filter(Boolean), ...this.steps.slice(0, index)];
+    const moving = this.steps
+      .slice(0, index)
+      .filter((step) => step.extract ?? !openStep(step).definition.isCheck);
+    return [...opening.filter(Boolean), ...moving];
   }
 
   get view(): FlowView {
@@ -85,7 +88,7 @@ export class OpenFlow {
       isDeleted: this.isDeleted,
       canUndo: this.#undo.length > 0,
       canRedo: this.#redo.length > 0,
-      proof: this.#proof?.kind && this.#proof.meaning === this.#meaning() ? this.#proof.kind : null,
+      proof: this.#proof?.kind && this.#proof.meaning === this.meaning ? this.#proof.kind : null,
     };
   }
 
@@ -130,13 +133,18 @@ export class OpenFlow {
     this.#travel(this.#redo, this.#undo);
   }
 
+  /** Also for a text that undo would bring back. */
+  get hasProof(): boolean {
+    return Boolean(this.#proof?.kind);
+  }
+
   setProof(kind: FlowView['proof']): void {
-    this.#proof = { kind, meaning: this.#meaning() };
+    this.#proof = { kind, meaning: this.meaning };
     this.#onChange();
   }
 
   /** What a replay depends on: a new name or comment leaves a flow verified. */
-  #meaning(): string {
+  get meaning(): string {
     const { scenarios, components, problems } = this.loaded;
     const scenario = scenarios[this.position];
     const data =

@@ -1,31 +1,29 @@
 import { type KeptRun, keptRun } from '../runtime/kept-run.ts';
-import { openingValues } from '../../project/target.ts';
-import { UserError } from '../../base/errors.ts';
-import { resolveOne } from '../../language/element/match.ts';
-import type { RankedSelector } from '../../language/element/ranking/rank.ts';
-import type { Selector } from '../../language/element/selector.ts';
-import { ElementTree } from '../../language/element/tree.ts';
+import { openingValues, type Target } from '../../project/target.ts';
+import { explainError, UserError } from '../../base/errors.ts';
+import type { Backend } from '../../engine/driver.ts';
 import type { RunEvent } from '../../engine/evidence/events.ts';
-import { failureOf, type ScenarioRecord } from '../../engine/evidence/manifest.ts';
+import type { Manifest } from '../../engine/evidence/manifest.ts';
 import { runScenarios } from '../../engine/run/run.ts';
 import { targetFor } from '../../engine/run/jobs.ts';
-import type { StepWatcher } from '../../engine/run/plan.ts';
+import type { RunPlan, StepWatcher } from '../../engine/run/plan.ts';
 import type { Runtime } from '../../engine/run/replay.ts';
-import { partOf, type Scenario } from '../../language/scenario/scenario.ts';
+import { addOnsUsedBy } from '../../engine/session/add-ons.ts';
+import { type Scenario, upTo, withoutOpening } from '../../language/scenario/scenario.ts';
 import type { Bindings } from '../../engine/session/bindings.ts';
-import { openStep, type Step, stepSelectors } from '../../language/steps/step.ts';
 import type { PlaybackView } from './calls/state.ts';
 import type { LiveApp } from './live-app.ts';
+import type { OpenFlow } from './open-flow.ts';
 import type { OpenProject } from './open-project.ts';
-import { afterEvent } from './playback-progress.ts';
-import { expandFlow } from './runnable.ts';
+import { PlaybackFailures } from './playback-failures.ts';
+import { afterEdit, afterEvent, outcomesBefore, rowView } from './playback-progress.ts';
+import { Playhead, positionOf, type Range, type Stretch } from './playhead.ts';
+import { type Basis, expandFlow, settingOf, stillHolds } from './runnable.ts';
 import type { Secrets } from './secrets.ts';
 import type { Store } from './store.ts';
 import type { Workspace } from './workspace.ts';
 
-export interface PlayRequest {
-  from?: number;
-  to?: number;
+export interface PlayRequest extends Range {
   verifies?: boolean;
   /** In a browser window that the user can see and use. */
   inWindow?: boolean;
@@ -38,6 +36,8 @@ export interface PlayRequest {
 
 export interface Ending extends PlaybackView {
   wasStopped: boolean;
+  /** All that was asked for has passed, which may be only a part of the flow. */
+  ok: boolean;
 }
 
 /** As long as a timer can wait. */
@@ -54,16 +54,27 @@ export interface StudioParts {
 export class Playback {
   /** Takes over a run of the whole flow, where there is a recording to compare it with. */
   compare: (signal: AbortSignal) => Promise<boolean> | undefined = () => undefined;
+  readonly failures = new PlaybackFailures();
   readonly #parts: StudioParts;
-  /** For each recorded selector, the others that named its element at the time. */
-  readonly #alternatives = new Map<string, RankedSelector[]>();
   #job: { controller: AbortController; done: Promise<unknown> } | undefined;
   #pausesAfterStep = false;
-  /** The data row that a part of the flow runs with: the one that failed, else the first. */
-  #row = 0;
+  #held: { flow: OpenFlow | undefined; position?: number; playhead: Playhead } | undefined;
+  /** What the last run rested on. */
+  #basis: (Basis & { flow: OpenFlow; rows: number }) | undefined;
+  /** The flow as it was when the view was last brought up to date. */
+  #shown: { steps: unknown[]; meaning: string } | undefined;
 
   constructor(parts: StudioParts) {
     this.#parts = parts;
+    parts.live.onClosed = () => this.playhead.reset();
+  }
+
+  /** That of the open scenario. */
+  get playhead(): Playhead {
+    const { flow } = this.#parts.workspace;
+    if (!this.#held || this.#held.flow !== flow || this.#held.position !== flow?.position)
+      this.#held = { flow, position: flow?.position, playhead: new Playhead() };
+    return this.#held.playhead;
   }
 
   get isBusy(): boolean {
@@ -72,10 +83,6 @@ export class Playback {
 
   requireIdle(): void {
     if (this.isBusy) throw new UserError('A run is going on.', 'stop it first');
-  }
-
-  noteAlternatives([best, ...others]: RankedSelector[]): void {
-    if (best) this.#alternatives.set(JSON.stringify(best.selector), others);
   }
 
   pause(): void {
@@ -96,6 +103,7 @@ export class Playback {
     return this.exclusively(async (signal) => {
       store.set({ playback: null });
       try {
+        await this.#cleanUp(signal);
         const target = project.requireTarget();
         const bindings = await secrets.bindingsFor(openingValues(target), project);
         if (!bindings) throw new UserError('The app needs its secrets before it can be opened.');
@@ -128,25 +136,165 @@ export class Playback {
     workspace.requireFlow().requireScenario();
     workspace.requireProject().requireTarget();
     if (request.from) live.requireSession();
-    const isWhole = !request.from && request.to === undefined;
     return this.exclusively(async (signal) => {
-      const compared = isWhole ? this.compare(signal) : undefined;
+      const compared = isWhole(request) ? this.compare(signal) : undefined;
       if (compared) return compared;
-      const ending = await this.replayFlow(request, signal);
-      const [flow, ok] = [workspace.requireFlow(), ending?.status === 'passed'];
-      if (ending && isWhole && !ending.wasStopped)
-        flow.setProof(ok ? (flow.view.proof ?? 'passed') : null);
-      if (ending) this.conclude(ending);
-      return ok;
+      const [ending, flow] = [await this.replayFlow(request, signal), workspace.requireFlow()];
+      if (!ending) return false;
+      if (ending.status === 'passed' && isWhole(request))
+        flow.setProof(flow.view.proof ?? 'passed');
+      if (ending.status === 'failed') flow.setProof(null);
+      this.conclude(ending);
+      return ending.ok;
     });
   }
 
   conclude(playback: PlaybackView): void {
-    const { store } = this.#parts;
+    const { store, workspace } = this.#parts;
+    const { steps, meaning } = workspace.requireFlow();
+    this.#shown = { steps, meaning };
     store.set({
       playback: { ...playback, trying: undefined },
       runsRevision: store.state.runsRevision + 1,
     });
+  }
+
+  /** Takes back what a change of the flow has outdated. */
+  followFlow(): void {
+    const { store, workspace } = this.#parts;
+    const [{ flow }, { playback }, shown] = [workspace, store.state, this.#shown];
+    if (!flow || !shown || !playback || playback.status === 'running') return;
+    const { steps, meaning } = flow;
+    if (meaning === shown.meaning) return;
+    this.#shown = { steps, meaning };
+    const view = afterEdit(playback, shown.steps, steps);
+    const mayGoOn = this.playhead.mayGoOn(view.next, steps.length, this.#basis?.rows ?? 0);
+    store.set({ playback: { ...view, mayGoOn } });
+  }
+
+  /** The same for a change of the config, or of a file that the flow uses. */
+  async followDisk(): Promise<void> {
+    const { store, workspace } = this.#parts;
+    const [basis, { project, flow }] = [this.#basis, workspace];
+    if (!project || !basis || basis.flow !== flow || this.isBusy) return;
+    if (!flow.hasProof && store.state.playback?.status !== 'passed') return;
+    if ((await stillHolds(basis, project)) || basis !== this.#basis || this.isBusy) return;
+    flow.setProof(null);
+    const { playback } = store.state;
+    if (playback?.status === 'passed') store.set({ playback: afterEdit(playback, [], []) });
+  }
+
+  /** Runs the cleanup that a failure, a pause or a recording has put off. */
+  async cleanUp(): Promise<void> {
+    if (this.playhead.owesCleanup) await this.exclusively((signal) => this.#cleanUp(signal));
+  }
+
+  /** Opens the session of that entry of `targets`, unless it is open, and shows it. */
+  async showParty(name: string | undefined): Promise<void> {
+    const { store, live } = this.#parts;
+    if (name !== undefined && !live.sessions.held?.(name))
+      await this.exclusively(async (signal) => {
+        store.set({ replaying: `Opening the app for ${name}` });
+        const { scenarios } = await this.#aside(
+          signal,
+          (row) => {
+            const value = {
+              sleep: { seconds: 0.001, reason: 'It only opens the app' },
+              target: name,
+            };
+            return {
+              ...upTo(row, -1),
+              interrupts: [],
+              steps: [{ value, at: row.at, lastLine: row.at.line }],
+            };
+          },
+          { pauses: true },
+        ).finally(() => store.set({ replaying: null }));
+        const failure = scenarios[0]?.steps.find(({ ok }) => !ok)?.reason ?? scenarios[0]?.failure;
+        if (
+          !failure ||
+          (live.sessions.held?.(name) && scenarios[0]?.steps.at(-1)?.action === 'sleep')
+        )
+          return;
+        await live.closeParty(name);
+        throw new UserError(failure);
+      });
+    await live.show(name);
+  }
+
+  async #cleanUp(signal: AbortSignal): Promise<void> {
+    const [{ store, live }, { playhead }] = [this.#parts, this];
+    if (!playhead.owesCleanup || !live.own) return;
+    playhead.owesCleanup = false;
+    const { replaying } = store.state;
+    const faults = await this.#aside(signal, (row) => {
+      const cleanup = row.cleanup
+        .filter(({ on }) => on !== 'success')
+        .map(({ steps }) => ({ on: 'always' as const, steps }));
+      if (cleanup.length + addOnsUsedBy([row]).length === 0) return undefined;
+      store.set({ replaying: 'Cleaning up' });
+      return { ...row, steps: [], expect: [], cleanup };
+    }).then(
+      ({ scenarios }) =>
+        scenarios.flatMap(({ steps, failure }) =>
+          steps.length === 0
+            ? (failure ?? [])
+            : steps.flatMap(({ title, reason }) => (reason ? `${title}: ${reason}` : [])),
+        ),
+      (error: unknown) => [explainError(error)],
+    );
+    store.set({ replaying });
+    if (faults[0] && !signal.aborted)
+      store.inform(`The cleanup did not finish, so data may be left in the app. ${faults[0]}`);
+  }
+
+  /** Runs a scenario that is made from the flow's row in the app as it stands, and keeps nothing. */
+  async #aside(
+    signal: AbortSignal,
+    madeFrom: (row: Scenario) => Scenario | undefined,
+    more: Partial<RunPlan> = {},
+  ): Promise<Pick<Manifest, 'scenarios'>> {
+    const { workspace, live } = this.#parts;
+    const project = workspace.requireProject();
+    const rows = await expandFlow(project, workspace.requireFlow());
+    const scenario = madeFrom(withoutOpening(rows[this.playhead.row] ?? rows[0]));
+    const bindings = scenario && (await this.#bindingsFor([scenario], project));
+    if (!scenario || !bindings || !live.backend) return { scenarios: [] };
+    const means = this.#meansFor(project, live.backend, bindings, signal);
+    return runScenarios({
+      ...means,
+      runId: '',
+      kind: 'verify',
+      sourceName: '',
+      scenarios: [scenario],
+      backends: [live.backend],
+      keep: 'none',
+      listeners: [],
+      onListenerError: this.#parts.store.report,
+      knownVars: [...live.requireOwn().vars.keys()],
+      sessions: live.sessionsGoingOn(),
+      ...more,
+    });
+  }
+
+  #meansFor(
+    project: OpenProject,
+    backend: Backend,
+    bindings: Bindings,
+    signal: AbortSignal,
+  ): Runtime {
+    const { secrets, live } = this.#parts;
+    return {
+      target: project.requireTarget(),
+      backend,
+      bindings,
+      masker: secrets.masker,
+      signal,
+      sessions: live.sessions,
+      manualSignIn: (name) => secrets.signIn(name),
+      startSibling: async (other: Target) =>
+        live.startSibling(other, await secrets.environmentOf(project), signal),
+    };
   }
 
   /** Gives the work the app, to run the scenario in the mirror as often as it needs. Null when it is stopped. */
@@ -163,6 +311,7 @@ export class Playback {
       let result: Result | null = null;
       try {
         store.set({ playback: null, replaying: 'Starting the app' });
+        await this.#cleanUp(signal);
         const bindings = await this.#bindingsFor([scenario], project);
         if (!bindings) return null;
         await project.writeConfig();
@@ -172,12 +321,7 @@ export class Playback {
           await secrets.environmentOf(project),
           signal,
         );
-        const { sessions } = live;
-        const manualSignIn = (name: string): string | undefined => secrets.signIn(name);
-        result = await work(
-          { target, backend, bindings, masker: secrets.masker, signal, sessions, manualSignIn },
-          tell,
-        );
+        result = await work(this.#meansFor(project, backend, bindings, signal), tell);
         return signal.aborted ? null : result;
       } catch (error) {
         if (signal.aborted) return null;
@@ -190,30 +334,41 @@ export class Playback {
   }
 
   /** It still shows as running, until `conclude`. Undefined where it could not run, which the state says. */
-  async replayFlow(
-    { from = 0, to, verifies, inWindow, watcher, trying, withholds }: PlayRequest,
-    signal: AbortSignal,
-  ): Promise<Ending | undefined> {
-    const { store, workspace, secrets, live } = this.#parts;
+  async replayFlow(request: PlayRequest, signal: AbortSignal): Promise<Ending | undefined> {
+    const { verifies, inWindow, watcher, trying, withholds } = request;
+    const [{ store, workspace, secrets, live }, { playhead }] = [this.#parts, this];
     const [project, flow] = [workspace.requireProject(), workspace.requireFlow()];
-    const isWhole = from === 0 && to === undefined;
-    const rows = await expandFlow(project, flow);
-    const scenarios = isWhole ? rows : [partOf(rows[this.#row] ?? rows[0], from, to)];
-    const bindings = await this.#bindingsFor(scenarios, project);
+    const [{ steps }, sources] = [flow, new Map<string, string>()];
+    const rows = await expandFlow(project, flow, sources);
+    const bindings = await this.#bindingsFor(rows, project);
     if (!bindings) return undefined;
     const target = project.requireTarget();
-    const steps = flow.steps;
-    const followsPath = from === 0 || live.standsAfter(flow.pathTo(from));
-    const earlier = Object.entries(store.state.playback?.steps ?? {}).filter(
-      ([index]) => Number(index) < from,
-    );
-    const purpose = !isWhole ? 'partial' : verifies ? 'verify' : 'run';
+    const setting = settingOf(target);
+    await this.#dropOutdatedProof(flow);
+    if (!live.own) playhead.reset();
+    const stretch = playhead.plan(request, rows, {
+      steps: steps.length,
+      setting,
+      isTouched: live.isTouched,
+    });
+    const { scenarios, marks, isLive } = stretch;
+    const from = isLive
+      ? positionOf(marks[0] ?? { index: 0 }, rows[stretch.row] ?? rows[0], steps.length)
+      : 0;
+    const followsPath = !isLive || !stretch.doubt || live.standsAfter(flow.pathTo(from));
+    const earlier = outcomesBefore(store.state.playback?.steps ?? {}, from);
+    if (!isLive) {
+      store.set({ playback: null });
+      await this.#cleanUp(signal);
+    }
+    this.#basis = { setting, sources, flow, rows: rows.length };
     store.set({
       playback: {
-        purpose,
+        purpose: !isWhole(request) ? 'partial' : verifies ? 'verify' : 'run',
         status: 'running',
-        steps: Object.fromEntries(earlier),
+        steps: earlier,
         next: from,
+        row: rowView(rows, stretch.row, secrets.masker),
         failure: null,
         runUuid: null,
         trying,
@@ -223,60 +378,58 @@ export class Playback {
     try {
       if (live.frozen) await live.freeze(false);
       const backend =
-        (from > 0 && live.backend) ||
+        (isLive && live.backend) ||
         (await live.prepare(
           targetFor(rows[0], target),
           await secrets.environmentOf(project),
           signal,
           inWindow,
         ));
-      const stored = isWhole && trying === undefined ? await this.#storage(project) : undefined;
-      const {
-        uuid,
-        ok,
-        scenarios: records,
-      } = await runScenarios({
+      const isKept = isWhole(request) && trying === undefined;
+      const stored = isKept ? await this.#storage(project) : undefined;
+      const fresh = live.sessionsWith(
+        withholds && { delay: (sent) => (withholds(sent) ? FOR_EVER_MS : 0) },
+      );
+      const manifest = await runScenarios({
+        ...this.#meansFor(project, backend, bindings, signal),
         runId: stored?.runId ?? '',
         kind: verifies ? 'verify' : 'run',
         sourceName: flow.file,
         scenarios,
-        target,
         backends: [backend],
-        bindings,
-        masker: secrets.masker,
         keep: stored ? target.keep : 'none',
-        signal,
-        listeners: [...(stored?.listeners ?? []), (event) => this.#follow(event)],
+        listeners: [...(stored?.listeners ?? []), this.#follower(stretch, rows)],
         onListenerError: store.report,
         holdsOnFailure: true,
+        pauses: stretch.pauses,
+        bookmarkOf: (scenario) => marks[scenarios.indexOf(scenario)],
         watcher,
         reusedServer: live.reusedServer,
-        knownVars: from > 0 ? [...live.requireSession().vars.keys()] : [],
-        manualSignIn: (name) => secrets.signIn(name),
-        sessions: {
-          acquire: async (options) =>
-            from > 0
-              ? Object.assign(live.requireSession(), { bindings })
-              : live.openSession({
-                  ...options,
-                  ...(withholds && { delay: (request) => (withholds(request) ? FOR_EVER_MS : 0) }),
-                }),
-          release: async () => {},
-        },
+        knownVars: isLive ? [...live.requireOwn().vars.keys()] : [],
+        sessions: isLive ? live.sessionsGoingOn() : fresh,
       });
-      const failed = records.find((record) => !record.ok && !signal.aborted);
-      if (isWhole) this.#row = failed?.yaml_index ?? 0;
-      if (ok) this.#update({ next: to ?? steps.length });
-      const isMidStep = records.some((record) => record.steps.some((step) => !step.ok));
-      live.notePath(followsPath && !isMidStep ? flow.pathTo(this.#view.next) : undefined);
+      const { uuid, ok, scenarios: records } = manifest;
+      playhead.note(stretch, rows, records, setting, signal.aborted);
+      const [last, mark = { index: 0 }] = [records.at(-1), marks[records.length - 1]];
+      const next = positionOf(mark, rows[playhead.row] ?? rows[0], steps.length);
+      const failed = last && !last.ok && !signal.aborted ? last : undefined;
+      live.notePath(followsPath && playhead.isBetweenSteps ? flow.pathTo(next) : undefined);
       if (live.session) await live.shown();
       else if (store.state.app.status === 'starting') await this.#closeUnlaunched(failed?.failure);
+      const shortfall = ok ? playhead.shortfall(rows, setting) : null;
+      const isPassed = ok && !stretch.pauses && shortfall === null && last?.status === 'passed';
       return {
         ...this.#view,
-        status: ok ? 'passed' : failed ? 'failed' : 'stopped',
-        failure: failed ? await this.#failure(failed, flow.file, steps) : null,
+        steps: outcomesBefore(this.#view.steps, failed ? next + 1 : next),
+        next,
+        status: isPassed ? 'passed' : failed ? 'failed' : 'stopped',
+        isAtEnd: ok && !stretch.pauses,
+        note: shortfall ?? last?.skip_reason ?? undefined,
+        mayGoOn: playhead.mayGoOn(next, steps.length, rows.length),
+        failure: failed ? await this.failures.of(failed, flow.file, steps, live.session) : null,
         runUuid: stored ? uuid : null,
         wasStopped: signal.aborted,
+        ok,
       };
     } catch (error) {
       store.set({ playback: null });
@@ -303,52 +456,27 @@ export class Playback {
     return keptRun(project.root, project.history);
   }
 
-  #follow(event: RunEvent): void {
-    const controller = this.#job?.controller;
-    const startsRow = event.type === 'stepStarted' && event.position === this.#view.next;
-    if (startsRow && this.#pausesAfterStep) controller?.abort(new UserError('cancelled'));
-    this.#update(afterEvent(this.#view, event, controller?.signal.aborted ?? false));
+  /** A run must not make a proof that rests on other files look fresh. */
+  async #dropOutdatedProof(flow: OpenFlow): Promise<void> {
+    const basis = this.#basis?.flow === flow ? this.#basis : undefined;
+    if (basis && !(await stillHolds(basis, this.#parts.workspace.requireProject())))
+      flow.setProof(null);
   }
 
-  async #failure(
-    record: ScenarioRecord,
-    flowFile: string,
-    steps: Step[],
-  ): Promise<PlaybackView['failure']> {
-    const { file, line, title, reason: cause } = failureOf(record);
-    const failed = record.steps.find(({ ok }) => !ok);
-    const index = failed?.position ?? null;
-    const row = /\[row \d+: .*\]$/s.exec(record.scenario)?.[0];
-    const isElsewhere = file !== flowFile;
-    const reason = [
-      row,
-      isElsewhere && `${file}:${line}  ${title}`,
-      cause,
-      ...(record.warnings ?? []),
-    ]
-      .filter(Boolean)
-      .join('\n');
-    const step = index === null ? undefined : steps[index];
-    // Where the selector found its element, another selector would mend nothing.
-    const written = step && !failed?.fingerprint ? stepSelectors(step)[0]?.selector : undefined;
-    // A check may be on the very words that its selector holds.
-    const wordsOf = ({ name, label, labelMatches, text, value }: Selector = {}): string =>
-      JSON.stringify([label ?? name ?? text ?? labelMatches, value]);
-    const isOnWords = step && openStep(step).definition.isCheck && wordsOf(written) !== wordsOf();
-    const known = (this.#alternatives.get(JSON.stringify(written ?? null)) ?? []).filter(
-      ({ selector }) => !isOnWords || wordsOf(selector) === wordsOf(written),
-    );
-    const app = known.length > 0 ? this.#parts.live.session?.app() : undefined;
-    const snapshot = await app
-      ?.snapshot({ only: known.map(({ selector }) => selector) })
-      .catch(() => undefined);
-    const tree = snapshot && new ElementTree(snapshot);
-    const alternatives = known.filter(
-      ({ selector }) => tree && resolveOne(tree, selector).outcome === 'found',
-    );
-    const { problem } = failed?.culprit ?? record.expect_culprit ?? {};
-    const isSelector = problem === 'missing' || problem === 'ambiguous';
-    return { index, line: isElsewhere ? record.line : line, reason, isSelector, alternatives };
+  #follower({ row, isLive }: Stretch, rows: Scenario[]): (event: RunEvent) => void {
+    let started = 0;
+    return (event) => {
+      const controller = this.#job?.controller;
+      if (event.type === 'scenarioStarted' && (started++ > 0 || !isLive))
+        this.#update({
+          steps: {},
+          next: 0,
+          row: rowView(rows, row + started - 1, this.#parts.secrets.masker),
+        });
+      const startsRow = event.type === 'stepStarted' && event.position === this.#view.next;
+      if (startsRow && this.#pausesAfterStep) controller?.abort(new UserError('cancelled'));
+      this.#update(afterEvent(this.#view, event, controller?.signal.aborted ?? false));
+    };
   }
 
   get #view(): PlaybackView {
@@ -370,4 +498,8 @@ export class Playback {
     this.#job = { controller, done };
     return done;
   }
+}
+
+function isWhole({ from = 0, to, goesOn, isOneStep }: Range): boolean {
+  return from === 0 && to === undefined && !goesOn && !isOneStep;
 }

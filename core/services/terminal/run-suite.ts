@@ -89,6 +89,7 @@ export async function runSuite(
         keep: target.keep,
         signal,
         reusedServer: app.reusedServer,
+        startSibling: (other) => app.startSibling(other, secrets.environment, signal),
         onLaunched: score,
         listeners,
         onListenerError: (error) => warn(explainError(error)),

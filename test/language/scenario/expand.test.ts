@@ -106,7 +106,7 @@ test.each([
   ['two sources of rows', scenarioOf([], 'data: []\ndataFile: a.csv'), 'never both'],
   ['10,001 rows', scenarioOf([], 'dataFile: long.csv'), 'over the limit of 10,000 rows'],
   ['a date with the day first', scenarioOf([], 'preconditions: { clock: 9/4/2031 }'), 'year first'],
-  ['a reserved key', scenarioOf([], 'targets: []'), 'The key "targets" is reserved'],
+  ['a reserved key', scenarioOf([], 'primaryTarget: a'), 'The key "primaryTarget" is reserved'],
 ])('refuses %s', async (_what, yaml, message) => {
   await expect(
     loadFiles({ 'scenarios/a.yaml': yaml, 'scenarios/long.csv': rows(10_001) }),

@@ -67,11 +67,12 @@ export class ScenarioEvidence {
 
   /** Masked only now, when every secret of the scenario is known. */
   async finish(
-    session: Session,
+    sessions: [own: Session, ...Session[]],
     viewport: Size,
     failed: boolean,
     keep: RunPlan['keep'],
   ): Promise<Kept> {
+    const [session] = sessions;
     const budget = BUDGETS[failed || keep === 'all' ? 'full' : 'little'];
     const [files, { masker }, skipped] = [this.#files, session, this.#skipped];
     const kept: Kept = { artifacts: [] };
@@ -83,15 +84,17 @@ export class ScenarioEvidence {
       kept.artifacts.push(await files.keep('deviceLog', 'device.log', log));
     } else skip('deviceLog', 'this device gives no log');
 
-    const exchanges = await session.requestLog();
-    if (exchanges)
+    const logs = await Promise.all(sessions.map((one) => one.requestLog()));
+    const exchanges = logs.flatMap((log) => log ?? []);
+    if (logs.some(Boolean))
       kept.artifacts.push(
         await files.keepJson('network', 'network.json', () =>
           this.#lastOf(masker.exchanges(exchanges, budget.bodies), budget.requests),
         ),
       );
     else skip('network', 'requests are not logged');
-    for (const { kind, data } of (await session.usedAddOns()).flatMap((one) => one.evidence()))
+    const addOns = (await Promise.all(sessions.map((one) => one.usedAddOns()))).flat();
+    for (const { kind, data } of addOns.flatMap((one) => one.evidence()))
       kept.artifacts.push(await files.keepJson(kind, `${kind}.json`, data));
     if (!session.app().device) skip('rawTree', 'only a device has one');
 

@@ -91,7 +91,7 @@ export class Agents {
         );
       return playback.exclusively((stop) => {
         store.set({ replaying: 'A coding agent has the app' });
-        live.notePath(undefined);
+        live.touch();
         return agent
           .handle(order, AbortSignal.any([hungUp, stop]))
           .finally(() => store.set({ replaying: null }));

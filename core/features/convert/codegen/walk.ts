@@ -5,6 +5,7 @@ import { expandScenario, projectFile, withTargetSignIn } from '../../../project/
 import type { Target } from '../../../project/target.ts';
 import { UserError } from '../../../base/errors.ts';
 import { type LoadedFile, loadScenarios } from '../../../language/scenario/load.ts';
+import { loadError } from '../../../language/scenario/fill.ts';
 import { errorsIn, LoadError, type Location } from '../../../language/scenario/problem.ts';
 import { allSteps, type LocatedStep, type Scenario } from '../../../language/scenario/scenario.ts';
 import { type Assertion, openAssertion } from '../../../language/steps/assertion.ts';
@@ -61,6 +62,8 @@ export async function generate(
       `${displayPath(file)} holds no scenario.`,
       loaded.component && 'a file that uses this component',
     );
+  const shared = loaded.scenarios.find(({ targets }) => targets);
+  if (shared) throw loadError(shared.at, 'A scenario with `targets` cannot be exported.');
   // Expanding finds every fault of the components and the rows, which the walk can then trust.
   const expanded = [];
   for (const written of loaded.scenarios)

@@ -205,7 +205,7 @@ function isContained({ condition: { scenario }, probe }: Replayed, runtime: Runt
     headless &&
     !attach &&
     probe.trace.isLogWhole &&
-    !(scenario.lock ?? scenario.signIn ?? pastes(scenario)) &&
+    !(scenario.lock ?? scenario.signIn ?? scenario.targets ?? pastes(scenario)) &&
     addOnsUsedBy([scenario]).length === 0 &&
     !allSteps(scenario).some(({ value }) => value.email ?? runsCode(value))
   );

@@ -20,6 +20,7 @@ import {
   type UiElement,
 } from '../../../language/element/element.ts';
 import type { Selector } from '../../../language/element/selector.ts';
+import type { Exchange } from '../../../language/steps/requests.ts';
 import { partsOf } from '../../../language/steps/schema/tokens.ts';
 import { addOnsOf } from '../../../language/steps/screenless.ts';
 import { openStep, type Step, stepTimeout, withSelectorAt } from '../../../language/steps/step.ts';
@@ -74,7 +75,9 @@ export class Probe implements SelectorProbe {
   /** The same sessions, heard from their start. */
   listeningTo(source: SessionSource): SessionSource {
     const { trace } = this;
-    let stop = (): void => {};
+    const stops = new Map<Session, () => void>();
+    const log: Exchange[] = [];
+    let appUrl: string | undefined;
     return {
       async acquire(options) {
         const session = await source.acquire({
@@ -82,20 +85,22 @@ export class Probe implements SelectorProbe {
           // A write may be refused in its body.
           judgesBody: (one) => (options.judgesBody?.(one) ?? false) || isWrite(one.method),
         });
-        stop = session.listen((event) => {
+        const stop = session.listen((event) => {
           const at = Date.now();
           if (event.type === 'console' && event.isUncaught)
             trace.errors.push({ at, text: event.text.replace(/\n[^]*/, '') });
           if (event.type === 'pageAnswered') trace.loads.push({ ...event, at });
           if (event.type === 'socketText') trace.isLogWhole = false;
         });
+        stops.set(session, stop);
         return session;
       },
       async release(session) {
-        stop();
-        const log = await session.requestLog();
-        trace.isLogWhole &&= log !== undefined;
-        trace.calls = callsIn(log ?? [], trace.visits, session.target.url, [
+        stops.get(session)?.();
+        const own = await session.requestLog();
+        trace.isLogWhole &&= own !== undefined;
+        for (const exchange of own ?? []) log.push(exchange);
+        trace.calls = callsIn(log, trace.visits, (appUrl ??= session.target.url), [
           ...session.vars.values(),
         ]);
         await source.release(session);

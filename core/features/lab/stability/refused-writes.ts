@@ -180,6 +180,7 @@ export class RefusedWrites {
   ): Promise<{ record: ScenarioRecord; wasRefused: boolean }> {
     const watcher = watching(new Map(then ? [[position, then]] : []), position);
     const source = this.#runtime.sessions ?? NEW_SESSIONS;
+    let count = 0;
     let first: { position: number; content: string } | undefined;
     const record = await replay(this.#scenario, this.#runtime, {
       watcher: {
@@ -196,7 +197,8 @@ export class RefusedWrites {
       sessions: {
         release: (session) => source.release(session),
         async acquire(options) {
-          let count = 0;
+          // Each entry of `targets` has a session, and their writes are counted together.
+          if (!options.party) count = 0;
           const session: Session = await source.acquire({
             ...options,
             refuses(request) {

@@ -13,7 +13,7 @@ import { replay, type Runtime } from '../../../engine/run/replay.ts';
 import { scenarioText } from '../../../language/scenario/editing/format.ts';
 import { loadScenarios } from '../../../language/scenario/load.ts';
 import { errorsIn, LoadError } from '../../../language/scenario/problem.ts';
-import { partOf, type Scenario } from '../../../language/scenario/scenario.ts';
+import { type Scenario, upTo } from '../../../language/scenario/scenario.ts';
 import { Session } from '../../../engine/session/session.ts';
 import type { Step } from '../../../language/steps/step.ts';
 
@@ -34,7 +34,7 @@ export async function scenarioOf(name: string, steps: Step[], target: Target): P
 /** Opens the app as a scenario would, runs the steps, and leaves it open. The caller closes it. */
 export async function openAfter(steps: Step[], runtime: Runtime): Promise<Session> {
   let session: Session | undefined;
-  const scenario = partOf(await scenarioOf('Start', steps, runtime.target), 0, steps.length);
+  const scenario = upTo(await scenarioOf('Start', steps, runtime.target), steps.length);
   try {
     const record = await replay(scenario, runtime, {
       holdsOnFailure: true,

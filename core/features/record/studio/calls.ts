@@ -121,7 +121,13 @@ export const recordCalls = {
 
   recorder: {
     /** Records so that the first new step gets index `at` (default: the end), replaying up to there if needed. */
-    start: oc.input(z.object({ at: index.optional(), inWindow: z.boolean().optional() })),
+    start: oc.input(
+      z.object({ at: index, into: z.enum(['setup', 'cleanup']), inWindow: z.boolean() }).partial(),
+    ),
+    /** Shows that entry of the scenario's `targets`, or with no name the run's own. A recording goes on there. */
+    switchTo: oc.input(z.object({ party: name.optional() })),
+    /** Adds an entry to the scenario's `targets`, and switches to it. */
+    addParty: oc.input(z.object({ name, target: name.optional(), session: signIn.optional() })),
     /** Makes the flow start signed in, and records on. `manual` keeps the mirror's present sign-in under that name. */
     startSignedIn: oc.input(signIn),
     /** Assertions on what the last recorded step changed. */

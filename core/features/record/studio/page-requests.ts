@@ -58,7 +58,7 @@ export function followPageRequests(
         .catch(report);
     }
     if (event.type === 'tabOpened') {
-      live.notePath(undefined);
+      live.touch();
       // A tab that has closed again, as one for a download does, needs no following.
       hand.inTurn(() => session.app().switchTab(event.id)).catch(() => undefined);
     }

@@ -6,14 +6,16 @@ import { explainError, UserError } from '../../../base/errors.ts';
 import { sendInput } from '../send-input.ts';
 import { ObservedApp } from '../observed-app.ts';
 import type { Offer } from '../offers.ts';
-import { Recorder } from '../recorder.ts';
+import { Recorder, relativeToApp } from '../recorder.ts';
 import type { RecordingSink } from '../step-writer.ts';
 import { Verifier } from '../verify/verifier.ts';
+import { type Hook, hookSteps, type Place, reach } from './recording-place.ts';
 import { keepUploads } from './uploads.ts';
 import type { Point } from '../../../language/element/element.ts';
-import { isOwnSteps, type ScenarioEdit } from '../../../language/scenario/editing/edit.ts';
+import { isOwnSteps, listOf, type ScenarioEdit } from '../../../language/scenario/editing/edit.ts';
+import type { Path } from '../../../language/steps/schema/fields.ts';
 import type { Session } from '../../../engine/session/session.ts';
-import type { Step } from '../../../language/steps/step.ts';
+import { type Step, withTarget } from '../../../language/steps/step.ts';
 import type { OpenPicker } from './inspection.ts';
 import {
   asTouches,
@@ -35,6 +37,7 @@ export class Recording {
   #around: [before: Step[], after: Step[]] = [[], []];
   /** How many of the flow's steps come after the recorder's place. */
   #stepsAfter = 0;
+  #into: Hook | undefined;
   readonly #inTurn = pLimit(1);
   /** The requests of the last recording that may have changed data. */
   #writes: string[] = [];
@@ -47,12 +50,15 @@ export class Recording {
     this.#parts = parts;
     this.#playback = playback;
     this.#verifier = new Verifier(parts, playback);
-    parts.live.onSession = (session) =>
+    parts.live.onSession = (session) => {
+      const { project } = parts.workspace;
+      if (project && session.party === undefined) parts.secrets.of(project).forgetStandIns();
       followPageRequests(session, parts, {
         isRunning: () => playback.isBusy,
         isInWindow: () => this.#isInWindow,
         inTurn: (work) => this.#inTurn(async () => work(this.#recorder)),
       });
+    };
   }
 
   get isOn(): boolean {
@@ -63,31 +69,51 @@ export class Recording {
     if (this.isOn) throw new UserError('A recording is going on.', 'stop it first');
   }
 
-  /** Brings the app to where the step at that index would find it, and records from there. */
-  async start({ at, inWindow = false }: { at?: number; inWindow?: boolean }): Promise<void> {
-    const { workspace, live, secrets, store } = this.#parts;
+  /** Brings the app to where a step at that place would find it, and records from there. */
+  async start({ at, into, inWindow = false }: Place): Promise<void> {
+    const { workspace, store } = this.#parts;
     const [project, flow] = [workspace.requireProject(), workspace.requireFlow()];
     flow.requireScenario();
     this.#playback.requireIdle();
     if (inWindow && isDevice(project.requireTarget().platform))
       throw new UserError('Only a web app is recorded in a window of its own.');
     // A recording that moves to a window goes on from where it stands once its input is dealt with.
-    const place = inWindow
-      ? await this.#inTurn(async () => store.state.recording?.next)
-      : undefined;
+    const moved = inWindow ? await this.#inTurn(async () => store.state.recording) : null;
     await this.end();
-    const before = flow.steps.slice(0, at ?? place);
-    const isThere = !inWindow && !live.isInWindow && live.standsAfter(flow.pathTo(before.length));
-    if (!isThere && !(await this.#playback.play({ to: before.length, inWindow }))) return;
+    const place = { at: at ?? moved?.next, into: into ?? moved?.into, inWindow };
+    if (await reach(place, this.#parts, this.#playback)) await this.#begin(place);
+  }
+
+  /** Shows that entry of the scenario's `targets`. A recording goes on there. */
+  async switchTo(party: string | undefined): Promise<void> {
+    const { store, live } = this.#parts;
+    this.#playback.requireIdle();
+    live.requireOwn();
+    const place = await this.#inTurn(async () => store.state.recording);
+    if (place?.inWindow)
+      throw new UserError('A window shows only one session.', 'stop, and record in the mirror');
+    await this.end();
+    try {
+      await this.#playback.showParty(party);
+    } finally {
+      if (place && live.session) await this.#begin({ at: place.next, into: place.into });
+    }
+  }
+
+  async #begin({ at, into, inWindow = false }: Place): Promise<void> {
+    const { workspace, live, secrets, store } = this.#parts;
+    const [project, flow] = [workspace.requireProject(), workspace.requireFlow()];
+    const before = into === 'setup' ? [] : flow.steps.slice(0, into ? undefined : at);
     if (live.frozen) await live.freeze(false);
 
     const [session, phrases] = [live.requireSession(), secrets.of(project)];
     session.scenarioFile = path.resolve(project.root, flow.file);
-    for (const name of before.flatMap(({ generate }) => generate?.into.var ?? [])) {
+    const earlier = [...hookSteps(flow, 'setup'), ...before];
+    for (const name of earlier.flatMap(({ generate }) => generate?.into.var ?? [])) {
       phrases.standIn(session.vars.get(name) ?? '', `\${vars.${name}}`);
     }
     const observed = inWindow ? new ObservedApp(session.app()) : undefined;
-    const recorder = new Recorder(session, phrases, this.#sinkFor(flow), {
+    const recorder = new Recorder(session, phrases, this.#sinkFor(flow, session.party), {
       app: observed?.app,
       picture: () => live.frames.latest,
     });
@@ -98,22 +124,34 @@ export class Recording {
       inWindow,
       flow.steps.length - before.length,
     ];
+    this.#into = into;
+    this.#playback.playhead.noteRecording(into !== 'cleanup');
     store.set({ playback: null });
     this.#publishPlace();
+    // A cleanup starts wherever a failure has left the app.
+    const { url } = store.state.app.status === 'live' ? store.state.app : { url: '' };
+    const isFirst = !hookSteps(flow, 'cleanup').some(({ target }) => target === session.party);
+    if (into === 'cleanup' && isFirst && /^https?:/.test(url) && session.target.url)
+      await recorder.add({ navigate: phrases.phraseGiven(relativeToApp(url, session.target.url)) });
   }
 
   /** Stops without a replay. */
   end(): Promise<void> {
-    const { workspace, live, secrets, store } = this.#parts;
+    const { workspace, live, store } = this.#parts;
     // An open dialog holds up all input behind it.
     if (store.state.prompt?.kind === 'dialog') store.answer({ answer: 'cancel' });
     return this.#inTurn(async () => {
       if (!this.#recorder) return;
       const [entries, [before, after]] = [await this.#recorder.stop(), this.#around];
-      if (workspace.flow) this.#verifier.note(workspace.flow, before, entries, after);
+      const own = entries.map((one) => ({
+        ...one,
+        step: withTarget(one.step, live.session?.party),
+      }));
+      if (workspace.flow && !this.#into) this.#verifier.note(workspace.flow, before, own, after);
       [this.#recorder, this.#isInWindow] = [undefined, false];
-      secrets.of(workspace.requireProject()).forgetStandIns();
-      live.notePath(workspace.flow?.pathTo(store.state.recording?.next));
+      const next = this.#into === 'setup' ? 0 : store.state.recording?.next;
+      live.notePath(this.#into === 'cleanup' ? undefined : workspace.flow?.pathTo(next));
+      this.#into = undefined;
       store.set({ recording: null });
     });
   }
@@ -133,13 +171,20 @@ export class Recording {
 
   /** With `isForAll`, the user is asked to allow the writes for every try. */
   verify(isForAll: boolean): void {
-    const { store } = this.#parts;
+    const { store, workspace } = this.#parts;
     const requests = this.#writes;
     const verify = async (): Promise<void> => {
-      const isAgreed =
-        requests.length === 0 ||
-        (await store.ask({ kind: 'replay', requests, isForAll })).answer === 'replay';
-      if (isAgreed) await this.#verifier.verify({ requests, isForAll });
+      const cleanups = [
+        workspace.requireFlow().requireScenario(),
+        workspace.requireProject().requireTarget().hooks,
+      ];
+      const offersCleanup = !isForAll && cleanups.every(({ cleanup }) => cleanup.length === 0);
+      const { answer } =
+        requests.length === 0
+          ? { answer: 'replay' }
+          : await store.ask({ kind: 'replay', requests, isForAll, offersCleanup });
+      if (answer === 'cleanup') await this.start({ into: 'cleanup' });
+      if (answer === 'replay') await this.#verifier.verify({ requests, isForAll });
     };
     verify().catch(store.report);
   }
@@ -172,7 +217,7 @@ export class Recording {
         if (phase === 'down' || phase === 'up') this.#swallowsRelease = opened !== undefined;
         picker = opened ?? picker;
         if (opened || isSwallowed) continue;
-        if (phase !== 'move' && input.kind !== 'wheel') live.notePath(undefined);
+        if (phase !== 'move' && input.kind !== 'wheel') live.touch();
         const isFirstOfTwo = phase === 'up' && beginsWithSecondClick(queue.slice(at + 1));
         await (this.#recorder ? this.#recorder.handle(input, isFirstOfTwo) : sendInput(app, input));
       }
@@ -193,10 +238,12 @@ export class Recording {
       const flow = workspace.requireFlow();
       this.#playback.requireIdle();
       if (!this.#recorder || !live.session) {
-        const index =
-          this.#parts.store.state.recording?.next ??
-          (after === undefined ? flow.steps.length : after + 1);
-        return this.#changeFlow(() => flow.edit({ op: 'insert', index, step }));
+        const index = this.#recorder
+          ? this.#next
+          : after === undefined
+            ? flow.steps.length
+            : after + 1;
+        return this.#changeFlow(() => flow.edit({ op: 'insert', list: this.#list, index, step }));
       }
       await this.#recorder.add(step);
       if ((step.assert ?? step.wait) && !step.extract) return;
@@ -248,40 +295,30 @@ export class Recording {
   }
 
   #changeFlow(work: () => void): void {
-    const { workspace, store } = this.#parts;
-    const before = workspace.requireFlow().steps;
     this.#recorder?.seal();
     work();
     this.#publishPlace();
-    // Results stand only for the steps before the first that changed.
-    const { playback } = store.state;
-    const after = workspace.requireFlow().steps;
-    const changed = [...before, undefined].findIndex(
-      (step, at) => JSON.stringify(step) !== JSON.stringify(after[at]),
-    );
-    if (!playback || changed < 0) return;
-    const steps = Object.fromEntries(
-      Object.entries(playback.steps).filter(([index]) => Number(index) < changed),
-    );
-    const stillFails = (playback.failure?.index ?? Infinity) < changed;
-    const outdated = {
-      status: 'stopped',
-      failure: null,
-      next: Math.min(playback.next, changed),
-    } as const;
-    store.set({ playback: { ...playback, steps, ...(!stillFails && outdated) } });
   }
 
   #publishPlace(): void {
-    if (this.#recorder)
-      this.#parts.store.set({ recording: { next: this.#next, inWindow: this.#isInWindow } });
+    const recording = { next: this.#next, inWindow: this.#isInWindow, into: this.#into };
+    if (this.#recorder) this.#parts.store.set({ recording });
+  }
+
+  get #list(): Path | undefined {
+    return (
+      this.#into &&
+      listOf(this.#into, this.#parts.workspace.requireFlow().requireScenario().cleanup)
+    );
   }
 
   get #next(): number {
-    return Math.max(this.#parts.workspace.requireFlow().steps.length - this.#stepsAfter, 0);
+    const flow = this.#parts.workspace.requireFlow();
+    if (this.#into) return hookSteps(flow, this.#into).length;
+    return Math.max(flow.steps.length - this.#stepsAfter, 0);
   }
 
-  #sinkFor(flow: OpenFlow): RecordingSink {
+  #sinkFor(flow: OpenFlow, party: string | undefined): RecordingSink {
     const apply = (edit: ScenarioEdit, amends: boolean): void => {
       try {
         flow.edit(edit, amends);
@@ -296,11 +333,18 @@ export class Recording {
     };
     return {
       append: (step, selectors) => {
-        this.#playback.noteAlternatives(selectors);
-        apply({ op: 'insert', index: this.#next, step }, false);
+        this.#playback.failures.noteAlternatives(selectors);
+        apply(
+          { op: 'insert', list: this.#list, index: this.#next, step: withTarget(step, party) },
+          false,
+        );
       },
-      replaceLast: (step) => apply({ op: 'replace', index: this.#next - 1, step }, true),
-      removeLast: () => apply({ op: 'remove', index: this.#next - 1 }, true),
+      replaceLast: (step) =>
+        apply(
+          { op: 'replace', list: this.#list, index: this.#next - 1, step: withTarget(step, party) },
+          true,
+        ),
+      removeLast: () => apply({ op: 'remove', list: this.#list, index: this.#next - 1 }, true),
       warn: (message) => this.#parts.store.inform(message),
     };
   }

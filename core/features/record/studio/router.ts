@@ -2,6 +2,7 @@ import { implement, type Router } from '@orpc/server';
 import { recordCalls } from './calls.ts';
 import type { StudioParts } from '../../../services/studio/playback.ts';
 import type { Recording } from './recording.ts';
+import { addParty } from './add-party.ts';
 import { inspectorRouter } from './inspector.ts';
 import { editingRouter, startSignedIn } from './editing.ts';
 
@@ -21,6 +22,8 @@ export function recordRouter(
 
     recorder: {
       start: os.recorder.start.handler(({ input }) => recording.start(input)),
+      switchTo: os.recorder.switchTo.handler(({ input }) => recording.switchTo(input.party)),
+      addParty: os.recorder.addParty.handler(({ input }) => addParty(parts, input)),
       startSignedIn: os.recorder.startSignedIn.handler(({ input }) => startSignedIn(parts, input)),
       suggestions: os.recorder.suggestions.handler(() => recording.suggestions()),
       stop: os.recorder.stop.handler(() => recording.stopAndVerify()),

@@ -6,6 +6,7 @@ import {
   type Step,
   stepSelectors,
   withMainSelector,
+  withTarget,
 } from '../../../language/steps/step.ts';
 import type { Entry } from '../journal.ts';
 import { acts } from './recorded-flow.ts';
@@ -28,12 +29,18 @@ export function mendsFor(
 ): Mend[] {
   const formsAt = (at: number): Mend[] => {
     const { step, forms = [] } = entries[at] ?? {};
-    const { timeout, dialog } = step ?? {};
+    const { timeout, dialog, target } = step ?? {};
     return forms
-      .filter((steps) => !isDeepStrictEqual(steps, [step]) && !dialog)
+      .filter(
+        (steps) =>
+          !isDeepStrictEqual(
+            steps.map((one) => withTarget(one, target)),
+            [step],
+          ) && !dialog,
+      )
       .map((steps) => ({
         position: at,
-        steps: steps.map((one) => ({ ...one, ...(timeout && { timeout }) })),
+        steps: steps.map((one) => withTarget({ ...one, ...(timeout && { timeout }) }, target)),
       }));
   };
   const acting = entries

@@ -42,7 +42,7 @@ function isSameInput(recorded: Step, written: Step): boolean {
     const { action, args, definition } = openStep(withMainSelector(step, {}));
     return { action, args, typed: definition.typed?.(args) };
   });
-  if (!a || !b || a.action !== b.action) return false;
+  if (!a || !b || a.action !== b.action || recorded.target !== written.target) return false;
   if (b.typed !== undefined) return a.typed === b.typed || tokensIn(b.typed).length > 0;
   return (
     orderlessKey(a.args) === orderlessKey(b.args) || tokensIn(JSON.stringify(b.args)).length > 0

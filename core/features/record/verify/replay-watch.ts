@@ -82,8 +82,14 @@ export class ReplayWatch implements StepWatcher {
 
   async beforeStep(position: number, step: Step, session: Session): Promise<void> {
     if (this.isDone || position <= this.#position || !acts(step)) return;
+    const earlier = this.#session;
     [this.#position, this.#session] = [position, session];
     this.#takeUp();
+    // An effect is compared on the screen where it was recorded.
+    if (earlier && earlier !== session && !this.parting) {
+      await this.#settle(await this.#look(earlier), undefined, earlier);
+      this.#pending = undefined;
+    }
     if (this.parting) return;
     const look = await this.#look(session);
     this.#coming = { position, first: position, before: look.scene };
@@ -107,7 +113,8 @@ export class ReplayWatch implements StepWatcher {
   }
 
   /** Also for a replay that has failed, whose cause may be the step before. */
-  async afterSteps(session: Session, hasFailed = false): Promise<void> {
+  async afterSteps(shown: Session, hasFailed = false): Promise<void> {
+    const session = this.#session ?? shown;
     if (this.isDone || this.parting) return;
     if (hasFailed && this.#pending?.position === this.#position) return;
     if (hasFailed) this.lost = await lostSelectors(this.#setting.entries[this.#position], session);
@@ -161,6 +168,7 @@ export class ReplayWatch implements StepWatcher {
     const [earlier, entry] = [entries[position - 1], entries[position]];
     const pause = (entry?.began ?? 0) - (earlier?.ended || Infinity);
     if (pause < LATE_MS.aimed || !earlier || !acts(earlier.step)) return;
+    if (earlier.step.target !== entry?.step.target) return;
     const first = await this.#look(session);
     const seconds = Math.min((pause * 2) / 1000, session.target.timeout);
     if ((await session.execute({ wait: { until: 'settled', timeout: seconds } })).reason !== null)

@@ -2,7 +2,7 @@
 import { counted } from '../../../base/wording.ts';
 import { skeletonOf } from '../../../engine/effect/likeness.ts';
 import { isWrite } from '../../../engine/effect/requests.ts';
-import type { Step } from '../../../language/steps/step.ts';
+import { type Step, withTarget } from '../../../language/steps/step.ts';
 import type { PlaybackView } from '../../../services/studio/calls/state.ts';
 import type { OpenFlow } from '../../../services/studio/open-flow.ts';
 import type { Playback, StudioParts } from '../../../services/studio/playback.ts';
@@ -126,7 +126,10 @@ export class Verifier {
     });
     let isOver = false;
     const withholds = ({ method, url }: { method: string; url: string }): boolean =>
-      !isOver && isWrite(method) && !agreed?.has(skeletonOf(live.nameOfRequest(method, url)));
+      !isOver &&
+      !watch.isDone &&
+      isWrite(method) &&
+      !agreed?.has(skeletonOf(live.nameOfRequest(method, url)));
     const request = {
       verifies: agreed !== undefined,
       watcher: watch,
@@ -150,7 +153,16 @@ export class Verifier {
     const { store } = this.#parts;
     const { parting, waits } = watch;
     const isSame = ending.status === 'passed' && watch.isDone && !parting;
-    const added = isSame && mayEdit ? [...waits].reverse() : [];
+    // Only the first row was watched, so what was seen there need not hold in the others.
+    const mayAdd = isSame && (ending.row?.count ?? 1) === 1;
+    const owned = (position: number, step: Step): Step =>
+      withTarget(step, entries[position]?.step.target);
+    const added = [...(mayAdd && mayEdit ? waits : [])]
+      .map(([position, step]) => [position, owned(position, step)] as const)
+      .reverse();
+    const agreed = [...(mayAdd ? watch.checks : [])]
+      .filter(([position]) => !waits.has(position))
+      .map(([position, { title, step }]) => ({ position, title, step: owned(position, step) }));
     for (const [position, step] of added) {
       flow.edit({ op: 'insert', index: position + 1, step });
       entries = entries.toSpliced(position + 1, 0, unrecorded(step));
@@ -164,11 +176,9 @@ export class Verifier {
         steps[shifted(Number(index))] = outcome;
     for (const [position] of added) steps[shifted(position) + 1] = { status: 'passed' };
     if (parting) steps[parting.position] = { status: 'failed' };
-    const checks = [...(isSame ? watch.checks : [])]
-      .filter(([position]) => !waits.has(position))
-      .map(([position, { title, step }]) => ({ after: shifted(position), title, step }));
+    const checks = agreed.map(({ position, ...check }) => ({ after: shifted(position), ...check }));
     // The app was given time that these steps would not give it.
-    const isProven = isSame && (mayEdit || waits.size === 0);
+    const isProven = isSame && waits.size === added.length;
     if (!ending.wasStopped)
       flow.setProof(
         isProven ? 'verified' : ending.status === 'passed' && !parting ? 'passed' : null,

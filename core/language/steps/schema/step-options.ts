@@ -31,6 +31,9 @@ export const stepOptions = z.object({
     .refine((name) => !/[/\\]|^\.\.?$/.test(name), 'must not hold / or \\, or be . or ..')
     .optional()
     .describe('Names the step in reports, and its folder of evidence.'),
+  target: filledText
+    .optional()
+    .describe("Which of the scenario's `targets` does it, and the steps inside it."),
   timeout: seconds.optional().describe('Seconds that it may wait, in place of `run.timeout`.'),
   force: flag
     .optional()

@@ -46,6 +46,9 @@ export const COMMANDS = [
 
   { id: 'record.toggle', title: 'Start or stop recording', menu: 'Record', shortcut: 'CmdOrCtrl+Shift+R' },
   { id: 'record.fromHere', title: 'Record from here', menu: 'Record' },
+  { id: 'record.intoSetup', title: 'Record into setup', menu: 'Record' },
+  { id: 'record.intoCleanup', title: 'Record into cleanup', menu: 'Record' },
+  { id: 'record.addParty', title: 'Add a person or a device…', menu: 'Record' },
   { id: 'record.inWindow', title: 'Record in a window', menu: 'Record' },
   { id: 'record.signedIn', title: 'Start signed in…', menu: 'Record' },
   { id: 'ai.goal', title: 'Describe a goal…', menu: 'Record', shortcut: 'CmdOrCtrl+Shift+G' },

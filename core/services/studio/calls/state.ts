@@ -84,6 +84,8 @@ export type AppView =
       tabs: Tab[];
       device?: DeviceInfo;
       frozen: boolean;
+      /** The entry of the scenario's `targets` that is shown. */
+      party?: string;
     };
 
 export interface StepOutcome {
@@ -101,7 +103,15 @@ export interface DifferenceView {
 
 export interface PlaybackView {
   purpose: 'run' | 'verify' | 'partial';
+  /** `passed` is for the whole flow as it is now: each row, from a clean start to its cleanup. */
   status: 'running' | 'passed' | 'failed' | 'stopped';
+  /** The row came to its end. */
+  isAtEnd?: boolean;
+  /** Why that is no verdict. */
+  note?: string;
+  /** There is more to run from where it stands. */
+  mayGoOn?: boolean;
+  row?: { number: number; count: number; cells: string };
   /** By step index. Steps that were not run have no entry. */
   steps: Record<number, StepOutcome>;
   /** The step that would run next. */
@@ -131,8 +141,10 @@ export interface PlaybackView {
 
 /** A question that waits for `prompt.answer`. */
 export type Prompt =
-  /** Replaying would send these again. Answers: `replay`, `cancel`. */
-  | { kind: 'replay'; requests: string[]; isForAll?: boolean }
+  /** Replaying would send these again. Answers: `replay`, `cancel`, and where it is offered, `cleanup`. */
+  | { kind: 'replay'; requests: string[]; isForAll?: boolean; offersCleanup?: boolean }
+  /** The app is not where a recording is to start. Answers: `replay`, `stay`, `cancel`. */
+  | { kind: 'rewind'; requests: string[] }
   /** Answers: `provide` with `values`, `cancel`. */
   | { kind: 'secrets'; names: string[] }
   /** A model needs a value. Answers: `provide` with `values.text`, `cancel`. */
@@ -161,8 +173,8 @@ export interface StudioState {
   project: ProjectView | null;
   flow: FlowView | null;
   app: AppView;
-  /** While recording, the index at which the next step will go. */
-  recording: { next: number; inWindow: boolean } | null;
+  /** While recording, the index at which the next step will go: in `steps`, or in the hook that `into` names. */
+  recording: { next: number; inWindow: boolean; into?: 'setup' | 'cleanup' } | null;
   playback: PlaybackView | null;
   /** What the lab is replaying in the mirror, in words. */
   replaying: string | null;
