@@ -47,6 +47,32 @@ const withPay = async (tools, options) =>
   Object.assign(await tools.plug(options), { app: () => [title(), button('Pay')] });
 
 describe.skipIf(NO_ADB)('the command line', () => {
+  test('runs a browser and a phone in one scenario, each by its own means', async () => {
+    const phone = Object.assign(await android.plug(), { app: shop });
+    const targets = {
+      web: { platform: 'web', app: { url: await serve(html(WEB_SHOP)) } },
+      android: { platform: 'android', app: { id: APP_ID } },
+    };
+    const both = (last) => `- name: both
+  targets: { phone: { target: android } }
+  steps:
+    - assert: [{ exists: { css: h1 } }]
+      extract: { heading: { sel: { id: title }, prop: text } }
+    - { fill: { into: { id: signin.email }, text: '\${vars.heading}' }, target: phone }
+    - { assert: [${last}], target: phone }
+  expect: [{ value: { sel: { id: signin.email }, equals: '' } }]
+`;
+    const run = (last) =>
+      runCli(['run', '--target', 'web'], {
+        cwd: project(JSON.stringify({ targets }), both(last)),
+        env: WITH_BROWSER,
+      });
+    expectRefusal(await run('{ exists: { css: h1 } }'), 1, 'A css selector needs');
+    expect(phone.launch).toBeUndefined();
+    const { code, output } = await run('{ value: { sel: { id: signin.email }, equals: Sign in } }');
+    expect(code, output).toBe(0);
+  });
+
   test('passes one unchanged scenario on web, Android and iOS', async () => {
     for (const tools of [android, ios]) (await tools.plug()).app = shop;
     const targets = {
