@@ -18,6 +18,10 @@ const MAP_SCHEMA = 'reins.screenmap.v1';
 export interface Move {
   title: string;
   steps: Step[];
+  /** Its last step follows a link or opens a tab. */
+  isLink?: boolean;
+  /** It first changes the app's data, to see where a link then leads. */
+  isFollowUp?: boolean;
 }
 
 export interface MappedScreen {
@@ -53,7 +57,7 @@ export interface ScreenMap {
   screens: MappedScreen[];
   edges: { from: string; to: string; title: string }[];
   crashes: Crash[];
-  /** The links and tabs that have a move on some screen. */
+  /** The links and tabs that have a move on some screen, and the moves that have follow-ups. */
   navigation: string[];
   tried: number;
 }

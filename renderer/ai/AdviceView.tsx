@@ -1,15 +1,18 @@
 import { Sparkles } from 'lucide-react';
-import { type ReactNode, useCallback, useState } from 'react';
+import { type ReactNode, useCallback, useEffect, useState } from 'react';
 import type { Advice } from '../../core/features/ai/studio/calls.ts';
 import type { AttemptName } from '../../core/services/studio/calls/runs.ts';
 import { api } from '../host/host.ts';
 import { useAnswer, useAttempt } from '../state/calls.ts';
+import { openDialog } from '../state/view.ts';
 import { Button } from '../ui/Button.tsx';
 import { Diff } from '../ui/Diff.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { FaultNote } from '../ui/FaultNote.tsx';
+import { StatusIcon } from '../ui/StatusIcon.tsx';
 import './ai.css';
-import { askSettings, NoModel } from './GoalDialog.tsx';
+import { NoModel } from './GoalDialog.tsx';
+import { useModelSettings } from './model-settings.ts';
 
 const BLAMES = {
   test: 'It blames the test',
@@ -22,20 +25,48 @@ export function AdviceView({ uuid, sid }: AttemptName): ReactNode {
   const { value: stored, outdated } = useAnswer(
     useCallback(() => api.ai.advice({ uuid, sid }), [uuid, sid]),
   );
-  const { value: settings } = useAnswer(askSettings);
+  const settings = useModelSettings();
+  // A refusal is of the settings with which the model was asked.
+  const [askedWith, setAskedWith] = useState(settings);
+  const [asking, setAsking] = useState<AbortController>();
+  useEffect(() => () => asking?.abort(), [asking]);
   const [fresh, setFresh] = useState<Advice>();
   const attempt = useAttempt();
   const advice = fresh ?? stored;
-  const ask = (
+  const start = (call: () => Promise<unknown>): void => {
+    setAskedWith(settings);
+    attempt.start(call);
+  };
+  const explain = async (): Promise<void> => {
+    const controller = new AbortController();
+    setAsking(controller);
+    try {
+      setFresh(await api.ai.explain({ uuid, sid }, { signal: controller.signal }));
+    } catch (error) {
+      if (!controller.signal.aborted) throw error;
+    } finally {
+      setAsking(undefined);
+    }
+  };
+  const ask = asking ? (
+    <div className="row" role="status">
+      <StatusIcon status="running" />
+      Waiting for the model
+      <Button look="outlined" autoFocus onClick={() => asking.abort()}>
+        Cancel
+      </Button>
+    </div>
+  ) : (
     <Button
       look={advice ? 'outlined' : 'primary'}
       icon={Sparkles}
-      disabled={attempt.pending}
-      onClick={() => attempt.start(() => api.ai.explain({ uuid, sid }).then(setFresh))}
+      disabled={attempt.pending || !settings}
+      onClick={() => start(explain)}
     >
-      {attempt.pending ? 'Waiting…' : advice ? 'Ask again' : 'Ask the model'}
+      {advice ? 'Ask again' : 'Ask the model'}
     </Button>
   );
+  const fault = askedWith === settings ? attempt.fault : null;
   if (outdated) return null;
   return (
     <section className="advice scroll" aria-label="Explanation" data-pane>
@@ -53,7 +84,7 @@ export function AdviceView({ uuid, sid }: AttemptName): ReactNode {
               <Button
                 look="primary"
                 disabled={attempt.pending}
-                onClick={() => attempt.start(() => api.ai.applyFix({ uuid, sid }))}
+                onClick={() => start(() => api.ai.applyFix({ uuid, sid }))}
               >
                 Apply the fix
               </Button>
@@ -71,10 +102,10 @@ export function AdviceView({ uuid, sid }: AttemptName): ReactNode {
           {ask}
         </Empty>
       )}
-      {attempt.fault ? (
-        <FaultNote fault={attempt.fault} />
+      {settings?.fault && (fault ?? !advice) ? (
+        <NoModel fault={settings.fault} onSettings={() => openDialog('model')} />
       ) : (
-        !advice && <NoModel fault={settings?.fault} />
+        <FaultNote fault={fault} />
       )}
     </section>
   );

@@ -1,33 +1,44 @@
-import type { ReactNode } from 'react';
-import { CommandButton } from '../commands/CommandButton.tsx';
+import { type ReactNode, useState } from 'react';
 import { api } from '../host/host.ts';
-import { useAnswer } from '../state/calls.ts';
 import { useView } from '../state/view.ts';
+import { Button } from '../ui/Button.tsx';
 import { FaultNote } from '../ui/FaultNote.tsx';
 import { Field } from '../ui/Field.tsx';
 import { FormModal } from '../ui/Modal.tsx';
 import './ai.css';
+import { useModelSettings } from './model-settings.ts';
+import { ModelDialog } from './ModelDialog.tsx';
 
-export const askSettings = (): ReturnType<typeof api.ai.settings> => api.ai.settings();
-
-export function NoModel({ fault }: { fault: string | null | undefined }): ReactNode {
+export function NoModel({
+  fault,
+  onSettings,
+}: {
+  fault: string | null | undefined;
+  onSettings: () => void;
+}): ReactNode {
   return (
     <FaultNote fault={fault ? { message: fault } : null}>
-      <CommandButton command="ai.settings" titled look="outlined" />
+      <Button look="outlined" onClick={onSettings}>
+        Model settings…
+      </Button>
     </FaultNote>
   );
 }
 
 export function GoalDialog(): ReactNode {
-  const { value: settings } = useAnswer(askSettings);
+  const settings = useModelSettings();
+  const [goal, setGoal] = useState('');
+  const [secrets, setSecrets] = useState<string[]>([]);
+  const [sendsPictures, setSendsPictures] = useState(true);
+  const [showsSettings, setShowsSettings] = useState(false);
   const names = settings?.secrets ?? [];
 
-  async function start(values: Record<string, string>): Promise<void> {
-    const secrets = names.filter((name) => values[`secret ${name}`]);
-    await api.ai.pursue({ goal: values.goal ?? '', secrets, sendsPictures: 'pictures' in values });
+  async function start(): Promise<void> {
+    await api.ai.pursue({ goal, secrets, sendsPictures });
     useView.setState({ page: 'flow', editor: 'steps' });
   }
 
+  if (showsSettings) return <ModelDialog onClose={() => setShowsSettings(false)} />;
   return (
     <FormModal
       title="Describe a goal"
@@ -37,7 +48,8 @@ export function GoalDialog(): ReactNode {
     >
       <Field
         label="Goal"
-        name="goal"
+        value={goal}
+        onChange={(event) => setGoal(event.target.value)}
         placeholder="Buy a tea and check the total"
         pattern=".*\S.*"
         required
@@ -45,18 +57,30 @@ export function GoalDialog(): ReactNode {
       <div className="grants">
         {names.map((name) => (
           <label key={name} className="row">
-            <input type="checkbox" name={`secret ${name}`} />
+            <input
+              type="checkbox"
+              checked={secrets.includes(name)}
+              onChange={({ target }) =>
+                setSecrets(
+                  target.checked ? [...secrets, name] : secrets.filter((one) => one !== name),
+                )
+              }
+            />
             <span>
               It may have <code>{name}</code> typed, without seeing it
             </span>
           </label>
         ))}
         <label className="row">
-          <input type="checkbox" name="pictures" defaultChecked />
+          <input
+            type="checkbox"
+            checked={sendsPictures}
+            onChange={({ target }) => setSendsPictures(target.checked)}
+          />
           It may ask for pictures, with secrets blacked out
         </label>
       </div>
-      <NoModel fault={settings?.fault} />
+      <NoModel fault={settings?.fault} onSettings={() => setShowsSettings(true)} />
     </FormModal>
   );
 }

@@ -1,12 +1,10 @@
 import { type ReactNode, useState } from 'react';
 import { type ModelView, PROVIDERS } from '../../core/features/ai/studio/calls.ts';
-import { api } from '../host/host.ts';
-import { useAnswer } from '../state/calls.ts';
 import { useStudio } from '../state/studio.ts';
 import { Choice } from '../ui/Choice.tsx';
 import { Field } from '../ui/Field.tsx';
 import { FormModal } from '../ui/Modal.tsx';
-import { askSettings } from './GoalDialog.tsx';
+import { saveModelSettings, useModelSettings } from './model-settings.ts';
 
 const MODEL_HINTS = {
   anthropic: 'Leave it empty for claude-sonnet-5-6.',
@@ -16,12 +14,18 @@ const MODEL_HINTS = {
   openai: 'Any model that has structured outputs.',
 };
 
-export function ModelDialog(): ReactNode {
-  const { value: settings } = useAnswer(askSettings);
-  return settings && <ModelForm settings={settings} />;
+export function ModelDialog({ onClose }: { onClose?: () => void }): ReactNode {
+  const settings = useModelSettings();
+  return settings && <ModelForm settings={settings} onClose={onClose} />;
 }
 
-function ModelForm({ settings }: { settings: ModelView }): ReactNode {
+function ModelForm({
+  settings,
+  onClose,
+}: {
+  settings: ModelView;
+  onClose?: () => void;
+}): ReactNode {
   const [provider, setProvider] = useState(settings.provider);
   const hasKeychain = useStudio(({ host }) => host.hasKeychain);
   const own = provider === settings.provider ? settings : undefined;
@@ -34,8 +38,9 @@ function ModelForm({ settings }: { settings: ModelView }): ReactNode {
       description="A model writes and explains tests. Running them never needs one."
       submit="Save settings"
       onSubmit={({ model, baseUrl, key = '' }) =>
-        api.ai.saveSettings({ provider, model, baseUrl, key })
+        saveModelSettings({ provider, model, baseUrl, key }).then(onClose)
       }
+      onClose={onClose}
     >
       <div>
         <Choice label="Provider" value={provider} options={PROVIDERS} onChange={setProvider} />

@@ -2,6 +2,7 @@ import { Network, RefreshCw, WandSparkles } from 'lucide-react';
 import { useCallback, useState, type ReactNode } from 'react';
 import { counted } from '../../core/base/wording.ts';
 import type { OperationRow } from '../../core/features/api/studio/calls.ts';
+import type { Fault } from '../../core/services/studio/calls/state.ts';
 import { api } from '../host/host.ts';
 import { act, useAnswer, useAttempt } from '../state/calls.ts';
 import { notify } from '../state/notices.ts';
@@ -14,6 +15,8 @@ import { SearchBox } from '../ui/SearchBox.tsx';
 import '../flaky/flaky.css';
 import { Table } from '../ui/Table.tsx';
 
+const FAULTS_SHOWN = 5;
+
 const DRIFT = {
   matched: 'Matches',
   undocumented: 'Not in the contract',
@@ -23,16 +26,28 @@ const DRIFT = {
 const drifts = ({ drift }: OperationRow): boolean =>
   drift !== undefined && drift.status !== 'matched';
 
-function openFlow(file: string): void {
-  act(() => api.flow.open({ file }).then(() => useView.setState({ page: 'flow' })));
+function openScenario({ file, position }: OperationRow['testedBy'][number]): void {
+  act(async () => {
+    await api.flow.open({ file });
+    if (position > 0) await api.flow.useScenario({ position });
+    useView.setState({ page: 'flow' });
+  });
+}
+
+function faultOfFiles(faults: string[]): Fault | null {
+  if (faults.length === 0) return null;
+  const more = faults.length > FAULTS_SHOWN ? [`… and ${faults.length - FAULTS_SHOWN} more`] : [];
+  const head = 'Scenarios that do not load are not counted, and keep `reins run` from starting.';
+  return { message: [head, ...faults.slice(0, FAULTS_SHOWN), ...more].join('\n') };
 }
 
 export function OperationsPage(): ReactNode {
   const [readings, setReadings] = useState(0);
-  const { value: rows, fault } = useAnswer(
+  const { value, fault } = useAnswer(
     // eslint-disable-next-line react-hooks/exhaustive-deps -- A new reading is the reason to ask again.
     useCallback(() => api.apiTests.operations(), [readings]),
   );
+  const { rows, faults = [] } = value ?? {};
   const [filter, setFilter] = useState('');
   const planning = useAttempt();
   const plan = async (): Promise<void> => {
@@ -73,6 +88,7 @@ export function OperationsPage(): ReactNode {
       ) : (
         <div className="scroll sheet" tabIndex={0} role="group" aria-label="The list of operations">
           <FaultNote fault={fault ?? planning.fault} />
+          <FaultNote fault={faultOfFiles(faults)} />
           {rows && (
             <Table
               label="Operations"
@@ -99,7 +115,7 @@ function cellsOf(row: OperationRow): [string, ...ReactNode[]] {
     id === route ? '' : id,
     <>
       {first ? (
-        <button className="link" title={first.file} onClick={() => openFlow(first.file)}>
+        <button className="link" title={first.file} onClick={() => openScenario(first)}>
           {first.name}
         </button>
       ) : (

@@ -4,7 +4,7 @@ import { act, check, DONE, KEY } from '../features/ai/stand-ins.ts';
 import { expectAccessible } from './fixtures/accessibility.ts';
 import { expect, runCli, test } from './fixtures/index.ts';
 import { serveModel, THINKS } from './fixtures/model.ts';
-import { filesHolding, writeProject } from './fixtures/projects.ts';
+import { filesHolding, serveApp, writeProject } from './fixtures/projects.ts';
 
 const PAGE = `<title>Greeter</title><h1>Greeter</h1><label>Name <input id="who"></label>
 <button onclick="out.textContent = 'Hello ' + who.value">Greet</button><p id="out" data-testid="out">Nobody</p>`;
@@ -47,13 +47,16 @@ test('a model writes a flow in the mirror, is stopped, is relieved, and explains
 
   await studio.button('Describe a goal').first().click();
   await expect(page.getByRole('dialog')).toContainText('ANTHROPIC_API_KEY');
+  await page.getByLabel('Goal', { exact: true }).fill('Greet Mina');
   await studio.button('Model settings…').click();
   await page.getByLabel('Address', { exact: true }).fill(model.url);
   await page.getByLabel('API key').fill(KEY);
   await expectAccessible(page, 'model settings');
   await studio.button('Save settings').click();
 
-  await describe(studio, 'Greet Mina');
+  await expect(page.getByLabel('Goal', { exact: true })).toHaveValue('Greet Mina');
+  await expect(page.getByRole('dialog')).not.toContainText('ANTHROPIC_API_KEY');
+  await studio.button('Start').click();
   await expect(notices).toContainText('Saved scenarios/greet-mina.yaml');
   await expect(studio.steps).toHaveCount(3);
   await expect(studio.page.getByText('Replays', { exact: true })).toBeVisible();
@@ -88,6 +91,45 @@ test('a model writes a flow in the mirror, is stopped, is relieved, and explains
   await expect(notices).toContainText('Changed scenarios/old.yaml');
   expect(await readFile(join(project, 'scenarios/old.yaml'), 'utf8')).toContain('label: Greet');
   expect(await filesHolding(folder, KEY)).toEqual([]);
+});
+
+test('Explain takes a new key and can be cancelled, and a goal that fails leaves no draft', async ({
+  studio,
+  folder,
+}) => {
+  using model = await serveModel([THINKS]);
+  using app = await serveApp(() => PAGE);
+  const project = await writeProject(folder, app.url, {
+    'old.yaml': '- name: Old\n  steps:\n    - tap: { label: Salute }\n      timeout: 0.2\n',
+  });
+  expect((await runCli(['run'], { cwd: project })).code).toBe(1);
+  await studio.launch([project], { ANTHROPIC_API_KEY: undefined });
+  const { page } = studio;
+  const explanation = page.getByRole('region', { name: 'Explanation' });
+  await (await studio.showRuns()).last().click();
+  await page.getByRole('radio', { name: 'Explain' }).click();
+  await studio.button('Ask the model').click();
+  await expect(explanation).toContainText('ANTHROPIC_API_KEY');
+  await studio.button('Model settings…').click();
+  await page.getByLabel('Address', { exact: true }).fill(model.url);
+  await page.getByLabel('API key').fill(KEY);
+  await studio.button('Save settings').click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  await expect(explanation.getByRole('alert')).toBeHidden();
+  await studio.button('Ask the model').click();
+  await expect.poll(() => model.requests.length).toBe(1);
+  await expectAccessible(page, 'waiting for advice');
+  await studio.button('Cancel').click();
+  await expect(studio.button('Ask the model')).toBeEnabled();
+  await expect(explanation.getByRole('alert')).toBeHidden();
+
+  await page.getByRole('radio', { name: 'Flows' }).click();
+  await studio.openFlow('old.yaml');
+  app[Symbol.dispose]();
+  await describe(studio, 'Reach nothing');
+  await expect(page.getByRole('region', { name: 'Notices' })).toContainText('nothing is listening');
+  await expect(page).toHaveTitle(/^old\.yaml/);
+  expect(await filesHolding(join(studio.home, 'drafts'), 'Reach nothing')).toEqual([]);
 });
 
 test("a path of the map becomes a flow, and an agent's session is watched or joined", async ({

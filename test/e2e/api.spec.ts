@@ -48,7 +48,9 @@ test('requests become parts of a flow, a breach is flagged, and the API page sho
 
   await page.getByRole('radio', { name: 'API' }).click();
   const operation = (text) => page.getByRole('row').filter({ hasText: text });
-  await expect(operation('signIn')).toContainText('Sign in');
+  // Its mock answers that request.
+  await expect(operation('signIn')).toContainText('Untested');
+  await expect(operation('listTeas')).toContainText('Sign in');
   await expect(operation('/debug')).toContainText('Not in the contract shop/debug.js:1');
   await expect(operation('shipCrate')).toContainText('Untested');
   await studio.button('Write tests').click();
@@ -56,4 +58,10 @@ test('requests become parts of a flow, a breach is flagged, and the API page sho
   await page.screenshot({ path: info.outputPath('operations.png') });
   await expectAccessible(page, 'operations');
   expect(await runCli(['run', '--grep', 'Crate'], { cwd })).toMatchObject({ code: 0 });
+
+  await writeFile(join(cwd, 'scenarios/broken.yaml'), '- name: Broken\n  steps: [tapp: {}]\n');
+  await studio.button('Read the files again').click();
+  await expect(page.getByRole('alert')).toContainText('scenarios/broken.yaml:2');
+  await operation('shipCrate').getByRole('button').click();
+  await expect(studio.steps.filter({ hasText: 'shipCrate' })).not.toHaveCount(0);
 });

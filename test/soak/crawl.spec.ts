@@ -56,7 +56,7 @@ test('a crawl maps the demo, and finds its planted crash', async ({ startShop, f
   using app = await withCrashAt('Sign out', await startShop());
   await expectMapped(folder, app.url, {
     values: { 'signin.password': '${secrets.PASSWORD}' },
-    screens: 5,
+    screens: 13,
   });
 });
 

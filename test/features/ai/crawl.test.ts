@@ -42,3 +42,22 @@ test('maps an app in two sittings with no model, leaves alone what it must, and 
   expect(await covered(...flows)).toMatchObject({ ratio: 1, unvisited: [] });
   expectRefusal(await reins('run', crashes[0].repro), 1, 'nothing is not defined');
 });
+
+test('follows the links again after a move that only changes data, and tells screens apart by name', async () => {
+  const nav = '<a href="/">Shop</a> <a href="/cart">Cart</a>';
+  const url = await servePages({
+    '/': `<h1>Shop</h1>${nav} <button onclick="sessionStorage.full = out.textContent = 'Added'">Add to cart</button><p id=out>`,
+    '/cart': `<h1>Cart</h1>${nav} <button id=pay onclick="location = '/thanks'">Pay</button><script>pay.disabled = !sessionStorage.full</script>`,
+    '/thanks': '<h1>Thank you</h1>',
+  });
+  const { withoutKey: reins, cwd } = await projectFor(url, []);
+  expectRefusal(await reins('crawl', '--max-steps', '3'), 0, '2 untried');
+  expectRefusal(await reins('crawl', '--continue'), 0, '4 flows passed a replay');
+  const { screens } = JSON.parse(stored(cwd, 'screenmap.json'));
+  expect(screens.map(({ name }) => name)).toEqual([
+    'Shop',
+    'Cart',
+    'Cart (Add to cart)',
+    'Thank you',
+  ]);
+});

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { OWNER_ONLY, writeWhole } from '../../../base/files.ts';
-import { collapseSpace, type UiElement } from '../../../language/element/element.ts';
+import type { UiElement } from '../../../language/element/element.ts';
 import { explainError, UserError } from '../../../base/errors.ts';
 import { rankSelectors } from '../../../language/element/ranking/rank.ts';
 import {
@@ -14,7 +14,7 @@ import { findAll } from '../../../language/element/match.ts';
 import type { Selector } from '../../../language/element/selector.ts';
 import type { ElementTree } from '../../../language/element/tree.ts';
 import { holdsFigures } from '../../../language/element/ranking/volatility.ts';
-import { cut } from '../../../results/reports/text.ts';
+import { isWrite } from '../../../engine/effect/requests.ts';
 import type { Runtime } from '../../../engine/run/replay.ts';
 import { captureScreen } from '../../../engine/session/capture.ts';
 import type { Step } from '../../../language/steps/step.ts';
@@ -25,6 +25,7 @@ import { openAfter, Pilot } from '../../record/index.ts';
 import { writeFlows } from './flows.ts';
 import { MAP_PAGE, mapPage } from './map-page.ts';
 import { askForHints, movesOn } from './screen-moves.ts';
+import { nameScreen } from './screen-name.ts';
 
 /** A control that is covered will not come free by waiting. */
 const MOVE_SECONDS = 1;
@@ -78,7 +79,10 @@ export class Crawl {
       if (cause) map.crashes.push({ cause, screen: start.id, move: 'the start', steps: [] });
     }
     for (let tried = 0; tried < maxSteps && map.screens.length < maxScreens; tried++) {
-      const screen = map.screens.find(({ untried }) => untried.length > 0);
+      // Follow-ups come last, also within a screen's list: most of them lead to a known screen.
+      const screen =
+        map.screens.find(({ untried: [next] }) => next && !next.isFollowUp) ??
+        map.screens.find(({ untried }) => untried.length > 0);
       if (!screen) return;
       await this.#try(screen.untried[0] as Move, screen);
       screen.untried.shift();
@@ -98,6 +102,10 @@ export class Crawl {
     const { pilot, bounds } = visit;
     const before = await pilot.settle(true);
     pilot.session.crashes.forgive();
+    let hasWritten = false;
+    pilot.session.listen((event) => {
+      hasWritten ||= event.type === 'requestSent' && isWrite(event.method);
+    });
     const execute = (step: Step): ReturnType<typeof pilot.session.execute> =>
       pilot.session.execute({ ...step, timeout: MOVE_SECONDS }, { signal: runtime.signal });
     const steps = [...screen.steps, ...move.steps];
@@ -115,14 +123,31 @@ export class Crawl {
 
     const id = screenId(tree.snapshot);
     if (!map.screens.some((one) => one.id === id))
-      await this.#add(tree, steps, { screen, tree: before });
+      await this.#add(tree, steps, { screen, move, tree: before });
     if (id !== screen.id) map.edges.push({ from: screen.id, to: id, title: move.title });
+    else if (hasWritten || wordsOn(tree) !== wordsOn(before))
+      await this.#followUp(move, screen, pilot);
+  }
+
+  /** A move such as "Add to cart" stays on its screen, and changes what the links there lead to. */
+  async #followUp(move: Move, screen: MappedScreen, pilot: Pilot): Promise<void> {
+    const [{ navigation }, mark] = [this.#map, `after ${move.title}`];
+    if (move.isLink || navigation.includes(mark)) return;
+    navigation.push(mark);
+    for (const link of await movesOn(pilot, [], undefined))
+      if (link.isLink)
+        screen.untried.push({
+          ...link,
+          title: `${move.title}, then ${link.title}`,
+          steps: [...move.steps, ...link.steps],
+          isFollowUp: true,
+        });
   }
 
   async #add(
     tree: ElementTree,
     steps: Step[],
-    from: { screen: MappedScreen; tree: ElementTree } | undefined,
+    from: { screen: MappedScreen; move: Move; tree: ElementTree } | undefined,
   ): Promise<MappedScreen> {
     const [map, { directory, runtime }] = [this.#map, this.#options];
     const { pilot } = this.#visit as { pilot: Pilot };
@@ -134,14 +159,9 @@ export class Crawl {
     const picture = capture ? `screens/${id}.${capture.picture.format}` : null;
     if (capture)
       await writeWhole(path.join(directory, picture ?? ''), capture.picture.data, OWNER_ONLY.file);
-    const dialog = tree.elements.findLast(({ role }) => role === 'dialog');
-    const heading = (dialog ? tree.descendantsOf(dialog) : tree.elements).find(
-      ({ role }) => role === 'heading',
-    );
-    const title = heading?.label ?? tree.snapshot.title;
     const screen: MappedScreen = {
       id,
-      name: cut(collapseSpace(session.masker.text(title || 'Screen')), 60),
+      name: nameScreen(tree, from, map.screens, session.masker.text),
       url: tree.snapshot.url ?? null,
       picture,
       depth: from ? from.screen.depth + 1 : 0,
@@ -186,6 +206,10 @@ export class Crawl {
     );
     onProgress(this.#map);
   }
+}
+
+function wordsOn({ elements }: ElementTree): string {
+  return elements.map(({ text }) => text).join('\n');
 }
 
 /** A sturdy selector that finds something here, and nothing on the screen before. */

@@ -133,12 +133,14 @@ export async function movesOn(
     );
     if (seen.has(kind)) continue;
     seen.add(kind);
-    if (role === 'link' || role === 'tab') navigation.push(kind);
+    const isLink = role === 'link' || role === 'tab';
+    if (isLink) navigation.push(kind);
     const steps = await stepsFor(element).catch(() => []);
     if (steps.length > 0)
       moves.push({
         title: describeElement({ ...element, identifier: label ? null : identifier }, masker.text),
         steps,
+        ...(isLink && { isLink }),
       });
   }
   return moves;

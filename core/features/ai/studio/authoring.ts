@@ -7,6 +7,7 @@ import { readUserFile } from '../../../base/files.ts';
 import { UserError } from '../../../base/errors.ts';
 import type { Step } from '../../../language/steps/step.ts';
 import { secretToken } from '../../../language/steps/schema/tokens.ts';
+import { draftId } from '../../../services/studio/user-data.ts';
 import type { Models } from './models.ts';
 import type { Playback, StudioParts } from '../../../services/studio/playback.ts';
 
@@ -35,6 +36,7 @@ export class Authoring {
       [{ explore: ['goal', ...granted.map(secretToken)].join(' ') }],
       project.requireTarget(),
     );
+    const earlier = workspace.flow;
     workspace.newFlow(project, [], name);
     const flow = workspace.requireFlow();
     const file = path.resolve(project.root, flow.file);
@@ -87,7 +89,12 @@ export class Authoring {
       await workspace.sync();
       store.inform(`Saved ${flow.file}. ${model.spent}`);
     };
-    work().catch(store.report);
+    const dropIfEmpty = (): void => {
+      if (workspace.flow !== flow || flow.steps.length > 0 || recording.isOn) return;
+      workspace.discardDraft(draftId(project.root, flow.file));
+      workspace.show(project, earlier);
+    };
+    work().finally(dropIfEmpty).catch(store.report);
   }
 
   takeOver(): void {

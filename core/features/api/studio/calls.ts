@@ -10,16 +10,22 @@ export interface OperationRow {
   id: string;
   method: string;
   path: string;
-  /** The scenarios that send it, or that assert that the app does. */
-  testedBy: { name: string; file: string }[];
+  /** The scenarios that send it, or that assert that the app does. `position` counts those of the file. */
+  testedBy: { name: string; file: string; position: number }[];
   /** Absent without both a contract and a source. */
   drift?: { status: 'matched' | 'undocumented' | 'unimplemented'; place: string };
+}
+
+export interface Operations {
+  rows: OperationRow[];
+  /** Why scenarios do not load, and so test nothing. */
+  faults: string[];
 }
 
 export const apiTests = {
   /** Writes it into the open flow. */
   useRequest: oc.input(request.extend({ as: z.enum(['mock', 'assertion', 'setup']) })),
-  operations: oc.output(type<OperationRow[]>()),
+  operations: oc.output(type<Operations>()),
   /** Saves what `reins plan --all` would, as a new flow. */
   planAll: oc.output(type<{ file: string; scenarios: number }>()),
 };

@@ -2,17 +2,20 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { discoverGraph } from '../discover/discover.ts';
+import type { Operation } from '../discover/graph.ts';
+import { loadScenarios } from '../../../language/scenario/load.ts';
+import { errorsIn, formatProblem, type Location } from '../../../language/scenario/problem.ts';
 import { assertionOf, mockOf, setUpStepOf } from './from-request.ts';
 import { intentForAll } from '../plan/intent.ts';
 import { planOf } from '../plan/plan.ts';
 import { operationsIn } from './tested.ts';
-import { portablePath, writeWhole } from '../../../base/files.ts';
+import { portablePath, readUserFile, writeWhole } from '../../../base/files.ts';
 import { loadSuite } from '../../../project/suite.ts';
 import { breachesIn, isForApi, routeKey } from '../contract/openapi.ts';
 import { REDACTED } from '../../../language/element/describe.ts';
 import { UserError } from '../../../base/errors.ts';
 import { setScenarioValue } from '../../../language/scenario/editing/refactor.ts';
-import type { OperationRow, RequestUse } from './calls.ts';
+import type { OperationRow, Operations, RequestUse } from './calls.ts';
 import type { RequestName } from '../../../services/studio/calls/state.ts';
 import type { StudioParts } from '../../../services/studio/playback.ts';
 import type { Step } from '../../../language/steps/step.ts';
@@ -77,34 +80,38 @@ export async function useRequest(
   store.inform(`Added to \`${key}\` in the YAML. It applies from the next run.${advice}`);
 }
 
-export async function operationRows({ workspace }: ApiParts): Promise<OperationRow[]> {
+export async function operationRows({ workspace }: ApiParts): Promise<Operations> {
   const target = workspace.requireProject().requireTarget();
   const { operations, drift } = await discoverGraph(target);
-  const { scenarios } = existsSync(target.scenariosDirectory)
+  const { scenarios, problems } = existsSync(target.scenariosDirectory)
     ? await loadSuite([target.scenariosDirectory], target)
-    : { scenarios: [] };
-  const uses = scenarios.map((scenario) => ({
-    scenario,
-    used: operationsIn(scenario, operations, target),
-  }));
+    : { scenarios: [], problems: [] };
+  const fileOf = ({ file }: Location): string => portablePath(target.root, path.resolve(file));
+  const uses: { scenario: OperationRow['testedBy'][number]; used: Operation[] }[] = [];
+  for (const [file, loaded] of Map.groupBy(scenarios, ({ at }) => at.file)) {
+    const written = loadScenarios(await readUserFile(file), file).scenarios;
+    const byPlace = Map.groupBy(loaded, ({ at }) => `${at.line}:${at.column}`);
+    for (const [position, { name, at }] of written.entries()) {
+      const rows = byPlace.get(`${at.line}:${at.column}`) ?? [];
+      const used = rows.flatMap((row) => [...operationsIn(row, operations, target)]);
+      uses.push({ scenario: { name, file: fileOf(at), position }, used });
+    }
+  }
   const states = new Map(
     drift.map(({ status, file, line, ...route }) => [
       routeKey(route),
       { status, place: `${file}:${line}` },
     ]),
   );
-  return operations.map((operation) => ({
+  const rows = operations.map((operation) => ({
     id: operation.id,
     method: operation.method,
     path: operation.path,
-    testedBy: uses
-      .filter(({ used }) => used.has(operation))
-      .map(({ scenario: { name, at } }) => ({
-        name,
-        file: portablePath(target.root, path.resolve(at.file)),
-      })),
+    testedBy: uses.filter(({ used }) => used.includes(operation)).map(({ scenario }) => scenario),
     drift: states.get(routeKey(operation)),
   }));
+  const faults = errorsIn(problems).map((one) => formatProblem({ ...one, file: fileOf(one) }));
+  return { rows, faults };
 }
 
 export async function planAll({
