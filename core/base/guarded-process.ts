@@ -23,14 +23,15 @@ export interface Program {
   isStrict?: boolean;
 }
 
-/** The packaged app brings its own Node, for a machine that has none. */
-export function withOwnNode(program: Program & { env: NodeJS.ProcessEnv }): Program {
-  const { command, env } = program;
+/** The packaged app brings its own Node, for a machine that has none. The program's `env` is laid over `inherited`. */
+export function withOwnNode(program: Program, inherited: NodeJS.ProcessEnv): Program {
+  const { command } = program;
+  const env: NodeJS.ProcessEnv = { ...inherited, ELECTRON_RUN_AS_NODE: undefined, ...program.env };
   const folders = (env.PATH ?? env.Path ?? '').split(path.delimiter);
   const hasNode = (folder: string): boolean =>
     ['node', 'node.exe'].some((name) => existsSync(path.join(folder, name)));
   return command !== 'node' || folders.some(hasNode)
-    ? { ...program, env: { ...env, ELECTRON_RUN_AS_NODE: undefined } }
+    ? { ...program, env }
     : { ...program, command: process.execPath, env: { ...env, ELECTRON_RUN_AS_NODE: '1' } };
 }
 

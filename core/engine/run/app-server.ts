@@ -65,7 +65,7 @@ function launchOf({ cmd, cwd, env }: ServerSettings, environment: Environment): 
     );
   }
   if (!existsSync(cwd)) throw new UserError(`The app server's folder ${cwd} does not exist.`);
-  return withOwnNode({ command, args, cwd, env: { ...environment, ...env } });
+  return withOwnNode({ command, args, cwd, env }, environment);
 }
 
 /** The check gets through as the browser does. */

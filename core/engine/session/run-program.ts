@@ -36,7 +36,7 @@ export async function runProgram(
   if ([command, ...args, ...Object.entries(env).flat()].some((text) => text.includes('\0')))
     throw new UserError('No argument or variable can hold a NUL character.', 'stdin');
   progress.signal.throwIfAborted();
-  const program = withOwnNode({ command, args, cwd, env: { ...inherited(target), ...env } });
+  const program = withOwnNode({ command, args, cwd, env }, inherited(target));
   const child = new GuardedProcess({ ...program, stdin, isStrict: true }, OUTPUT_KEPT);
   let printed = '';
   child.stdout.on('data', (text: string) => {

@@ -38,6 +38,7 @@ test('models and agents', async ({ studio, startShop, folder }) => {
   await page.getByLabel('API key').fill(KEY);
   await shoot(studio, 'ai-settings');
   await studio.button('Save settings').click();
+  await page.getByRole('dialog', { name: 'Describe a goal' }).getByText('Cancel').click();
   await (await studio.showRuns()).last().click();
   await page.getByRole('radio', { name: 'Explain' }).click();
   await studio.button('Ask the model').click();

@@ -13,7 +13,7 @@ import { type Place, stepsAt } from './places.ts';
 const SECTIONS = ['interrupts', 'setup', 'steps', 'expect', 'cleanup'];
 /** Keys whose text is a word of the format or a name in the file, and never the user's data. */
 const FORMAL_KEYS =
-  /^(role|traits|component|script|var|as|prop|method|on|press|keys|charset|direction|capture|modifiers|baseline|schema|op|compare|timeout|target|saveBody)$/;
+  /^(role|traits|component|eval|script|var|as|prop|method|on|press|keys|charset|direction|capture|modifiers|baseline|schema|op|compare|timeout|target|saveBody)$/;
 const ADDRESS_KEYS = /^(navigate|url|path)/;
 const CODE_KEYS = /^(id|idMatches|css)$/;
 /** A shorter value is often there by chance. */
