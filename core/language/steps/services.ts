@@ -1,6 +1,5 @@
 import type { Frame, Size, Snapshot } from '../element/element.ts';
 import type { Selector } from '../element/selector.ts';
-import type { Command } from './actions/code.ts';
 
 /** A file that a step leaves as evidence. Text and JSON are masked before they are stored. */
 export type Attachment = { name: string; kind: 'download' | 'visual' | 'golden' | 'tool' } & (
@@ -34,6 +33,15 @@ export interface VisualOutcome {
   engine: 'exact' | 'pixelmatch';
   element_scoped: boolean;
   masked_selectors: string[];
+}
+
+/** A program, as an `exec` step gives it. */
+export interface Command {
+  command: string;
+  args?: string[];
+  env?: Record<string, string>;
+  stdin?: string;
+  cwd?: string;
 }
 
 export interface Mail {

@@ -41,7 +41,7 @@ const execFields = fields(
 );
 
 type Script = z.output<typeof evalFields>;
-export type Command = z.output<typeof execFields>;
+type Command = z.output<typeof execFields>;
 
 export function scriptOf(written: string | Script): Script {
   return typeof written === 'string' ? { script: written } : written;
