@@ -1,12 +1,13 @@
 import { ChartColumn } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { counted } from '../../core/base/wording.ts';
-import type { RankedSeries, Ranking } from '../../core/features/lab/studio/calls.ts';
+import type { Quarantine, RankedSeries, Ranking } from '../../core/features/lab/studio/calls.ts';
 import { useView } from '../state/view.ts';
 import { includesText, moment, percent } from '../ui/format.ts';
 import { walkRows } from '../ui/list-keys.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import { type Status, StatusIcon } from '../ui/StatusIcon.tsx';
+import { QuarantineMark } from './Quarantine.tsx';
 
 export function statusOf(series: RankedSeries): Status {
   return series.class === 'flaky' ? 'flaky' : series.failed > 0 ? 'failed' : 'passed';
@@ -14,9 +15,11 @@ export function statusOf(series: RankedSeries): Status {
 
 export function SeriesList({
   ranking: { series, total },
+  quarantines,
   open,
 }: {
   ranking: Ranking;
+  quarantines: Record<number, Quarantine>;
   open: number | null;
 }): ReactNode {
   const [search, setSearch] = useState('');
@@ -55,7 +58,13 @@ export function SeriesList({
           </>,
           'all-series',
         )}
-        {shown.map((one) => row(one.id, <SeriesWords series={one} />, 'run-row series-row'))}
+        {shown.map((one) =>
+          row(
+            one.id,
+            <SeriesWords series={one} quarantine={quarantines[one.id]} />,
+            'run-row series-row',
+          ),
+        )}
         {total > series.length && (
           <li className="inset">
             <small>
@@ -69,12 +78,21 @@ export function SeriesList({
   );
 }
 
-function SeriesWords({ series }: { series: RankedSeries }): ReactNode {
+function SeriesWords({
+  series,
+  quarantine,
+}: {
+  series: RankedSeries;
+  quarantine?: Quarantine;
+}): ReactNode {
   const { scenario, recent, flipRate, runs, target, engine, lastRunAt } = series;
   return (
     <>
       <StatusIcon status={statusOf(series)} />
-      <b className="clip">{scenario}</b>
+      <span className="row">
+        <b className="clip">{scenario}</b>
+        <QuarantineMark quarantine={quarantine} />
+      </span>
       <span className="figure">{flipRate > 0 && `flips ${percent(flipRate)}`}</span>
       <small className="clip" title={[target, engine].filter(Boolean).join(' on ')}>
         {counted(runs, 'run')} · {moment(lastRunAt)}

@@ -1,11 +1,10 @@
-import { CirclePause, CirclePlay, Columns2 } from 'lucide-react';
-import { type ReactNode, useCallback, useState } from 'react';
+import { Columns2 } from 'lucide-react';
+import { type ReactNode, useCallback } from 'react';
 import { counted, duration } from '../../core/base/wording.ts';
-import type { RankedSeries } from '../../core/features/lab/studio/calls.ts';
+import type { Quarantine, RankedSeries } from '../../core/features/lab/studio/calls.ts';
 import { api } from '../host/host.ts';
 import { SourceLink } from '../runs/SourceLink.tsx';
-import { act, useHistory } from '../state/calls.ts';
-import { isBusy, useStudio } from '../state/studio.ts';
+import { useHistory } from '../state/calls.ts';
 import { showRun } from '../state/view.ts';
 import { Awaited } from '../ui/Awaited.tsx';
 import { Button } from '../ui/Button.tsx';
@@ -13,9 +12,16 @@ import { FaultNote, Prose } from '../ui/FaultNote.tsx';
 import { moment, percent } from '../ui/format.ts';
 import { StatusIcon } from '../ui/StatusIcon.tsx';
 import { Bars } from './Bars.tsx';
+import { QuarantineButton, QuarantineMark } from './Quarantine.tsx';
 import { statusOf } from './SeriesList.tsx';
 
-export function SeriesView({ series }: { series: RankedSeries }): ReactNode {
+interface Props {
+  series: RankedSeries;
+  quarantine: Quarantine | undefined;
+  onChanged: () => void;
+}
+
+export function SeriesView({ series, quarantine, onChanged }: Props): ReactNode {
   const { id, scenario, file, target, runs, failed, flipRate, meanSeconds } = series;
   const { value: detail, fault } = useHistory(useCallback(() => api.lab.series({ id }), [id]));
   const results = detail?.results ?? [];
@@ -29,8 +35,9 @@ export function SeriesView({ series }: { series: RankedSeries }): ReactNode {
         <small className="clip grow">
           {target} · {file}
         </small>
-        {typeof detail?.quarantined === 'boolean' && (
-          <Quarantine id={id} wasOn={detail.quarantined} />
+        <QuarantineMark quarantine={quarantine} />
+        {detail?.isWritten && (
+          <QuarantineButton id={id} quarantine={quarantine} onChanged={onChanged} />
         )}
       </div>
       <div className="scroll sheet" tabIndex={0} role="group" aria-label="Record">
@@ -59,25 +66,6 @@ export function SeriesView({ series }: { series: RankedSeries }): ReactNode {
         />
       </div>
     </section>
-  );
-}
-
-function Quarantine({ id, wasOn }: { id: number; wasOn: boolean }): ReactNode {
-  const [isOn, setIsOn] = useState(wasOn);
-  const busy = useStudio(isBusy);
-  return (
-    <>
-      {isOn && <span className="badge warn">In quarantine</span>}
-      <Button
-        look="outlined"
-        icon={isOn ? CirclePlay : CirclePause}
-        label="A scenario in quarantine still runs, but its failure does not fail the run."
-        disabled={busy}
-        onClick={() => act(() => api.lab.quarantine({ id, on: !isOn }).then(() => setIsOn(!isOn)))}
-      >
-        {isOn ? 'End the quarantine' : 'Quarantine'}
-      </Button>
-    </>
   );
 }
 

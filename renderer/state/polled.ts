@@ -2,7 +2,10 @@ import { useCallback, useEffect, useState } from 'react';
 import { type Answer, useHistory } from './calls.ts';
 
 /** For what others change. A failed call keeps the last value. `ask` needs `useCallback`. */
-export function usePolled<Value>(ask: () => Promise<Value>, everyMs = 1000): Answer<Value> {
+export function usePolled<Value>(
+  ask: () => Promise<Value>,
+  everyMs = 1000,
+): Answer<Value> & { askNow: () => void } {
   const [round, setRound] = useState(0);
   // eslint-disable-next-line react-hooks/exhaustive-deps -- A new round is the reason to ask again.
   const answer = useHistory(useCallback(() => ask(), [ask, round]));
@@ -12,5 +15,6 @@ export function usePolled<Value>(ask: () => Promise<Value>, everyMs = 1000): Ans
   }, [answer.outdated, round, everyMs]);
   const [last, setLast] = useState(answer.value);
   if (!answer.fault && answer.value !== last) setLast(answer.value);
-  return answer.fault ? { ...answer, value: last } : answer;
+  const askNow = (): void => setRound((earlier) => earlier + 1);
+  return { ...answer, value: answer.fault ? last : answer.value, askNow };
 }

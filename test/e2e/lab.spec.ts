@@ -200,8 +200,28 @@ test('the Flaky page names a cause and quarantines; a picture is approved', asyn
   await rows.nth(1).click();
   await expect(page.getByRole('region', { name: 'Cause' })).toContainText(/overlay.*Cookies\?/);
   await expectAccessible(page, 'flaky');
+  const file = join(project, 'scenarios', 'pay.yaml');
+  const shown = page.getByRole('region', { name: 'Scenario', exact: true });
+  const showPage = (name) => page.getByRole('radio', { name, exact: true }).click();
+  await showPage('Flows');
+  await studio.openFlow('pay.yaml');
+  await page.getByRole('tab', { name: 'YAML' }).click();
+  await page.locator('.cm-content').press('ControlOrMeta+End');
+  await page.keyboard.insertText('# not saved\n');
+  await expect(page.getByText('Unsaved', { exact: true })).toBeVisible();
+  await showPage('Flaky');
   await studio.button('Quarantine').click();
-  await expect(page.getByText('In quarantine')).toBeVisible();
+  await expect(shown).toContainText('In quarantine');
+  await expect(rows.filter({ hasText: 'In quarantine' })).toHaveText([/^Pay/]);
+  const quarantined = pay.replace(
+    '  steps',
+    '  quarantine:\n    reason: Failed 1 of 2 runs\n  steps',
+  );
+  expect(await readFile(file, 'utf8')).toBe(quarantined);
+  await showPage('Flows');
+  await expect(page.locator('.cm-content')).toContainText(/quarantine:.*# not saved/s);
+  await expect(page.getByText('Unsaved', { exact: true })).toBeVisible();
+  await studio.openFlow('look.yaml');
 
   await studio.showRuns();
   await studio.button('Approve').click();
@@ -209,8 +229,27 @@ test('the Flaky page names a cause and quarantines; a picture is approved', asyn
   expect(await run()).toBe(0);
 
   await page.getByRole('radio', { name: 'Flaky' }).click();
-  await expect(page.getByRole('region', { name: 'Scenario', exact: true })).toContainText('2 of 3');
-  await studio.button('End the quarantine').click();
-  await expect(page.getByText('In quarantine')).toBeHidden();
-  expect(await readFile(join(project, 'scenarios', 'pay.yaml'), 'utf8')).toBe(pay);
+  await expect(shown).toContainText('2 of 3');
+
+  await test.step('the edits of a flow that is not open stay unsaved too', async () => {
+    await studio.button('End the quarantine').click();
+    await expect(page.getByText('In quarantine')).toHaveCount(0);
+    expect(await readFile(file, 'utf8')).toBe(pay);
+    await showPage('Flows');
+    await studio.openFlow('pay.yaml');
+    await studio.save();
+    expect(await readFile(file, 'utf8')).toBe(`${pay}# not saved\n`);
+  });
+
+  await test.step('an expired quarantine is none, until it is renewed', async () => {
+    await showPage('Flaky');
+    const withQuarantine = (text) => pay.replace('  steps', `  quarantine: ${text}\n  steps`);
+    await writeFile(file, withQuarantine('{ reason: Banner, until: 2020-01-31 }'));
+    await expect(shown).toContainText('Quarantine expired');
+    await expect(page.getByText('In quarantine')).toHaveCount(0);
+    expect(await run()).toBe(1);
+    await studio.button('Quarantine').click();
+    await expect(shown).toContainText('In quarantine');
+    expect(await readFile(file, 'utf8')).toBe(withQuarantine('{ reason: Banner }'));
+  });
 });

@@ -95,7 +95,7 @@ test("a trial server's pages, from the desktop app: sign in, run, approve, edit,
       .first()
       .click();
     await button('Quarantine').click();
-    await expect(page.getByText('In quarantine')).toBeVisible();
+    await expect(page.getByText('In quarantine').last()).toBeVisible();
     await look('flaky');
     await show('Scenarios');
     await button('scenarios/pot.yaml').click();

@@ -14,7 +14,7 @@ import {
 } from '../evidence/manifest.ts';
 import type { Masked } from '../evidence/masking/masked.ts';
 import { SCENARIOS_NAME } from '../evidence/run-folder.ts';
-import type { Scenario } from '../../language/scenario/scenario.ts';
+import { isInQuarantine } from '../../language/scenario/quarantine.ts';
 import { learnSecrets } from './credentials.ts';
 import { jobsOf, pastes, schedule } from './jobs.ts';
 import type { Job, RunPlan, Worker } from './plan.ts';
@@ -30,8 +30,6 @@ import { runPasses } from '../evidence/verdict.ts';
 import { Remasking } from './capture/remasking.ts';
 import { ScenarioRun } from './run-scenario.ts';
 import type { SignIns } from './sign-in.ts';
-
-const DAY_MS = 86_400_000;
 
 /** Runs the scenarios. The Studio and the CLI both get their verdicts here. */
 export async function runScenarios(given: RunPlan): Promise<Manifest> {
@@ -170,11 +168,6 @@ async function runWithRetries(job: Job, plan: RunPlan, worker: Worker): Promise<
       skip_reason: plan.masker.text(quarantine?.reason ?? ''),
     };
   }
-}
-
-function isInQuarantine(quarantine: Scenario['quarantine']): boolean {
-  if (!quarantine) return false;
-  return quarantine.until === undefined || Date.now() < Date.parse(quarantine.until) + DAY_MS;
 }
 
 export function gitRevision(cwd: string): Promise<string | undefined> {

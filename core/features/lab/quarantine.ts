@@ -16,10 +16,11 @@ export function findWritten(
   return scenario && { scenario, position };
 }
 
-/** The file's text with the scenario in quarantine for that reason, or with none, out of it. */
+/** The file's text with the scenario in quarantine, or with no reason, out of it. A written reason stays. */
 export function withQuarantine(text: string, name: string, reason: string | undefined): string {
   const written = findWritten(text, name);
   if (!written) throw new UserError(`Its file no longer has the scenario "${name}".`);
   const under = [...scenariosPath(new YamlSource(text, 'flow').value), written.position];
-  return setValue(text, ['quarantine'], reason && { reason }, { under, above: 'steps' });
+  const quarantine = reason && { reason: written.scenario.quarantine?.reason ?? reason };
+  return setValue(text, ['quarantine'], quarantine, { under, above: 'steps' });
 }

@@ -133,6 +133,7 @@ export const pageCalls = {
     ranking: lab.ranking,
     series: lab.series,
     explain: lab.explain,
+    quarantines: lab.quarantines,
     quarantine: lab.quarantine,
   },
   session: {

@@ -9,7 +9,12 @@ import { loadScenarios } from '../../language/scenario/load.ts';
 import { errorsIn, LoadError } from '../../language/scenario/problem.ts';
 import type { AttemptName } from '../../services/studio/calls/runs.ts';
 import type { Org, Role } from './page-calls.ts';
-import { detailOf, rankingOf } from '../../features/lab/studio/flaky.ts';
+import {
+  detailOf,
+  quarantinesOf,
+  rankingOf,
+  type SavedText,
+} from '../../features/lab/studio/flaky.ts';
 import {
   activityOf,
   approvalOf,
@@ -25,7 +30,7 @@ import type { Board } from './jobs/board.ts';
 import type { Dispatcher, Report } from './jobs/dispatcher.ts';
 import { planRun } from './jobs/planning.ts';
 import { inFolder } from './projects/guest.ts';
-import { archiveKey, blobKey, Projects } from './projects/projects.ts';
+import { archiveKey, blobKey, type FlowReader, Projects } from './projects/projects.ts';
 import { audit, auditRun, type Stores } from './stores.ts';
 
 const RUNS_LISTED = 500;
@@ -96,6 +101,15 @@ export function createTeamRouter({
     (await runs.series(0, { id }))[0] ?? noSuchRun();
   const homeOf = ({ runs }: Own, { newestFailing, newestPassing }: Series): Promise<string> =>
     runs.projectOf((newestFailing ?? newestPassing)?.runUuid ?? '');
+  const savedIn = (own: Own): SavedText => {
+    const readers = new Map<string, FlowReader>();
+    return async (series) => {
+      const project = await homeOf(own, series);
+      const read = readers.get(project) ?? (await own.projects.flowReader(project));
+      readers.set(project, read);
+      return (await read(series.file)).text;
+    };
+  };
 
   return os.router({
     runs: {
@@ -132,12 +146,12 @@ export function createTeamRouter({
     lab: {
       ranking: os.lab.ranking.handler(({ context }) => rankingOf(context.runs)),
       series: os.lab.series.handler(async ({ context, input }) => {
-        const series = await seriesOf(context, input.id);
-        return detailOf(context.runs, input.id, {
-          read: async (file) =>
-            (await context.projects.readFlow(await homeOf(context, series), file)).text,
-        });
+        await seriesOf(context, input.id);
+        return detailOf(context.runs, input.id, savedIn(context));
       }),
+      quarantines: os.lab.quarantines.handler(({ context }) =>
+        quarantinesOf(context.runs, savedIn(context)),
+      ),
       explain: os.lab.explain.handler(async ({ context, input }) =>
         explainFlake(await seriesOf(context, input.id), context.runs),
       ),

@@ -6,6 +6,7 @@ import { UserError } from '../../base/errors.ts';
 import { scenarioText } from '../../language/scenario/editing/format.ts';
 import type { Step } from '../../language/steps/step.ts';
 import { configIn } from '../../project/project.ts';
+import { saveEdit } from '../../project/save-edit.ts';
 import { OpenFlow } from './open-flow.ts';
 import { OpenProject } from './open-project.ts';
 import type { Store } from './store.ts';
@@ -145,6 +146,34 @@ export class Workspace {
       this.#publishLists();
       return { file, path: path.resolve(project.root, file) };
     });
+  }
+
+  /** Changes the file on disk. Its unsaved edits get the same change, and stay unsaved. */
+  async editSaved(file: string, change: (text: string) => string): Promise<void> {
+    await this.#onDisk(async () => {
+      const { root } = this.requireProject();
+      const before = await readUserFile(path.resolve(root, file));
+      const after = change(before);
+      await saveEdit(root, { file, before, after });
+      const flow = this.flow?.file === file ? this.flow : undefined;
+      const draft = readDraft(draftId(root, file));
+      const unsaved = flow ?? draft;
+      if (unsaved?.savedText !== before) return;
+      let text: string;
+      try {
+        text = change(unsaved.text);
+      } catch (error) {
+        // The two versions now disagree, which is put to the user as any change on disk is.
+        if (error instanceof UserError) return;
+        throw error;
+      }
+      if (flow) {
+        flow.savedText = after;
+        flow.replaceText(text);
+        this.#changed();
+      } else if (draft) writeDraft({ ...draft, text, savedText: after });
+    });
+    await this.sync();
   }
 
   /** Takes in what has changed on disk. */

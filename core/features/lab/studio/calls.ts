@@ -26,8 +26,15 @@ export interface Ranking {
 export interface SeriesDetail {
   /** Oldest first. */
   results: Result[];
-  /** Null when its file no longer has it. */
-  quarantined: boolean | null;
+  /** Its file still has it. */
+  isWritten: boolean;
+}
+
+/** As the saved file has it, and as a run would judge it now. */
+export interface Quarantine {
+  reason: string;
+  until?: string;
+  hasExpired: boolean;
 }
 
 /** What came of a repair that a person accepted. */
@@ -63,5 +70,7 @@ export const lab = {
   ranking: oc.output(type<Ranking>()),
   series: oc.input(series).output(type<SeriesDetail>()),
   explain: oc.input(series).output(type<FlakeReport>()),
+  /** Of the ranked series, by their ids. */
+  quarantines: oc.output(type<Record<number, Quarantine>>()),
   quarantine: oc.input(series.extend({ on: z.boolean() })),
 };

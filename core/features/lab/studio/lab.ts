@@ -154,13 +154,8 @@ export class Lab {
       this.#parts.workspace.requireProject().history,
       id,
     );
-    const before = await this.files.read(file);
-    const after = withQuarantine(
-      before,
-      scenario,
-      on ? `Failed ${failed} of ${runs} runs` : undefined,
-    );
-    await this.apply({ file, before, after });
+    const reason = on ? `Failed ${failed} of ${runs} runs` : undefined;
+    await this.#parts.workspace.editSaved(file, (text) => withQuarantine(text, scenario, reason));
   }
 
   /** On disk, unless the file is open with unsaved edits, which it then joins. */

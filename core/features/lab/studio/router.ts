@@ -1,7 +1,9 @@
+import path from 'node:path';
 import { implement, type Router } from '@orpc/server';
+import { readUserFile } from '../../../base/files.ts';
 import { explainFlake } from '../flakes/cause.ts';
 import type { History } from '../../../results/history/history.ts';
-import { detailOf, rankingOf, requireSeries } from './flaky.ts';
+import { detailOf, quarantinesOf, rankingOf, requireSeries, type SavedText } from './flaky.ts';
 import { lab as calls } from './calls.ts';
 import type { StudioParts } from '../../../services/studio/playback.ts';
 import type { Lab } from './lab.ts';
@@ -11,6 +13,8 @@ export function labRouter(
 ): Router<typeof calls, Record<never, never>> {
   const { workspace, recording, lab } = parts;
   const history = (): History => workspace.requireProject().history;
+  const saved: SavedText = ({ file }) =>
+    readUserFile(path.resolve(workspace.requireProject().root, file));
   const os = implement(calls);
   return os.router({
     check: os.check.handler(({ input }) => {
@@ -32,7 +36,8 @@ export function labRouter(
       return lab.accept(input);
     }),
     ranking: os.ranking.handler(() => rankingOf(history())),
-    series: os.series.handler(({ input }) => detailOf(history(), input.id, lab.files)),
+    series: os.series.handler(({ input }) => detailOf(history(), input.id, saved)),
+    quarantines: os.quarantines.handler(() => quarantinesOf(history(), saved)),
     explain: os.explain.handler(async ({ input }) =>
       explainFlake(await requireSeries(history(), input.id), history()),
     ),

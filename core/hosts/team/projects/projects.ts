@@ -33,6 +33,8 @@ type Source = { files: Files } | { archive: string } | { git: GitSource };
 export const blobKey = (org: string, digest: string): string => `${org}/blobs/${digest}`;
 export const archiveKey = (org: string, id: string): string => `${org}/incoming/${id}`;
 
+export type FlowReader = (file: string) => Promise<{ text: string; hash: string }>;
+
 /** The projects that one org has bound. */
 export class Projects {
   readonly #stores: Stores;
@@ -123,14 +125,19 @@ export class Projects {
     );
   }
 
-  async readFlow(name: string, file: string): Promise<{ text: string; hash: string }> {
+  async readFlow(name: string, file: string): ReturnType<FlowReader> {
+    return (await this.flowReader(name))(file);
+  }
+
+  /** Loads the project once, for many of its files. */
+  async flowReader(name: string): Promise<FlowReader> {
     const { files } = await this.require(name);
-    const entry = (await this.#contents(files)).flows.includes(file) ? files[file] : undefined;
-    if (!entry)
-      throw new ORPCError('NOT_FOUND', { message: `${name} has no scenario file ${file}.` });
-    return {
-      text: await readUserFile(path.join(await this.folderOf(files), file)),
-      hash: entry.hash,
+    const [{ flows }, folder] = [await this.#contents(files), await this.folderOf(files)];
+    return async (file) => {
+      const entry = flows.includes(file) ? files[file] : undefined;
+      if (!entry)
+        throw new ORPCError('NOT_FOUND', { message: `${name} has no scenario file ${file}.` });
+      return { text: await readUserFile(path.join(folder, file)), hash: entry.hash };
     };
   }
 

@@ -1,3 +1,4 @@
+import { isInQuarantine } from '../../../../language/scenario/quarantine.ts';
 import helpers from '../../../../../resources/codegen/playwright.ts?raw';
 import { portablePath } from '../../../../base/files.ts';
 import type { Target } from '../../../../project/target.ts';
@@ -99,9 +100,7 @@ function testOf({ scenario, title, rows, opening, body, cleanup }: Test, target:
   const details = tags.length > 0 ? ` ${data({ tag: tags.map((tag) => `@${tag}`) })},` : '';
   const excuse = skip
     ? call('test.skip', true, skip)
-    : quarantine &&
-      !(Date.parse(quarantine.until ?? '') + 86_400_000 < Date.now()) &&
-      call('test.fixme', true, quarantine.reason);
+    : quarantine && isInQuarantine(quarantine) && call('test.fixme', true, quarantine.reason);
   const start = target.startWhen
     ? [`await expect(${locator(target.startWhen).source}).not.toHaveCount(0);`]
     : [];
