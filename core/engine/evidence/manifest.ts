@@ -49,6 +49,8 @@ export interface GoldenRecord {
   /** The golden's path from its directory, and that directory's from the project. */
   golden_name: string;
   golden_directory: string;
+  /** Of the golden that the run read, if there was one. */
+  golden_hash?: string;
   /** The artifact that holds the golden as this screen would have it. */
   actual: string;
 }

@@ -6,6 +6,7 @@ import { projectFile } from '../../project/suite.ts';
 import type { Target } from '../../project/target.ts';
 import { messageOf, UserError } from '../../base/errors.ts';
 import type { Attachment, Services, VisualRequest } from '../../language/steps/services.ts';
+import { goldenHash } from '../evidence/golden-hash.ts';
 import type { Capture } from './capture.ts';
 
 type FileServices = Pick<Services, 'locateUploads' | 'breachesOf' | 'readGolden' | 'compareScreen'>;
@@ -32,7 +33,9 @@ export function projectFiles(
 
     async readGolden(name) {
       const { file, directory } = place('goldens', name, target, scenarioFile);
-      return { golden: existsSync(file) ? await readJson(file) : undefined, directory };
+      if (!existsSync(file)) return { golden: undefined, directory };
+      const golden = await readJson(file);
+      return { golden, directory, hash: goldenHash(golden) };
     },
 
     async compareScreen(asked) {

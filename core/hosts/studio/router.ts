@@ -7,10 +7,10 @@ import type { History } from '../../results/history/history.ts';
 import { studioCalls } from './calls.ts';
 import { appsOn, dumpFrom, installOn, listDevices } from './devices.ts';
 import { workflowOf, writeWorkflow } from './export.ts';
+import { approveCheck } from '../../services/studio/approve.ts';
 import { faultOf } from '../../services/studio/store.ts';
 import {
   activityOf,
-  approveCheck,
   importInto,
   otherResults,
   storedArtifact,
@@ -168,11 +168,7 @@ export function createRouter(studio: Studio): Router<typeof studioCalls, Record<
         return imported;
       }),
       approve: os.runs.approve.handler(async ({ input }) =>
-        approveCheck(
-          workspace.requireProject(),
-          await storedAttempt(history(), input),
-          input.actual,
-        ),
+        approveCheck(workspace.requireProject().root, await storedAttempt(history(), input), input),
       ),
     },
 

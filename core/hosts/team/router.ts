@@ -15,12 +15,8 @@ import {
   rankingOf,
   type SavedText,
 } from '../../features/lab/studio/flaky.ts';
-import {
-  activityOf,
-  approvalOf,
-  artifactIn,
-  otherResults,
-} from '../../services/studio/stored-runs.ts';
+import { approvalOf } from '../../services/studio/approve.ts';
+import { activityOf, artifactIn, otherResults } from '../../services/studio/stored-runs.ts';
 import type { Accounts, Caller } from './access/accounts.ts';
 import { admit, type Admission } from './access/rules.ts';
 import { removeSecret, secretNames, setSecret } from './access/secrets.ts';
@@ -134,10 +130,11 @@ export function createTeamRouter({
           await context.projects.folderOf(files),
           await attemptOf(context, input),
         ];
-        const approval = await inFolder(root, () => approvalOf(root, attempt, input.actual));
+        const approval = await inFolder(root, () => approvalOf(root, attempt, input));
         const file = portablePath(root, approval.file);
         // A pushed manifest could name any file of the project.
         if (!/\.(png|json)$/i.test(file)) throw new UserError(`${file} is no baseline or golden.`);
+        if (approval.newer) return { file, newer: approval.newer };
         await context.projects.write(name, file, approval.content, files[file]?.hash);
         await note(context, 'approved', `${name}/${file}`);
         return { file };

@@ -44,7 +44,7 @@ interface Definition<Args> {
 export interface Exhibits {
   files?: Attachment[];
   visual?: VisualOutcome;
-  golden?: { golden_name: string; golden_directory: string; actual: string };
+  golden?: { golden_name: string; golden_directory: string; golden_hash?: string; actual: string };
 }
 
 export interface AssertionResult extends Exhibits {

@@ -81,7 +81,7 @@ export interface Services {
   /** How the JSON breaks the schema in that file, if it does. */
   breachesOf(json: unknown, schema: string): Promise<string[]>;
   /** `golden` is undefined when there is no such file. */
-  readGolden(name: string): Promise<{ golden: unknown; directory: string }>;
+  readGolden(name: string): Promise<{ golden: unknown; directory: string; hash?: string }>;
   /** `sizes` is given when the two pictures differ in size. */
   compareScreen(request: VisualRequest): Promise<{
     outcome: Omit<VisualOutcome, 'masked_selectors'>;

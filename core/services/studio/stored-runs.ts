@@ -1,14 +1,12 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Attempt } from '../../results/history/attempt.ts';
-import { isInside, portablePath, writeWhole } from '../../base/files.ts';
+import { isInside } from '../../base/files.ts';
 import { UserError } from '../../base/errors.ts';
 import type { Manifest } from '../../engine/evidence/manifest.ts';
 import { readRunFile } from '../../engine/evidence/run-folder.ts';
 import type { History, Result, StoredAttempt } from '../../results/history/history.ts';
 import { importRuns, withScratch } from '../../results/history/import-run.ts';
-import { planApproval } from '../../results/reports/approval.ts';
-import { assertionsOf } from '../../results/reports/outcome.ts';
 import { readActivity } from '../../results/reports/stored-evidence.ts';
 import type { AppActivity } from '../../results/reports/viewer-data.ts';
 import type { AttemptName } from './calls/runs.ts';
@@ -95,42 +93,4 @@ export async function importInto(
       }));
   const { manifest } = imported.find((run) => !run.manifest.ok) ?? imported[0];
   return { uuid: manifest.uuid, count: imported.length };
-}
-
-export async function approveCheck(
-  { root }: OpenProject,
-  attempt: Attempt,
-  actual: string,
-): Promise<{ file: string }> {
-  const { file, content } = await approvalOf(root, attempt, actual);
-  await writeWhole(file, content);
-  return { file: portablePath(root, file) };
-}
-
-/** The baseline or golden that approving the check would write. */
-export async function approvalOf(
-  root: string,
-  { directory, record }: Attempt,
-  actual: string,
-): Promise<{ file: string; content: Buffer }> {
-  const check = assertionsOf(record).find(
-    ({ visual, golden }) => (visual ?? golden)?.actual === actual,
-  );
-  const alone = {
-    ...record,
-    steps: [],
-    expect_results: check ? [{ ...check, line: record.line }] : [],
-  };
-  const kind = check?.golden ? 'golden' : 'visual';
-  const plan = await planApproval({
-    kind,
-    all: false,
-    directory,
-    root,
-    scenarios: [alone],
-    destination: undefined,
-  });
-  const [copy] = plan.copies;
-  if (!copy) throw new UserError('That check did not fail, so there is nothing to approve.');
-  return copy;
 }

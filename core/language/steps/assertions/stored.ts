@@ -130,7 +130,7 @@ export const golden = defineAssertion({
   needsWholeTree: true,
   async judge({ path }, context) {
     const { tree, conceal, services } = context;
-    const { golden: stored, directory } = await services.readGolden(path);
+    const { golden: stored, directory, hash } = await services.readGolden(path);
     const live = new Map(
       tree.elements.flatMap((one) => (one.identifier ? [[one.identifier, one]] : [])),
     );
@@ -143,7 +143,12 @@ export const golden = defineAssertion({
     );
     context.exhibit({
       files: [{ name: 'golden-actual.json', kind: 'golden', json }],
-      golden: { golden_name: path, golden_directory: directory, actual: 'golden-actual.json' },
+      golden: {
+        golden_name: path,
+        golden_directory: directory,
+        golden_hash: hash,
+        actual: 'golden-actual.json',
+      },
     });
     if (!wanted)
       return `There is no golden ${path}\nTry: \`reins approve --goldens\`, if the screen is right`;

@@ -12,6 +12,12 @@ const uuid = z.string();
 export const attempt = z.object({ uuid, sid: z.string() });
 export type AttemptName = z.output<typeof attempt>;
 
+export interface Approved {
+  file: string;
+  /** The file as it is today, where that is not what the run compared with. Nothing was written. */
+  newer?: { version: string; content: Blob };
+}
+
 export const runs = {
   /** Newest first. */
   list: oc.output(type<RunSummary[]>()),
@@ -33,6 +39,11 @@ export const runs = {
       ]),
     )
     .output(type<{ uuid: string; count: number }>()),
-  /** Makes the screen that a failed visual or golden check saw its baseline. `actual` names that artifact. */
-  approve: oc.input(attempt.extend({ actual: z.string() })).output(type<{ file: string }>()),
+  /**
+   * Makes the screen that a failed visual or golden check saw its baseline. `actual` names that
+   * artifact, and `over` the version of a newer baseline that the user has agreed to replace.
+   */
+  approve: oc
+    .input(attempt.extend({ actual: z.string(), over: z.string().optional() }))
+    .output(type<Approved>()),
 };

@@ -1,0 +1,77 @@
+import { hash } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { UserError } from '../../base/errors.ts';
+import { portablePath, writeWhole } from '../../base/files.ts';
+import { goldenHash } from '../../engine/evidence/golden-hash.ts';
+import type { AssertionRecord } from '../../engine/evidence/manifest.ts';
+import { readRunFile } from '../../engine/evidence/run-folder.ts';
+import { parseJson } from '../../language/steps/schema/json.ts';
+import type { Attempt } from '../../results/history/attempt.ts';
+import { planApproval } from '../../results/reports/approval.ts';
+import { assertionsOf } from '../../results/reports/outcome.ts';
+import type { Approved } from './calls/runs.ts';
+
+interface Request {
+  actual: string;
+  over?: string;
+}
+
+export async function approveCheck(
+  root: string,
+  attempt: Attempt,
+  request: Request,
+): Promise<Approved> {
+  const { file, content, newer } = await approvalOf(root, attempt, request);
+  if (!newer) await writeWhole(file, content);
+  return { file: portablePath(root, file), newer };
+}
+
+/** The baseline or golden that approving the check would write, and what stands in its way. */
+export async function approvalOf(
+  root: string,
+  { directory, record }: Attempt,
+  { actual, over }: Request,
+): Promise<Approved & { content: Buffer }> {
+  const check = assertionsOf(record).find(
+    ({ visual, golden }) => (visual ?? golden)?.actual === actual,
+  );
+  const alone = {
+    ...record,
+    steps: [],
+    expect_results: check ? [{ ...check, line: record.line }] : [],
+  };
+  const plan = await planApproval({
+    kind: check?.golden ? 'golden' : 'visual',
+    all: false,
+    directory,
+    root,
+    scenarios: [alone],
+    destination: undefined,
+  });
+  const [copy] = plan.copies;
+  if (!check || !copy)
+    throw new UserError('That check did not fail, so there is nothing to approve.');
+  const { file, content } = copy;
+  const present = await readFile(file).catch(() => Buffer.alloc(0));
+  const version = hash('sha256', present);
+  const losesNothing = present.length === 0 || present.equals(content);
+  if (losesNothing || version === over || (await wasCompared(present, check, directory)))
+    return { file, content };
+  const type = check.golden ? 'application/json' : 'image/png';
+  return { file, content, newer: { version, content: new Blob([present], { type }) } };
+}
+
+/** Whether this is the file with which the check compared the screen. */
+async function wasCompared(
+  present: Buffer,
+  { visual, golden }: AssertionRecord,
+  directory: string,
+): Promise<boolean> {
+  if (golden)
+    return golden.golden_hash === goldenHash(parseJson(new TextDecoder().decode(present)));
+  if (!visual?.baseline) return false;
+  return readRunFile(directory, visual.baseline).then(
+    (seen) => seen.equals(present),
+    () => false,
+  );
+}
