@@ -25,25 +25,24 @@ function checkBundled({
 
 /**
  * The library refuses a name that leads out of the folder, and an entry larger than it declares. A
- * `bundle` has more rules than a run, whose trees and logs may well pack tightly.
+ * `bundle` has more rules than a run, whose trees and logs may well pack tightly. `spent` counts
+ * against the limit: the bytes that the same job has unpacked before. Gives the new sum.
  */
 export async function unzip(
   file: string,
   folder: string,
   kind: 'run' | 'bundle' = 'run',
   name = path.basename(file),
-): Promise<void> {
+  spent = 0,
+): Promise<number> {
   try {
     const zip = await openPromise(file, { autoClose: false });
     try {
       if (kind === 'bundle' && zip.entryCount > MOST_BUNDLED_FILES)
         throw new Error('it is over the limit of 100,000 entries');
       const entries = await Array.fromAsync(zip.eachEntry());
-      if (
-        entries.reduce((sum, { uncompressedSize }) => sum + uncompressedSize, 0) >
-        MOST_UNPACKED_BYTES
-      )
-        throw new Error('unpacked, it is over the limit of 4 GiB');
+      const total = entries.reduce((sum, { uncompressedSize }) => sum + uncompressedSize, spent);
+      if (total > MOST_UNPACKED_BYTES) throw new Error('unpacked, it is over the limit of 4 GiB');
       if (kind === 'bundle') entries.forEach(checkBundled);
       await mkdir(folder, { recursive: true });
       for (const entry of entries.filter(({ fileName }) => !fileName.endsWith('/'))) {
@@ -54,6 +53,7 @@ export async function unzip(
           createWriteStream(destination, { mode: OWNER_ONLY.file }),
         );
       }
+      return total;
     } finally {
       zip.close();
     }

@@ -31,3 +31,7 @@ export function wordsOf(name: string): string[] {
       .match(/[\p{L}\p{M}\d]+/gu) ?? []
   );
 }
+
+export function includesText(text: string, query: string): boolean {
+  return text.toLowerCase().includes(query.trim().toLowerCase());
+}

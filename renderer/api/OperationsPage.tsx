@@ -1,6 +1,6 @@
 import { Network, RefreshCw, WandSparkles } from 'lucide-react';
 import { useCallback, useState, type ReactNode } from 'react';
-import { counted } from '../../core/base/wording.ts';
+import { counted, includesText } from '../../core/base/wording.ts';
 import type { OperationRow } from '../../core/features/api/studio/calls.ts';
 import type { Fault } from '../../core/services/studio/calls/state.ts';
 import { api } from '../host/host.ts';
@@ -10,7 +10,6 @@ import { useView } from '../state/view.ts';
 import { Button } from '../ui/Button.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { FaultNote } from '../ui/FaultNote.tsx';
-import { includesText } from '../ui/format.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import '../flaky/flaky.css';
 import { Table } from '../ui/Table.tsx';

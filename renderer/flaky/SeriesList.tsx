@@ -1,9 +1,9 @@
 import { ChartColumn } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { counted } from '../../core/base/wording.ts';
+import { counted, includesText } from '../../core/base/wording.ts';
 import type { Quarantine, RankedSeries, Ranking } from '../../core/features/lab/studio/calls.ts';
 import { useView } from '../state/view.ts';
-import { includesText, moment, percent } from '../ui/format.ts';
+import { moment, percent } from '../ui/format.ts';
 import { walkRows } from '../ui/list-keys.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import { type Status, StatusIcon } from '../ui/StatusIcon.tsx';

@@ -1,8 +1,8 @@
+import { includesText } from '../../core/base/wording.ts';
 import { labelIsContent } from '../../core/language/element/ranking/candidates.ts';
 import { kindOf } from '../../core/language/element/describe.ts';
 import type { UiElement } from '../../core/language/element/element.ts';
 import type { ElementTree } from '../../core/language/element/tree.ts';
-import { includesText } from '../ui/format.ts';
 
 export interface TreeRow {
   element: UiElement;

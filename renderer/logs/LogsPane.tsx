@@ -1,10 +1,9 @@
 import { Ban } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { type ReactNode, useDeferredValue, useLayoutEffect, useRef, useState } from 'react';
-import { counted } from '../../core/base/wording.ts';
+import { counted, includesText } from '../../core/base/wording.ts';
 import { Button } from '../ui/Button.tsx';
 import { Empty } from '../ui/Empty.tsx';
-import { includesText } from '../ui/format.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import './logs.css';
 import { hasFailed, Message, Request } from './rows.tsx';

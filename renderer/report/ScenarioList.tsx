@@ -1,10 +1,9 @@
 import { memo, type ReactNode, useState } from 'react';
-import { duration } from '../../core/base/wording.ts';
+import { duration, includesText } from '../../core/base/wording.ts';
 import { tallyOf } from '../../core/engine/evidence/verdict.ts';
 import { type ReportRow, WORST_FIRST } from '../../core/results/reports/viewer-data.ts';
 import { Choice } from '../ui/Choice.tsx';
 import { Empty } from '../ui/Empty.tsx';
-import { includesText } from '../ui/format.ts';
 import { walkRows } from '../ui/list-keys.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import { StatusIcon } from '../ui/StatusIcon.tsx';

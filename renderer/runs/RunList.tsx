@@ -1,13 +1,16 @@
 import { FolderDown } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
-import { duration } from '../../core/base/wording.ts';
+import { type ReactNode, useCallback, useState } from 'react';
+import { duration, includesText } from '../../core/base/wording.ts';
 import { sizeOf, totalsOf } from '../../core/engine/evidence/verdict.ts';
 import type { RunSummary } from '../../core/services/studio/calls/runs.ts';
 import { CommandButton } from '../commands/CommandButton.tsx';
+import { api } from '../host/host.ts';
+import { useHistory } from '../state/calls.ts';
 import { showRun } from '../state/view.ts';
 import { Choice } from '../ui/Choice.tsx';
 import { Empty } from '../ui/Empty.tsx';
-import { includesText, moment } from '../ui/format.ts';
+import { FaultNote } from '../ui/FaultNote.tsx';
+import { moment } from '../ui/format.ts';
 import { walkRows } from '../ui/list-keys.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import { StatusIcon } from '../ui/StatusIcon.tsx';
@@ -19,14 +22,20 @@ const statusOf = ({ ok }: RunSummary): 'passed' | 'failed' => (ok ? 'passed' : '
 export function RunList({ runs, open }: { runs: RunSummary[]; open: string }): ReactNode {
   const [search, setSearch] = useState('');
   const [verdict, setVerdict] = useState<keyof typeof VERDICTS>('all');
-  const shown = runs.filter(
-    (run) =>
-      (verdict === 'all' || verdict === statusOf(run)) &&
-      includesText(
-        [run.scenario, run.sourceName, run.target, run.kind, run.failure].join(' '),
-        search,
-      ),
+  const text = search.trim();
+  // A summary names only one of its scenarios.
+  const {
+    value: sids = {},
+    fault,
+    outdated,
+  } = useHistory(
+    useCallback(async () => (text ? api.runs.withScenario({ text }) : undefined), [text]),
   );
+  const shown = runs.filter((run) => {
+    const words = [run.runId, run.scenario, run.sourceName, run.target, run.kind, run.failure];
+    const fits = run.uuid in sids || includesText(words.join(' '), text);
+    return fits && (verdict === 'all' || verdict === statusOf(run));
+  });
   const entry = shown.find(({ uuid }) => uuid === open) ?? shown[0];
 
   return (
@@ -35,8 +44,9 @@ export function RunList({ runs, open }: { runs: RunSummary[]; open: string }): R
         <SearchBox label="Filter runs" placeholder="Filter" value={search} onChange={setSearch} />
         <Choice label="Verdict" value={verdict} options={VERDICTS} onChange={setVerdict} />
       </div>
+      <FaultNote fault={fault} />
       {shown.length === 0 ? (
-        <Empty title="No run fits the filter" />
+        <Empty title={outdated ? 'Searching…' : 'No run fits the filter'} />
       ) : (
         <ol className="scroll" onKeyDown={(event) => walkRows(event)?.click()}>
           {shown.map((run) => (
@@ -46,7 +56,7 @@ export function RunList({ runs, open }: { runs: RunSummary[]; open: string }): R
                 aria-current={run.uuid === open}
                 tabIndex={run === entry ? 0 : -1}
                 data-row
-                onClick={() => showRun(run.uuid)}
+                onClick={() => showRun(run.uuid, sids[run.uuid])}
               >
                 <RunWords run={run} />
               </button>

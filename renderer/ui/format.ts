@@ -13,10 +13,6 @@ export function baseName(path: string): string {
   return path.split(/[/\\]/).findLast(Boolean) ?? path;
 }
 
-export function includesText(text: string, query: string): boolean {
-  return text.toLowerCase().includes(query.trim().toLowerCase());
-}
-
 export function percent(share: number): string {
   return `${Math.round(share * 100)}%`;
 }

@@ -1,5 +1,6 @@
-import { readFile } from 'node:fs/promises';
+import { cp, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { ZipFile } from 'yazl';
 import { expectAccessible } from './fixtures/accessibility.ts';
 import { expect, runCli, test } from './fixtures/index.ts';
 import { writeProject } from './fixtures/projects.ts';
@@ -62,4 +63,55 @@ test('approving an old run shows the newer baseline or golden, and asks', async 
     await expect(saved).toBeVisible();
   }
   expect(await runAt('$2')).toBe(0);
+});
+
+test('the run being read stays, the filter finds ids and scenarios, and a wrapped zip is imported', async ({
+  studio,
+  servePage,
+  folder,
+}) => {
+  const flow = (name, label) =>
+    `- name: ${name}\n  steps:\n    - assert: [exists: { label: ${label} }]\n`;
+  const cwd = await writeProject(folder, await servePage('<h1>Shop</h1>'), {
+    'a.yaml': flow('Pay', 'Paid'),
+    'b.yaml': flow('Öffnen 100%', 'Shop'),
+  });
+  const ci = join(folder, 'ci');
+  await cp(cwd, ci, { recursive: true });
+  const run = async (place, ...args) => {
+    const { stdout } = await runCli(['run', '--json', '--timeout=0.2', ...args], { cwd: place });
+    return JSON.parse(stdout).runId;
+  };
+  const first = await run(cwd);
+  await studio.launch([cwd]);
+  const { page } = studio;
+  const runs = await studio.showRuns();
+  const shown = page.getByRole('region', { name: 'Run', exact: true });
+  await expect(shown).toContainText(first);
+  const second = await run(cwd, 'scenarios/a.yaml');
+  await expect(runs).toHaveCount(2);
+  await expect(runs.nth(1).getByRole('button')).toHaveAttribute('aria-current', 'true');
+  await expect(shown).toContainText(first);
+
+  const filter = page.getByLabel('Filter runs');
+  await filter.fill(second);
+  await expect(runs).toHaveCount(1);
+  await runs.click();
+  await expect(shown).toContainText(second);
+  await filter.fill('p%y');
+  await expect(page.getByText('No run fits the filter')).toBeVisible();
+  await filter.fill('öffnen 100%');
+  await runs.click();
+  await expect(shown).toContainText(first);
+  await expect(shown.getByRole('heading', { level: 2 })).toHaveText('Öffnen 100%');
+  await filter.clear();
+
+  const third = await run(ci, '--zip');
+  const download = new ZipFile();
+  download.addFile(join(ci, 'runs', `${third}.zip`), `runs/${third}.zip`);
+  download.end();
+  await writeFile(join(folder, 'artifact.zip'), download.outputStream);
+  await studio.drop(join(folder, 'artifact.zip'));
+  await expect(runs).toHaveCount(3);
+  await expect(shown).toContainText(third);
 });

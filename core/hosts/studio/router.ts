@@ -152,6 +152,9 @@ export function createRouter(studio: Studio): Router<typeof studioCalls, Record<
       list: os.runs.list.handler(
         async () => (await workspace.project?.history.list(RUNS_LISTED)) ?? [],
       ),
+      withScenario: os.runs.withScenario.handler(({ input }) =>
+        history().withScenario(input.text, RUNS_LISTED),
+      ),
       get: os.runs.get.handler(({ input }) => storedRun(history(), input.uuid)),
       artifact: os.runs.artifact.handler(({ input }) =>
         storedArtifact(history(), input.uuid, input.name),

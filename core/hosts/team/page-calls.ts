@@ -123,6 +123,7 @@ export interface RunProgress extends Submission {
 export const pageCalls = {
   runs: {
     list: runs.list,
+    withScenario: runs.withScenario,
     get: runs.get,
     artifact: runs.artifact,
     activity: runs.activity,

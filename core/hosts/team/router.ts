@@ -110,6 +110,9 @@ export function createTeamRouter({
   return os.router({
     runs: {
       list: os.runs.list.handler(({ context }) => context.runs.list(RUNS_LISTED)),
+      withScenario: os.runs.withScenario.handler(({ context, input }) =>
+        context.runs.withScenario(input.text, RUNS_LISTED),
+      ),
       get: os.runs.get.handler(
         async ({ context, input }) => (await context.runs.get(input.uuid)) ?? noSuchRun(),
       ),

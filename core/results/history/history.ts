@@ -121,6 +121,8 @@ export interface History {
   add(manifest: Manifest, directory: string): Promise<void>;
   /** Newest first. */
   list(limit: number): Promise<RunSummary[]>;
+  /** Of the newest runs, those with a scenario whose file or name holds the text: its sid, by the run's uuid. */
+  withScenario(text: string, limit: number): Promise<Record<string, string>>;
   get(uuid: string): Promise<{ manifest: Manifest; directory: string } | undefined>;
   /** The run's folder, which may have been deleted since. */
   directoryOf(uuid: string): Promise<string | undefined>;

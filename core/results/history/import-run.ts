@@ -34,11 +34,7 @@ export function importRuns(
   history: History,
 ): Promise<[StoredRun, ...StoredRun[]]> {
   return withScratch(root, async (scratch) => {
-    const entry = await stat(source).catch((error: unknown) => {
-      throw fileError('read', source, error);
-    });
-    if (!entry.isDirectory()) await unzip(source, path.join(scratch, 'zip'));
-    const found = await findRuns(entry.isDirectory() ? source : scratch, DEEPEST);
+    const found = await unpackRuns(source, scratch);
     // All are read first, so that a damaged one stops the import before it has begun.
     const runs = await Promise.all(
       found.map(async (directory) => ({ directory, manifest: await readManifest(directory) })),
@@ -81,13 +77,36 @@ async function settle(
   return claimed.directory;
 }
 
-async function findRuns(folder: string, depth: number): Promise<string[]> {
-  const entries = await readdir(folder, { withFileTypes: true });
-  if (entries.some((entry) => entry.isFile() && entry.name === MANIFEST_NAME)) return [folder];
-  const below = entries.filter(
-    (entry) => depth > 0 && entry.isDirectory() && !/^(\.|node_modules$)/.test(entry.name),
+/** The folders of the runs. A CI service's download may hold the zips of runs in their place. */
+async function unpackRuns(source: string, scratch: string): Promise<string[]> {
+  const entry = await stat(source).catch((error: unknown) => {
+    throw fileError('read', source, error);
+  });
+  const folder = entry.isDirectory() ? source : path.join(scratch, 'zip');
+  let spent = entry.isDirectory() ? 0 : await unzip(source, folder);
+  const { runs, zips } = await search(folder, DEEPEST);
+  if (runs.length > 0) return runs;
+  for (const [at, zip] of zips.entries()) {
+    const inner = path.join(scratch, `inner-${at}`);
+    spent = await unzip(zip, inner, 'run', path.basename(zip), spent);
+    runs.push(...(await search(inner, DEEPEST)).runs);
+  }
+  return runs;
+}
+
+async function search(folder: string, depth: number): Promise<{ runs: string[]; zips: string[] }> {
+  const all = await readdir(folder, { withFileTypes: true });
+  const entries = all.filter(({ name }) => !/^(\.|node_modules$)/.test(name));
+  const files = entries.filter((entry) => entry.isFile()).map(({ name }) => name);
+  if (files.includes(MANIFEST_NAME)) return { runs: [folder], zips: [] };
+  const below = await Promise.all(
+    entries
+      .filter((entry) => depth > 0 && entry.isDirectory())
+      .map(({ name }) => search(path.join(folder, name), depth - 1)),
   );
-  return (
-    await Promise.all(below.map(({ name }) => findRuns(path.join(folder, name), depth - 1)))
-  ).flat();
+  const own = files.filter((name) => /\.zip$/i.test(name)).map((name) => path.join(folder, name));
+  return {
+    runs: below.flatMap(({ runs }) => runs),
+    zips: [...own, ...below.flatMap(({ zips }) => zips)],
+  };
 }

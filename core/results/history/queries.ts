@@ -1,8 +1,9 @@
 import { type AliasedExpression, type Selectable, sql } from 'kysely';
+import { includesText } from '../../base/wording.ts';
 import type { Fingerprint } from '../../language/element/fingerprint.ts';
 import type { Manifest, ScenarioRecord } from '../../engine/evidence/manifest.ts';
 import { classOf, flakiestFirst } from './attempts.ts';
-import { upsert } from './bulk.ts';
+import { inBatches, upsert } from './bulk.ts';
 import type { Failures, History, Result, RunSummary, SelectorFailures } from './history.ts';
 import { unpack } from './packing.ts';
 import type { Schema, Tables } from './tables.ts';
@@ -56,6 +57,29 @@ export function queriesOn(tables: Tables): Queries {
         ...(unpack(summary) as RunSummary),
         directory: resolve(directory),
       }));
+    },
+
+    async withScenario(text, limit) {
+      const newest = inSight
+        .select(['id', 'uuid'])
+        .orderBy(sql`started_at DESC, id DESC`)
+        .limit(limit);
+      const attempts = db
+        .selectFrom(newest.as('newest'))
+        .innerJoin('attempts', 'run', 'id')
+        .where('is_last', '=', 1);
+      // SQLite folds the case of ASCII alone, so the names are matched here.
+      const keys = (await attempts.select('key').distinct().execute())
+        .map(({ key }) => key)
+        .filter((key) => includesText(key, text));
+      const rows = await inBatches(keys, (batch) =>
+        attempts
+          .where('key', 'in', batch)
+          .select(['uuid', sql<string>`min(sid)`.as('sid')])
+          .groupBy('uuid')
+          .execute(),
+      );
+      return Object.fromEntries(rows.map(({ uuid, sid }) => [uuid, sid]));
     },
 
     async get(uuid) {

@@ -6,6 +6,7 @@ import type { Tables } from './tables.ts';
 /** A history in any database. Kysely and the SQL are loaded by the first call, so that commands start fast. */
 export abstract class SqlHistory implements History {
   list = this.#query('list');
+  withScenario = this.#query('withScenario');
   get = this.#query('get');
   directoryOf = this.#query('directoryOf');
   attempt = this.#query('attempt');

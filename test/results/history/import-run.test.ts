@@ -64,3 +64,15 @@ test.each([
   expect(readdirSync(root, { recursive: true })).toEqual(['.reins']);
   expect(await history.list(5)).toEqual([]);
 });
+
+test('zips within a download share its limit on size', async () => {
+  const inner = await zipOf({ 'manifest.json': MANIFEST });
+  const download = async (second) => importing(await zipOf({ 'a.zip': inner, 'b.zip': second }));
+  // By itself, it would just fit.
+  const large = await zipOf({ x: 'x' });
+  large.writeUInt32LE(2 ** 32 - 2, large.indexOf(CENTRAL_HEADER) + 24);
+  const { root, imported } = await download(large);
+  await expect(imported).rejects.toThrow('b.zip: unpacked, it is over the limit of 4 GiB');
+  expect(readdirSync(root, { recursive: true })).toEqual(['.reins']);
+  expect(await (await download(await zipOf({ x: 'x' }))).imported).toHaveLength(1);
+});

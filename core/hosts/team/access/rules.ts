@@ -11,6 +11,7 @@ type Calls = typeof serverCalls;
 const NEEDS: { [Group in keyof Calls]: Record<keyof Calls[Group], Need> } = {
   runs: {
     list: 'viewer',
+    withScenario: 'viewer',
     get: 'viewer',
     artifact: 'viewer',
     activity: 'viewer',

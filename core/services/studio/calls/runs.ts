@@ -21,6 +21,8 @@ export interface Approved {
 export const runs = {
   /** Newest first. */
   list: oc.output(type<RunSummary[]>()),
+  /** The listed runs with a scenario whose file or name holds the text: its sid, by the run's uuid. */
+  withScenario: oc.input(z.object({ text: z.string() })).output(type<Record<string, string>>()),
   get: oc.input(z.object({ uuid })).output(type<{ manifest: Manifest; directory: string }>()),
   /** A picture, a video, or a tree as the JSON of a `Snapshot`. Rejects when its file is gone. */
   artifact: oc.input(z.object({ uuid, name: z.string() })).output(type<Blob>()),
