@@ -15,25 +15,41 @@ export function acts(step: Step): boolean {
   return !openStep(step).definition.isCheck && !step.generate && !step.sleep;
 }
 
+type Likeness = (recorded: Step, written: Step) => boolean;
+
 /** An entry for each step, or undefined once one has been added or changed by hand. */
 export function alignedWith(steps: Step[], entries: Entry[]): Entry[] | undefined {
-  const aligned: Entry[] = [];
-  let taken = 0;
-  for (const { added, removed, count } of diffArrays(
-    entries.map(({ step }) => step),
-    steps,
-    { comparator: isSameInput },
-  )) {
-    const own = removed ? [] : steps.slice(aligned.length, aligned.length + count);
-    if (added && own.some(acts)) return undefined;
-    aligned.push(
-      ...own.map((step, at) =>
-        added ? unrecorded(step) : { ...(entries[taken + at] as Entry), step },
-      ),
+  // Unchanged steps are paired first, as any tap might be another one with a new selector.
+  const paired = pair(steps, entries, [(a, b) => orderlessKey(a) === orderlessKey(b), isSameInput]);
+  if (steps.some((step, at) => !paired[at] && acts(step))) return undefined;
+  return steps.map((step, at) => ({ ...(paired[at] ?? unrecorded(step)), step }));
+}
+
+/** Each likeness is tried on what the one before it has left between its pairs. */
+function pair(
+  steps: Step[],
+  entries: Entry[],
+  [comparator, ...looser]: Likeness[],
+): (Entry | undefined)[] {
+  if (!comparator) return steps.map(() => undefined);
+  const paired: (Entry | undefined)[] = [];
+  let [written, taken, gapStart] = [0, 0, 0];
+  const closeGap = (): number =>
+    paired.push(
+      ...pair(steps.slice(paired.length, written), entries.slice(gapStart, taken), looser),
     );
+  const recorded = entries.map(({ step }) => step);
+  for (const { added, removed, count } of diffArrays(recorded, steps, { comparator })) {
+    if (!added && !removed) {
+      closeGap();
+      paired.push(...entries.slice(taken, taken + count));
+      gapStart = taken + count;
+    }
+    if (!removed) written += count;
     if (!added) taken += count;
   }
-  return aligned;
+  closeGap();
+  return paired;
 }
 
 /** Another selector, a longer timeout and a token in place of the text all mean the same input. */
