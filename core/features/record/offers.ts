@@ -16,6 +16,7 @@ import {
   fixedIdGlob,
   fixedPathRegex,
   fixedTextRegex,
+  holdsFigures,
   looksGenerated,
 } from '../../language/element/ranking/volatility.ts';
 import type { Assertion } from '../../language/steps/assertion.ts';
@@ -54,14 +55,15 @@ export function offersFor(subject: OfferSubject, secrets: SecretStore): Offer[] 
   const { element } = subject;
   const sel = secrets.phraseSelector(subject.selector);
   const action = (title: string, step: Step): Offer => ({ group: 'action', title, step });
+  const said = secrets.phraseSelector(withItsWords(subject, secrets));
   const checked = isSelected(element);
   const isOnDevice = subject.tree.snapshot.withinByFrame;
   return [
     ...stateChecks(subject, sel, secrets),
     ...textChecks(subject, secrets),
     ...partChecks(subject, secrets),
-    check(isOnDevice ? 'Is on the screen' : 'Is on the page', { exists: sel }),
-    check('Is visible', { visible: sel }),
+    check(isOnDevice ? 'Is on the screen' : 'Is on the page', { exists: said }),
+    check('Is visible', { visible: said }),
     ...(element.control
       ? [
           isEnabled(element)
@@ -71,7 +73,7 @@ export function offersFor(subject: OfferSubject, secrets: SecretStore): Offer[] 
       : []),
     // Another element would take the place of one that is named by its position.
     ...(sel.index === undefined
-      ? [{ ...check('Is gone', { exists: { ...sel, negate: true } }), needs: 'absence' as const }]
+      ? [{ ...check('Is gone', { exists: { ...said, negate: true } }), needs: 'absence' as const }]
       : []),
     ...countChecks(subject, secrets),
     // The baseline is named when its picture is taken.
@@ -92,6 +94,16 @@ export function offersFor(subject: OfferSubject, secrets: SecretStore): Offer[] 
     action('Scroll to it', { scroll: { to: sel } }),
     ...extractions(subject, secrets),
   ];
+}
+
+/** Markup alone would also be there around any other text. */
+function withItsWords({ tree, element, selector }: OfferSubject, secrets: SecretStore): Selector {
+  const text = tree.visibleText(element);
+  const isMarkupAlone = Object.keys(selector).join() === 'css';
+  const isSteady = text.length <= LONGEST_WHOLE_TEXT && !holdsFigures(text);
+  return isMarkupAlone && text && isSteady && !element.control && !secrets.holdsUnnamed(text)
+    ? { ...selector, text }
+    : selector;
 }
 
 export function pageOffers({ url, title }: Snapshot, secrets: SecretStore): Offer[] {
