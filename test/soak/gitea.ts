@@ -23,8 +23,10 @@ function installed() {
 export async function startGitea(folder) {
   const { port } = new URL(await deadAddress());
   const credentials = new Set();
+  const planted = { refuses: undefined };
   const proxy = createServer((incoming, outgoing) => {
     const { method, url: path, headers } = incoming;
+    if (planted.refuses?.test(`${method} ${path}`)) return void outgoing.writeHead(500).end();
     const forwarded = request({ host: '127.0.0.1', port, method, path, headers }, (answer) => {
       for (const cookie of answer.headers['set-cookie'] ?? []) {
         const [, value] = /^(?:i_like_gitea|_csrf|gitea_incredible)=([^;]+)/.exec(cookie) ?? [];
@@ -46,12 +48,13 @@ export async function startGitea(folder) {
   );
   const env = { ...process.env, HOME: folder, GITEA_I_AM_BEING_UNSAFE_RUNNING_AS_ROOT: 'true' };
   const [program, place] = [installed(), ['--config', config, '--work-path', folder]];
-  const user = ['--username', 'tester', '--password', PASSWORD, '--email', 'qa@example.com'];
-  for (const args of [
-    ['migrate'],
-    ['admin', 'user', 'create', ...user, '--must-change-password=false'],
-  ])
-    execFileSync(program, [...place, ...args], { env });
+  const command = (...args) => execFileSync(program, [...place, ...args], { env });
+  const addUser = (name, password) => {
+    const user = ['--username', name, '--password', password, '--email', `${name}@example.com`];
+    command('admin', 'user', 'create', ...user, '--must-change-password=false');
+  };
+  command('migrate');
+  addUser('tester', PASSWORD);
   const child = spawn(program, [...place, 'web'], { env, stdio: 'ignore' });
 
   const api = async (path, body, method = body ? 'POST' : 'GET') => {
@@ -73,6 +76,8 @@ export async function startGitea(folder) {
     url,
     api,
     credentials,
+    addUser,
+    planted,
     async [Symbol.asyncDispose]() {
       proxy.close().closeAllConnections();
       await end(child);
