@@ -20,8 +20,8 @@ function summary(playback: PlaybackView, total: number): string {
   if (status === 'failed')
     return failure?.index == null ? 'Failed' : `Failed at step ${failure.index + 1}`;
   if (status === 'passed') return 'Passed';
+  if (isAtEnd && (next >= total || !mayGoOn)) return 'Reached the end';
   if (next < total) return `${mayGoOn ? 'Paused' : 'Stopped'} before step ${next + 1}`;
-  if (isAtEnd) return 'Reached the end';
   return mayGoOn ? 'Paused after the last step' : 'Stopped';
 }
 

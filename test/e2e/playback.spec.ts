@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expectAccessible } from './fixtures/accessibility.ts';
 import { test as base, expect, runCli } from './fixtures/index.ts';
 import { serveNotes } from './fixtures/notes-app.ts';
-import { writeProject } from './fixtures/projects.ts';
+import { serveApp, writeProject } from './fixtures/projects.ts';
 
 const test = base.extend({
   async app({}, use) {
@@ -214,3 +214,40 @@ test('two people and a cleanup are recorded, and leave nothing behind', async ({
   const once = ['add author:question', 'add answer', 'mark author:', 'clear author:'];
   expect(app.writes).toEqual([...once, ...once, ...once]);
 });
+
+for (const { way, clicks, start } of [
+  { way: 'its own page', clicks: ['Delete'], start: /- assert:\s+- url:/ },
+  { way: 'a list', clicks: ['All tickets', 'Delete all'], start: /- navigate: \/all\n +- tap/ },
+])
+  test(`a cleanup that is recorded on ${way} finds the next run's record`, async ({ studio }) => {
+    const tickets = new Set();
+    let last = 16;
+    const button = (label, path) =>
+      `<form method=post action=${path}><button>${label}</button></form>`;
+    using app = await serveApp(({ url }) => {
+      const [, verb, key] = url.split('/');
+      if (verb === 'new') {
+        tickets.add(String(++last));
+        return `<script>location = '/tickets/${last}'</script>`;
+      }
+      if (verb === 'delete') tickets.delete(key);
+      if (verb === 'clear') tickets.clear();
+      if (verb === 'all') return button('Delete all', '/clear');
+      if (verb !== 'tickets') return button('New ticket', '/new');
+      return `<a href=/all>All tickets</a>${button('Delete', `/delete/${key}`)}`;
+    });
+    await studio.launch();
+    const project = await studio.record(app.url);
+    await studio.mirror.click('label: New ticket');
+    await studio.mirror.shows('label: Delete');
+    await studio.button('Stop recording').click();
+    await studio.button('Record a cleanup').click();
+    await studio.isRecording();
+    for (const label of clicks) await studio.mirror.click(`label: ${label}`);
+    await studio.mirror.shows('label: New ticket');
+    expect(await studio.stopRecording()).toBe('Passed');
+    const text = await readFile(join(project, await studio.save('Ticket')), 'utf8');
+    expect(text.split('cleanup:')[1]).toMatch(start);
+    expect(text).not.toContain('All tickets');
+    expect([last, ...tickets]).toEqual([18]);
+  });

@@ -1,27 +1,21 @@
 import { type KeptRun, keptRun } from '../runtime/kept-run.ts';
-import { openingValues, type Target } from '../../project/target.ts';
-import { explainError, UserError } from '../../base/errors.ts';
-import type { Backend } from '../../engine/driver.ts';
+import { openingValues } from '../../project/target.ts';
+import { UserError } from '../../base/errors.ts';
 import type { RunEvent } from '../../engine/evidence/events.ts';
-import type { Manifest } from '../../engine/evidence/manifest.ts';
 import { runScenarios } from '../../engine/run/run.ts';
 import { targetFor } from '../../engine/run/jobs.ts';
-import type { RunPlan, StepWatcher } from '../../engine/run/plan.ts';
+import type { StepWatcher } from '../../engine/run/plan.ts';
 import type { Runtime } from '../../engine/run/replay.ts';
-import { addOnsUsedBy } from '../../engine/session/add-ons.ts';
-import { type Scenario, upTo, withoutOpening } from '../../language/scenario/scenario.ts';
-import type { Bindings } from '../../engine/session/bindings.ts';
+import type { Scenario } from '../../language/scenario/scenario.ts';
 import type { PlaybackView } from './calls/state.ts';
-import type { LiveApp } from './live-app.ts';
+import { bindingsFor, meansFor, type StudioParts } from './means.ts';
 import type { OpenFlow } from './open-flow.ts';
 import type { OpenProject } from './open-project.ts';
 import { PlaybackFailures } from './playback-failures.ts';
 import { afterEdit, afterEvent, outcomesBefore, rowView } from './playback-progress.ts';
 import { Playhead, positionOf, type Range, type Stretch } from './playhead.ts';
 import { type Basis, expandFlow, settingOf, stillHolds } from './runnable.ts';
-import type { Secrets } from './secrets.ts';
-import type { Store } from './store.ts';
-import type { Workspace } from './workspace.ts';
+import { openParty, runOwedCleanup } from './side-runs.ts';
 
 export interface PlayRequest extends Range {
   verifies?: boolean;
@@ -42,13 +36,6 @@ export interface Ending extends PlaybackView {
 
 /** As long as a timer can wait. */
 const FOR_EVER_MS = 2 ** 31 - 1;
-
-export interface StudioParts {
-  store: Store;
-  workspace: Workspace;
-  secrets: Secrets;
-  live: LiveApp;
-}
 
 /** Opens the app and runs steps in the mirror, one job at a time, through the CLI's own runner. */
 export class Playback {
@@ -184,117 +171,20 @@ export class Playback {
     if (playback?.status === 'passed') store.set({ playback: afterEdit(playback, [], []) });
   }
 
-  /** Runs the cleanup that a failure, a pause or a recording has put off. */
   async cleanUp(): Promise<void> {
     if (this.playhead.owesCleanup) await this.exclusively((signal) => this.#cleanUp(signal));
   }
 
   /** Opens the session of that entry of `targets`, unless it is open, and shows it. */
   async showParty(name: string | undefined): Promise<void> {
-    const { store, live } = this.#parts;
+    const { live } = this.#parts;
     if (name !== undefined && !live.sessions.held?.(name))
-      await this.exclusively(async (signal) => {
-        store.set({ replaying: `Opening the app for ${name}` });
-        const { scenarios } = await this.#aside(
-          signal,
-          (row) => {
-            const value = {
-              sleep: { seconds: 0.001, reason: 'It only opens the app' },
-              target: name,
-            };
-            return {
-              ...upTo(row, -1),
-              interrupts: [],
-              steps: [{ value, at: row.at, lastLine: row.at.line }],
-            };
-          },
-          { pauses: true },
-        ).finally(() => store.set({ replaying: null }));
-        const failure = scenarios[0]?.steps.find(({ ok }) => !ok)?.reason ?? scenarios[0]?.failure;
-        if (
-          !failure ||
-          (live.sessions.held?.(name) && scenarios[0]?.steps.at(-1)?.action === 'sleep')
-        )
-          return;
-        await live.closeParty(name);
-        throw new UserError(failure);
-      });
+      await this.exclusively((signal) => openParty(name, this.#parts, this.playhead, signal));
     await live.show(name);
   }
 
-  async #cleanUp(signal: AbortSignal): Promise<void> {
-    const [{ store, live }, { playhead }] = [this.#parts, this];
-    if (!playhead.owesCleanup || !live.own) return;
-    playhead.owesCleanup = false;
-    const { replaying } = store.state;
-    const faults = await this.#aside(signal, (row) => {
-      const cleanup = row.cleanup
-        .filter(({ on }) => on !== 'success')
-        .map(({ steps }) => ({ on: 'always' as const, steps }));
-      if (cleanup.length + addOnsUsedBy([row]).length === 0) return undefined;
-      store.set({ replaying: 'Cleaning up' });
-      return { ...row, steps: [], expect: [], cleanup };
-    }).then(
-      ({ scenarios }) =>
-        scenarios.flatMap(({ steps, failure }) =>
-          steps.length === 0
-            ? (failure ?? [])
-            : steps.flatMap(({ title, reason }) => (reason ? `${title}: ${reason}` : [])),
-        ),
-      (error: unknown) => [explainError(error)],
-    );
-    store.set({ replaying });
-    if (faults[0] && !signal.aborted)
-      store.inform(`The cleanup did not finish, so data may be left in the app. ${faults[0]}`);
-  }
-
-  /** Runs a scenario that is made from the flow's row in the app as it stands, and keeps nothing. */
-  async #aside(
-    signal: AbortSignal,
-    madeFrom: (row: Scenario) => Scenario | undefined,
-    more: Partial<RunPlan> = {},
-  ): Promise<Pick<Manifest, 'scenarios'>> {
-    const { workspace, live } = this.#parts;
-    const project = workspace.requireProject();
-    const rows = await expandFlow(project, workspace.requireFlow());
-    const scenario = madeFrom(withoutOpening(rows[this.playhead.row] ?? rows[0]));
-    const bindings = scenario && (await this.#bindingsFor([scenario], project));
-    if (!scenario || !bindings || !live.backend) return { scenarios: [] };
-    const means = this.#meansFor(project, live.backend, bindings, signal);
-    return runScenarios({
-      ...means,
-      runId: '',
-      kind: 'verify',
-      sourceName: '',
-      scenarios: [scenario],
-      backends: [live.backend],
-      keep: 'none',
-      listeners: [],
-      onListenerError: this.#parts.store.report,
-      knownVars: [...live.requireOwn().vars.keys()],
-      sessions: live.sessionsGoingOn(),
-      ...more,
-    });
-  }
-
-  #meansFor(
-    project: OpenProject,
-    backend: Backend,
-    bindings: Bindings,
-    signal: AbortSignal,
-  ): Runtime {
-    const { secrets, live } = this.#parts;
-    return {
-      target: project.requireTarget(),
-      backend,
-      bindings,
-      masker: secrets.masker,
-      signal,
-      sessions: live.sessions,
-      manualSignIn: (name) => secrets.signIn(name),
-      startSibling: async (other: Target) =>
-        live.startSibling(other, await secrets.environmentOf(project), signal),
-    };
+  #cleanUp(signal: AbortSignal): Promise<void> {
+    return runOwedCleanup(this.#parts, this.playhead, signal);
   }
 
   /** Gives the work the app, to run the scenario in the mirror as often as it needs. Null when it is stopped. */
@@ -312,7 +202,7 @@ export class Playback {
       try {
         store.set({ playback: null, replaying: 'Starting the app' });
         await this.#cleanUp(signal);
-        const bindings = await this.#bindingsFor([scenario], project);
+        const bindings = await bindingsFor([scenario], this.#parts);
         if (!bindings) return null;
         await project.writeConfig();
         const target = project.requireTarget();
@@ -321,7 +211,7 @@ export class Playback {
           await secrets.environmentOf(project),
           signal,
         );
-        result = await work(this.#meansFor(project, backend, bindings, signal), tell);
+        result = await work(meansFor(this.#parts, backend, bindings, signal), tell);
         return signal.aborted ? null : result;
       } catch (error) {
         if (signal.aborted) return null;
@@ -340,7 +230,7 @@ export class Playback {
     const [project, flow] = [workspace.requireProject(), workspace.requireFlow()];
     const [{ steps }, sources] = [flow, new Map<string, string>()];
     const rows = await expandFlow(project, flow, sources);
-    const bindings = await this.#bindingsFor(rows, project);
+    const bindings = await bindingsFor(rows, this.#parts);
     if (!bindings) return undefined;
     const target = project.requireTarget();
     const setting = settingOf(target);
@@ -391,7 +281,7 @@ export class Playback {
         withholds && { delay: (sent) => (withholds(sent) ? FOR_EVER_MS : 0) },
       );
       const manifest = await runScenarios({
-        ...this.#meansFor(project, backend, bindings, signal),
+        ...meansFor(this.#parts, backend, bindings, signal),
         runId: stored?.runId ?? '',
         kind: verifies ? 'verify' : 'run',
         sourceName: flow.file,
@@ -438,11 +328,6 @@ export class Playback {
       else await live.fail(error);
       return undefined;
     }
-  }
-
-  #bindingsFor(scenarios: Scenario[], project: OpenProject): Promise<Bindings | undefined> {
-    const target = project.requireTarget();
-    return this.#parts.secrets.bindingsFor([scenarios, openingValues(target), target.mailbox]);
   }
 
   async #closeUnlaunched(failure: string | null | undefined): Promise<void> {

@@ -10,7 +10,8 @@ import type { Glimpse } from '../watch.ts';
 import { UserError } from '../../../base/errors.ts';
 import { Bindings } from '../../../engine/session/bindings.ts';
 import type { OpenProject } from '../../../services/studio/open-project.ts';
-import type { Playback, StudioParts } from '../../../services/studio/playback.ts';
+import type { StudioParts } from '../../../services/studio/means.ts';
+import type { Playback } from '../../../services/studio/playback.ts';
 
 type Parts = StudioParts & { playback: Playback };
 

@@ -7,7 +7,8 @@ import { UserError } from '../../../base/errors.ts';
 import { readRunFile } from '../../../engine/evidence/run-folder.ts';
 import { secretNamesIn } from '../../../engine/session/bindings.ts';
 import { asLiteral, secretToken } from '../../../language/steps/schema/tokens.ts';
-import type { Playback, StudioParts } from '../../../services/studio/playback.ts';
+import type { StudioParts } from '../../../services/studio/means.ts';
+import type { Playback } from '../../../services/studio/playback.ts';
 
 const LIMITS = { maxScreens: 50, maxSteps: 200 };
 

@@ -9,7 +9,8 @@ import type { Step } from '../../../language/steps/step.ts';
 import { secretToken } from '../../../language/steps/schema/tokens.ts';
 import { draftId } from '../../../services/studio/user-data.ts';
 import type { Models } from './models.ts';
-import type { Playback, StudioParts } from '../../../services/studio/playback.ts';
+import type { StudioParts } from '../../../services/studio/means.ts';
+import type { Playback } from '../../../services/studio/playback.ts';
 
 type Order = Pick<Brief, 'goal' | 'secrets'> & { sendsPictures: boolean };
 

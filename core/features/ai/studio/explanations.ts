@@ -5,7 +5,7 @@ import { type Advice, readAdvice } from '../../../results/reports/advice.ts';
 import type { AttemptName } from '../../../services/studio/calls/runs.ts';
 import type { Lab } from '../../lab/index.ts';
 import type { Models } from './models.ts';
-import type { StudioParts } from '../../../services/studio/playback.ts';
+import type { StudioParts } from '../../../services/studio/means.ts';
 import { storedAttempt } from '../../../services/studio/stored-runs.ts';
 
 type Parts = StudioParts & { lab: Lab; models: Models };

@@ -3,7 +3,7 @@ import { modelSettingsOf } from '../../../services/model/settings.ts';
 import { loadEnvironment } from '../../../project/project.ts';
 import { messageOf } from '../../../base/errors.ts';
 import { type ModelForm, modelForm, type ModelView } from './calls.ts';
-import type { StudioParts } from '../../../services/studio/playback.ts';
+import type { StudioParts } from '../../../services/studio/means.ts';
 import type { Keychain } from '../../../services/studio/secrets.ts';
 import { readUserData, writeUserData } from '../../../services/studio/user-data.ts';
 

@@ -17,7 +17,7 @@ import { UserError } from '../../../base/errors.ts';
 import { setScenarioValue } from '../../../language/scenario/editing/refactor.ts';
 import type { OperationRow, Operations, RequestUse } from './calls.ts';
 import type { RequestName } from '../../../services/studio/calls/state.ts';
-import type { StudioParts } from '../../../services/studio/playback.ts';
+import type { StudioParts } from '../../../services/studio/means.ts';
 import type { Step } from '../../../language/steps/step.ts';
 import type { Session } from '../../../engine/session/session.ts';
 import type { Exchange } from '../../../language/steps/requests.ts';

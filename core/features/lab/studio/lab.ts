@@ -15,7 +15,8 @@ import { scenarioKey } from '../../../engine/run/records.ts';
 import type { AttemptName } from '../../../services/studio/calls/runs.ts';
 import type { Accepted } from './calls.ts';
 import { requireSeries } from './flaky.ts';
-import type { Playback, StudioParts } from '../../../services/studio/playback.ts';
+import type { StudioParts } from '../../../services/studio/means.ts';
+import type { Playback } from '../../../services/studio/playback.ts';
 import { expandFlow } from '../../../services/studio/runnable.ts';
 import { storedAttempt } from '../../../services/studio/stored-runs.ts';
 

@@ -5,7 +5,7 @@ import { explainFlake } from '../flakes/cause.ts';
 import type { History } from '../../../results/history/history.ts';
 import { detailOf, quarantinesOf, rankingOf, requireSeries, type SavedText } from './flaky.ts';
 import { lab as calls } from './calls.ts';
-import type { StudioParts } from '../../../services/studio/playback.ts';
+import type { StudioParts } from '../../../services/studio/means.ts';
 import type { Lab } from './lab.ts';
 
 export function labRouter(

@@ -1,7 +1,7 @@
 import { UserError } from '../../../base/errors.ts';
 import { partiesOf } from '../../../language/scenario/scenario.ts';
 import type { Party } from '../../../language/scenario/settings.ts';
-import type { StudioParts } from '../../../services/studio/playback.ts';
+import type { StudioParts } from '../../../services/studio/means.ts';
 import type { Recording } from './recording.ts';
 
 /** Lets someone else take part in the open scenario. If their session does not open, they do not. */

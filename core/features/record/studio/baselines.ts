@@ -2,7 +2,7 @@ import path from 'node:path';
 import { UserError } from '../../../base/errors.ts';
 import { slug, writeWhole } from '../../../base/files.ts';
 import { type Selector, wordsIn } from '../../../language/element/selector.ts';
-import type { StudioParts } from '../../../services/studio/playback.ts';
+import type { StudioParts } from '../../../services/studio/means.ts';
 
 /** Stores the element's present picture under a name that is free, and gives that name. */
 export async function takeBaseline(

@@ -15,7 +15,7 @@ import {
 import { takeBaseline } from './baselines.ts';
 import { recordCalls, type SignInChoice } from './calls.ts';
 import type { OpenFlow } from '../../../services/studio/open-flow.ts';
-import type { StudioParts } from '../../../services/studio/playback.ts';
+import type { StudioParts } from '../../../services/studio/means.ts';
 import type { Recording } from './recording.ts';
 
 type Parts = StudioParts & { recording: Recording };

@@ -14,7 +14,7 @@ import type { SnapshotQuery } from '../../../language/element/snapshot-query.ts'
 import { describeReach } from '../../../language/steps/waiting/screen.ts';
 import { recordCalls } from './calls.ts';
 import type { ElementDetails } from './inspection.ts';
-import type { StudioParts } from '../../../services/studio/playback.ts';
+import type { StudioParts } from '../../../services/studio/means.ts';
 
 /** Answers questions about the screen in the mirror, live or frozen. It sends no input. */
 export function inspectorRouter({

@@ -1,7 +1,7 @@
 import type { Dialog } from '../../../engine/driver.ts';
 import type { Recorder } from '../recorder.ts';
 import type { Session } from '../../../engine/session/session.ts';
-import type { StudioParts } from '../../../services/studio/playback.ts';
+import type { StudioParts } from '../../../services/studio/means.ts';
 import { keepUploads } from './uploads.ts';
 
 export interface Hand {

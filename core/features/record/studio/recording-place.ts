@@ -1,7 +1,8 @@
 // Where in a flow a recording goes, and how the app gets there.
 import type { Step } from '../../../language/steps/step.ts';
 import type { OpenFlow } from '../../../services/studio/open-flow.ts';
-import type { Playback, StudioParts } from '../../../services/studio/playback.ts';
+import type { StudioParts } from '../../../services/studio/means.ts';
+import type { Playback } from '../../../services/studio/playback.ts';
 import { acts } from '../verify/recorded-flow.ts';
 
 export type Hook = 'setup' | 'cleanup';

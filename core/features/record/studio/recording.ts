@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
 import { isDevice } from '../../../project/config/device-settings.ts';
 import type { UserInput } from '../../../engine/user-input.ts';
@@ -6,9 +7,11 @@ import { explainError, UserError } from '../../../base/errors.ts';
 import { sendInput } from '../send-input.ts';
 import { ObservedApp } from '../observed-app.ts';
 import type { Offer } from '../offers.ts';
-import { Recorder, relativeToApp } from '../recorder.ts';
+import type { Entry } from '../journal.ts';
+import { Recorder } from '../recorder.ts';
 import type { RecordingSink } from '../step-writer.ts';
 import { Verifier } from '../verify/verifier.ts';
+import { CleanupStart } from './cleanup-start.ts';
 import { type Hook, hookSteps, type Place, reach } from './recording-place.ts';
 import { keepUploads } from './uploads.ts';
 import type { Point } from '../../../language/element/element.ts';
@@ -25,7 +28,8 @@ import {
 } from './mirror-input.ts';
 import type { OpenFlow } from '../../../services/studio/open-flow.ts';
 import { followPageRequests } from './page-requests.ts';
-import type { Playback, StudioParts } from '../../../services/studio/playback.ts';
+import type { StudioParts } from '../../../services/studio/means.ts';
+import type { Playback } from '../../../services/studio/playback.ts';
 
 /** The user's own input to the app, and the steps that it becomes while recording. */
 export class Recording {
@@ -38,6 +42,7 @@ export class Recording {
   /** How many of the flow's steps come after the recorder's place. */
   #stepsAfter = 0;
   #into: Hook | undefined;
+  #cleanup: { start: CleanupStart; index: number } | undefined;
   readonly #inTurn = pLimit(1);
   /** The requests of the last recording that may have changed data. */
   #writes: string[] = [];
@@ -128,11 +133,28 @@ export class Recording {
     this.#playback.playhead.noteRecording(into !== 'cleanup');
     store.set({ playback: null });
     this.#publishPlace();
-    // A cleanup starts wherever a failure has left the app.
     const { url } = store.state.app.status === 'live' ? store.state.app : { url: '' };
     const isFirst = !hookSteps(flow, 'cleanup').some(({ target }) => target === session.party);
-    if (into === 'cleanup' && isFirst && /^https?:/.test(url) && session.target.url)
-      await recorder.add({ navigate: phrases.phraseGiven(relativeToApp(url, session.target.url)) });
+    if (into !== 'cleanup' || !isFirst || !/^https?:/.test(url) || !session.target.url) return;
+    const start = new CleanupStart(url, session, phrases);
+    this.#cleanup = { start, index: this.#next };
+    await recorder.add(start.step);
+  }
+
+  #finishCleanup(flow: OpenFlow, [opening, first]: Entry[]): void {
+    const [cleanup, list] = [this.#cleanup, this.#list];
+    if (!cleanup || !opening || !first) return;
+    const { start, index } = cleanup;
+    const written = hookSteps(flow, 'cleanup').slice(index, index + 2);
+    if (!isDeepStrictEqual(written, [opening.step, first.step])) return;
+    const joined = start.joinedWith(first);
+    if (joined) {
+      flow.edit({ op: 'remove', list, index }, true);
+      flow.edit({ op: 'replace', list, index, step: withTarget(joined, first.step.target) }, true);
+    } else if (start.step.assert)
+      this.#parts.store.inform(
+        "This page's address holds a record's key, so the cleanup works only after a run that ends here. To make it work after any failure, begin it by opening a list.",
+      );
   }
 
   /** Stops without a replay. */
@@ -148,7 +170,8 @@ export class Recording {
         step: withTarget(one.step, live.session?.party),
       }));
       if (workspace.flow && !this.#into) this.#verifier.note(workspace.flow, before, own, after);
-      [this.#recorder, this.#isInWindow] = [undefined, false];
+      if (workspace.flow) this.#finishCleanup(workspace.flow, own);
+      [this.#recorder, this.#cleanup, this.#isInWindow] = [undefined, undefined, false];
       const next = this.#into === 'setup' ? 0 : store.state.recording?.next;
       live.notePath(this.#into === 'cleanup' ? undefined : workspace.flow?.pathTo(next));
       this.#into = undefined;

@@ -1,6 +1,6 @@
 import { implement, type Router } from '@orpc/server';
 import { recordCalls } from './calls.ts';
-import type { StudioParts } from '../../../services/studio/playback.ts';
+import type { StudioParts } from '../../../services/studio/means.ts';
 import type { Recording } from './recording.ts';
 import { addParty } from './add-party.ts';
 import { inspectorRouter } from './inspector.ts';
