@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type Server, type ServerOptions } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
+import { messageOf, UserError } from './errors.ts';
 
 export interface Listening {
   server: Server;
@@ -29,4 +30,11 @@ export async function listen(
     originAt: (name) => new URL(`http://${name.includes(':') ? `[${name}]` : name}:${port}`).origin,
     close: () => server.close().closeAllConnections(),
   };
+}
+
+/** Why `listen` failed, for a user who chose the port. */
+export function portRefusal(error: unknown, port: number): UserError {
+  return (error as NodeJS.ErrnoException).code === 'EADDRINUSE'
+    ? new UserError(`Port ${port} is in use.`, 'stop what uses it, or choose another --port')
+    : new UserError(`The server cannot listen: ${messageOf(error)}.`, 'another --port');
 }

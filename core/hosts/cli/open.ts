@@ -7,6 +7,7 @@ import { cancelOnSignals } from '../../services/terminal/signals.ts';
 export interface OpenOptions {
   demo?: boolean;
   web?: boolean;
+  port?: number;
   launch: boolean;
 }
 
@@ -18,20 +19,24 @@ export async function open(typed: string | undefined, options: OpenOptions): Pro
     if (obstacle === undefined) return 0;
     console.error(`${obstacle}, so the Studio is served to a browser.`);
   }
-  await serve(place, options.launch, signal);
+  await serve(place, options, signal);
   return 0;
 }
 
 async function serve(
   place: StartPlace | undefined,
-  launch: boolean,
+  { port, launch }: OpenOptions,
   signal: AbortSignal,
 ): Promise<void> {
   const { Studio } = await import('../studio/studio.ts');
   const { serveStudio } = await import('../studio/web-host.ts');
   const studio = new Studio({ kind: 'browser' });
-  await studio.goTo(place);
-  const host = await serveStudio(studio);
+  // The port comes first, so that one in use is refused before an app is started.
+  const host = await serveStudio(studio, port);
+  await studio.goTo(place).catch((error: unknown) => {
+    host.close();
+    throw error;
+  });
   console.log(`Reins Studio: ${host.url}`);
   if (launch) {
     const { default: openInBrowser } = await import('open');

@@ -3,6 +3,7 @@ import { version } from '../../../package.json';
 import {
   addCommand,
   commaList,
+  portNumber,
   withAppOptions,
   withTargetOptions,
 } from '../../services/terminal/command.ts';
@@ -34,6 +35,11 @@ addCommand(
 )
   .option('--demo', 'open the demo shop and its sample project')
   .option('--web', 'serve the Studio to a browser, on loopback')
+  .addOption(
+    new Option('--port <number>', 'serve it to a browser on this port, in place of any free one')
+      .argParser(portNumber)
+      .implies({ web: true }),
+  )
   .option('--no-launch', 'with --web: print the address, and open no browser')
   .action(async (place: string | undefined, options: OpenOptions) => {
     process.exitCode = await (await import('./open.ts')).open(place, options);

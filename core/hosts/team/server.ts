@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf, UserError } from '../../base/errors.ts';
-import { listen } from '../../base/http-server.ts';
+import { listen, portRefusal } from '../../base/http-server.ts';
 import { Accounts, type AuthSettings } from './access/accounts.ts';
 import { Database } from './database.ts';
 import { purgeExpired } from './history/shared-runs.ts';
@@ -66,7 +66,7 @@ export async function startServer(
   const { originAt, close } = await listen(app, host, port, TIMEOUTS).catch(
     async (error: unknown) => {
       await stop();
-      throw new UserError(`The server cannot listen: ${messageOf(error)}.`, 'another --port');
+      throw portRefusal(error, port);
     },
   );
   // The port is known only now.

@@ -47,6 +47,11 @@ export function wholeNumber(least: number): (typed: string) => number {
   };
 }
 
+export function portNumber(typed: string): number {
+  if (/^\d+$/.test(typed.trim()) && Number(typed) <= 65_535) return Number(typed);
+  throw new InvalidArgumentError('It takes a port from 1 to 65535, or 0 for any that is free.');
+}
+
 export function seconds(typed: string): number {
   const value = Number(typed);
   if (typed.trim() !== '' && value >= 0 && value <= 86_400) return value;

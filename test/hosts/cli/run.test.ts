@@ -78,6 +78,8 @@ test.each([
   [['run', 'good.yaml', '--backend', 'adb'], '--backend adb does not drive app'],
   [['run', '--nonsense'], "unknown option '--nonsense'"],
   [['open', 'nowhere'], 'is not a web address, a folder, a file or a run'],
+  [['open', '--web', '--port', '65536'], 'It takes a port from 1 to 65535'],
+  [['open', '--web', '--port', '80a'], 'It takes a port from 1 to 65535'],
 ])('reins %j exits 2', async (args, message) => {
   const cwd = tempFolder({
     'reins.config.yaml': FAKE_CONFIG,

@@ -1,5 +1,11 @@
 import { Option, type Command } from 'commander';
-import { addCommand, commaList, seconds, wholeNumber } from '../../../services/terminal/command.ts';
+import {
+  addCommand,
+  commaList,
+  portNumber,
+  seconds,
+  wholeNumber,
+} from '../../../services/terminal/command.ts';
 import type { ServeOptions } from './serve.ts';
 import type { BindOptions, PushOptions } from './share.ts';
 import type { WorkerOptions } from './worker.ts';
@@ -38,7 +44,7 @@ export function addTeamCommands(program: Command): void {
     .option('--storage <url>', 'the bucket, as s3://name/prefix')
     .option('--evidence-store <url>', 'a second bucket, which gets a copy of each run')
     .option('--host <address>', 'what to listen on', '127.0.0.1')
-    .option('--port <number>', 'the port; 0 for any', wholeNumber(0), 4700)
+    .option('--port <number>', 'the port; 0 for any', portNumber, 4700)
     .option('--public-url <addresses>', 'where users and workers reach it', commaList)
     .addOption(tokenOption('the shared token'))
     .option(
