@@ -2,7 +2,7 @@ import { FolderDown } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { counted } from '../../core/base/wording.ts';
 import { api, droppedRun } from '../host/host.ts';
-import { notify, notifyError } from '../state/notices.ts';
+import { notify, notifyError, outdateErrors } from '../state/notices.ts';
 import { closeDialog, showRun } from '../state/view.ts';
 import { Empty } from '../ui/Empty.tsx';
 import { Field } from '../ui/Field.tsx';
@@ -59,6 +59,7 @@ export function DropZone(): ReactNode {
     for (const type of ['dragenter', 'dragover'] as const) on(type, () => setPhase('over'));
     on('dragleave', ({ relatedTarget }) => void (relatedTarget ?? setPhase(undefined)));
     on('drop', ({ dataTransfer }) => {
+      outdateErrors();
       const files = [...(dataTransfer?.files ?? [])];
       const [file] = files;
       if (PANES.importTests && file && /\.(json|side|ya?ml)$/i.test(file.name)) {

@@ -1,13 +1,18 @@
 import { CircleAlert, Info, X } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
-import { dismiss, type Notice, useNotices } from '../state/notices.ts';
+import { dismiss, type Notice, outdateErrors, useNotices } from '../state/notices.ts';
+import { useView } from '../state/view.ts';
 import { Button } from '../ui/Button.tsx';
 import { FaultText } from '../ui/FaultNote.tsx';
 
-const INFO_SHOWN_MS = 6000;
+const READING_MS = 6000;
 
 export function Notices(): ReactNode {
   const notices = useNotices((state) => state.notices);
+  useEffect(
+    () => useView.subscribe((now, before) => now.page !== before.page && outdateErrors()),
+    [],
+  );
   return (
     <section className="notices" aria-label="Notices" aria-live="polite">
       {notices.map((notice) => (
@@ -17,12 +22,12 @@ export function Notices(): ReactNode {
   );
 }
 
-function Toast({ id, tone, fault }: Notice): ReactNode {
+function Toast({ id, tone, fault, shownAt, isStale }: Notice): ReactNode {
   useEffect(() => {
-    if (tone === 'error') return;
-    const timer = setTimeout(() => dismiss(id), INFO_SHOWN_MS);
+    if (tone === 'error' && !isStale) return;
+    const timer = setTimeout(() => dismiss(id), shownAt + READING_MS - performance.now());
     return () => clearTimeout(timer);
-  }, [id, tone]);
+  }, [id, tone, shownAt, isStale]);
   return (
     <div className={`notice ${tone}`} role={tone === 'error' ? 'alert' : undefined}>
       {tone === 'error' ? <CircleAlert /> : <Info />}

@@ -3,13 +3,14 @@ import type { Fault } from '../../core/services/studio/calls/state.ts';
 import { inputSent } from '../mirror/input-queue.ts';
 import { sendTyped } from '../yaml/typed.ts';
 import { type Answer, useAnswer } from './answer.ts';
-import { faultOf, notifyError } from './notices.ts';
+import { faultOf, notifyError, outdateErrors } from './notices.ts';
 import { useStudio } from './studio.ts';
 
 export { type Answer, useAnswer };
 
 /** A call must not overtake what the user did before it. */
 async function inOrder(call: () => Promise<unknown>): Promise<void> {
+  outdateErrors();
   await Promise.all([sendTyped(), inputSent()]);
   await call();
 }

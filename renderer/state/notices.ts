@@ -7,6 +7,9 @@ export interface Notice {
   id: number;
   tone: 'info' | 'error';
   fault: Fault;
+  shownAt: number;
+  /** The user has done something else since. */
+  isStale: boolean;
 }
 
 const NOTICES_SHOWN = 3;
@@ -14,11 +17,20 @@ let lastId = 0;
 
 export const useNotices = create<{ notices: Notice[] }>(() => ({ notices: [] }));
 
+/** It takes the place of its twin, and of the errors that are stale. */
 export function notify(tone: Notice['tone'], fault: Fault): void {
   useNotices.setState(({ notices }) => {
-    const others = notices.filter((notice) => notice.fault.message !== fault.message);
-    return { notices: [...others, { id: ++lastId, tone, fault }].slice(-NOTICES_SHOWN) };
+    const others = notices.filter((one) => !one.isStale && one.fault.message !== fault.message);
+    const notice = { id: ++lastId, tone, fault, shownAt: performance.now(), isStale: false };
+    return { notices: [...others, notice].slice(-NOTICES_SHOWN) };
   });
+}
+
+/** The user has moved on, so the errors so far stay only for as long as it takes to read them. */
+export function outdateErrors(): void {
+  useNotices.setState(({ notices }) => ({
+    notices: notices.map((one) => ({ ...one, isStale: one.tone === 'error' })),
+  }));
 }
 
 export function dismiss(id: number): void {

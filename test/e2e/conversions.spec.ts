@@ -14,17 +14,31 @@ test('a dropped recording opens as a flow with what is left to do, and Export sh
   const text = JSON.stringify(recording);
   await writeFile(join(folder, 'order.json'), text);
   await writeFile(join(folder, 'cut.json'), text.slice(0, -9));
+  await writeFile(join(folder, 'other.yaml'), 'no: test');
   await studio.launch();
   const { page } = studio;
   const notices = page.getByRole('region', { name: 'Notices' });
 
-  await studio.drop(join(folder, 'cut.json'));
+  for (const name of ['cut.json', 'other.yaml', 'other.yaml', 'cut.json']) {
+    await studio.drop(join(folder, name));
+    await expect(notices).toContainText(name);
+    expect(await notices.getByRole('alert').count()).toBe(1);
+  }
   await expect(notices).toContainText('cut.json is cut short');
   await studio.drop(join(folder, 'order.json'));
   await expect(notices).toContainText('Imported 17 of 18 commands as scenarios/order.yaml.');
+  expect(await notices.getByRole('alert').count()).toBe(0);
   await expect(studio.steps.nth(2).locator('..')).toContainText(
     /window\.ready.*Needs you.*no JavaScript/,
   );
+
+  // An error outlasts the news that came before it, and goes once the user moves on.
+  await studio.drop(join(folder, 'cut.json'));
+  await expect(notices).toContainText('cut.json is cut short');
+  await expect(notices).not.toContainText('Imported');
+  await expect(notices.getByRole('alert')).toBeVisible();
+  await studio.showRuns();
+  await expect(notices).toBeEmpty();
 
   await studio.button('Export').click();
   const dialog = page.getByRole('dialog');
