@@ -6,7 +6,8 @@ import type { RequestName } from '../core/services/studio/calls/state.ts';
 import { OperationsPage } from './api/OperationsPage.tsx';
 import { RequestActions } from './api/RequestActions.tsx';
 import { GeneratedCode } from './convert/GeneratedCode.tsx';
-import { importTests } from './convert/import-tests.ts';
+import { importDropped } from './convert/import-tests.ts';
+import { ImportTestsDialog } from './convert/ImportTestsDialog.tsx';
 
 interface Panes {
   ApiPage?: ComponentType;
@@ -15,6 +16,7 @@ interface Panes {
   code?: { formats: Record<string, string>; View: ComponentType<{ format: string }> };
   /** Takes the test files that are dropped on the window. */
   importTests?: (files: File[]) => Promise<void>;
+  ImportTestsDialog?: ComponentType;
 }
 
 addApiSteps();
@@ -23,5 +25,6 @@ export const PANES: Panes = {
   ApiPage: OperationsPage,
   RequestActions,
   code: { formats: FRAMEWORKS, View: GeneratedCode },
-  importTests,
+  importTests: importDropped,
+  ImportTestsDialog,
 };

@@ -1,3 +1,4 @@
+import { PANES } from '../features.ts';
 import { chooseProject, saveFlow } from '../flow/actions.ts';
 import { api } from '../host/host.ts';
 import { act } from '../state/calls.ts';
@@ -34,6 +35,7 @@ export const FILE_HANDLERS = {
     },
   },
   'flow.export': opens('export', hasProject),
+  'flow.import': opens('importTests', (state) => isIdle(state) && !!PANES.ImportTestsDialog),
   'team.open': opens('team'),
   'runs.import': opens('import', hasProject),
   'inspect.dump': opens('dump', isIdle),

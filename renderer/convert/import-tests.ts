@@ -3,11 +3,12 @@ import { api, pathOf } from '../host/host.ts';
 import { notify } from '../state/notices.ts';
 import { useView } from '../state/view.ts';
 
-export async function importTests(files: File[]): Promise<void> {
+/** False for one JSON file that holds no test. */
+export async function importTests(files: File[]): Promise<boolean> {
   const imported = await api.conversions.import({
     files: files.map((content) => ({ content, path: pathOf(content) })),
   });
-  if (!imported) return void (await api.dump.open({ file: files[0]! }));
+  if (!imported) return false;
   useView.setState({ page: 'flow', editor: 'steps' });
   const lines = imported.map(
     ({ file, commands, unconverted }) =>
@@ -17,4 +18,10 @@ export async function importTests(files: File[]): Promise<void> {
     ? ['The others are marked among the steps.']
     : [];
   notify('info', { message: [...lines, ...rest].join('\n') });
+  return true;
+}
+
+/** A dropped file may also be a saved hierarchy. */
+export async function importDropped(files: File[]): Promise<void> {
+  if (!(await importTests(files))) await api.dump.open({ file: files[0]! });
 }

@@ -1,4 +1,4 @@
-import { FileText, Plus, Puzzle, Sparkles } from 'lucide-react';
+import { FileText, Import, Plus, Puzzle, Sparkles } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { isBusy, useStudio } from '../state/studio.ts';
@@ -50,6 +50,7 @@ export function FlowList(): ReactNode {
     <nav className="pane flow-list" aria-label="Flows" data-pane>
       <div className="pane-bar">
         <h2 className="grow">Flows</h2>
+        <CommandButton command="flow.import" icon={Import} />
         <CommandButton command="ai.goal" icon={Sparkles} />
         <CommandButton command="flow.new" icon={Plus} />
       </div>

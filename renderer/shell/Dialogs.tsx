@@ -4,6 +4,7 @@ import { ModelDialog } from '../ai/ModelDialog.tsx';
 import { Palette } from '../commands/Palette.tsx';
 import { DumpDialog } from '../devices/DumpPage.tsx';
 import { ExportDialog } from '../export/ExportDialog.tsx';
+import { PANES } from '../features.ts';
 import { RenameDialog, SaveDialog } from '../flow/NameDialogs.tsx';
 import { ComponentDialog, SignInDialog } from '../flow/ToolDialogs.tsx';
 import { ColumnDialog, NewColumnDialog, UniqueDialog } from '../flow/ValueDialogs.tsx';
@@ -31,6 +32,7 @@ const DIALOGS: Record<DialogName, ReactNode> = {
   party: <PartyDialog />,
   export: <ExportDialog />,
   import: <ImportDialog />,
+  importTests: PANES.ImportTestsDialog && <PANES.ImportTestsDialog />,
   dump: <DumpDialog />,
   stability: <StabilityDialog />,
   goal: <GoalDialog />,

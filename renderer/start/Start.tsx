@@ -1,4 +1,4 @@
-import { FileClock, Folder, FolderOpen, Store, Trash2 } from 'lucide-react';
+import { FileClock, Folder, FolderOpen, Import, Store, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { counted } from '../../core/base/wording.ts';
 import { CommandButton } from '../commands/CommandButton.tsx';
@@ -108,6 +108,7 @@ function Projects(): ReactNode {
       <div className="row">
         <CommandButton command="project.open" titled look="outlined" icon={FolderOpen} showKeys />
         <CommandButton command="project.demo" titled look="outlined" icon={Store} />
+        <CommandButton command="flow.import" titled look="outlined" icon={Import} />
       </div>
     </section>
   );

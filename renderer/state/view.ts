@@ -15,6 +15,7 @@ export type DialogName =
   | 'party'
   | 'export'
   | 'import'
+  | 'importTests'
   | 'dump'
   | 'stability'
   | 'goal'

@@ -48,3 +48,34 @@ test('a dropped recording opens as a flow with what is left to do, and Export sh
   await expect(dialog.getByRole('list')).toContainText('scenarios/order.yaml:4: navigate /');
   await expectAccessible(page, 'export');
 });
+
+test('Import tests takes several files, and refuses in place @browser', async ({
+  studio,
+  servePage,
+  folder,
+}) => {
+  const recording = RECORDING(await servePage(FORM), 'Total 9');
+  const files = { order: recording, again: { ...recording, title: 'Again' }, other: { a: 1 } };
+  for (const [name, content] of Object.entries(files))
+    await writeFile(join(folder, `${name}.json`), JSON.stringify(content));
+  await studio.launch();
+  const { page } = studio;
+  const dialog = page.getByRole('dialog', { name: 'Import tests' });
+  const choose = async (...names) => {
+    await dialog.getByLabel('Files').setInputFiles(names.map((name) => join(folder, name)));
+    await studio.button('Import').click();
+  };
+
+  await studio.button('Import tests…').click();
+  await choose('other.json');
+  await expect(dialog.getByRole('alert')).toHaveText(
+    'other.json holds no test that Reins imports.',
+  );
+  await expectAccessible(page, 'import');
+  await choose('order.json', 'again.json');
+  const flows = page.getByRole('navigation', { name: 'Flows' });
+  await expect(flows.getByRole('listitem')).toHaveText(['again.yaml', 'order.yaml']);
+  await expect(dialog).toBeHidden();
+  await flows.getByRole('button', { name: 'Import tests' }).click();
+  await expect(dialog).toBeVisible();
+});

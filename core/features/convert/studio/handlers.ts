@@ -47,7 +47,7 @@ export async function importTests(
     if (dropped[0]?.path) return readUserFileSync(file);
     const found = sources.find((one) => one.file === path.basename(file));
     if (!found)
-      throw new UserError(`Drop ${path.basename(file)} together with the flow that runs it.`);
+      throw new UserError(`Import ${path.basename(file)} together with the flow that runs it.`);
     return found.text;
   };
   const { workspace } = studio;

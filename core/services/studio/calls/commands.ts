@@ -20,6 +20,7 @@ export const COMMANDS = [
   { id: 'flow.revert', title: 'Revert to saved', menu: 'File' },
   { id: 'flow.export', title: 'Export…', menu: 'File', shortcut: 'CmdOrCtrl+E', yieldsTo: 'app' },
   { id: 'team.open', title: 'Connect to a team server…', menu: 'File' },
+  { id: 'flow.import', title: 'Import tests…', menu: 'File' },
   { id: 'runs.import', title: 'Import a run…', menu: 'File' },
   { id: 'inspect.dump', title: 'Inspect a saved hierarchy…', menu: 'File' },
   { id: 'target.edit', title: 'Edit target…', menu: 'File' },
