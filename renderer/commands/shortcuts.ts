@@ -3,7 +3,7 @@ import { acceleratorOf, ALL_COMMANDS, type KnownCommand } from './keys.ts';
 import { runCommand } from './run-command.ts';
 
 const focusIsIn = (selector: string): boolean => !!document.activeElement?.closest(selector);
-const inOverlay = (): boolean => focusIsIn('[role=dialog], [role=menu]');
+const inOverlay = (): boolean => focusIsIn('dialog, [role=dialog], [role=menu]');
 const inTextField = (): boolean => focusIsIn('input, textarea');
 
 function yields({ yieldsTo }: KnownCommand): boolean {

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { linkTo } from '../../core/results/reports/viewer-data.ts';
+import { Enlarged } from '../viewer/Enlarged.tsx';
 import { MomentScreen } from '../viewer/MomentScreen.tsx';
 import type { Side } from '../viewer/moments.ts';
 import { anchorOf, index, type Loaded, loadScenario } from './data.ts';
@@ -28,8 +29,6 @@ async function neighbourOf(place: Place, direction: number): Promise<Place | und
   return next;
 }
 
-const open = (dialog: HTMLDialogElement | null): void => dialog?.showModal();
-
 /** A picture at full size. The arrows cross the whole run, and the page behind follows. */
 export function Lightbox(props: {
   place: Place;
@@ -47,26 +46,24 @@ export function Lightbox(props: {
     location.replace(anchorOf(index.rows[next.scenario.position]!.sid));
   };
   return (
-    <dialog
-      ref={open}
-      aria-label="Screenshot"
-      onClick={({ currentTarget }) => currentTarget.close()}
+    <Enlarged
+      label="Screenshot"
+      bar={
+        <>
+          <p className="clip grow">{`${index.rows[position]?.title} · ${side}: ${moment.title}`}</p>
+          <a href={linkTo(moment[side])}>Open the file</a>
+        </>
+      }
       onClose={() => onMove({ ...place, enlarged: undefined })}
       onKeyDown={({ key }) => void move(key)}
     >
-      <p className="pane-bar">
-        <span className="clip grow">{`${index.rows[position]?.title} · ${side}: ${moment.title}`}</span>
-        <a href={linkTo(moment[side])}>Open the file</a>
-      </p>
-      <div className="stage">
-        <MomentScreen
-          run={run}
-          scenario={attempts[place.attempt]!.record}
-          moment={moment}
-          side={side}
-          touches={index.touches}
-        />
-      </div>
-    </dialog>
+      <MomentScreen
+        run={run}
+        scenario={attempts[place.attempt]!.record}
+        moment={moment}
+        side={side}
+        touches={index.touches}
+      />
+    </Enlarged>
   );
 }

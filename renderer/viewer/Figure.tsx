@@ -52,7 +52,9 @@ export function Figure({
       <div className="stage">
         <Picture
           {...picture}
-          onClick={onPoint && ((event) => viewport && onPoint(pointIn(event, viewport)))}
+          onClick={
+            onPoint ? (event) => viewport && onPoint(pointIn(event, viewport)) : picture.onClick
+          }
         >
           {frame && viewport && <div className="outline" style={placed(frame, viewport)} />}
         </Picture>

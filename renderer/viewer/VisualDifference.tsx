@@ -1,13 +1,25 @@
+import { Maximize2 } from 'lucide-react';
 import { type CSSProperties, type ReactNode, useState } from 'react';
 import type { AssertionRecord, VisualRecord } from '../../core/engine/evidence/manifest.ts';
+import { Button } from '../ui/Button.tsx';
 import { Choice } from '../ui/Choice.tsx';
+import { Enlarged } from './Enlarged.tsx';
 import { Figure, Picture } from './Figure.tsx';
 import type { RunFiles } from './files.ts';
 
 /** What accepts the change that a failed check saw. */
 export type Approval = (check: AssertionRecord) => ReactNode;
 
-const MODES = { beside: 'Side by side', swipe: 'Swipe', onion: 'Onion', blend: 'Blend' };
+const PICTURES = {
+  baseline: { caption: 'Baseline', absence: 'There is no baseline yet.' },
+  actual: { caption: 'This run' },
+  diff: { caption: 'Difference' },
+};
+const OVERLAYS = { swipe: 'Swipe', onion: 'Onion', blend: 'Blend' };
+
+type PictureName = keyof typeof PICTURES;
+/** One picture, or this run's over the baseline. */
+type Layers = PictureName | keyof typeof OVERLAYS;
 
 function shareThatDiffers({ missing, diff_pct: percent }: VisualRecord): string {
   if (missing) return 'No baseline';
@@ -23,7 +35,9 @@ export function VisualDifference(props: {
 }): ReactNode {
   const { run, check, approval } = props;
   const { ok, visual, golden, reason } = check;
-  const [mode, setMode] = useState<keyof typeof MODES | 'diff'>('beside');
+  const [mode, setMode] = useState<Layers | 'beside'>('beside');
+  const [enlarged, setEnlarged] = useState<Layers>();
+  const [isFullSize, setFullSize] = useState(false);
   const [share, setShare] = useState('50');
   const diff = !ok && visual?.diff;
   const remarks = [
@@ -31,34 +45,63 @@ export function VisualDifference(props: {
     visual?.element_scoped && 'one element',
     visual?.masked_selectors?.length && `without ${visual.masked_selectors.join(', ')}`,
   ];
-  const pictures = [
-    { caption: 'Baseline', picture: visual?.baseline, absence: 'There is no baseline yet.' },
-    { caption: 'This run', picture: visual?.actual },
-    ...(diff ? [{ caption: 'Difference', picture: diff }] : []),
-  ];
-  const layers = mode === 'diff' ? pictures.slice(2) : pictures.slice(0, 2);
+  const names: PictureName[] = diff ? ['baseline', 'actual', 'diff'] : ['baseline', 'actual'];
+  const comparisons = { ...OVERLAYS, ...(diff && { diff: 'Diff' }) };
+
+  const heading = (shown: typeof mode): ReactNode => (
+    <>
+      <b className="clip">{visual?.baseline_name ?? golden?.golden_name}</b>
+      {visual && <span className={`badge ${ok ? 'good' : 'bad'}`}>{shareThatDiffers(visual)}</span>}
+      <small className="clip grow">{remarks.filter(Boolean).join(' · ')}</small>
+      {(shown === 'swipe' || shown === 'onion') && (
+        <input
+          type="range"
+          aria-label="From baseline to this run"
+          value={share}
+          onChange={({ target }) => setShare(target.value)}
+        />
+      )}
+    </>
+  );
+  const layers = (shown: Layers, onClick?: () => void): ReactNode => (
+    <div
+      className="layers"
+      data-mode={shown}
+      data-full-size={!onClick && isFullSize}
+      style={{ '--share': `${share}%` } as CSSProperties}
+    >
+      {names
+        .filter((name) => (shown in OVERLAYS ? name !== 'diff' : name === shown))
+        .map((name, at) => (
+          // By its place, so that a picture gives way to the next with no gap and no scroll.
+          <Picture
+            key={at}
+            run={run}
+            picture={visual?.[name]}
+            onClick={onClick}
+            {...PICTURES[name]}
+          />
+        ))}
+    </div>
+  );
+
   return (
     <section className="difference">
       <div className="pane-bar">
-        <b className="clip">{visual?.baseline_name ?? golden?.golden_name}</b>
-        {visual && (
-          <span className={`badge ${ok ? 'good' : 'bad'}`}>{shareThatDiffers(visual)}</span>
-        )}
-        <small className="clip grow">{remarks.filter(Boolean).join(' · ')}</small>
-        {(mode === 'swipe' || mode === 'onion') && (
-          <input
-            type="range"
-            aria-label="From baseline to this run"
-            value={share}
-            onChange={({ target }) => setShare(target.value)}
-          />
-        )}
+        {heading(mode)}
         {visual?.baseline && (
           <Choice
             label="Comparison"
             value={mode}
-            options={{ ...MODES, ...(diff && { diff: 'Diff' }) }}
+            options={{ beside: 'Side by side', ...comparisons }}
             onChange={setMode}
+          />
+        )}
+        {visual && (
+          <Button
+            icon={Maximize2}
+            label="Enlarge"
+            onClick={() => setEnlarged(mode === 'beside' ? names.at(-1) : mode)}
           />
         )}
         {!ok && approval(check)}
@@ -67,22 +110,42 @@ export function VisualDifference(props: {
         <pre className="scroll reason moment-notes">{reason}</pre>
       ) : mode === 'beside' ? (
         <div className="figures">
-          {pictures.map((one) => (
-            <Figure key={one.caption} run={run} {...one} />
+          {names.map((name) => (
+            <Figure
+              key={name}
+              run={run}
+              picture={visual[name]}
+              onClick={() => setEnlarged(name)}
+              {...PICTURES[name]}
+            />
           ))}
         </div>
       ) : (
-        <div className="stage">
-          <div
-            className="layers"
-            data-mode={mode}
-            style={{ '--share': `${share}%` } as CSSProperties}
-          >
-            {layers.map((one) => (
-              <Picture key={one.caption} run={run} {...one} />
-            ))}
-          </div>
-        </div>
+        <div className="stage">{layers(mode, () => setEnlarged(mode))}</div>
+      )}
+      {enlarged && (
+        <Enlarged
+          label="Visual difference"
+          bar={
+            <>
+              {heading(enlarged)}
+              {visual?.baseline && (
+                <Choice
+                  label="Comparison"
+                  value={enlarged}
+                  options={{ baseline: 'Baseline', actual: 'This run', ...comparisons }}
+                  onChange={setEnlarged}
+                />
+              )}
+              <Button aria-pressed={isFullSize} onClick={() => setFullSize(!isFullSize)}>
+                100%
+              </Button>
+            </>
+          }
+          onClose={() => setEnlarged(undefined)}
+        >
+          {layers(enlarged)}
+        </Enlarged>
       )}
     </section>
   );

@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright';
 import { PNG } from 'pngjs';
 import { findBrowser } from '../../core/drivers/web/find-browser.ts';
+import { expectAccessible } from './fixtures/accessibility.ts';
 import { expect, runCli, test } from './fixtures/index.ts';
 import { writeProject } from './fixtures/projects.ts';
 
@@ -128,4 +129,38 @@ test('the Studio and the report show a video, an app trace, a golden and a faile
   await studio.button('Approve').click();
   await expect(studio.page.getByText(/^Saved as .*cart\.json/)).toBeVisible();
   expect(JSON.parse(await readFile(golden, 'utf8')).total.label).toBe('$8');
+});
+
+test('a visual difference enlarges, up to its own size', async ({ studio, servePage, folder }) => {
+  let html = '<h1>Assam</h1>';
+  const flow =
+    '- name: Look\n  steps:\n    - assert: [visual: { baseline: home.png }]\n      timeout: 0\n';
+  const cwd = await writeProject(folder, await servePage(() => html), { 'look.yaml': flow });
+  await runCli(['run'], { cwd });
+  expect(await runCli(['approve'], { cwd })).toMatchObject({ code: 0 });
+  html = '<h1>Sencha</h1>';
+  expect(await runCli(['run'], { cwd })).toMatchObject({ code: 1 });
+  await studio.launch([cwd]);
+  await studio.window.resize(1200, 800);
+  await studio.showRuns();
+  const { page } = studio;
+  const enlarged = page.getByRole('dialog', { name: 'Visual difference' });
+  const widthOf = async (name) => (await enlarged.getByAltText(name).boundingBox()).width;
+
+  await page.getByAltText('This run').click();
+  await expect.poll(() => widthOf('This run')).toBeGreaterThan(1100);
+  expect(await widthOf('This run')).toBeLessThan(1200);
+  await enlarged.getByRole('button', { name: '100%' }).click();
+  await enlarged.getByRole('radio', { name: 'Swipe' }).click();
+  await enlarged.getByRole('slider').fill('5');
+  expect([await widthOf('Baseline'), await widthOf('This run')]).toEqual([1280, 1280]);
+  await expect(enlarged.locator('.layers > *').last()).toHaveCSS('clip-path', /5%/);
+  await expectAccessible(page, 'enlarged');
+  await page.keyboard.press('Escape');
+  await expect(enlarged).toBeHidden();
+
+  await studio.button('Enlarge').press('Enter');
+  await expect(enlarged.getByAltText('Difference')).toBeVisible();
+  await enlarged.getByRole('button', { name: 'Close' }).click();
+  await expect(studio.button('Enlarge')).toBeFocused();
 });

@@ -220,6 +220,13 @@ describe('the report of a real run', () => {
       `reins approve ${run.manifest.runId} --scenario 01-looks-right`,
     );
 
+    await diff.click();
+    const enlarged = page.getByRole('dialog', { name: 'Visual difference' });
+    await expect(enlarged.getByAltText('Difference')).toHaveJSProperty('width', 1280);
+    await enlarged.getByRole('radio', { name: 'Baseline' }).click();
+    await enlarged.getByAltText('Baseline').click();
+    await expect(enlarged).toBeHidden();
+
     await choose(page, 'Is new');
     await expect(visual.locator('.badge')).toHaveText('No baseline');
     await hasLoaded(visual.locator('img'));
