@@ -1,7 +1,7 @@
 import { counted } from '../../core/base/wording.ts';
 import { api, pathOf } from '../host/host.ts';
 import { notify } from '../state/notices.ts';
-import { useView } from '../state/view.ts';
+import { showEditor } from '../state/view.ts';
 
 /** False for one JSON file that holds no test. */
 export async function importTests(files: File[]): Promise<boolean> {
@@ -9,7 +9,7 @@ export async function importTests(files: File[]): Promise<boolean> {
     files: files.map((content) => ({ content, path: pathOf(content) })),
   });
   if (!imported) return false;
-  useView.setState({ page: 'flow', editor: 'steps' });
+  showEditor('steps');
   const lines = imported.map(
     ({ file, commands, unconverted }) =>
       `Imported ${commands - unconverted} of ${counted(commands, 'command')} as ${file}.`,

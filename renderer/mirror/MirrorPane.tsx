@@ -6,6 +6,7 @@ import { CommandButton } from '../commands/CommandButton.tsx';
 import { DeviceBar } from '../devices/DeviceBar.tsx';
 import { devicePlatform } from '../start/target.ts';
 import { isFrozen, isRecording, useStudio } from '../state/studio.ts';
+import { useView } from '../state/view.ts';
 import { Empty } from '../ui/Empty.tsx';
 import { FaultNote } from '../ui/FaultNote.tsx';
 import { StatusIcon } from '../ui/StatusIcon.tsx';
@@ -23,6 +24,7 @@ export function MirrorPane(): ReactNode {
   const recording = useStudio(isRecording);
   const frozen = useStudio(isFrozen);
   const platform = useStudio(devicePlatform);
+  const isFullSize = useView((view) => view.isFullSize);
   const inputFault = useResponse((response) => response.fault);
 
   // The last picture stays, dimmed, while the app restarts or is lost.
@@ -42,7 +44,11 @@ export function MirrorPane(): ReactNode {
       <TabStrip />
       {platform ? <DeviceBar platform={platform} /> : <AddressBar />}
       <div className="stage">
-        {viewport && <Screen viewport={viewport} />}
+        {viewport && (
+          <div className="screen-scroller" data-full-size={isFullSize}>
+            <Screen viewport={viewport} />
+          </div>
+        )}
         {app.status !== 'live' && (
           <div className="stage-note">
             <Absence app={app} />

@@ -1,15 +1,25 @@
-import { CheckCheck, Snowflake, SquareDashedMousePointer } from 'lucide-react';
+import {
+  CheckCheck,
+  Maximize2,
+  Minimize2,
+  Snowflake,
+  SquareDashedMousePointer,
+} from 'lucide-react';
 import { type ReactNode, useCallback } from 'react';
+import { counted } from '../../core/base/wording.ts';
 import { describeHealth } from '../../core/language/element/ranking/id-health.ts';
 import type { ElementTree } from '../../core/language/element/tree.ts';
 import type { StudioState } from '../../core/services/studio/calls/state.ts';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { keysOf } from '../commands/keys.ts';
+import { parsedFlow } from '../flow/parsed.ts';
+import { PlaybackBar } from '../flow/PlaybackBar.tsx';
 import { api } from '../host/host.ts';
 import { idMarks } from '../inspector/id-marks.ts';
 import { type Mode, useInspector } from '../inspector/store.ts';
 import { useAnswer } from '../state/calls.ts';
 import { isFrozen, isLive, isRecording, isRunning, useStudio } from '../state/studio.ts';
+import { useView } from '../state/view.ts';
 
 const MODE_HINTS = {
   pick: 'Arrows walk, Space cycles, Esc leaves',
@@ -31,6 +41,8 @@ export function ModeBar(): ReactNode {
   const mode = useInspector((state) => state.mode);
   const frozen = useStudio(isFrozen);
   const recording = useStudio(isRecording);
+  const isAlone = useView((view) => view.isMirrorAlone);
+  const isFullSize = useView((view) => view.isFullSize);
   const hint = useStudio((state) => hintFor(mode, state));
   return (
     <div className="pane-bar tight mode-bar">
@@ -48,8 +60,33 @@ export function ModeBar(): ReactNode {
       <CommandButton command="inspect.freeze" icon={Snowflake} aria-pressed={frozen}>
         Freeze
       </CommandButton>
+      {isAlone && (recording ? <StepCount /> : <PlaybackBar />)}
       <Legend fallback={hint} />
+      <CommandButton
+        command="view.fullSize"
+        aria-pressed={isFullSize}
+        {...(isFullSize && { label: 'Alt and the wheel move the picture. Fit it in its pane' })}
+      >
+        100%
+      </CommandButton>
+      {isAlone ? (
+        <CommandButton command="view.mirrorAlone" icon={Minimize2} label="Show the panes" showKeys>
+          Show the panes
+        </CommandButton>
+      ) : (
+        <CommandButton command="view.mirrorAlone" icon={Maximize2} />
+      )}
     </div>
+  );
+}
+
+/** Stands in for the list of steps while that is hidden. */
+function StepCount(): ReactNode {
+  const count = useStudio((state) => parsedFlow(state).scenario?.steps.length ?? 0);
+  return (
+    <span className="badge" role="status" aria-label="Steps so far">
+      {counted(count, 'step')}
+    </span>
   );
 }
 

@@ -1,10 +1,11 @@
-import { type CSSProperties, type ReactNode, useMemo } from 'react';
+import { type CSSProperties, type ReactNode, useEffect, useMemo, useRef } from 'react';
 import { kindOf } from '../../core/language/element/describe.ts';
 import type { Size, UiElement } from '../../core/language/element/element.ts';
 import { idMarks } from '../inspector/id-marks.ts';
 import { useInspector } from '../inspector/store.ts';
 import { placed } from '../ui/placement.ts';
 import { useElementMenu } from './picking.ts';
+import { reveal } from './scrolling.ts';
 
 export function Outlines({ viewport }: { viewport: Size }): ReactNode {
   const selected = useInspector((state) => (state.details === null ? null : state.selected));
@@ -14,6 +15,9 @@ export function Outlines({ viewport }: { viewport: Size }): ReactNode {
   const found = useInspector((state) => (state.found?.query === state.query ? state.found : null));
   const marked = useInspector((state) => (state.marksIds ? state.tree : null));
   const marks = useMemo(() => marked && idMarks(marked), [marked]);
+
+  const layer = useRef<HTMLDivElement>(null);
+  useEffect(() => reveal(layer.current!.querySelector('[data-outline=selected]')), [selected?.ref]);
 
   const draw = (kind: string, elements: (UiElement | null)[] = []): ReactNode =>
     elements.map(
@@ -29,7 +33,7 @@ export function Outlines({ viewport }: { viewport: Size }): ReactNode {
     );
 
   return (
-    <div className="outlines">
+    <div ref={layer} className="outlines">
       {draw('missing', marks?.missing)}
       {draw('duplicate', marks?.duplicate)}
       {draw('match', found?.elements)}

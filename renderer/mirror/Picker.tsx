@@ -5,6 +5,7 @@ import type { OpenPicker } from '../../core/features/record/studio/inspection.ts
 import { Button } from '../ui/Button.tsx';
 import { anchoredAt } from '../ui/placement.ts';
 import { send, useResponse } from './input-queue.ts';
+import { reveal } from './scrolling.ts';
 
 const ROWS_SHOWN = 12;
 
@@ -20,7 +21,11 @@ export function Picker({ picker, viewport, returnFocus }: Props): ReactNode {
   const name = picker.element.label ?? (picker.kind === 'list' ? 'Options' : 'Value');
   return (
     <Popover.Root open onOpenChange={close}>
-      <Popover.Anchor className="anchor" style={anchoredAt(picker.element.frame, viewport)} />
+      <Popover.Anchor
+        ref={reveal}
+        className="anchor"
+        style={anchoredAt(picker.element.frame, viewport)}
+      />
       <Popover.Portal>
         <Popover.Content
           className={`menu ${picker.kind === 'list' ? 'option-list' : 'value-picker'}`}

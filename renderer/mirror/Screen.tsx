@@ -7,18 +7,17 @@ import { useInspector } from '../inspector/store.ts';
 import { devicePlatform } from '../start/target.ts';
 import { faultOf } from '../state/notices.ts';
 import { isFrozen, isLive, isRunning, useStudio } from '../state/studio.ts';
+import { useView } from '../state/view.ts';
 import { Menu } from '../ui/Menu.tsx';
 import { anchoredAt, fitted } from '../ui/placement.ts';
 import { paintFrames } from './frames.ts';
 import { useResponse } from './input-queue.ts';
-import { APP_KEYS } from './keyboard.ts';
+import { APP_KEYS, KEYS_ID, takeKeys } from './keyboard.ts';
 import { Outlines } from './Outlines.tsx';
 import { Picker } from './Picker.tsx';
 import { onPickingKey, useElementMenu } from './picking.ts';
 import { pointerHandlers } from './pointer.ts';
-
-const KEYS_ID = 'app-keys';
-const takeFocus = (): void => document.getElementById(KEYS_ID)?.focus({ preventScroll: true });
+import { reveal, routeWheel } from './scrolling.ts';
 
 export function Screen({ viewport }: { viewport: Size }): ReactNode {
   const canvas = useRef<HTMLCanvasElement>(null);
@@ -30,6 +29,7 @@ export function Screen({ viewport }: { viewport: Size }): ReactNode {
   const cursor = useResponse((response) => response.cursor);
   const picker = useResponse((response) => response.picker);
   const isPending = useResponse((response) => response.isPending);
+  const isFullSize = useView((view) => view.isFullSize);
   const picking = mode !== 'interact' || frozen;
 
   useEffect(() => {
@@ -46,11 +46,17 @@ export function Screen({ viewport }: { viewport: Size }): ReactNode {
   }, [live]);
 
   useEffect(() => {
-    if (mode !== 'interact') takeFocus();
+    if (mode !== 'interact') takeKeys();
   }, [mode]);
 
+  useEffect(() => routeWheel(canvas.current!, isFullSize), [isFullSize]);
+
   return (
-    <div className="picture screen" style={fitted(viewport)} inert={!live}>
+    <div
+      className="picture screen"
+      style={isFullSize ? { width: viewport.width, height: viewport.height } : fitted(viewport)}
+      inert={!live}
+    >
       <canvas
         ref={canvas}
         role="img"
@@ -58,7 +64,7 @@ export function Screen({ viewport }: { viewport: Size }): ReactNode {
         aria-busy={isPending}
         data-takes-files={(!picking && !isOnDevice) || undefined}
         style={{ cursor: running ? 'progress' : picking ? 'crosshair' : cursor }}
-        {...pointerHandlers(viewport, takeFocus)}
+        {...pointerHandlers(viewport, takeKeys)}
       />
       <textarea
         id={KEYS_ID}
@@ -71,7 +77,7 @@ export function Screen({ viewport }: { viewport: Size }): ReactNode {
         {...(picking ? { readOnly: true, onKeyDown: onPickingKey } : APP_KEYS)}
       />
       <Outlines viewport={viewport} />
-      {picker && <Picker picker={picker} viewport={viewport} returnFocus={takeFocus} />}
+      {picker && <Picker picker={picker} viewport={viewport} returnFocus={takeKeys} />}
       <ElementMenu viewport={viewport} />
     </div>
   );
@@ -83,6 +89,7 @@ function ElementMenu({ viewport }: { viewport: Size }): ReactNode {
   const { element, offers, pageOffers } = menu;
   const anchor = (
     <button
+      ref={reveal}
       className="anchor"
       tabIndex={-1}
       aria-label="Steps for the element"
@@ -93,7 +100,7 @@ function ElementMenu({ viewport }: { viewport: Size }): ReactNode {
     <Menu
       open
       trigger={anchor}
-      returnFocus={takeFocus}
+      returnFocus={takeKeys}
       onOpenChange={() => useElementMenu.setState({ menu: null })}
     >
       <Offers offers={offers} title={pageOffers && describeElement(element)} />

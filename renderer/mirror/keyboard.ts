@@ -4,6 +4,10 @@ import { isMac } from '../host/host.ts';
 import { hover } from '../inspector/store.ts';
 import { send } from './input-queue.ts';
 
+export const KEYS_ID = 'app-keys';
+export const takeKeys = (): void =>
+  document.getElementById(KEYS_ID)?.focus({ preventScroll: true });
+
 /** The app has a clipboard of its own, which is newer than the desktop's until the focus leaves. */
 let hasCopied = false;
 

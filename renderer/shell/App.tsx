@@ -78,41 +78,45 @@ function Page(): ReactNode {
   );
 }
 
+/** The panes that the mirror covers stay mounted, so that nothing typed in them is lost. */
 function Workspace(): ReactNode {
+  const isMirrorAlone = useView((view) => view.isMirrorAlone);
   return (
-    <Split id="workspace">
-      <Panel id="flow" defaultSize="26%" minSize={260}>
-        <Split id="flow-column" orientation="vertical">
-          <Panel
-            id="flows"
-            defaultSize={148}
-            minSize={36}
-            groupResizeBehavior="preserve-pixel-size"
-          >
-            <FlowList />
-          </Panel>
-          <Divider label="the list of flows" />
-          <Panel id="steps" minSize={200}>
-            <FlowPane />
-          </Panel>
-        </Split>
-      </Panel>
-      <Divider label="the flow" />
-      <Panel id="app" minSize={400}>
-        <Split id="app-column" orientation="vertical">
-          <Panel id="mirror" minSize={240}>
-            <MirrorPane />
-          </Panel>
-          <Divider label="the logs" />
-          <Panel id="logs" defaultSize="27%" minSize={36}>
-            <LogsPane />
-          </Panel>
-        </Split>
-      </Panel>
-      <Divider label="the inspector" />
-      <Panel id="inspector" defaultSize="23%" minSize={260}>
-        <InspectorPane />
-      </Panel>
-    </Split>
+    <div className="pane" data-mirror-alone={isMirrorAlone}>
+      <Split id="workspace" disabled={isMirrorAlone}>
+        <Panel id="flow" defaultSize="26%" minSize={260}>
+          <Split id="flow-column" orientation="vertical" disabled={isMirrorAlone}>
+            <Panel
+              id="flows"
+              defaultSize={148}
+              minSize={36}
+              groupResizeBehavior="preserve-pixel-size"
+            >
+              <FlowList />
+            </Panel>
+            <Divider label="the list of flows" />
+            <Panel id="steps" minSize={200}>
+              <FlowPane />
+            </Panel>
+          </Split>
+        </Panel>
+        <Divider label="the flow" />
+        <Panel id="app" minSize={400}>
+          <Split id="app-column" orientation="vertical" disabled={isMirrorAlone}>
+            <Panel id="mirror" minSize={240}>
+              <MirrorPane />
+            </Panel>
+            <Divider label="the logs" />
+            <Panel id="logs" defaultSize="27%" minSize={36}>
+              <LogsPane />
+            </Panel>
+          </Split>
+        </Panel>
+        <Divider label="the inspector" />
+        <Panel id="inspector" defaultSize="23%" minSize={260}>
+          <InspectorPane />
+        </Panel>
+      </Split>
+    </div>
   );
 }

@@ -23,9 +23,14 @@ function follow(now: StudioState, before: StudioState): void {
   if (changed(({ flow }) => `${flow?.scenario} ${flow?.file}`)) selectStep(null);
   // Text that was typed for one file must never be sent as another's.
   if (changed(({ flow }) => flow?.file)) forgetTyped();
+  if (!now.flow && before.flow) useView.setState({ isMirrorAlone: false });
   if (changed(isRecording) || changed(isRunning) || changed(isLive)) setMode('interact');
   if (now.recording && !before.recording) selectStep(null);
-  if (now.playback?.failure && !before.playback?.failure) selectStep(now.playback.failure.index);
+  if (now.playback?.failure && !before.playback?.failure) {
+    selectStep(now.playback.failure.index);
+    // The reason stands among the steps.
+    useView.setState({ isMirrorAlone: false });
+  }
   if (now.startRun && changed(({ startRun }) => startRun)) showRun(now.startRun);
 }
 

@@ -38,6 +38,10 @@ export interface StepFormView extends Place {
 interface ViewState {
   page: 'flow' | 'runs' | 'flaky' | 'map' | 'api' | 'agent';
   editor: 'steps' | 'yaml';
+  /** The mirror has the window, and the other panes are hidden. */
+  isMirrorAlone: boolean;
+  /** The mirror shows the app at 100%, and scrolls where it does not fit. */
+  isFullSize: boolean;
   dialog: DialogName | null;
   selectedPlace: Place | null;
   /** Its index, if it is one of the scenario's own steps. */
@@ -58,6 +62,8 @@ interface ViewState {
 export const useView = create<ViewState>(() => ({
   page: 'flow',
   editor: 'steps',
+  isMirrorAlone: false,
+  isFullSize: false,
   dialog: null,
   selectedPlace: null,
   selectedStep: null,
@@ -81,6 +87,10 @@ export function showRun(
   useView.setState({ page: 'runs', runUuid, runSid, runMode });
 }
 
+export function showEditor(editor: ViewState['editor'], more?: Partial<ViewState>): void {
+  useView.setState({ page: 'flow', isMirrorAlone: false, editor, ...more });
+}
+
 export function showLine(revealLine: number): void {
-  useView.setState({ page: 'flow', editor: 'yaml', revealLine });
+  showEditor('yaml', { revealLine });
 }

@@ -10,7 +10,7 @@ import { parsedFlow } from '../flow/parsed.ts';
 import { api } from '../host/host.ts';
 import { act } from '../state/calls.ts';
 import { useStudio } from '../state/studio.ts';
-import { type StepFormView, useView } from '../state/view.ts';
+import { showEditor, type StepFormView, useView } from '../state/view.ts';
 import { OWN_STEPS, stepIn, stepsIn } from './places.ts';
 
 export function stepCount(): number {
@@ -31,7 +31,7 @@ export function selectStep(index: number | null): void {
 }
 
 export function openStepForm(stepForm: StepFormView): void {
-  useView.setState({ page: 'flow', editor: 'steps', stepForm });
+  showEditor('steps', { stepForm });
 }
 
 export function edit(change: ScenarioEdit): void {

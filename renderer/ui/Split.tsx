@@ -5,6 +5,7 @@ interface Props {
   /** The sizes are remembered under this name. */
   id: string;
   orientation?: 'horizontal' | 'vertical';
+  disabled?: boolean;
   children: ReactNode;
 }
 
@@ -18,7 +19,7 @@ function sizeStorage(): Pick<Storage, 'getItem' | 'setItem'> {
 }
 const storage = sizeStorage();
 
-export function Split({ id, orientation, children }: Props): ReactNode {
+export function Split({ id, orientation, disabled, children }: Props): ReactNode {
   const { defaultLayout, onLayoutChanged } = useDefaultLayout({
     id,
     storage,
@@ -28,6 +29,7 @@ export function Split({ id, orientation, children }: Props): ReactNode {
     <Group
       id={id}
       orientation={orientation}
+      disabled={disabled}
       defaultLayout={defaultLayout}
       onLayoutChanged={onLayoutChanged}
     >

@@ -1,3 +1,4 @@
+import { expectAccessible } from './fixtures/accessibility.ts';
 import { expect, test } from './fixtures/index.ts';
 
 const FORM = `<title>Form</title><main>
@@ -78,4 +79,75 @@ test('the wheel scrolls the app without becoming a step', async ({ studio, serve
   await studio.mirror.click('id: far');
   await studio.mirror.shows('label: Reached');
   await expect(studio.steps).toHaveText([/tap far/]);
+});
+
+const CORNERS = `<style>body { margin: 0; height: 3000px } body > * { position: fixed; width: 80px; height: 24px; box-sizing: border-box }</style>
+  <input data-testid="name" aria-label="Name" style="left: 10px; top: 10px">
+  <select data-testid="size" aria-label="Size" style="left: 1180px; top: 640px"><option>Small<option>Large</select>
+  <button data-testid="far" style="left: 1180px; top: 680px">Far</button>
+  <output data-testid="scrolled" style="top: 100px"></output><script>onscroll = () => document.querySelector('output').textContent = scrollY</script>`;
+
+test('the mirror shows the app at 100%, and takes the window on one key @browser', async ({
+  studio,
+  servePage,
+}) => {
+  await studio.launch();
+  await studio.window.resize(1440, 900);
+  await studio.record(await servePage(CORNERS));
+  const { mirror, page } = studio;
+  const [name, size, far] = [
+    { x: 50, y: 22 },
+    { x: 1220, y: 652 },
+    { x: 1220, y: 692 },
+  ];
+  const picture = () => mirror.canvas.boundingBox();
+  const fitted = await picture();
+
+  await studio.button('100%').click();
+  const start = await picture();
+  expect(start).toMatchObject({ width: 1280, height: 720 });
+  await mirror.hover({ x: 300, y: 200 });
+  await page.mouse.wheel(0, 100);
+  await mirror.shows('{ id: scrolled, label: "100" }');
+  expect(await picture()).toEqual(start);
+  await page.keyboard.down('Alt');
+  await page.mouse.wheel(2000, 2000);
+  await page.keyboard.up('Alt');
+  await expect.poll(async () => (await picture()).y).toBeLessThan(start.y - 100);
+  const moved = await picture();
+
+  await mirror.click(size);
+  const list = await page.getByRole('listbox', { name: 'Size' }).boundingBox();
+  expect(Math.abs(list.x - (moved.x + 1180))).toBeLessThan(10);
+  expect(Math.abs(list.y - (moved.y + 664))).toBeLessThan(10);
+  await page.getByRole('option', { name: 'Large' }).click();
+  await mirror.click(far);
+  await mirror.shows('{ id: scrolled, label: "100" }');
+  expect(await mirror.locate('id: far')).toEqual({
+    x: expect.closeTo(moved.x + far.x, 0),
+    y: expect.closeTo(moved.y + far.y, 0),
+  });
+  await page.getByRole('treeitem', { name: /Name/ }).click();
+  await expect(mirror.outline('selected')).toBeInViewport({ ratio: 0.9 });
+  await page.keyboard.press('Shift+F4');
+  expect(await picture()).toEqual(fitted);
+
+  await mirror.type(name, 'As');
+  await page.keyboard.press('F4');
+  await page.keyboard.type('sam');
+  await expect(studio.steps).toHaveCount(0);
+  expect(await picture()).toMatchObject({ width: 1280, height: 720 });
+  await studio.assert(name, /Assam/);
+  await expect(page.getByRole('status', { name: 'Steps so far' })).toHaveText('4 steps');
+  await expectAccessible(page, 'the mirror alone');
+  await mirror.press('F6');
+  await expect(page.getByRole('banner').locator(':focus')).toHaveCount(1);
+  expect(await studio.stopRecording()).toBe('Passed');
+  await mirror.press('F4');
+  await expect(studio.steps).toHaveText([
+    /selectOption size Large/,
+    /tap far/,
+    /fill name Assam$/,
+    /assert/,
+  ]);
 });

@@ -76,6 +76,8 @@ export const COMMANDS = [
   { id: 'view.flaky', title: 'Show flaky scenarios', menu: 'View', shortcut: 'CmdOrCtrl+4', yieldsTo: 'app' },
   { id: 'view.map', title: 'Show the map of the app', menu: 'View', shortcut: 'CmdOrCtrl+5', yieldsTo: 'app' },
   { id: 'view.operations', title: 'Show the operations of the API', menu: 'View', shortcut: 'CmdOrCtrl+6', yieldsTo: 'app' },
+  { id: 'view.mirrorAlone', title: 'Give the mirror the window', menu: 'View', shortcut: 'F4' },
+  { id: 'view.fullSize', title: 'Show the app at 100%', menu: 'View', shortcut: 'Shift+F4' },
   { id: 'view.nextPane', title: 'Focus the next pane', menu: 'View', shortcut: 'F6' },
 ] as const satisfies Command[];
 
