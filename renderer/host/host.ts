@@ -28,10 +28,11 @@ function portLink(): PortLink<object> {
 }
 
 function socketLink(): SocketLink<object> {
-  const token = new URLSearchParams(location.hash.slice(1)).get('token') ?? '';
+  const givenToken = (): string => new URLSearchParams(location.hash.slice(1)).get('token') ?? '';
+  const token = givenToken();
   const address = `ws://${location.host}/rpc?token=${encodeURIComponent(token)}`;
   // A pasted address that differs only in its token does not load the page again.
-  window.addEventListener('hashchange', () => location.reload());
+  window.addEventListener('hashchange', () => givenToken() === token || location.reload());
   return new SocketLink({ websocket: new WebSocket(address) });
 }
 

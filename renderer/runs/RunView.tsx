@@ -28,7 +28,7 @@ import { TimeTravel } from './TimeTravel.tsx';
 export function RunView({ uuid }: { uuid: string }): ReactNode {
   const { value: run, fault } = useAnswer(useCallback(() => api.runs.get({ uuid }), [uuid]));
   const chosen = useView((view) => view.runSid);
-  const mode = useView((view) => view.runMode);
+  const asked = useView((view) => view.runMode);
   if (!run) return <Awaited fault={fault} />;
   const { manifest } = run;
   const attempts = manifest.scenarios.flatMap(attemptsOf);
@@ -38,12 +38,15 @@ export function RunView({ uuid }: { uuid: string }): ReactNode {
     attempts.find(({ failure }) => failure !== null) ??
     attempts[0];
   if (!scenario) return <Empty title="This run has no scenarios" />;
+  if (chosen && chosen !== scenario.sid)
+    return <Empty title={`This run has no scenario ${chosen}`} />;
   const modes = {
     steps: 'Steps',
     inspect: 'Inspect',
     compare: 'Compare',
     ...(scenario.failure && !isTeam && { repair: 'Repair', explain: 'Explain' }),
   };
+  const mode: RunMode = asked.kind in modes ? asked : { kind: 'steps' };
 
   return (
     <section className="pane" aria-label="Run">
@@ -119,7 +122,9 @@ interface ScenarioProps {
 function ScenarioView({ uuid, scenario, mode, touches }: ScenarioProps): ReactNode {
   const { sid, status, skip_reason } = scenario;
   const [moments] = useState(() => momentsOf(scenario));
-  const [at, setAt] = useState(() => openingMoment(scenario, moments));
+  const step = useView((view) => view.runStep);
+  const at = step !== null && moments[step] ? step : openingMoment(scenario, moments);
+  const setAt = (runStep: number): void => useView.setState({ runUuid: uuid, runStep });
   const activity = useAnswer(useCallback(() => api.runs.activity({ uuid, sid }), [uuid, sid]));
   const current = moments[at]!;
   const walk = { run: filesOf(uuid), moments, at, onChoose: setAt };

@@ -4,9 +4,10 @@ import { runMenuCommand } from '../commands/shortcuts.ts';
 import { api, connectionFault } from '../host/host.ts';
 import { setMode } from '../inspector/store.ts';
 import { addLogEntry, clearLog, flagRequest } from '../logs/store.ts';
+import { followAddress } from '../state/address.ts';
 import { notify } from '../state/notices.ts';
 import { isLive, isRecording, isRunning, useStudio } from '../state/studio.ts';
-import { showRun, useView } from '../state/view.ts';
+import { NO_RUN, showRun, STUDIO_PAGES, useView } from '../state/view.ts';
 import { selectStep } from '../steps/actions.ts';
 import { forgetTyped } from '../yaml/typed.ts';
 
@@ -19,7 +20,7 @@ export const useConnection = create<{ ready: boolean; fault: Fault | null }>(() 
 function follow(now: StudioState, before: StudioState): void {
   const changed = (read: (state: StudioState) => unknown): boolean => read(now) !== read(before);
   if (changed(({ project }) => project?.directory))
-    useView.setState({ page: 'flow', runUuid: null, seriesId: null });
+    useView.setState({ page: 'flow', ...NO_RUN, seriesId: null });
   if (changed(({ flow }) => `${flow?.scenario} ${flow?.file}`)) selectStep(null);
   // Text that was typed for one file must never be sent as another's.
   if (changed(({ flow }) => flow?.file)) forgetTyped();
@@ -34,11 +35,20 @@ function follow(now: StudioState, before: StudioState): void {
   if (now.startRun && changed(({ startRun }) => startRun)) showRun(now.startRun);
 }
 
+/** After the first state, so that after a reload the address wins over what that state would show. */
+function begin(): void {
+  followAddress(STUDIO_PAGES);
+  useView.subscribe((now, before) => {
+    if (now.page !== before.page && useStudio.getState().dump) void api.dump.close();
+  });
+  useConnection.setState({ ready: true });
+}
+
 function handle(event: StudioEvent): void {
   switch (event.type) {
     case 'state':
       useStudio.setState(event.state);
-      return useConnection.setState({ ready: true });
+      return useConnection.getState().ready ? undefined : begin();
     case 'log':
       return addLogEntry(event.entry);
     case 'breaches':
@@ -54,9 +64,6 @@ function handle(event: StudioEvent): void {
 
 export async function followEvents(): Promise<void> {
   useStudio.subscribe(follow);
-  useView.subscribe((now, before) => {
-    if (now.page !== before.page && useStudio.getState().dump) void api.dump.close();
-  });
   try {
     for await (const event of await api.events()) handle(event);
   } catch (error) {

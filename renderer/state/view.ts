@@ -35,8 +35,20 @@ export interface StepFormView extends Place {
   op: 'replace' | 'insert';
 }
 
-interface ViewState {
-  page: 'flow' | 'runs' | 'flaky' | 'map' | 'api' | 'agent';
+/** Each host opens on its first. */
+export const STUDIO_PAGES = ['flow', 'runs', 'flaky', 'map', 'api', 'agent'] as const;
+export const TEAM_PAGES = [
+  'runs',
+  'flaky',
+  'scenarios',
+  'jobs',
+  'workers',
+  'members',
+  'trash',
+] as const;
+
+export interface ViewState {
+  page: (typeof STUDIO_PAGES | typeof TEAM_PAGES)[number];
   editor: 'steps' | 'yaml';
   /** The mirror has the window, and the other panes are hidden. */
   isMirrorAlone: boolean;
@@ -54,9 +66,20 @@ interface ViewState {
   /** The scenario of that run; null for the first that failed. */
   runSid: string | null;
   runMode: RunMode;
+  /** The position of the step that is shown; null for the one that the scenario opens on. */
+  runStep: number | null;
   /** The series that the Flaky page shows; null for the whole suite. */
   seriesId: number | null;
+  /** The file that a team server's Scenarios page shows, and the name of its project. */
+  teamFile: { name: string; file: string } | null;
 }
+
+export const NO_RUN = {
+  runUuid: null,
+  runSid: null,
+  runMode: { kind: 'steps' },
+  runStep: null,
+} as const;
 
 /** What this window shows. The back end knows nothing of it. */
 export const useView = create<ViewState>(() => ({
@@ -69,10 +92,9 @@ export const useView = create<ViewState>(() => ({
   selectedStep: null,
   stepForm: null,
   revealLine: null,
-  runUuid: null,
-  runSid: null,
-  runMode: { kind: 'steps' },
+  ...NO_RUN,
   seriesId: null,
+  teamFile: null,
 }));
 
 export const openDialog = (dialog: DialogName): void => useView.setState({ dialog });
@@ -84,7 +106,7 @@ export function showRun(
   runSid: string | null = null,
   runMode: RunMode = { kind: 'steps' },
 ): void {
-  useView.setState({ page: 'runs', runUuid, runSid, runMode });
+  useView.setState({ page: 'runs', runUuid, runSid, runMode, runStep: null });
 }
 
 export function showEditor(editor: ViewState['editor'], more?: Partial<ViewState>): void {

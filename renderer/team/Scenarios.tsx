@@ -5,6 +5,7 @@ import { Panel } from 'react-resizable-panels';
 import type { ProjectRow } from '../../core/hosts/team/page-calls.ts';
 import { team } from '../host/host.ts';
 import { act, useAnswer, useAttempt, useHistory } from '../state/calls.ts';
+import { useView } from '../state/view.ts';
 import { Awaited } from '../ui/Awaited.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Empty } from '../ui/Empty.tsx';
@@ -13,7 +14,7 @@ import { Field } from '../ui/Field.tsx';
 import { Divider, Split } from '../ui/Split.tsx';
 import { EXTENSIONS, SETUP } from '../yaml/extensions.ts';
 import { Form } from './parts.tsx';
-import { change, useMay, useTeam } from './state.ts';
+import { change, useMay } from './state.ts';
 
 const WITH_UNDO = { ...SETUP, history: true, historyKeymap: true };
 
@@ -44,7 +45,7 @@ function RunButtons({
       project: name,
       choices: { target, sources: file ? [file] : [] },
     });
-    useTeam.setState({ page: 'jobs' });
+    useView.setState({ page: 'jobs' });
   };
   return targets.map((target) => (
     <Button
@@ -62,7 +63,7 @@ function RunButtons({
 
 export function ScenariosPage(): ReactNode {
   const { value: projects, fault } = useHistory(listProjects);
-  const [chosen, setChosen] = useState<{ name: string; file: string }>();
+  const chosen = useView((view) => view.teamFile);
   const isAdmin = useMay('admin');
   const project = projects?.find(({ name }) => name === chosen?.name);
   return (
@@ -95,7 +96,7 @@ export function ScenariosPage(): ReactNode {
                   key={file}
                   className="list-row"
                   aria-current={one === project && file === chosen?.file}
-                  onClick={() => setChosen({ name: one.name, file })}
+                  onClick={() => useView.setState({ teamFile: { name: one.name, file } })}
                 >
                   <span className="clip">{file}</span>
                 </button>

@@ -6,18 +6,21 @@ import { chosenOrg, team } from '../host/host.ts';
 import { RunsPage } from '../runs/RunsPage.tsx';
 import { Halted } from '../shell/Halted.tsx';
 import { Notices } from '../shell/Notices.tsx';
+import { followAddress } from '../state/address.ts';
 import { act } from '../state/calls.ts';
 import { usePolled } from '../state/polled.ts';
-import { useView } from '../state/view.ts';
+import { TEAM_PAGES, useView } from '../state/view.ts';
 import { Button } from '../ui/Button.tsx';
 import { Choice } from '../ui/Choice.tsx';
 import { JobsPage, WorkersPage } from './Jobs.tsx';
 import { MembersPage } from './Members.tsx';
 import { ScenariosPage } from './Scenarios.tsx';
 import { SignIn } from './SignIn.tsx';
-import { refresh, useTeam, type TeamPage } from './state.ts';
+import { refresh, useTeam } from './state.ts';
 import { TrashPage } from './Trash.tsx';
 import './team.css';
+
+type TeamPage = (typeof TEAM_PAGES)[number];
 
 const TITLES: Record<TeamPage, string> = {
   runs: 'Runs',
@@ -33,11 +36,7 @@ const NEWS_EVERY_MS = 3000;
 const whoAmI = (): Promise<Me> => team.session.me();
 const newestRun = async (): Promise<string | undefined> => (await team.runs.list())[0]?.uuid;
 
-// A link to a run, from whichever page, shows that run.
-useView.subscribe(
-  (now, before) =>
-    now.runUuid && now.runMode !== before.runMode && useTeam.setState({ page: 'runs' }),
-);
+followAddress(TEAM_PAGES);
 
 export function TeamApp(): ReactNode {
   const { value: me, fault } = usePolled(whoAmI, 30_000);
@@ -58,7 +57,7 @@ export function TeamApp(): ReactNode {
 }
 
 function Pages({ me, org: { name, role } }: { me: Me; org: Me['orgs'][number] }): ReactNode {
-  const page = useTeam((state) => state.page);
+  const page = useView((view) => view.page as TeamPage);
   const { value: newest } = usePolled(newestRun, NEWS_EVERY_MS);
   useEffect(refresh, [newest]);
   useEffect(() => {
@@ -85,7 +84,7 @@ function Pages({ me, org: { name, role } }: { me: Me; org: Me['orgs'][number] })
             label="Page"
             value={page}
             options={TITLES}
-            onChange={(chosen) => useTeam.setState({ page: chosen })}
+            onChange={(chosen) => useView.setState({ page: chosen })}
           />
         </div>
         <div className="row">

@@ -2,7 +2,7 @@ import { Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { team } from '../host/host.ts';
 import { useHistory } from '../state/calls.ts';
-import { useView } from '../state/view.ts';
+import { NO_RUN, useView } from '../state/view.ts';
 import { Button } from '../ui/Button.tsx';
 import { moment } from '../ui/format.ts';
 import { Table } from '../ui/Table.tsx';
@@ -12,8 +12,7 @@ import { change, useMay } from './state.ts';
 const listTrash = (): ReturnType<typeof team.trash.list> => team.trash.list();
 
 export function TrashButton({ uuid }: { uuid: string }): ReactNode {
-  const trash = (): Promise<void> =>
-    team.trash.put({ uuid }).then(() => useView.setState({ runUuid: null }));
+  const trash = (): Promise<void> => team.trash.put({ uuid }).then(() => useView.setState(NO_RUN));
   return (
     useMay('editor') && (
       <Button icon={Trash2} label="Move the run to the trash" onClick={() => change(trash)} />

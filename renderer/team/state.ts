@@ -5,12 +5,7 @@ import { useStudio } from '../state/studio.ts';
 
 const ROLES: Role[] = ['viewer', 'editor', 'admin'];
 
-export type TeamPage = 'runs' | 'flaky' | 'scenarios' | 'jobs' | 'workers' | 'members' | 'trash';
-
-export const useTeam = create<{ page: TeamPage; role: Role }>(() => ({
-  page: 'runs',
-  role: 'viewer',
-}));
+export const useTeam = create<{ role: Role }>(() => ({ role: 'viewer' }));
 
 export function useMay(role: Role): boolean {
   return useTeam((state) => ROLES.indexOf(state.role) >= ROLES.indexOf(role));

@@ -74,11 +74,19 @@ test("a trial server's pages, from the desktop app: sign in, run, approve, edit,
     await button('Open the run').click({ timeout: 60_000 });
     await expect(page.getByRole('img', { name: 'This run' })).toBeVisible();
     await look('run');
+    const address = page.url();
+    await page.goBack();
+    await expect(button('Open the run')).toBeVisible();
+    await page.goto(address.replace(/run=[^&]*/, 'run=gone'));
+    await expect(page.getByRole('alert')).toContainText('That run is not in');
+    await page.goto(address);
+    await page.reload();
     await button('Approve').click();
     await expect(page.getByText('Saved as scenarios/baselines/pot.png')).toBeVisible();
 
     await show('Scenarios');
     await button('scenarios/pot.yaml').click();
+    await page.reload();
     await page.getByRole('textbox', { name: 'YAML of the flow' }).press('Control+End');
     await page.keyboard.insertText('# 緑茶 <b>');
     await look('editor');
