@@ -11,7 +11,10 @@ export function SignIn({ way }: { way: Me['signIn'] }): ReactNode {
       <img src={logo} alt="" width={48} height={48} />
       <h1>Sign in to Reins</h1>
       {way === 'github' ? (
-        <a className="button primary" href="/auth/github">
+        <a
+          className="button primary"
+          href={`/auth/github?then=${encodeURIComponent(location.href)}`}
+        >
           Sign in with GitHub
         </a>
       ) : (

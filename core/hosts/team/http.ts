@@ -32,6 +32,12 @@ function keep(c: Context<Env>, name: string, value?: string, seconds = SESSION_S
   setCookie(c, name, value ?? '', { httpOnly: true, sameSite: 'Lax', secure, maxAge });
 }
 
+/** The org and the page that an address names. It cannot lead away from the pages. */
+function placeIn(address = ''): string {
+  const url = URL.parse(address, 'http://team');
+  return url ? url.search + url.hash : '';
+}
+
 function tokenOf(c: Context): string | undefined {
   const bearer = /^Bearer (.+)/i.exec(c.req.header('authorization') ?? '')?.[1];
   return bearer ?? (getCookie(c, SESSION_COOKIE) || undefined);
@@ -79,14 +85,13 @@ export function teamApp(
   app.get('/auth/github', (c) => {
     if (!github) return c.text('This server does not sign in through GitHub.', 404);
     const state = newToken();
-    keep(c, STATE_COOKIE, state, STATE_SECONDS);
+    keep(c, STATE_COOKIE, state + placeIn(c.req.query('then')), STATE_SECONDS);
     return c.redirect(authorizeUrl(github, c.var.origin + CALLBACK, state));
   });
   app.get(CALLBACK, async (c) => {
-    const [expected, { state = '', code, error_description }] = [
-      getCookie(c, STATE_COOKIE),
-      c.req.query(),
-    ];
+    const { state = '', code, error_description } = c.req.query();
+    const kept = getCookie(c, STATE_COOKIE);
+    const [expected] = kept?.split(/[?#]/) ?? [];
     keep(c, STATE_COOKIE);
     if (!github || !expected || !isSameSecret(state, expected))
       throw new UserError(
@@ -96,7 +101,7 @@ export function teamApp(
     if (!code) throw new UserError(`GitHub did not sign you in: ${error_description}`);
     const identity = await identify(github, code, c.var.origin + CALLBACK);
     keep(c, SESSION_COOKIE, await accounts.signInAs(identity));
-    return c.redirect(PAGES);
+    return c.redirect(PAGES + placeIn(kept));
   });
   app.all(STORE_ROUTE, (c) =>
     stores.storage instanceof FolderStorage ? stores.storage.answer(c) : c.notFound(),

@@ -131,6 +131,19 @@ describe.skipIf(NO_TEAM)('access', () => {
     expect(await statusOf(admin.api.runs.list())).toBe(401);
   });
 
+  test('a sign-in ends on the page where it began, and never off the server', async () => {
+    const state = {};
+    const { url } = await serveTeam(cluster, {
+      github: { ...APP, url: await serve(githubStandIn(USERS, state)) },
+    });
+    for (const [then, location] of [
+      [`${url}team/?org=tea#page=runs&run=a%26b`, '/team/?org=tea#page=runs&run=a%26b'],
+      ['//other.test/x#page=jobs', '/team/#page=jobs'],
+      ['http://', '/team/'],
+    ])
+      expect(await signInThrough(url, state, 'admin', then)).toMatchObject({ location });
+  });
+
   test('every other route answers each role as it should, and never another host or origin', async () => {
     const { url, tokens } = await twoOrgs();
     const statuses = {

@@ -73,16 +73,17 @@ export function githubStandIn(users, state) {
 }
 
 /** Goes through the flow as a browser does. */
-export async function signInThrough(url, state, user) {
+export async function signInThrough(url, state, user, then = '') {
   state.user = user;
   const step = (address, cookie = '') =>
     fetch(address, { redirect: 'manual', headers: { cookie } });
-  const start = await step(`${url}auth/github`);
+  const start = await step(`${url}auth/github?then=${encodeURIComponent(then)}`);
   const back = (await step(start.headers.get('location'))).headers.get('location');
   const end = await step(back, start.headers.getSetCookie()[0].split(';')[0]);
   return {
     back,
     status: end.status,
+    location: end.headers.get('location'),
     text: await end.text(),
     token: /reins_session=([\w-]+)/.exec(end.headers.get('set-cookie'))?.[1],
   };
