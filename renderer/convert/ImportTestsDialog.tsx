@@ -18,7 +18,7 @@ export function ImportTestsDialog(): ReactNode {
       <div className="file-field">
         <Field
           label="Files"
-          hint="From Chrome's Recorder (.json), Selenium IDE (.side) or Maestro (.yaml)."
+          hint="From Chrome's Recorder, Selenium IDE or Maestro."
           type="file"
           accept=".json,.side,.yaml,.yml"
           multiple

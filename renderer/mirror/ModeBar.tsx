@@ -4,6 +4,7 @@ import {
   Minimize2,
   Snowflake,
   SquareDashedMousePointer,
+  ZoomIn,
 } from 'lucide-react';
 import { type ReactNode, useCallback } from 'react';
 import { counted } from '../../core/base/wording.ts';
@@ -64,6 +65,7 @@ export function ModeBar(): ReactNode {
       <Legend fallback={hint} />
       <CommandButton
         command="view.fullSize"
+        icon={ZoomIn}
         aria-pressed={isFullSize}
         {...(isFullSize && { label: 'Alt and the wheel move the picture. Fit it in its pane' })}
       >

@@ -29,7 +29,9 @@ export function Enlarged({ label, bar, onClose, onKeyDown, children }: Props): R
         {bar}
         <Button icon={X} label="Close" keys="Esc" onClick={close} />
       </div>
-      <div className="stage">{children}</div>
+      <div className="stage" tabIndex={0} role="group" aria-label="The picture">
+        {children}
+      </div>
     </dialog>
   );
 }

@@ -1,4 +1,4 @@
-import { Maximize2 } from 'lucide-react';
+import { Maximize2, ZoomIn } from 'lucide-react';
 import { type CSSProperties, type ReactNode, useState } from 'react';
 import type { AssertionRecord, VisualRecord } from '../../core/engine/evidence/manifest.ts';
 import { Button } from '../ui/Button.tsx';
@@ -137,7 +137,11 @@ export function VisualDifference(props: {
                   onChange={setEnlarged}
                 />
               )}
-              <Button aria-pressed={isFullSize} onClick={() => setFullSize(!isFullSize)}>
+              <Button
+                icon={ZoomIn}
+                aria-pressed={isFullSize}
+                onClick={() => setFullSize(!isFullSize)}
+              >
                 100%
               </Button>
             </>

@@ -82,7 +82,7 @@ test('the wheel scrolls the app without becoming a step', async ({ studio, serve
 });
 
 const CORNERS = `<style>body { margin: 0; height: 3000px } body > * { position: fixed; width: 80px; height: 24px; box-sizing: border-box }</style>
-  <input data-testid="name" aria-label="Name" style="left: 10px; top: 10px">
+  <input data-testid="name" aria-label="Name" style="left: 260px; top: 10px">
   <select data-testid="size" aria-label="Size" style="left: 1180px; top: 640px"><option>Small<option>Large</select>
   <button data-testid="far" style="left: 1180px; top: 680px">Far</button>
   <output data-testid="scrolled" style="top: 100px"></output><script>onscroll = () => document.querySelector('output').textContent = scrollY</script>`;
@@ -96,7 +96,7 @@ test('the mirror shows the app at 100%, and takes the window on one key @browser
   await studio.record(await servePage(CORNERS));
   const { mirror, page } = studio;
   const [name, size, far] = [
-    { x: 50, y: 22 },
+    { x: 295, y: 22 },
     { x: 1220, y: 652 },
     { x: 1220, y: 692 },
   ];
@@ -137,17 +137,20 @@ test('the mirror shows the app at 100%, and takes the window on one key @browser
   await page.keyboard.type('sam');
   await expect(studio.steps).toHaveCount(0);
   expect(await picture()).toMatchObject({ width: 1280, height: 720 });
+  // The field now lies over a hidden divider, which must not take the click.
   await studio.assert(name, /Assam/);
-  await expect(page.getByRole('status', { name: 'Steps so far' })).toHaveText('4 steps');
+  await expect(page.getByRole('status', { name: 'Steps so far' })).toHaveText('5 steps');
   await expectAccessible(page, 'the mirror alone');
   await mirror.press('F6');
   await expect(page.getByRole('banner').locator(':focus')).toHaveCount(1);
   expect(await studio.stopRecording()).toBe('Passed');
   await mirror.press('F4');
   await expect(studio.steps).toHaveText([
+    /scroll/,
     /selectOption size Large/,
     /tap far/,
     /fill name Assam$/,
     /assert/,
   ]);
+  expect(await picture()).toMatchObject({ x: fitted.x, width: fitted.width });
 });
