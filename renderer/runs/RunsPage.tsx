@@ -1,5 +1,5 @@
 import { History, Play } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { Panel } from 'react-resizable-panels';
 import type { RunSummary } from '../../core/services/studio/calls/runs.ts';
 import { CommandButton } from '../commands/CommandButton.tsx';
@@ -22,9 +22,13 @@ export function RunsPage(): ReactNode {
   const { value: runs, fault } = useHistory(listRuns);
   // The page opens on the newest run, and a run that ends later must not take its place.
   const [opening, setOpening] = useState<string>();
-  if (!runs) return <Awaited fault={fault} />;
-  const kept = (runs.find((run) => run.uuid === opening) ?? runs[0])?.uuid;
+  const kept = (runs?.find((run) => run.uuid === opening) ?? runs?.[0])?.uuid;
   if (kept !== opening) setOpening(kept);
+  useEffect(() => {
+    useView.setState({ openingRun: kept });
+    return () => useView.setState({ openingRun: undefined });
+  }, [kept]);
+  if (!runs) return <Awaited fault={fault} />;
   const uuid = chosen ?? kept;
   if (!uuid) {
     return (

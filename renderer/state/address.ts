@@ -20,7 +20,7 @@ function paramsOf(view: ViewState): Params {
       };
     case 'runs':
       return {
-        run: view.runUuid,
+        run: view.runUuid ?? view.openingRun,
         scenario: view.runSid,
         view: mode.kind !== 'steps' && mode.kind,
         step: view.runStep !== null && view.runStep + 1,

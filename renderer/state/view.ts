@@ -63,6 +63,8 @@ export interface ViewState {
   /** A line for the YAML editor to go to. */
   revealLine: number | null;
   runUuid: string | null;
+  /** The run that Runs shows until one is chosen. */
+  openingRun?: string;
   /** The scenario of that run; null for the first that failed. */
   runSid: string | null;
   runMode: RunMode;

@@ -146,10 +146,10 @@ test('the mirror shows the app at 100%, and takes the window on one key @browser
   expect(await studio.stopRecording()).toBe('Passed');
   await mirror.press('F4');
   await expect(studio.steps).toHaveText([
-    /scroll/,
+    /wheel body 0, 100/,
     /selectOption size Large/,
     /tap far/,
-    /fill name Assam$/,
+    /fill name Assam/,
     /assert/,
   ]);
   expect(await picture()).toMatchObject({ x: fitted.x, width: fitted.width });

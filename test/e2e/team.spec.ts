@@ -115,7 +115,10 @@ test("a trial server's pages, from the desktop app: sign in, run, approve, edit,
     await expect(page.getByRole('row', { name: /kitchen alive/ })).toBeVisible();
     await look('workers');
     await show('Runs');
+    const trashed = page.url();
     await button('Move the run to the trash').click();
+    // The address names the run that shows in its place, though nobody chose it.
+    await expect(page).toHaveURL(({ href, hash }) => href !== trashed && hash.includes('&run='));
     await show('Trash');
     await expect(button('Restore')).toBeVisible();
     await look('trash');
