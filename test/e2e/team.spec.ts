@@ -78,7 +78,7 @@ test("a trial server's pages, from the desktop app: sign in, run, approve, edit,
     await page.goBack();
     await expect(button('Open the run')).toBeVisible();
     await page.goto(address.replace(/run=[^&]*/, 'run=gone'));
-    await expect(page.getByRole('alert')).toContainText('That run is not in');
+    await expect(page.getByRole('alert')).toContainText('This org has no such run');
     await page.goto(address);
     await page.reload();
     await button('Approve').click();
