@@ -80,6 +80,7 @@ test("a trial server's pages, from the desktop app: sign in, run, approve, edit,
     await page.goto(address.replace(/run=[^&]*/, 'run=gone'));
     await expect(page.getByRole('alert')).toContainText('This org has no such run');
     await page.goto(address);
+    await expect(button('Approve')).toBeVisible();
     await page.reload();
     await button('Approve').click();
     await expect(page.getByText('Saved as scenarios/baselines/pot.png')).toBeVisible();
