@@ -5,7 +5,8 @@ import { notifyError } from '../state/notices.ts';
 import { isLive, isRunning } from '../state/studio.ts';
 import { useView } from '../state/view.ts';
 import { stepCount } from '../steps/actions.ts';
-import { type Handler, hasSoundFlow, onStep, opens } from './handler.ts';
+import { hasFailures, runSuite } from '../suite/actions.ts';
+import { type Handler, hasSoundFlow, isIdle, onStep, opens } from './handler.ts';
 
 function play(range: Parameters<typeof api.playback.run>[0]): void {
   useView.setState({ page: 'flow' });
@@ -31,6 +32,14 @@ export const RUN_HANDLERS = {
     run: () => play({ goesOn: true }),
   },
   'run.check': opens('stability', canRun),
+  'suite.choose': {
+    enabled: ({ project }) => !!project?.target,
+    run: () => useView.setState({ page: 'suite' }),
+  },
+  'suite.again': {
+    enabled: (state) => isIdle(state) && hasFailures(state.suite),
+    run: ({ suite }) => runSuite({ failedIn: suite?.runUuid }),
+  },
   'run.pause': {
     enabled: ({ playback }) => playback?.status === 'running',
     run: () => act(() => api.playback.pause()),

@@ -1,5 +1,6 @@
-import { FileText, Import, Plus, Puzzle, Sparkles } from 'lucide-react';
+import { FileText, Import, ListChecks, Plus, Puzzle, Sparkles } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { unsavedFiles } from '../../core/services/studio/calls/state.ts';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { isBusy, useStudio } from '../state/studio.ts';
 import { FaultNote } from '../ui/FaultNote.tsx';
@@ -14,10 +15,7 @@ export function FlowList(): ReactNode {
   const busy = useStudio(isBusy);
   const open = flow?.file;
   const components = project?.components ?? [];
-  const unsaved = [
-    ...drafts.filter((draft) => draft.project === project?.directory).map(({ file }) => file),
-    ...(flow?.dirty ? [flow.file] : []),
-  ];
+  const unsaved = unsavedFiles({ project, flow, drafts });
   // A flow that has no file is listed too, so that there is a way back to it.
   const flows = [...new Set([...(project?.flows ?? []), ...unsaved])].filter(
     (file) => !components.includes(file),
@@ -50,6 +48,9 @@ export function FlowList(): ReactNode {
     <nav className="pane flow-list" aria-label="Flows" data-pane>
       <div className="pane-bar">
         <h2 className="grow">Flows</h2>
+        <CommandButton command="suite.choose" icon={ListChecks}>
+          Run suite…
+        </CommandButton>
         <CommandButton command="flow.import" icon={Import} />
         <CommandButton command="ai.goal" icon={Sparkles} />
         <CommandButton command="flow.new" icon={Plus} />

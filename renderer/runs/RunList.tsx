@@ -1,12 +1,15 @@
-import { FolderDown } from 'lucide-react';
+import { FolderDown, RotateCcw } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
 import { duration, includesText } from '../../core/base/wording.ts';
-import { sizeOf, totalsOf } from '../../core/engine/evidence/verdict.ts';
+import { failuresIn, sizeOf, totalsOf } from '../../core/engine/evidence/verdict.ts';
 import type { RunSummary } from '../../core/services/studio/calls/runs.ts';
 import { CommandButton } from '../commands/CommandButton.tsx';
-import { api } from '../host/host.ts';
+import { api, isTeam } from '../host/host.ts';
 import { useHistory } from '../state/calls.ts';
+import { isBusy, useStudio } from '../state/studio.ts';
 import { showRun } from '../state/view.ts';
+import { runSuite } from '../suite/actions.ts';
+import { Button } from '../ui/Button.tsx';
 import { Choice } from '../ui/Choice.tsx';
 import { Empty } from '../ui/Empty.tsx';
 import { FaultNote } from '../ui/FaultNote.tsx';
@@ -37,6 +40,8 @@ export function RunList({ runs, open }: { runs: RunSummary[]; open: string }): R
     return fits && (verdict === 'all' || verdict === statusOf(run));
   });
   const entry = shown.find(({ uuid }) => uuid === open) ?? shown[0];
+  const hasFailures = runs.some((run) => run.uuid === open && failuresIn(run) > 0);
+  const busy = useStudio(isBusy);
 
   return (
     <nav className="pane" aria-label="Runs" data-pane>
@@ -64,7 +69,18 @@ export function RunList({ runs, open }: { runs: RunSummary[]; open: string }): R
           ))}
         </ol>
       )}
-      <CommandButton command="runs.import" className="import-run" icon={FolderDown}>
+      {hasFailures && !isTeam && (
+        <Button
+          className="list-action"
+          icon={RotateCcw}
+          label="Of the run that is open"
+          disabled={busy}
+          onClick={() => runSuite({ failedIn: open })}
+        >
+          Run the failed ones again
+        </Button>
+      )}
+      <CommandButton command="runs.import" className="list-action" icon={FolderDown}>
         Import a run…
       </CommandButton>
     </nav>

@@ -13,6 +13,7 @@ import { RunsPage } from '../runs/RunsPage.tsx';
 import { Start } from '../start/Start.tsx';
 import { useStudio } from '../state/studio.ts';
 import { useView } from '../state/view.ts';
+import { SuitePage } from '../suite/SuitePage.tsx';
 import { Awaited } from '../ui/Awaited.tsx';
 import { baseName } from '../ui/format.ts';
 import { Divider, Split } from '../ui/Split.tsx';
@@ -58,6 +59,7 @@ function Page(): ReactNode {
   const target = useStudio((state) => state.project?.target);
   const dump = useStudio((state) => state.dump);
   if (dump) return <DumpPage dump={dump} />;
+  if (project && page === 'suite') return <SuitePage key={`${project} ${target}`} />;
   if (project && page === 'runs') return <RunsPage key={project} />;
   if (project && page === 'map') return <MapPage key={`${project} ${target}`} />;
   if (project && page === 'api' && PANES.ApiPage)

@@ -32,6 +32,7 @@ export function TopBar(): ReactNode {
             value={page}
             options={{
               flow: 'Flows',
+              suite: 'Suite',
               runs: 'Runs',
               flaky: 'Flaky',
               map: 'Map',

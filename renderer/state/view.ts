@@ -36,7 +36,7 @@ export interface StepFormView extends Place {
 }
 
 /** Each host opens on its first. */
-export const STUDIO_PAGES = ['flow', 'runs', 'flaky', 'map', 'api', 'agent'] as const;
+export const STUDIO_PAGES = ['flow', 'suite', 'runs', 'flaky', 'map', 'api', 'agent'] as const;
 export const TEAM_PAGES = [
   'runs',
   'flaky',

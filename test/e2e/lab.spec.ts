@@ -252,4 +252,14 @@ test('the Flaky page names a cause and quarantines; a picture is approved', asyn
     await expect(shown).toContainText('In quarantine');
     expect(await readFile(file, 'utf8')).toBe(withQuarantine('{ reason: Banner }'));
   });
+
+  await test.step('unsaved edits that cannot take the change are not lost', async () => {
+    await showPage('Flows');
+    await page.locator('.cm-content').press('ControlOrMeta+A');
+    await page.keyboard.insertText(pay.replace('name: Pay', 'name: Renamed'));
+    await showPage('Flaky');
+    await studio.button('End the quarantine').click();
+    await expect(page.getByRole('dialog')).toContainText('pay.yaml also has unsaved edits');
+    expect(await readFile(file, 'utf8')).toBe(pay);
+  });
 });

@@ -345,6 +345,15 @@ export function failureOf(scenario: ScenarioRecord): {
   };
 }
 
+export function wasCancelled(scenario: ScenarioRecord): boolean {
+  return failureOf(scenario).reason === 'cancelled';
+}
+
+/** It failed, also if that was in quarantine or only at first. */
+export function hasFailed(scenario: ScenarioRecord): boolean {
+  return !['passed', 'skipped'].includes(scenario.status) && !wasCancelled(scenario);
+}
+
 /** Each scenario's result on each engine, when there were several engines. */
 export function matrixOf(scenarios: ScenarioRecord[]): Matrix | undefined {
   const engines = [...new Set(scenarios.flatMap(({ engine }) => engine ?? []))];

@@ -26,6 +26,11 @@ export function sizeOf(tally: Tally): number {
   return STATUSES.reduce((sum, status) => sum + tally[status], 0);
 }
 
+/** Also those that failed in quarantine, or only at first. */
+export function failuresIn({ failed, flaky, quarantined }: Tally): number {
+  return failed + flaky + quarantined;
+}
+
 /** For example `3 passed, 1 failed`, of a manifest or of its summary in the history. */
 export function totalsOf(run: Tally | Parameters<typeof tallyOf>[0]): string {
   const tally = 'scenarios' in run ? tallyOf(run) : run;

@@ -135,7 +135,7 @@ export interface Selection {
   sources: string[];
   target: Target;
   masker: Masker;
-  /** With `--last-failed`: the keys in the history. */
+  /** With `--last-failed`, the keys in the history. Without it, those of one run. */
   failedKeys: string[] | undefined;
 }
 
@@ -167,7 +167,9 @@ export function select(
     [({ name }) => pattern.test(name), `No scenario's name fits /${grep}/.`],
     [
       (one) => !failed || failed.has(keyOf(one)),
-      'None of these scenarios failed when it last ran.',
+      options.lastFailed
+        ? 'None of these scenarios failed when it last ran.'
+        : 'The suite no longer has the scenarios that failed.',
     ],
   ];
   const selected = filters.reduce((kept, [keeps, otherwise]) => {

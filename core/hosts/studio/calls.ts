@@ -8,6 +8,7 @@ import { conversions } from '../../features/convert/studio/calls.ts';
 import { accessForm } from '../../services/studio/calls/access.ts';
 import { deviceName, devices } from '../../services/studio/calls/devices.ts';
 import { runs } from '../../services/studio/calls/runs.ts';
+import { suite } from '../../services/studio/calls/suite.ts';
 import { lab } from '../../features/lab/studio/calls.ts';
 import type { StudioEvent } from '../../services/studio/calls/state.ts';
 import { recordCalls } from '../../features/record/studio/calls.ts';
@@ -129,6 +130,7 @@ export const studioCalls = {
 
   devices,
   runs,
+  suite,
 
   ...recordCalls,
   agent,

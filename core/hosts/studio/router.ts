@@ -97,6 +97,14 @@ export function createRouter(studio: Studio): Router<typeof studioCalls, Record<
       stop: os.playback.stop.handler(() => playback.stop()),
     },
 
+    suite: {
+      outline: os.suite.outline.handler(() => studio.suite.outline()),
+      run: os.suite.run.handler(({ input }) => {
+        recording.requireOff();
+        studio.suite.start(input);
+      }),
+    },
+
     dump: {
       open: os.dump.open.handler(async ({ input }) => store.set({ dump: await dumpFrom(input) })),
       close: os.dump.close.handler(() => store.set({ dump: null })),

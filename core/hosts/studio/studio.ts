@@ -27,6 +27,7 @@ import { type Keychain, Secrets } from '../../services/studio/secrets.ts';
 import type { StartPlace } from './start-place.ts';
 import { Store } from '../../services/studio/store.ts';
 import { importInto } from '../../services/studio/stored-runs.ts';
+import { SuiteRunner } from '../../services/studio/suite-runner.ts';
 import { readDraft } from '../../services/studio/user-data.ts';
 import { Workspace } from '../../services/studio/workspace.ts';
 
@@ -51,6 +52,7 @@ export class Studio {
   readonly live: LiveApp;
   readonly playback: Playback;
   readonly recording: Recording;
+  readonly suite: SuiteRunner;
   readonly lab: Lab;
   readonly models: Models;
   readonly agents = new Agents(this);
@@ -66,6 +68,7 @@ export class Studio {
     this.live.secretsIn = (root) => this.secrets.knownIn(root);
     this.playback = new Playback(this);
     this.recording = new Recording(this, this.playback);
+    this.suite = new SuiteRunner(this, this.playback);
     this.lab = new Lab(this, this.playback);
     this.models = new Models(this, host.keychain);
     this.workspace.onChange = () => {

@@ -1,6 +1,7 @@
 import type { RunSummary, Series } from './history.ts';
 import {
   attemptsOf,
+  wasCancelled,
   failureOf,
   type Manifest,
   type ScenarioRecord,
@@ -21,8 +22,7 @@ export function allAttempts({ scenarios }: Manifest): ScenarioRecord[] {
 
 /** An attempt that was cancelled says nothing about its scenario, and would make it look flaky. */
 export function isResult(attempt: ScenarioRecord): boolean {
-  const wasCancelled = failureOf(attempt).reason === 'cancelled';
-  return attempt.status !== 'skipped' && Boolean(attempt.scenarioHash) && !wasCancelled;
+  return attempt.status !== 'skipped' && Boolean(attempt.scenarioHash) && !wasCancelled(attempt);
 }
 
 export function hasPassed({ failure, status }: ScenarioRecord): boolean {

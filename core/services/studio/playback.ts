@@ -171,7 +171,9 @@ export class Playback {
     if (playback?.status === 'passed') store.set({ playback: afterEdit(playback, [], []) });
   }
 
-  async cleanUp(): Promise<void> {
+  /** `within` is the signal of the job that asks, if one does. */
+  async cleanUp(within?: AbortSignal): Promise<void> {
+    if (within) return this.#cleanUp(within);
     if (this.playhead.owesCleanup) await this.exclusively((signal) => this.#cleanUp(signal));
   }
 

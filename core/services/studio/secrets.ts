@@ -86,11 +86,19 @@ export class Secrets {
     user: unknown,
     project = this.#workspace.requireProject(),
   ): Promise<Bindings | undefined> {
+    const used = secretNamesIn(user);
+    const environment = await this.environmentWith(used, project);
+    if (!environment) return undefined;
+    project.declareSecrets(used);
+    return new Bindings(project.requireTarget(), environment);
+  }
+
+  /** The same for secrets by their names, as an environment that has them. */
+  async environmentWith(used: string[], project: OpenProject): Promise<Environment | undefined> {
     const environment = await this.environmentOf(project);
     const { held } = this.of(project);
     const valueOf = (name: string): string | undefined =>
       held.get(name) || environment[name] || this.#keychain?.get(keyOf(project, name));
-    const used = secretNamesIn(user);
     const names = used.filter((name) => !valueOf(name));
     if (names.length > 0) {
       const { answer, values = {} } = await this.#store.ask({ kind: 'secrets', names });
@@ -98,9 +106,7 @@ export class Secrets {
       for (const name of names) if (values[name]) held.set(name, values[name]);
       this.publish();
     }
-    project.declareSecrets(used);
-    const values = Object.fromEntries(used.map((name) => [name, valueOf(name)]));
-    return new Bindings(project.requireTarget(), { ...environment, ...values });
+    return { ...environment, ...Object.fromEntries(used.map((name) => [name, valueOf(name)])) };
   }
 
   /** The browser's state after a sign-in that was made by hand. */

@@ -61,7 +61,10 @@ export class Workspace {
   }
 
   show(project: OpenProject, flow?: OpenFlow): void {
-    if (project !== this.project) void this.project?.history.close();
+    if (project !== this.project) {
+      void this.project?.history.close();
+      this.#store.set({ suite: null });
+    }
     [this.project, this.flow, this.#disputed] = [project, flow, undefined];
     if (existsSync(project.root)) noteRecentProject(project.root);
     this.#store.answer({ answer: 'cancel' });

@@ -114,6 +114,15 @@ describe.each([['SQLite', historyIn], ...(NO_TEAM ? [] : [['PostgreSQL', inPostg
       expect(await history.lastVerdict('scenarios')).toBe(false);
     });
 
+    test('finds runs by any of their scenarios, in any case, and takes no pattern', async () => {
+      const runs = [runAt(0, [failing('a'), passing('Öl 5%')]), runAt(1, [failing('a')])];
+      const history = await historyOf(...runs);
+      const found = { [runs[0].uuid]: runs[0].scenarios[1].sid };
+      expect(await history.withScenario('öl 5%', 2)).toEqual(found);
+      expect(await history.withScenario('öl', 1)).toEqual({});
+      expect(await history.withScenario('_l', 2)).toEqual({});
+    });
+
     test('a shard and the run that it was merged into count once', async () => {
       const shard = runAt(0, [failing('a')], { shard: { index: 1, total: 1 } });
       const history = await historyOf(shard, runAt(1, shard.scenarios));

@@ -66,6 +66,8 @@ export const COMMANDS = [
   { id: 'run.step', title: 'Run the next step', menu: 'Run', shortcut: 'F10', yieldsTo: 'app' },
   { id: 'run.resume', title: 'Resume', menu: 'Run', shortcut: 'F8', yieldsTo: 'app' },
   { id: 'run.check', title: 'Check stability…', menu: 'Run' },
+  { id: 'suite.choose', title: 'Run the suite or a tag…', menu: 'Run' },
+  { id: 'suite.again', title: 'Run the failed ones again', menu: 'Run' },
   { id: 'run.pause', title: 'Pause', menu: 'Run' },
   { id: 'run.stop', title: 'Stop', menu: 'Run', shortcut: 'CmdOrCtrl+.' },
 

@@ -1,4 +1,5 @@
 import type { AccessForm } from './access.ts';
+import type { SuiteView } from './suite.ts';
 import type { DeviceInfo } from '../../../engine/driver.ts';
 import type { Size, Snapshot } from '../../../language/element/element.ts';
 import type { RankedSelector } from '../../../language/element/ranking/rank.ts';
@@ -176,7 +177,9 @@ export interface StudioState {
   /** While recording, the index at which the next step will go: in `steps`, or in the hook that `into` names. */
   recording: { next: number; inWindow: boolean; into?: 'setup' | 'cleanup' } | null;
   playback: PlaybackView | null;
-  /** What the lab is replaying in the mirror, in words. */
+  /** The project's last run of its suite, since it was opened. */
+  suite: SuiteView | null;
+  /** What the lab is replaying in the mirror, or the suite beside it, in words. */
   replaying: string | null;
   /** A model is at work on the open flow, and can be relieved. */
   isAuthoring: boolean;
@@ -203,6 +206,7 @@ export function initialState(host: StudioState['host']): StudioState {
     app: { status: 'closed' },
     recording: null,
     playback: null,
+    suite: null,
     replaying: null,
     isAuthoring: false,
     agent: null,
@@ -212,6 +216,18 @@ export function initialState(host: StudioState['host']): StudioState {
     startRun: null,
     dump: null,
   };
+}
+
+/** The open project's flows and components that have unsaved edits. */
+export function unsavedFiles({
+  project,
+  flow,
+  drafts,
+}: Pick<StudioState, 'project' | 'flow' | 'drafts'>): string[] {
+  return [
+    ...drafts.filter((draft) => draft.project === project?.directory).map(({ file }) => file),
+    ...(flow?.dirty ? [flow.file] : []),
+  ];
 }
 
 /** Tells one row of the network pane from the others. */
