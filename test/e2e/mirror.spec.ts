@@ -93,7 +93,8 @@ test('the mirror shows the app at 100%, and takes the window on one key @browser
 }) => {
   await studio.launch();
   await studio.window.resize(1440, 900);
-  await studio.record(await servePage(CORNERS));
+  let html = CORNERS;
+  await studio.record(await servePage(() => html));
   const { mirror, page } = studio;
   const [name, size, far] = [
     { x: 295, y: 22 },
@@ -153,4 +154,12 @@ test('the mirror shows the app at 100%, and takes the window on one key @browser
     /assert/,
   ]);
   expect(await picture()).toMatchObject({ x: fitted.x, width: fitted.width });
+
+  // The reason of a failure stands among the steps, so they come back.
+  html = '<p>Closed</p>';
+  await mirror.press('F4');
+  await expect(studio.steps).toHaveCount(0);
+  await studio.button('Run').click();
+  await expect(studio.steps).toHaveCount(5);
+  await expect(studio.playback).toContainText('Failed');
 });
