@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { chmod, mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { PNG } from 'pngjs';
 import { expectAccessible } from './fixtures/accessibility.ts';
 import { expect, runCli, test } from './fixtures/index.ts';
 import { CLI, end, startServer } from './fixtures/processes.ts';
@@ -82,7 +83,15 @@ test("a trial server's pages, from the desktop app: sign in, run, approve, edit,
     await page.goto(address);
     await expect(button('Approve')).toBeVisible();
     await page.reload();
+    // Someone else's baseline has arrived since the run.
+    await mkdir(join(cwd, 'scenarios/baselines'));
+    const theirs = PNG.sync.write(new PNG({ width: 7, height: 7 }));
+    await writeFile(join(cwd, 'scenarios/baselines/pot.png'), theirs);
+    expect(await runCli(['bind', '--server', server.url], { cwd, env })).toMatchObject({ code: 0 });
     await button('Approve').click();
+    const today = page.getByRole('img', { name: "Today's baseline" });
+    await expect(today).toHaveJSProperty('naturalWidth', 7);
+    await button('Replace it').click();
     await expect(page.getByText('Saved as scenarios/baselines/pot.png')).toBeVisible();
 
     await show('Scenarios');
