@@ -1,4 +1,4 @@
-import { FileText, Import, ListChecks, Plus, Puzzle, Sparkles } from 'lucide-react';
+import { FileText, Import, Plus, Puzzle, Sparkles } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { unsavedFiles } from '../../core/services/studio/calls/state.ts';
 import { CommandButton } from '../commands/CommandButton.tsx';
@@ -48,7 +48,7 @@ export function FlowList(): ReactNode {
     <nav className="pane flow-list" aria-label="Flows" data-pane>
       <div className="pane-bar">
         <h2 className="grow">Flows</h2>
-        <CommandButton command="suite.choose" icon={ListChecks}>
+        <CommandButton command="suite.choose" className="link">
           Run suite…
         </CommandButton>
         <CommandButton command="flow.import" icon={Import} />
