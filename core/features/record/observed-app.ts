@@ -29,6 +29,9 @@ export class ObservedApp {
       },
       // Its keys would be heard as the person's.
       editorText: undefined,
+      // The keys have come before it could watch them.
+      expectText: async () => undefined,
+      isTextTaken: async () => true,
       scroll: sent,
       keys: sent,
       chooseOptions: sent,

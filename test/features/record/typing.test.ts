@@ -242,3 +242,21 @@ test('a key, a passcode and a field that `redact.labels` names are secrets, and 
   expect(lines[0]).toContain('/?invite_token=${secrets.TOKEN}&page=2');
   expect(lines.join()).toContain('text: plain');
 });
+
+test('letters that no field takes are keys, unless they spell a secret', async () => {
+  const page = `<input id=a type=password aria-label=PIN><p id=b>Go</p><script>let seen = '';
+    onkeydown = ({ key }) => { if ((seen += key).endsWith('gi')) setTimeout(() => (document.title = 'Issues')) }</script>`;
+  const { lines } = await record(web, page, async (user) => {
+    await user.click('#a');
+    await user.type('Kettle31');
+    await user.click('#b');
+    await user.type('Kettle31');
+    await user.press('Escape');
+    await user.type('gi');
+  });
+  expect(lines.filter((line) => line.includes('press'))).toEqual([
+    '- press: Escape',
+    '- press: g',
+    '- press: i',
+  ]);
+});

@@ -22,6 +22,7 @@ const EDITING_KEY =
   /(^|\+)(Backspace|Delete|ArrowLeft|ArrowRight|Home|End|Insert)$|^(ControlOrMeta|Control|Meta)\+(Shift\+)?(Key)?[ACVXYZ]$/i;
 const VERTICAL_KEY = /(^|\+)(ArrowUp|ArrowDown|PageUp|PageDown)$/;
 const NEW_LINE = /^(Shift\+)?Enter$/;
+const ON_A_KEY = /^[!-~]$/;
 const MOVES_FOCUS = /^(Shift\+)?Tab$/;
 
 const selecting = (ref: string): string => `select ${ref}`;
@@ -105,7 +106,16 @@ export class KeyRecorder {
     const mayAct =
       key.kind === 'press' ? !edit || NEW_LINE.test(key.keys) : !edit && !steps.endsWith('loose');
     if (mayAct) await prepareInput(this.#context);
+    const mayStray =
+      !edit &&
+      !field?.editor &&
+      key.kind === 'type' &&
+      ON_A_KEY.test(key.text) &&
+      !app.device &&
+      !steps.endsWith('loose');
+    if (mayStray) await app.expectText();
     await app.keys(key);
+    if (mayStray && !(await app.isTextTaken())) return this.#recordStray(key.text);
     // An editor draws what it is given a moment later.
     if (field?.editor && key.kind !== 'press') await app.changed();
     const after = field && (edit ?? this.#run) && (await this.#read(field.ref));
@@ -170,6 +180,16 @@ export class KeyRecorder {
     await app.keys(key);
     if (!subject || !(await recordSetting(subject, { press: 'Space' }, this.#context)))
       this.#recordCommand(key);
+  }
+
+  /** `type` would fail, as the page shows no sign of it. The letter may still be a shortcut. */
+  #recordStray(letter: string): void {
+    const { steps, secrets } = this.#context;
+    this.#loose = (steps.endsWith('stray') ? this.#loose : '') + letter;
+    steps.append({ press: letter }, { tag: 'stray' });
+    if (secrets.conceal(this.#loose) === this.#loose) return;
+    while (steps.retract('stray'));
+    steps.warn('No field had the focus, so the secret that you typed was not recorded.');
   }
 
   #recordCommand(key: KeyAction): void {
