@@ -19,6 +19,19 @@ export default defineConfig(
       '@typescript-eslint/require-await': 'off',
     },
   },
+  {
+    files: ['{core,electron}/**/*.ts'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector:
+            'CallExpression[callee.type=Identifier][callee.name=/^(spawn|execFile)(Sync)?$/]:not(:has(Property[key.name=windowsHide]))',
+          message: 'Set windowsHide, or the program opens a console window on Windows.',
+        },
+      ],
+    },
+  },
   { files: ['renderer/**/*.{ts,tsx}'], extends: [reactHooks.configs.flat.recommended] },
   {
     files: ['test/**'],

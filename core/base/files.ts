@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { mkdir, realpath, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, realpath, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { getSystemErrorMessage } from 'node:util';
 import { messageOf, UserError } from './errors.ts';
+import { renameWhenFree } from './rename.ts';
 import { MAX_FILE_BYTES } from './limits.ts';
 
 /** For a refusal by the file system: what was tried, and the system's reason. */
@@ -42,7 +43,7 @@ export async function writeWhole(
   try {
     await mkdir(path.dirname(destination), { recursive: true });
     await writeFile(partial, content, { mode });
-    await rename(partial, destination);
+    await renameWhenFree(partial, destination);
   } catch (error) {
     await rm(partial, { force: true }).catch(() => undefined);
     throw fileError('write', file, error);

@@ -1,6 +1,5 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
 import { UserError } from './errors.ts';
+import { outputOf } from './programs.ts';
 
 const FETCH_LIMIT_MS = 10 * 60_000;
 
@@ -17,7 +16,7 @@ export async function checkOut(
   // A local path would read the server's own disk, and other transports run commands.
   const env = { ...process.env, GIT_ALLOW_PROTOCOL: 'https:http:ssh', GIT_TERMINAL_PROMPT: '0' };
   const git = async (...args: string[]): Promise<string> => {
-    const { stdout } = await promisify(execFile)('git', args, {
+    const stdout = await outputOf('git', args, {
       cwd: folder,
       env,
       timeout: FETCH_LIMIT_MS,

@@ -21,6 +21,8 @@ export interface Program {
   stdin?: string;
   /** No shell starts it, even on Windows, and it ends with the children that have left its group. */
   isStrict?: boolean;
+  /** On Windows, the first window of any other program is hidden, as its console would be. */
+  hasWindow?: boolean;
 }
 
 /** The packaged app brings its own Node, for a machine that has none. The program's `env` is laid over `inherited`. */
@@ -80,7 +82,7 @@ export class GuardedProcess {
     this.ending = new Promise((resolve) =>
       guard.on('message', (message: string) => resolve((this.ended = message))),
     );
-    guard.send({ env: process.env, ...program });
+    guard.send({ env: process.env, ...program, importer: import.meta.url });
   }
 
   get output(): string {

@@ -1,6 +1,7 @@
 // Runs as a process of its own between Reins and a program, such as the app server. However Reins
 // ends, even by SIGKILL, its channel to this process closes, and the program is stopped.
 import { spawn, spawnSync } from 'node:child_process';
+import { createRequire } from 'node:module';
 
 const KILL_AFTER_MS = 5000;
 const isWindows = process.platform === 'win32';
@@ -14,21 +15,22 @@ process.once('message', (message) => {
     uid,
     stdin,
     isStrict,
+    hasWindow,
+    importer,
     stopSignal = 'SIGTERM',
-  } = /** @type {{ command: string, args: string[], cwd?: string, env: NodeJS.ProcessEnv, uid?: number, stdin?: string, isStrict?: boolean, stopSignal?: NodeJS.Signals }} */ (
-    message
-  );
-  // On Windows `npm` and its like are batch files, which only a shell can start.
-  const shell = isWindows && !isStrict && !command.endsWith('.exe');
+  } = /** @type {import('./guarded-process.ts').Program & { importer: string }} */ (message);
   /** @param {string} ended */
   const report = (ended) => process.connected && process.send?.(ended);
   /** @type {import('node:child_process').ChildProcess} */
   let server;
   try {
-    server = spawn(command, args, {
+    // On Windows `npm` and its like are batch files, which need cmd.exe and its way of quoting.
+    /** @type {typeof spawn} */
+    const start = isWindows && !isStrict ? createRequire(importer)('cross-spawn') : spawn;
+    server = start(command, args, {
       cwd,
       env,
-      shell,
+      windowsHide: !hasWindow,
       uid,
       detached: !isWindows,
       stdio: [stdin === undefined ? 'ignore' : 'pipe', 1, 2],
@@ -42,6 +44,8 @@ process.once('message', (message) => {
   server.on('exit', (code, signal) => report(`exited with ${signal ?? `code ${code}`}`));
   process.on('disconnect', () => {
     const isRunning = server.exitCode === null && server.signalCode === null;
+    // Windows soon gives the id of a program that has ended to another.
+    if (isWindows && !isRunning) return;
     if (server.pid) stop(server.pid, stopSignal, Boolean(isStrict) && isRunning);
   });
 });
@@ -52,7 +56,8 @@ process.once('message', (message) => {
  * @param {boolean} withStrays
  */
 function stop(pid, signal, withStrays) {
-  if (isWindows) return void spawn('taskkill', ['/pid', String(pid), '/t', '/f']);
+  if (isWindows)
+    return void spawn('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
   const deadline = Date.now() + KILL_AFTER_MS;
   const groups = withStrays ? groupsBelow(pid) : [pid];
   for (const group of groups) signalGroup(group, signal);

@@ -1,8 +1,8 @@
 // Short-lived programs on this machine. They get their arguments as a list, and never meet a shell.
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { split } from 'shlex';
 import { displayPath } from '../../base/files.ts';
+import { splitCommand } from '../../base/programs.ts';
 import { UserError } from '../../base/errors.ts';
 import { GuardedProcess } from '../../base/guarded-process.ts';
 import { comesTrue } from './polling.ts';
@@ -25,11 +25,14 @@ export function runTool(
     env: { ...process.env, ...env },
     maxBuffer: 1e8,
     timeout: LONGEST_CALL_MS,
-    windowsHide: true,
   };
   return new Promise((resolve) => {
-    const child = execFile(command, args, options, (error, stdout, stderr) =>
-      resolve({ code: error ? (error.code ?? 'no answer') : 0, stdout, stderr }),
+    const child = execFile(
+      command,
+      args,
+      { ...options, windowsHide: true },
+      (error, stdout, stderr) =>
+        resolve({ code: error ? (error.code ?? 'no answer') : 0, stdout, stderr }),
     );
     // A program that ends without reading says why itself.
     child.stdin?.on('error', () => undefined).end(input);
@@ -54,7 +57,7 @@ export async function buildIfMissing(
       `There is no ${displayPath(file)}, which ${setting} names.`,
       `build it, or put the command for that in ${setting.replace(/\w+$/, 'build')}`,
     );
-  const [command = '', ...args] = split(build);
+  const [command = '', ...args] = splitCommand(build);
   const builder = new GuardedProcess({ command, args, cwd });
   await comesTrue(Infinity, () => builder.ended !== undefined);
   await builder.stop();

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
-import { split } from 'shlex';
 import type { Environment } from '../../project/project.ts';
+import { splitCommand } from '../../base/programs.ts';
 import type { ServerSettings, Target } from '../../project/target.ts';
 import { GuardedProcess, type Program, withOwnNode } from '../../base/guarded-process.ts';
 import { messageOf, UserError } from '../../base/errors.ts';
@@ -53,7 +53,7 @@ export async function ensureAppServer(
 function launchOf({ cmd, cwd, env }: ServerSettings, environment: Environment): Program {
   let words: string[];
   try {
-    words = split(cmd);
+    words = splitCommand(cmd);
   } catch (error) {
     throw new UserError(`The app server's command \`${cmd}\` cannot be read: ${messageOf(error)}.`);
   }

@@ -1,8 +1,7 @@
-import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
-import { promisify } from 'node:util';
 import { version } from '../../../package.json';
+import { outputOf } from '../../base/programs.ts';
 import { portablePath } from '../../base/files.ts';
 import type { RunEvent } from '../evidence/events.ts';
 import {
@@ -171,8 +170,8 @@ async function runWithRetries(job: Job, plan: RunPlan, worker: Worker): Promise<
 }
 
 export function gitRevision(cwd: string): Promise<string | undefined> {
-  return promisify(execFile)('git', ['rev-parse', 'HEAD'], { cwd }).then(
-    ({ stdout }) => stdout.trim(),
+  return outputOf('git', ['rev-parse', 'HEAD'], { cwd }).then(
+    (stdout) => stdout.trim(),
     () => undefined,
   );
 }

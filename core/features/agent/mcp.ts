@@ -169,7 +169,7 @@ function runCli(args: string[], signal: AbortSignal | undefined): Promise<Printo
     execFile(
       process.execPath,
       [process.argv[1] ?? '', ...args],
-      { signal, maxBuffer: Infinity },
+      { signal, maxBuffer: Infinity, windowsHide: true },
       (error, out, err) => resolve({ code: error ? 1 : 0, out, err }),
     ),
   );

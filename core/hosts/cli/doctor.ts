@@ -1,5 +1,5 @@
-import { spawnSync } from 'node:child_process';
 import { Model } from '../../services/model/model.ts';
+import { isInstalled } from '../../base/programs.ts';
 import { isDevice } from '../../project/config/device-settings.ts';
 import { loadEnvironment, type Project } from '../../project/project.ts';
 import type { Target } from '../../project/target.ts';
@@ -108,7 +108,7 @@ export async function doctor(options: DoctorOptions): Promise<number> {
     // adb and simctl record their own videos.
     if (tools.length === 0)
       list.say(
-        spawnSync('ffmpeg', ['-version']).status === 0
+        isInstalled('ffmpeg', '-version')
           ? '✓ ffmpeg'
           : '- ffmpeg is not installed. Only `video` needs it.',
       );

@@ -27,7 +27,11 @@ export async function openInElectron(
   ];
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
   const started = performance.now();
-  const child = spawn(executable, args, { env, stdio: ['ignore', 'inherit', 'pipe'] });
+  const child = spawn(executable, args, {
+    env,
+    stdio: ['ignore', 'inherit', 'pipe'],
+    windowsHide: false,
+  });
   let complaint = '';
   child.stderr.setEncoding('utf8').on('data', (text: string) => {
     complaint ||=
@@ -50,6 +54,7 @@ function installedElectron(): string | undefined {
   // Loading the package downloads the binary on first use, and prints a stack trace when that fails.
   const { stdout } = spawnSync(process.execPath, ['--print', 'require(process.argv[1])', entry], {
     encoding: 'utf8',
+    windowsHide: true,
   });
   const executable = stdout.trim().split('\n').at(-1);
   return executable && existsSync(executable) ? executable : undefined;

@@ -29,7 +29,7 @@ function call<Result>(
     execFile(
       process.execPath,
       args,
-      { cwd, env: { ...process.env, ...env }, signal, maxBuffer: Infinity },
+      { cwd, env: { ...process.env, ...env }, signal, maxBuffer: Infinity, windowsHide: true },
       (error, stdout, stderr) => {
         // A plugin may have printed before it.
         const result = stdout.split('\n').findLast((line) => line.startsWith('{"schema":"reins.'));

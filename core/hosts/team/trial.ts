@@ -1,12 +1,11 @@
 // A PostgreSQL of the server's own, on loopback.
-import { execFile, spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { chown, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { promisify } from 'node:util';
 import pg from 'pg';
 import { freePorts } from '../../base/free-ports.ts';
+import { isInstalled, outputOf } from '../../base/programs.ts';
 import { GuardedProcess } from '../../base/guarded-process.ts';
 import { messageOf, UserError } from '../../base/errors.ts';
 import { studioHome } from '../../services/studio/locations.ts';
@@ -36,9 +35,9 @@ async function findPrograms(folder: string, tell: (line: string) => void): Promi
   ];
   const find = (): string | undefined =>
     places.find((place) => existsSync(path.join(place, INITDB)));
-  if (!find() && !spawnSync('micromamba', ['--version']).error) {
+  if (!find() && isInstalled('micromamba', '--version')) {
     tell(`Fetching PostgreSQL from conda-forge, once, into ${own}`);
-    await promisify(execFile)('micromamba', [
+    await outputOf('micromamba', [
       'create',
       '--yes',
       '--quiet',
@@ -88,7 +87,7 @@ export async function startPostgres(
       '--locale=C',
       '--no-sync',
     ];
-    await promisify(execFile)(path.join(programs, INITDB), [...flags, data], {
+    await outputOf(path.join(programs, INITDB), [...flags, data], {
       uid,
       cwd: path.parse(folder).root,
     }).catch(async (error: unknown) => {

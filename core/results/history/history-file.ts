@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, renameSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import Sqlite, { type Database } from 'better-sqlite3';
 import { messageOf, UserError } from '../../base/errors.ts';
+import { renameWhenFreeSync } from '../../base/rename.ts';
 import type { Notify } from './history.ts';
 import { migrate } from './migrations.ts';
 import { DamagedValue } from './packing.ts';
@@ -106,7 +107,7 @@ export class HistoryFile implements Storage {
     const stamp = new Date().toISOString().replace(/\D/g, '');
     const kept = path.join(path.dirname(this.#file), `history-damaged-${stamp}.db`);
     for (const suffix of ['-wal', '-shm', ''])
-      if (existsSync(this.#file + suffix)) renameSync(this.#file + suffix, kept + suffix);
+      if (existsSync(this.#file + suffix)) renameWhenFreeSync(this.#file + suffix, kept + suffix);
     return path.basename(kept);
   }
 

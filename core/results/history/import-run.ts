@@ -1,8 +1,9 @@
 // Brings runs from elsewhere, such as CI's, into a project.
 import { existsSync } from 'node:fs';
-import { copyFile, mkdir, mkdtemp, readdir, rename, rm, rmdir, stat } from 'node:fs/promises';
+import { copyFile, mkdir, mkdtemp, readdir, rm, rmdir, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { fileError, isInside } from '../../base/files.ts';
+import { renameWhenFree } from '../../base/rename.ts';
 import { UserError } from '../../base/errors.ts';
 import {
   createRunFolder,
@@ -66,14 +67,14 @@ async function settle(
   const whole = await mkdtemp(path.join(scratch, 'run-'));
   for (const name of await listRunFiles(directory)) {
     await mkdir(path.dirname(path.join(whole, name)), { recursive: true });
-    await (isInside(scratch, directory) ? rename : copyFile)(
+    await (isInside(scratch, directory) ? renameWhenFree : copyFile)(
       path.join(directory, name),
       path.join(whole, name),
     );
   }
   const claimed = await createRunFolder(runs, new Date(manifest.started_at * 1000));
   await rmdir(claimed.directory);
-  await rename(whole, claimed.directory);
+  await renameWhenFree(whole, claimed.directory);
   return claimed.directory;
 }
 

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
-import { mkdir, rename, rm } from 'node:fs/promises';
+import { mkdir, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { ZipFile } from 'yazl';
 import { fileError, OWNER_ONLY } from '../../base/files.ts';
+import { renameWhenFree } from '../../base/rename.ts';
 import { listRunFiles, readManifest } from '../../engine/evidence/run-folder.ts';
 
 const ALREADY_COMPRESSED = /\.(jpeg|png|mp4)$/;
@@ -29,7 +30,7 @@ export async function zipRun(directory: string, file: string): Promise<void> {
     }
     zip.end();
     await written;
-    await rename(partial, file);
+    await renameWhenFree(partial, file);
   } catch (error) {
     await rm(partial, { force: true }).catch(() => undefined);
     throw fileError('write', file, error);

@@ -1,16 +1,9 @@
 import { createHash } from 'node:crypto';
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import { studioHome } from './locations.ts';
+import { renameWhenFreeSync } from '../../base/rename.ts';
 
 const RECENTS_KEPT = 8;
 
@@ -43,7 +36,7 @@ export function writeUserData(name: string, value: unknown): void {
   const file = path.join(studioHome(), name);
   mkdirSync(path.dirname(file), { recursive: true });
   writeFileSync(`${file}.${process.pid}.tmp`, JSON.stringify(value), { mode: 0o600 });
-  renameSync(`${file}.${process.pid}.tmp`, file);
+  renameWhenFreeSync(`${file}.${process.pid}.tmp`, file);
 }
 
 export function recentProjects(): string[] {

@@ -141,7 +141,9 @@ test.skipIf(process.platform === 'win32')(
   async () => {
     const folder = tempFolder({
       claude: `#!/usr/bin/env node
-const reason = JSON.stringify([process.argv.slice(2, 8), require('fs').readdirSync('.')]);
+const fs = require('fs');
+const [flag, file] = process.argv.slice(-2);
+const reason = JSON.stringify([process.argv.slice(2, 8), fs.readdirSync('.'), flag, fs.readFileSync(file, 'utf8')]);
 console.log(JSON.stringify({ subtype: 'success', structured_output: { moves: [{ move: 'done', reason }] } }));`,
     });
     chmodSync(join(folder, 'claude'), 0o755);
@@ -151,6 +153,14 @@ console.log(JSON.stringify({ subtype: 'success', structured_output: { moves: [{ 
     expect(JSON.parse(moves[0].reason)).toEqual([
       ['-p', '--output-format', 'json', '--no-session-persistence', '--tools', ''],
       [],
+      '--system-prompt-file',
+      'Test',
     ]);
   },
 );
+
+test('says that `claude` is missing', async () => {
+  vi.stubEnv('PATH', tempFolder({}));
+  onTestFinished(() => vi.unstubAllEnvs());
+  await expect(ask(await open({ provider: 'claude-cli' }, {}))).rejects.toThrow('not on the PATH');
+});

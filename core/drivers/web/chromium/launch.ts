@@ -39,6 +39,7 @@ export async function launchChromium(
     stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
     // Ctrl-C is Reins's to handle. The browser ends anyway once its pipe closes.
     detached: process.platform !== 'win32',
+    windowsHide: headless,
     // With no locale, as in many containers, Chromium cannot read a file whose name is not ASCII.
     env: {
       ...process.env,

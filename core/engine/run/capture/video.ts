@@ -190,6 +190,7 @@ async function ffmpeg(cwd: string, input: string[], filters: string[]): Promise<
   const child = spawn('ffmpeg', ['-v', 'error', ...input, ...output], {
     cwd,
     stdio: ['ignore', 'ignore', 'pipe'],
+    windowsHide: true,
   });
   let complaint = '';
   child.stderr.on('data', (text) => (complaint += String(text)));

@@ -1,8 +1,7 @@
-import { execFile } from 'node:child_process';
 import { lstat, readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { promisify } from 'node:util';
 import { displayPath, fileError } from '../../../base/files.ts';
+import { outputOf } from '../../../base/programs.ts';
 import { messageOf, UserError } from '../../../base/errors.ts';
 import { MAX_FILE_BYTES } from '../../../base/limits.ts';
 import { type ChangedFile, readDiff } from './read-diff.ts';
@@ -32,7 +31,7 @@ export async function gitChanges(repository: string, range: string): Promise<Cha
 async function git(directory: string, ...args: string[]): Promise<string> {
   try {
     const options = { maxBuffer: LONGEST_OUTPUT };
-    return (await promisify(execFile)('git', ['-C', directory, ...args], options)).stdout;
+    return await outputOf('git', ['-C', directory, ...args], options);
   } catch (error) {
     const { stderr, code } = error as { stderr?: string; code?: unknown };
     if (code === 'ENOENT') throw new UserError('Git is not installed.', '--diff with a saved diff');

@@ -1,9 +1,8 @@
-import { execFile } from 'node:child_process';
 import { existsSync, lstatSync, openAsBlob } from 'node:fs';
 import { glob } from 'node:fs/promises';
 import path from 'node:path';
-import { promisify } from 'node:util';
 import { isInside, portablePath, slug } from '../../../base/files.ts';
+import { outputOf } from '../../../base/programs.ts';
 import type { Project } from '../../../project/project.ts';
 import { findScenarioFiles } from '../../../project/scenario-files.ts';
 import { UserError } from '../../../base/errors.ts';
@@ -23,13 +22,13 @@ export function projectName(root: string): string {
 
 /** What Git does not ignore, or else all. Names that start with a dot stay here. */
 async function namesIn(root: string): Promise<string[]> {
-  const listed = await promisify(execFile)(
+  const listed = await outputOf(
     'git',
     ['ls-files', '-z', '--cached', '--others', '--exclude-standard'],
     { cwd: root, maxBuffer: Infinity },
   ).catch(() => undefined);
-  const names = listed?.stdout
-    ? listed.stdout.split('\0')
+  const names = listed
+    ? listed.split('\0')
     : (
         await Array.fromAsync(
           glob('**', {

@@ -1,10 +1,11 @@
 import { createHmac, randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { mkdir, open, rename, rm } from 'node:fs/promises';
+import { mkdir, open, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { Readable } from 'node:stream';
 import type { Context } from 'hono';
 import { isSameSecret } from '../../../base/tokens.ts';
+import { renameWhenFree } from '../../../base/rename.ts';
 import { LINK_SECONDS, requireInside, type Storage } from '../../../services/storage/storage.ts';
 import { saveStream } from '../../../services/storage/transfer.ts';
 
@@ -60,7 +61,7 @@ export class FolderStorage implements Storage {
     const partial = `${file}.${randomUUID()}.tmp`;
     await mkdir(path.dirname(file), { recursive: true });
     await saveStream(content, partial, key)
-      .then(() => rename(partial, file))
+      .then(() => renameWhenFree(partial, file))
       .finally(() => rm(partial, { force: true }));
   }
 

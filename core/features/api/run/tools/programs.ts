@@ -1,10 +1,10 @@
 // What the adapters of outside tools share.
-import { spawnSync } from 'node:child_process';
 import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { DomUtils, parseDocument } from 'htmlparser2';
 import type { PluginContext, Tool, ToolResult } from '../../../../../resources/library/plugin.d.ts';
+import { isInstalled } from '../../../../base/programs.ts';
 import { GuardedProcess, type Program } from '../../../../base/guarded-process.ts';
 import { UserError } from '../../../../base/errors.ts';
 import { Progress } from '../../../../language/steps/waiting/progress.ts';
@@ -38,7 +38,7 @@ export function packageFolder(name: string, root: string): string {
 }
 
 export function requireProgram(command: string, flag: string, remedy: string): void {
-  if (spawnSync(command, [flag]).status !== 0)
+  if (!isInstalled(command, flag))
     throw new UserError(`${command} is not installed, or not on the PATH.`, remedy);
 }
 
