@@ -37,8 +37,7 @@ export function PlaybackBar(): ReactNode {
     );
   }
   if (!playback) return null;
-  const { status, steps, runUuid, row, note } = playback;
-  const seconds = Object.values(steps).reduce((sum, step) => sum + (step.seconds ?? 0), 0);
+  const { status, seconds = 0, runUuid, row, note } = playback;
   const isRowShown = row && (status !== 'passed' || row.count === 1);
   return (
     <>

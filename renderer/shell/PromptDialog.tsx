@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { counted } from '../../core/base/wording.ts';
 import type { Prompt } from '../../core/services/studio/calls/state.ts';
 import { api } from '../host/host.ts';
 import { FileChooser, PageDialog } from '../mirror/PagePrompts.tsx';
@@ -20,14 +21,23 @@ export function PromptDialog({ prompt }: { prompt: Prompt }): ReactNode {
           description={
             prompt.isForAll
               ? 'Each form of a step takes a replay of its own, so these requests may be sent up to 12 more times. They may change data.'
-              : 'Reins checks a recording by replaying it from a clean state. That sends these requests again, and they may change data.'
+              : 'Reins checks a recording by replaying it from a clean state. That sends these requests, which may change data.'
           }
           submit="Replay"
           cancel="Skip"
           onClose={answer('cancel')}
           onSubmit={() => api.prompt.answer({ answer: 'replay' })}
         >
-          <pre className="code-block reason">{prompt.requests.join('\n')}</pre>
+          <pre className="code-block reason">
+            {[
+              ...prompt.requests,
+              ...(prompt.unseen
+                ? [
+                    `Whatever is sent by ${counted(prompt.unseen, 'step')} that did not run just now`,
+                  ]
+                : []),
+            ].join('\n')}
+          </pre>
           {prompt.offersCleanup && (
             <div className="row offer">
               <span className="grow">

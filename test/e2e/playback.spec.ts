@@ -198,6 +198,9 @@ test('two people and a cleanup are recorded, and leave nothing behind', async ({
   await mirror.shows('text: answer');
   await expect(studio.steps).toHaveCount(7);
   await expectAccessible(page, 'two people');
+  await people.getByRole('button', { name: 'reviewer' }).click();
+  await mirror.shows('label: Hello stranger');
+  await studio.isRecording();
 
   await studio.button('Stop recording').click();
   await studio.button('Record a cleanup').click();
@@ -251,3 +254,44 @@ for (const { way, clicks, start } of [
     expect(text).not.toContain('All tickets');
     expect([last, ...tickets]).toEqual([18]);
   });
+
+test('after a cell is changed, the cleanup undoes what ran, and the row starts afresh', async ({
+  studio,
+  open,
+  app,
+  write,
+}) => {
+  const noting = (note) =>
+    flow(
+      ['exec: [node, scenarios/reset.js]', fill('${row.note}'), tap('Add'), soon(shows('good'))],
+      `  data: [{ note: ${note} }]\n  cleanup: [{ on: always, steps: [${fill('undo ${row.note}')}, ${tap('Add')}] }]\n`,
+    );
+  await open({ 'a.yaml': noting('bad'), 'reset.js': '' });
+  await studio.button('Run').click();
+  await expect(studio.playback).toHaveText('Failed at step 4');
+  await write('a.yaml', noting('good'));
+  await expect(studio.page.getByLabel('note of row 1')).toHaveValue('good');
+  await studio.button('Resume').click();
+  await expect(studio.playback).toHaveText('Passed');
+  expect(app.writes).toEqual(['add bad', 'add undo bad', 'add good', 'add undo good']);
+
+  await write('reset.js', 'process.exit(1)');
+  await expect(studio.playback).toHaveText('Reached the end');
+});
+
+test('a check that is recorded into a saved flow sends no write unasked, and verifies nothing', async ({
+  studio,
+  open,
+  app,
+}) => {
+  await open({ 'a.yaml': flow([fill('tea'), tap('Add')]) });
+  await studio.stepAction(0, 'Record from here');
+  await studio.isRecording();
+  await studio.assert('label: Mark', 'Is visible');
+  await studio.button('Stop recording').click();
+  await expect(studio.page.getByRole('dialog')).toContainText('1 step that did not run');
+  expect(app.writes).toEqual([]);
+  await studio.button('Replay').click();
+  await expect(studio.playback).toHaveText('Passed');
+  await expect(studio.page.getByText('Replays', { exact: true })).toBeVisible();
+});

@@ -36,6 +36,8 @@ export interface Notes {
 
 export interface Entry extends Notes {
   step: Step;
+  /** As it was recorded, where `step` has been edited since. */
+  given?: Step;
   /** Epoch milliseconds at which its input began and ended. */
   began: number;
   ended: number;

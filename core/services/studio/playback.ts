@@ -9,6 +9,7 @@ import type { Runtime } from '../../engine/run/replay.ts';
 import type { Scenario } from '../../language/scenario/scenario.ts';
 import type { PlaybackView } from './calls/state.ts';
 import { bindingsFor, meansFor, type StudioParts } from './means.ts';
+import { dropChanged, stampsOf } from './named-files.ts';
 import type { OpenFlow } from './open-flow.ts';
 import type { OpenProject } from './open-project.ts';
 import { PlaybackFailures } from './playback-failures.ts';
@@ -253,7 +254,8 @@ export class Playback {
       store.set({ playback: null });
       await this.#cleanUp(signal);
     }
-    this.#basis = { setting, sources, flow, rows: rows.length };
+    const stamps = await stampsOf(rows, target);
+    this.#basis = { setting, sources, stamps, flow, rows: rows.length };
     store.set({
       playback: {
         purpose: !isWhole(request) ? 'partial' : verifies ? 'verify' : 'run',
@@ -301,6 +303,7 @@ export class Playback {
         sessions: isLive ? live.sessionsGoingOn() : fresh,
       });
       const { uuid, ok, scenarios: records } = manifest;
+      await dropChanged(stamps);
       playhead.note(stretch, rows, records, setting, signal.aborted);
       const [last, mark = { index: 0 }] = [records.at(-1), marks[records.length - 1]];
       const next = positionOf(mark, rows[playhead.row] ?? rows[0], steps.length);
@@ -315,6 +318,7 @@ export class Playback {
         steps: outcomesBefore(this.#view.steps, failed ? next + 1 : next),
         next,
         status: isPassed ? 'passed' : failed ? 'failed' : 'stopped',
+        seconds: isLive ? undefined : records.reduce((sum, one) => sum + one.duration_s, 0),
         isAtEnd: ok && !stretch.pauses,
         note: shortfall ?? last?.skip_reason ?? undefined,
         mayGoOn: playhead.mayGoOn(next, steps.length, rows.length),

@@ -60,6 +60,8 @@ export class Playhead {
   owesCleanup = false;
   /** The app is in use for this flow. */
   isInUse = false;
+  /** The row as it was when the app started on it. What it created is for its cleanup to remove. */
+  started: Scenario | undefined;
   #standing: Standing | undefined;
   /** The one that failed last, else the first. */
   #row = 0;
@@ -82,6 +84,7 @@ export class Playhead {
   /** The app has been closed. */
   reset(): void {
     [this.#standing, this.owesCleanup, this.isInUse] = [undefined, false, false];
+    this.started = undefined;
   }
 
   /** Steps have been recorded into the app, so no run stands in it. */
@@ -104,9 +107,17 @@ export class Playhead {
   ): Stretch {
     const standing = this.#standing;
     const isNextRow = goesOn && standing?.isOver && standing.row + 1 < rows.length;
-    const isLive = goesOn ? standing !== undefined && !isNextRow : from > 0;
+    const startsOver =
+      goesOn && standing && !isNextRow && hasOtherValues(standing, rows[standing.row], setting);
+    const isLive = goesOn ? standing !== undefined && !isNextRow && !startsOver : from > 0;
     const isWhole = !goesOn && from === 0 && to === undefined && !isOneStep;
-    const wanted = isNextRow ? standing.row + 1 : isLive ? this.row : isWhole ? 0 : this.#row;
+    const wanted = isNextRow
+      ? standing.row + 1
+      : isLive || startsOver
+        ? this.row
+        : isWhole
+          ? 0
+          : this.#row;
     const row = wanted < rows.length ? wanted : 0;
     const whole = rows[row] as Scenario;
 
@@ -159,6 +170,7 @@ export class Playhead {
       const hasBegun =
         (at === 0 && stretch.isLive) || record.steps.some(({ phase }) => phase !== 'signIn');
       this.isInUse = true;
+      if (at > 0 || !stretch.isLive) this.started = scenario;
       this.owesCleanup = hasBegun && !isOver && !isCleanedUp;
       // What comes before and after the steps is not taken up halfway.
       const isInSteps =
@@ -211,6 +223,14 @@ function meaningOf(scenario: Scenario, setting: string): string {
   const data = scenarioData({ ...scenario, name: '', description: undefined, tags: [] });
   const opening = [signIn, ...Object.values(signIns)].flat().map(({ value }) => value);
   return JSON.stringify([data, opening, setting]);
+}
+
+/** Whether the steps that ran have used a cell which has changed since. */
+function hasOtherValues(standing: Standing, now: Scenario | undefined, setting: string): boolean {
+  const { scenario: then, mark } = standing;
+  if (!now || JSON.stringify(then.row) === JSON.stringify(now.row)) return false;
+  const [opened, opens] = [then, now].map((one) => meaningOf(upTo(one, -1), setting));
+  return opened !== opens || !carryMark(mark, then.steps, now.steps).isSame;
 }
 
 /** The same place in the row as it is now, or the first step before it that has changed. */

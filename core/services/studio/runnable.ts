@@ -6,6 +6,7 @@ import { expandScenario, type Sources } from '../../project/suite.ts';
 import { UserError } from '../../base/errors.ts';
 import { loadScenarios } from '../../language/scenario/load.ts';
 import { type Scenario, scenarioData } from '../../language/scenario/scenario.ts';
+import { changedOf, type Stamps } from './named-files.ts';
 import type { OpenFlow } from './open-flow.ts';
 import type { OpenProject } from './open-project.ts';
 
@@ -35,6 +36,7 @@ export async function expandFlow(
 export interface Basis {
   setting: string;
   sources: Sources;
+  stamps: Stamps;
 }
 
 /** Saving declares secrets and moves the config's lines, which alters no verdict. */
@@ -47,12 +49,12 @@ export function settingOf(target: Target): string {
 }
 
 export async function stillHolds(
-  { setting, sources }: Basis,
+  { setting, sources, stamps }: Basis,
   project: OpenProject,
 ): Promise<boolean> {
   if (project.view.fault || !project.target || settingOf(project.requireTarget()) !== setting)
     return false;
   for (const [file, text] of sources)
     if ((await readUserFile(file).catch(() => undefined)) !== text) return false;
-  return true;
+  return (await changedOf(stamps)).length === 0;
 }

@@ -41,8 +41,12 @@ export async function runOwedCleanup(
   const { store, live } = parts;
   if (!playhead.owesCleanup || !live.own) return;
   playhead.owesCleanup = false;
-  const { replaying } = store.state;
-  const madeFrom = (row: Scenario): Scenario | undefined => {
+  const [{ replaying }, hasWritten] = [store.state, live.changingRequests.size > 0];
+  const madeFrom = (now: Scenario): Scenario | undefined => {
+    // With values that were edited since, it could remove what the run never made.
+    const { started = now } = playhead;
+    const isSameRow = JSON.stringify(started.row) === JSON.stringify(now.row);
+    const row = started.cleanup.length === 0 && isSameRow ? now : withoutOpening(started);
     const cleanup = row.cleanup
       .filter(({ on }) => on !== 'success')
       .map(({ steps }) => ({ on: 'always' as const, steps }));
@@ -52,8 +56,11 @@ export async function runOwedCleanup(
   };
   const fault = await runAside(madeFrom, parts, playhead, { signal }).then(faultOf, explainError);
   store.set({ replaying });
-  if (fault && !signal.aborted)
-    store.inform(`The cleanup did not finish, so data may be left in the app. ${fault}`);
+  // A device's requests may go unseen.
+  if (fault && !signal.aborted && (hasWritten || live.own?.app().device))
+    store.report(
+      new UserError(`The cleanup did not finish, so data may be left in the app. ${fault}`),
+    );
 }
 
 function faultOf(record: ScenarioRecord | undefined): string | null | undefined {

@@ -10,6 +10,7 @@ import type { Offer } from '../offers.ts';
 import type { Entry } from '../journal.ts';
 import { Recorder } from '../recorder.ts';
 import type { RecordingSink } from '../step-writer.ts';
+import { acts } from '../verify/recorded-flow.ts';
 import { Verifier } from '../verify/verifier.ts';
 import { CleanupStart } from './cleanup-start.ts';
 import { type Hook, hookSteps, type Place, reach } from './recording-place.ts';
@@ -46,6 +47,8 @@ export class Recording {
   readonly #inTurn = pLimit(1);
   /** The requests of the last recording that may have changed data. */
   #writes: string[] = [];
+  /** How many actions it did not run, whose requests are so unknown. */
+  #unseen = 0;
   #swallowsRelease = false;
   #isInWindow = false;
   /** A step is being carried out, whose input a window would report as the user's. */
@@ -86,7 +89,10 @@ export class Recording {
     const moved = inWindow ? await this.#inTurn(async () => store.state.recording) : null;
     await this.end();
     const place = { at: at ?? moved?.next, into: into ?? moved?.into, inWindow };
-    if (await reach(place, this.#parts, this.#playback)) await this.#begin(place);
+    if (!(await reach(place, this.#parts, this.#playback))) return;
+    // After an early failure, another person may not have signed in yet.
+    if (into === 'cleanup') await this.#parts.live.show(undefined);
+    await this.#begin(place);
   }
 
   /** Shows that entry of the scenario's `targets`. A recording goes on there. */
@@ -186,8 +192,11 @@ export class Recording {
   async stopAndVerify(): Promise<void> {
     const { workspace, live } = this.#parts;
     if (!this.isOn) return;
+    const isCleanup = this.#into === 'cleanup';
     await this.end();
     if (!workspace.flow?.steps.length) return;
+    const cleanup = isCleanup ? [] : hookSteps(workspace.flow, 'cleanup');
+    this.#unseen = [...this.#around[1], ...cleanup].filter(acts).length;
     this.#writes = [...live.changingRequests];
     this.verify(false);
   }
@@ -195,17 +204,18 @@ export class Recording {
   /** With `isForAll`, the user is asked to allow the writes for every try. */
   verify(isForAll: boolean): void {
     const { store, workspace } = this.#parts;
-    const requests = this.#writes;
+    const [requests, unseen] = [this.#writes, this.#unseen];
     const verify = async (): Promise<void> => {
       const cleanups = [
         workspace.requireFlow().requireScenario(),
         workspace.requireProject().requireTarget().hooks,
       ];
-      const offersCleanup = !isForAll && cleanups.every(({ cleanup }) => cleanup.length === 0);
+      const offersCleanup =
+        !isForAll && requests.length > 0 && cleanups.every(({ cleanup }) => cleanup.length === 0);
       const { answer } =
-        requests.length === 0
+        requests.length + unseen === 0
           ? { answer: 'replay' }
-          : await store.ask({ kind: 'replay', requests, isForAll, offersCleanup });
+          : await store.ask({ kind: 'replay', requests, unseen, isForAll, offersCleanup });
       if (answer === 'cleanup') await this.start({ into: 'cleanup' });
       if (answer === 'replay') await this.#verifier.verify({ requests, isForAll });
     };

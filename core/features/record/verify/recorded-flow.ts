@@ -22,7 +22,28 @@ export function alignedWith(steps: Step[], entries: Entry[]): Entry[] | undefine
   // Unchanged steps are paired first, as any tap might be another one with a new selector.
   const paired = pair(steps, entries, [(a, b) => orderlessKey(a) === orderlessKey(b), isSameInput]);
   if (steps.some((step, at) => !paired[at] && acts(step))) return undefined;
-  return steps.map((step, at) => ({ ...(paired[at] ?? unrecorded(step)), step }));
+  return steps.map((step, at) => {
+    const entry = paired[at] ?? unrecorded(step);
+    return { ...entry, step, given: entry.given ?? entry.step };
+  });
+}
+
+/** Whether a replay of that data row can be compared: it types what was recorded, and something was. */
+export function isComparable(entries: Entry[], row: Record<string, unknown> = {}): boolean {
+  const typedBy = (step: Step): string => {
+    const { args, definition } = openStep(step);
+    return definition.typed?.(args) ?? '';
+  };
+  const typesTheSame = ({ step, given = step }: Entry): boolean =>
+    tokensIn(typedBy(step))
+      .filter(({ namespace }) => namespace === 'row')
+      .every(({ name }) =>
+        [`\${row.${name}}`, String(row[name])].some((text) => typedBy(given).includes(text)),
+      );
+  const actions = entries.filter(({ step }) => acts(step));
+  return (
+    entries.every(typesTheSame) && (actions.length === 0 || actions.some(({ ended }) => ended > 0))
+  );
 }
 
 /** Each likeness is tried on what the one before it has left between its pairs. */

@@ -9,7 +9,7 @@ import type { StudioParts } from '../../../services/studio/means.ts';
 import type { Playback } from '../../../services/studio/playback.ts';
 import type { Entry } from '../journal.ts';
 import { failureOfParting } from './difference.ts';
-import { alignedWith, unrecorded } from './recorded-flow.ts';
+import { alignedWith, isComparable, unrecorded } from './recorded-flow.ts';
 import { ReplayWatch } from './replay-watch.ts';
 import { type Attempt, Search, SelfChanging } from './search.ts';
 
@@ -66,7 +66,10 @@ export class Verifier {
 
   #entriesOf(flow: OpenFlow): Entry[] | undefined {
     const known = this.#recorded.get(flow);
-    return known?.position === flow.position ? alignedWith(flow.steps, known.entries) : undefined;
+    const entries =
+      known?.position === flow.position ? alignedWith(flow.steps, known.entries) : undefined;
+    const [row] = flow.loaded.scenarios[flow.position]?.data ?? [];
+    return entries && isComparable(entries, row) ? entries : undefined;
   }
 
   /** With no consent it is a plain run, which changes nothing and goes on to the end. */
@@ -152,7 +155,9 @@ export class Verifier {
     { mendedAt, mayEdit, mayRetry }: { mendedAt: number[]; mayEdit: boolean; mayRetry: boolean },
   ): void {
     const { store } = this.#parts;
-    const { parting, waits } = watch;
+    const { waits } = watch;
+    // A plain run goes on past a difference, and then its failure is what matters.
+    const parting = !mayEdit && ending.status === 'failed' ? undefined : watch.parting;
     const isSame = ending.status === 'passed' && watch.isDone && !parting;
     // Only the first row was watched, so what was seen there need not hold in the others.
     const mayAdd = isSame && (ending.row?.count ?? 1) === 1;

@@ -108,6 +108,8 @@ export interface PlaybackView {
   status: 'running' | 'passed' | 'failed' | 'stopped';
   /** The row came to its end. */
   isAtEnd?: boolean;
+  /** How long the run took. */
+  seconds?: number;
   /** Why that is no verdict. */
   note?: string;
   /** There is more to run from where it stands. */
@@ -142,8 +144,14 @@ export interface PlaybackView {
 
 /** A question that waits for `prompt.answer`. */
 export type Prompt =
-  /** Replaying would send these again. Answers: `replay`, `cancel`, and where it is offered, `cleanup`. */
-  | { kind: 'replay'; requests: string[]; isForAll?: boolean; offersCleanup?: boolean }
+  /** Replaying would send these again, and run so many `unseen` steps. Answers: `replay`, `cancel`, and where it is offered, `cleanup`. */
+  | {
+      kind: 'replay';
+      requests: string[];
+      unseen?: number;
+      isForAll?: boolean;
+      offersCleanup?: boolean;
+    }
   /** The app is not where a recording is to start. Answers: `replay`, `stay`, `cancel`. */
   | { kind: 'rewind'; requests: string[] }
   /** Answers: `provide` with `values`, `cancel`. */
