@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
-import { duration } from '../../core/base/wording.ts';
+import { counted, duration } from '../../core/base/wording.ts';
 import { sizeOf, totalsOf } from '../../core/engine/evidence/verdict.ts';
 import type { SuiteView } from '../../core/services/studio/calls/suite.ts';
+import { CLEANUP_FAILED } from '../../core/results/reports/outcome.ts';
 import { showRun } from '../state/view.ts';
 import { Button } from '../ui/Button.tsx';
 import { FaultNote, Prose } from '../ui/FaultNote.tsx';
@@ -26,6 +27,7 @@ export function Progress({ suite }: { suite: SuiteView }): ReactNode {
     status === 'running' && `${done} of ${total}`,
     done > 0 && totalsOf(tally),
     status === 'stopped' && total > done && `${total - done} not finished`,
+    suite.uncleaned.count > 0 && `${counted(suite.uncleaned.count, 'cleanup')} failed`,
   ];
   return (
     <>
@@ -51,6 +53,7 @@ export function Progress({ suite }: { suite: SuiteView }): ReactNode {
             <Prose text={note} />
           </small>
         ))}
+        <Uncleaned {...suite.uncleaned} />
         <FaultNote fault={suite.fault} />
       </div>
       <ol className="scroll" aria-label="Results" onKeyDown={walkRows}>
@@ -87,5 +90,20 @@ export function Progress({ suite }: { suite: SuiteView }): ReactNode {
         )}
       </ol>
     </>
+  );
+}
+
+function Uncleaned({ count, listed }: SuiteView['uncleaned']): ReactNode {
+  if (count === 0) return null;
+  return (
+    <div className="uncleaned reason" role="alert">
+      <b>{CLEANUP_FAILED}</b>
+      {listed.map(({ sid, name, reason }) => (
+        <p key={sid}>
+          {name}: <small>{reason}</small>
+        </p>
+      ))}
+      {count > listed.length && <p>And {count - listed.length} more.</p>}
+    </div>
   );
 }

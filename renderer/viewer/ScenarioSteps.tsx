@@ -2,6 +2,8 @@ import { type ReactNode, useState } from 'react';
 import { Panel } from 'react-resizable-panels';
 import type { ScenarioRecord } from '../../core/engine/evidence/manifest.ts';
 import type { Frame } from '../../core/language/element/element.ts';
+import { CLEANUP_FAILED } from '../../core/results/reports/outcome.ts';
+import { gist } from '../../core/results/reports/text.ts';
 import type { AppActivity } from '../../core/results/reports/viewer-data.ts';
 import '../steps/steps.css';
 import { Divider, Split } from '../ui/Split.tsx';
@@ -43,6 +45,7 @@ export function ScenarioSteps({ remarks, ...props }: Props): ReactNode {
   const expectation = scenario.expect_results.findIndex((one) => one === moment.checks?.[0]);
   const shared = { ...props, moment, unmet: activity.unmet?.[expectation] };
   const notices = [
+    ...(scenario.cleanup_failures ?? []).map((text) => `${CLEANUP_FAILED} ${gist(text)}`),
     ...warnings,
     ...skipped_captures.map(({ kind, reason }) => `Not captured: ${kind}. ${reason}`),
   ];

@@ -98,11 +98,14 @@ test('the suite gets the verdict of `reins run` from the saved files; then the f
 
   await studio.button('Save the open flow').click();
   await expect(shown.getByRole('note')).toBeHidden();
+  await studio.button('Run the failed ones again').click();
+  await expect(summary).toHaveText('Passed · 3 passed, 1 quarantined', { timeout: 60_000 });
+  await expect(rows.nth(2)).toContainText('Stock [row 2: item=shop]');
   await shown.getByLabel('Scenarios', { exact: true }).selectOption('Tag: smoke (3)');
   await studio.button('Run the tag').click();
   await expect(summary).toHaveText('Passed · 3 passed', { timeout: 60_000 });
   await expect(studio.button('Run the failed ones again')).toBeDisabled();
-  await expect(await studio.showRuns()).toHaveCount(4);
+  await expect(await studio.showRuns()).toHaveCount(5);
 });
 
 test('a suite on two workers shows its progress, stops with its cleanup, and asks for a secret', async ({
@@ -116,7 +119,7 @@ test('a suite on two workers shows its progress, stops with its cleanup, and ask
     - wait: { for: { label: Never }, timeout: 100 }
   cleanup:
     - on: always
-      steps: [navigate: '/tidy-${name}-\${secrets.SUITE_KEY}']
+      steps: [navigate: '/tidy-${name}-\${secrets.SUITE_KEY}'${name === 'Two' ? ', { tap: { label: Sweep }, timeout: 0 }' : ''}]
 `;
   const fails = `- name: Broken\n  steps:\n${sees('Nothing')}      timeout: 0.2\n`;
   const cwd = await writeProject(folder, app.url, {
@@ -150,7 +153,10 @@ test('a suite on two workers shows its progress, stops with its cleanup, and ask
   await expect(page.getByText('set SUITE_KEY in the environment')).toBeVisible();
   await expect(page.getByRole('alert')).toBeHidden();
   await studio.button('Stop the suite').click();
-  await expect(summary).toHaveText('Stopped · 1 failed · 4 not finished');
+  await expect(summary).toHaveText('Stopped · 1 failed · 4 not finished · 1 cleanup failed');
+  await expect(page.getByRole('alert')).toContainText(
+    /data may be left.*Two: .*all\.yaml:\d+.*Sweep/,
+  );
   expect(requests.filter((url) => url.startsWith('/tidy')).sort()).toEqual([
     '/tidy-One-opensesame',
     '/tidy-Two-opensesame',

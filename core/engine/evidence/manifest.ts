@@ -195,6 +195,8 @@ export interface ScenarioRecord {
   /** Where the step, expectation or scenario that failed is written. */
   failure_file?: string;
   failure_line: number | null;
+  /** Each failure of the cleanup, with its place, also the one that is `failure`. */
+  cleanup_failures?: Masked[];
   /** How many seconds after its timeout the failed step's condition came to hold, if it did soon. */
   came_after_s?: number;
   /** Why it is skipped or in quarantine. */

@@ -9,6 +9,7 @@ import type { ConfigSource, Manifest } from '../evidence/manifest.ts';
 import type { GitConfigOptions } from '../../project/git-config.ts';
 import type { Masker } from '../evidence/masking/masker.ts';
 import { withoutEngines } from './jobs.ts';
+import { type Earlier, standInsFor } from './failed-before.ts';
 import { scenarioKey } from './records.ts';
 import type { Scenario } from '../../language/scenario/scenario.ts';
 import { type Engine, ENGINES } from '../../language/scenario/settings.ts';
@@ -135,14 +136,24 @@ export interface Selection {
   sources: string[];
   target: Target;
   masker: Masker;
-  /** With `--last-failed`, the keys in the history. Without it, those of one run. */
-  failedKeys: string[] | undefined;
+  /** Only what failed: with `--last-failed` in the history, and without it in one run. */
+  earlier?: Earlier;
+}
+
+/** For each scenario that failed, those that stand for it now. */
+export function failedAmong(
+  scenarios: Scenario[],
+  { target, masker, earlier }: Omit<Selection, 'sources'>,
+): Scenario[][] {
+  const keyOf = (scenario: Scenario): string =>
+    scenarioKey(scenario, target, masker.with(target.redact).with(scenario.redact));
+  return earlier ? standInsFor(earlier, scenarios, keyOf) : [];
 }
 
 export function select(
   scenarios: Scenario[],
   options: RunOptions,
-  { sources, target, masker, failedKeys }: Selection,
+  { sources, target, masker, earlier }: Selection,
 ): Scenario[] {
   if (scenarios.length === 0) {
     throw new UserError(
@@ -155,9 +166,7 @@ export function select(
     tags.some((one) => wanted.includes(one));
   const known = [...new Set(scenarios.flatMap(({ tags }) => tags))].join(', ');
   const pattern = patternOf(grep);
-  const failed = failedKeys && new Set(failedKeys);
-  const keyOf = (scenario: Scenario): string =>
-    scenarioKey(scenario, target, masker.with(target.redact).with(scenario.redact));
+  const failed = new Set(failedAmong(scenarios, { target, masker, earlier }).flat());
   const filters: [keeps: (scenario: Scenario) => boolean, otherwise: string][] = [
     [(one) => !hasAny(one, target.exclude), `The target's run.exclude leaves no scenario.`],
     [
@@ -166,7 +175,7 @@ export function select(
     ],
     [({ name }) => pattern.test(name), `No scenario's name fits /${grep}/.`],
     [
-      (one) => !failed || failed.has(keyOf(one)),
+      (one) => !earlier || failed.has(one),
       options.lastFailed
         ? 'None of these scenarios failed when it last ran.'
         : 'The suite no longer has the scenarios that failed.',

@@ -6,7 +6,7 @@ import { siblingsIn } from '../../project/parties.ts';
 import type { Target } from '../../project/target.ts';
 import { explainError, UserError } from '../../base/errors.ts';
 import { tallied } from '../../base/wording.ts';
-import type { ScenarioRecord } from '../evidence/manifest.ts';
+import { failureOf, type ScenarioRecord } from '../evidence/manifest.ts';
 import { cutText } from '../evidence/masking/cut.ts';
 import type { Masker } from '../evidence/masking/masker.ts';
 import { allSteps, type Scenario } from '../../language/scenario/scenario.ts';
@@ -286,9 +286,15 @@ export class ScenarioRun {
 
   async #cleanUp(stage: Stage): Promise<void> {
     const outcome = this.#record.ok ? 'success' : 'failure';
+    const fail = (error: unknown): void => {
+      const { file, line, title, reason } = failureOf({ ...this.#record, ...this.#failure(error) });
+      const text = `${`${file}:${line}  ${title}`.trimEnd()}\n${reason}`;
+      (this.#record.cleanup_failures ??= []).push(this.#masker.text(text));
+      this.#fail(error);
+    };
     const undo = async (): Promise<void> => {
       for (const session of this.#sessions.all.toReversed())
-        await this.#steps.undo(session).catch((error: unknown) => this.#fail(error));
+        await this.#steps.undo(session).catch(fail);
     };
     await undo();
     const lastCall = new AbortController();
@@ -302,10 +308,10 @@ export class ScenarioRun {
       if (on !== 'always' && on !== outcome) continue;
       await this.#steps
         .run(steps, { ...stage, phase: 'cleanup', signal: lastCall.signal })
-        .catch((error: unknown) => this.#fail(error));
+        .catch(fail);
     }
     if (this.#record.steps.length > before)
-      await this.#steps.letFinish(lastCall.signal).catch((error: unknown) => this.#fail(error));
+      await this.#steps.letFinish(lastCall.signal).catch(fail);
     await undo();
     stage.signal.removeEventListener('abort', countDown);
     clearTimeout(timer);
@@ -313,15 +319,17 @@ export class ScenarioRun {
 
   /** The first failure is the scenario's. */
   #fail(error: unknown): void {
-    if (!this.#record.ok) return;
+    if (this.#record.ok)
+      Object.assign(this.#record, { status: 'failed', ok: false, ...this.#failure(error) });
+  }
+
+  #failure(error: unknown): Pick<ScenarioRecord, 'failure' | 'failure_file' | 'failure_line'> {
     const { file, line } = error instanceof Failure ? error.at : this.#job.scenario.at;
-    Object.assign(this.#record, {
-      status: 'failed',
-      ok: false,
+    return {
       failure: this.#masker.text(explainError(error)),
       failure_file: portablePath(this.#target.root, path.resolve(file)),
       failure_line: line,
-    });
+    };
   }
 }
 

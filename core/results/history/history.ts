@@ -133,6 +133,8 @@ export interface History {
   lastVerdict(sourceName: string): Promise<boolean | undefined>;
   /** The keys of the target's scenarios that did not simply pass the last time that they ran. */
   lastFailed(target: string): Promise<string[]>;
+  /** When each key got its last verdict. */
+  lastRunAt(target: string): Promise<[key: string, startedAt: number][]>;
   /** Flaky first, then by flip rate, then by runs. `window` keeps the newest results of each; 0 keeps all. */
   series(window: number, only?: SeriesFilter): Promise<Series[]>;
   /** Newest first. */

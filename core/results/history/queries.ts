@@ -141,6 +141,12 @@ export function queriesOn(tables: Tables): Queries {
       return (await failed.select('key').orderBy('key').execute()).map(({ key }) => key);
     },
 
+    async lastRunAt(target) {
+      const verdicts = db.selectFrom(own('last_verdicts', { target }));
+      const rows = await verdicts.select(['key', 'started_at']).execute();
+      return rows.map(({ key, started_at }) => [key, started_at]);
+    },
+
     async series(window, only = {}) {
       const newest = sql`(SELECT passed, seconds FROM ${results}
         WHERE results.series = series.id ${NEWEST_FIRST} LIMIT ${Math.trunc(window)}) AS newest`;

@@ -13,6 +13,7 @@ export abstract class SqlHistory implements History {
   ranBefore = this.#query('ranBefore');
   lastVerdict = this.#query('lastVerdict');
   lastFailed = this.#query('lastFailed');
+  lastRunAt = this.#query('lastRunAt');
   series = this.#query('series');
   results = this.#query('results');
   failingSelectors = this.#query('failingSelectors');

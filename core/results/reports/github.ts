@@ -7,7 +7,7 @@ import type { RunListener } from '../../engine/evidence/events.ts';
 import { failureOf, type Manifest } from '../../engine/evidence/manifest.ts';
 import { tallyOf, totalsOf, verdictOf } from '../../engine/evidence/verdict.ts';
 import { HTML_NAME } from './names.ts';
-import { reasonOf, runFault, tellingAttempt, titleOf } from './outcome.ts';
+import { cleanupNote, reasonOf, runFault, tellingAttempt, titleOf } from './outcome.ts';
 import { cut, oneLine, printable, withoutControls } from './text.ts';
 
 // GitHub drops a summary of over 1 MiB whole.
@@ -69,6 +69,7 @@ function summaryOf(manifest: Manifest, report: string): string {
     `### Reins: ${verdictOf(manifest)}, ${tallyOf(manifest).passed}/${scenarios.length} passed`,
     `${totalsOf(manifest)} in ${duration(manifest.duration_s)}, from ${plain(manifest.sourceName)}`,
     runFault(manifest),
+    cleanupNote(manifest),
     rows.length > 0 && table,
     notable.length > rows.length && `And ${notable.length - rows.length} more.`,
     `Report: ${plain(report)}`,

@@ -1,7 +1,9 @@
+import { counted } from '../../base/wording.ts';
 import {
   type Artifact,
   type AssertionRecord,
   attemptsOf,
+  failureOf,
   type Manifest,
   recordOfFault,
   type ScenarioRecord,
@@ -13,8 +15,39 @@ export function tellingAttempt(scenario: ScenarioRecord): ScenarioRecord {
   return (scenario.status === 'flaky' && scenario.earlier_attempts?.at(-1)) || scenario;
 }
 
+export const CLEANUP_FAILED = 'The cleanup failed, so data may be left in the app.';
+
+/** Of all its attempts, as a later one may not remove what an earlier one left. */
+export function cleanupFailuresOf(scenario: ScenarioRecord): string[] {
+  return [...new Set(attemptsOf(scenario).flatMap((one) => one.cleanup_failures ?? []))];
+}
+
+/** Those that the scenario's own failure does not tell of. */
+export function furtherCleanupFailures(scenario: ScenarioRecord): string[] {
+  const { file, line, reason } = failureOf(tellingAttempt(scenario));
+  return cleanupFailuresOf(scenario).filter(
+    (text) => !(text.match(/^.*?:\d+/)?.[0] === `${file}:${line}` && text.endsWith(reason)),
+  );
+}
+
+export function cleanupNote({ scenarios }: Manifest): string | undefined {
+  const { length } = scenarios.filter((one) => cleanupFailuresOf(one).length > 0);
+  if (length === 0) return undefined;
+  return `The cleanup failed in ${counted(length, 'scenario')}, so data may be left in the app.`;
+}
+
+/** It goes first, as reports cut a long reason short. */
+export function cleanupMark(scenario: ScenarioRecord): string {
+  return cleanupFailuresOf(scenario).length > 0 ? '[cleanup failed: data may be left] ' : '';
+}
+
 /** Why a scenario did not simply pass. */
 export function reasonOf(scenario: ScenarioRecord): string {
+  const further = furtherCleanupFailures(scenario).map((text) => `\nCleanup: ${text}`);
+  return cleanupMark(scenario) + statusReason(scenario) + further.join('');
+}
+
+export function statusReason(scenario: ScenarioRecord): string {
   const failure = tellingAttempt(scenario).failure ?? '';
   switch (scenario.status) {
     case 'flaky':

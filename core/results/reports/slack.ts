@@ -1,7 +1,7 @@
 import { counted, duration } from '../../base/wording.ts';
 import type { Manifest } from '../../engine/evidence/manifest.ts';
 import { totalsOf, verdictOf } from '../../engine/evidence/verdict.ts';
-import { reasonOf, runFault, titleOf } from './outcome.ts';
+import { cleanupNote, reasonOf, runFault, titleOf } from './outcome.ts';
 import { cut, oneLine, withoutControls } from './text.ts';
 
 const FAILURES_SHOWN = 5;
@@ -18,9 +18,8 @@ export function startMessage(source: string, backend: string, scenarios: number)
 export function verdictMessage(manifest: Manifest): object {
   const failures = manifest.scenarios.filter(({ ok }) => !ok);
   const remaining = failures.length - FAILURES_SHOWN;
-  const fault = runFault(manifest);
   const sections = [
-    ...(fault ? [fault] : []),
+    ...[runFault(manifest), cleanupNote(manifest)].flatMap((text) => text ?? []),
     ...failures
       .slice(0, FAILURES_SHOWN)
       .map((one) => `✗ ${cut(oneLine(titleOf(one)), FIELD_LENGTH)}\n${reasonOf(one)}`),

@@ -12,7 +12,17 @@ import {
 } from '../../engine/evidence/manifest.ts';
 import { totalsOf } from '../../engine/evidence/verdict.ts';
 import { HTML_NAME } from './names.ts';
-import { failureScreen, reuseNote, runFault, tellingAttempt, titleOf } from './outcome.ts';
+import {
+  CLEANUP_FAILED,
+  cleanupFailuresOf,
+  cleanupNote,
+  furtherCleanupFailures,
+  failureScreen,
+  reuseNote,
+  runFault,
+  tellingAttempt,
+  titleOf,
+} from './outcome.ts';
 import { oneLine, printable } from './text.ts';
 
 type Style = Parameters<typeof styleText>[0];
@@ -61,6 +71,8 @@ export function terminalReporter(options: TerminalOptions): RunListener {
     for (const warning of warningsOf(scenario)) print(paint('yellow', indented(warning)));
     const attempt = tellingAttempt(scenario);
     if (attempt.failure) explain(attempt);
+    if (cleanupFailuresOf(scenario).length > 0) print(paint('red', indented(CLEANUP_FAILED)));
+    for (const text of furtherCleanupFailures(scenario)) print(printable(indented(text)));
   };
 
   // Workers interleave their events, so each is matched to its scenario by sid.
@@ -99,6 +111,8 @@ export function terminalReporter(options: TerminalOptions): RunListener {
       ).length;
       if (cancelled > 0)
         print(`The run was interrupted, which cancelled ${cancelled} of its scenarios.`);
+      const leftBehind = cleanupNote(event.manifest);
+      if (leftBehind) print(paint('red', leftBehind));
       print(`${totalsOf(event.manifest)} in ${event.manifest.duration_s.toFixed(1)} s`);
     }
   };

@@ -1,6 +1,7 @@
 // What `reins run` and the Studio share of a suite's run, so that they give one verdict.
 import { portablePath } from '../../base/files.ts';
 import type { Manifest } from '../../engine/evidence/manifest.ts';
+import type { Earlier } from '../../engine/run/failed-before.ts';
 import { targetFor } from '../../engine/run/jobs.ts';
 import type { RunPlan } from '../../engine/run/plan.ts';
 import { unpinned } from '../../engine/run/preflight.ts';
@@ -20,8 +21,8 @@ interface Wanted {
   target: Target;
   options: RunOptions;
   secrets: Secrets;
-  /** Only the scenarios with these keys. */
-  failedKeys: string[] | undefined;
+  /** Only what failed then. */
+  earlier: Earlier | undefined;
 }
 
 type HostPart = Pick<
@@ -40,11 +41,11 @@ interface PreparedRun {
 /** Selects the scenarios, refuses those that cannot run, and chooses the app's backends. */
 export async function prepareRun(
   app: AppRuntime,
-  { suite, sources, target, options, secrets, failedKeys }: Wanted,
+  { suite, sources, target, options, secrets, earlier }: Wanted,
 ): Promise<PreparedRun> {
   const { environment, bindings, masker } = secrets;
   const sourceName = sources.map((source) => portablePath(target.root, source) || '.').join(', ');
-  const scenarios = select(suite.scenarios, options, { sources, target, masker, failedKeys });
+  const scenarios = select(suite.scenarios, options, { sources, target, masker, earlier });
   const fluid = scenarios.flatMap(unpinned);
   if (fluid.length > 0)
     throw new LoadError(

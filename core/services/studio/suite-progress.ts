@@ -6,11 +6,13 @@ import {
   wasCancelled,
 } from '../../engine/evidence/manifest.ts';
 import { failuresIn } from '../../engine/evidence/verdict.ts';
-import { reasonOf, titleOf } from '../../results/reports/outcome.ts';
+import { cleanupFailuresOf, statusReason, titleOf } from '../../results/reports/outcome.ts';
+import { gist } from '../../results/reports/text.ts';
 import type { SuiteView } from './calls/suite.ts';
 
 /** Each change sends the whole view to the window. */
 const RESULTS_LISTED = 200;
+const UNCLEANED_LISTED = 20;
 const LONGEST_REASON = 400;
 
 /** What the event changes in the view. */
@@ -30,11 +32,20 @@ export function suiteAfter(view: SuiteView, event: RunEvent): Partial<SuiteView>
     case 'scenarioFinished':
       return {
         running: running.filter(({ sid }) => sid !== event.scenario.sid),
+        uncleaned: withCleanup(view, event.scenario),
         ...(!wasCancelled(event.scenario) && withResult(view, event.scenario)),
       };
     default:
       return undefined;
   }
+}
+
+function withCleanup({ uncleaned }: SuiteView, record: ScenarioRecord): SuiteView['uncleaned'] {
+  const [failure] = cleanupFailuresOf(record);
+  if (!failure) return uncleaned;
+  const entry = { sid: record.sid, name: titleOf(record), reason: gist(failure) };
+  const listed = [...uncleaned.listed, entry].slice(0, UNCLEANED_LISTED);
+  return { count: uncleaned.count + 1, listed };
 }
 
 function withResult({ tally, results }: SuiteView, record: ScenarioRecord): Partial<SuiteView> {
@@ -50,7 +61,7 @@ function withResult({ tally, results }: SuiteView, record: ScenarioRecord): Part
 
 /** A failure names its step, as the list has no other place for that. */
 function reasonIn(record: ScenarioRecord): string {
-  if (record.status !== 'failed') return reasonOf(record);
+  if (record.status !== 'failed') return statusReason(record);
   const { title, reason } = failureOf(record);
   return title ? `${title}\n${reason}` : reason;
 }

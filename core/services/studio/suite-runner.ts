@@ -6,7 +6,8 @@ import { counted } from '../../base/wording.ts';
 import { hasFailed, type Manifest, wasCancelled } from '../../engine/evidence/manifest.ts';
 import { Masker } from '../../engine/evidence/masking/masker.ts';
 import { tallyOf } from '../../engine/evidence/verdict.ts';
-import { select } from '../../engine/run/run-options.ts';
+import type { Earlier } from '../../engine/run/failed-before.ts';
+import { failedAmong, select } from '../../engine/run/run-options.ts';
 import { declaredSecrets, secretNamesIn } from '../../engine/session/bindings.ts';
 import { errorsIn, LoadError } from '../../language/scenario/problem.ts';
 import type { Scenario } from '../../language/scenario/scenario.ts';
@@ -66,6 +67,7 @@ export class SuiteRunner {
         running: [],
         results: [],
         notes: [],
+        uncleaned: { count: 0, listed: [] },
       };
       store.set({ suite, replaying: 'Running the suite' });
       const ending = await this.#run(project, request, signal).then(
@@ -87,7 +89,7 @@ export class SuiteRunner {
     await workspace.sync();
     const target = project.requireTarget();
     const suite = await savedSuite(target);
-    const failedKeys = failedIn ? await keysThatFailed(project, failedIn, target) : undefined;
+    const earlier = failedIn ? await verdictsIn(project, failedIn, target) : undefined;
     const unsaved = unsavedFiles(store.state);
     if (unsaved.length > 0) this.#note(`It left out the unsaved edits of ${unsaved.join(', ')}.`);
     const needed = secretsOf(selected(suite, target, tag), target);
@@ -97,9 +99,10 @@ export class SuiteRunner {
     try {
       const sources = [target.scenariosDirectory];
       const options = { tag: tag === undefined ? undefined : [tag], workers };
-      const wanted = { suite, sources, target, options, secrets, failedKeys };
-      const { scenarios, run } = await prepareRun(app, wanted);
-      const lost = (failedKeys?.length ?? 0) - scenarios.length;
+      const wanted = { suite, sources, target, options, secrets, earlier };
+      const { run } = await prepareRun(app, wanted);
+      const standIns = failedAmong(suite.scenarios, { target, masker: secrets.masker, earlier });
+      const lost = standIns.filter(({ length }) => length === 0).length;
       if (lost > 0) this.#note(`The suite no longer has ${counted(lost, 'scenario')} that failed.`);
       signal.throwIfAborted();
       await project.writeConfig();
@@ -167,7 +170,7 @@ async function savedSuite(target: Target): Promise<Suite> {
 }
 
 function selected({ scenarios }: Suite, target: Target, tag: string | undefined): Scenario[] {
-  const selection = { sources: [], target, masker: new Masker(), failedKeys: undefined };
+  const selection = { sources: [], target, masker: new Masker() };
   return select(scenarios, { tag: tag === undefined ? undefined : [tag] }, selection);
 }
 
@@ -181,11 +184,11 @@ function secretsOf(scenarios: Scenario[], target: Target): string[] {
   return used.filter((name) => declared.includes(name));
 }
 
-async function keysThatFailed(
+async function verdictsIn(
   { history }: OpenProject,
   uuid: string,
   target: Target,
-): Promise<string[]> {
+): Promise<Earlier> {
   const { manifest } = await storedRun(history, uuid);
   if (manifest.target !== target.name)
     throw new UserError(
@@ -194,7 +197,8 @@ async function keysThatFailed(
     );
   const keys = new Set(manifest.scenarios.filter(hasFailed).map(({ key }) => key));
   if (keys.size === 0) throw new UserError('No scenario had failed when that run was stopped.');
-  return [...keys];
+  const ranAt = new Map(manifest.scenarios.map(({ key }) => [key, manifest.started_at]));
+  return { failedKeys: [...keys], ranAt };
 }
 
 function endingOf(manifest: Manifest): Partial<SuiteView> {

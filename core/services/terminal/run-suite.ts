@@ -4,6 +4,7 @@ import type { Target } from '../../project/target.ts';
 import type { Manifest } from '../../engine/evidence/manifest.ts';
 import { explainError } from '../../base/errors.ts';
 import { describeHealth, idHealth } from '../../language/element/ranking/id-health.ts';
+import { lastVerdicts } from '../../results/history/last-verdicts.ts';
 import { SqliteHistory } from '../../results/history/sqlite-history.ts';
 import { Chaos } from '../../engine/run/chaos.ts';
 import type { Session } from '../../engine/session/session.ts';
@@ -27,11 +28,11 @@ export async function runSuite(
   const warn = warner(secrets.masker);
 
   const history = new SqliteHistory(root, warn);
-  const failedKeys = options.lastFailed
-    ? await history.lastFailed(target.name).finally(() => history.close())
+  const earlier = options.lastFailed
+    ? await lastVerdicts(history, target.name).finally(() => history.close())
     : undefined;
   const app = new AppRuntime();
-  const wanted = { suite, sources, target, options, secrets, failedKeys };
+  const wanted = { suite, sources, target, options, secrets, earlier };
   const { sourceName, backend, run } = await prepareRun(app, wanted);
 
   let isScored = !options.score;

@@ -45,6 +45,54 @@ test.each([
   expect(namesIn(await runJson(flags.split(' '), { cwd: suite() }))).toEqual(names);
 });
 
+test.each(['Stock', 'Stock of ${row.key}'])(
+  '--last-failed runs a row of %s whose cell was edited, until it passes',
+  async (name) => {
+    const cwd = suite();
+    const again = ['--last-failed', '--grep', 'Stock'];
+    const rowsRun = async (cell, flags) => {
+      const data = `[{ key: A }, { key: ${cell} }, { key: C }]`;
+      const steps = `[exec: [node, -e, 'process.exit(process.argv[1].length - 1)', '\${row.key}']]`;
+      writeFileSync(
+        join(cwd, 'scenarios/c.yaml'),
+        `- { name: '${name}', data: ${data}, steps: ${steps} }`,
+      );
+      const run = await runJson(flags, { cwd });
+      return [
+        namesIn(run)
+          .map((one) => /key=(\w+)/.exec(one)[1])
+          .join(),
+        run.code,
+      ];
+    };
+    expect(await rowsRun('B', ['--grep', 'Stock'])).toEqual(['A,B,C', 0]);
+    expect(await rowsRun('Bad', ['--grep', 'Stock'])).toEqual(['A,Bad,C', 1]);
+    expect(await rowsRun('Worse', again)).toEqual(['Worse', 1]);
+    expect((await rowsRun('B', again))[0]).toContain('B');
+    expectRefusal(await runCli(['run', ...again], { cwd }), 2, 'None of these scenarios failed');
+  },
+);
+
+test('a cleanup that fails after a step did is told of, in the terminal and the reports', async () => {
+  const cwd = suite();
+  const cleanup = 'cleanup: [{ on: always, steps: [tap: { id: broom }] }]';
+  writeFileSync(
+    join(cwd, 'scenarios/b.yaml'),
+    `- name: both\n  steps: [tap: { id: none }]\n  ${cleanup}\n- name: tidy\n  steps: []\n  ${cleanup}`,
+  );
+  const { stdout } = await runCli(['run', '--grep', 'both|tidy'], { cwd });
+  expect(stdout).toMatch(
+    /b.yaml:2 {2}tap { id: none }[^]*data may be left in the app.\n.*b.yaml:3 {2}tap { id: broom }[^]*✗ tidy/,
+  );
+  expect(stdout.match(/b.yaml:6 /g)).toHaveLength(1);
+  expect(stdout).toContain('The cleanup failed in 2 scenarios, so data may be left in the app.');
+  const [run] = readdirSync(join(cwd, 'runs'));
+  for (const report of ['junit.xml', 'ctrf.json', 'report.html'])
+    expect(readFileSync(join(cwd, 'runs', run, report), 'utf8')).toMatch(
+      /\[cleanup failed: data may be left\] (step 0 .tap.: )?No element/,
+    );
+});
+
 test('--last-failed and the notifications of change follow the history', async () => {
   const { url, posts } = await webhook();
   const cwd = suite(

@@ -36,7 +36,6 @@ export async function check(files: string[], options: CheckOptions): Promise<num
         sources,
         target,
         masker: new Masker(),
-        failedKeys: undefined,
       }).filter(({ skip }) => !skip),
       ({ at }) => JSON.stringify(at),
     ).values(),

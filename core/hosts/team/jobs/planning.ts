@@ -11,6 +11,7 @@ import { runIdAt } from '../../../engine/evidence/run-folder.ts';
 import { learnSecrets } from '../../../engine/run/credentials.ts';
 import { folderName } from '../../../engine/run/jobs.ts';
 import { outsideTokens, unpinned } from '../../../engine/run/preflight.ts';
+import { lastVerdicts } from '../../../results/history/last-verdicts.ts';
 import { scenarioKey } from '../../../engine/run/records.ts';
 import { select } from '../../../engine/run/run-options.ts';
 import { LoadError } from '../../../language/scenario/problem.ts';
@@ -84,7 +85,7 @@ export async function planRun(
   const masker = new Masker(target.redact);
   learnSecrets(suite.scenarios, target, new Bindings(target, secrets), masker);
   const history = new PostgresHistory(stores.database, org);
-  const failedKeys = choices.lastFailed ? await history.lastFailed(target.name) : undefined;
+  const earlier = choices.lastFailed ? await lastVerdicts(history, target.name) : undefined;
   const scenarios = await inFolder(folder, async () => {
     // By place, as a choice of browser makes copies.
     const numbered = suite.scenarios.map((scenario, place) => ({ ...scenario, place }));
@@ -92,7 +93,7 @@ export async function planRun(
       sources,
       target,
       masker,
-      failedKeys,
+      earlier,
     }) as typeof numbered;
     const fluid = chosen.flatMap(unpinned);
     if (fluid.length > 0)

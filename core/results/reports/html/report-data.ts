@@ -8,6 +8,8 @@ import {
 } from '../../../engine/evidence/manifest.ts';
 import { adviceLines, readAdvice } from '../advice.ts';
 import {
+  cleanupMark,
+  cleanupNote,
   distinctArtifacts,
   reasonOf,
   reuseNote,
@@ -40,7 +42,11 @@ export function indexOf(manifest: Manifest, listed: ScenarioRecord[]): ReportInd
       `${started} UTC`,
       duration(manifest.duration_s),
     ].flatMap((one) => one || []),
-    remarks: [description, reused_server && reuseNote(reused_server)].flatMap((one) => one || []),
+    remarks: [
+      description,
+      reused_server && reuseNote(reused_server),
+      cleanupNote(manifest),
+    ].flatMap((one) => one || []),
     fault: runFault(manifest),
     touches: manifest.touch_markers,
     rows: listed.map(rowOf),
@@ -63,7 +69,10 @@ function rowOf(scenario: ScenarioRecord): ReportRow {
     duration_s,
     title: titleOf(scenario),
     place: [`${file}:${line}`, ...tags.map((tag) => `#${tag}`)].join(' '),
-    reason: gist(attempt.failure ? failureOf(attempt).reason : reasonOf(scenario), 200),
+    reason: gist(
+      attempt.failure ? cleanupMark(scenario) + failureOf(attempt).reason : reasonOf(scenario),
+      200,
+    ),
   };
 }
 

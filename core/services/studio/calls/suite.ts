@@ -44,6 +44,8 @@ export interface SuiteView {
   results: SuiteResult[];
   /** What the user should know in order to trust the verdict. */
   notes: string[];
+  /** The first few scenarios whose cleanup failed, also those that were stopped, and how many did. */
+  uncleaned: { count: number; listed: { sid: string; name: string; reason: string }[] };
   fault?: { message: string; remedy?: string };
   /** The stored run, once it has ended. */
   runUuid?: string;
