@@ -65,6 +65,8 @@ export async function installApk(serial: string, file: string): Promise<void> {
     '-s',
     plainName(serial),
     'install',
+    // A new adb would install incrementally, and every adb knows this way to prevent it.
+    '--streaming',
     '-r',
     '-t',
     path.resolve(file),

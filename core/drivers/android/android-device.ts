@@ -1,10 +1,18 @@
 import type { DeviceSettings, Launch } from '../../project/config/device-settings.ts';
 import type { UiElement } from '../../language/element/element.ts';
 import { UserError } from '../../base/errors.ts';
-import type { Commands, Device, Finish, Reading } from '../device/device.ts';
+import {
+  type Commands,
+  type Device,
+  type Finish,
+  lockedOut,
+  type Reading,
+} from '../device/device.ts';
 import { plainName } from '../device/host-tool.ts';
+import { comesTrue } from '../device/polling.ts';
 import type { WebView } from '../device/web-view.ts';
 import type { DeviceInfo, LogLine } from '../../engine/driver.ts';
+import { componentOf, LAUNCHER, launcherIn, MAIN, requireStarted, VIEW } from './activities.ts';
 import { type AdbLink, shellLine } from './adb-link.ts';
 import { adb, installApk } from './adb-server.ts';
 import { AndroidScreen } from './android-screen.ts';
@@ -12,6 +20,9 @@ import type { Automator } from './automator.ts';
 import { changePermissions } from './permissions.ts';
 
 const VIDEO = '/data/local/tmp/reins.mp4';
+const AS_LAUNCHER = ['-a', MAIN, '-c', LAUNCHER];
+const WAKE_UP = '224';
+const UNLOCK_SECONDS = 3;
 const LOG_LINE = /^\d\d-\d\d [\d:.]+ +(\d+) +\d+ ([VDIWEF]) (.*)/;
 const LEVELS: Record<string, LogLine['level']> = { E: 'error', F: 'error', W: 'warning' };
 
@@ -20,7 +31,6 @@ export class AndroidDevice extends AndroidScreen implements Device {
   readonly shortcoming: string | undefined;
   readonly commands: Commands;
   readonly #link: AdbLink;
-  #appId = '';
   #activity = '';
   #pid = '';
   #installed: string | undefined;
@@ -31,41 +41,30 @@ export class AndroidDevice extends AndroidScreen implements Device {
     this.#link = link;
     this.commands = {
       ...this.screenCommands,
-      openUrl: (url) =>
-        this.#startActivity(
-          `open ${url}`,
-          '-a',
-          'android.intent.action.VIEW',
-          '-d',
-          url,
-          this.#appId,
-        ),
+      openUrl: (url) => this.#startActivity(`open ${url}`, '-a', VIEW, '-d', url, this.appId),
       setLocation: ({ lat, lon }) => this.#setLocation(lat, lon),
     };
   }
 
   async prepare(settings: DeviceSettings): Promise<void> {
     const [link, { path: apk, reinstall, erase }] = [this.#link, settings];
-    const appId = (this.#appId = plainName(settings.appId));
+    const appId = (this.appId = plainName(settings.appId));
     const isClean = apk !== undefined && reinstall === 'clean';
     const isNew = apk !== undefined && apk !== this.#installed;
     if (isNew && isClean) await link.run('pm', 'uninstall', appId);
     if (isNew) await installApk(link.serial, apk);
     this.#installed = apk;
 
-    this.#activity =
-      (await link.output('cmd', 'package', 'resolve-activity', '--brief', appId))
-        .split('\n')
-        .at(-1) ?? '';
-    if (!this.#activity.startsWith(`${appId}/`)) {
-      const isThere = (await link.output('pm', 'path', appId)).startsWith('package:');
-      throw isThere
-        ? new UserError(`${appId} has no activity that a launcher could start.`)
-        : new UserError(
-            `${appId} is not installed on ${this.info.name}.`,
-            apk ? 'the package of that APK as app.id' : 'install it, or name its APK in app.path',
-          );
-    }
+    if (!(await link.output('pm', 'path', appId)).startsWith('package:'))
+      throw new UserError(
+        `${appId} is not installed on ${this.info.name}.`,
+        apk ? 'the package of that APK as app.id' : 'install it, or name its APK in app.path',
+      );
+    const query = ['cmd', 'package', 'query-activities', '--components', ...AS_LAUNCHER, appId];
+    this.#activity = settings.activity
+      ? componentOf(appId, settings.activity)
+      : launcherIn(await link.output(...query), appId);
+    await this.#wake();
     // Clearing the data is as clean as installing again, and much quicker.
     if (erase || (isClean && !isNew)) {
       const cleared = await link.output('pm', 'clear', appId);
@@ -80,16 +79,24 @@ export class AndroidDevice extends AndroidScreen implements Device {
   async launch({ env }: Launch): Promise<void> {
     await this.stop();
     const extras = Object.entries(env).flatMap(([name, value]) => ['--es', name, value]);
-    await this.#startActivity(`start ${this.#appId}`, '-W', '-n', this.#activity, ...extras);
+    await this.#startActivity(
+      `start ${this.appId}`,
+      '-W',
+      ...AS_LAUNCHER,
+      '-n',
+      this.#activity,
+      ...extras,
+    );
     this.#pid = await this.#currentPid();
   }
 
   async stop(): Promise<void> {
-    await this.#link.run('am', 'force-stop', this.#appId);
+    await this.#link.run('am', 'force-stop', this.appId);
   }
 
   async endOfApp({ owner, screen }: Reading): Promise<string | undefined> {
-    if (owner === this.#appId) return undefined;
+    if (owner === this.appId) return undefined;
+    if (await this.#isLocked()) return lockedOut(this.info);
     const shows = (id: string): boolean =>
       screen.elements.some(({ identifier }) => identifier === id);
     if (shows('aerr_wait')) return 'Android says that an app is not responding.';
@@ -99,9 +106,9 @@ export class AndroidDevice extends AndroidScreen implements Device {
     if (pid !== '' && !hasDialog) return void (this.#pid = pid);
     const log = await this.#link.output('logcat', '-b', 'crash', '-d', '-v', 'raw');
     const report = log.slice(
-      Math.max(log.lastIndexOf(`Process: ${this.#appId}, PID: ${this.#pid}`), 0),
+      Math.max(log.lastIndexOf(`Process: ${this.appId}, PID: ${this.#pid}`), 0),
     );
-    const cause = report.startsWith(`Process: ${this.#appId}, `)
+    const cause = report.startsWith(`Process: ${this.appId}, `)
       ? report.split('\n')[1]?.trim()
       : undefined;
     if (cause) return `The app crashed: ${cause}`;
@@ -139,12 +146,15 @@ export class AndroidDevice extends AndroidScreen implements Device {
     return () => logcat.kill();
   }
 
-  async film(): Promise<Finish<Uint8Array>> {
+  async film(): Promise<Finish<Uint8Array> | undefined> {
+    // Before Android 14 it stops after three minutes, so the video is made of the mirror's frames.
+    if (Number(this.info.version) < 34) return undefined;
     const link = this.#link;
     const printed: string[] = [];
     await link.run('rm', '-f', VIDEO);
-    const recorder = await link.start(shellLine(['screenrecord', VIDEO]), (line) =>
-      printed.push(line),
+    const recorder = await link.start(
+      shellLine(['screenrecord', '--time-limit', '0', VIDEO]),
+      (line) => printed.push(line),
     );
     return async () => {
       // Only on this signal does it finish the file.
@@ -164,19 +174,26 @@ export class AndroidDevice extends AndroidScreen implements Device {
   }
 
   async #currentPid(): Promise<string> {
-    return (await this.#link.output('pidof', this.#appId)).split(' ')[0] ?? '';
+    return (await this.#link.output('pidof', this.appId)).split(' ')[0] ?? '';
   }
 
-  /** `am` may fail with exit code 0. */
+  async #isLocked(): Promise<boolean> {
+    const policy = await this.#link.output('dumpsys', 'window', 'policy');
+    return /KeyguardServiceDelegate\s+showing=true/.test(policy);
+  }
+
+  /** Only a lock that asks for no PIN gives way. */
+  async #wake(): Promise<void> {
+    await this.#link.run('input', 'keyevent', WAKE_UP);
+    if (!(await this.#isLocked())) return;
+    await this.#link.run('wm', 'dismiss-keyguard');
+    if (!(await comesTrue(UNLOCK_SECONDS, async () => !(await this.#isLocked()))))
+      throw new UserError(lockedOut(this.info));
+  }
+
   async #startActivity(doing: string, ...words: string[]): Promise<void> {
     const { code, output } = await this.#link.run('am', 'start', ...words);
-    const fault = output
-      .split('\n')
-      .findLast((line) => /^(Error|Security exception|java\.lang\.\w+Exception):/.test(line));
-    if (fault || code !== 0)
-      throw new UserError(
-        `Cannot ${doing}: ${fault?.replace(/^Error: /, '') ?? output.split('\n')[0]}`,
-      );
+    requireStarted(doing, output, code);
   }
 
   async #setLocation(lat: number, lon: number): Promise<void> {

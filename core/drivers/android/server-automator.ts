@@ -5,19 +5,27 @@ import type { Readable } from 'node:stream';
 import { SERVER_APK_PATH, TEST_APK_PATH, version } from 'appium-uiautomator2-server';
 import type { Frame } from '../../language/element/element.ts';
 import { UserError } from '../../base/errors.ts';
+import { STREAM_SETTINGS } from '../device/pictures.ts';
 import { comesTrue } from '../device/polling.ts';
 import { Refusal, request, WebDriverClient } from '../device/w3c-client.ts';
 import type { AdbLink, DeviceProcess } from './adb-link.ts';
 import { installApk } from './adb-server.ts';
-import type { Automator } from './automator.ts';
+import { type Automator, noFocus, SETTINGS } from './automator.ts';
 import { keyActions, type KeyStroke } from './keys.ts';
+import { rawScreenshot } from './raw-screenshot.ts';
+import { windowReader } from './windows.ts';
 
 const PACKAGE = 'io.appium.uiautomator2.server';
 const HELPER = 'io.appium.settings';
 const START_SECONDS = 30;
 const INPUT_METHOD_WINDOW = 2;
+
 /** The server has no authentication, so it must end when the connection does, however that ends. */
-const INSTRUMENT = `trap 'am force-stop ${PACKAGE}' HUP; am instrument -w --no-window-animation -e disableAnalytics true ${PACKAGE}.test/androidx.test.runner.AndroidJUnitRunner & wait`;
+function instrumentLine(apiLevel: number): string {
+  // To list a toast, the server sets a private field of Android's. Android 8 has no such checks.
+  const unchecked = apiLevel >= 28 ? ' --no-hidden-api-checks' : '';
+  return `trap 'am force-stop ${PACKAGE}' HUP; am instrument -w --no-window-animation${unchecked} -e disableAnalytics true ${PACKAGE}.test/androidx.test.runner.AndroidJUnitRunner & wait`;
+}
 
 export async function installServer(link: AdbLink): Promise<void> {
   const [described, hasTests] = await Promise.all([
@@ -32,9 +40,12 @@ export async function installServer(link: AdbLink): Promise<void> {
 }
 
 export class ServerAutomator extends WebDriverClient implements Automator {
+  readonly keepsFingerDown = true;
+  readonly #readWindows = windowReader(this);
   readonly #link: AdbLink;
   readonly #apiLevel: number;
   #instrumentation: DeviceProcess | undefined;
+  #givesRawPixels: boolean;
 
   constructor(link: AdbLink, name: string, apiLevel: number) {
     const crash = new UserError(
@@ -49,6 +60,7 @@ export class ServerAutomator extends WebDriverClient implements Automator {
     });
     this.#link = link;
     this.#apiLevel = apiLevel;
+    this.#givesRawPixels = apiLevel >= 28;
   }
 
   async start(): Promise<void> {
@@ -57,7 +69,7 @@ export class ServerAutomator extends WebDriverClient implements Automator {
     let hasEnded = false;
     await link.run('am', 'force-stop', PACKAGE);
     this.#instrumentation = await link.start(
-      INSTRUMENT,
+      instrumentLine(this.#apiLevel),
       (line) => printed.length < 50 && printed.push(line),
     );
     void this.#instrumentation.ended.then(() => (hasEnded = true));
@@ -79,15 +91,15 @@ export class ServerAutomator extends WebDriverClient implements Automator {
         )
       );
     }
-    await this.configure({ waitForIdleTimeout: 0, mapTestTagToResourceId: true });
+    await this.configure({ ...SETTINGS, ...STREAM_SETTINGS, mjpegBilinearFiltering: true });
     await this.open();
   }
 
-  async source(patience: number): Promise<string> {
+  async source(patience: number, appId: string): Promise<string> {
     const deadline = performance.now() + patience * 1000;
     for (;;) {
       try {
-        return await this.read<string>('/source');
+        return await this.#readWindows(appId);
       } catch (error) {
         // Between two windows there is no root, and the server has waited for one already.
         const isBetween =
@@ -95,6 +107,12 @@ export class ServerAutomator extends WebDriverClient implements Automator {
         if (!isBetween || performance.now() > deadline) throw error;
       }
     }
+  }
+
+  override async screenshot(): Promise<Buffer> {
+    const png = this.#givesRawPixels ? await rawScreenshot(this.#link) : undefined;
+    this.#givesRawPixels = png !== undefined;
+    return png ?? super.screenshot();
   }
 
   mjpeg(signal: AbortSignal): Promise<Readable> {
@@ -105,8 +123,10 @@ export class ServerAutomator extends WebDriverClient implements Automator {
     return this.send('/actions', keyActions(text));
   }
 
-  setText(text: string): Promise<void> {
-    return this.send('/keys', { text, replace: true });
+  async setText(xpath: string, text: string): Promise<void> {
+    const field = await this.element('/element', { strategy: 'xpath', selector: xpath });
+    if (!field) throw noFocus();
+    await this.send(`${field}/value`, { text, replace: true });
   }
 
   press(stroke: KeyStroke): Promise<void> {

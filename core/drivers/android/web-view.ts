@@ -133,6 +133,12 @@ class DevToolsPage implements WebView {
       });
   }
 
+  async fill(text: string): Promise<void> {
+    const expression = "document.execCommand('selectAll')";
+    await this.#call('Runtime.evaluate', { expression });
+    await this.#call('Input.insertText', { text });
+  }
+
   close(): void {
     this.#socket.terminate();
   }

@@ -14,6 +14,7 @@ function dialectOf(session: AppiumSession): Dialect {
     answerAlert: (buttonLabel) => session.do('alert', { action: 'accept', buttonLabel }),
     pressButton: (name) => session.do('pressButton', { name }),
     appState: (bundleId) => session.ask('queryAppState', { bundleId }),
+    isLocked: () => session.ask('isLocked'),
     launchApp: (app) => session.do('launchApp', app),
     activateApp: (bundleId) => session.do('activateApp', { bundleId }),
     terminateApp: (bundleId) => session.do('terminateApp', { bundleId }),
@@ -41,6 +42,7 @@ export class AppiumIos extends IosScreen implements Device {
   override async prepare(settings: DeviceSettings): Promise<void> {
     const { appId, permissions } = settings;
     this.appId = appId;
+    await this.#session.installUpdate();
     const access = Object.entries(permissions).flatMap(([service, action]) =>
       action ? [[service, action === 'grant' ? 'yes' : 'no'] as const] : [],
     );

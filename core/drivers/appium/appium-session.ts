@@ -1,5 +1,6 @@
 import type { DeviceSettings } from '../../project/config/device-settings.ts';
 import { messageOf, UserError } from '../../base/errors.ts';
+import { componentOf } from '../android/activities.ts';
 import type { DevicePlatform } from '../device/device.ts';
 import { WebDriverClient } from '../device/w3c-client.ts';
 import type { DeviceInfo } from '../../engine/driver.ts';
@@ -14,8 +15,13 @@ export class AppiumSession {
   readonly client: WebDriverClient;
   readonly info: DeviceInfo;
   readonly #lost = new AbortController();
+  /** With `noReset`, Appium leaves an app that is installed as it is, however old. */
+  readonly #update: string | undefined;
 
-  constructor(platform: DevicePlatform, { appium, appId, path, erase, reinstall }: DeviceSettings) {
+  constructor(
+    platform: DevicePlatform,
+    { appium, appId, activity, path, erase, reinstall }: DeviceSettings,
+  ) {
     const url = URL.parse(appium?.url ?? '');
     if (!url || !/^https?:$/.test(url.protocol))
       throw new UserError(
@@ -32,12 +38,15 @@ export class AppiumSession {
     const capabilities = {
       ...BASES[platform],
       [platform === 'ios' ? 'appium:bundleId' : 'appium:appPackage']: appId,
+      'appium:appActivity': activity && componentOf(appId, activity).split('/')[1],
       'appium:app': path,
       'appium:noReset': !erase && (path === undefined || reinstall === 'overwrite'),
       // A person who records may think for longer than Appium's minute.
       'appium:newCommandTimeout': 600,
       ...appium?.capabilities,
     };
+    const isOwnBuild = capabilities['appium:app'] === path;
+    this.#update = isOwnBuild && !erase && reinstall === 'overwrite' ? path : undefined;
     this.client = new WebDriverClient({
       url: url.href,
       name: 'Appium',
@@ -71,6 +80,11 @@ export class AppiumSession {
     this.info.name = given('deviceModel', 'deviceName') ?? this.info.name;
     this.info.id = given('udid', 'deviceUDID') ?? this.info.id;
     this.info.version = given('deviceApiLevel', 'platformVersion') ?? '';
+  }
+
+  async installUpdate(): Promise<void> {
+    const name = this.info.platform === 'ios' ? 'app' : 'appPath';
+    if (this.#update) await this.do('installApp', { [name]: this.#update });
   }
 
   close(): Promise<void> {

@@ -1,3 +1,4 @@
+import { SETTINGS as ANDROID_SETTINGS } from '../android/automator.ts';
 import type { DevicePlatform, Toolchain } from '../device/device.ts';
 import { SETTINGS } from '../ios/ios-screen.ts';
 import { AppiumAndroid } from './appium-android.ts';
@@ -13,9 +14,7 @@ export function appiumToolchain(platform: DevicePlatform): Toolchain {
     async connect(_info, { device }) {
       const session = new AppiumSession(platform, device);
       const isIos = platform === 'ios';
-      await session.open(
-        isIos ? SETTINGS : { waitForIdleTimeout: 0, mapTestTagToResourceId: true },
-      );
+      await session.open(isIos ? SETTINGS : ANDROID_SETTINGS);
       return isIos ? new AppiumIos(session) : new AppiumAndroid(session);
     },
   };

@@ -27,9 +27,10 @@ import type { Lease } from './device-pool.ts';
 import type { Device } from './device.ts';
 import { Finger } from './finger.ts';
 import { type Gesture, keptOn, strokeAlong, tapAt } from './gestures.ts';
+import { LiveStroke } from './live-stroke.ts';
 import { comesTrue } from './polling.ts';
 import { watchScreen } from './pictures.ts';
-import { ofLiveApp, ScreenReader } from './screen-reader.ts';
+import { type Look, ofLiveApp, ScreenReader } from './screen-reader.ts';
 
 const PAUSE_MS = 50;
 const STILL_MS = 300;
@@ -74,6 +75,8 @@ export class DeviceDriver extends WithoutBrowser implements Driver {
   readonly #collector: Collector;
   readonly #closed = new AbortController();
   #launch: Launch;
+  /** A replay aims a whole drag before it begins, so its ends are picked on the screen of `before`. */
+  #drag: { stroke: LiveStroke; before: Look } | undefined;
 
   constructor(
     lease: Lease,
@@ -172,9 +175,18 @@ export class DeviceDriver extends WithoutBrowser implements Driver {
   }
 
   async pointer(actions: PointerAction[]): Promise<void> {
-    const { viewport } = (this.#reader.last ?? (await this.#reader.read())).screen;
-    for (const gesture of this.#finger.follow(actions, viewport))
-      await this.#perform(keptOn(viewport, gesture));
+    for (const { phase, point } of actions) {
+      if (phase === 'move') this.#drag?.stroke.moveTo(point);
+      else await this.#lift(phase === 'up' ? point : undefined);
+    }
+    if (this.#drag) return;
+    const before = this.#reader.last ?? (await this.#reader.read());
+    const { viewport } = before.screen;
+    const perform = (gesture: Gesture): Promise<void> => this.#perform(keptOn(viewport, gesture));
+    for (const gesture of this.#finger.follow(actions, viewport)) await perform(gesture);
+    const begun = this.#device.keepsFingerDown && this.#finger.takeStroke(viewport);
+    if (begun)
+      this.#drag = { stroke: new LiveStroke(perform, begun.from, begun.to, begun.hold), before };
   }
 
   touch(moments: Point[][]): Promise<void> {
@@ -222,9 +234,9 @@ export class DeviceDriver extends WithoutBrowser implements Driver {
   }
 
   async replaceText(field: UiElement, text: string): Promise<void> {
-    if (this.#reader.webView) throw notInWebView();
+    const { webView } = this.#reader;
     if (!field.focused) await this.focus(field.ref);
-    await this.#input(() => this.#device.replaceText(field, text));
+    await this.#input(() => webView?.fill(text) ?? this.#device.replaceText(field, text));
   }
 
   async back(): Promise<void> {
@@ -272,14 +284,15 @@ export class DeviceDriver extends WithoutBrowser implements Driver {
   }
 
   async pointedAt(point: Point): Promise<Pointed | undefined> {
-    const { tree } = this.#reader.last ?? (await this.#reader.read());
+    const { tree } = this.#drag?.before ?? this.#reader.last ?? (await this.#reader.read());
     const [top] = pickIn(tree, point, true);
     return top && { ref: top.ref, cursor: 'default', scroller: scrollerAt(tree, point)?.ref };
   }
 
   async pick(point: Point, purpose: PickPurpose = 'act'): Promise<string[]> {
     const isToAct = purpose !== 'look';
-    const { tree } = await (isToAct ? this.#reader.read() : this.#reader.recent());
+    const { tree } =
+      this.#drag?.before ?? (await (isToAct ? this.#reader.read() : this.#reader.recent()));
     const overlay = isToAct ? await this.#device.overlay(tree) : undefined;
     if (overlay && holdsPoint(overlay.frame, point)) return [];
     return pickIn(tree, point, isToAct).map(({ ref }) => ref);
@@ -295,7 +308,8 @@ export class DeviceDriver extends WithoutBrowser implements Driver {
     if (this.#closed.signal.aborted) return;
     this.#closed.abort();
     this.#collector.close();
-    await Promise.race([this.device.close(), delay(CLOSING_MS, undefined, { ref: false })]);
+    const undone = Promise.allSettled([this.#lift(), this.device.close()]);
+    await Promise.race([undone, delay(CLOSING_MS, undefined, { ref: false })]);
     await this.#lease.release();
   }
 
@@ -311,6 +325,12 @@ export class DeviceDriver extends WithoutBrowser implements Driver {
         async () => ofLiveApp(await reader.read()).elements.length >= 2,
       );
     reader.noteInput();
+  }
+
+  async #lift(point?: Point): Promise<void> {
+    const drag = this.#drag;
+    this.#drag = undefined;
+    await drag?.stroke.lift(point);
   }
 
   async #focused(): Promise<UiElement | undefined> {
@@ -336,5 +356,5 @@ export class DeviceDriver extends WithoutBrowser implements Driver {
 }
 
 function notInWebView(): UserError {
-  return new UserError('Inside `web`, input is limited to taps and `type`.');
+  return new UserError('Inside `web`, input is limited to taps, `type` and `fill`.');
 }

@@ -30,6 +30,10 @@ export type Commands = {
   [Name in keyof DeviceCommands]?: (args: DeviceCommands[Name]) => Promise<unknown>;
 };
 
+export function lockedOut({ name }: DeviceInfo): string {
+  return `${name} is locked. Unlock it, and have its screen stay on.`;
+}
+
 /** One connected device. */
 export interface Device {
   readonly info: DeviceInfo;
@@ -47,7 +51,7 @@ export interface Device {
   stop(): Promise<void>;
   /** `patience` is the seconds for which a screen that cannot be read is tried again. */
   read(patience: number): Promise<Reading>;
-  /** How the app has ended, if it has. Asked of every reading, so it is cheap while the app shows. */
+  /** How the app has ended or been shut out, if it has. Asked of every reading, so it is cheap while the app shows. */
   endOfApp(reading: Reading): Promise<string | undefined>;
   /** For trees that do not say which field has the focus. */
   focusedFrame?(): Promise<Frame | undefined>;
@@ -60,6 +64,8 @@ export interface Device {
   /** A PNG. */
   screenshot(): Promise<Buffer>;
   mjpeg(signal: AbortSignal): Promise<Readable | undefined>;
+  /** It takes a gesture in parts. */
+  readonly keepsFingerDown?: boolean;
   perform(gesture: Gesture): Promise<void>;
   /** `field` gives the one with the focus. */
   type(text: string, field: () => Promise<UiElement | undefined>): Promise<void>;
@@ -80,8 +86,8 @@ export interface Device {
     onLine: (line: LogLine) => void,
     settings: DeviceSettings,
   ): Promise<Finish<void>>;
-  /** An MP4. */
-  film?(): Promise<Finish<Uint8Array>>;
+  /** An MP4, if it can record one of any length. */
+  film?(): Promise<Finish<Uint8Array> | undefined>;
   trace?(settings: DeviceSettings): Promise<Finish<TraceInterval[]>>;
   close(): Promise<void>;
 }

@@ -1,4 +1,4 @@
-import type { Size } from '../../language/element/element.ts';
+import type { Point, Size } from '../../language/element/element.ts';
 import { fingerSlop } from '../../language/element/geometry.ts';
 import type { PointerAction } from '../../language/steps/app.ts';
 import { type Gesture, strokeAlong, TAP_MS, tapAt } from './gestures.ts';
@@ -7,9 +7,18 @@ import { type Gesture, strokeAlong, TAP_MS, tapAt } from './gestures.ts';
 const LIFT_MS = 700;
 const MOST_POINTS = 12;
 
-/** Gathers a pointer's actions until it lifts, as a device takes only whole gestures. */
+/** Gathers a pointer's actions until it lifts, for a device to take as a whole gesture. */
 export class Finger {
   #press: PointerAction[] = [];
+
+  /** Hands over a person's press once it has moved too far to be a tap. */
+  takeStroke(screen: Size): { from: Point; to: Point; hold: number } | undefined {
+    const [down, last] = [this.#press[0], this.#press.at(-1)];
+    if (down?.time === undefined || last?.time === undefined) return undefined;
+    if (distanceOf(down, last) <= fingerSlop(screen)) return undefined;
+    this.#press = [];
+    return { from: down.point, to: last.point, hold: Math.min(last.time - down.time, LIFT_MS) };
+  }
 
   /** The gestures that these actions complete. */
   follow(actions: PointerAction[], screen: Size): Gesture[] {
@@ -28,10 +37,13 @@ export class Finger {
   }
 }
 
+function distanceOf({ point: from }: PointerAction, { point: to }: PointerAction): number {
+  return Math.hypot(to.x - from.x, to.y - from.y);
+}
+
 function gestureOf(press: PointerAction[], slop: number): Gesture | undefined {
   const [down, up] = [press[0], press.at(-1)] as [PointerAction, PointerAction];
-  const isAway = ({ point }: PointerAction): boolean =>
-    Math.hypot(point.x - down.point.x, point.y - down.point.y) > slop;
+  const isAway = (action: PointerAction): boolean => distanceOf(down, action) > slop;
   const between = (from?: PointerAction, to?: PointerAction): number =>
     (to?.time ?? 0) - (from?.time ?? 0);
   const isTimed = down.time !== undefined;

@@ -9,6 +9,8 @@ export interface Gesture {
   rest: number;
   /** How often it is made, in quick succession. */
   times: number;
+  /** Only the first part of a stroke puts the finger down, and only the last lifts it. */
+  part?: 'first' | 'middle' | 'last';
 }
 
 export const TAP_MS = 50;
@@ -60,7 +62,7 @@ export function keptOn({ width, height }: Size, gesture: Gesture): Gesture {
 }
 
 /** The body of WebDriver's `POST /actions`. */
-export function w3cActions({ paths, hold, move, rest, times }: Gesture): object {
+export function w3cActions({ paths, hold, move, rest, times, part }: Gesture): object {
   const pause = (duration: number): object[] =>
     duration > 0 ? [{ type: 'pause', duration: Math.round(duration) }] : [];
   const moveTo = ({ x, y }: Point, duration: number): object => ({
@@ -72,11 +74,11 @@ export function w3cActions({ paths, hold, move, rest, times }: Gesture): object 
   const actions = paths.map((path, finger) => {
     const once = [
       ...path.slice(0, 1).map((point) => moveTo(point, 0)),
-      { type: 'pointerDown', button: 0 },
+      ...(!part || part === 'first' ? [{ type: 'pointerDown', button: 0 }] : []),
       ...pause(hold),
       ...path.slice(1).map((point) => moveTo(point, move / (path.length - 1))),
       ...pause(rest),
-      { type: 'pointerUp', button: 0 },
+      ...(!part || part === 'last' ? [{ type: 'pointerUp', button: 0 }] : []),
     ];
     return {
       type: 'pointer',

@@ -5,6 +5,9 @@ import type { Device } from './device.ts';
 
 const POLL_MS = 200;
 
+/** Both servers default to ten coarse frames a second. */
+export const STREAM_SETTINGS = { mjpegServerFramerate: 30, mjpegServerScreenshotQuality: 80 };
+
 export function sizeOfPng(png: Buffer): Size {
   return { width: png.readUInt32BE(16), height: png.readUInt32BE(20) };
 }

@@ -12,6 +12,8 @@ export interface WebView {
   read(): Promise<UiElement[]>;
   tap(point: Point): Promise<void>;
   type(text: string): Promise<void>;
+  /** Replaces the text of the field with the focus. */
+  fill(text: string): Promise<void>;
   close(): void;
 }
 

@@ -6,6 +6,7 @@ import path from 'node:path';
 import type { Target } from '../../project/target.ts';
 import { UserError } from '../../base/errors.ts';
 import { buildIfMissing } from '../device/host-tool.ts';
+import { STREAM_SETTINGS } from '../device/pictures.ts';
 import { comesTrue } from '../device/polling.ts';
 import { WebDriverClient } from '../device/w3c-client.ts';
 import { GuardedProcess } from '../../base/guarded-process.ts';
@@ -42,6 +43,7 @@ export function agentDialect(client: WebDriverClient): Dialect {
     answerAlert: (name) => client.send('/alert/accept', { name }),
     pressButton: (name) => client.send('/wda/pressButton', { name }),
     appState: (bundleId) => client.read('/wda/apps/state', { bundleId }),
+    isLocked: () => client.read('/wda/locked'),
     launchApp: (app) => client.send('/wda/apps/launch', app),
     activateApp: (bundleId) => client.send('/wda/apps/activate', { bundleId }),
     terminateApp: (bundleId) => client.send('/wda/apps/terminate', { bundleId }),
@@ -101,6 +103,8 @@ export class Agent {
             path.join(home(), 'WebDriverAgent', udid),
             'COMPILER_INDEX_STORE_ENABLE=NO',
           ],
+          // A new Xcode brings new warnings.
+          'GCC_TREAT_WARNINGS_AS_ERRORS=0',
         ];
     const [port, mjpegPort] = await freePorts(2);
     // The scheme reads the plain names, and a built runner gets only those with the prefix.
@@ -147,7 +151,12 @@ export class Agent {
         'open Xcode once to finish its set-up, and check that it has this Simulator',
       );
     }
-    await client.configure({ ...SETTINGS, mjpegFixOrientation: true, mjpegScalingFactor: 50 });
+    await client.configure({
+      ...SETTINGS,
+      ...STREAM_SETTINGS,
+      mjpegFixOrientation: true,
+      mjpegScalingFactor: 50,
+    });
     await client.open();
   }
 

@@ -16,7 +16,7 @@ import {
 } from '../../language/steps/device-control.ts';
 import type { DeviceSettings, Launch } from '../../project/config/device-settings.ts';
 import { seemingCover } from '../device/cover.ts';
-import type { Commands, Reading } from '../device/device.ts';
+import { type Commands, lockedOut, type Reading } from '../device/device.ts';
 import type { Gesture } from '../device/gestures.ts';
 import { request, unless, type WebDriverClient } from '../device/w3c-client.ts';
 import { iosScreenOfJson } from './elements.ts';
@@ -28,8 +28,8 @@ const MODIFIERS = new Map(
   Object.entries({ Shift: 2, Control: 4, Alt: 8, Meta: 16, ControlOrMeta: 16 }),
 );
 
-/** Working out whether each node is visible is what makes a tree slow. */
-export const SKIPPED_ATTRIBUTES = 'visible,accessible';
+/** For each of these, the agent asks the app about every node in turn. */
+export const SKIPPED_ATTRIBUTES = 'visible,accessible,nativeAccessibilityElement,minValue,maxValue';
 
 export const SETTINGS = { waitForIdleTimeout: 0, animationCoolOffTimeout: 0, snapshotMaxDepth: 62 };
 
@@ -43,6 +43,7 @@ export interface Dialect {
   answerAlert(button: string): Promise<unknown>;
   pressButton(name: string): Promise<unknown>;
   appState(bundleId: string): Promise<number>;
+  isLocked(): Promise<boolean>;
   launchApp(app: { bundleId: string; arguments: string[]; environment: object }): Promise<void>;
   activateApp(bundleId: string): Promise<void>;
   terminateApp(bundleId: string): Promise<void>;
@@ -139,6 +140,7 @@ export class IosScreen {
   async endOfApp({ owner }: Reading): Promise<string | undefined> {
     // The home screen's name is blank, and there the app may end at any time.
     if (owner === this.#ownerWhileRunning && owner.trim() !== '') return undefined;
+    if (owner.trim() === '' && (await this.#dialect.isLocked())) return lockedOut(this.info);
     if ((await this.#dialect.appState(this.appId)) === NOT_RUNNING)
       return 'The app has crashed, or was ended.';
     this.#ownerWhileRunning = owner;

@@ -32,6 +32,7 @@ export function kitWebView(port: number, { identifier: id, frame }: UiElement): 
     },
     tap: ({ x, y }) => send('tap', { point: [x - frame[0], y - frame[1]] }),
     type: (text) => send('type', { text }),
+    fill: (replacement) => send('fill', { replacement }),
     close() {},
   };
 }

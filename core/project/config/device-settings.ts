@@ -11,6 +11,7 @@ export interface Launch {
 /** How an Android or iOS app is run. `launch` and `appium` may hold `${secrets.*}`. */
 export interface DeviceSettings {
   appId: string;
+  activity?: string;
   path?: string;
   build?: string;
   reinstall: 'clean' | 'overwrite';
@@ -56,6 +57,7 @@ export function deviceSettingsOf(given: Settings): DeviceSettings {
   const appium = given['driver.appium.url'];
   return {
     appId: given['app.id'] ?? '',
+    activity: given['app.activity'],
     path: given['app.path'],
     build: given['app.build'],
     reinstall: given['app.reinstall'] ?? 'clean',

@@ -121,6 +121,7 @@ export const SETTINGS = {
   'app.id': setting(filledText, 'org.example.shop', 'The bundle id or the package. Required.', device),
   bundleId: setting(filledText, 'org.example.shop', 'The flat name of `app.id`.', ios),
   package: setting(filledText, 'org.example.shop', 'The flat name of `app.id`.', android),
+  'app.activity': setting(filledText, '.MainActivity', 'The activity to start, where a launcher shows several.', android),
   'app.path': setting(filledText, 'build/shop.apk', 'What to install.', { ...device, flat: 'appPath', isPath: true }),
   'app.build': setting(filledText, 'make app', 'The command that makes it when it is missing.', { ...device, flat: 'build' }),
   'app.reinstall': setting(oneOf(['clean', 'overwrite']), 'overwrite', '`clean` (the default) starts each scenario with no data; `overwrite` keeps it. Needs `app.path`.', device),

@@ -308,6 +308,26 @@ for (const platform of ['android', 'ios']) {
       expect(phone.actions).toEqual(['tap Still', expect.stringMatching(/^tap \d+$/)]);
     });
 
+    test('a phone that locks is named, and passes no check of absence', async () => {
+      const { run } = await withApp((phone) => [
+        title(),
+        button('Pay', { onTap: () => (phone.isLocked = true) }),
+      ]);
+      const steps = [
+        '- tap: { label: Pay }',
+        '- assert: [{ exists: { label: Pay, negate: true } }]',
+      ];
+      expect(await run(steps, '', BRIEFLY)).toMatch(/(Pixel 9|iPhone 17) is locked/);
+    });
+
+    test("the server's stream is set to be smooth and sharp", async () => {
+      const { phone } = await withApp(() => [title()]);
+      expect(phone.server.settings).toMatchObject({
+        mjpegServerFramerate: 30,
+        mjpegServerScreenshotQuality: 80,
+      });
+    });
+
     test('an app that is not installed is named', async () => {
       const { phone, run } = await withApp(() => [title()]);
       phone.isInstalled = false;

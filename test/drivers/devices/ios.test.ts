@@ -4,7 +4,6 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { BRIEFLY, runYaml, scenarioOf } from '../../fixtures/run-steps.ts';
 import { tempFolder } from '../../fixtures/temp-folder.ts';
 import { button, deviceBackend, field, title, useTools } from './devices.ts';
-import { startAppium } from './stand-ins/appium.ts';
 import { agentRoutes } from './stand-ins/ios-agent.ts';
 import { iosPhone } from './stand-ins/ios.ts';
 import { webDriverServer } from './stand-ins/web-driver.ts';
@@ -169,6 +168,12 @@ describe('on a Simulator', () => {
     ]).toEqual([null, {}]);
   });
 
+  test('the agent is built in spite of warnings, and is asked for nothing slow', async () => {
+    const phone = Object.assign(await plug(), { app: plain, hasNewWarnings: true });
+    const { failures } = await runYaml(scenarioOf(['- tap: { label: Pay }']), await connect());
+    expect([failures, phone.slowAttributes]).toEqual([[null], []]);
+  });
+
   test('an erase that would lose the app is refused', async () => {
     const { phone, run } = await withApp(plain);
     expect(await run([], 'preconditions: { erase: true }')).toContain('could not install it again');
@@ -234,52 +239,3 @@ test('an iPhone is driven through the agent that runs on it', async () => {
   await once(server.close(), 'close');
   await expect(deviceBackend('ios', settings)).rejects.toThrow('No WebDriverAgent answers at');
 });
-
-test.each(['android', 'ios'])(
-  'Appium for %s gets the credentials, the capabilities and the device steps',
-  async (platform) => {
-    const phone = Object.assign(await startAppium(platform, { password: 'key-canary' }), {
-      app: plain,
-    });
-    onTestFinished(phone.stopServer);
-    const appium = {
-      url: phone.url.replace('//', '//qa:${secrets.KEY}@'),
-      capabilities: { 'cloud:options': { build: 7 } },
-    };
-    const backend = await deviceBackend(platform, { driver: { appium } });
-    const run = (steps, keys, KEY = 'key-canary') =>
-      runYaml(scenarioOf(steps, keys), backend, { environment: { KEY } });
-    const steps = [
-      '- openUrl: shop://cart',
-      '- setLocation: { lat: 1, lon: 2 }',
-      '- setClipboard: { text: 茶 }',
-      '- assert: [{ clipboard: { equals: 茶 } }]',
-    ];
-    const { manifest } = await run(
-      steps,
-      'permissions: { camera: grant }\npreconditions: { launchEnv: { SEED: small } }',
-    );
-    expect(manifest.scenarios).toMatchObject([
-      { failure: null, device: 'CLOUD-7', device_name: 'Cloud phone' },
-    ]);
-    expect([phone.actions, phone.launch.env, phone.granted.size]).toEqual([
-      ['open shop://cart', 'location 1,2'],
-      { SEED: 'small' },
-      1,
-    ]);
-    expect([phone.capabilities['cloud:options'], phone.server.session]).toEqual([
-      { build: 7 },
-      undefined,
-    ]);
-    expect((await run([], '', 'wrong')).failures[0]).toContain(
-      'Appium answered "session not created": Authorization required',
-    );
-    if (platform === 'android')
-      expect(
-        (await run([], 'preconditions: { launchEnv: { A: $(reboot) } }')).failures[0],
-      ).toContain('A may hold only letters');
-    phone.stopServer();
-    const [failure] = (await run([])).failures;
-    expect(failure).toMatch(/^Appium at 127\.0\.0\.1:\d+ does not answer \(ECONNREFUSED\)/);
-  },
-);

@@ -53,8 +53,13 @@ for (const platform of ['android', 'ios']) {
       };
       const { phone, run } = await withApp(app);
       expect([await run(STEPS), phone.actions]).toEqual([null, ['tap Native']]);
-      expect(await run(STEPS.replace('type:', 'fill:'))).toContain(
-        'input is limited to taps and `type`',
+      const fill = (text) => STEPS.replace('type:', 'fill:').replaceAll(" '$(x)'", text);
+      expect([await run(fill(' 2')), await page.inputValue('input')]).toEqual([null, '茶 2']);
+      const empty =
+        '- web: { within: { id: help }, steps: [fill: { into: { label: Question }, text: "" }] }';
+      expect([await run(empty), await page.inputValue('input')]).toEqual([null, '']);
+      expect(await run(empty.replace(/fill.*}]/, 'press: Tab]'))).toContain(
+        'input is limited to taps, `type` and `fill`',
       );
       allowsIt = false;
       expect(await run(STEPS, '', BRIEFLY)).toContain(

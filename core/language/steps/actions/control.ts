@@ -88,7 +88,7 @@ export function containers(step: z.ZodType<object>): Containers {
     }),
     web: defineStep({
       description:
-        'Runs `steps` in the page of one WebView of a native app. Input there is limited to taps and `type`.',
+        'Runs `steps` in the page of one WebView of a native app. Input there is limited to taps, `type` and `fill`.',
       example: '{ within: { id: help }, steps: [{ tap: { label: Contact } }] }',
       schema: fields({
         within: selector.refine(({ id }) => id !== undefined, 'needs an id'),

@@ -19,6 +19,11 @@
       if (text === '\\n' && field.form && field.localName === 'input') return field.form.requestSubmit() ?? 'ok';
       return document.execCommand('insertText', false, text) ? 'ok' : 'no-focus';
       """
+    private static let fill = """
+      document.execCommand('selectAll');
+      if (replacement === '') document.execCommand('delete');
+      return replacement === '' || document.execCommand('insertText', false, replacement) ? 'ok' : 'no-focus';
+      """
 
     private var listener: NWListener?
 
@@ -77,7 +82,7 @@
       if let point = arguments["point"] as? [Double], point.count == 2 {
         values["point"] = [(point[0] - left) / zoom, (point[1] - top) / zoom]
       }
-      let script = target?.path == "/webview/tap" ? Self.tap : Self.type
+      let script = ["/webview/tap": Self.tap, "/webview/fill": Self.fill][target?.path ?? ""] ?? Self.type
       view.callAsyncJavaScript(script, arguments: values, in: nil, in: .defaultClient) { result in
         reply(["status": (try? result.get()) as? String ?? "error"])
       }

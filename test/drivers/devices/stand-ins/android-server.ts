@@ -1,7 +1,7 @@
 // The UiAutomator2 server, and the hierarchy that it and `uiautomator dump` write.
 import { APP_ID } from './phone.ts';
 import { pngOf } from './picture.ts';
-import { need, orientationRoutes, performActions, refuse } from './web-driver.ts';
+import { elementNamed, need, orientationRoutes, performActions, refuse } from './web-driver.ts';
 
 const CLASSES = {
   button: 'android.widget.Button',
@@ -15,9 +15,12 @@ const CLASSES = {
 const escaped = (value) =>
   String(value).replace(/[^ -~]|[<>&"]/gu, (one) => `&#${one.codePointAt(0)};`);
 
-export function hierarchyOf(phone, dialect = 'server') {
+const SYSTEM_UI = 'com.android.systemui';
+
+/** With `enableMultiWindows`, each window that takes touches is listed, the topmost first. */
+export function hierarchyOf(phone, dialect = 'server', { enableMultiWindows = false } = {}) {
   phone.onRead();
-  const owner = phone.isInFront ? APP_ID : 'com.android.launcher3';
+  const owner = phone.isLocked ? SYSTEM_UI : phone.isInFront ? APP_ID : 'com.android.launcher3';
   const tag = (attributes, [x, y, width, height], children = []) => {
     const all = {
       index: 0,
@@ -59,7 +62,7 @@ export function hierarchyOf(phone, dialect = 'server') {
           checked: Boolean(node.checked),
           clickable: ['button', 'textbox', 'checkbox'].includes(node.role),
           enabled: !node.disabled,
-          focused: node === phone.focus,
+          focused: focusedIn(phone).includes(node),
           password: Boolean(node.secure),
           ...(isField && { hint: node.label ?? '' }),
           ...(dialect === 'server' && {
@@ -80,13 +83,26 @@ export function hierarchyOf(phone, dialect = 'server') {
   const root = tag({ class: 'android.widget.FrameLayout' }, phone.window, [
     write(phone.window)(title),
     list,
-    ...overlays.map(write(phone.window)),
+    ...overlays.filter(({ node }) => !node.popup).map(write(phone.window)),
   ]);
+  const foreign = (name, text, frame) =>
+    tag({ class: 'android.widget.FrameLayout', package: name }, frame, [
+      tag({ class: 'android.widget.TextView', package: name, text }, frame),
+    ]);
+  const windows = enableMultiWindows
+    ? [
+        foreign(SYSTEM_UI, '9:41', [0, 0, phone.size.width, 8]),
+        phone.keyboard && foreign('com.android.inputmethod.latin', 'Suggestion', phone.keyboard),
+        ...overlays.filter(({ node }) => node.popup).map(write(phone.window)),
+        // The server skips a window whose app is too busy to answer.
+        !phone.isBusy?.() && root,
+      ].filter(Boolean)
+    : [root];
   const toast =
     dialect === 'server' && phone.toast
       ? `<android.widget.Toast class="android.widget.Toast" text="${escaped(phone.toast)}"/>`
       : '';
-  return `<?xml version='1.0' encoding='UTF-8' standalone='yes' ?><hierarchy rotation="${Number(phone.isLandscape)}">${root}${toast}</hierarchy>`;
+  return `<?xml version='1.0' encoding='UTF-8' standalone='yes' ?><hierarchy rotation="${Number(phone.isLandscape)}">${windows.join('')}${toast}</hierarchy>`;
 }
 
 const KEYS = { 3: 'home', 4: 'back', 24: 'volumeUp', 25: 'volumeDown', 187: 'appSwitch' };
@@ -97,14 +113,35 @@ export function pressKey(phone, keycode, metastate = 0) {
   if (keycode === 66 || keycode === 67) return phone.write(keycode === 66 ? '\n' : '\b');
   if (keycode === 4 && phone.isKeyboardUp) return void (phone.isKeyboardUp = false);
   if (keycode === 123) return undefined;
+  if (keycode === 224) return void (phone.isAsleep = false);
   phone.actions.push(`press ${KEYS[keycode] ?? keycode}`);
   if (keycode === 3) phone.isInFront = false;
   if (keycode === 4) phone.onBack?.();
 }
 
-export function setText(phone, { text, replace }) {
-  if (!phone.focus) refuse('no such element', 'An element could not be located on the page');
-  phone.focus.value = (replace ? '' : phone.shown(phone.focus)) + text;
+/** A WebView has the focus while a field of its page does. */
+const focusedIn = (phone) =>
+  phone
+    .boxes()
+    .map(({ node }) => node)
+    .filter(
+      (node) =>
+        node === phone.focus || (node.role === 'webview' && node.children?.includes(phone.focus)),
+    );
+
+export function findFocused(phone, xpath) {
+  const [, kind] = /^\/\/\*\[@focused="true"\]\[@class="(.+?)"\]/.exec(xpath ?? '') ?? [];
+  const at = focusedIn(phone).findIndex(({ role }) => !xpath || CLASSES[role] === kind);
+  return at < 0
+    ? refuse('no such element', 'An element could not be located')
+    : elementNamed(`${at}`);
+}
+
+export function setText(phone, { text, replace }, element = 0) {
+  const node = focusedIn(phone)[element] ?? refuse('no such element', 'It could not be located');
+  if (node.role !== 'textbox')
+    refuse('invalid element state', `Cannot set the element to '${text}'`);
+  node.value = (replace ? '' : phone.shown(node)) + text;
   if (text.endsWith('\\n')) phone.write('\n');
 }
 
@@ -115,11 +152,17 @@ export function serverRoutes(phone) {
     'GET /source': (_body, { settings }) => {
       // By default it waits ten seconds for a screen that never goes idle.
       if (settings.waitForIdleTimeout !== 0) return new Promise(() => {});
-      return phone.staleTree?.() ?? hierarchyOf(phone);
+      if (phone.toast && phone.apiLevel >= 31 && !phone.allowsHiddenApis)
+        refuse('unknown error', "Cannot set AccessibilityNodeInfo's field 'mSealed' to 'true'");
+      return phone.staleTree?.() ?? hierarchyOf(phone, 'server', settings);
     },
     'GET /screenshot': () => pngOf(phone, 1).toString('base64'),
-    'POST /actions': (body) => performActions(phone, body),
+    'POST /actions': (body) => performActions(phone, body, { keepsFingers: true }),
     'POST /keys': (body) => setText(phone, need(body, { text: 'string' })),
+    'POST /element': (body) =>
+      findFocused(phone, need(body, { strategy: 'string', selector: 'string' }).selector),
+    'POST /element/:e/value': (body, { element }) =>
+      setText(phone, need(body, { text: 'string' }), element),
     'POST /appium/device/press_keycode': (body) =>
       void pressKey(phone, need(body, { keycode: 'number' }).keycode, body.metastate),
     'POST /appium/device/set_clipboard': (body) =>

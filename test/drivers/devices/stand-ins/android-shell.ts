@@ -1,12 +1,13 @@
 // The commands of an Android shell that Reins uses. Anything else is not found.
+import { gzipSync } from 'node:zlib';
 import { split } from 'shlex';
 import { hierarchyOf, pressKey } from './android-server.ts';
 import { APP_ID } from './phone.ts';
-import { pngOf } from './picture.ts';
+import { paint, pngOf } from './picture.ts';
 
 export const SERVER = 'io.appium.uiautomator2.server';
 const HELPER_IME = 'io.appium.settings/.AppiumIME';
-const ACTIVITY = `${APP_ID}/.Main$Home`;
+const LAUNCH = '-a android.intent.action.MAIN -c android.intent.category.LAUNCHER';
 const DECLARED = ['CAMERA', 'ACCESS_COARSE_LOCATION', 'POST_NOTIFICATIONS'].map(
   (name) => `android.permission.${name}`,
 );
@@ -38,16 +39,18 @@ export function shellCommands(phone) {
       phone.isInFront = true;
       return 'Starting: Intent\n';
     }
-    if (value('-n') !== ACTIVITY || !phone.isInstalled)
+    const activity = phone.launchers.find((name) => value('-n') === `${APP_ID}/${name}`);
+    if (!activity || !phone.isInstalled)
       return `Error type 3\nError: Activity class {${value('-n')}} does not exist.\n`;
     const env = {};
-    for (let at = 3; at < words.length; at += 3) {
+    for (let at = words.indexOf('-n') + 2; at < words.length; at += 3) {
       if (words[at] !== '--es' || at + 2 >= words.length)
         return failed(`java.lang.IllegalArgumentException: Unknown option: ${words[at]}`, 255);
       env[words[at + 1]] = words[at + 2];
     }
     // An activity that is running is only brought to the front.
-    if (!phone.isRunning) phone.start({ env });
+    if (!phone.isRunning)
+      phone.start({ env, activity, isFromLauncher: words.join(' ').includes(LAUNCH) });
     return 'Starting: Intent\nStatus: ok\nComplete\n';
   };
 
@@ -66,10 +69,10 @@ export function shellCommands(phone) {
             .join('');
     },
     pidof: ([name]) => (name === APP_ID && phone.isRunning ? `${phone.pid}\n` : { code: 1 }),
-    'cmd package resolve-activity --brief': ([name]) =>
+    [`cmd package query-activities --components ${LAUNCH}`]: ([name]) =>
       name === APP_ID && phone.isInstalled
-        ? `priority=0 preferredOrder=0 match=0x108000\n${ACTIVITY}\n`
-        : 'No activity found\n',
+        ? phone.launchers.map((activity) => `${APP_ID}/${activity}\n`).join('')
+        : 'No activities found\n',
     'am start': startActivity,
     'am force-stop': ([name]) => {
       if (name === APP_ID) phone.stop();
@@ -115,6 +118,9 @@ export function shellCommands(phone) {
       phone.packages.has(name)
         ? `Packages:\n    versionName=${phone.packages.get(name)}\n`
         : `Unable to find package: ${name}\n`,
+    'dumpsys window policy': () =>
+      `    KeyguardServiceDelegate\n      showing=${phone.isLocked}\n      inputRestricted=${phone.isLocked}\n`,
+    'wm dismiss-keyguard': () => ((phone.isLocked &&= phone.isAsleep || phone.hasPin === true), ''),
     'dumpsys input_method': () => `  mShowRequested=false mInputShown=${phone.isKeyboardUp}\n`,
     'settings get secure default_input_method': () => `${phone.ime}\n`,
     'settings put system': ([name, value]) => {
@@ -133,6 +139,14 @@ export function shellCommands(phone) {
     // It does not follow the rotation.
     'wm size': () => `Physical size: ${phone.portrait.width}x${phone.portrait.height}\n`,
     'screencap -p': () => ({ out: pngOf(phone, 1) }),
+    'sh -c': ([line]) => {
+      if (line !== 'screencap 2>&1 | gzip -1') return failed(`sh: ${line}: not found`, 127);
+      const { width, height, data } = paint(phone, 1);
+      // Its size, the format RGBA_8888, and the colour space.
+      const header = Buffer.from(new Uint32Array([width, height, 1, 1]).buffer);
+      const warning = phone.isFoldable ? '[Warning] Multiple displays were found\n' : '';
+      return { out: gzipSync(Buffer.concat([Buffer.from(warning), header, data]), { level: 1 }) };
+    },
     'uiautomator dump /dev/tty': (_words, io) => {
       if (phone.isServing || phone.hasOtherClient) return { code: 137 };
       const fault = phone.dumpFault?.();
@@ -172,7 +186,11 @@ export function shellCommands(phone) {
       io.onHangUp(() => phone.off('log', write));
       io.write('--------- beginning of main\n');
     },
-    screenrecord: ([file], io) => {
+    screenrecord: (words, io) => {
+      const [file, limit] = [words.at(-1), words[0] === '--time-limit' ? +words[1] : 180];
+      if (phone.apiLevel < 34 && (limit < 1 || limit > 180))
+        return failed(`Time limit ${limit}s outside acceptable range [1,180]`, 2);
+      phone.videoLimit = limit || Infinity;
       phone.files.set(file, Buffer.from('unfinished'));
       phone.finishVideo = () => (phone.files.set(file, phone.video), io.exit(0));
     },

@@ -20,7 +20,7 @@ import { webDriverServer } from './web-driver.ts';
 export const APK = `PK an app called ${APP_ID}`;
 const GBOARD = 'com.google.android.inputmethod.latin/.LatinIME';
 const INSTRUMENT =
-  /^(?:trap '(.*)' HUP; )?am instrument -w .* (\S+)\/androidx\.test\.runner\.AndroidJUnitRunner(?: & wait)?$/;
+  /^(?:trap '(.*)' HUP; )?am instrument -w (.*) (\S+)\/androidx\.test\.runner\.AndroidJUnitRunner(?: & wait)?$/;
 
 /** An adb server of its own, which sees no USB device, emulator or network. */
 export async function startAdb() {
@@ -101,6 +101,7 @@ async function androidPhone({
           ]
         : [],
     ),
+    launchers: ['.Main$Home'],
     granted: new Set(),
     files: new Map(),
     reversed: new Map(),
@@ -113,12 +114,15 @@ async function androidPhone({
   });
   const commands = shellCommands(phone);
   const servers = {
-    'tcp:6790': webDriverServer(phone, serverRoutes(phone)),
+    'tcp:6790': webDriverServer(phone, serverRoutes(phone), { mostBytes: 65_536 }),
     'tcp:7810': mjpegServer(phone, 1),
   };
   const served = new Set();
 
-  const instrument = ([, trap, tests], io) => {
+  const instrument = ([, trap, options, tests], io) => {
+    phone.allowsHiddenApis = options.includes('--no-hidden-api-checks');
+    if (phone.allowsHiddenApis && apiLevel < 28)
+      return { err: 'Error: Unknown option: --no-hidden-api-checks\n', code: 0 };
     if (!phone.packages.has(tests) || !phone.packages.has(SERVER))
       return {
         out: `INSTRUMENTATION_STATUS: Error=Unable to find instrumentation info for: ${tests}\n`,

@@ -1,45 +1,55 @@
 // An Appium server in front of a stand-in phone, with the parameters that its drivers declare.
 import { once } from 'node:events';
-import { hierarchyOf, pressKey, setText } from './android-server.ts';
+import { basename } from 'node:path';
+import { wordsOf } from './android-shell.ts';
+import { findFocused, hierarchyOf, pressKey, setText } from './android-server.ts';
 import { agentRoutes, sourceOf } from './ios-agent.ts';
 import { iosPhone } from './ios.ts';
 import { APP_ID, Phone } from './phone.ts';
 import { pngOf } from './picture.ts';
-import {
-  elementNamed,
-  orientationRoutes,
-  performActions,
-  refuse,
-  webDriverServer,
-} from './web-driver.ts';
+import { need, orientationRoutes, performActions, refuse, webDriverServer } from './web-driver.ts';
 
 function androidParts(phone) {
   const routes = {
     ...orientationRoutes(phone),
-    'GET /source': () => hierarchyOf(phone),
+    'GET /source': (_body, { settings }) => hierarchyOf(phone, 'server', settings),
     'GET /screenshot': () => pngOf(phone, 1).toString('base64'),
     'POST /actions': (body) => performActions(phone, body),
-    'GET /element/active': () =>
-      phone.focus ? elementNamed('focus') : refuse('no such element', 'Nothing has the focus'),
+    'GET /element/active': () => findFocused(phone),
+    'POST /element': (body) =>
+      findFocused(phone, need(body, { using: 'string', value: 'string' }).value),
   };
   const scripts = {
-    'replaceElementValue elementId text': ({ text }) => setText(phone, { text, replace: true }),
+    'replaceElementValue elementId text': ({ text, elementId }) =>
+      setText(phone, { text, replace: true }, elementId),
     'pressKey keycode metastate?': ({ keycode, metastate }) =>
       void pressKey(phone, keycode, metastate),
     isKeyboardShown: () => phone.isKeyboardUp,
     'setClipboard content': ({ content }) =>
       void (phone.clipboard = Buffer.from(content, 'base64').toString()),
     getClipboard: () => Buffer.from(phone.clipboard).toString('base64'),
-    'deepLink url package?': ({ url }) => void phone.actions.push(`open ${url}`),
+    isLocked: () => phone.isLocked,
+    'installApp appPath': ({ appPath }) => void phone.actions.push(`install ${basename(appPath)}`),
     'setGeolocation latitude longitude': ({ latitude, longitude }) =>
       void phone.actions.push(`location ${latitude},${longitude}`),
     'changePermissions permissions appPackage? action?': ({ permissions }) =>
       void phone.granted.add(permissions),
     'activateApp appId': () => phone.isRunning || phone.start({ env: {} }),
-    'terminateApp appId': () => phone.stop(),
+    'terminateApp appId timeout?': ({ timeout = 500 }) =>
+      timeout < phone.msToEnd
+        ? refuse('unknown error', `'${APP_ID}' is still running after ${timeout}ms timeout`)
+        : phone.stop(),
     'queryAppState appId': () => (phone.isRunning ? 4 : 1),
-    'startActivity component? wait? extras?': ({ extras }) =>
-      phone.start({ env: Object.fromEntries(extras.map(([, name, value]) => [name, value])) }),
+    // Its arguments reach the device's shell as they are, and what `am` prints is the answer.
+    'startActivity component? wait? extras? action? categories? uri? package?': (args) => {
+      const word = (text) => wordsOf(text)[0];
+      if (args.uri) return (phone.actions.push(`open ${word(args.uri)}`), 'Starting: Intent');
+      const activity = word(args.component).replace(`${APP_ID}/`, '');
+      if (activity !== '.Main$Home') return `Error: Activity class {${activity}} does not exist.`;
+      const env = Object.fromEntries(args.extras.map(([, ...pair]) => pair.map(word)));
+      phone.start({ env, isFromLauncher: args.categories === 'android.intent.category.LAUNCHER' });
+      return 'Starting: Intent';
+    },
   };
   return { routes, scripts };
 }
@@ -55,7 +65,9 @@ function iosParts(phone) {
     'POST /keys': agent['POST /wda/keys'],
   };
   const scripts = {
-    'source format? excludedAttributes?': () => sourceOf(phone),
+    'source format? excludedAttributes?': (args) => sourceOf(phone, args.excludedAttributes),
+    isLocked: () => phone.isLocked,
+    'installApp app': ({ app }) => void phone.actions.push(`install ${basename(app)}`),
     'keys keys': (args) => agent['POST /wda/element/:e/keyboardInput'](args, { element: '0' }),
     'alert action buttonLabel?': ({ action, buttonLabel: name }) =>
       action === 'getButtons'
@@ -119,7 +131,10 @@ export async function startAppium(platform, { password = undefined } = {}) {
       udid: 'CLOUD-7',
       deviceName: 'Cloud phone',
       platformVersion: '18.2',
-      ...(platform === 'android' && { deviceApiLevel: 34, appActivity: '.Main' }),
+      ...(platform === 'android' && {
+        deviceApiLevel: 34,
+        appActivity: capabilities['appium:appActivity'],
+      }),
     };
   };
   phone.server = webDriverServer(phone, routes, { onSession, base: '/wd/hub' });

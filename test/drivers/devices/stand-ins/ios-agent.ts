@@ -20,8 +20,12 @@ const rectOf = (frame) =>
     ['x', 'y', 'width', 'height'].map((edge, at) => [edge, Math.round(frame[at])]),
   );
 
-export function sourceOf(phone) {
+/** For each of these, it asks the app about every node in turn. */
+const SLOW = ['visible', 'accessible', 'nativeAccessibilityElement', 'minValue', 'maxValue'];
+
+export function sourceOf(phone, excluded) {
   phone.onRead();
+  phone.slowAttributes = SLOW.filter((name) => !excluded?.split(',').includes(name));
   const entry = (type, frame, children = [], more = {}) => ({
     type,
     rawIdentifier: null,
@@ -69,7 +73,7 @@ export function sourceOf(phone) {
       ...(phone.keyboard ? [entry('Keyboard', phone.keyboard)] : []),
     ]),
   ];
-  const name = phone.isInFront ? 'Shop' : ' ';
+  const name = phone.isInFront && !phone.isLocked ? 'Shop' : ' ';
   // The application's own frame does not turn.
   return entry('Application', [0, 0, phone.portrait.width, phone.portrait.height], windows, {
     name,
@@ -99,8 +103,9 @@ export function agentRoutes(phone) {
         refuse('invalid argument', 'The stand-in writes only JSON');
       if (settings.waitForIdleTimeout !== 0 || settings.snapshotMaxDepth > 62)
         return new Promise(() => {});
-      return sourceOf(phone);
+      return sourceOf(phone, query.get('excluded_attributes'));
     },
+    'GET /wda/locked': () => phone.isLocked,
     'GET /window/size': () => phone.size,
     'GET /screenshot': () => pngOf(phone, SCALE).toString('base64'),
     'POST /actions': (body) => performActions(phone, body),

@@ -1,7 +1,7 @@
 // A stand-in Mac: `xcrun` and `xcodebuild` on the PATH, which hand their arguments to this process.
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer as createHttpServer } from 'node:http';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
@@ -26,6 +26,17 @@ require('readline').createInterface(socket).on('line', (line) => {
   else process.exitCode = code;
 });
 `;
+
+/** As `callAsyncJavaScript` runs a script of the Swift kit: as a function of the values. */
+async function runKitScript(page, name, values) {
+  const kit = new URL(
+    '../../../../native/ios/Sources/ReinsKit/WebViewBridge.swift',
+    import.meta.url,
+  );
+  const [, body] = new RegExp(`let ${name} = """([^]*?)"""`).exec(readFileSync(kit, 'utf8'));
+  const script = `(({ ${Object.keys(values)} }) => {${body.replaceAll('\\\\', '\\')}})(${JSON.stringify(values)})`;
+  return { status: await page.evaluate(script) };
+}
 
 export function iosPhone({ name = 'iPhone 17', version = '18.2', isBooted = true } = {}) {
   const phone = Object.assign(new Phone({ width: 390, height: 844, row: 50 }), {
@@ -56,7 +67,8 @@ export function iosPhone({ name = 'iPhone 17', version = '18.2', isBooted = true
     const answers = {
       'GET /webview/dom': async () => ({ elements: await page.evaluate(readPage) }),
       'POST /webview/tap': ({ point: [x, y] }) => page.mouse.click(x, y),
-      'POST /webview/type': ({ text }) => page.keyboard.insertText(text),
+      'POST /webview/type': (values) => runKitScript(page, 'type', values),
+      'POST /webview/fill': (values) => runKitScript(page, 'fill', values),
     };
     const server = createHttpServer(async (request, response) => {
       const body = request.method === 'POST' ? await json(request) : undefined;
@@ -89,6 +101,8 @@ function xcodebuild(simulators, args, io) {
       ),
       { code: 65 },
     );
+  if (builds && phone.hasNewWarnings && !args.includes('GCC_TREAT_WARNINGS_AS_ERRORS=0'))
+    throw Object.assign(new Error('error: include location is unsafe [-Werror]'), { code: 65 });
   const variable = (name) => io.env[isBuilt ? `TEST_RUNNER_${name}` : name];
   const sockets = new Set();
   const servers = [

@@ -9,7 +9,7 @@ const holds = ([x, y, width, height], point) =>
 /**
  * A widget has a `role` (button, textbox, checkbox, heading, listitem, wheel, webview) and may have
  * `id`, `label`, `value`, `children`, `onTap`, and the flags `checked`, `disabled`, `secure`,
- * `hidden` and `overlay`. The first is the title bar, which does not scroll.
+ * `hidden`, `overlay` and `popup`, which is an overlay in a window of its own. The first is the title bar, which does not scroll.
  */
 export class Phone extends EventEmitter {
   /** Gives the widgets at each launch. */
@@ -25,6 +25,7 @@ export class Phone extends EventEmitter {
   launch;
   pid = 4000;
   isInFront = false;
+  isLocked = false;
   isLandscape = false;
   isKeyboardUp = false;
   clipboard = '';
@@ -96,7 +97,8 @@ export class Phone extends EventEmitter {
 
   /** `{ title, rows, overlays }`, each as `{ node, frame, children }`. */
   layout() {
-    const [title, ...rest] = this.isInFront ? this.nodes : [{ role: 'heading', label: 'Home' }];
+    const [title, ...rest] =
+      this.isInFront && !this.isLocked ? this.nodes : [{ role: 'heading', label: 'Home' }];
     const [x, , width] = this.window;
     let y = this.row - this.scrolled;
     const place = (node) => {

@@ -11,7 +11,7 @@ const COLOURS = {
   listitem: [241, 245, 249],
 };
 
-function paint(phone, scale) {
+export function paint(phone, scale) {
   const [width, height] = [phone.size.width, phone.size.height].map((side) =>
     Math.round(side * scale),
   );

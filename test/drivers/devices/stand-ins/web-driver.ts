@@ -26,12 +26,12 @@ export function need(body, types) {
 
 export const elementNamed = (id) => ({ ELEMENT: id, 'element-6066-11e4-a52e-4f735466cecf': id });
 
-/** The strokes of one pointer source. */
-function strokesOf({ id, parameters, actions }) {
+/** The strokes of one pointer source. With `phone`, a finger may stay down from one request to the next. */
+function strokesOf({ id, parameters, actions }, phone) {
   if (parameters?.pointerType !== 'touch')
     refuse('invalid argument', `Only pointer type 'touch' is supported for '${id}'`);
   const strokes = [];
-  let [point, stroke, upAt, time] = [undefined, undefined, -1, 0];
+  let [point, stroke, upAt, time] = [undefined, phone?.finger, -1, 0];
   for (const { type, x, y, duration = 0 } of actions) {
     if (!Number.isInteger(duration) || duration < 0)
       refuse('invalid argument', 'duration must be a whole number, not negative');
@@ -56,11 +56,13 @@ function strokesOf({ id, parameters, actions }) {
       [stroke, upAt] = [undefined, time];
     } else refuse('invalid argument', `The item type '${type}' is not supported`);
   }
-  if (stroke) refuse('invalid argument', 'A pointer that is down must be lifted in the same chain');
+  if (phone) phone.finger = stroke;
+  else if (stroke)
+    refuse('invalid argument', 'A pointer that is down must be lifted in the same chain');
   return strokes;
 }
 
-export function performActions(phone, body) {
+export function performActions(phone, body, { keepsFingers = false } = {}) {
   const sources = need(body, { actions: 'array' }).actions;
   if (new Set(sources.map(({ id }) => id)).size < sources.length || sources.some(({ id }) => !id))
     refuse('invalid argument', 'Each action needs an id of its own');
@@ -74,7 +76,9 @@ export function performActions(phone, body) {
       phone.write(value);
     }
   }
-  const fingers = sources.filter(({ type }) => type === 'pointer').map(strokesOf);
+  const fingers = sources
+    .filter(({ type }) => type === 'pointer')
+    .map((source) => strokesOf(source, keepsFingers ? phone : undefined));
   fingers[0]?.forEach((_, at) => phone.touch(fingers.map((strokes) => strokes[at])));
 }
 
@@ -93,7 +97,11 @@ export function orientationRoutes(phone) {
  * `routes` are under the session; `:e` stands for an element. `phone.onRequest(route, response)`
  * may take over a request, to inject a fault.
  */
-export function webDriverServer(phone, routes, { onSession = () => ({}), base = '' } = {}) {
+export function webDriverServer(
+  phone,
+  routes,
+  { onSession = () => ({}), base = '', mostBytes = Infinity } = {},
+) {
   const server = createServer(async (request, response) => {
     const url = new URL(request.url.slice(base.length), 'http://stand-in');
     const [, session, rest = url.pathname] = /^\/session\/([^/]+)(.*)$/.exec(url.pathname) ?? [];
@@ -107,6 +115,7 @@ export function webDriverServer(phone, routes, { onSession = () => ({}), base = 
       response.end(JSON.stringify({ sessionId: server.session ?? null, value: value ?? null }));
     };
     phone.calls.push(route);
+    if (Buffer.byteLength(payload) > mostBytes) return response.writeHead(413).end();
     if (phone.onRequest?.(route, response)) return;
     try {
       const body = request.method === 'POST' ? JSON.parse(payload) : undefined;
