@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { userCache } from '../launcher/node-cache.js';
 import { ensureFromDebian } from './debian.js';
+import { fetchOkHttp } from './okhttp.js';
 import { run, TO_STDERR } from './run.js';
 
 /**
@@ -17,7 +18,9 @@ export const ensureAdb = () => ensureFromDebian('adb', starts('adb', 'version'))
 
 export const ensureOkHttp = async () =>
   (await ensureFromDebian('default-jdk-headless', starts('javac', '-version'))) ??
-  ensureFromDebian('libokhttp-java', () => existsSync('/usr/share/java/okhttp.jar'));
+  (await ensureFromDebian('libokhttp-java', () => existsSync('/usr/share/java/okhttp.jar'))) ??
+  (await ensureFromDebian('maven', starts('mvn', '-v'))) ??
+  fetchOkHttp();
 
 export async function ensureTeamTools() {
   const folder = join(userCache(), 'reins', 'seaweedfs');

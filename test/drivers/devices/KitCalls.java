@@ -23,6 +23,16 @@ public class KitCalls {
     } catch (IOException expected) {
       System.out.println("failed");
     }
+    RequestBody duplex = new RequestBody() {
+      public MediaType contentType() { return null; }
+      public boolean isDuplex() { return true; }
+      public void writeTo(okio.BufferedSink sink) throws IOException { sink.writeUtf8("ping"); }
+    };
+    try (Response response = client.newCall(new Request.Builder().url(args[0] + "duplex").post(duplex).build()).execute()) {
+      System.out.println(response.code());
+    } catch (java.net.ProtocolException expected) {
+      System.out.println("refused");
+    }
     client.connectionPool().evictAll();
   }
 }

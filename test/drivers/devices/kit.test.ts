@@ -4,6 +4,7 @@ import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { Collector } from '../../../core/drivers/device/collector.ts';
+import { OKHTTP_FOLDER } from '../../../scripts/setup/okhttp.js';
 import { REPOSITORY } from '../../e2e/fixtures/processes.ts';
 import { serve } from '../../fixtures/http.ts';
 import { tempFolder } from '../../fixtures/temp-folder.ts';
@@ -34,13 +35,15 @@ test('the collector takes one exchange or a list, from the holder of its token a
   ]);
 });
 
-test.skipIf(process.env.REINS_TEST_NO_OKHTTP)(
-  'the OkHttp interceptor reports requests, and changes none',
-  async () => {
+// An OkHttp that knows duplex bodies refuses one over HTTP/1.
+test.skipIf(process.env.REINS_TEST_NO_OKHTTP).each([
+  ['an old', ['/usr/share/java/okhttp.jar', '/usr/share/java/okio.jar'], 201],
+  ['the current', [join(OKHTTP_FOLDER, '*')], null],
+])(
+  'with %s OkHttp, the interceptor reports requests, and changes none',
+  async (_which, jars, duplex) => {
     const classes = tempFolder({});
-    const path = [classes, '/usr/share/java/okhttp.jar', '/usr/share/java/okio.jar'].join(
-      delimiter,
-    );
+    const path = [classes, ...jars].join(delimiter);
     const sources = [
       join(REPOSITORY, 'native/android/dev/reins/kit/ReinsInterceptor.java'),
       join(import.meta.dirname, 'KitCalls.java'),
@@ -49,6 +52,7 @@ test.skipIf(process.env.REINS_TEST_NO_OKHTTP)(
     const { own, env, exchanges } = await collector();
     let isReported = false;
     const url = await serve(async (request, response) => {
+      if (request.url === '/duplex') return response.writeHead(201).end();
       // The answer waits until the kit has said that its request was sent.
       await expect
         .poll(() => !isReported || own.waiting.some(({ path }) => request.url.startsWith(path)))
@@ -67,7 +71,7 @@ test.skipIf(process.env.REINS_TEST_NO_OKHTTP)(
         .stdout;
 
     const body = '{"tea":"煎茶 \\"1\\""}\n';
-    const answers = `201 ${body.length}\ndata: 1\nfailed\n`;
+    const answers = `201 ${body.length}\ndata: 1\nfailed\n${duplex ?? 'refused'}\n`;
     const elsewhere = {
       ...env,
       BAJUTSU_COLLECTOR: env.BAJUTSU_COLLECTOR.replace('127.0.0.1', 'localhost'),
@@ -89,6 +93,7 @@ test.skipIf(process.env.REINS_TEST_NO_OKHTTP)(
       },
       { path: '/events', status: 200, responseBody: null },
       { path: '/cut', status: null },
+      { path: '/duplex', status: duplex },
     ]);
   },
 );

@@ -95,6 +95,15 @@
       }
     }
 
+    /// The app's own delegate decides on pinned, self-signed and client certificates, and on passwords.
+    func urlSession(
+      _ session: URLSession, task: URLSessionTask, didReceive challenge: URLAuthenticationChallenge,
+      completionHandler: @escaping (URLSession.AuthChallengeDisposition, URLCredential?) -> Void
+    ) {
+      let sender = ChallengeRelay(reply: completionHandler)
+      client?.urlProtocol(self, didReceive: URLAuthenticationChallenge(authenticationChallenge: challenge, sender: sender))
+    }
+
     private func answer(with answer: Mock.Answer?) {
       guard let url = request.url,
         let made = HTTPURLResponse(

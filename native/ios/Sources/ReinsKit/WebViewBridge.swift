@@ -92,7 +92,11 @@
     private func webView(_ id: String?, in view: UIView, isInside: Bool = false) -> WKWebView? {
       let isNamed = isInside || (id != nil && view.accessibilityIdentifier == id)
       if isNamed, let found = view as? WKWebView { return found }
-      return view.subviews.lazy.compactMap { self.webView(id, in: $0, isInside: isNamed) }.first
+      // A lazy `compactMap` would search each match twice, and so double the time with every level.
+      for subview in view.subviews {
+        if let found = webView(id, in: subview, isInside: isNamed) { return found }
+      }
+      return nil
     }
 
     private func send(_ reply: [String: Any], on connection: NWConnection) {

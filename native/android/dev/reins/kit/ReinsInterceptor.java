@@ -51,7 +51,8 @@ public final class ReinsInterceptor implements Interceptor {
     Request request = chain.request();
     if (collector == null) return chain.proceed(request);
 
-    CopiedBody sent = request.body() == null ? null : new CopiedBody(request.body());
+    // A duplex body, as in gRPC, goes on being written while the answer is read.
+    CopiedBody sent = request.body() == null || says(request.body(), "isDuplex") ? null : new CopiedBody(request.body());
     Map<String, Object> exchange = new LinkedHashMap<>();
     exchange.put("id", UUID.randomUUID().toString());
     exchange.put("method", request.method());
@@ -73,6 +74,15 @@ public final class ReinsInterceptor implements Interceptor {
       if (sent != null) exchange.put("requestBody", sent.copy.readUtf8());
       exchange.put("durationMs", (System.nanoTime() - start) / 1_000_000);
       report("/", jsonOf(exchange));
+    }
+  }
+
+  /** Calls a method that OkHttp has had only since 3.14. */
+  private static boolean says(RequestBody body, String method) {
+    try {
+      return (Boolean) RequestBody.class.getMethod(method).invoke(body);
+    } catch (ReflectiveOperationException olderOkHttp) {
+      return false;
     }
   }
 
@@ -149,11 +159,7 @@ public final class ReinsInterceptor implements Interceptor {
 
     /** Overrides the method that OkHttp has had since 3.14, which asks before it sends a body again. */
     public boolean isOneShot() {
-      try {
-        return (Boolean) RequestBody.class.getMethod("isOneShot").invoke(body);
-      } catch (ReflectiveOperationException olderOkHttp) {
-        return false;
-      }
+      return says(body, "isOneShot");
     }
 
     @Override
