@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { BRIEFLY, runYaml, scenarioOf } from '../../fixtures/run-steps.ts';
 import { tempFolder } from '../../fixtures/temp-folder.ts';
 import { button, deviceBackend, field, title, useTools } from './devices.ts';
