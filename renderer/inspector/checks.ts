@@ -11,11 +11,19 @@ import { openDialog } from '../state/view.ts';
 import { addStep } from '../steps/actions.ts';
 import { setMode, useInspector } from './store.ts';
 
-/** `asked` is the subject of the open dialog. `awaited` is added once its element has left the screen. */
-export const useChecks = create<{ asked: Offer | null; awaited: Offer | null }>(() => ({
+/** `asked` is the subject of the open dialog. `awaited` is added once its element has gone from its page. */
+export const useChecks = create<{
+  asked: Offer | null;
+  awaited: (Offer & { party?: string }) | null;
+}>(() => ({
   asked: null,
   awaited: null,
 }));
+
+function shownParty(): string | undefined {
+  const { app } = useStudio.getState();
+  return app.status === 'live' ? app.party : undefined;
+}
 
 export function accept(offer: Offer): void {
   const { step, needs } = offer;
@@ -25,7 +33,7 @@ export function accept(offer: Offer): void {
     useChecks.setState({ asked: offer });
     openDialog('contains');
   } else if (needs === 'absence' && isRecording(useStudio.getState())) {
-    useChecks.setState({ awaited: offer });
+    useChecks.setState({ awaited: { ...offer, party: shownParty() } });
   } else if (visual?.element) {
     const { element } = visual;
     act(async () =>
@@ -40,11 +48,13 @@ export function accept(offer: Offer): void {
 
 async function addIfGone(): Promise<void> {
   const { awaited } = useChecks.getState();
-  if (!awaited) return;
+  if (!awaited || awaited.party !== shownParty()) return;
   const selector = inlineYaml(stepSelectors(awaited.step)[0]?.selector);
   // A page between two documents does not answer, and is asked again.
-  const found = await api.inspector.find({ selector }).catch(() => undefined);
-  if (found?.length !== 0 || useChecks.getState().awaited !== awaited) return;
+  const isGone = await api.inspector
+    .isGone({ selector, page: awaited.page ?? '' })
+    .catch(() => false);
+  if (!isGone || useChecks.getState().awaited !== awaited) return;
   useChecks.setState({ awaited: null });
   addStep(awaited.step);
 }
@@ -57,6 +67,7 @@ useStudio.subscribe((state) => {
   if (isRecording(state) || !useChecks.getState().awaited) return;
   useChecks.setState({ awaited: null });
   notify('info', {
-    message: 'The check that the element is gone was not added, as it was not seen to go.',
+    message:
+      'The check that the element is gone was not added, as it was not seen to go from its page.',
   });
 });

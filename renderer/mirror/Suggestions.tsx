@@ -31,7 +31,7 @@ export function Suggestions(): ReactNode {
           label="Cancel this check"
           onClick={() => useChecks.setState({ awaited: null })}
         >
-          The check is added once the element is gone
+          The check is added once the element is gone from its page
         </Button>
       )}
       <small>

@@ -286,7 +286,7 @@ test('pointing checks a part of a text, a count, a picture, and that something i
   const item = (name) =>
     `<li><b>${name}</b> <button onclick="parentNode.remove()">Drop ${name}</button></li>`;
   const url = await servePage(
-    `<h1 data-testid=logo>Teas</h1><p data-testid=hello>Hello there</p><ul data-testid=teas>${['Sencha', 'Assam', 'Oolong'].map(item).join('')}</ul>
+    `<h1 data-testid=logo>Teas</h1><p data-testid=hello>Hello there</p><p>Assam was added</p><p>Thanks</p><ul data-testid=teas>${['Sencha', 'Assam', 'Oolong'].map(item).join('')}</ul>
     <button onclick="['one', 'two'].forEach((end) => fetch('/api/a-rather-long-address-of-a-report/' + end, { method: 'POST' }))">Report</button>`,
   );
   await studio.launch();
@@ -298,9 +298,13 @@ test('pointing checks a part of a text, a count, a picture, and that something i
   await expect(studio.steps).toHaveCount(1);
   await studio.assert('id: logo', 'Looks like this');
   await expect(studio.steps).toHaveCount(2);
+  await studio.assert('label: Assam was added', 'Text contains…');
+  await page.getByLabel('Contains', { exact: true }).fill('was added');
+  await page.keyboard.press('Enter');
+  await expect(studio.steps).toHaveCount(3);
   await studio.assert('label: Drop Assam', 'Is gone');
   await studio.mirror.click('label: Drop Assam');
-  await expect(studio.steps).toHaveText([/has Hello/, /visual/, /tap/, /not exists/]);
+  await expect(studio.steps).toHaveText([/has Hello/, /visual/, /was added/, /tap/, /not exists/]);
   const suggested = page.getByRole('group', { name: 'Suggested assertions' });
   await studio.mirror.click('label: Report');
   await expect(suggested.getByRole('button', { name: /^POST \/api\/a-rather/ })).toHaveCount(2);
@@ -313,6 +317,9 @@ test('pointing checks a part of a text, a count, a picture, and that something i
   await studio.save('Teas');
   expect(await read(project, 'teas.yaml')).toContain(
     'count: { sel: { role: listitem, within: { id: teas } }, equals: 2 }',
+  );
+  expect(await read(project, 'teas.yaml')).toContain(
+    'exists: { role: paragraph, text: was added }',
   );
   expect(await runCli(['run'], { cwd: project })).toMatchObject({ code: 0 });
 });

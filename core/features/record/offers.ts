@@ -9,11 +9,9 @@ import {
   takesText,
   type UiElement,
 } from '../../language/element/element.ts';
-import { findAll } from '../../language/element/match.ts';
 import { type Selector, wordsIn } from '../../language/element/selector.ts';
 import type { ElementTree } from '../../language/element/tree.ts';
 import {
-  fixedIdGlob,
   fixedPathRegex,
   fixedTextRegex,
   holdsFigures,
@@ -24,9 +22,10 @@ import type { Step } from '../../language/steps/step.ts';
 import { tokensIn } from '../../language/steps/schema/tokens.ts';
 import { variableName } from '../../language/scenario/names.ts';
 import type { SecretStore } from '../../services/studio/secret-store.ts';
+import { pageOf } from './absence.ts';
+import type { Count } from './counts.ts';
 
 const LONGEST_WHOLE_TEXT = 120;
-const ITEM_ROLES = ['listitem', 'row', 'article', 'option', 'treeitem'];
 
 /** A step that fits an element, filled from its present state. */
 export interface Offer {
@@ -36,6 +35,8 @@ export interface Offer {
   step: Step;
   /** The step is a draft, until the user has chosen a `part` of its text or has brought about the element's `absence`. */
   needs?: 'part' | 'absence';
+  /** Where that absence must be seen. */
+  page?: string;
 }
 
 export interface OfferSubject {
@@ -44,6 +45,7 @@ export interface OfferSubject {
   selector: Selector;
   /** One that does not rest on the element's text, if there is a sturdy one. */
   textlessSelector: Selector | undefined;
+  counts?: Count[];
 }
 
 export function check(title: string, assertion: Assertion): Offer {
@@ -73,9 +75,19 @@ export function offersFor(subject: OfferSubject, secrets: SecretStore): Offer[] 
       : []),
     // Another element would take the place of one that is named by its position.
     ...(sel.index === undefined
-      ? [{ ...check('Is gone', { exists: { ...said, negate: true } }), needs: 'absence' as const }]
+      ? [
+          {
+            ...check('Is gone', { exists: { ...said, negate: true } }),
+            needs: 'absence' as const,
+            page: pageOf(subject.tree.snapshot),
+          },
+        ]
       : []),
-    ...countChecks(subject, secrets),
+    ...(subject.counts ?? []).map(({ selector, equals, like }) =>
+      check(`There ${equals === 1 ? 'is' : 'are'} ${equals} like ${like}`, {
+        count: { sel: secrets.phraseSelector(selector), equals },
+      }),
+    ),
     // The baseline is named when its picture is taken.
     ...(showsSecret(subject, secrets)
       ? []
@@ -190,13 +202,17 @@ export function textChecks(
 }
 
 function partChecks(
-  { tree, element, selector, textlessSelector = selector }: OfferSubject,
+  { tree, element, textlessSelector }: OfferSubject,
   secrets: SecretStore,
 ): Offer[] {
   const shown = tree.visibleText(element);
   if (!shown || element.accepts || secrets.holdsUnnamed(shown)) return [];
-  const text = { sel: secrets.phraseSelector(textlessSelector), contains: secrets.phrase(shown) };
-  return [{ ...check('Text contains…', { text }), needs: 'part' }];
+  const part = secrets.phrase(shown);
+  // Any other selector would hold the rest of the text.
+  const assertion = textlessSelector
+    ? { text: { sel: secrets.phraseSelector(textlessSelector), contains: part } }
+    : { exists: { ...(element.role && !element.unlisted && { role: element.role }), text: part } };
+  return [{ ...check('Text contains…', assertion), needs: 'part' }];
 }
 
 function showsSecret({ tree, element }: OfferSubject, secrets: SecretStore): boolean {
@@ -209,44 +225,4 @@ function showsSecret({ tree, element }: OfferSubject, secrets: SecretStore): boo
       secrets.holdsUnnamed(text) ||
       tokensIn(secrets.phrase(text)).some(({ namespace }) => namespace === 'secrets'),
   );
-}
-
-/** Of the element, and of the row or item that it is in, as the pointer mostly lands on a part of one. */
-function countChecks({ tree, element }: OfferSubject, secrets: SecretStore): Offer[] {
-  const globOf = ({ identifier: id }: UiElement): string | undefined =>
-    id ? (fixedIdGlob(id) ?? /^[^*?[]+[.:/]/.exec(id)?.[0].concat('*')) : undefined;
-  const isItem = ({ role }: UiElement): boolean => ITEM_ROLES.includes(role ?? '');
-  const item = [element, ...tree.ancestorsOf(element)].find(isItem);
-  const counted = (selector: Selector | undefined, least: number, words: string): Offer[] => {
-    const equals = selector ? findAll(tree, selector).length : 0;
-    if (!selector || equals < least) return [];
-    return [
-      check(`There ${equals === 1 ? 'is' : 'are'} ${equals} ${words}`, {
-        count: { sel: secrets.phraseSelector(selector), equals },
-      }),
-    ];
-  };
-  const itemsLike = (one: UiElement): Selector => {
-    const [role, glob] = [one.role ?? undefined, globOf(one)];
-    const id = tree
-      .ancestorsOf(one)
-      .find(({ identifier }) => identifier && !looksGenerated(identifier))?.identifier;
-    return glob ? { role, idMatches: glob } : id ? { role, within: { id } } : { role };
-  };
-  const { role, label, control } = element;
-  const glob = globOf(element);
-  const own =
-    control && role && label
-      ? { role, label: collapseSpace(label) }
-      : glob
-        ? { idMatches: glob }
-        : undefined;
-  return [
-    ...(item === element ? [] : counted(own, 2, 'like it')),
-    ...counted(
-      item && itemsLike(item),
-      1,
-      item === element ? 'like it' : `like its ${item?.role === 'row' ? 'row' : 'item'}`,
-    ),
-  ];
 }

@@ -151,6 +151,8 @@ export const recordCalls = {
     details: oc.input(z.object({ ref: z.string() })).output(type<ElementDetails | null>()),
     /** Takes a selector as YAML, with or without braces, or as CSS. Rejects when it is not one. */
     find: oc.input(z.object({ selector: z.string() })).output(type<UiElement[]>()),
+    /** Whether the live app is on an offer's `page`, has settled, and has no match for the selector. */
+    isGone: oc.input(z.object({ selector: z.string(), page: z.string() })).output(type<boolean>()),
     /** The doctor's verdict on the screen's ids. */
     health: oc.output(type<IdHealth>()),
     /** Assertions on the page as a whole: its URL and its title. */

@@ -5,7 +5,10 @@ import { stackAt } from '../../../language/element/geometry.ts';
 import { idHealth } from '../../../language/element/ranking/id-health.ts';
 import { findAll } from '../../../language/element/match.ts';
 import { rankSelectors, suggestIdentifier } from '../../../language/element/ranking/rank.ts';
+import { cssOf, type Selector } from '../../../language/element/selector.ts';
 import { ElementTree } from '../../../language/element/tree.ts';
+import { isGoneFrom } from '../absence.ts';
+import { countsFor } from '../counts.ts';
 import { Locator } from '../locate.ts';
 import { offersFor, pageOffers } from '../offers.ts';
 import type { SecretStore } from '../../../services/studio/secret-store.ts';
@@ -33,6 +36,19 @@ export function inspectorRouter({
       : new Locator(app(), conceal).rank(tree, element, options);
   };
 
+  const findEach = async (selectors: Selector[]): Promise<UiElement[][]> => {
+    const tree = await read({ only: selectors });
+    // A frozen screen cannot try CSS.
+    return selectors.map((one) =>
+      live.frozen && cssOf([one]).length > 0 ? [] : findAll(tree, one),
+    );
+  };
+  const bound = (typed: string): Selector => {
+    const written = parseSelector(typed);
+    const { bindings, vars } = live.requireSession();
+    return bindings.bind(written, vars);
+  };
+
   const os = implement(recordCalls.inspector);
   return os.router({
     snapshot: os.snapshot.handler(async () => (await read()).snapshot),
@@ -49,9 +65,13 @@ export function inspectorRouter({
       const tree = await read({ refs: [ref] });
       const element = tree.get(ref);
       if (!element) return null;
-      const [ranked, textless] = await Promise.all([
+      const [ranked, textless, counts] = await Promise.all([
         rank(tree, element),
         rank(tree, element, { ignoreOwnText: true }),
+        countsFor(tree, element, {
+          rank: (one) => rank(tree, one, { ignoreOwnText: true }),
+          findEach,
+        }),
       ]);
       const selector = ranked[0]?.selector;
       const textlessSelector = textless.find(({ grade }) => grade !== 'fragile')?.selector;
@@ -64,16 +84,20 @@ export function inspectorRouter({
         })),
         suggestedId: isStable ? null : suggestIdentifier(tree, element),
         tap: live.frozen ? null : await tapOn(element, app()),
-        offers: selector ? offersFor({ tree, element, selector, textlessSelector }, phrases()) : [],
+        offers: selector
+          ? offersFor({ tree, element, selector, textlessSelector, counts }, phrases())
+          : [],
       };
     }),
 
     find: os.find.handler(async ({ input }) => {
-      const written = parseSelector(input.selector);
-      const { bindings, vars } = live.requireSession();
-      const selector = bindings.bind(written, vars);
+      const selector = bound(input.selector);
       return findAll(await read({ only: [selector] }), selector);
     }),
+
+    isGone: os.isGone.handler(({ input: { page, selector } }) =>
+      isGoneFrom(page, bound(selector), app(), live.requireSession().target.timeout),
+    ),
 
     health: os.health.handler(async () => {
       const project = workspace.requireProject();
