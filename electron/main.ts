@@ -10,6 +10,7 @@ import { startPlace } from '../core/hosts/studio/start-place.ts';
 import { Studio } from '../core/hosts/studio/studio.ts';
 import { systemKeychain } from './keychain.ts';
 import { buildMenu } from './menu.ts';
+import { adoptShellEnvironment } from './shell-environment.ts';
 import { openServerWindow, openWindow } from './window.ts';
 import { loadFeatures } from '../core/hosts/features.ts';
 
@@ -28,7 +29,7 @@ function invocation(): Invocation {
 }
 
 async function start(): Promise<void> {
-  await Promise.all([app.whenReady(), loadFeatures()]);
+  await Promise.all([app.whenReady(), loadFeatures(), adoptShellEnvironment()]);
   const studio = new Studio({
     kind: 'electron',
     keychain: systemKeychain(),
@@ -53,7 +54,7 @@ async function start(): Promise<void> {
     );
   Menu.setApplicationMenu(
     buildMenu(
-      (id) => studio.store.emit({ type: 'command', id }),
+      (id, isByKey) => studio.store.emit({ type: 'command', id, isByKey }),
       app.isPackaged ? installCli : undefined,
     ),
   );

@@ -42,6 +42,10 @@ export async function openWindow(): Promise<BrowserWindow> {
   return window;
 }
 
+export function showsStudio({ webContents }: BrowserWindow): boolean {
+  return webContents.getURL().startsWith('file:');
+}
+
 /** Its pages come from elsewhere, so it has no way to the Studio, and a session of its own. */
 export async function openServerWindow(url: string): Promise<void> {
   const webPreferences = { partition: 'persist:team', sandbox: true, spellcheck: false };

@@ -6,6 +6,8 @@ const focusIsIn = (selector: string): boolean => !!document.activeElement?.close
 const inOverlay = (): boolean => focusIsIn('dialog, [role=dialog], [role=menu]');
 const inTextField = (): boolean => focusIsIn('input, textarea');
 
+let lastPressed = '';
+
 function yields({ yieldsTo }: KnownCommand): boolean {
   if (yieldsTo === 'text') return inTextField();
   return yieldsTo === 'app' && focusIsIn('[data-app-keys]');
@@ -23,6 +25,7 @@ function commandFor(event: KeyboardEvent): KnownCommand | undefined {
 
 export function listenForShortcuts(): void {
   const onKey = (event: KeyboardEvent): void => {
+    lastPressed = acceleratorOf(event);
     if (inOverlay() || event.isComposing) return;
     const command = commandFor(event);
     const leavesMode = event.key === 'Escape' && useInspector.getState().mode !== 'interact';
@@ -35,11 +38,11 @@ export function listenForShortcuts(): void {
   window.addEventListener('keydown', onKey, { capture: true });
 }
 
-export function runMenuCommand(id: string): void {
+/** On macOS, a shortcut that was left to a dialog, a field or the app comes back through the menu. */
+export function runMenuCommand(id: string, isByKey: boolean): void {
   const command = ALL_COMMANDS.find((known) => known.id === id);
   if (!command) return;
-  // On macOS a text field's undo and redo arrive through the menu too.
-  if (command.yieldsTo === 'text' && focusIsIn('input'))
+  if (command.yieldsTo === 'text' && inTextField() && !focusIsIn('[data-app-keys]'))
     document.execCommand(id.slice('edit.'.length));
-  else runCommand(command.id);
+  else if (!isByKey || command.shortcut !== lastPressed) runCommand(command.id);
 }

@@ -58,7 +58,7 @@ function handle(event: StudioEvent): void {
     case 'notice':
       return notify(event.tone, event.fault);
     case 'command':
-      return runMenuCommand(event.id);
+      return runMenuCommand(event.id, event.isByKey);
   }
 }
 

@@ -265,4 +265,4 @@ export type StudioEvent =
   | { type: 'logCleared' }
   | { type: 'notice'; tone: 'info' | 'error'; fault: Fault }
   /** Chosen in a native menu. */
-  | { type: 'command'; id: string };
+  | { type: 'command'; id: string; isByKey: boolean };
