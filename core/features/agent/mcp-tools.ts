@@ -3,6 +3,8 @@ import { readFile } from 'node:fs/promises';
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { UserError } from '../../base/errors.ts';
+import { Masker } from '../../engine/evidence/masking/masker.ts';
+import { fitForModel } from '../../services/model/pictures.ts';
 import type { Printout } from './socket.ts';
 
 /** Runs a command. No word of `rest` is taken for a flag. */
@@ -73,8 +75,12 @@ SEL: ref e7, @id, label="Text", or {label: X, within: {id: y}}. Secrets: \${secr
       const printout = await call('device', { json: true }, 'screenshot');
       if (printout.code !== 0) return printout;
       const { file } = JSON.parse(printout.out ?? '') as { file: string };
-      const mimeType = file.endsWith('.png') ? 'image/png' : 'image/jpeg';
-      return { content: [{ type: 'image', mimeType, data: await readFile(file, 'base64') }] };
+      const { data, format } = fitForModel({
+        data: Masker.blackedOut(await readFile(file)),
+        format: file.endsWith('.png') ? 'png' : 'jpeg',
+      });
+      const base64 = Buffer.from(data).toString('base64');
+      return { content: [{ type: 'image', mimeType: `image/${format}`, data: base64 }] };
     },
   }),
   scenario: tool({

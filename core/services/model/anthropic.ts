@@ -26,8 +26,19 @@ export async function bedrock(
   environment: Environment,
 ): Promise<Provider> {
   const { AnthropicBedrock } = await import('@anthropic-ai/bedrock-sdk');
-  const options = { apiKey, baseURL: settings.baseUrl, awsRegion: environment.AWS_REGION };
-  return through(new AnthropicBedrock(options), settings);
+  const { AWS_ACCESS_KEY_ID: awsAccessKey, AWS_SECRET_ACCESS_KEY: awsSecretKey } = environment;
+  const options = {
+    apiKey,
+    baseURL: settings.baseUrl,
+    awsRegion: environment.AWS_REGION || environment.AWS_DEFAULT_REGION || undefined,
+  };
+  // The client looks only at the process's variables, and not at the project's .env.
+  const awsSessionToken = environment.AWS_SESSION_TOKEN || undefined;
+  const client =
+    awsAccessKey && awsSecretKey
+      ? new AnthropicBedrock({ ...options, awsAccessKey, awsSecretKey, awsSessionToken })
+      : new AnthropicBedrock(options);
+  return through(client, settings);
 }
 
 function through(client: Client, { model, effort }: Settings): Provider {
@@ -47,10 +58,7 @@ function through(client: Client, { model, effort }: Settings): Provider {
       usage,
     } = await client.messages.create(request, { signal }).catch((error: unknown) => {
       signal.throwIfAborted();
-      if (error instanceof Anthropic.APIConnectionError) throw unreachable(client.baseURL);
-      if (error instanceof Anthropic.APIError)
-        throw refusedWith(Number(error.status), error.apiMessage ?? error.message);
-      throw new ModelStop(messageOf(error));
+      throw stopFor(error, client);
     });
     if (!Array.isArray(content))
       throw new ModelStop(
@@ -68,6 +76,23 @@ function through(client: Client, { model, effort }: Settings): Provider {
       },
     };
   };
+}
+
+function stopFor(error: unknown, { baseURL }: Client): ModelStop {
+  if (!(error instanceof Anthropic.APIError)) return new ModelStop(messageOf(error));
+  if (error instanceof Anthropic.APIConnectionError)
+    return error.message.includes('AWS credentials')
+      ? new ModelStop(
+          `No AWS credentials were found: ${messageOf(error.cause)}`,
+          'sign in with the AWS tools, or set AWS_BEARER_TOKEN_BEDROCK',
+        )
+      : unreachable(baseURL);
+  // Bedrock's own errors have their message at the top.
+  const body = error.error as { message?: string } | undefined;
+  return refusedWith(
+    Number(error.status),
+    String(error.apiMessage ?? body?.message ?? error.message),
+  );
 }
 
 function messageParam({ role, text, picture }: Message, isLast: boolean): Anthropic.MessageParam {

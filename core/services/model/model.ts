@@ -5,6 +5,7 @@ import { UserError } from '../../base/errors.ts';
 import type { Usage } from '../../engine/evidence/manifest.ts';
 import type { Masker } from '../../engine/evidence/masking/masker.ts';
 import { parseJson } from '../../language/steps/schema/json.ts';
+import { withinLimits } from './pictures.ts';
 import { type Message, ModelStop, type Provider } from './provider.ts';
 import { type ModelSettings, modelSettingsOf } from './settings.ts';
 
@@ -96,11 +97,13 @@ export class Model {
     signal: AbortSignal,
   ): Promise<Value> {
     // A secret may have become known only after an earlier message was written.
-    const messages = question.messages.map(({ role, text, picture }) => ({
-      role,
-      text: this.#masker.text(text),
-      picture: this.seesPictures ? picture : undefined,
-    }));
+    const messages = withinLimits(
+      question.messages.map(({ role, text, picture }) => ({
+        role,
+        text: this.#masker.text(text),
+        picture: this.seesPictures ? picture : undefined,
+      })),
+    );
     let [maxTokens, fault] = [MAX_TOKENS, ''];
     for (let attempt = 0; attempt < 2; attempt++) {
       const { tokens } = this.budget;
@@ -137,6 +140,9 @@ async function providerFor({
   if (provider === 'claude-cli') return (await import('./claude-cli.ts')).claudeCli(settings);
   const key = given.key ?? (environment[keyEnv]?.trim() || undefined);
   masker.learn(key ?? '');
+  if (provider === 'bedrock')
+    for (const name of ['AWS_SECRET_ACCESS_KEY', 'AWS_SESSION_TOKEN'])
+      masker.learn(environment[name] ?? '');
   if (!key && (provider === 'anthropic' || settings.keyEnv || (provider === 'openai' && !baseUrl)))
     throw new UserError(
       `${keyEnv} is not set, so no model can be asked.`,

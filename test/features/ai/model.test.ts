@@ -1,14 +1,16 @@
+import { createHash } from 'node:crypto';
 import { chmodSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { json as readJson } from 'node:stream/consumers';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { PNG } from 'pngjs';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { turn } from '../../../core/features/ai/author/moves.ts';
 import { Model } from '../../../core/services/model/model.ts';
 import { Masker } from '../../../core/engine/evidence/masking/masker.ts';
 import { deadAddress } from '../../e2e/fixtures/projects.ts';
 import { html, json, serve } from '../../fixtures/http.ts';
 import { tempFolder } from '../../fixtures/temp-folder.ts';
-import { DONE, KEY, messagesApi } from './stand-ins.ts';
+import { decoded, DONE, KEY, messagesApi } from './stand-ins.ts';
 
 const KEYS = {
   ANTHROPIC_API_KEY: KEY,
@@ -18,9 +20,13 @@ const KEYS = {
 };
 const open = (settings, environment = KEYS) =>
   Model.open({ settings, environment, masker: new Masker() });
-const ask = (model) =>
+const ask = (model, pictures = [undefined]) =>
   model.ask(
-    { system: 'Test', messages: [{ role: 'user', text: '{}' }], schema: turn },
+    {
+      system: 'Test',
+      messages: pictures.map((picture) => ({ role: 'user', text: '{}', picture })),
+      schema: turn,
+    },
     new AbortController().signal,
   );
 
@@ -163,4 +169,64 @@ test('says that `claude` is missing', async () => {
   vi.stubEnv('PATH', tempFolder({}));
   onTestFinished(() => vi.unstubAllEnvs());
   await expect(ask(await open({ provider: 'claude-cli' }, {}))).rejects.toThrow('not on the PATH');
+});
+
+describe('Bedrock', () => {
+  async function askWith(environment) {
+    const none = join(tempFolder({}), 'none');
+    for (const name of Object.keys(process.env))
+      if (/^AWS_/.test(name)) vi.stubEnv(name, undefined);
+    vi.stubEnv('AWS_EC2_METADATA_DISABLED', 'true');
+    vi.stubEnv('AWS_SHARED_CREDENTIALS_FILE', none);
+    vi.stubEnv('AWS_CONFIG_FILE', none);
+    onTestFinished(() => vi.unstubAllEnvs());
+    const baseUrl = await serve(messagesApi([[DONE]]).handler);
+    return ask(await open({ provider: 'bedrock', model: 'claude', baseUrl }, environment));
+  }
+
+  test("signs with the keys and the region of the project's environment", async () => {
+    const keys = { AWS_ACCESS_KEY_ID: 'STANDIN', AWS_SECRET_ACCESS_KEY: 'standin-secret' };
+    expect(await askWith({ ...keys, AWS_DEFAULT_REGION: 'eu-west-1' })).toEqual({ moves: [DONE] });
+  });
+
+  test('names a wrong key, and missing credentials', async () => {
+    await expect(askWith({ AWS_BEARER_TOKEN_BEDROCK: 'wrong' })).rejects.toThrow(
+      /answered 403: invalid API key$/,
+    );
+    await expect(askWith({})).rejects.toThrow(/credentials/);
+  });
+});
+
+describe('pictures', () => {
+  function picture(width, height, data) {
+    return { format: 'png', data: PNG.sync.write({ width, height, data }, { filterType: 0 }) };
+  }
+  const noise = (side) =>
+    picture(side, side, createHash('shake128', { outputLength: side * side * 4 }).digest());
+  async function sent(pictures) {
+    const { model, requests } = await scripted([[DONE]]);
+    await ask(model, pictures);
+    return requests[0].messages.map(({ content }) => content[0].source?.data);
+  }
+
+  test("a long session with a phone's screens sends the newest, shrunk", async () => {
+    const whiteAbove = Buffer.alloc(1080 * 2400 * 4, Buffer.from([0, 0, 0, 255]));
+    const screen = picture(1080, 2400, whiteAbove.fill(255, 0, whiteAbove.length / 2));
+    const images = await sent(Array(22).fill(screen));
+    expect(images.map(Boolean)).toEqual([false, false, ...Array(20).fill(true)]);
+    const { width, height, data } = decoded(images.at(-1));
+    expect([width, height]).toEqual([706, 1568]);
+    expect([770, 800].map((row) => data[(row * width + 300) * 4])).toEqual([255, 0]);
+  });
+
+  test('one of too many bytes is made to fit, and a small one is sent as it is', async () => {
+    const small = noise(20);
+    const [large, same] = await sent([noise(1200), small]);
+    expect([decoded(large).width, same]).toEqual([1200, small.data.toString('base64')]);
+  });
+
+  test('the oldest are left out of a request that would be too large', async () => {
+    const images = await sent(Array(6).fill(noise(900)));
+    expect(images.map(Boolean)).toEqual([false, false, false, true, true, true]);
+  });
 });

@@ -1,8 +1,11 @@
 // Loopback stand-ins for the providers. The rules and the error shapes are those of each SDK's source.
 import { json as readJson } from 'node:stream/consumers';
+import jpeg from 'jpeg-js';
+import { PNG } from 'pngjs';
 
 export const KEY = 'sk-ant-standin-0123456789abcdef';
 
+const SIGNED = /^AWS4-HMAC-SHA256 Credential=STANDIN\/\d+\/eu-west-1\/bedrock\//;
 const ERROR_TYPES = {
   400: 'invalid_request_error',
   401: 'authentication_error',
@@ -58,6 +61,21 @@ function schemaFault(schema) {
   return inner.flat().map(schemaFault).find(Boolean);
 }
 
+export function decoded(base64) {
+  const bytes = Buffer.from(base64, 'base64');
+  return bytes[0] === 0x89 ? PNG.sync.read(bytes) : jpeg.decode(bytes);
+}
+
+/** The sizes in bytes are Bedrock's, which are the lower ones. */
+function sizeFault(body, images) {
+  const most = images.length > 20 ? 2000 : 8000;
+  if (JSON.stringify(body).length > 20e6) return 'Request exceeds the maximum size';
+  if (images.some(({ data }) => data.length > 5 * 2 ** 20)) return 'image exceeds 5 MB maximum';
+  const sizes = [...new Set(images.map(({ data }) => data))].map(decoded);
+  if (sizes.some(({ width, height }) => Math.max(width, height) > most))
+    return `At least one of the image dimensions exceed max allowed size: ${most} pixels`;
+}
+
 function requestFault(body) {
   const {
     model,
@@ -82,6 +100,7 @@ function requestFault(body) {
       'A maximum of 4 blocks with cache_control may be provided',
     images.some(({ media_type: type, data }) => !data.startsWith(magic[type])) &&
       'Image does not match the provided media type',
+    sizeFault(body, images),
     !['low', 'medium', 'high', 'xhigh', 'max'].includes(effort) &&
       'output_config.effort: unknown value',
     format &&
@@ -118,17 +137,25 @@ export function messagesApi(script) {
         })
         .end(JSON.stringify(body));
     const refuse = (status, message) =>
-      send(status, {
-        type: 'error',
-        error: { type: ERROR_TYPES[status], message },
-        request_id: 'req_1',
-      });
+      send(
+        status,
+        onBedrock
+          ? { message }
+          : {
+              type: 'error',
+              error: { type: ERROR_TYPES[status], message },
+              request_id: 'req_1',
+            },
+      );
     const { anthropic_version: version = request.headers['anthropic-version'], ...body } =
       await readJson(request);
     const onBedrock = /^\/model\/([^/]+)\/invoke$/.exec(request.url);
     requests.push(body);
     if (request.url !== '/v1/messages' && !onBedrock) return refuse(404, 'Not found');
-    if (request.headers.authorization !== `Bearer ${KEY}`) return refuse(401, 'invalid API key');
+    const { authorization = '' } = request.headers;
+    const isSigned = onBedrock && SIGNED.test(authorization);
+    if (authorization !== `Bearer ${KEY}` && !isSigned)
+      return refuse(onBedrock ? 403 : 401, 'invalid API key');
     const fault = version
       ? requestFault({ model: onBedrock?.[1], ...body })
       : 'anthropic-version: header is required';
