@@ -26,7 +26,13 @@ linux:
   target: [tar.gz]
 mac:
   category: public.app-category.developer-tools
-  target: [dmg]
+  # With no signature at all, macOS calls the app damaged. This one is ad hoc.
+  identity: '-'
+  # Only notarization needs it, and that needs a certificate.
+  hardenedRuntime: false
+  target:
+    - target: dmg
+      arch: [arm64, x64]
 win:
   target: [nsis]
 nsis:

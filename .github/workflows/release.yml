@@ -36,14 +36,18 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 24
-      - run: npm run package -- --installers
+      - run: npm run package -- --installers ${{ runner.os == 'Linux' && '--deb' || '' }}
         shell: bash
+      - name: Both Mac apps are signed
+        if: runner.os == 'macOS'
+        run: codesign --verify --deep --strict dist/mac/Reins.app dist/mac-arm64/Reins.app
       - uses: actions/upload-artifact@v4
         with:
           name: release-${{ matrix.os }}
           if-no-files-found: error
           path: |
             dist/reins-*.tar.gz
+            dist/reins-*.deb
             dist/reins-*.dmg
             dist/reins-*.exe
   draft:

@@ -1,7 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { ensureBuilt } from '../setup/build.js';
-import { runTool } from '../setup/run.js';
+import { ROOT, runTool } from '../setup/run.js';
+import { buildDeb } from './deb.js';
+
+const OUTPUT = '-c.directories.output=';
 
 function electronOverride() {
   const dist = process.env.ELECTRON_OVERRIDE_DIST_PATH;
@@ -10,10 +13,12 @@ function electronOverride() {
   return [`-c.electronDist=${resolve(dist)}`, `-c.electronVersion=${version}`];
 }
 
-/** @param {string[]} args With `--installers`, it builds those of this system, and not just the folder. */
+/** @param {string[]} args Beside the folder, `--installers` builds those of this system, and `--deb` a Debian package. */
 export async function packageApp(args) {
   await ensureBuilt();
-  const own = args.filter((word) => word !== '--installers');
-  const form = own.length < args.length ? ['--publish=never'] : ['--dir'];
-  return runTool('electron-builder', [...form, ...electronOverride(), ...own]);
+  const own = args.filter((word) => word !== '--installers' && word !== '--deb');
+  const form = args.includes('--installers') ? '--publish=never' : '--dir';
+  if (!(await runTool('electron-builder', [form, ...electronOverride(), ...own]))) return false;
+  const output = own.find((word) => word.startsWith(OUTPUT))?.slice(OUTPUT.length) ?? 'dist';
+  return !args.includes('--deb') || buildDeb(resolve(ROOT, output));
 }

@@ -10,12 +10,14 @@ import { ensureAdb, ensureFfmpeg, ensureOkHttp, ensureTeamTools } from '../setup
 const VITEST_RESULTS = join(ROOT, 'node_modules', '.vite', 'results.json');
 
 /**
- * Says that some tests cannot run. Only CI forbids that.
+ * Says that some tests cannot run. CI forbids that, except for the programs that set-up can
+ * install only on Linux.
  * @param {string} tests
  * @param {string | undefined} problem
  */
 function forbidsSkipping(tests, problem) {
-  const forbidden = Boolean(problem && process.env.CI);
+  const forbidden =
+    Boolean(problem && process.env.CI) && (process.platform === 'linux' || tests === 'Electron');
   if (forbidden) console.error(`CI must run the ${tests} tests, but ${problem}.`);
   else if (problem) console.error(`Skipping the ${tests} tests: ${problem}.`);
   return forbidden;
