@@ -1,5 +1,5 @@
 import type { Section } from '../../core/language/scenario/editing/edit.ts';
-import { literalOf } from '../../core/language/scenario/editing/mentions.ts';
+import { mayBecomeColumn, mayBecomeUnique } from '../../core/language/scenario/editing/mentions.ts';
 import type { Place } from '../../core/language/scenario/editing/places.ts';
 import { type Step, stepSelectors } from '../../core/language/steps/step.ts';
 import type { StudioState } from '../../core/services/studio/calls/state.ts';
@@ -40,10 +40,7 @@ function onPlace(
 function onTypedStep(dialog: DialogName, fits: Fits): Handler {
   return onPlace(
     () => openDialog(dialog),
-    (subject, state) =>
-      literalOf(subject.step) !== undefined &&
-      subject.list[0] !== 'components' &&
-      fits(subject, state),
+    (subject, state) => subject.list[0] !== 'components' && fits(subject, state),
     (state) => !isRunning(state),
   );
 }
@@ -97,8 +94,11 @@ export const EDIT_HANDLERS = {
     (place) => openComponent(stepIn(place)?.use?.component ?? ''),
     ({ step }) => step.use !== undefined,
   ),
-  'step.makeUnique': onTypedStep('unique', ({ step }) => !step.selectOption),
-  'step.toColumn': onTypedStep('column', isScenarioStep),
+  'step.makeUnique': onTypedStep('unique', ({ step }) => mayBecomeUnique(step)),
+  'step.toColumn': onTypedStep(
+    'column',
+    (subject, state) => mayBecomeColumn(subject.step) && isScenarioStep(subject, state),
+  ),
   'step.extract': onPlace(() => openDialog('component'), isScenarioStep),
   'step.remove': onPlace(removeStep),
 } satisfies Record<string, Handler>;

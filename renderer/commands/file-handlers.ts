@@ -4,10 +4,11 @@ import { api } from '../host/host.ts';
 import { act } from '../state/calls.ts';
 import { isBusy } from '../state/studio.ts';
 import { openDialog, useView } from '../state/view.ts';
+import { discardDraft, hasDraft } from '../steps/draft.ts';
 import { forgetTyped, useTyped } from '../yaml/typed.ts';
 import { type Handler, hasIdleFlow, hasIdleTarget, hasProject, isIdle, opens } from './handler.ts';
 
-export const isTyping = (): boolean => useTyped.getState().text !== null;
+export const isTyping = (): boolean => useTyped.getState().text !== null || hasDraft();
 
 export const FILE_HANDLERS = {
   'flow.new': {
@@ -31,6 +32,7 @@ export const FILE_HANDLERS = {
       hasIdleFlow(state) && !state.flow?.isNew && (!!state.flow?.dirty || isTyping()),
     run() {
       forgetTyped();
+      discardDraft();
       act(() => api.editing.revert());
     },
   },

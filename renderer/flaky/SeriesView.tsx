@@ -37,7 +37,12 @@ export function SeriesView({ series, quarantine, onChanged }: Props): ReactNode 
         </small>
         <QuarantineMark quarantine={quarantine} />
         {detail?.isWritten && (
-          <QuarantineButton id={id} quarantine={quarantine} onChanged={onChanged} />
+          <QuarantineButton
+            id={id}
+            scenario={scenario}
+            quarantine={quarantine}
+            onChanged={onChanged}
+          />
         )}
       </div>
       <div className="scroll sheet" tabIndex={0} role="group" aria-label="Record">

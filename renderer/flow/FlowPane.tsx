@@ -1,11 +1,14 @@
 import { BadgeCheck, ChevronsUpDown, Ellipsis, Redo2, Undo2 } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import type { ReactNode } from 'react';
+import { isInQuarantine } from '../../core/language/scenario/quarantine.ts';
 import { CommandButton, CommandItem } from '../commands/CommandButton.tsx';
+import { QuarantineMark } from '../flaky/Quarantine.tsx';
 import { api } from '../host/host.ts';
 import { act } from '../state/calls.ts';
 import { isBusy, useStudio } from '../state/studio.ts';
 import { useView } from '../state/view.ts';
+import { afterDraft, useDraft } from '../steps/draft.ts';
 import { StepList } from '../steps/StepList.tsx';
 import { Button } from '../ui/Button.tsx';
 import { baseName } from '../ui/format.ts';
@@ -22,7 +25,9 @@ import { Secrets } from './Secrets.tsx';
 export function FlowPane(): ReactNode {
   const editor = useView((view) => view.editor);
   const flow = useStudio((state) => state.flow);
-  const typing = useTyped((typed) => typed.text !== null);
+  const inYaml = useTyped((typed) => typed.text !== null);
+  const typing = useDraft(({ draft }) => draft !== null) || inYaml;
+  const quarantine = useStudio((state) => parsedFlow(state).scenario?.quarantine);
   if (!flow) return null;
   return (
     <Tabs.Root
@@ -34,6 +39,9 @@ export function FlowPane(): ReactNode {
         <div className="row flow-title">
           <ScenarioName fallback={baseName(flow.file)} position={flow.scenario} />
           {(flow.dirty || flow.isNew || typing) && <span className="badge">Unsaved</span>}
+          <QuarantineMark
+            quarantine={quarantine && { ...quarantine, hasExpired: !isInQuarantine(quarantine) }}
+          />
           {flow.isDeleted && (
             <span className="badge warn" title="Save writes the file again.">
               Deleted on disk
@@ -107,7 +115,7 @@ function ScenarioName({ fallback, position }: { fallback: string; position: numb
                 key={at}
                 current={at === position}
                 disabled={busy}
-                onSelect={() => act(() => api.flow.useScenario({ position: at }))}
+                onSelect={() => afterDraft(() => act(() => api.flow.useScenario({ position: at })))}
               >
                 {name}
               </MenuItem>

@@ -2,6 +2,7 @@
 import { type ReactNode, useState } from 'react';
 import { literalOf, mentionsOf, respelled } from '../../core/language/scenario/editing/mentions.ts';
 import {
+  columnForm,
   nameForValueOf,
   uniqueForm,
   type ValueChoice,
@@ -73,10 +74,11 @@ const choiceOf = ({ list, index, also }: Subject): ValueChoice => ({ list, index
 export function ColumnDialog(): ReactNode {
   const [subject, setSubject] = useState(selectedValue);
   const [column, setColumn] = useState(() => nameForValueOf(stepIn(subject) ?? { back: {} }));
+  const { value, spelled } = columnForm(subject.literal, column.trim());
   return (
     <FormModal
       title="Turn the value into a data column"
-      description={`“${subject.literal}” moves to the scenario's data. Each row that you add there is one more run.`}
+      description={`“${value}” moves to the scenario's data. Each row that you add there is one more run.`}
       submit="Add the column"
       onSubmit={() => api.editing.toDataColumn({ ...choiceOf(subject), column })}
     >
@@ -86,7 +88,7 @@ export function ColumnDialog(): ReactNode {
         onChange={({ target }) => setColumn(target.value)}
         required
       />
-      <Changes subject={subject} spelled={`\${row.${column.trim()}}`} onChange={setSubject} />
+      <Changes subject={subject} spelled={spelled} onChange={setSubject} />
     </FormModal>
   );
 }

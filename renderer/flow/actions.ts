@@ -2,10 +2,11 @@ import { api, hasFolderDialog } from '../host/host.ts';
 import { act } from '../state/calls.ts';
 import { notify } from '../state/notices.ts';
 import { openDialog, useView } from '../state/view.ts';
+import { afterDraft } from '../steps/draft.ts';
 
 export function openFlow(file: string): void {
   useView.setState({ page: 'flow' });
-  act(() => api.flow.open({ file }));
+  afterDraft(() => act(() => api.flow.open({ file })));
 }
 
 export async function saveFlow(name?: string): Promise<void> {
@@ -14,7 +15,7 @@ export async function saveFlow(name?: string): Promise<void> {
 }
 
 export function openProject(directory: string): void {
-  act(() => api.project.open({ directory }));
+  afterDraft(() => act(() => api.project.open({ directory })));
 }
 
 export function chooseProject(): void {

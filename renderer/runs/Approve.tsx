@@ -19,11 +19,16 @@ export function Approve({ check, ...name }: AttemptName & { check: AssertionReco
   const actual = (check.visual ?? check.golden)?.actual ?? '';
   const approve = async (over?: string): Promise<void> =>
     setAnswer(await api.runs.approve({ ...name, actual, over }));
-  if (answer && !answer.newer)
+  const { uuid, sid } = name;
+  const earlier = useAnswer(
+    useCallback(() => api.runs.approved({ uuid, sid, actual }), [uuid, sid, actual]),
+  );
+  const saved = answer && !answer.newer ? answer.file : !earlier.outdated && earlier.value;
+  if (saved)
     return (
       <span className="badge good" role="status">
         <Check />
-        Saved as {answer.file}
+        Saved as {saved}
       </span>
     );
   const [noun, Sides] = check.golden ? ['golden', Goldens] : ['baseline', Pictures];

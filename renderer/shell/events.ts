@@ -9,6 +9,7 @@ import { notify } from '../state/notices.ts';
 import { isLive, isRecording, isRunning, useStudio } from '../state/studio.ts';
 import { NO_RUN, showRun, STUDIO_PAGES, useView } from '../state/view.ts';
 import { selectStep } from '../steps/actions.ts';
+import { discardDraft } from '../steps/draft.ts';
 import { forgetTyped } from '../yaml/typed.ts';
 
 export const useConnection = create<{ ready: boolean; fault: Fault | null }>(() => ({
@@ -21,7 +22,10 @@ function follow(now: StudioState, before: StudioState): void {
   const changed = (read: (state: StudioState) => unknown): boolean => read(now) !== read(before);
   if (changed(({ project }) => project?.directory))
     useView.setState({ page: 'flow', ...NO_RUN, seriesId: null });
-  if (changed(({ flow }) => `${flow?.scenario} ${flow?.file}`)) selectStep(null);
+  if (changed(({ flow }) => `${flow?.scenario} ${flow?.file}`)) {
+    discardDraft();
+    selectStep(null);
+  }
   // Text that was typed for one file must never be sent as another's.
   if (changed(({ flow }) => flow?.file)) forgetTyped();
   if (!now.flow && before.flow) useView.setState({ isMirrorAlone: false });

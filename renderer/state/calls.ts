@@ -9,7 +9,7 @@ import { useStudio } from './studio.ts';
 export { type Answer, useAnswer };
 
 /** A call must not overtake what the user did before it. */
-async function inOrder(call: () => Promise<unknown>): Promise<void> {
+export async function inOrder(call: () => Promise<unknown>): Promise<void> {
   outdateErrors();
   await Promise.all([sendTyped(), inputSent()]);
   await call();

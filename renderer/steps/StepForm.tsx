@@ -1,5 +1,5 @@
 import { flushSync } from 'react-dom';
-import { type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import type { ScenarioEdit } from '../../core/language/scenario/editing/edit.ts';
 import { pairLines, stepLines } from '../../core/language/scenario/editing/format.ts';
 import { writtenAt } from '../../core/language/scenario/editing/places.ts';
@@ -9,13 +9,12 @@ import { assertion, ASSERTIONS } from '../../core/language/steps/assertion.ts';
 import type { StepDefinition } from '../../core/language/steps/definition.ts';
 import { type Action, step as stepSchema, STEPS } from '../../core/language/steps/step.ts';
 import { parsedFlow } from '../flow/parsed.ts';
-import { api } from '../host/host.ts';
-import { useAttempt } from '../state/calls.ts';
 import { useStudio } from '../state/studio.ts';
-import { type StepFormView, useView } from '../state/view.ts';
+import type { StepFormView } from '../state/view.ts';
 import { Button } from '../ui/Button.tsx';
 import { FaultNote, Prose } from '../ui/FaultNote.tsx';
 import { selectPlace } from './actions.ts';
+import { applyDraft, discardDraft, type Draft, hasDraft, useDraft } from './draft.ts';
 import { paramsFor, stepIn } from './places.ts';
 import { fieldsOf } from './step-fields.ts';
 import { StepFields } from './StepFields.tsx';
@@ -29,8 +28,6 @@ const COMMON: Record<string, string> = {
   use: 'Use a component',
   generate: 'Make up a value',
 };
-
-const cancel = (): void => useView.setState({ stepForm: null });
 
 function focusAtEnd(field: HTMLTextAreaElement | null): void {
   field?.focus();
@@ -75,10 +72,11 @@ function editFor(form: StepFormView, typed: string): ScenarioEdit {
 }
 
 export function StepForm(form: StepFormView): ReactNode {
-  const [text, setText] = useState(() => textAt(form));
+  const [written] = useState(() => textAt(form));
+  const [text, setText] = useState(() => useDraft.getState().draft?.text ?? written);
   /** Grows when the text changes other than through the fields, which then read it anew. */
   const [edition, setEdition] = useState(0);
-  const attempt = useAttempt();
+  const fault = useDraft((state) => state.fault);
   const frame = useRef<HTMLLIElement>(null);
   const kinds: Record<string, Pick<StepDefinition, 'description' | 'example'>> = isCheck(form)
     ? ASSERTIONS
@@ -91,22 +89,42 @@ export function StepForm(form: StepFormView): ReactNode {
     ? 'The steps under it run whenever this holds.'
     : `Or press ${isCheck(form) ? 'Assert' : 'Pick'}, and point at an element in the mirror.`;
 
-  function replaceText(typed: string): void {
+  useEffect(() => {
+    if (fault) frame.current?.scrollIntoView({ block: 'nearest' });
+  }, [fault]);
+
+  // What such a field holds is not in the text.
+  const fieldFault = (): string | undefined =>
+    frame.current?.querySelector<HTMLInputElement>(':is(input, textarea):invalid')
+      ?.validationMessage;
+
+  function draftOf(typed: string): Draft {
+    const edit = (): ScenarioEdit => {
+      const message = fieldFault();
+      if (message) throw new Error(message);
+      return editFor(form, typed);
+    };
+    return { form, text: typed, edit };
+  }
+
+  function type(typed: string): void {
     setText(typed);
-    setEdition(edition + 1);
+    useDraft.setState({ draft: typed === written || !typed.trim() ? null : draftOf(typed) });
   }
 
   function choose(name: string): void {
     const hasFields = !isCheck(form) && fieldsOf(STEPS[name as Action]).length > 0;
-    flushSync(() => replaceText(hasFields ? `${name}:` : `${name}: ${kinds[name]?.example}`));
+    useDraft.setState({ draft: null, fault: null });
+    flushSync(() => {
+      setText(hasFields ? `${name}:` : `${name}: ${kinds[name]?.example}`);
+      setEdition(edition + 1);
+    });
     frame.current?.scrollIntoView({ block: 'nearest' });
   }
 
-  function apply(): void {
-    attempt.start(async () => {
-      await api.editing.edit(editFor(form, text));
+  async function apply(): Promise<void> {
+    if (await applyDraft(draftOf(text)))
       selectPlace(isCondition(form) ? null : { list: form.list, index: form.index });
-    });
   }
 
   function applyOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
@@ -120,11 +138,14 @@ export function StepForm(form: StepFormView): ReactNode {
     <li ref={frame}>
       <form
         className="step-form"
-        onKeyDown={(event) => event.key === 'Escape' && !event.nativeEvent.isComposing && cancel()}
+        onKeyDown={(event) =>
+          event.key === 'Escape' && !event.nativeEvent.isComposing && discardDraft()
+        }
         onSubmit={(event) => {
           event.preventDefault();
-          if (!attempt.pending) apply();
+          void apply();
         }}
+        onChange={() => fieldFault() && !hasDraft() && useDraft.setState({ draft: draftOf(text) })}
       >
         {form.op === 'insert' && (
           <select
@@ -151,7 +172,7 @@ export function StepForm(form: StepFormView): ReactNode {
           </select>
         )}
         {kind && !isCheck(form) && (
-          <StepFields key={edition} action={kind as Action} text={text} onChange={setText} />
+          <StepFields key={edition} action={kind as Action} text={text} onChange={type} />
         )}
         <textarea
           ref={focusAtEnd}
@@ -160,7 +181,10 @@ export function StepForm(form: StepFormView): ReactNode {
           placeholder={isCheck(form) ? 'exists: { label: Thank you }' : 'tap: { label: Save }'}
           spellCheck={false}
           value={text}
-          onChange={(event) => replaceText(event.target.value)}
+          onChange={(event) => {
+            type(event.target.value);
+            setEdition(edition + 1);
+          }}
           onKeyDown={applyOnEnter}
         />
         <small>
@@ -171,18 +195,12 @@ export function StepForm(form: StepFormView): ReactNode {
             )}
           />
         </small>
-        <FaultNote fault={attempt.fault} />
+        <FaultNote fault={fault} />
         <div className="row">
-          <Button
-            look="primary"
-            type="submit"
-            keys="Enter"
-            label="Apply"
-            disabled={attempt.pending}
-          >
+          <Button look="primary" type="submit" keys="Enter" label="Apply">
             Apply
           </Button>
-          <Button look="outlined" keys="Esc" label="Cancel" onClick={cancel}>
+          <Button look="outlined" keys="Esc" label="Cancel" onClick={discardDraft}>
             Cancel
           </Button>
         </div>

@@ -3,7 +3,7 @@ import { type ComponentType, memo, type ReactNode, useEffect, useRef, useState }
 import { duration } from '../../core/base/wording.ts';
 import { pairLines, stepLines } from '../../core/language/scenario/editing/format.ts';
 import { isOwnSteps } from '../../core/language/scenario/editing/edit.ts';
-import { literalOf } from '../../core/language/scenario/editing/mentions.ts';
+import { mayBecomeUnique } from '../../core/language/scenario/editing/mentions.ts';
 import type { LocatedStep } from '../../core/language/scenario/scenario.ts';
 import type { Path } from '../../core/language/steps/schema/fields.ts';
 import { openStep, type Step, stepSelectors } from '../../core/language/steps/step.ts';
@@ -16,6 +16,7 @@ import { Button } from '../ui/Button.tsx';
 import { Menu } from '../ui/Menu.tsx';
 import { StatusIcon } from '../ui/StatusIcon.tsx';
 import { selectPlace } from './actions.ts';
+import { afterDraft } from './draft.ts';
 import { useStepDrag } from './drag.ts';
 import { Failure, type PlaybackFailure } from './Failure.tsx';
 import { readableAssertion, readableStep } from './readable.ts';
@@ -92,7 +93,7 @@ export const StepRow = memo(function StepRow(props: Props): ReactNode {
         onContextMenu={(event) => {
           event.preventDefault();
           select();
-          setMenuOpen(editable);
+          afterDraft(() => setMenuOpen(editable));
         }}
         onMouseEnter={() => lightUp(selector)}
         onMouseLeave={() => lightUp(undefined)}
@@ -121,9 +122,7 @@ export const StepRow = memo(function StepRow(props: Props): ReactNode {
             {(check ? pairLines(check) : stepLines(withoutInner(step))).join('\n')}
           </pre>
           {step.use && <CommandButton command="step.openComponent" icon={FileSymlink} />}
-          {literalOf(step) !== undefined && !step.selectOption && (
-            <CommandButton command="step.makeUnique" icon={Dices} />
-          )}
+          {mayBecomeUnique(step) && <CommandButton command="step.makeUnique" icon={Dices} />}
           <CommandButton command="step.edit" icon={Pencil} />
           <Menu
             align="end"

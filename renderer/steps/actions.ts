@@ -11,6 +11,7 @@ import { api } from '../host/host.ts';
 import { act } from '../state/calls.ts';
 import { useStudio } from '../state/studio.ts';
 import { showEditor, type StepFormView, useView } from '../state/view.ts';
+import { afterDraft, discardDraft, useDraft } from './draft.ts';
 import { OWN_STEPS, stepIn, stepsIn } from './places.ts';
 
 export function stepCount(): number {
@@ -21,9 +22,14 @@ export function stepAt(index: number | null): Step | undefined {
   return index === null ? undefined : stepIn({ list: OWN_STEPS, index });
 }
 
-export function selectPlace(selectedPlace: Place | null): void {
-  const selectedStep = selectedPlace && isOwnSteps(selectedPlace.list) ? selectedPlace.index : null;
-  useView.setState({ selectedPlace, selectedStep, stepForm: null });
+export function selectPlace(place: Place | null): void {
+  afterDraft((shift) => {
+    const selectedPlace = place && shift(place);
+    const selectedStep =
+      selectedPlace && isOwnSteps(selectedPlace.list) ? selectedPlace.index : null;
+    useView.setState({ selectedPlace, selectedStep });
+    discardDraft();
+  });
 }
 
 export function selectStep(index: number | null): void {
@@ -31,17 +37,26 @@ export function selectStep(index: number | null): void {
 }
 
 export function openStepForm(stepForm: StepFormView): void {
-  showEditor('steps', { stepForm });
+  afterDraft((shift) => {
+    useDraft.setState({ fault: null });
+    showEditor('steps', { stepForm: { ...stepForm, ...shift(stepForm) } });
+  });
 }
 
 export function edit(change: ScenarioEdit): void {
-  act(() => api.editing.edit(change));
+  const send = (): void => act(() => api.editing.edit(change));
+  // It could move the step that is being edited.
+  if (change.op === 'remove') afterDraft(send);
+  else send();
 }
 
 // The selection moves at once, so that a key pressed before the answer acts on the same step.
-export function moveStep(place: Place, to: number): void {
-  selectPlace({ ...place, index: to });
-  edit({ op: 'move', ...place, to });
+export function moveStep(from: Place, index: number): void {
+  afterDraft((shift) => {
+    const [place, goal] = [shift(from), shift({ ...from, index })];
+    selectPlace(goal);
+    edit({ op: 'move', ...place, to: goal.index });
+  });
 }
 
 export function duplicateStep(place: Place): void {
@@ -69,9 +84,11 @@ export function moveInto(place: Place, into: Section): void {
 
 /** A number is one of the scenario's own steps. */
 export function retarget(at: Place | number, selector: Selector): void {
-  const place = typeof at === 'number' ? { list: OWN_STEPS, index: at } : at;
-  const step = stepIn(place);
-  if (step) edit({ op: 'replace', ...place, step: withMainSelector(step, selector) });
+  afterDraft((shift) => {
+    const place = shift(typeof at === 'number' ? { list: OWN_STEPS, index: at } : at);
+    const step = stepIn(place);
+    if (step) edit({ op: 'replace', ...place, step: withMainSelector(step, selector) });
+  });
 }
 
 /** In place of the open form for a new step, else after the selected step. Null for the end of the steps. */
@@ -84,6 +101,10 @@ function placeFor(step: Step): Place | null {
 
 /** While recording, it goes where the recorder stands. */
 export function addStep(offered: Step): void {
+  afterDraft(() => insertStep(offered));
+}
+
+function insertStep(offered: Step): void {
   const { app } = useStudio.getState();
   const step = withTarget(offered, app.status === 'live' ? app.party : undefined);
   const place = placeFor(step);

@@ -12,7 +12,7 @@ interface ModalProps {
   description: ReactNode;
   wide?: boolean | 'very';
   onClose?: () => void;
-  children: ReactNode;
+  children?: ReactNode;
 }
 
 export function Modal(props: ModalProps): ReactNode {

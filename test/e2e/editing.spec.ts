@@ -50,6 +50,7 @@ test('moving, deleting and undoing keep comments and spelling', async ({ studio,
 test('a step is edited in place, and a wrong one is refused with the text kept', async ({
   studio,
   open,
+  file,
 }) => {
   await open();
   await studio.steps.nth(2).dblclick();
@@ -63,6 +64,36 @@ test('a step is edited in place, and a wrong one is refused with the text kept',
   await field.press('Enter');
   await expect(studio.steps.nth(2)).toContainText('hover “<b>three</b>”');
   await expect(studio.steps.nth(2)).toBeFocused();
+
+  await test.step('leaving the form applies what is valid, and keeps what is not', async () => {
+    const { page, steps } = studio;
+    await steps.nth(2).dblclick();
+    await field.fill('hovr: { id: kept }');
+    for (const away of [steps.first(), page.getByRole('tab', { name: 'YAML' })]) {
+      await away.click();
+      await expect(page.getByRole('alert')).toContainText(/hovr.*hover/);
+      await expect(field).toHaveValue('hovr: { id: kept }');
+    }
+    await field.fill('hover: { id: kept }');
+    await steps.first().click();
+    await expect(steps).toHaveText([/one/, /two/, /kept/]);
+    await expect(steps.first()).toHaveAttribute('aria-current', 'true');
+
+    await steps.first().click({ button: 'right' });
+    await studio.menuItem('Add a step').click();
+    await field.fill('press: A');
+    await steps.last().click();
+    await expect(steps).toHaveText([/one/, /press/, /two/, /kept/]);
+    await expect(steps.last()).toHaveAttribute('aria-current', 'true');
+
+    await studio.save();
+    await steps.last().dblclick();
+    await field.fill('tap: { id: three }');
+    await field.press('ControlOrMeta+S');
+    await expect
+      .poll(() => readFile(file, 'utf8'))
+      .toBe(flowOf(ONE, '    - press: A\n', TWO, THREE));
+  });
 });
 
 test('the editor completes keys and ids, and saves the last key with the line ends of the file', async ({

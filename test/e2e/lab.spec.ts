@@ -178,7 +178,8 @@ test('the Flaky page names a cause and quarantines; a picture is approved', asyn
     () =>
       `<button>Pay</button>${isCovered ? '<div style="position: fixed; inset: 0">Cookies?</div>' : ''}`,
   );
-  const pay = '- name: Pay\n  steps:\n    - tap: { label: Pay }\n      timeout: 0.5\n';
+  const pay =
+    '- name: Pay\n  data: [{ by: card }]\n  steps:\n    - tap: { label: Pay }\n      timeout: 0.5\n';
   const project = await writeProject(folder, url, { 'pay.yaml': pay });
   const run = async () => (await runCli(['run'], { cwd: project })).code;
   expect(await run()).toBe(0);
@@ -210,22 +211,31 @@ test('the Flaky page names a cause and quarantines; a picture is approved', asyn
   await page.keyboard.insertText('# not saved\n');
   await expect(page.getByText('Unsaved', { exact: true })).toBeVisible();
   await showPage('Flaky');
-  await studio.button('Quarantine').click();
+  const quarantine = async () => {
+    await studio.button('Quarantine all rows…').click();
+    await expect(page.getByRole('dialog')).toContainText('cannot hold for row 1 alone');
+    await page.getByRole('dialog').getByRole('button', { name: 'Quarantine all rows' }).click();
+  };
+  await quarantine();
   await expect(shown).toContainText('In quarantine');
   await expect(rows.filter({ hasText: 'In quarantine' })).toHaveText([/^Pay/]);
   const quarantined = pay.replace(
     '  steps',
-    '  quarantine:\n    reason: Failed 1 of 2 runs\n  steps',
+    '  quarantine:\n    reason: Row 1 failed 1 of 2 runs\n  steps',
   );
   expect(await readFile(file, 'utf8')).toBe(quarantined);
   await showPage('Flows');
   await expect(page.locator('.cm-content')).toContainText(/quarantine:.*# not saved/s);
+  await expect(page.locator('.flow-title')).toContainText('In quarantine');
   await expect(page.getByText('Unsaved', { exact: true })).toBeVisible();
   await studio.openFlow('look.yaml');
 
   await studio.showRuns();
   await studio.button('Approve').click();
   await expect(page.getByText(/^Saved as .*home\.png/)).toBeVisible();
+  await page.reload();
+  await expect(page.getByText(/^Saved as .*home\.png/)).toBeVisible();
+  await expect(studio.button('Approve')).toBeHidden();
   expect(await run()).toBe(0);
 
   await page.getByRole('radio', { name: 'Flaky' }).click();
@@ -248,7 +258,7 @@ test('the Flaky page names a cause and quarantines; a picture is approved', asyn
     await expect(shown).toContainText('Quarantine expired');
     await expect(page.getByText('In quarantine')).toHaveCount(0);
     expect(await run()).toBe(1);
-    await studio.button('Quarantine').click();
+    await quarantine();
     await expect(shown).toContainText('In quarantine');
     expect(await readFile(file, 'utf8')).toBe(withQuarantine('{ reason: Banner }'));
   });

@@ -1,6 +1,7 @@
 import { UserError } from '../../base/errors.ts';
+import { counted } from '../../base/wording.ts';
 import { loadScenarios, scenariosPath } from '../../language/scenario/load.ts';
-import { isNameOf } from '../../language/scenario/names.ts';
+import { isNameOf, rowIn } from '../../language/scenario/names.ts';
 import type { Scenario } from '../../language/scenario/scenario.ts';
 import { setValue } from '../../language/scenario/editing/set-value.ts';
 import { YamlSource } from '../../language/scenario/yaml-source.ts';
@@ -14,6 +15,20 @@ export function findWritten(
   const position = scenarios.findIndex((one) => isNameOf(name, one.name));
   const scenario = scenarios[position];
   return scenario && { scenario, position };
+}
+
+/** The figures are of one row, while a quarantine holds for all. */
+export function quarantineReason({
+  scenario,
+  failed,
+  runs,
+}: {
+  scenario: string;
+  failed: number;
+  runs: number;
+}): string {
+  const row = rowIn(scenario);
+  return `${row ? `Row ${row} failed` : 'Failed'} ${failed} of ${counted(runs, 'run')}`;
 }
 
 /** The file's text with the scenario in quarantine, or with no reason, out of it. A written reason stays. */

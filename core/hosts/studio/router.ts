@@ -7,7 +7,7 @@ import type { History } from '../../results/history/history.ts';
 import { studioCalls } from './calls.ts';
 import { appsOn, dumpFrom, installOn, listDevices } from './devices.ts';
 import { workflowOf, writeWorkflow } from './export.ts';
-import { approveCheck } from '../../services/studio/approve.ts';
+import { approveCheck, approvedFile } from '../../services/studio/approve.ts';
 import { faultOf } from '../../services/studio/store.ts';
 import {
   activityOf,
@@ -178,6 +178,9 @@ export function createRouter(studio: Studio): Router<typeof studioCalls, Record<
         store.set({ runsRevision: store.state.runsRevision + 1 });
         return imported;
       }),
+      approved: os.runs.approved.handler(async ({ input }) =>
+        approvedFile(workspace.requireProject().root, await storedAttempt(history(), input), input),
+      ),
       approve: os.runs.approve.handler(async ({ input }) =>
         approveCheck(workspace.requireProject().root, await storedAttempt(history(), input), input),
       ),

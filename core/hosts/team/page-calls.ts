@@ -129,6 +129,7 @@ export const pageCalls = {
     activity: runs.activity,
     others: runs.others,
     approve: runs.approve,
+    approved: runs.approved,
   },
   lab: {
     ranking: lab.ranking,

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { implement, ORPCError, type Router } from '@orpc/server';
 import { explainFlake } from '../../features/lab/flakes/cause.ts';
-import { withQuarantine } from '../../features/lab/quarantine.ts';
+import { quarantineReason, withQuarantine } from '../../features/lab/quarantine.ts';
 import { portablePath } from '../../base/files.ts';
 import { messageOf, UserError } from '../../base/errors.ts';
 import type { Series, StoredAttempt } from '../../results/history/history.ts';
@@ -15,7 +15,7 @@ import {
   rankingOf,
   type SavedText,
 } from '../../features/lab/studio/flaky.ts';
-import { approvalOf } from '../../services/studio/approve.ts';
+import { approvalOf, approvedFile } from '../../services/studio/approve.ts';
 import { activityOf, artifactIn, otherResults } from '../../services/studio/stored-runs.ts';
 import type { Accounts, Caller } from './access/accounts.ts';
 import { admit, type Admission } from './access/rules.ts';
@@ -125,6 +125,12 @@ export function createTeamRouter({
       others: os.runs.others.handler(({ context, input }) =>
         attemptOf(context, input).then(() => otherResults(context.runs, input)),
       ),
+      approved: os.runs.approved.handler(async ({ context, input }) => {
+        const { files } = await context.projects.require(await context.runs.projectOf(input.uuid));
+        const root = await context.projects.folderOf(files);
+        const attempt = await attemptOf(context, input);
+        return inFolder(root, () => approvedFile(root, attempt, input));
+      }),
       approve: os.runs.approve.handler(async ({ context, input }) => {
         const { name, files } = await context.projects.require(
           await context.runs.projectOf(input.uuid),
@@ -159,7 +165,7 @@ export function createTeamRouter({
         const series = await seriesOf(context, input.id);
         const project = await homeOf(context, series);
         const { text, hash } = await context.projects.readFlow(project, series.file);
-        const reason = input.on ? `Failed ${series.failed} of ${series.runs} runs` : undefined;
+        const reason = input.on ? quarantineReason(series) : undefined;
         await context.projects.write(
           project,
           series.file,

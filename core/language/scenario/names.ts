@@ -16,3 +16,8 @@ export function variableName(source: string | null | undefined, fallback: string
 export function isNameOf(ran: string, written: string): boolean {
   return ran === written || ran.startsWith(`${written} [row `);
 }
+
+/** The number of the data row in a run's name for a scenario, if it has one. */
+export function rowIn(ran: string): string | undefined {
+  return / \[row (\d+): .*\]$/s.exec(ran)?.[1];
+}

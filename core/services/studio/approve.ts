@@ -26,12 +26,22 @@ export async function approveCheck(
   return { file: portablePath(root, file), newer };
 }
 
+/** The baseline or golden, if it is what that check saw already. */
+export async function approvedFile(
+  root: string,
+  attempt: Attempt,
+  request: Request,
+): Promise<string | null> {
+  const { file, isDone } = await approvalOf(root, attempt, request);
+  return isDone ? portablePath(root, file) : null;
+}
+
 /** The baseline or golden that approving the check would write, and what stands in its way. */
 export async function approvalOf(
   root: string,
   { directory, record }: Attempt,
   { actual, over }: Request,
-): Promise<Approved & { content: Buffer }> {
+): Promise<Approved & { content: Buffer; isDone?: boolean }> {
   const check = assertionsOf(record).find(
     ({ visual, golden }) => (visual ?? golden)?.actual === actual,
   );
@@ -54,8 +64,8 @@ export async function approvalOf(
   const { file, content } = copy;
   const present = await readFile(file).catch(() => Buffer.alloc(0));
   const version = hash('sha256', present);
-  const losesNothing = present.length === 0 || present.equals(content);
-  if (losesNothing || version === over || (await wasCompared(present, check, directory)))
+  if (present.equals(content)) return { file, content, isDone: true };
+  if (present.length === 0 || version === over || (await wasCompared(present, check, directory)))
     return { file, content };
   const type = check.golden ? 'application/json' : 'image/png';
   return { file, content, newer: { version, content: new Blob([present], { type }) } };

@@ -65,6 +65,11 @@ export class SecretStore {
     if (shown.length >= SHORTEST_STAND_IN) this.#standIns.set(shown, spelled);
   }
 
+  respellStandIn(before: string, spelled: string): void {
+    for (const [shown, known] of this.#standIns)
+      if (known === before) this.#standIns.set(shown, spelled);
+  }
+
   forgetStandIns(): void {
     this.#standIns.clear();
   }

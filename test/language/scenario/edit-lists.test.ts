@@ -147,3 +147,15 @@ test('any series of edits of any lists succeeds, and loses no comment', () => {
   });
   fc.assert(property, { seed: 1, numRuns: 60 });
 });
+
+test.each([
+  ['a: x\n      b: y', 'a: ""\n      b: "007"'],
+  ['{ a: x, b: y }', '{ a: "", b: "007" }'],
+])('a new row follows the style of %j', (first, added) => {
+  const flow = (...rows) =>
+    `- name: t\n  data:\n${rows.map((row) => `    - ${row}\n`).join('')}  steps: []\n`;
+  const entry = { a: '', b: '007' };
+  expect(editScenario(flow(first), 0, { op: 'append', list: ['data'], entry })).toBe(
+    flow(first, added),
+  );
+});

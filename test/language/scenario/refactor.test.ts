@@ -12,7 +12,7 @@ const likely = (text, index) => ({
   also: mentions(text, index).flatMap(({ path, isLikely }) => (isLikely ? [path] : [])),
 });
 const toDataColumn = (text, position, index, name) =>
-  refactor.toDataColumn(text, position, likely(text, index), name);
+  refactor.toDataColumn(text, position, likely(text, index), name).text;
 const makeUnique = (text, position, index) =>
   refactor.makeUnique(text, position, likely(text, index));
 
@@ -140,6 +140,32 @@ test('a unique name reaches ids, CSS, patterns and hooks, and is made before its
   expect(text.match(/v1\.2\$\{vars\.unique\}/g)).toHaveLength(5);
   expect(text).toContain('# kept');
 });
+
+test.each([
+  ['Printer jam', 'Printer jam', '${row.title}${vars.unique}', '${row.title}${vars.unique}'],
+  [
+    'ann@example.com',
+    'ann',
+    '${row.title}${vars.unique}@example.com',
+    '${vars.unique}${row.title}',
+  ],
+])(
+  '%s becomes both unique and a column, in either order',
+  (value, cell, uniqueFirst, columnFirst) => {
+    const flow = `- name: t\n  steps:\n    - fill: { into: { id: a }, text: ${value} }\n    - tap: { label: Open ${value} }\n`;
+    const outcome = (text) => {
+      const [{ data, steps }] = loadScenarios(text, 'f').scenarios;
+      return [data, steps[1].value.fill.text, steps[2].value.tap.label];
+    };
+    const wanted = (title, spelled) => [[{ title }], spelled, `Open ${spelled}`];
+    expect(outcome(toDataColumn(makeUnique(flow, 0, 0).text, 0, 1, 'title'))).toEqual(
+      wanted(cell, uniqueFirst),
+    );
+    expect(outcome(makeUnique(toDataColumn(flow, 0, 0, 'title'), 0, 0).text)).toEqual(
+      wanted(value, columnFirst),
+    );
+  },
+);
 
 test('steps are extracted from a list on one line', () => {
   const flow = '- name: t\n  steps: [{ press: A }, { press: B }]\n';

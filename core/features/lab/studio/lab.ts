@@ -1,6 +1,6 @@
 import type { Attempt } from '../../../results/history/attempt.ts';
 import { type FileEdit, ProjectSelectors } from '../../../project/project-selectors.ts';
-import { withQuarantine } from '../quarantine.ts';
+import { quarantineReason, withQuarantine } from '../quarantine.ts';
 import { mend } from '../repair/mend.ts';
 import { saveEdit } from '../../../project/save-edit.ts';
 import { type Diagnosis, diagnose } from '../repair/repair.ts';
@@ -155,7 +155,7 @@ export class Lab {
       this.#parts.workspace.requireProject().history,
       id,
     );
-    const reason = on ? `Failed ${failed} of ${runs} runs` : undefined;
+    const reason = on ? quarantineReason({ scenario, failed, runs }) : undefined;
     await this.#parts.workspace.editSaved(file, (text) => withQuarantine(text, scenario, reason));
   }
 

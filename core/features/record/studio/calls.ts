@@ -81,7 +81,7 @@ export const recordCalls = {
   editing: {
     /** From the YAML editor. Refused while recording or running. */
     setText: oc.input(z.object({ text: z.string() })).output(type<{ revision: number }>()),
-    edit: oc.input(edit),
+    edit: oc.input(edit).output(type<{ revision: number }>()),
     /**
      * Adds an offered step: where the recorder stands, else after `after`, else at the end. While
      * recording, an action is also carried out.

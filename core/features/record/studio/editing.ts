@@ -40,7 +40,10 @@ export function editingRouter(
       await recording.change(() => workspace.requireFlow().type(input.text));
       return { revision: workspace.requireFlow().view.revision };
     }),
-    edit: os.edit.handler(({ input }) => recording.edit(input)),
+    edit: os.edit.handler(async ({ input }) => {
+      await recording.edit(input);
+      return { revision: workspace.requireFlow().view.revision };
+    }),
     add: os.add.handler(({ input }) => recording.add(input.step, input.after)),
     setCell: os.setCell.handler(({ input: { index, name, value } }) =>
       recording.change(() => {
@@ -69,9 +72,11 @@ export function editingRouter(
     ),
 
     toDataColumn: os.toDataColumn.handler(({ input }) =>
-      rewrite(parts, ({ text, position }) =>
-        toDataColumn(text, position, input, input.column.trim()),
-      ),
+      rewrite(parts, ({ text, position }) => {
+        const edit = toDataColumn(text, position, input, input.column.trim());
+        secrets.of(workspace.requireProject()).respellStandIn(edit.literal, edit.spelled);
+        return edit.text;
+      }),
     ),
 
     extractComponent: os.extractComponent.handler(

@@ -17,6 +17,7 @@ const NEEDS: { [Group in keyof Calls]: Record<keyof Calls[Group], Need> } = {
     activity: 'viewer',
     others: 'viewer',
     approve: 'editor',
+    approved: 'viewer',
   },
   lab: {
     ranking: 'viewer',

@@ -133,7 +133,9 @@ class Draft {
         .map((own) => `${listItem(own, list.indent).join('\n').replace(/^ +$/gm, '')}\n`)
         .join('');
     if (edit.op === 'append') {
-      const own = path[0] === 'data' ? [inlineYaml(edit.entry)] : pairLines(edit.entry);
+      const last = list.blocks.at(-1)?.node;
+      const isInline = path[0] === 'data' && !(isMapNode(last) && !last.flow);
+      const own = isInline ? [inlineYaml(edit.entry)] : pairLines(edit.entry);
       this.text = applySplices(text, [insertion(text, list, items.length, lines([own]))]);
       return void items.push(structuredClone(edit.entry));
     }

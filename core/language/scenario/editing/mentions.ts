@@ -2,7 +2,7 @@
 import { escapeRegex } from '../../element/patterns.ts';
 import { isMap, type Path } from '../../steps/schema/fields.ts';
 import { SELECTOR_KEYS } from '../../steps/schema/selector-schema.ts';
-import { tokensIn } from '../../steps/schema/tokens.ts';
+import { type Namespace, tokensIn } from '../../steps/schema/tokens.ts';
 import type { Step } from '../../steps/step.ts';
 import type { LoadedFile } from '../load.ts';
 import { dataOf, pathInFile } from './file-data.ts';
@@ -29,12 +29,29 @@ export interface Mention {
   isLikely: boolean;
 }
 
-/** The text that the step enters or picks, if it is written out. */
+/** The text that the step enters or picks, if it is written out, comes from a row, or is either with a variable. */
 export function literalOf(step: Step | undefined): string | undefined {
   const text = (step?.fill ?? step?.type)?.text ?? step?.selectOption?.label;
-  return typeof text === 'string' && text.trim() !== '' && tokensIn(text).length === 0
-    ? text
-    : undefined;
+  if (typeof text !== 'string' || ownPartOf(text).trim() === '') return undefined;
+  return tokensIn(text).every(({ namespace }) => /^(row|vars)$/.test(namespace)) ? text : undefined;
+}
+
+/** What stands before the first variable. */
+export function ownPartOf(literal: string): string {
+  return literal.split(/(?<!\$)\$\{\s*vars\./)[0] ?? '';
+}
+
+const holds = (text: string, wanted: Namespace): boolean =>
+  tokensIn(text).some(({ namespace }) => namespace === wanted);
+
+export function mayBecomeUnique(step: Step): boolean {
+  const literal = literalOf(step);
+  return literal !== undefined && !step.selectOption && !holds(literal, 'vars');
+}
+
+export function mayBecomeColumn(step: Step): boolean {
+  const literal = literalOf(step);
+  return literal !== undefined && !holds(literal, 'row');
 }
 
 /** Not inside a token or a longer word: "tea" is not what "steam" shows. Chinese and the like have no spaces. */

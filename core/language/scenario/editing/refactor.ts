@@ -1,7 +1,9 @@
 // Edits that touch several steps, or a scenario's other keys. Each keeps the rest of the text.
 import { UserError } from '../../../base/errors.ts';
 import type { Path } from '../../steps/schema/fields.ts';
+import { substitute } from '../../steps/schema/tokens.ts';
 import { type Step, stepSelectors, stepVariables } from '../../steps/step.ts';
+import type { Row } from '../csv.ts';
 import { type LoadedFile, loadScenarios } from '../load.ts';
 import { variableName } from '../names.ts';
 import { errorsIn } from '../problem.ts';
@@ -9,7 +11,7 @@ import { allSteps } from '../scenario.ts';
 import { editScenario } from './edit.ts';
 import { dataOf, pathInFile } from './file-data.ts';
 import { valueAt } from '../../steps/schema/json.ts';
-import { literalOf, type Mention, mentionsOf, respelled } from './mentions.ts';
+import { literalOf, type Mention, mentionsOf, ownPartOf, respelled } from './mentions.ts';
 import { type Place, stepsAt } from './places.ts';
 import { setValue } from './set-value.ts';
 
@@ -88,6 +90,16 @@ function respell(
   );
 }
 
+/** The text as each row makes it. */
+function valuesOf(loaded: LoadedFile, position: number, literal: string): string[] {
+  const rows = loaded.scenarios[position]?.data ?? [];
+  return (rows.length > 0 ? rows : [{}]).map((row: Row) =>
+    substitute(literal, ({ namespace, name }) => (namespace === 'row' ? row[name] : undefined)),
+  );
+}
+
+const DOMAIN = /(?=@[^@\s]+$)/;
+
 /** The text with a part that differs in each run. An address keeps its domain. */
 export function uniqueForm(
   loaded: LoadedFile,
@@ -101,10 +113,13 @@ export function uniqueForm(
   const stem = scenario ? 'unique' : 'componentUnique';
   let name = stem;
   for (let count = 2; taken.includes(name); count++) name = `${stem}${count}`;
-  return { name, spelled: literal.replace(/(?=@[^@\s]+$)|$/, () => `\${vars.${name}}`) };
+  // A domain that is inside a cell can only be kept by going before it.
+  const isAddress = valuesOf(loaded, position, literal).some((value) => DOMAIN.test(value));
+  const at = DOMAIN.exec(literal)?.index ?? (isAddress ? 0 : literal.length);
+  return { name, spelled: `${literal.slice(0, at)}\${vars.${name}}${literal.slice(at)}` };
 }
 
-/** Adds the step that makes the part, before its first use. `spelled` is how the flow now writes the text. */
+/** Adds the step that makes the part, before its first use. `spelled` is how the flow now writes `literal`, the first row's text. */
 export function makeUnique(
   text: string,
   position: number,
@@ -114,7 +129,8 @@ export function makeUnique(
   const [literal, chosen] = chosenIn(loaded, position, choice);
   const { name, spelled } = uniqueForm(loaded, position, literal);
   // A number stays a number.
-  const charset = /^[\d\s+()-]+$/.test(literal) ? 'numeric' : 'hex';
+  const values = valuesOf(loaded, position, literal);
+  const charset = values.every((value) => /^[\d\s+()-]+$/.test(value)) ? 'numeric' : 'hex';
   const step: Step = {
     generate: { random: { string: { length: 8, charset } }, into: { var: name } },
   };
@@ -126,9 +142,15 @@ export function makeUnique(
   const edited = respell(text, position, chosen, literal, spelled);
   return {
     text: editScenario(edited, position, { op: 'insert', ...place, step }),
-    literal,
+    literal: values[0] ?? literal,
     spelled,
   };
+}
+
+/** A unique part stays in the steps, so that it holds for every row. */
+export function columnForm(literal: string, name: string): { value: string; spelled: string } {
+  const value = ownPartOf(literal);
+  return { value, spelled: `\${row.${name}}${literal.slice(value.length)}` };
 }
 
 /** Moves the step's text into a column of the scenario's rows. */
@@ -137,8 +159,9 @@ export function toDataColumn(
   position: number,
   choice: ValueChoice,
   name: string,
-): string {
+): { text: string; literal: string; spelled: string } {
   const [literal, chosen] = chosenIn(requireSound(text), position, choice);
-  const widened = editScenario(text, position, { op: 'addColumn', name, value: literal });
-  return respell(widened, position, chosen, literal, `\${row.${name}}`);
+  const { value, spelled } = columnForm(literal, name);
+  const widened = editScenario(text, position, { op: 'addColumn', name, value });
+  return { text: respell(widened, position, chosen, literal, spelled), literal, spelled };
 }

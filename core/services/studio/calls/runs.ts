@@ -48,4 +48,6 @@ export const runs = {
   approve: oc
     .input(attempt.extend({ actual: z.string(), over: z.string().optional() }))
     .output(type<Approved>()),
+  /** The baseline or golden, if it is that artifact already. */
+  approved: oc.input(attempt.extend({ actual: z.string() })).output(type<string | null>()),
 };
