@@ -239,6 +239,7 @@ test('the Flaky page names a cause and quarantines; a picture is approved', asyn
   expect(await run()).toBe(0);
 
   await page.getByRole('radio', { name: 'Flaky' }).click();
+  await rows.filter({ hasText: 'Pay' }).click();
   await expect(shown).toContainText('2 of 3');
 
   await test.step('the edits of a flow that is not open stay unsaved too', async () => {

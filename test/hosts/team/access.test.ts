@@ -68,7 +68,7 @@ describe.skipIf(NO_TEAM)('access', () => {
     // prettier-ignore
     const calls = {
       'runs.list': ['viewer'], 'runs.get': ['viewer', { uuid }, true], 'runs.artifact': ['viewer', { uuid, name: '00-t/network.json' }, true],
-      'runs.withScenario': ['viewer', { text: 'a' }], 'runs.activity': ['viewer', attempt, true], 'runs.others': ['viewer', attempt, true], 'runs.approve': ['editor', { ...attempt, actual: 'a' }, true, 400],
+      'runs.withScenario': ['viewer', { text: 'a' }], 'runs.activity': ['viewer', attempt, true], 'runs.others': ['viewer', attempt, true], 'runs.approve': ['editor', { ...attempt, actual: 'a' }, true, 400], 'runs.approved': ['viewer', { ...attempt, actual: 'a' }, true, 400],
       'lab.ranking': ['viewer'], 'lab.quarantines': ['viewer'], 'lab.series': ['viewer', { id }, true], 'lab.explain': ['viewer', { id }, true], 'lab.quarantine': ['editor', { id, on: true }, true],
       'uploads.files': ['editor', { hashes: [] }], 'uploads.archive': ['editor'],
       'projects.list': ['viewer'], 'projects.read': ['viewer', flow, true], 'projects.write': ['editor', { ...flow, text: '[]', over: '0'.repeat(64) }, true, 409],
