@@ -266,6 +266,7 @@ test('the Flaky page names a cause and quarantines; a picture is approved', asyn
 
   await test.step('unsaved edits that cannot take the change are not lost', async () => {
     await showPage('Flows');
+    await page.getByRole('tab', { name: 'YAML' }).click();
     await page.locator('.cm-content').press('ControlOrMeta+A');
     await page.keyboard.insertText(pay.replace('name: Pay', 'name: Renamed'));
     await showPage('Flaky');
