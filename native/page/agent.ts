@@ -19,6 +19,7 @@ import { drawn, workOfDocument } from './rest.ts';
 import {
   type FrameQuery,
   type FrameSnapshot,
+  isPortal,
   type Portal,
   portalOf,
   snapshotDocument,
@@ -126,6 +127,21 @@ export function focus(ref: string, selection?: 'all' | 'end'): boolean {
     else getSelection()?.selectAllChildren(node);
   }
   return node.contains((node.getRootNode() as Document | ShadowRoot).activeElement);
+}
+
+/**
+ * For a browser whose protocol cannot insert text. False outside a plain field, as a rich editor
+ * listens for keys. Where an iframe has the focus, it only gives that iframe's ref.
+ */
+export function insertText(text: string): boolean | string {
+  const node = focusedNode();
+  if (node && isPortal(node)) return refOf(node);
+  const isField = node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement;
+  if (!isField) return false;
+  const init = { inputType: 'insertText', data: text, bubbles: true, composed: true };
+  if (node.dispatchEvent(new InputEvent('beforeinput', { ...init, cancelable: true })))
+    document.execCommand('insertText', false, text);
+  return true;
 }
 
 export function storage(): [string, string][] {

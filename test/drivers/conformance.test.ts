@@ -3,9 +3,7 @@ import { FakeBackend } from '../../core/drivers/fake/fake-backend.ts';
 import { useWeb } from '../fixtures/web.ts';
 import { conformance, nodesOf } from './conformance.ts';
 
-const web = useWeb();
-
-function webApp(widgets) {
+function webApp(web, widgets) {
   const render = ({
     role,
     id,
@@ -42,4 +40,7 @@ function webApp(widgets) {
 
 describe('the fake driver', () =>
   conformance((widgets) => new FakeBackend(() => nodesOf(widgets))));
-describe('the web driver', () => conformance(webApp));
+describe.each(['chromium', 'firefox'])('the web driver on %s', (engine) => {
+  const web = useWeb(engine);
+  conformance((widgets) => webApp(web, widgets));
+});

@@ -9,8 +9,8 @@ import type { Capability } from '../../language/steps/capabilities.ts';
 import { unknownName } from '../../language/steps/schema/fields.ts';
 import { shiftedTime } from '../../language/steps/schema/strftime.ts';
 import type { Backend, Driver, DriverEvent, Opening } from '../../engine/driver.ts';
-import type { Launched } from './chromium/launch.ts';
-import { attachTo, executableFor, launchBrowser, trustFlags } from './launch-browser.ts';
+import type { Launched } from './launched.ts';
+import { attachTo, executableFor, flagsFor, launchBrowser } from './launch-browser.ts';
 import type { OriginHeaders } from './traffic/origin-headers.ts';
 import { ownTabsIn } from './page-group.ts';
 import type { SignedIn } from './signed-in.ts';
@@ -91,7 +91,7 @@ export class WebBackend implements Backend {
       );
     const own = await this.#launch(
       await this.#executable(opening.comparesPixels),
-      trustFlags(opening.target.access),
+      flagsFor(this.engine, opening.target),
     );
     return this.#openIn(own, opening, onEvent, own.close).catch(async (error: unknown) => {
       await own.close();
@@ -111,7 +111,7 @@ export class WebBackend implements Backend {
     onEvent: (event: DriverEvent) => void,
     onClosed?: () => Promise<void>,
   ): Promise<Driver> {
-    const { browser, pipe } = launched;
+    const { browser, pipe, relay } = launched;
     await this.#addHeaders(launched, target);
     const signedIn = stored === undefined ? undefined : (JSON.parse(stored) as SignedIn);
     const [shared] = target.browser.attach ? browser.contexts() : [];
@@ -140,6 +140,7 @@ export class WebBackend implements Backend {
         capabilities,
         isChromium: this.#isChromium,
         pipe,
+        relay,
         signedIn,
         delay,
         refuses,
@@ -181,9 +182,9 @@ export class WebBackend implements Backend {
     return browser.attach || executableFor(this.engine, browser, comparesPixels);
   }
 
-  async #connectedBrowser({ access }: Target, comparesPixels?: boolean): Promise<Launched> {
+  async #connectedBrowser(target: Target, comparesPixels?: boolean): Promise<Launched> {
     const executable = await this.#executable(comparesPixels);
-    const flags = trustFlags(access);
+    const flags = flagsFor(this.engine, target);
     const key = [executable, ...flags].join(' ');
     const earlier = this.#browsers.get(key);
     const launched = await earlier?.catch(() => undefined);

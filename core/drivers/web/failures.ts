@@ -7,7 +7,7 @@ const INSTALL: Record<Engine, string> = {
   chromium: 'install Chrome, Edge or Chromium, or set REINS_BROWSER_PATH to its executable',
   chrome: 'install Google Chrome',
   edge: 'install Microsoft Edge',
-  firefox: '`npx playwright install firefox`',
+  firefox: 'install Firefox, or set runsOn.browser.path to its executable',
   webkit: '`npx playwright install webkit`',
 };
 const START_APP =
@@ -73,15 +73,6 @@ export function launchFailure(engine: Engine, executable: string, error: unknown
   return new UserError(
     `The browser at ${executable} did not start${said && `: ${said}`}.`,
     INSTALL[engine],
-  );
-}
-
-export function unfitFirefox(executable: string, version: string, error: unknown): UserError {
-  const [, command] = /\((\w+\.\w+)\): unknown command/.exec(messageOf(error)) ?? [];
-  const cause = command ? `it lacks the command ${command}` : messageOf(error).split('\n')[0];
-  return new UserError(
-    `Firefox ${version} at ${executable} cannot be driven: ${cause}.`,
-    `${INSTALL.firefox}, whose build is then used`,
   );
 }
 

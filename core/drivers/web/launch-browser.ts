@@ -1,13 +1,15 @@
 // Which browser a target gets, and its start.
 import { existsSync } from 'node:fs';
-import type { Browser } from 'playwright';
 import { UserError } from '../../base/errors.ts';
 import type { Engine } from '../../language/scenario/settings.ts';
 import type { Target } from '../../project/target.ts';
-import { type Launched, launchChromium } from './chromium/launch.ts';
-import { launchFailure, missingBrowser, unfitFirefox } from './failures.ts';
+import { launchChromium } from './chromium/launch.ts';
+import { launchFailure, missingBrowser } from './failures.ts';
 import { findBrowser, findHeadlessShell } from './find-browser.ts';
+import type { Launched } from './launched.ts';
 import { relayCertificate } from './traffic/relay-certificate.ts';
+
+const DARK = 'dark';
 
 /** Baselines are pictures of the full browser, which may draw otherwise than the headless shell. */
 export async function executableFor(
@@ -30,10 +32,12 @@ export async function executableFor(
   return executable;
 }
 
-/** A context's own setting reaches its pages, but not the scripts of its service workers. */
-export function trustFlags({ ignoreHttpsErrors, headers }: Target['access']): string[] {
-  if (ignoreHttpsErrors) return ['--ignore-certificate-errors'];
-  if (Object.keys(headers).length === 0) return [];
+/** What a scenario needs of its browser as a whole, as a context cannot be given it. */
+export function flagsFor(engine: Engine, { access, browser }: Target): string[] {
+  if (engine === 'firefox') return browser.colorScheme === 'dark' ? [DARK] : [];
+  // A context's own setting reaches its pages, but not the scripts of its service workers.
+  if (access.ignoreHttpsErrors) return ['--ignore-certificate-errors'];
+  if (Object.keys(access.headers).length === 0) return [];
   return [`--ignore-certificate-errors-spki-list=${relayCertificate().digest}`];
 }
 
@@ -41,29 +45,30 @@ export async function launchBrowser(
   engine: Engine,
   executablePath: string,
   headless: boolean,
-  chromiumFlags: string[],
+  flags: string[],
 ): Promise<Launched> {
   const refuse = (error: unknown): never => {
     throw launchFailure(engine, executablePath, error);
   };
   if (engine !== 'firefox' && engine !== 'webkit')
-    return launchChromium(executablePath, headless, chromiumFlags).catch(refuse);
+    return launchChromium(executablePath, headless, flags).catch(refuse);
 
   const type = (await import('playwright'))[engine];
   // Only Playwright's own build of Firefox has its protocol. Any other is driven over BiDi.
-  const isStockFirefox = engine === 'firefox' && executablePath !== type.executablePath();
+  if (engine === 'firefox' && executablePath !== type.executablePath()) {
+    const { launchFirefox } = await import('./firefox/launch.ts');
+    return launchFirefox(executablePath, headless, flags.includes(DARK)).catch(refuse);
+  }
   const browser = await type
     .launch({
       executablePath,
       headless,
-      channel: isStockFirefox ? 'moz-firefox' : undefined,
       // Signals are the caller's to handle. The browser ends anyway once its pipe to us closes.
       handleSIGINT: false,
       handleSIGTERM: false,
       handleSIGHUP: false,
     })
     .catch(refuse);
-  if (isStockFirefox) await requireContexts(browser, executablePath);
   return { browser, close: () => browser.close() };
 }
 
@@ -77,14 +82,4 @@ export async function attachTo(address: string): Promise<Launched> {
     );
   });
   return { browser, close: () => browser.close() };
-}
-
-/** A Firefox that lacks a command which Playwright sends would fail every scenario alike. */
-async function requireContexts(browser: Browser, executable: string): Promise<void> {
-  try {
-    await (await browser.newContext()).close();
-  } catch (error) {
-    await browser.close();
-    throw unfitFirefox(executable, browser.version(), error);
-  }
 }

@@ -1,6 +1,7 @@
 import type { Page } from 'playwright';
 import type { Picture } from '../../engine/driver.ts';
 import type { DevTools } from './chromium/pipe.ts';
+import type { FirefoxPage } from './firefox/firefox-page.ts';
 
 const STILL_AFTER_MS = 250;
 const QUALITY = 80;
@@ -8,13 +9,15 @@ const QUALITY = 80;
 interface Screen {
   page: Page;
   session: DevTools | undefined;
+  firefox: FirefoxPage | undefined;
 }
 
 export async function capture(
-  { page, session }: Screen,
+  { page, session, firefox }: Screen,
   format: Picture['format'],
 ): Promise<Picture> {
   const quality = format === 'jpeg' ? QUALITY : undefined;
+  if (firefox) return { data: Buffer.from(await firefox.capture(format, quality), 'base64'), format };
   if (!session)
     return {
       data: Buffer.from(await page.screenshot({ type: format, quality, caret: 'initial' })),

@@ -8,6 +8,7 @@ import type { Picture } from '../../engine/driver.ts';
 import { isolatedLink, portableLink } from './agent/agent-link.ts';
 import { END_OF_TEXT, replaceInEditor } from './editor.ts';
 import { keyFailure, lostBrowser, navigationFailure } from './failures.ts';
+import type { FirefoxPage } from './firefox/firefox-page.ts';
 import { FrameAgents, unlessGone } from './agent/frame-agents.ts';
 import { PageReader } from './agent/page-reader.ts';
 import { Receipts } from './agent/receipts.ts';
@@ -29,6 +30,7 @@ export class Tab {
   readonly page: Page;
   /** Only Chromium has one. */
   readonly session: DevTools | undefined;
+  readonly firefox: FirefoxPage | undefined;
   readonly agents: FrameAgents;
   readonly reader: PageReader;
   readonly receipts: Receipts = new Receipts(this);
@@ -41,36 +43,31 @@ export class Tab {
 
   constructor(
     id: number,
-    page: Page,
-    session: DevTools | undefined,
+    { page, session, firefox }: Pick<Tab, 'page' | 'session' | 'firefox'>,
     idAttribute: string,
     isAwaited: (url: string) => boolean,
   ) {
     this.id = id;
     this.page = page;
     this.session = session;
+    this.firefox = firefox;
     this.agents = new FrameAgents(async () => {
       if (page.isClosed()) throw lostBrowser('closed');
-      return session ? isolatedLink(page, session) : portableLink(page.mainFrame());
+      if (session) return isolatedLink(page, session);
+      return firefox?.link() ?? portableLink(page.mainFrame());
     });
     this.reader = new PageReader(this.agents, idAttribute, isAwaited);
   }
 
   async pointer(actions: PointerAction[]): Promise<void> {
-    const { mouse, keyboard } = this.page;
+    const { keyboard } = this.page;
     const held = [...new Set(actions.flatMap(({ modifiers }) => modifiers ?? []))];
     for (const key of held) await keyboard.down(key);
     await this.#showRest(actions[0]);
     const click = clickIn(actions);
-    if (click) this.#pointerAt = undefined;
-    if (click) await this.#click(click, held.length > 0);
-    for (const [at, { phase, point, button, clicks = 1 }] of click ? [] : actions.entries()) {
-      // A move waits for a frame, so a press where the pointer is goes without.
-      if (phase === 'move' || (at === 0 && !isDeepStrictEqual(point, this.#pointerAt)))
-        await mouse.move(point.x, point.y);
-      this.#pointerAt = phase === 'move' ? point : undefined;
-      if (phase !== 'move') await mouse[phase]({ button, clickCount: clicks });
-    }
+    if (this.firefox) await this.firefox.pointer(actions);
+    else if (click) await this.#click(click, held.length > 0);
+    else await this.#oneByOne(actions);
     for (const key of held) await keyboard.up(key);
     const last = actions.at(-1);
     if (last?.phase === 'move') this.#movedAt = performance.now();
@@ -81,9 +78,21 @@ export class Tab {
     if (last?.phase === 'up') await this.settle(click !== undefined);
   }
 
+  async #oneByOne(actions: PointerAction[]): Promise<void> {
+    const { mouse } = this.page;
+    for (const [at, { phase, point, button, clicks = 1 }] of actions.entries()) {
+      // A move waits for a frame, so a press where the pointer is goes without.
+      if (phase === 'move' || (at === 0 && !isDeepStrictEqual(point, this.#pointerAt)))
+        await mouse.move(point.x, point.y);
+      this.#pointerAt = phase === 'move' ? point : undefined;
+      if (phase !== 'move') await mouse[phase]({ button, clickCount: clicks });
+    }
+  }
+
   /** Sent together, the move does not wait for a frame of its own. */
   async #click({ point, button = 'left' }: PointerAction, isModified: boolean): Promise<void> {
     const { session } = this;
+    this.#pointerAt = undefined;
     if (!session || isModified || this.isPressed)
       return this.page.mouse.click(point.x, point.y, { button });
     const press = { ...point, button, clickCount: 1 };
@@ -135,6 +144,8 @@ export class Tab {
   async scroll(from: Point, by: Point, modifiers: Modifier[] = []): Promise<void> {
     const { keyboard, mouse } = this.page;
     await this.pointer([{ phase: 'move', point: from }]);
+    // Playwright turns the wheel where it has last put the pointer itself.
+    if (this.firefox) await mouse.move(from.x, from.y);
     for (const key of modifiers) await keyboard.down(key);
     await mouse.wheel(by.x, by.y);
     for (const key of modifiers) await keyboard.up(key);
@@ -145,10 +156,8 @@ export class Tab {
 
   async keys(action: KeyAction): Promise<void> {
     const { keyboard } = this.page;
-    if (action.kind === 'type') return keyboard.type(action.text);
-    if (action.kind === 'insert')
-      return void (await (this.session?.send('Input.insertText', { text: action.text }) ??
-        keyboard.insertText(action.text)));
+    if (action.kind === 'type') return (this.firefox ?? keyboard).type(action.text);
+    if (action.kind === 'insert') return this.#insert(action.text);
     if (action.kind === 'press') {
       await keyboard.press(action.keys).catch((error: unknown) => {
         throw keyFailure(error);
@@ -161,6 +170,20 @@ export class Tab {
       selectionStart: text.length,
       selectionEnd: text.length,
     });
+  }
+
+  async #insert(text: string): Promise<void> {
+    const { session, firefox, agents, page } = this;
+    if (session) return void (await session.send('Input.insertText', { text }));
+    if (!firefox) return page.keyboard.insertText(text);
+    const isInserted = await unlessGone(async () => {
+      for (let agent = await agents.top(); ;) {
+        const outcome = await agent.call('insertText', text);
+        if (typeof outcome === 'boolean') return outcome;
+        agent = await agents.inside(agent, outcome);
+      }
+    });
+    if (isInserted === false) await firefox.type(text);
   }
 
   async focus(ref: string, selection?: 'all' | 'end'): Promise<void> {

@@ -4,6 +4,8 @@ import type { Target } from '../../project/target.ts';
 import type { DriverEvent } from '../../engine/driver.ts';
 import type { DevToolsPipe } from './chromium/pipe.ts';
 import { lostBrowser } from './failures.ts';
+import { FirefoxPage } from './firefox/firefox-page.ts';
+import type { BidiRelay } from './firefox/relay.ts';
 import type { OpenRequests } from './traffic/open-requests.ts';
 import type { PageGroup } from './page-group.ts';
 import { Tab } from './tab.ts';
@@ -17,6 +19,7 @@ export interface TabSetting {
   target: Target;
   isChromium: boolean;
   pipe: DevToolsPipe | undefined;
+  relay: BidiRelay | undefined;
   /** How far the scenario's clock is ahead of the real one. */
   clockOffsetMs: number | undefined;
 }
@@ -97,7 +100,7 @@ export class Tabs {
 async function prepare(
   id: number,
   page: Page,
-  { target, isChromium, pipe, clockOffsetMs }: TabSetting,
+  { target, isChromium, pipe, relay, clockOffsetMs }: TabSetting,
   requests: OpenRequests,
 ): Promise<Tab> {
   // These fail only for a tab that has closed already, which then never takes a call.
@@ -117,5 +120,6 @@ async function prepare(
   void session
     ?.send('Target.setDiscoverTargets', { discover: true, filter: [{ type: 'shared_worker' }] })
     .catch(() => undefined);
-  return new Tab(id, page, session, target.idAttribute, (url) => requests.isAwaited(url));
+  const firefox = relay && new FirefoxPage(relay, await relay.contextOf(page).catch(() => ''));
+  return new Tab(id, { page, session, firefox }, target.idAttribute, (url) => requests.isAwaited(url));
 }

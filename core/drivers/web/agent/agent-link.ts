@@ -1,10 +1,10 @@
-// The two ways of reaching the page agent in a document.
+// Ways of reaching the page agent in a document.
 import type { ElementHandle, Frame, Page } from 'playwright';
 import agentSource from 'virtual:page-agent';
 import { UserError } from '../../../base/errors.ts';
 import type { DevTools } from '../chromium/pipe.ts';
 
-const WORLD = 'reins';
+export const WORLD = 'reins';
 /** One JSON string crosses the protocol several times faster than the objects in it. */
 const CALL = 'async function (name, args) { return JSON.stringify([await this[name](...args)]) }';
 
@@ -103,9 +103,16 @@ async function ownSession(page: Page, frameId: string): Promise<DevTools> {
   throw new DocumentGone();
 }
 
+/** What only Chromium's protocol can do. */
+export const withoutWindow: Pick<AgentLink, 'listenersOf' | 'listen'> = {
+  listenersOf: async () => [],
+  listen: () =>
+    Promise.reject(new UserError('Recording in a window needs a Chromium-based browser.')),
+};
+
 type Agent = Record<string, (...args: unknown[]) => unknown>;
 
-/** On other engines it shares the page's world, though no global names it. */
+/** In Playwright's own Firefox and WebKit it shares the page's world, though no global names it. */
 export async function portableLink(frame: Frame): Promise<AgentLink> {
   const agent = await frame.evaluateHandle<Agent>(agentSource);
   const nodeOf = async (ref: string): Promise<ElementHandle> => {
@@ -127,8 +134,6 @@ export async function portableLink(frame: Frame): Promise<AgentLink> {
       return portableLink(inner);
     },
     setFiles: async (ref, paths) => (await nodeOf(ref)).setInputFiles(paths),
-    listenersOf: async () => [],
-    listen: () =>
-      Promise.reject(new UserError('Recording in a window needs a Chromium-based browser.')),
+    ...withoutWindow,
   };
 }

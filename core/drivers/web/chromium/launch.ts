@@ -4,21 +4,14 @@ import { rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { Readable, Writable } from 'node:stream';
-import type { Browser } from 'playwright';
 import { newTempFolder, REMOVAL, sweepTempFolders } from '../../../base/temp-folders.ts';
+import type { Launched } from '../launched.ts';
 import { chromiumFlags } from './flags.ts';
 import { DevToolsPipe } from './pipe.ts';
 
 const START_MS = 180_000;
 const CLOSING_MS = 3000;
 const SAID_KEPT = 4000;
-
-export interface Launched {
-  browser: Browser;
-  /** Only for a Chromium that Reins has started. */
-  pipe?: DevToolsPipe;
-  close: () => Promise<void>;
-}
 
 const unfinished = new Set<() => void>();
 process.on('exit', () => unfinished.forEach((finish) => finish()));

@@ -5,6 +5,7 @@ import { type Exchange, type Mock, mockFor, UNANSWERED } from '../../../language
 import type { DriverEvent, Opening } from '../../../engine/driver.ts';
 import type { PageGroup } from '../page-group.ts';
 import { Bodies } from './bodies.ts';
+import { bodyOf, withoutBody } from './request-body.ts';
 
 /** Whose bodies and full headers are read. Scripts, styles and pictures say nothing about a failure. */
 const DATA_REQUESTS = ['document', 'xhr', 'fetch', 'ping', 'other'];
@@ -152,7 +153,7 @@ export class Network {
     const response = await request.response();
     if (!response) return;
     await Promise.allSettled([
-      request.allHeaders().then((headers) => (exchange.requestHeaders = headers)),
+      request.allHeaders().then((headers) => (exchange.requestHeaders = withoutBody(headers))),
       response.allHeaders().then((headers) => (exchange.responseHeaders = headers)),
       this.#bodies.read(response, exchange),
     ]);
@@ -170,9 +171,9 @@ function exchangeOf(request: Request): Exchange {
     path: new URL(request.url()).pathname,
     resource: request.resourceType(),
     status: null,
-    requestHeaders: request.headers(),
+    requestHeaders: withoutBody(request.headers()),
     responseHeaders: {},
-    requestBody: request.postData(),
+    requestBody: bodyOf(request),
     responseBody: null,
     startedAt: Date.now() / 1000,
     durationMs: 0,

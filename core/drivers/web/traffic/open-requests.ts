@@ -4,6 +4,7 @@ import { LONGEST_PAUSE_MS } from '../../../../native/page/work-channel.ts';
 import type { Activity } from '../../../language/steps/app.ts';
 import { needsAnswer } from '../../patience.ts';
 import type { PageGroup } from '../page-group.ts';
+import { bodyOf } from './request-body.ts';
 
 const AWAITED_TYPES = ['document', 'script', 'stylesheet', 'xhr', 'fetch', 'ping'];
 const STREAM_TYPE = /event-stream|ndjson|json-seq|stream\+json|x-mixed-replace|grpc/i;
@@ -148,7 +149,7 @@ export class OpenRequests {
     const [method, url, type] = [request.method(), request.url(), request.resourceType()];
     if (!/^https?:/.test(url) || !AWAITED_TYPES.includes(type) || this.#workers.has(url)) return;
     const now = performance.now();
-    const whole = `${method} ${url} ${request.postData()?.slice(0, 2000) ?? ''}`;
+    const whole = `${method} ${url} ${bodyOf(request)?.slice(0, 2000) ?? ''}`;
     const key = whole.replace(/[\w-]+/g, (word) => (/\d/.test(word) ? '#' : word));
     const kind = this.#kinds.get(key) ?? newKind();
     this.#kinds.set(key, kind);
@@ -233,7 +234,7 @@ export class OpenRequests {
     if (sent.counts && !sent.isRead) {
       this.#writtenAt = performance.now();
       const isSignIn =
-        SIGN_IN.test(request.url()) || PASSWORD.test(request.postData()?.slice(0, 2000) ?? '');
+        SIGN_IN.test(request.url()) || PASSWORD.test(bodyOf(request)?.slice(0, 2000) ?? '');
       this.#wrote = { isSignIn: isSignIn || this.#wrote?.isSignIn === true };
     }
     if (STREAM_TYPE.test(response.headers()['content-type'] ?? '')) sent.counts = false;

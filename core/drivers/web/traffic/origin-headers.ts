@@ -2,7 +2,7 @@ import { asLiteral } from '../../../language/steps/schema/tokens.ts';
 import type { Target } from '../../../project/target.ts';
 import { AppAccess } from '../../../engine/session/app-access.ts';
 import { Bindings } from '../../../engine/session/bindings.ts';
-import type { Launched } from '../chromium/launch.ts';
+import type { Launched } from '../launched.ts';
 import { SocketRelay } from './socket-relay.ts';
 
 /**

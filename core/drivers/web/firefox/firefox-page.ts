@@ -1,0 +1,55 @@
+// What a tab asks of Firefox itself, where Playwright's way is not a person's.
+import type { Picture } from '../../../engine/driver.ts';
+import type { PointerAction } from '../../../language/steps/app.ts';
+import type { AgentLink } from '../agent/agent-link.ts';
+import type { BidiRelay } from './relay.ts';
+import { sandboxLink } from './sandbox-link.ts';
+
+const BUTTONS = { left: 0, middle: 1, right: 2 };
+const KEYS: Record<string, string> = { '\n': '\uE006', '\t': '\uE004' };
+
+export class FirefoxPage {
+  readonly #relay: BidiRelay;
+  readonly #context: string;
+
+  constructor(relay: BidiRelay, context: string) {
+    this.#relay = relay;
+    this.#context = context;
+  }
+
+  link(): Promise<AgentLink> {
+    return sandboxLink(this.#relay, this.#context);
+  }
+
+  /** Firefox counts clicks only within one command, and only with no move between them. */
+  pointer(given: PointerAction[]): Promise<void> {
+    const actions = given.flatMap(({ phase, point, button = 'left' }, at) => [
+      ...(phase === 'move' || at === 0 ? [{ type: 'pointerMove', ...point }] : []),
+      ...(phase === 'move'
+        ? []
+        : [{ type: phase === 'down' ? 'pointerDown' : 'pointerUp', button: BUTTONS[button] }]),
+    ]);
+    return this.#perform({ type: 'pointer', id: 'pw_mouse', actions });
+  }
+
+  /** Playwright would set the field's value for a letter that a US keyboard lacks. */
+  type(text: string): Promise<void> {
+    const actions = Array.from(text.replace(/\r\n?/g, '\n')).flatMap((letter) =>
+      ['keyDown', 'keyUp'].map((type) => ({ type, value: KEYS[letter] ?? letter })),
+    );
+    return this.#perform({ type: 'key', id: 'pw_keyboard', actions });
+  }
+
+  async capture(format: Picture['format'], quality: number | undefined): Promise<string> {
+    const { data } = await this.#relay.call<{ data: string }>('browsingContext.captureScreenshot', {
+      context: this.#context,
+      format: { type: `image/${format}`, quality: quality && quality / 100 },
+    });
+    return data;
+  }
+
+  /** Its devices have the names of Playwright's, so that both see the same keys held. */
+  async #perform(device: object): Promise<void> {
+    await this.#relay.call('input.performActions', { context: this.#context, actions: [device] });
+  }
+}
