@@ -16,6 +16,11 @@ export const ensureFfmpeg = () => ensureFromDebian('ffmpeg', starts('ffmpeg', '-
 
 export const ensureAdb = () => ensureFromDebian('adb', starts('adb', 'version'));
 
+export const ensureFirefox = () =>
+  ensureFromDebian('firefox-esr', () =>
+    ['firefox', 'firefox-esr'].some((command) => starts(command, '--version')()),
+  );
+
 export const ensureOkHttp = async () =>
   (await ensureFromDebian('default-jdk-headless', starts('javac', '-version'))) ??
   (await ensureFromDebian('libokhttp-java', () => existsSync('/usr/share/java/okhttp.jar'))) ??

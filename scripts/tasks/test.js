@@ -5,7 +5,7 @@ import { ensureBuilt } from '../setup/build.js';
 import { openDisplay } from '../setup/display.js';
 import { electronProblem } from '../setup/electron.js';
 import { readJson, ROOT, runTool, SetupError } from '../setup/run.js';
-import { ensureAdb, ensureFfmpeg, ensureOkHttp, ensureTeamTools } from '../setup/test-tools.js';
+import { ensureAdb, ensureFfmpeg, ensureFirefox, ensureOkHttp, ensureTeamTools } from '../setup/test-tools.js';
 
 const VITEST_RESULTS = join(ROOT, 'node_modules', '.vite', 'results.json');
 
@@ -25,16 +25,18 @@ function forbidsSkipping(tests, problem) {
 
 async function vitest() {
   const [ffmpeg, adb, okHttp] = [await ensureFfmpeg(), await ensureAdb(), await ensureOkHttp()];
-  const team = await ensureTeamTools();
+  const [team, firefox] = [await ensureTeamTools(), await ensureFirefox()];
   const forbidden = [
     forbidsSkipping('team server', team.problem),
     forbidsSkipping('video', ffmpeg),
+    forbidsSkipping('Firefox', firefox),
     forbidsSkipping('Android', adb),
     forbidsSkipping('OkHttp', okHttp),
   ];
   const env = {
     ...process.env,
     REINS_TEST_NO_FFMPEG: ffmpeg,
+    REINS_TEST_NO_FIREFOX: firefox,
     REINS_TEST_NO_ADB: adb,
     REINS_TEST_NO_OKHTTP: okHttp,
     REINS_TEST_NO_TEAM: team.problem,

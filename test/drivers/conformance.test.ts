@@ -40,7 +40,8 @@ function webApp(web, widgets) {
 
 describe('the fake driver', () =>
   conformance((widgets) => new FakeBackend(() => nodesOf(widgets))));
-describe.each(['chromium', 'firefox'])('the web driver on %s', (engine) => {
+const engines = process.env.REINS_TEST_NO_FIREFOX ? ['chromium'] : ['chromium', 'firefox'];
+describe.each(engines)('the web driver on %s', (engine) => {
   const web = useWeb(engine);
   conformance((widgets) => webApp(web, widgets));
 });

@@ -54,7 +54,7 @@ export class WebBackend implements Backend {
   capabilitiesFor({ network, browser }: Target): ReadonlySet<Capability> {
     const capabilities = new Set(ALWAYS);
     if (network) capabilities.add('network');
-    if (this.#isChromium) capabilities.add('touch');
+    if (this.#isChromium) capabilities.add('touch').add('fileDrops');
     if (this.#isChromium && devices()[browser.emulate]?.hasTouch) capabilities.add('touchScreen');
     return capabilities;
   }

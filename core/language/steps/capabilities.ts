@@ -8,6 +8,7 @@ export const CAPABILITIES = {
   attributes: 'a web target',
   tabs: 'a web target',
   files: 'a web target',
+  fileDrops: 'a Chromium-based browser',
   dialogs: 'a web target',
   scripts: 'a web target',
   cookies: 'a web target',

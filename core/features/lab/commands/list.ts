@@ -24,7 +24,7 @@ export function addLabCommands(program: Command, advise: Adviser): void {
   )
     .option(
       '--vary <conditions>',
-      'some of fresh, viewport, locale, slow, writes (default: all)',
+      'some of fresh, viewport, locale, slow, browser, writes (default: all but browser)',
       commaList,
     )
     .option('--write', 'replace each selector that broke with the best one that held')

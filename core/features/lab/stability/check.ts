@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
+import { UserError } from '../../../base/errors.ts';
 import { portablePath } from '../../../base/files.ts';
 import { counted } from '../../../base/wording.ts';
 import { failureOf, type ScenarioRecord } from '../../../engine/evidence/manifest.ts';
@@ -13,6 +14,7 @@ import type { Use } from '../../../engine/run/selector-probe.ts';
 import { addOnsUsedBy } from '../../../engine/session/add-ons.ts';
 import type { Location } from '../../../language/scenario/problem.ts';
 import { allSteps, type Scenario } from '../../../language/scenario/scenario.ts';
+import type { Engine } from '../../../language/scenario/settings.ts';
 import type { ProjectSelectors } from '../../../project/project-selectors.ts';
 import type { History, StoredFingerprint } from '../../../results/history/history.ts';
 import type { CheckPlan, Condition } from './conditions.ts';
@@ -67,7 +69,7 @@ export async function checkStability(
 
   let started = 0;
   const run = async (condition: Condition, plain?: Reference): Promise<Replayed> => {
-    const { name, variation, chaos } = condition;
+    const { name, variation, chaos, engine } = condition;
     onProgress?.(`${name} (${++started} of ${plan.conditions.length})`);
     const sizeOf = (one: Scenario) => targetFor(one, target).browser.viewport;
 
@@ -78,7 +80,8 @@ export async function checkStability(
       sizes: variation === 'viewport' ? [sizeOf(scenario), sizeOf(condition.scenario)] : undefined,
     });
     const sessions = probe.listeningTo(runtime.sessions ?? NEW_SESSIONS);
-    const record = await replay(condition.scenario, runtime, { probe, chaos, sessions });
+    const own = engine ? await inBrowser(engine, runtime) : runtime;
+    const record = await replay(condition.scenario, own, { probe, chaos, sessions });
     const { trace } = probe;
     noteFailureBetweenSteps(trace, record, target.root);
     const reference = plain ?? (await storedReference(trace, key, target.url, history, remembered));
@@ -177,6 +180,19 @@ export async function checkStability(
   });
   await history.saveCheck(target.name, key, Masker.serialise(check, JSON.stringify));
   return check;
+}
+
+async function inBrowser(engine: Engine, runtime: Runtime): Promise<Runtime> {
+  const { name, browser } = runtime.target;
+  const other = { ...browser, engines: [engine], path: undefined, attach: undefined };
+  const target = { ...runtime.target, browser: other };
+  const backend = await runtime.startSibling?.({
+    ...target,
+    name: `${name} in ${engine}`,
+    server: undefined,
+  });
+  if (!backend) throw new UserError(`${engine} cannot be started here.`);
+  return { ...runtime, target, backend };
 }
 
 /** Such as that of the launch, or of an error page that no step looked at. */

@@ -3,8 +3,9 @@ import type { Backend } from '../../../engine/driver.ts';
 import { Chaos } from '../../../engine/run/chaos.ts';
 import { targetFor } from '../../../engine/run/jobs.ts';
 import type { Scenario } from '../../../language/scenario/scenario.ts';
+import type { Engine } from '../../../language/scenario/settings.ts';
 
-export const VARIATIONS = ['fresh', 'viewport', 'locale', 'slow', 'writes'] as const;
+export const VARIATIONS = ['fresh', 'viewport', 'locale', 'slow', 'browser', 'writes'] as const;
 export type Variation = (typeof VARIATIONS)[number];
 
 const DAYS_AHEAD = 40;
@@ -18,6 +19,8 @@ export interface Condition {
   advisory: boolean;
   scenario: Scenario;
   chaos?: Chaos;
+  /** In place of the flow's own. */
+  engine?: Engine;
 }
 
 export interface CheckPlan {
@@ -29,7 +32,10 @@ export interface CheckPlan {
   unsupported: Variation[];
 }
 
-/** `locale` and `writes` only advise, unless they are among those that `count`. */
+/**
+ * `locale` and `writes` only advise, unless they are among those that `count`. `browser` needs
+ * another one to be installed, so it must be named, or the flow must be for several.
+ */
 export function planCheck(
   scenario: Scenario,
   target: Target,
@@ -37,7 +43,7 @@ export function planCheck(
   named?: Variation[],
   count = named ?? [],
 ): CheckPlan {
-  const { viewport, locale } = targetFor(scenario, target).browser;
+  const { viewport, locale, engines } = targetFor(scenario, target).browser;
   const { preconditions = {} } = scenario;
   const varied = (kind: 'browser' | 'ios', own: object, clock = preconditions.clock): Scenario => {
     const runsOn = { ...preconditions.runsOn, [kind]: { ...preconditions.runsOn?.[kind], ...own } };
@@ -68,12 +74,24 @@ export function planCheck(
   const resized = varied('browser', { viewport: size, emulate: 'desktop' });
   const abroad = varied('browser', { locale: language, timezone }, preconditions.clock ?? later);
   const when = preconditions.clock ? '' : `, ${DAYS_AHEAD} days on`;
-  const slowly = `A CPU ${SLOW.cpuSlowdown} times slower, and the delays of seed ${SLOW.seed}`;
+  const delays = `delays of seed ${SLOW.seed}`;
+  const isChromium = backend.engine !== 'firefox' && backend.engine !== 'webkit';
+  const slowly = isChromium
+    ? `A CPU ${SLOW.cpuSlowdown} times slower, and the ${delays}`
+    : `The ${delays}`;
+  const listed = engines.filter((engine) => engine !== backend.engine);
+  const others: Engine[] = listed.length > 0 || !named ? listed : [isChromium ? 'firefox' : 'chromium'];
+  const inBrowser = (engine: Engine): Condition => ({
+    ...condition('browser', `In ${engine}`, varied('browser', { kind: engine })),
+    name: engine,
+    engine,
+  });
   const all: Record<Variation, Condition[]> = {
     fresh: [fresh(2), fresh(3)],
     viewport: [condition('viewport', `A screen of ${size.width}×${size.height}`, resized)],
     locale: [condition('locale', `${language} in ${timezone}${when}`, abroad)],
     slow: [{ ...condition('slow', slowly), chaos: new Chaos(SLOW.seed, SLOW) }],
+    browser: others.map(inBrowser),
     writes: [],
   };
   const isIos = target.platform === 'ios';

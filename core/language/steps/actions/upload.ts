@@ -13,7 +13,7 @@ export const upload = defineStep({
     "Gives files to a file input, hidden or not, or to whatever opens the chooser. With `drop: true`, it drops them on the element. Paths start from the scenario's file and stay inside the project.",
   example: '{ sel: { label: Attach a photo }, files: [files/cup.png] }',
   schema: fields({ sel: selector, files: oneOrMore(filledText), drop: flag.optional() }),
-  needs: () => ['files'],
+  needs: ({ drop }) => (drop ? ['files', 'fileDrops'] : ['files']),
   selectors: atKeys('sel'),
   async run({ sel, files, drop }, context) {
     const { app, screen, services, progress, report } = context;
