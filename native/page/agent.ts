@@ -144,6 +144,15 @@ export function insertText(text: string): boolean | string {
   return true;
 }
 
+/** In Firefox a field's caret is no part of the document's selection. False where only a key moves it. */
+export function caretToEnd(ref: string): boolean {
+  const node = nodeOf(ref);
+  if (!(node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement)) return true;
+  if (node.selectionStart === null) return node.value === '';
+  node.setSelectionRange(node.value.length, node.value.length);
+  return true;
+}
+
 export function storage(): [string, string][] {
   // A page with no origin of its own has none.
   if (origin === 'null') return [];

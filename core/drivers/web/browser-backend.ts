@@ -9,6 +9,7 @@ import type { Capability } from '../../language/steps/capabilities.ts';
 import { unknownName } from '../../language/steps/schema/fields.ts';
 import { shiftedTime } from '../../language/steps/schema/strftime.ts';
 import type { Backend, Driver, DriverEvent, Opening } from '../../engine/driver.ts';
+import { carryDrags } from './firefox/drag-and-drop.ts';
 import type { Launched } from './launched.ts';
 import { attachTo, executableFor, flagsFor, launchBrowser } from './launch-browser.ts';
 import type { OriginHeaders } from './traffic/origin-headers.ts';
@@ -153,6 +154,7 @@ export class WebBackend implements Backend {
     if (start !== undefined) await own?.clock.setSystemTime(start);
     // After the clock, whose timers take the place of the browser's.
     await context.addInitScript(pageWatch);
+    if (relay) await context.addInitScript(`(${carryDrags.toString()})()`);
     await driver.setMocks(target.network ? mocks : []);
     await context.newPage();
     return driver;
@@ -208,9 +210,13 @@ export class WebBackend implements Backend {
     const { viewport, locale, timezone, colorScheme, emulate } = browser;
     const device = emulate === 'desktop' ? { viewport } : devices()[emulate];
     if (!device) throw new UserError(unknownName('device', emulate, Object.keys(devices())));
+    if (this.engine === 'firefox' && 'isMobile' in device && device.isMobile)
+      throw new UserError(
+        `Firefox cannot emulate a phone or a tablet, such as ${emulate}.`,
+        'a `viewport` of that size, or a Chromium-based browser',
+      );
     return {
       ...device,
-      ...(this.engine === 'firefox' && { isMobile: undefined }),
       locale,
       timezoneId: timezone,
       colorScheme,

@@ -21,7 +21,7 @@ const NETWORK_ERRORS: [code: RegExp, cause: string, remedy: string][] = [
     'check the spelling, and your network or VPN',
   ],
   [
-    /TIMED_OUT|Timeout \d+ms/,
+    /TIMED_OUT|NET_TIMEOUT|Timeout \d+ms/,
     'it did not answer in time',
     'check that the app is up, and your network or VPN',
   ],
@@ -32,7 +32,7 @@ const NETWORK_ERRORS: [code: RegExp, cause: string, remedy: string][] = [
     'app.clientCertificate in the config',
   ],
   [
-    /CERT_/,
+    /CERT_|_CERT\b|UNKNOWN_ISSUER|NS_ERROR_MODULE_SECURITY/,
     'its certificate is not trusted',
     'add the certificate to the system, or set app.ignoreHttpsErrors',
   ],
@@ -48,9 +48,9 @@ const NETWORK_ERRORS: [code: RegExp, cause: string, remedy: string][] = [
     'it hung up, as a server does that asks for a client certificate',
     "app.clientCertificate in the config if it needs one, or else look at the app's log",
   ],
-  [/UNSAFE_PORT/, 'browsers refuse that port', 'serve the app on another port'],
+  [/UNSAFE_PORT|PORT_ACCESS|deniedPortAccess/, 'browsers refuse that port', 'serve the app on another port'],
   [
-    /EMPTY_RESPONSE|CONNECTION_(RESET|CLOSED)/,
+    /EMPTY_RESPONSE|(CONNECTION|NET)_(RESET|CLOSED)/,
     'it hung up without an answer',
     "look at the app's log",
   ],
@@ -78,7 +78,8 @@ export function launchFailure(engine: Engine, executable: string, error: unknown
 
 export function navigationFailure(url: string, error: unknown): unknown {
   if (isConnectionGone(error)) return error;
-  const message = messageOf(error).split('\n')[0] ?? '';
+  // Firefox gives its cause on a line of its own.
+  const message = messageOf(error).replace(/^.*\nMessage: (Error: )?/, '').split('\n')[0] ?? '';
   const [, cause, remedy] = NETWORK_ERRORS.find(([code]) => code.test(message)) ?? [];
   const reason = cause ?? /net::\w+/.exec(message)?.[0] ?? message.replace(/^[\w.]+: /, '');
   return new UserError(

@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import type { FileChooser, Page } from 'playwright';
 import { UserError } from '../../base/errors.ts';
 import type { Download } from '../../language/steps/app.ts';
@@ -23,18 +25,18 @@ export class PageFiles {
       emit({ type: 'fileChooser', ref: CHOOSER_REF, multiple: chooser.isMultiple() });
     });
     page.on('download', (download) => {
-      const name = download.suggestedFilename();
-      const begun = { name };
+      const begun = { name: download.suggestedFilename() };
       this.#unfinished.add(begun);
       download
         .path()
         .finally(() => this.#unfinished.delete(begun))
         .then(
           (path) => {
+            const name = unnumbered(begun.name, path);
             this.#finished.push({ name, path });
             emit({ type: 'downloaded', name });
           },
-          () => emit({ type: 'warning', text: `The download of ${name} did not finish.` }),
+          () => emit({ type: 'warning', text: `The download of ${begun.name} did not finish.` }),
         );
     });
   }
@@ -57,6 +59,12 @@ export class PageFiles {
     );
     return [...finished, ...unfinished];
   }
+}
+
+/** Firefox numbers a file whose name an earlier download has taken. */
+function unnumbered(name: string, path: string): string {
+  const plain = name.replace(/\(\d+\)(?=(\.\w+)*$)/, '');
+  return existsSync(join(dirname(path), plain)) ? plain : name;
 }
 
 export async function dropFiles(tab: Tab, point: Point, files: string[]): Promise<void> {

@@ -1,7 +1,6 @@
 // Runs a user's script in the page's own world.
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Page } from 'playwright';
 import { messageOf, UserError } from '../../base/errors.ts';
 import { functionOf } from '../../base/script-function.ts';
 import type { PageScript } from '../../language/steps/app.ts';
@@ -43,11 +42,12 @@ async function outcomeOf(
   }
 }
 
-async function start(page: Page, { script, args, wantsResult }: PageScript): Promise<Outcome> {
+async function start({ page, firefox }: Tab, { script, args, wantsResult }: PageScript): Promise<Outcome> {
+  const given = [JSON.stringify(args), wantsResult] as const;
+  if (firefox)
+    return firefox.evaluate(`(${outcomeOf.toString()})(${functionOf(script)}, ${JSON.stringify(given)})`);
   const run = await page.evaluateHandle<(args: unknown) => unknown>(functionOf(script));
-  return run
-    .evaluate(outcomeOf, [JSON.stringify(args), wantsResult] as const)
-    .finally(() => void run.dispose().catch(() => undefined));
+  return run.evaluate(outcomeOf, given).finally(() => void run.dispose().catch(() => undefined));
 }
 
 /** A script that only waits leaves the page free, and what would be ended then is the app's own. */
@@ -64,7 +64,7 @@ export async function runScript(tab: Tab, script: PageScript): Promise<string | 
     delay(seconds * 1000, undefined, over),
     once(script.signal, 'abort', over).then(() => undefined),
   ];
-  const outcome = await Promise.race([start(tab.page, script), ...givenUp])
+  const outcome = await Promise.race([start(tab, script), ...givenUp])
     .catch((error: unknown) => {
       if (!/context was destroyed|Cannot find context/.test(messageOf(error))) throw error;
       throw new UserError(

@@ -190,11 +190,13 @@ export class Tab {
     const isFocused = await unlessGone(() => this.agents.of(ref).call('focus', ref, selection));
     if (!isFocused)
       throw new UserError('The element would not take the focus, so no key was sent.');
-    if (
-      selection === 'end' &&
-      (await unlessGone(() => this.agents.of(ref).call('isEditorAt', ref)))
-    )
-      await this.keys({ kind: 'press', keys: END_OF_TEXT });
+    if (selection !== 'end') return;
+    const needsKey = await unlessGone(async () => {
+      const agent = this.agents.of(ref);
+      if (await agent.call('isEditorAt', ref)) return true;
+      return this.firefox && !(await agent.call('caretToEnd', ref));
+    });
+    if (needsKey) await this.keys({ kind: 'press', keys: END_OF_TEXT });
   }
 
   async replaceText({ ref, accepts, editor }: UiElement, text: string): Promise<void> {

@@ -3,7 +3,7 @@ import type { Picture } from '../../../engine/driver.ts';
 import type { PointerAction } from '../../../language/steps/app.ts';
 import type { AgentLink } from '../agent/agent-link.ts';
 import type { BidiRelay } from './relay.ts';
-import { sandboxLink } from './sandbox-link.ts';
+import { type Evaluated, sandboxLink } from './sandbox-link.ts';
 
 const BUTTONS = { left: 0, middle: 1, right: 2 };
 const KEYS: Record<string, string> = { '\n': '\uE006', '\t': '\uE004' };
@@ -18,7 +18,7 @@ export class FirefoxPage {
   }
 
   link(): Promise<AgentLink> {
-    return sandboxLink(this.#relay, this.#context);
+    return sandboxLink(this.#relay, this.#context, true);
   }
 
   /** Firefox counts clicks only within one command, and only with no move between them. */
@@ -38,6 +38,18 @@ export class FirefoxPage {
       ['keyDown', 'keyUp'].map((type) => ({ type, value: KEYS[letter] ?? letter })),
     );
     return this.#perform({ type: 'key', id: 'pw_keyboard', actions });
+  }
+
+  /** Playwright's own way needs `eval`, which a content security policy may forbid. */
+  async evaluate<Result>(expression: string): Promise<Result> {
+    const { result, exceptionDetails } = await this.#relay.call<Evaluated>('script.evaluate', {
+      expression: `(${expression}).then(JSON.stringify)`,
+      target: { context: this.#context },
+      awaitPromise: true,
+      userActivation: true,
+    });
+    if (exceptionDetails) throw new Error(exceptionDetails.text);
+    return JSON.parse(result?.value as string) as Result;
   }
 
   async capture(format: Picture['format'], quality: number | undefined): Promise<string> {

@@ -26,6 +26,8 @@ const PREFERENCES = {
   'remote.events.async.mouse.enabled': true,
   'remote.events.async.wheel.enabled': true,
   'network.proxy.allow_hijacking_localhost': true,
+  // A page that comes back from the cache tells of no navigation.
+  'browser.sessionhistory.max_total_viewers': 0,
   'dom.security.https_first': false,
   'devtools.jsonview.enabled': false,
   'browser.newtabpage.enabled': false,

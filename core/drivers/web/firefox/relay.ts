@@ -3,6 +3,7 @@ import pLimit from 'p-limit';
 import type { Page } from 'playwright';
 import type { WebSocket } from 'ws';
 import { BODY_HEADER } from '../traffic/request-body.ts';
+import { type NavigationEvent, Navigations } from './navigations.ts';
 
 /** Playwright counts its calls from 1. */
 const FIRST_OWN_ID = 1e9;
@@ -20,8 +21,7 @@ type Headers = { name: string; value: Bytes }[];
 interface Message {
   id?: number;
   method?: string;
-  params?: {
-    context?: string | null;
+  params?: NavigationEvent & {
     contexts?: string[];
     dataTypes?: string[];
     headers?: Headers;
@@ -34,6 +34,7 @@ interface Message {
 }
 
 export class BidiRelay {
+  readonly navigations = new Navigations();
   readonly #firefox: WebSocket;
   readonly #calls = new Map<number, PromiseWithResolvers<unknown>>();
   /** A request waits for its body, and all that came after it waits too. */
@@ -50,6 +51,7 @@ export class BidiRelay {
     firefox.on('error', () => undefined);
     firefox.on('close', () => {
       for (const call of this.#calls.values()) call.reject(new Error(CLOSED));
+      this.navigations.abandon();
       this.#playwright?.terminate();
     });
   }
@@ -92,6 +94,7 @@ export class BidiRelay {
     this.#calls.delete(id);
     if (call && error) return call.reject(new Error(`${error}: ${message.message}`));
     if (call) return call.resolve(result);
+    if (message.method) this.navigations.note(message.method, message.params ?? {});
     void this.#inOrder(async () => {
       // Asking fails only for a request that has ended, or whose body is over the limit.
       if (message.method === 'network.beforeRequestSent')

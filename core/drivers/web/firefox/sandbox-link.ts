@@ -7,13 +7,14 @@ const CALL =
   'async function (name, args) { return JSON.stringify([await this[name](...JSON.parse(args))]) }';
 const SHALLOW = { maxObjectDepth: 0, maxDomDepth: 0 };
 
-interface Evaluated {
+export interface Evaluated {
   realm: string;
   result?: { handle?: string; sharedId?: string; value?: unknown };
   exceptionDetails?: { text: string };
 }
 
-export async function sandboxLink(relay: BidiRelay, context: string): Promise<AgentLink> {
+export async function sandboxLink(relay: BidiRelay, context: string, isTop = false): Promise<AgentLink> {
+  if (isTop) await relay.navigations.arrival(context);
   const { realm, result: agent } = await relay.call<Evaluated>('script.evaluate', {
     expression: agentSource,
     target: { context, sandbox: WORLD },
@@ -24,6 +25,7 @@ export async function sandboxLink(relay: BidiRelay, context: string): Promise<Ag
   if (!agent?.handle) throw new DocumentGone();
 
   const run = async (code: string, ...texts: string[]): Promise<Evaluated['result']> => {
+    if (isTop) await relay.navigations.arrival(context);
     const { result, exceptionDetails } = await relay.call<Evaluated>('script.callFunction', {
       functionDeclaration: code,
       this: { handle: agent.handle },
