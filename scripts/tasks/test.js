@@ -68,6 +68,7 @@ async function playwright(args) {
     ...process.env,
     ...display.env,
     REINS_TEST_NO_ELECTRON: problem,
+    REINS_TEST_NO_FIREFOX: await ensureFirefox(),
     REINS_TEST_NO_ADB: await ensureAdb(),
     REINS_TEST_NO_TEAM: (await ensureTeamTools()).problem,
   };

@@ -1,6 +1,6 @@
 import { describe } from 'vitest';
 import { FakeBackend } from '../../core/drivers/fake/fake-backend.ts';
-import { useWeb } from '../fixtures/web.ts';
+import { ENGINES, useWeb } from '../fixtures/web.ts';
 import { conformance, nodesOf } from './conformance.ts';
 
 function webApp(web, widgets) {
@@ -40,8 +40,7 @@ function webApp(web, widgets) {
 
 describe('the fake driver', () =>
   conformance((widgets) => new FakeBackend(() => nodesOf(widgets))));
-const engines = process.env.REINS_TEST_NO_FIREFOX ? ['chromium'] : ['chromium', 'firefox'];
-describe.each(engines)('the web driver on %s', (engine) => {
+describe.each(ENGINES)('the web driver on %s', (engine) => {
   const web = useWeb(engine);
   conformance((widgets) => webApp(web, widgets));
 });

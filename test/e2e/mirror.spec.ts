@@ -1,5 +1,8 @@
+import { appendFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { expectAccessible } from './fixtures/accessibility.ts';
 import { expect, test } from './fixtures/index.ts';
+import { writeProject } from './fixtures/projects.ts';
 
 const FORM = `<title>Form</title><main>
   <p><input data-testid="name" aria-label="Name"></p>
@@ -162,4 +165,23 @@ test('the mirror shows the app at 100%, and takes the window on one key @browser
   await studio.button('Run').click();
   await expect(studio.steps).toHaveCount(5);
   await expect(studio.playback).toContainText('Failed');
+});
+
+test('an installed Firefox is mirrored, picked in and recorded', async ({
+  studio,
+  servePage,
+  folder,
+}) => {
+  test.skip(Boolean(process.env.REINS_TEST_NO_FIREFOX), process.env.REINS_TEST_NO_FIREFOX);
+  const url = await servePage(`<input aria-label=Name id=who><p data-testid=said id=said>Nobody</p>
+    <button ondblclick="said.textContent = who.value + ' in ' + /Firefox|Chrome/.exec(navigator.userAgent)">Greet</button>`);
+  const project = await writeProject(folder, url, {});
+  await appendFile(join(project, 'reins.config.yaml'), '    runsOn: { browser: { kind: firefox } }\n');
+  await studio.launch([project]);
+  await studio.record(url);
+  await studio.mirror.type('label: Name', 'Zoë');
+  await studio.mirror.doubleClick('label: Greet');
+  await studio.assert('id: said', 'Text is "Zoë in Firefox"');
+  expect(await studio.stopRecording()).toBe('Passed');
+  await expect(studio.verified).toBeVisible();
 });

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, runCli, test } from '../e2e/fixtures/index.ts';
 import { personAt } from './flows.ts';
 import { PASSWORD, startGitea } from './gitea.ts';
+import { expectAsRecordedBefore } from './replays.ts';
 
 const REPLAYS = Number(process.env.REPLAYS ?? 10);
 const SECOND_PASSWORD = 'Biscuit-in-the-tin-47';
@@ -70,6 +71,7 @@ test('a Gitea suite is built in the Studio alone, and leaves no data behind', as
   await expect(studio.verified).toBeVisible();
   expect(await repositories()).toEqual(['shop']);
   const file = await studio.save('A question is answered');
+  await expectAsRecordedBefore(project, file);
 
   await studio.stepAction(0, 'Extract a component…');
   await page.getByRole('dialog').getByLabel('Name').fill('Sign in');

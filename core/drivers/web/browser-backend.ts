@@ -10,6 +10,7 @@ import { unknownName } from '../../language/steps/schema/fields.ts';
 import { shiftedTime } from '../../language/steps/schema/strftime.ts';
 import type { Backend, Driver, DriverEvent, Opening } from '../../engine/driver.ts';
 import { carryDrags } from './firefox/drag-and-drop.ts';
+import { reportSockets } from './firefox/sockets.ts';
 import type { Launched } from './launched.ts';
 import { attachTo, executableFor, flagsFor, launchBrowser } from './launch-browser.ts';
 import type { OriginHeaders } from './traffic/origin-headers.ts';
@@ -154,7 +155,7 @@ export class WebBackend implements Backend {
     if (start !== undefined) await own?.clock.setSystemTime(start);
     // After the clock, whose timers take the place of the browser's.
     await context.addInitScript(pageWatch);
-    if (relay) await context.addInitScript(`(${carryDrags.toString()})()`);
+    if (relay && own) await Promise.all([own.addInitScript(carryDrags), reportSockets(own)]);
     await driver.setMocks(target.network ? mocks : []);
     await context.newPage();
     return driver;

@@ -42,10 +42,14 @@ export async function streamFrames(
   const { page, session } = screen;
   const size = page.viewportSize() ?? undefined;
   if (!session) {
+    let last: Buffer | undefined;
     await page.screencast.start({
       size,
       quality: QUALITY,
-      onFrame: ({ data }) => onFrame({ data: Buffer.from(data), format: 'jpeg' }),
+      onFrame({ data }) {
+        // Firefox is asked for frames on a timer, also while nothing moves.
+        if (!last?.equals(data)) onFrame({ data: (last = Buffer.from(data)), format: 'jpeg' });
+      },
     });
     return () => page.screencast.stop().catch(ignore);
   }

@@ -154,7 +154,13 @@ export class Tab {
     await this.settle();
   }
 
-  async keys(action: KeyAction): Promise<void> {
+  keys(action: KeyAction): Promise<void> {
+    const { firefox, page } = this;
+    const hasFrames = firefox && page.frames().length > 1;
+    return hasFrames ? firefox.withFocus(() => this.#keys(action)) : this.#keys(action);
+  }
+
+  async #keys(action: KeyAction): Promise<void> {
     const { keyboard } = this.page;
     if (action.kind === 'type') return (this.firefox ?? keyboard).type(action.text);
     if (action.kind === 'insert') return this.#insert(action.text);
@@ -204,7 +210,7 @@ export class Tab {
     if (editor) return replaceInEditor(this, ref, text);
     if (accepts === 'value')
       await unlessGone(() => this.agents.of(ref).call('setValue', ref, text));
-    else if (text === '') await this.page.keyboard.press('Delete');
+    else if (text === '') await this.keys({ kind: 'press', keys: 'Delete' });
     else await this.keys({ kind: 'insert', text });
     await this.settle(true);
   }

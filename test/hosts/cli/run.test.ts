@@ -4,12 +4,12 @@ import { expect, test } from 'vitest';
 import { REPOSITORY } from '../../e2e/fixtures/processes.ts';
 import { deadAddress } from '../../e2e/fixtures/projects.ts';
 import { tempFolder } from '../../fixtures/temp-folder.ts';
-import { useWeb } from '../../fixtures/web.ts';
+import { ENGINES, useWeb } from '../../fixtures/web.ts';
 import { expectRefusal, FAKE_CONFIG, flow, runCli, stored } from './cli.ts';
 
 const web = useWeb();
 
-test("the demo's flows pass, with its server started and stopped for them", async () => {
+test.each(ENGINES)("the demo's flows pass on %s, with its server started and stopped for them", async (engine) => {
   const cwd = tempFolder({});
   cpSync(join(REPOSITORY, 'resources/demo'), cwd, {
     recursive: true,
@@ -19,7 +19,7 @@ test("the demo's flows pass, with its server started and stopped for them", asyn
   const config = join(cwd, 'reins.config.yaml');
   writeFileSync(config, readFileSync(config, 'utf8').replace('http://127.0.0.1:4310/', url));
 
-  const { code, stdout } = await runCli(['run'], { cwd, env: { PORT: new URL(url).port } });
+  const { code, stdout } = await runCli(['run', '--browser', engine], { cwd, env: { PORT: new URL(url).port } });
   expect(stdout).toMatch(/\n5 passed in .*\nPASS {2}runs.\d{8}-\d{6}.manifest\.json\n$/);
   expect(code).toBe(0);
   await expect(fetch(url)).rejects.toThrow('fetch failed');
@@ -36,7 +36,7 @@ test("the demo's flows pass, with its server started and stopped for them", asyn
       expect(statSync(join(cwd, 'runs', run, name)).mode & 0o777).toBe(0o600);
   }
   expect(statSync(join(cwd, 'runs', run)).mode & 0o777).toBe(0o700);
-}, 120_000);
+}, 240_000);
 
 test('an unreachable address fails at once, with a remedy and a stored run', async () => {
   const url = await deadAddress();

@@ -22,6 +22,7 @@ interface Message {
   id?: number;
   method?: string;
   params?: NavigationEvent & {
+    actions?: { type: string }[];
     contexts?: string[];
     dataTypes?: string[];
     headers?: Headers;
@@ -35,6 +36,8 @@ interface Message {
 
 export class BidiRelay {
   readonly navigations = new Navigations();
+  /** By a tab's id, the iframe that has its focus. Keys that are sent to the tab reach none of another site. */
+  readonly focused = new Map<unknown, string>();
   readonly #firefox: WebSocket;
   readonly #calls = new Map<number, PromiseWithResolvers<unknown>>();
   /** A request waits for its body, and all that came after it waits too. */
@@ -65,7 +68,7 @@ export class BidiRelay {
     if (this.#firefox.readyState !== this.#firefox.OPEN) return Promise.reject(new Error(CLOSED));
     const [id, call] = [++this.#lastId, Promise.withResolvers()];
     this.#calls.set(id, call);
-    this.#firefox.send(JSON.stringify({ id, method, params }));
+    this.#pass({ id, method, params });
     return call.promise as Promise<Result>;
   }
 
@@ -84,6 +87,8 @@ export class BidiRelay {
       return this.#playwright?.send(JSON.stringify({ type: 'success', id, result: {} }));
     }
     if (method === 'network.addDataCollector') params.dataTypes?.push('request');
+    if (params.actions?.[0]?.type === 'key')
+      params.context = this.focused.get(params.context) ?? params.context;
     params.headers &&= params.headers.filter(({ name }) => name !== BODY_HEADER);
     this.#firefox.send(JSON.stringify(message));
   }
