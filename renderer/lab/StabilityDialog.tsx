@@ -14,7 +14,10 @@ const VARIATIONS = {
   viewport: ['Another screen size', 'Exposes responsive twins and positions'],
   locale: ['Another locale and date', 'Exposes translated or dated text. It only advises'],
   slow: ['A slow CPU and network', 'Exposes races'],
-  browser: ['Another browser', 'Firefox, which must be installed, or Chromium if the flow is for Firefox'],
+  browser: [
+    'Another browser',
+    'Firefox, which must be installed, or Chromium if the flow is for Firefox',
+  ],
   writes: [
     'Failing writes',
     'Answers each write with an error, to see whether the flow notices. It only advises',
@@ -25,7 +28,9 @@ type Variation = keyof typeof VARIATIONS;
 
 const ALL = Object.keys(VARIATIONS) as Variation[];
 /** It outlasts the dialog, which closes while the check runs. */
-const useVary = create(() => ({ vary: ALL.filter((name) => name !== 'browser') }));
+const useVary = create<{ vary: Variation[] }>(() => ({
+  vary: ALL.filter((name) => name !== 'browser'),
+}));
 
 function start(vary: Variation[]): void {
   closeDialog();

@@ -5,7 +5,13 @@ import { ensureBuilt } from '../setup/build.js';
 import { openDisplay } from '../setup/display.js';
 import { electronProblem } from '../setup/electron.js';
 import { readJson, ROOT, runTool, SetupError } from '../setup/run.js';
-import { ensureAdb, ensureFfmpeg, ensureFirefox, ensureOkHttp, ensureTeamTools } from '../setup/test-tools.js';
+import {
+  ensureAdb,
+  ensureFfmpeg,
+  ensureFirefox,
+  ensureOkHttp,
+  ensureTeamTools,
+} from '../setup/test-tools.js';
 
 const VITEST_RESULTS = join(ROOT, 'node_modules', '.vite', 'results.json');
 

@@ -176,7 +176,10 @@ test('an installed Firefox is mirrored, picked in and recorded', async ({
   const url = await servePage(`<input aria-label=Name id=who><p data-testid=said id=said>Nobody</p>
     <button ondblclick="said.textContent = who.value + ' in ' + /Firefox|Chrome/.exec(navigator.userAgent)">Greet</button>`);
   const project = await writeProject(folder, url, {});
-  await appendFile(join(project, 'reins.config.yaml'), '    runsOn: { browser: { kind: firefox } }\n');
+  await appendFile(
+    join(project, 'reins.config.yaml'),
+    '    runsOn: { browser: { kind: firefox } }\n',
+  );
   await studio.launch([project]);
   await studio.record(url);
   await studio.mirror.type('label: Name', 'Zoë');

@@ -355,7 +355,7 @@ export class BrowserDriver implements Driver {
   }
 
   async fenceIn(allows: ((url: URL) => boolean) | undefined): Promise<void> {
-    await this.#fence.set(allows, (await this.#tabs.current()).session);
+    await this.#fence.set(allows, await this.#tabs.current());
   }
 
   signedInState(): Promise<string> {

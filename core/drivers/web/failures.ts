@@ -48,7 +48,11 @@ const NETWORK_ERRORS: [code: RegExp, cause: string, remedy: string][] = [
     'it hung up, as a server does that asks for a client certificate',
     "app.clientCertificate in the config if it needs one, or else look at the app's log",
   ],
-  [/UNSAFE_PORT|PORT_ACCESS|deniedPortAccess/, 'browsers refuse that port', 'serve the app on another port'],
+  [
+    /UNSAFE_PORT|PORT_ACCESS|deniedPortAccess/,
+    'browsers refuse that port',
+    'serve the app on another port',
+  ],
   [
     /EMPTY_RESPONSE|(CONNECTION|NET)_(RESET|CLOSED)/,
     'it hung up without an answer',
@@ -79,7 +83,10 @@ export function launchFailure(engine: Engine, executable: string, error: unknown
 export function navigationFailure(url: string, error: unknown): unknown {
   if (isConnectionGone(error)) return error;
   // Firefox gives its cause on a line of its own.
-  const message = messageOf(error).replace(/^.*\nMessage: (Error: )?/, '').split('\n')[0] ?? '';
+  const message =
+    messageOf(error)
+      .replace(/^.*\nMessage: (Error: )?/, '')
+      .split('\n')[0] ?? '';
   const [, cause, remedy] = NETWORK_ERRORS.find(([code]) => code.test(message)) ?? [];
   const reason = cause ?? /net::\w+/.exec(message)?.[0] ?? message.replace(/^[\w.]+: /, '');
   return new UserError(

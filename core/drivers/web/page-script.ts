@@ -42,10 +42,15 @@ async function outcomeOf(
   }
 }
 
-async function start({ page, firefox }: Tab, { script, args, wantsResult }: PageScript): Promise<Outcome> {
+async function start(
+  { page, firefox }: Tab,
+  { script, args, wantsResult }: PageScript,
+): Promise<Outcome> {
   const given = [JSON.stringify(args), wantsResult] as const;
   if (firefox)
-    return firefox.evaluate(`(${outcomeOf.toString()})(${functionOf(script)}, ${JSON.stringify(given)})`);
+    return firefox.evaluate(
+      `(${outcomeOf.toString()})(${functionOf(script)}, ${JSON.stringify(given)})`,
+    );
   const run = await page.evaluateHandle<(args: unknown) => unknown>(functionOf(script));
   return run.evaluate(outcomeOf, given).finally(() => void run.dispose().catch(() => undefined));
 }

@@ -17,7 +17,8 @@ export async function capture(
   format: Picture['format'],
 ): Promise<Picture> {
   const quality = format === 'jpeg' ? QUALITY : undefined;
-  if (firefox) return { data: Buffer.from(await firefox.capture(format, quality), 'base64'), format };
+  if (firefox)
+    return { data: Buffer.from(await firefox.capture(format, quality), 'base64'), format };
   if (!session)
     return {
       data: Buffer.from(await page.screenshot({ type: format, quality, caret: 'initial' })),

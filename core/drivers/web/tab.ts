@@ -147,20 +147,16 @@ export class Tab {
     // Playwright turns the wheel where it has last put the pointer itself.
     if (this.firefox) await mouse.move(from.x, from.y);
     for (const key of modifiers) await keyboard.down(key);
-    await mouse.wheel(by.x, by.y);
+    await (this.firefox
+      ? mouse.wheel(Math.round(by.x), Math.round(by.y))
+      : mouse.wheel(by.x, by.y));
     for (const key of modifiers) await keyboard.up(key);
     // The compositor scrolls first; the page hears of it, and redraws its rows, a frame later.
     await this.settle();
     await this.settle();
   }
 
-  keys(action: KeyAction): Promise<void> {
-    const { firefox, page } = this;
-    const hasFrames = firefox && page.frames().length > 1;
-    return hasFrames ? firefox.withFocus(() => this.#keys(action)) : this.#keys(action);
-  }
-
-  async #keys(action: KeyAction): Promise<void> {
+  async keys(action: KeyAction): Promise<void> {
     const { keyboard } = this.page;
     if (action.kind === 'type') return (this.firefox ?? keyboard).type(action.text);
     if (action.kind === 'insert') return this.#insert(action.text);
@@ -210,7 +206,7 @@ export class Tab {
     if (editor) return replaceInEditor(this, ref, text);
     if (accepts === 'value')
       await unlessGone(() => this.agents.of(ref).call('setValue', ref, text));
-    else if (text === '') await this.keys({ kind: 'press', keys: 'Delete' });
+    else if (text === '') await this.page.keyboard.press('Delete');
     else await this.keys({ kind: 'insert', text });
     await this.settle(true);
   }

@@ -121,5 +121,7 @@ async function prepare(
     ?.send('Target.setDiscoverTargets', { discover: true, filter: [{ type: 'shared_worker' }] })
     .catch(() => undefined);
   const firefox = relay && new FirefoxPage(relay, await relay.contextOf(page).catch(() => ''));
-  return new Tab(id, { page, session, firefox }, target.idAttribute, (url) => requests.isAwaited(url));
+  return new Tab(id, { page, session, firefox }, target.idAttribute, (url) =>
+    requests.isAwaited(url),
+  );
 }

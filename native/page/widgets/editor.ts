@@ -18,9 +18,10 @@ function send(node: Element, type: 'copy' | 'paste', text?: string): ClipboardEv
     cancelable: true,
     composed: true,
   });
-  // Firefox gives the event other data than it was made with.
+  // Firefox gives the event other data than it was made with, and the page another view of it.
   if (event.clipboardData !== clipboardData)
-    Object.defineProperty(event, 'clipboardData', { value: clipboardData });
+    for (const view of [event, (Reflect.get(event, 'wrappedJSObject') as object | undefined) ?? {}])
+      Object.defineProperty(view, 'clipboardData', { value: clipboardData });
   node.dispatchEvent(event);
   return event;
 }

@@ -1,7 +1,9 @@
 // What Reins does for an installed Firefox that Playwright's own way does not.
+import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { PNG } from 'pngjs';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { WebSocketServer } from 'ws';
 import { deadAddress } from '../../e2e/fixtures/projects.ts';
 import { configOf, runFiles } from '../../fixtures/project.ts';
 import { runYaml, scenarioOf, titled } from '../../fixtures/run-steps.ts';
@@ -44,6 +46,26 @@ describe.runIf(ENGINES.includes('firefox'))('on Firefox', () => {
       '- wait: { for: { label: a name that runs past the middle für お茶 somebody.with.a.long.name@example.com } }',
     );
     expect(failure).toBeNull();
+  });
+
+  test('a tap lands right after the scroll that it needed', async () => {
+    const page = `<button>Top</button><div style="height: 2000px"></div><button onclick="document.title = 'end'">End</button>`;
+    const steps = ['- tap: { label: Top }', '- tap: { label: End }', titled('end')];
+    expect(await web.run(page, steps.join('\n'), { keep: 'all' })).toBeNull();
+  });
+
+  test('an error that comes late over a WebSocket fails a check of absence', async () => {
+    const server = new WebSocketServer({ host: '127.0.0.1', port: 0 }).on('connection', (socket) =>
+      socket.on('message', () => setTimeout(() => socket.send('Not saved'), 1200)),
+    );
+    onTestFinished(() => server.close());
+    await once(server, 'listening');
+    const page = `<button id=b disabled onclick="line.send('save')">Save</button><p id=out></p><script>
+      const line = new WebSocket('ws://127.0.0.1:${server.address().port}');
+      line.onopen = () => (b.disabled = false);
+      line.onmessage = ({ data }) => (out.innerHTML = '<b role=alert>' + data)</script>`;
+    const absent = '- assert: [exists: { role: alert, negate: true }]';
+    expect(await run(page, '- tap: { label: Save }', absent)).toContain('Not saved');
   });
 
   test('a step after a slow link acts on the new page, and back returns', async () => {
@@ -101,7 +123,9 @@ describe.runIf(ENGINES.includes('firefox'))('on Firefox', () => {
     const app = session.app();
     const { ref } = (await app.snapshot()).elements.find(({ label }) => label === 'Key');
     const redAt = async (hidden) => {
-      const { width, data } = PNG.sync.read(Buffer.from((await app.screenshot(hidden, 'png')).data));
+      const { width, data } = PNG.sync.read(
+        Buffer.from((await app.screenshot(hidden, 'png')).data),
+      );
       return data[(25 * width + 100) * 4];
     };
     expect([await redAt([ref]), await redAt([])]).toEqual([0, 255]);
@@ -118,6 +142,23 @@ describe.runIf(ENGINES.includes('firefox'))('on Firefox', () => {
       `- assert: [download: { nameMatches: '^a\\.csv$', contains: ${label.toLowerCase()} }]`,
     ]);
     expect(await run(pages, ...steps)).toBeNull();
+  });
+
+  test('a fence stops a redirect to another site', async () => {
+    const reached = [];
+    const session = await web.open({
+      '/': '<a href=/away>Away</a>',
+      '/away': (_request, response) =>
+        response.writeHead(302, { location: `${web.otherSite}outside` }).end(),
+      '/outside': ({ url }, response) => response.end(String(reached.push(url))),
+    });
+    const stopped = new Promise((resolve) =>
+      session.listen((event) => event.type === 'fencedIn' && resolve(event.url)),
+    );
+    await session.app().fenceIn(({ origin }) => web.url.startsWith(origin));
+    await session.execute({ tap: { label: 'Away' } });
+    expect([await stopped, reached]).toEqual([`${web.otherSite}outside`, []]);
+    expect((await session.execute({ wait: { for: { label: 'Away' } } })).reason).toBeNull();
   });
 
   test('an address with no server is named', async () => {

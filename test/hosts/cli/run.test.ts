@@ -9,34 +9,41 @@ import { expectRefusal, FAKE_CONFIG, flow, runCli, stored } from './cli.ts';
 
 const web = useWeb();
 
-test.each(ENGINES)("the demo's flows pass on %s, with its server started and stopped for them", async (engine) => {
-  const cwd = tempFolder({});
-  cpSync(join(REPOSITORY, 'resources/demo'), cwd, {
-    recursive: true,
-    filter: (file) => !/runs$|\.reins$/.test(file),
-  });
-  const url = await deadAddress();
-  const config = join(cwd, 'reins.config.yaml');
-  writeFileSync(config, readFileSync(config, 'utf8').replace('http://127.0.0.1:4310/', url));
+test.each(ENGINES)(
+  "the demo's flows pass on %s, with its server started and stopped for them",
+  async (engine) => {
+    const cwd = tempFolder({});
+    cpSync(join(REPOSITORY, 'resources/demo'), cwd, {
+      recursive: true,
+      filter: (file) => !/runs$|\.reins$/.test(file),
+    });
+    const url = await deadAddress();
+    const config = join(cwd, 'reins.config.yaml');
+    writeFileSync(config, readFileSync(config, 'utf8').replace('http://127.0.0.1:4310/', url));
 
-  const { code, stdout } = await runCli(['run', '--browser', engine], { cwd, env: { PORT: new URL(url).port } });
-  expect(stdout).toMatch(/\n5 passed in .*\nPASS {2}runs.\d{8}-\d{6}.manifest\.json\n$/);
-  expect(code).toBe(0);
-  await expect(fetch(url)).rejects.toThrow('fetch failed');
+    const { code, stdout } = await runCli(['run', '--browser', engine], {
+      cwd,
+      env: { PORT: new URL(url).port },
+    });
+    expect(stdout).toMatch(/\n5 passed in .*\nPASS {2}runs.\d{8}-\d{6}.manifest\.json\n$/);
+    expect(code).toBe(0);
+    await expect(fetch(url)).rejects.toThrow('fetch failed');
 
-  const [run] = readdirSync(join(cwd, 'runs'));
-  const { scenarios } = JSON.parse(stored(cwd, 'manifest.json'));
-  for (const { artifacts } of scenarios.flatMap(({ steps }) => steps)) {
-    expect(artifacts.map(({ kind }) => kind)).toEqual([
-      'screenshot.before',
-      'screenshot.after',
-      'elements',
-    ]);
-    for (const { name } of artifacts)
-      expect(statSync(join(cwd, 'runs', run, name)).mode & 0o777).toBe(0o600);
-  }
-  expect(statSync(join(cwd, 'runs', run)).mode & 0o777).toBe(0o700);
-}, 240_000);
+    const [run] = readdirSync(join(cwd, 'runs'));
+    const { scenarios } = JSON.parse(stored(cwd, 'manifest.json'));
+    for (const { artifacts } of scenarios.flatMap(({ steps }) => steps)) {
+      expect(artifacts.map(({ kind }) => kind)).toEqual([
+        'screenshot.before',
+        'screenshot.after',
+        'elements',
+      ]);
+      for (const { name } of artifacts)
+        expect(statSync(join(cwd, 'runs', run, name)).mode & 0o777).toBe(0o600);
+    }
+    expect(statSync(join(cwd, 'runs', run)).mode & 0o777).toBe(0o700);
+  },
+  240_000,
+);
 
 test('an unreachable address fails at once, with a remedy and a stored run', async () => {
   const url = await deadAddress();

@@ -15,7 +15,10 @@ export function carryDrags(): void {
     return !to.dispatchEvent(new DragEvent(type, init));
   };
   const under = ({ clientX, clientY }: MouseEvent): Element | undefined => {
-    let [outer, node] = [undefined as Element | undefined, document.elementFromPoint(clientX, clientY)];
+    let [outer, node] = [
+      undefined as Element | undefined,
+      document.elementFromPoint(clientX, clientY),
+    ];
     while (node && node !== outer)
       [outer, node] = [node, node.shadowRoot?.elementFromPoint(clientX, clientY) ?? null];
     return outer;

@@ -3,13 +3,10 @@ import type { Picture } from '../../../engine/driver.ts';
 import type { PointerAction } from '../../../language/steps/app.ts';
 import { type AgentLink, WORLD } from '../agent/agent-link.ts';
 import type { BidiRelay } from './relay.ts';
-import { contextIn, type Evaluated, sandboxLink } from './sandbox-link.ts';
+import { type Evaluated, sandboxLink } from './sandbox-link.ts';
 
 const BUTTONS = { left: 0, middle: 1, right: 2 };
 const KEYS: Record<string, string> = { '\n': '\uE006', '\t': '\uE004' };
-const FOCUSED_WINDOW = `{ let node = document.activeElement;
-  while (node?.shadowRoot?.activeElement) node = node.shadowRoot.activeElement;
-  node?.contentWindow }`;
 
 export class FirefoxPage {
   readonly #relay: BidiRelay;
@@ -22,6 +19,10 @@ export class FirefoxPage {
 
   link(): Promise<AgentLink> {
     return sandboxLink(this.#relay, this.#context, true);
+  }
+
+  stopRedirects(stops: (url: string) => boolean): void {
+    this.#relay.fences.set(this.#context, stops);
   }
 
   /** Firefox counts clicks only within one command, and only with no move between them. */
@@ -37,18 +38,21 @@ export class FirefoxPage {
     const [release, earlier] = given.filter(({ phase }) => phase === 'up').reverse();
     if (release?.clicks !== 2 || earlier) return;
     const { x, y } = release.point;
-    const init = { bubbles: true, cancelable: true, composed: true, detail: 2, clientX: x, clientY: y };
-    await this.#inSandbox(
-      `document.elementFromPoint(${x}, ${y})?.dispatchEvent(new MouseEvent('dblclick', ${JSON.stringify(init)}))`,
-    );
-  }
-
-  /** The keys that `send` sends go to the document that has the focus. */
-  async withFocus(send: () => Promise<void>): Promise<void> {
-    let context = this.#context;
-    for (let inner; (inner = contextIn(await this.#inSandbox(FOCUSED_WINDOW, context)));) context = inner;
-    this.#relay.focused.set(this.#context, context);
-    await send().finally(() => this.#relay.focused.delete(this.#context));
+    const init = {
+      bubbles: true,
+      cancelable: true,
+      composed: true,
+      detail: 2,
+      clientX: x,
+      clientY: y,
+    };
+    const event = `new MouseEvent('dblclick', ${JSON.stringify(init)})`;
+    const expression = `document.elementFromPoint(${x}, ${y})?.dispatchEvent(${event})`;
+    const target = { context: this.#context, sandbox: WORLD };
+    // The first click may have taken the document away.
+    await this.#relay
+      .call('script.evaluate', { expression, target, awaitPromise: false })
+      .catch(() => undefined);
   }
 
   /** Playwright would set the field's value for a letter that a US keyboard lacks. */
@@ -77,13 +81,6 @@ export class FirefoxPage {
       format: { type: `image/${format}`, quality: quality && quality / 100 },
     });
     return data;
-  }
-
-  /** Undefined for a document that has gone. */
-  async #inSandbox(expression: string, context = this.#context): Promise<Evaluated['result']> {
-    const target = { context, sandbox: WORLD };
-    const asked = this.#relay.call<Evaluated>('script.evaluate', { expression, target, awaitPromise: false });
-    return (await asked.catch(() => undefined))?.result;
   }
 
   /** Its devices have the names of Playwright's, so that both see the same keys held. */

@@ -22,9 +22,8 @@ const PREFERENCES = {
   'layout.testing.top-level-always-active': true,
   'dom.min_background_timeout_value': 0,
   'dom.timeout.enable_budget_timer_throttling': false,
-  // Otherwise a press never reaches an iframe of another site.
-  'remote.events.async.mouse.enabled': true,
-  'remote.events.async.wheel.enabled': true,
+  // Otherwise input never reaches an iframe of another site.
+  'fission.webContentIsolationStrategy': 0,
   'network.proxy.allow_hijacking_localhost': true,
   // A page that comes back from the cache tells of no navigation.
   'browser.sessionhistory.max_total_viewers': 0,
@@ -60,6 +59,7 @@ export async function launchFirefox(
     env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined, MOZ_CRASHREPORTER_DISABLE: '1' },
     stopSignal: 'SIGKILL',
     isStrict: true,
+    hasWindow: !headless,
   });
   const secret = randomUUID();
   const server = new WebSocketServer({ host: '127.0.0.1', port: 0, path: `/${secret}/session` });

@@ -22,12 +22,12 @@ interface Message {
   id?: number;
   method?: string;
   params?: NavigationEvent & {
-    actions?: { type: string }[];
     contexts?: string[];
     dataTypes?: string[];
     headers?: Headers;
     isBlocked?: boolean;
-    request?: { request: string; bodySize: number | null; headers: Headers };
+    redirectCount?: number;
+    request?: { request: string; url: string; bodySize: number | null; headers: Headers };
   };
   result?: unknown;
   error?: string;
@@ -36,8 +36,8 @@ interface Message {
 
 export class BidiRelay {
   readonly navigations = new Navigations();
-  /** By a tab's id, the iframe that has its focus. Keys that are sent to the tab reach none of another site. */
-  readonly focused = new Map<unknown, string>();
+  /** By a tab's id, whether it may not be redirected to that address. */
+  readonly fences = new Map<string, (url: string) => boolean>();
   readonly #firefox: WebSocket;
   readonly #calls = new Map<number, PromiseWithResolvers<unknown>>();
   /** A request waits for its body, and all that came after it waits too. */
@@ -87,8 +87,6 @@ export class BidiRelay {
       return this.#playwright?.send(JSON.stringify({ type: 'success', id, result: {} }));
     }
     if (method === 'network.addDataCollector') params.dataTypes?.push('request');
-    if (params.actions?.[0]?.type === 'key')
-      params.context = this.focused.get(params.context) ?? params.context;
     params.headers &&= params.headers.filter(({ name }) => name !== BODY_HEADER);
     this.#firefox.send(JSON.stringify(message));
   }
@@ -102,23 +100,33 @@ export class BidiRelay {
     if (message.method) this.navigations.note(message.method, message.params ?? {});
     void this.#inOrder(async () => {
       // Asking fails only for a request that has ended, or whose body is over the limit.
-      if (message.method === 'network.beforeRequestSent')
-        await this.#complete(message).catch(() => undefined);
-      this.#playwright?.send(JSON.stringify(message));
+      const isForPlaywright =
+        message.method !== 'network.beforeRequestSent' ||
+        (await this.#complete(message).catch(() => true));
+      if (isForPlaywright) this.#playwright?.send(JSON.stringify(message));
     });
   }
 
-  async #complete({ params: { request: sent, context, isBlocked } = {} }: Message): Promise<void> {
-    if (!sent) return;
-    const { request, bodySize, headers } = sent;
-    // Playwright would never let a request go on that belongs to no page.
-    if (isBlocked && !context) await this.call('network.continueRequest', { request });
-    if (!bodySize) return;
+  /** False for a request that is none of a page's, only opens a WebSocket, or is stopped. */
+  async #complete({ params = {} }: Message): Promise<boolean> {
+    const { request: sent, context, isBlocked, navigation, redirectCount } = params;
+    if (!sent) return true;
+    const { request, url, bodySize, headers } = sent;
+    if (!context || headers.some(({ name }) => /^sec-websocket-key$/i.test(name))) {
+      if (isBlocked) await this.call('network.continueRequest', { request });
+      return false;
+    }
+    if (isBlocked && navigation && redirectCount && this.fences.get(context)?.(url)) {
+      await this.call('network.failRequest', { request });
+      return false;
+    }
+    if (!bodySize) return true;
     const { bytes } = await this.call<{ bytes: Bytes }>('network.getData', {
       request,
       dataType: 'request',
     });
     const body = Buffer.from(bytes.value, bytes.type === 'string' ? 'utf8' : 'base64');
     headers.push({ name: BODY_HEADER, value: { type: 'string', value: body.toString('base64') } });
+    return true;
   }
 }

@@ -13,12 +13,11 @@ export interface Evaluated {
   exceptionDetails?: { text: string };
 }
 
-/** The id of the frame whose window a script has given. */
-export function contextIn(result: Evaluated['result']): string | undefined {
-  return (result?.value as { context?: string } | undefined)?.context;
-}
-
-export async function sandboxLink(relay: BidiRelay, context: string, isTop = false): Promise<AgentLink> {
+export async function sandboxLink(
+  relay: BidiRelay,
+  context: string,
+  isTop = false,
+): Promise<AgentLink> {
   if (isTop) await relay.navigations.arrival(context);
   const { realm, result: agent } = await relay.call<Evaluated>('script.evaluate', {
     expression: agentSource,
@@ -48,7 +47,7 @@ export async function sandboxLink(relay: BidiRelay, context: string, isTop = fal
     call: async (name, args) => (await run(CALL, name, JSON.stringify(args)))?.value as string,
     async inside(ref) {
       const shown = await run('function (ref) { return this.nodeOf(ref)?.contentWindow }', ref);
-      const inner = contextIn(shown);
+      const inner = (shown?.value as { context?: string } | undefined)?.context;
       if (!inner) throw new DocumentGone();
       return sandboxLink(relay, inner);
     },

@@ -2,6 +2,7 @@ import type { Request } from 'playwright';
 import type { DriverEvent } from '../../../engine/driver.ts';
 import type { PageGroup } from '../page-group.ts';
 import type { DevTools } from '../chromium/pipe.ts';
+import type { Tab } from '../tab.ts';
 
 type Allows = (url: URL) => boolean;
 
@@ -17,8 +18,8 @@ export class Fence {
     this.#emit = emit;
   }
 
-  /** `session` is that of the current tab. */
-  async set(allows: Allows | undefined, session: DevTools | undefined): Promise<void> {
+  /** The tab is the current one. */
+  async set(allows: Allows | undefined, { session, firefox }: Tab): Promise<void> {
     this.#allows = allows;
     if (!allows || this.#isUp) return;
     this.#isUp = true;
@@ -31,6 +32,7 @@ export class Fence {
       },
     );
     if (session) await this.#watchRedirects(session);
+    firefox?.stopRedirects((url) => this.#stops(url));
   }
 
   /** Playwright routes only the first request of a chain. */

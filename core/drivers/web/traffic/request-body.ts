@@ -8,9 +8,6 @@ export function bodyOf(request: Request): string | null {
   return handed === undefined ? request.postData() : Buffer.from(handed, 'base64').toString();
 }
 
-export function withoutBody({
-  [BODY_HEADER]: _body,
-  ...headers
-}: Record<string, string>): Record<string, string> {
-  return headers;
+export function withoutBody(headers: Record<string, string>): Record<string, string> {
+  return Object.fromEntries(Object.entries(headers).filter(([name]) => name !== BODY_HEADER));
 }

@@ -80,7 +80,8 @@ export function planCheck(
     ? `A CPU ${SLOW.cpuSlowdown} times slower, and the ${delays}`
     : `The ${delays}`;
   const listed = engines.filter((engine) => engine !== backend.engine);
-  const others: Engine[] = listed.length > 0 || !named ? listed : [isChromium ? 'firefox' : 'chromium'];
+  const others: Engine[] =
+    listed.length > 0 || !named ? listed : [isChromium ? 'firefox' : 'chromium'];
   const inBrowser = (engine: Engine): Condition => ({
     ...condition('browser', `In ${engine}`, varied('browser', { kind: engine })),
     name: engine,

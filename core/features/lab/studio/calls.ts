@@ -51,7 +51,11 @@ const repair = attempt.extend({ picked: z.string().optional() });
 export const lab = {
   /** Replays the open flow under these conditions, in the mirror. Null when it is stopped. */
   check: oc
-    .input(z.object({ vary: z.array(z.enum(['fresh', 'viewport', 'locale', 'slow', 'browser', 'writes'])) }))
+    .input(
+      z.object({
+        vary: z.array(z.enum(['fresh', 'viewport', 'locale', 'slow', 'browser', 'writes'])),
+      }),
+    )
     .output(type<StabilityCheck | null>()),
   /** The open flow's newest. It is stale once the flow has changed. */
   lastCheck: oc.output(type<(StabilityCheck & { isStale: boolean }) | null>()),
