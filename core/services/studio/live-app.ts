@@ -183,7 +183,8 @@ export class LiveApp {
     await (party === undefined ? this.closeSession() : this.closeParty(party));
     this.#starting(`Opening ${options.target.url || options.target.device.appId}`);
     if (party === undefined) this.#store.emit({ type: 'logCleared' });
-    const session = await Session.open(options);
+    // A baseline may be taken at any moment, and must be drawn by the browser that will compare it.
+    const session = await Session.open({ ...options, comparesPixels: true });
     this.#session = session;
     this.#open.set(party, { session });
     session.listen((event) => {
