@@ -188,7 +188,7 @@ export interface Backend {
   serves?(form: Target): boolean;
   capabilitiesFor(target: Target): ReadonlySet<Capability>;
   /** Throws when the backend cannot be used at all. Calling it again does nothing. */
-  start(): Promise<void>;
+  start(opening?: Pick<Opening, 'comparesPixels'>): Promise<void>;
   open(opening: Opening, onEvent: (event: DriverEvent) => void): Promise<Driver>;
   close(): Promise<void>;
 }

@@ -61,7 +61,7 @@ export class WebBackend implements Backend {
     return capabilities;
   }
 
-  async start(): Promise<void> {
+  async start({ comparesPixels }: Pick<Opening, 'comparesPixels'> = {}): Promise<void> {
     const { access, browser } = this.#target;
     if (!this.#isChromium && (Object.keys(access.headers).length > 0 || browser.cpuSlowdown > 1)) {
       throw new UserError(
@@ -78,7 +78,7 @@ export class WebBackend implements Backend {
         '`attach` takes Chrome or Edge as it is: with no headers, basicAuth, proxy or clientCertificate.',
       );
     this.#contextOptions(this.#target);
-    await this.#connectedBrowser(this.#target);
+    await this.#connectedBrowser(this.#target, comparesPixels);
   }
 
   async open(opening: Opening, onEvent: (event: DriverEvent) => void): Promise<Driver> {

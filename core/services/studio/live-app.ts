@@ -160,7 +160,7 @@ export class LiveApp {
     // The config's own choice is for the CLI.
     const mirrored = { ...target, browser: { ...target.browser, headless: !inWindow } };
     const [backend] = await this.#app.choose(mirrored);
-    await backend.start();
+    await backend.start({ comparesPixels: true });
     signal.throwIfAborted();
     return backend;
   }
