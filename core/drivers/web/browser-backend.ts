@@ -155,7 +155,13 @@ export class WebBackend implements Backend {
     if (start !== undefined) await own?.clock.setSystemTime(start);
     // After the clock, whose timers take the place of the browser's.
     await context.addInitScript(pageWatch);
-    if (relay && own) await Promise.all([own.addInitScript(carryDrags), reportSockets(own)]);
+    if (relay && own)
+      await Promise.all([
+        own.addInitScript(carryDrags),
+        // Firefox tells nothing of its requests, and has no preference that turns it off.
+        own.addInitScript('delete window.SharedWorker'),
+        reportSockets(own),
+      ]);
     await driver.setMocks(target.network ? mocks : []);
     await context.newPage();
     return driver;

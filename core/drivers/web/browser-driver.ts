@@ -43,6 +43,7 @@ import { unlessGone } from './agent/frame-agents.ts';
 import { Network } from './traffic/network.ts';
 import { AwaitedMessages } from './traffic/awaited-messages.ts';
 import { OpenRequests } from './traffic/open-requests.ts';
+import { watchSharedWorkers } from './traffic/shared-workers.ts';
 import { PageActivity } from './page-activity.ts';
 import { watchPage } from './page-events.ts';
 import { CHOOSER_REF, dropFiles, PageFiles, refuseSeveral } from './page-files.ts';
@@ -103,7 +104,8 @@ export class BrowserDriver implements Driver {
 
   async launch(awaitsLoad: boolean): Promise<void> {
     const { page, session } = await this.#tabs.current();
-    const { signedIn } = this.#setting;
+    const { signedIn, pipe } = this.#setting;
+    if (session && pipe) await watchSharedWorkers(session, pipe, this.#network);
     const seeding = signedIn && (await seedSessionStorage(page, signedIn));
     await this.relaunch();
     await seeding?.dispose();

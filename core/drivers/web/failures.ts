@@ -59,6 +59,7 @@ const NETWORK_ERRORS: [code: RegExp, cause: string, remedy: string][] = [
     "look at the app's log",
   ],
   [/INVALID_AUTH/, 'it asks for HTTP authentication', 'app.basicAuth in the config'],
+  [/NS_BINDING_ABORTED/, 'it answered with no page', 'the address of a page'],
   [/Download is starting/, 'it is a download, not a page', 'the address of a page'],
 ];
 

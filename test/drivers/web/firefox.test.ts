@@ -161,6 +161,24 @@ describe.runIf(ENGINES.includes('firefox'))('on Firefox', () => {
     expect((await session.execute({ wait: { for: { label: 'Away' } } })).reason).toBeNull();
   });
 
+  test('no prompt of its own holds a step, and no worker sends what cannot be seen', async () => {
+    let posts = 0;
+    const pages = {
+      '/': `<button onclick="print(); document.title = ['SharedWorker' in window, 'serviceWorker' in navigator]">Print</button>
+        <form method=post action=/post><button>Post</button></form>`,
+      '/post': (_request, response) =>
+        response
+          .writeHead(200, { 'content-type': 'text/html' })
+          .end(`<title>post ${++posts}</title>`),
+    };
+    const failure = await run(
+      pages,
+      ...['- tap: { label: Print }', titled('false,false')],
+      ...['- tap: { label: Post }', titled('post 1'), '- reload: {}', titled('post 2')],
+    );
+    expect(failure).toBeNull();
+  });
+
   test('an address with no server is named', async () => {
     expect(await run('<p>Tea', `- navigate: ${await deadAddress()}`)).toContain(
       'nothing is listening there',

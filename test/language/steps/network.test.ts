@@ -161,3 +161,26 @@ test.each([
 ])('email fails on %s', async (_what, delivered, config, reason) => {
   expect(await runWithMail([email()], delivered, config)).toContain(reason);
 });
+
+test("a shared worker's requests are counted and mocked", async () => {
+  const reached = [];
+  const note = ({ url }, response) => response.end(String(reached.push(url)));
+  const pages = {
+    '/': `<button onclick="new SharedWorker('/shared.js').port.onmessage = ({ data }) => (document.title = data)">Go</button>`,
+    '/shared.js': (_request, response) =>
+      response.writeHead(200, { 'content-type': 'text/javascript' }).end(`
+        const send = async (path) => (await fetch(path, { method: 'POST', body: 'tea' })).text();
+        onconnect = async ({ ports }) => ports[0].postMessage(await send('/real') + await send('/mocked'))`),
+    '/real': note,
+    '/mocked': note,
+  };
+  const yaml = `- name: t
+  mocks: [{ match: { path: /mocked }, respond: { body: mock } }]
+  steps:
+    - tap: { label: Go }
+    - assert: [title: { equals: 1mock }, request: { path: /real, status: 200, bodyMatches: tea }]
+    - { assert: [request: { path: /mocked, count: 0 }], timeout: 1 }`;
+  const { failures } = await runYaml(yaml, web.serve(pages));
+  expect(failures).toEqual([expect.stringMatching(/^step 2 .*found 1/s)]);
+  expect(reached).toEqual(['/real']);
+});

@@ -14,6 +14,9 @@ export const FROZEN_AFTER = 15;
 
 export type DevTools = Pick<CDPSession, 'send' | 'on' | 'off'>;
 
+type Caller = (method: string, params?: object) => Promise<unknown>;
+type Hearer = (method: string, params: unknown) => void;
+
 interface Message {
   id?: number;
   sessionId?: string;
@@ -42,6 +45,9 @@ export class DevToolsPipe implements ConnectOverCDPTransport {
   socketProxy: string | undefined;
   /** By the id of a context, what its shared workers and service workers run first. */
   readonly workerScripts = new Map<string | undefined, string>();
+  /** By the id of a context, what takes over its shared workers. It must let each one start. */
+  readonly sharedWorkers = new Map<string | undefined, (call: Caller) => Hearer>();
+  readonly #adopted = new Map<string | undefined, Hearer>();
   readonly #input: Writable;
   readonly #calls = new Map<number, Call>();
   /** The session that each mark was sent on. */
@@ -76,7 +82,8 @@ export class DevToolsPipe implements ConnectOverCDPTransport {
     if (message.method === 'Target.createBrowserContext' && this.socketProxy)
       message.params = withSocketProxy(message.params, this.socketProxy);
     if (message.method === 'Target.disposeBrowserContext')
-      this.workerScripts.delete(message.params?.browserContextId);
+      for (const byContext of [this.workerScripts, this.sharedWorkers])
+        byContext.delete(message.params?.browserContextId);
     // Calls that are made together go out together.
     this.#input.cork();
     this.#input.write(`${JSON.stringify(message)}\0`);
@@ -130,6 +137,7 @@ export class DevToolsPipe implements ConnectOverCDPTransport {
     if (method === 'Target.detachedFromTarget')
       this.#abandon(({ sessionId }) => sessionId === params?.sessionId);
     if (method === 'Target.attachedToTarget') this.#prime(params);
+    if (method && this.#isAdopted(message)) return;
     if (id < FIRST_OWN_ID) return this.onmessage?.(message);
     const call = this.#calls.get(id);
     this.#calls.delete(id);
@@ -142,6 +150,21 @@ export class DevToolsPipe implements ConnectOverCDPTransport {
     const expression = this.workerScripts.get(targetInfo?.browserContextId);
     if (expression && /^(shared|service)_worker$/.test(targetInfo?.type ?? ''))
       this.call('Runtime.evaluate', { expression }, sessionId).catch(() => undefined);
+  }
+
+  /** Whether the event is of a shared worker that Playwright must not hear of, as it would let go of it. */
+  #isAdopted({ method = '', params = {}, sessionId }: Message): boolean {
+    const { targetInfo, sessionId: own } = params;
+    if (method === 'Target.detachedFromTarget') return this.#adopted.delete(own);
+    const isNew = method === 'Target.attachedToTarget' && targetInfo?.type === 'shared_worker';
+    const adopt = isNew && this.sharedWorkers.get(targetInfo.browserContextId);
+    if (adopt)
+      this.#adopted.set(
+        own,
+        adopt((name, given) => this.call(name, given, own)),
+      );
+    this.#adopted.get(sessionId)?.(method, params);
+    return Boolean(adopt) || this.#adopted.has(sessionId);
   }
 
   #abandon(isLost: (call: Call) => boolean): void {

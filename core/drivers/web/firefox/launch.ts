@@ -27,6 +27,11 @@ const PREFERENCES = {
   'network.proxy.allow_hijacking_localhost': true,
   // A page that comes back from the cache tells of no navigation.
   'browser.sessionhistory.max_total_viewers': 0,
+  // Each would ask in a window that nobody can answer.
+  'dom.confirm_repost.testing.always_accept': true,
+  'print.enabled': false,
+  // Their requests could be neither seen nor mocked.
+  'dom.serviceWorkers.enabled': false,
   'dom.security.https_first': false,
   'devtools.jsonview.enabled': false,
   'browser.newtabpage.enabled': false,

@@ -10,6 +10,8 @@ const FIRST_OWN_ID = 1e9;
 const CLOSED = 'The browser or its page has been closed.';
 /** Playwright sends it for every context, and Firefox has no such command. Preferences do its work. */
 const MEDIA_COMMAND = 'emulation.setMediaFeaturesOverride';
+const MOST_TRIES = 200;
+const PAUSE_MS = 100;
 
 interface Bytes {
   type: 'string' | 'base64';
@@ -43,6 +45,8 @@ export class BidiRelay {
   /** A request waits for its body, and all that came after it waits too. */
   readonly #inOrder = pLimit(1);
   readonly #naming = pLimit(1);
+  /** Playwright's calls for a new window, by their ids. */
+  readonly #openings = new Map<number, { call: Message; tries: number }>();
   #playwright: WebSocket | undefined;
   #lastId = FIRST_OWN_ID;
   #named: string | undefined;
@@ -86,6 +90,8 @@ export class BidiRelay {
       this.#named = params.contexts?.[0] ?? this.#named;
       return this.#playwright?.send(JSON.stringify({ type: 'success', id, result: {} }));
     }
+    if (method === 'browsingContext.create')
+      this.#openings.set(id ?? 0, { call: message, tries: 0 });
     if (method === 'network.addDataCollector') params.dataTypes?.push('request');
     params.headers &&= params.headers.filter(({ name }) => name !== BODY_HEADER);
     this.#firefox.send(JSON.stringify(message));
@@ -97,6 +103,7 @@ export class BidiRelay {
     this.#calls.delete(id);
     if (call && error) return call.reject(new Error(`${error}: ${message.message}`));
     if (call) return call.resolve(result);
+    if (this.#opensAgain(message)) return;
     if (message.method) this.navigations.note(message.method, message.params ?? {});
     void this.#inOrder(async () => {
       // Asking fails only for a request that has ended, or whose body is over the limit.
@@ -107,16 +114,25 @@ export class BidiRelay {
     });
   }
 
-  /** False for a request that is none of a page's, only opens a WebSocket, or is stopped. */
+  /** Firefox opens no window while its newest one is still opening or closing. */
+  #opensAgain({ id = 0, message = '' }: Message): boolean {
+    const opening = this.#openings.get(id);
+    const isEarly = opening && message.includes('getTabBrowser') && opening.tries++ < MOST_TRIES;
+    if (isEarly) setTimeout(() => this.#firefox.send(JSON.stringify(opening.call)), PAUSE_MS);
+    else this.#openings.delete(id);
+    return Boolean(isEarly);
+  }
+
+  /** False for a request that only opens a WebSocket, or is stopped. */
   async #complete({ params = {} }: Message): Promise<boolean> {
     const { request: sent, context, isBlocked, navigation, redirectCount } = params;
     if (!sent) return true;
     const { request, url, bodySize, headers } = sent;
-    if (!context || headers.some(({ name }) => /^sec-websocket-key$/i.test(name))) {
+    if (headers.some(({ name }) => /^sec-websocket-key$/i.test(name))) {
       if (isBlocked) await this.call('network.continueRequest', { request });
       return false;
     }
-    if (isBlocked && navigation && redirectCount && this.fences.get(context)?.(url)) {
+    if (isBlocked && navigation && redirectCount && this.fences.get(context ?? '')?.(url)) {
       await this.call('network.failRequest', { request });
       return false;
     }

@@ -19,16 +19,27 @@ const REFUSAL: Pick<Mock, 'respond'> = {
   },
 };
 
+/** Null for a request that was meant for a mock, and must not reach the server. Undefined for one that goes there. */
+type Answer = Pick<Mock, 'respond'> | null | undefined;
+
+export interface Sent {
+  method: string;
+  url: string;
+  headers: Record<string, string>;
+  postData?: string;
+}
+
 /** The requests of one context: their log, and the mocks that answer them. */
 export class Network {
   readonly #context: PageGroup;
   readonly #log: Exchange[] = [];
-  readonly #open = new Map<Request, Exchange>();
+  readonly #open = new Map<Request | Exchange, Exchange>();
   readonly #mocked = new WeakSet<Request>();
   /** With whether a step will judge the body. */
   readonly #reading = new Map<Promise<unknown>, boolean>();
   /** Ends the wait for a judged body that is still coming. */
   readonly #arriving = new Map<Exchange, PromiseWithResolvers<void>>();
+  readonly #keepsLog: boolean;
   readonly #bodies = new Bodies();
   readonly #emit: (event: DriverEvent) => void;
   readonly #delay: Opening['delay'];
@@ -42,6 +53,7 @@ export class Network {
     { delay: delayOf, refuses, judgesBody }: Pick<Opening, 'delay' | 'refuses' | 'judgesBody'>,
   ) {
     this.#context = context;
+    this.#keepsLog = keepsLog;
     this.#emit = emit;
     const judged = new WeakSet<Exchange>();
     this.#delay = delayOf;
@@ -112,6 +124,27 @@ export class Network {
       await this.#context.route(/^https?:/, (route) => this.#answer(route).catch(() => undefined));
   }
 
+  /** For a request that Playwright does not report. It also gives what answers it. */
+  async noteSent(sent: Sent): Promise<[Exchange, Answer]> {
+    const { method, url, headers, postData = null } = sent;
+    const named = Object.entries(headers).map(
+      ([name, value]) => [name.toLowerCase(), value] as const,
+    );
+    const exchange = newExchange(method, url, 'fetch', Object.fromEntries(named), postData);
+    this.#open.set(exchange, exchange);
+    this.#emit({ type: 'requestSent', method, url });
+    return [exchange, await this.#answerFor(exchange)];
+  }
+
+  noteAnswer(exchange: Exchange, answer: Pick<Exchange, 'status'> & Partial<Exchange>): void {
+    Object.assign(exchange, answer, { durationMs: millisecondsSince(exchange) });
+    this.#open.delete(exchange);
+    if (this.#keepsLog) this.#log.push(exchange);
+    const { method, url, status, durationMs } = exchange;
+    this.#emit({ type: 'request', method, url, status, durationMs });
+    if (this.#keepsLog) this.#emit({ type: 'exchanged', exchange });
+  }
+
   /** The browser takes in a body that the page does not read only a little later, and a stream never. */
   #awaitBody(exchange: Exchange): void {
     const arrival = Promise.withResolvers<void>();
@@ -124,19 +157,26 @@ export class Network {
   }
 
   async #answer(route: Route): Promise<void> {
-    const request = exchangeOf(route.request());
+    const mock = await this.#answerFor(exchangeOf(route.request()), () =>
+      this.#mocked.add(route.request()),
+    );
+    if (!mock) return mock === null ? route.abort() : route.continue();
+    const { status = 200, headers, body = '' } = mock.respond ?? {};
+    await route.fulfill({ status, headers, body });
+  }
+
+  /** It comes once the request has been held for as long as it should be. */
+  async #answerFor(request: Exchange, onMocked?: () => void): Promise<Answer> {
     const mock = this.#refuses?.(request)
       ? REFUSAL
       : this.#tolerating(() => mockFor(this.#mocks ?? [], request));
-    // A request that was meant for a mock must not reach the server.
-    if (mock === null) return route.abort();
+    if (mock === null) return null;
     const held = await this.#delay?.(request);
     if (held) await delay(held, undefined, { ref: false });
-    if (!mock) return route.continue();
-    const { status = 200, headers, body = '', delayMs = 0 } = mock.respond ?? {};
-    this.#mocked.add(route.request());
-    await delay(delayMs, undefined, { ref: false });
-    await route.fulfill({ status, headers, body });
+    if (!mock) return undefined;
+    onMocked?.();
+    await delay(mock.respond?.delayMs ?? 0, undefined, { ref: false });
+    return mock;
   }
 
   /** Null where a pattern was stopped. */
@@ -165,15 +205,26 @@ function millisecondsSince({ startedAt }: Exchange): number {
 }
 
 function exchangeOf(request: Request): Exchange {
+  const [headers, body] = [withoutBody(request.headers()), bodyOf(request)];
+  return newExchange(request.method(), request.url(), request.resourceType(), headers, body);
+}
+
+function newExchange(
+  method: string,
+  url: string,
+  resource: string,
+  requestHeaders: Record<string, string>,
+  requestBody: string | null,
+): Exchange {
   return {
-    method: request.method(),
-    url: request.url(),
-    path: new URL(request.url()).pathname,
-    resource: request.resourceType(),
+    method,
+    url,
+    path: new URL(url).pathname,
+    resource,
     status: null,
-    requestHeaders: withoutBody(request.headers()),
+    requestHeaders,
     responseHeaders: {},
-    requestBody: bodyOf(request),
+    requestBody,
     responseBody: null,
     startedAt: Date.now() / 1000,
     durationMs: 0,
