@@ -4,7 +4,7 @@ import pageWatch from 'virtual:page-watch';
 import { readClientCertificate } from '../../project/client-certificate.ts';
 import type { Target } from '../../project/target.ts';
 import { UserError } from '../../base/errors.ts';
-import type { Engine } from '../../language/scenario/settings.ts';
+import { type Engine, isChromiumBased } from '../../language/scenario/settings.ts';
 import type { Capability } from '../../language/steps/capabilities.ts';
 import { unknownName } from '../../language/steps/schema/fields.ts';
 import { shiftedTime } from '../../language/steps/schema/strftime.ts';
@@ -50,7 +50,7 @@ export class WebBackend implements Backend {
   constructor(target: Target, engine: Engine = 'chromium') {
     this.#target = target;
     this.engine = engine;
-    this.#isChromium = engine !== 'firefox' && engine !== 'webkit';
+    this.#isChromium = isChromiumBased(engine);
   }
 
   capabilitiesFor({ network, browser }: Target): ReadonlySet<Capability> {

@@ -1,7 +1,7 @@
 // Which browser a target gets, and its start.
 import { existsSync } from 'node:fs';
 import { UserError } from '../../base/errors.ts';
-import type { Engine } from '../../language/scenario/settings.ts';
+import { type Engine, isChromiumBased } from '../../language/scenario/settings.ts';
 import type { Target } from '../../project/target.ts';
 import { launchChromium } from './chromium/launch.ts';
 import { launchFailure, missingBrowser } from './failures.ts';
@@ -19,7 +19,7 @@ export async function executableFor(
 ): Promise<string> {
   // In a matrix, one executable cannot be every browser.
   const isNamed = engines.length === 1 || engine === 'chromium';
-  const isChromium = engine !== 'firefox' && engine !== 'webkit';
+  const isChromium = isChromiumBased(engine);
   const named = isNamed ? (isChromium && process.env.REINS_BROWSER_PATH) || path : undefined;
   const shell = async (): Promise<string | undefined> =>
     engine === 'chromium' && headless ? findHeadlessShell() : undefined;

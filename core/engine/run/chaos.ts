@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Target } from '../../project/target.ts';
 import type { Opening } from '../driver.ts';
 import { fixedPathRegex } from '../../language/element/ranking/volatility.ts';
-import type { Engine } from '../../language/scenario/settings.ts';
+import { type Engine, isChromiumBased } from '../../language/scenario/settings.ts';
 
 const SHARE_DELAYED = 0.35;
 // A short delay would win a race in one run and lose it in the next, and the seed would not repeat.
@@ -42,7 +42,7 @@ export class Chaos {
 
   /** Only Chromium can slow its CPU. */
   slowed(target: Target, engine: Engine | undefined): Target {
-    if (engine === 'firefox' || engine === 'webkit') return target;
+    if (!isChromiumBased(engine)) return target;
     const cpuSlowdown = Math.max(this.cpuSlowdown, target.browser.cpuSlowdown);
     return { ...target, browser: { ...target.browser, cpuSlowdown } };
   }

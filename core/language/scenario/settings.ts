@@ -263,3 +263,8 @@ export const scenarioSettings = z.object({
 });
 
 export type WrittenSettings = z.output<typeof scenarioSettings>;
+
+/** Only these speak the DevTools protocol. */
+export function isChromiumBased(engine: Engine | undefined): boolean {
+  return engine !== 'firefox' && engine !== 'webkit';
+}

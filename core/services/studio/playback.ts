@@ -14,7 +14,7 @@ import type { OpenFlow } from './open-flow.ts';
 import type { OpenProject } from './open-project.ts';
 import { PlaybackFailures } from './playback-failures.ts';
 import { afterEdit, afterEvent, outcomesBefore, rowView } from './playback-progress.ts';
-import { Playhead, positionOf, type Range, type Stretch } from './playhead.ts';
+import { isWhole, Playhead, positionOf, type Range, type Stretch } from './playhead.ts';
 import { type Basis, expandFlow, settingOf, stillHolds } from './runnable.ts';
 import { openParty, runOwedCleanup } from './side-runs.ts';
 
@@ -389,8 +389,4 @@ export class Playback {
     this.#job = { controller, done };
     return done;
   }
-}
-
-function isWhole({ from = 0, to, goesOn, isOneStep }: Range): boolean {
-  return from === 0 && to === undefined && !goesOn && !isOneStep;
 }

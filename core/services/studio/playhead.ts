@@ -21,6 +21,10 @@ export interface Range {
   isOneStep?: boolean;
 }
 
+export function isWhole({ from = 0, to, goesOn, isOneStep }: Range): boolean {
+  return from === 0 && to === undefined && !goesOn && !isOneStep;
+}
+
 /** What one run does: a part of a row, and then perhaps the later rows. */
 export interface Stretch {
   row: number;
@@ -101,23 +105,18 @@ export class Playhead {
 
   /** `setting` is all beside the flow that a verdict depends on. */
   plan(
-    { from = 0, to, goesOn, isOneStep }: Range,
+    range: Range,
     rows: Scenario[],
     { steps, setting, isTouched }: { steps: number; setting: string; isTouched: boolean },
   ): Stretch {
+    const { from = 0, to, goesOn, isOneStep } = range;
     const standing = this.#standing;
     const isNextRow = goesOn && standing?.isOver && standing.row + 1 < rows.length;
     const startsOver =
       goesOn && standing && !isNextRow && hasOtherValues(standing, rows[standing.row], setting);
     const isLive = goesOn ? standing !== undefined && !isNextRow && !startsOver : from > 0;
-    const isWhole = !goesOn && from === 0 && to === undefined && !isOneStep;
-    const wanted = isNextRow
-      ? standing.row + 1
-      : isLive || startsOver
-        ? this.row
-        : isWhole
-          ? 0
-          : this.#row;
+    const fresh = isWhole(range) ? 0 : this.#row;
+    const wanted = isNextRow ? standing.row + 1 : isLive || startsOver ? this.row : fresh;
     const row = wanted < rows.length ? wanted : 0;
     const whole = rows[row] as Scenario;
 

@@ -3,7 +3,7 @@ import type { Backend } from '../../../engine/driver.ts';
 import { Chaos } from '../../../engine/run/chaos.ts';
 import { targetFor } from '../../../engine/run/jobs.ts';
 import type { Scenario } from '../../../language/scenario/scenario.ts';
-import type { Engine } from '../../../language/scenario/settings.ts';
+import { type Engine, isChromiumBased } from '../../../language/scenario/settings.ts';
 
 export const VARIATIONS = ['fresh', 'viewport', 'locale', 'slow', 'browser', 'writes'] as const;
 export type Variation = (typeof VARIATIONS)[number];
@@ -75,7 +75,7 @@ export function planCheck(
   const abroad = varied('browser', { locale: language, timezone }, preconditions.clock ?? later);
   const when = preconditions.clock ? '' : `, ${DAYS_AHEAD} days on`;
   const delays = `delays of seed ${SLOW.seed}`;
-  const isChromium = backend.engine !== 'firefox' && backend.engine !== 'webkit';
+  const isChromium = isChromiumBased(backend.engine);
   const slowly = isChromium
     ? `A CPU ${SLOW.cpuSlowdown} times slower, and the ${delays}`
     : `The ${delays}`;

@@ -22,6 +22,11 @@ export function hookSteps({ loaded, position }: OpenFlow, hook: Hook): Step[] {
   return steps?.map(({ value }) => value) ?? [];
 }
 
+/** The flow's own steps that run before that place. */
+export function stepsBefore({ steps }: OpenFlow, { at, into }: Place): Step[] {
+  return into === 'setup' ? [] : steps.slice(0, into ? undefined : at);
+}
+
 /** Whether the app is ready to be recorded from that place. No write is sent again unasked. */
 export async function reach(
   { at, into, inWindow }: Place,
@@ -29,7 +34,7 @@ export async function reach(
   playback: Playback,
 ): Promise<boolean> {
   const flow = workspace.requireFlow();
-  const before = into === 'setup' ? [] : flow.steps.slice(0, into ? undefined : at);
+  const before = stepsBefore(flow, { at, into });
   const isAfterCleanup = into === 'cleanup' && hookSteps(flow, into).length > 0;
   const mayStay = !inWindow && !live.isInWindow && live.session !== undefined;
   if (mayStay && !isAfterCleanup && live.standsAfter(flow.pathTo(before.length))) return true;

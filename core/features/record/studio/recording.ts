@@ -13,7 +13,7 @@ import type { RecordingSink } from '../step-writer.ts';
 import { acts } from '../verify/recorded-flow.ts';
 import { Verifier } from '../verify/verifier.ts';
 import { CleanupStart } from './cleanup-start.ts';
-import { type Hook, hookSteps, type Place, reach } from './recording-place.ts';
+import { type Hook, hookSteps, type Place, reach, stepsBefore } from './recording-place.ts';
 import { keepUploads } from './uploads.ts';
 import type { Point } from '../../../language/element/element.ts';
 import { isOwnSteps, listOf, type ScenarioEdit } from '../../../language/scenario/editing/edit.ts';
@@ -114,7 +114,7 @@ export class Recording {
   async #begin({ at, into, inWindow = false }: Place): Promise<void> {
     const { workspace, live, secrets, store } = this.#parts;
     const [project, flow] = [workspace.requireProject(), workspace.requireFlow()];
-    const before = into === 'setup' ? [] : flow.steps.slice(0, into ? undefined : at);
+    const before = stepsBefore(flow, { at, into });
     if (live.frozen) await live.freeze(false);
 
     const [session, phrases] = [live.requireSession(), secrets.of(project)];
@@ -271,11 +271,8 @@ export class Recording {
       const flow = workspace.requireFlow();
       this.#playback.requireIdle();
       if (!this.#recorder || !live.session) {
-        const index = this.#recorder
-          ? this.#next
-          : after === undefined
-            ? flow.steps.length
-            : after + 1;
+        const chosen = after === undefined ? flow.steps.length : after + 1;
+        const index = this.#recorder ? this.#next : chosen;
         return this.#changeFlow(() => flow.edit({ op: 'insert', list: this.#list, index, step }));
       }
       await this.#recorder.add(step);

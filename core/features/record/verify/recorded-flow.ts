@@ -28,12 +28,14 @@ export function alignedWith(steps: Step[], entries: Entry[]): Entry[] | undefine
   });
 }
 
+/** The text that it enters, if any. */
+export function typedBy(step: Step): string {
+  const { args, definition } = openStep(step);
+  return definition.typed?.(args) ?? '';
+}
+
 /** Whether a replay of that data row can be compared: it types what was recorded, and something was. */
 export function isComparable(entries: Entry[], row: Record<string, unknown> = {}): boolean {
-  const typedBy = (step: Step): string => {
-    const { args, definition } = openStep(step);
-    return definition.typed?.(args) ?? '';
-  };
   const typesTheSame = ({ step, given = step }: Entry): boolean =>
     tokensIn(typedBy(step))
       .filter(({ namespace }) => namespace === 'row')

@@ -19,7 +19,7 @@ import type { Entry } from '../journal.ts';
 import type { Offer } from '../offers.ts';
 import { checksOn, type Look, waitFor } from './agreed-steps.ts';
 import { lostSelectors } from './lost-selectors.ts';
-import { acts } from './recorded-flow.ts';
+import { acts, typedBy } from './recorded-flow.ts';
 
 /** The least time that an effect is given, and the most that a step may outrun one with no wait. */
 const LEAST_PATIENCE_MS = 800;
@@ -273,9 +273,8 @@ export class ReplayWatch implements StepWatcher {
 
   #typedUpTo(position: number): string[] {
     return this.#setting.entries.slice(0, position + 1).flatMap(({ step }) => {
-      const { args, definition } = openStep(step);
-      const text = definition.typed?.(args)?.replace(/\$\{vars\.[^}]*\}/g, '');
-      return text && text.length > 2 && tokensIn(text).length === 0 ? [text] : [];
+      const text = typedBy(step).replace(/\$\{vars\.[^}]*\}/g, '');
+      return text.length > 2 && tokensIn(text).length === 0 ? [text] : [];
     });
   }
 
