@@ -3,8 +3,10 @@ import path from 'node:path';
 import { z } from 'zod';
 import { isInside, displayPath } from '../../base/files.ts';
 import { UserError } from '../../base/errors.ts';
+import { goldenHash } from '../../engine/evidence/golden-hash.ts';
 import type { AssertionRecord, ScenarioRecord } from '../../engine/evidence/manifest.ts';
 import { readRunFile } from '../../engine/evidence/run-folder.ts';
+import { parseJson } from '../../language/steps/schema/json.ts';
 import { assertionsOf } from './outcome.ts';
 
 const PNG_SIGNATURE = Buffer.from('\x89PNG\r\n\x1a\n', 'latin1');
@@ -64,6 +66,9 @@ interface Copy {
   file: string;
   content: Buffer;
   sid: string;
+  /** What the file holds today, if that is neither what the run read nor what it saw. */
+  newer?: Buffer;
+  isDone: boolean;
 }
 
 export interface ApprovalPlan {
@@ -82,7 +87,16 @@ export async function planApproval(request: ApprovalRequest): Promise<ApprovalPl
       if (!found || (check.ok && !request.all)) continue;
       const content = await readRunFile(request.directory, found.actual);
       if (!kind.recognises(content)) throw new UserError(`${found.actual} is not ${kind.noun}.`);
-      offers.push({ file: await placeOf(found, kind, request), content, sid: scenario.sid });
+      const { file, present } = await placeOf(found, kind, request);
+      const isDone = present.equals(content);
+      const isRunsOwn = file === path.resolve(request.root, found.folder, found.name);
+      const mayReplace =
+        isDone ||
+        present.length === 0 ||
+        !isRunsOwn ||
+        (await wasCompared(present, check, request.directory));
+      const newer = mayReplace ? undefined : present;
+      offers.push({ file, content, sid: scenario.sid, newer, isDone });
     }
   }
   const plan: ApprovalPlan = { copies: [], disputed: [] };
@@ -100,7 +114,7 @@ async function placeOf(
   { folder, name }: { folder: string; name: string },
   kind: Kind,
   { root, destination }: ApprovalRequest,
-): Promise<string> {
+): Promise<{ file: string; present: Buffer }> {
   const home = destination ? path.resolve(destination) : path.resolve(root, folder);
   const file = path.resolve(home, name);
   if (!isInside(home, file)) throw new UserError(`${name} is not inside ${displayPath(home)}.`);
@@ -110,12 +124,27 @@ async function placeOf(
       `${kind.flag} with its folder, if you mean to write there`,
     );
   }
-  const present = await readFile(file).catch(() => undefined);
-  if (present?.length && !kind.recognises(present)) {
+  const present = await readFile(file).catch(() => Buffer.alloc(0));
+  if (present.length > 0 && !kind.recognises(present)) {
     throw new UserError(
       `${displayPath(file)} is not ${kind.noun}, so it was left as it is.`,
       'delete it, if it should be replaced',
     );
   }
-  return file;
+  return { file, present };
+}
+
+/** Whether this is the file with which the check compared the screen. */
+async function wasCompared(
+  present: Buffer,
+  { visual, golden }: AssertionRecord,
+  directory: string,
+): Promise<boolean> {
+  if (golden)
+    return golden.golden_hash === goldenHash(parseJson(new TextDecoder().decode(present)));
+  if (!visual?.baseline) return false;
+  return readRunFile(directory, visual.baseline).then(
+    (seen) => seen.equals(present),
+    () => false,
+  );
 }

@@ -1,11 +1,6 @@
 import { hash } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
 import { UserError } from '../../base/errors.ts';
 import { portablePath, writeWhole } from '../../base/files.ts';
-import { goldenHash } from '../../engine/evidence/golden-hash.ts';
-import type { AssertionRecord } from '../../engine/evidence/manifest.ts';
-import { readRunFile } from '../../engine/evidence/run-folder.ts';
-import { parseJson } from '../../language/steps/schema/json.ts';
 import type { Attempt } from '../../results/history/attempt.ts';
 import { planApproval } from '../../results/reports/approval.ts';
 import { assertionsOf } from '../../results/reports/outcome.ts';
@@ -61,27 +56,13 @@ export async function approvalOf(
   const [copy] = plan.copies;
   if (!check || !copy)
     throw new UserError('That check did not fail, so there is nothing to approve.');
-  const { file, content } = copy;
-  const present = await readFile(file).catch(() => Buffer.alloc(0));
-  const version = hash('sha256', present);
-  if (present.equals(content)) return { file, content, isDone: true };
-  if (present.length === 0 || version === over || (await wasCompared(present, check, directory)))
-    return { file, content };
+  const { file, content, newer, isDone } = copy;
+  const version = hash('sha256', newer ?? '');
+  if (!newer || version === over) return { file, content, isDone };
   const type = check.golden ? 'application/json' : 'image/png';
-  return { file, content, newer: { version, content: new Blob([present], { type }) } };
-}
-
-/** Whether this is the file with which the check compared the screen. */
-async function wasCompared(
-  present: Buffer,
-  { visual, golden }: AssertionRecord,
-  directory: string,
-): Promise<boolean> {
-  if (golden)
-    return golden.golden_hash === goldenHash(parseJson(new TextDecoder().decode(present)));
-  if (!visual?.baseline) return false;
-  return readRunFile(directory, visual.baseline).then(
-    (seen) => seen.equals(present),
-    () => false,
-  );
+  return {
+    file,
+    content,
+    newer: { version, content: new Blob([new Uint8Array(newer)], { type }) },
+  };
 }

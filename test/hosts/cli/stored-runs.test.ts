@@ -45,6 +45,20 @@ describe('approve', () => {
     expect(await approved('approve --all')).toHaveLength(3);
   });
 
+  test('leaves a baseline that is newer than the run', async () => {
+    const old = await storeRun(looks('a'), web.serve({ '/': 'First' }));
+    const { root: cwd } = old;
+    const baseline = () => readFileSync(join(cwd, 'baselines', 'a.png'));
+    const newer = await storeRun(looks('a'), web.serve({ '/': 'Second' }));
+    await runCli(['approve', newer.directory], { cwd });
+    const second = baseline();
+    const refused = await runCli(['approve', old.directory], { cwd });
+    expectRefusal(refused, 2, 'a.png changed after run');
+    expect(baseline()).toEqual(second);
+    expect((await runCli(['approve', old.directory, '--force'], { cwd })).code).toBe(0);
+    expect(baseline()).not.toEqual(second);
+  });
+
   test('picks neither of two screens for one baseline', async () => {
     const yaml = ['a', 'b'].map(
       (name) =>

@@ -14,6 +14,7 @@ import {
 
 export interface ApproveOptions extends RunsOptions {
   all?: boolean;
+  force?: boolean;
   scenario?: string;
   baselines?: string;
   goldens?: string | true;
@@ -37,6 +38,13 @@ export async function approve(run: string | undefined, options: ApproveOptions):
     scenarios: select(manifest, options.scenario, place.root),
     destination: typeof goldens === 'string' ? goldens : baselines,
   });
+  const outdated = copies.filter(({ newer }) => newer && !options.force);
+  if (outdated.length > 0) {
+    throw new UserError(
+      `Nothing was approved: ${outdated.map(({ file }) => displayPath(file)).join(', ')} changed after run ${manifest.runId}.`,
+      'run again and approve that run, or pass --force to go back to what this one saw',
+    );
+  }
   for (const { file, content, sid } of copies) {
     await writeWhole(file, content);
     say(`Approved ${displayPath(file)} from ${sid}`);

@@ -37,6 +37,7 @@ export function addStoredRunCommands(program: Command): void {
     'reins approve --scenario scenarios/home.yaml',
   )
     .option('--all', 'checks that passed too')
+    .option('--force', 'also over a file that has changed since the run')
     .option('--scenario <sid or file>', 'only this scenario, or those of this file')
     .option('--baselines <folder>', 'where to write (default: where the run looked)')
     .option('--goldens [folder]', 'rewrite goldens, and not baselines')
