@@ -116,3 +116,37 @@ test("the app's server restarts when its settings change, and no run tests the o
   await studio.button('Stop recording').click();
   await expect.poll(served, { timeout: 60_000 }).toContain('Oolong large');
 });
+
+test('a cleanup that was put off runs before the server is replaced', async ({
+  studio,
+  folder,
+}) => {
+  const url = await deadAddress();
+  const project = await writeProject(folder, url, {
+    'a.yaml': `- name: A
+  steps: [reload: {}, reload: {}]
+  cleanup: [{ on: always, steps: [http: { method: DELETE, url: /tea }] }]\n`,
+  });
+  const configFile = join(project, 'reins.config.yaml');
+  const base = await readFile(configFile, 'utf8');
+  const configure = (tea) =>
+    writeFile(
+      configFile,
+      `${base}    services:\n      server: { cmd: node server.cjs, env: { TEA: ${tea} } }\n`,
+    );
+  await writeFile(
+    join(project, 'server.cjs'),
+    `require('http').createServer(({ method }, response) => {
+      if (method === 'DELETE') require('fs').appendFileSync('removed', process.env.TEA);
+      response.writeHead(200, { 'content-type': 'text/html' }).end('<p>Tea');
+    }).listen(${new URL(url).port}, '127.0.0.1')`,
+  );
+  await configure('Sencha');
+  await studio.launch([project]);
+  await studio.openFlow('a.yaml');
+  await studio.page.keyboard.press('F10');
+  await expect(studio.playback).toHaveText('Paused before step 2');
+  await configure('Assam');
+  await expect(studio.page.getByText('server was restarted')).toBeVisible();
+  expect(await readFile(join(project, 'removed'), 'utf8')).toBe('Sencha');
+});

@@ -91,7 +91,7 @@ export class Playback {
     return this.exclusively(async (signal) => {
       store.set({ playback: null });
       try {
-        await this.#cleanUp(signal);
+        await this.cleanUp(signal);
         const target = project.requireTarget();
         const bindings = await secrets.bindingsFor(openingValues(target), project);
         if (!bindings) throw new UserError('The app needs its secrets before it can be opened.');
@@ -172,10 +172,11 @@ export class Playback {
     if (playback?.status === 'passed') store.set({ playback: afterEdit(playback, [], []) });
   }
 
-  /** `within` is the signal of the job that asks, if one does. */
+  /** Runs the cleanup that was put off, if any. `within` is the signal of the job that asks. */
   async cleanUp(within?: AbortSignal): Promise<void> {
-    if (within) return this.#cleanUp(within);
-    if (this.playhead.owesCleanup) await this.exclusively((signal) => this.#cleanUp(signal));
+    const run = (signal: AbortSignal): Promise<void> =>
+      runOwedCleanup(this.#parts, this.playhead, signal);
+    if (this.playhead.owesCleanup) await (within ? run(within) : this.exclusively(run));
   }
 
   /** Opens the session of that entry of `targets`, unless it is open, and shows it. */
@@ -184,10 +185,6 @@ export class Playback {
     if (name !== undefined && !live.sessions.held?.(name))
       await this.exclusively((signal) => openParty(name, this.#parts, this.playhead, signal));
     await live.show(name);
-  }
-
-  #cleanUp(signal: AbortSignal): Promise<void> {
-    return runOwedCleanup(this.#parts, this.playhead, signal);
   }
 
   /** Gives the work the app, to run the scenario in the mirror as often as it needs. Null when it is stopped. */
@@ -204,7 +201,7 @@ export class Playback {
       let result: Result | null = null;
       try {
         store.set({ playback: null, replaying: 'Starting the app' });
-        await this.#cleanUp(signal);
+        await this.cleanUp(signal);
         const bindings = await bindingsFor([scenario], this.#parts);
         if (!bindings) return null;
         await project.writeConfig();
@@ -252,7 +249,7 @@ export class Playback {
     const earlier = outcomesBefore(store.state.playback?.steps ?? {}, from);
     if (!isLive) {
       store.set({ playback: null });
-      await this.#cleanUp(signal);
+      await this.cleanUp(signal);
     }
     const stamps = await stampsOf(rows, target);
     this.#basis = { setting, sources, stamps, flow, rows: rows.length };

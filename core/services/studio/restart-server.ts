@@ -24,6 +24,7 @@ export async function restartStaleServer(
     // What passed, or where a run stands, was so on the old server.
     store.set({ playback: null });
     try {
+      await playback.cleanUp(signal);
       await live.prepare(target, await secrets.environmentOf(project), signal);
       await live.closeSession();
     } catch (error) {
