@@ -323,3 +323,21 @@ test('pointing checks a part of a text, a count, a picture, and that something i
   );
   expect(await runCli(['run'], { cwd: project })).toMatchObject({ code: 0 });
 });
+
+test("a cell's picture is taken by its row, and not by what it holds", async ({
+  studio,
+  servePage,
+}) => {
+  const url = await servePage(
+    '<table><tr><th>Tea<th>Stock<tr><td>Sencha<td>Plenty<tr><td>Assam<td>Few</table>',
+  );
+  await studio.launch();
+  const project = await studio.record(url);
+  await studio.assert('label: Few', 'Looks like this');
+  await expect(studio.steps).toHaveCount(1);
+  expect(await studio.stopRecording()).toBe('Passed');
+  await studio.save('Teas');
+  const [, element] = (await read(project, 'teas.yaml')).split('element:');
+  expect(element).toContain('Assam');
+  expect(element).not.toContain('Few');
+});

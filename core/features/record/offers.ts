@@ -59,6 +59,10 @@ export function offersFor(subject: OfferSubject, secrets: SecretStore): Offer[] 
   const action = (title: string, step: Step): Offer => ({ group: 'action', title, step });
   const said = secrets.phraseSelector(withItsWords(subject, secrets));
   const checked = isSelected(element);
+  // By its own text, another cell that looks right could stand in for one that has changed.
+  const pictured = element.control
+    ? sel
+    : secrets.phraseSelector(subject.textlessSelector ?? subject.selector);
   const isOnDevice = subject.tree.snapshot.withinByFrame;
   return [
     ...stateChecks(subject, sel, secrets),
@@ -91,7 +95,7 @@ export function offersFor(subject: OfferSubject, secrets: SecretStore): Offer[] 
     // The baseline is named when its picture is taken.
     ...(showsSecret(subject, secrets)
       ? []
-      : [check('Looks like this', { visual: { baseline: 'element.png', element: sel } })]),
+      : [check('Looks like this', { visual: { baseline: 'element.png', element: pictured } })]),
     { group: 'wait', title: 'Wait for it', step: { wait: { for: sel } } },
     { group: 'wait', title: 'Wait until it is gone', step: { wait: { until: { gone: sel } } } },
     action('Tap', { tap: sel }),
