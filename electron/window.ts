@@ -33,6 +33,9 @@ export async function openWindow(): Promise<BrowserWindow> {
       isMaximized: window.isMaximized(),
     }),
   );
+  // Quitting does not wait for what the page stored as it closed.
+  const { session } = window.webContents;
+  window.on('closed', () => session.flushStorageData());
   // The window shows the Studio and nothing else, whatever is dropped on it or linked from it.
   window.webContents.on('will-navigate', (event) => {
     if (event.url !== window.webContents.getURL()) event.preventDefault();

@@ -15,6 +15,7 @@ import { Button } from '../ui/Button.tsx';
 import { FaultNote, Prose } from '../ui/FaultNote.tsx';
 import { selectPlace } from './actions.ts';
 import { applyDraft, discardDraft, type Draft, hasDraft, useDraft } from './draft.ts';
+import { keepDrafts } from './kept-draft.ts';
 import { paramsFor, stepIn } from './places.ts';
 import { fieldsOf } from './step-fields.ts';
 import { StepFields } from './StepFields.tsx';
@@ -70,6 +71,8 @@ function editFor(form: StepFormView, typed: string): ScenarioEdit {
     ? { op: 'append', list: form.list, entry: { condition } }
     : { op: 'set', path: [...form.list, form.index, 'condition'], value: condition };
 }
+
+keepDrafts(editFor);
 
 export function StepForm(form: StepFormView): ReactNode {
   const [written] = useState(() => textAt(form));

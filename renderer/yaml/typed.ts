@@ -40,3 +40,4 @@ function forgetOnceEchoed(): void {
 }
 
 useStudio.subscribe(forgetOnceEchoed);
+window.addEventListener('beforeunload', () => void sendTyped());

@@ -295,3 +295,23 @@ test('a check that is recorded into a saved flow sends no write unasked, and ver
   await expect(studio.playback).toHaveText('Passed');
   await expect(studio.page.getByText('Replays', { exact: true })).toBeVisible();
 });
+
+test('a step that is being typed outlasts a reload and a quit', async ({
+  studio,
+  open,
+  project,
+}) => {
+  await open({ 'a.yaml': flow([tap('Add')]) });
+  const field = () => studio.page.getByLabel('Step as YAML');
+  await studio.stepAction(0, 'Edit step');
+  await field().fill('tap: { lab');
+  await studio.page.reload();
+  await expect(field()).toHaveValue('tap: { lab');
+
+  await field().fill(tap('Clear'));
+  await studio.launch([project]);
+  await studio.openFlow('a.yaml');
+  await expect(field()).toHaveValue(tap('Clear'));
+  await studio.save();
+  expect(await readFile(join(project, 'scenarios', 'a.yaml'), 'utf8')).toBe(flow([tap('Clear')]));
+});
