@@ -43,6 +43,7 @@ import { unlessGone } from './agent/frame-agents.ts';
 import { Network } from './traffic/network.ts';
 import { AwaitedMessages } from './traffic/awaited-messages.ts';
 import { OpenRequests } from './traffic/open-requests.ts';
+import { lettingThrough } from './traffic/service-workers.ts';
 import { watchSharedWorkers } from './traffic/shared-workers.ts';
 import { PageActivity } from './page-activity.ts';
 import { watchPage } from './page-events.ts';
@@ -105,7 +106,13 @@ export class BrowserDriver implements Driver {
   async launch(awaitsLoad: boolean): Promise<void> {
     const { page, session } = await this.#tabs.current();
     const { signedIn, pipe } = this.#setting;
-    if (session && pipe) await watchSharedWorkers(session, pipe, this.#network);
+    if (session && pipe) {
+      const { browserContextId } = (await session.send('Target.getTargetInfo')).targetInfo;
+      watchSharedWorkers(browserContextId, pipe, this.#network);
+      await this.#network.followMocks((mocks) =>
+        pipe.giveWorkers(browserContextId, 'mocks', lettingThrough(mocks)),
+      );
+    }
     const seeding = signedIn && (await seedSessionStorage(page, signedIn));
     await this.relaunch();
     await seeding?.dispose();

@@ -38,7 +38,7 @@ export async function shiftWorkerClocks(
   offsetMs: number,
 ): Promise<void> {
   const { targetId, browserContextId } = (await session.send('Target.getTargetInfo')).targetInfo;
-  pipe?.workerScripts.set(browserContextId, shiftClock(offsetMs));
+  await pipe?.giveWorkers(browserContextId, 'clock', shiftClock(offsetMs));
   // Playwright cannot address a flat session of ours, so they all go through one that is not flat.
   const tunnel = await session.send('Target.attachToTarget', { targetId, flatten: false });
   const { promise: isWatching, resolve } = Promise.withResolvers<void>();

@@ -162,6 +162,40 @@ test.each([
   expect(await runWithMail([email()], delivered, config)).toContain(reason);
 });
 
+test.each([
+  ['passes it on', 'fetch(request)', '/save'],
+  ['sends it elsewhere', "fetch('/real', { method: 'POST' })", '/save'],
+  ['answers it', "new Response('worker')", '/save'],
+  ['sends what is mocked', "fetch('/real', { method: 'POST' })", '/real'],
+  ['passes on what is not mocked', 'fetch(request)', '/other'],
+])('mocks and counts hold where a service worker %s', async (_name, answer, mocked) => {
+  const reached = [];
+  const note = ({ url }, response) => response.end(reached.push(url) && 'real');
+  const pages = {
+    '/': `<script>navigator.serviceWorker.register('/service.js');
+      const get = async (path, method) => (await fetch(path, { method })).text();
+      navigator.serviceWorker.oncontrollerchange = () => (go.hidden = false)</script>
+      <button id=go hidden onclick="Promise.all([get('/save', 'POST'), get('/own')]).then((all) => (document.title = all))">Go</button>`,
+    '/service.js': (_request, response) =>
+      response.writeHead(200, { 'content-type': 'text/javascript' }).end(`
+        onactivate = () => clients.claim();
+        addEventListener('fetch', (event) => {
+          const { request } = event;
+          if (request.url.endsWith('/save')) event.respondWith(${answer});
+          if (request.url.endsWith('/own')) event.respondWith(new Response('kept'));
+        })`),
+    '/save': note,
+    '/real': note,
+  };
+  const [said, sent] = mocked === '/other' ? ['real', '/save'] : ['mock', mocked];
+  const mocks = `[{ match: { path: ${mocked} }, respond: { body: mock } }]`;
+  const ending = `tap: { label: Go }, { assert: [title: { equals: '${said},kept' }, request: { path: ${sent}, count: 1 }], timeout: 5 }`;
+  const yaml = `- { name: first, mocks: ${mocks}, steps: [${ending}] }
+- { name: later, steps: [wait: { for: { label: Go } }, setMocks: ${mocks}, ${ending}] }`;
+  const { failures } = await runYaml(yaml, web.serve(pages));
+  expect([failures, reached]).toEqual([[null, null], said === 'real' ? [sent, sent] : []]);
+});
+
 test("a shared worker's requests are counted and mocked", async () => {
   const reached = [];
   const note = ({ url }, response) => response.end(String(reached.push(url)));

@@ -43,10 +43,12 @@ export class DevToolsPipe implements ConnectOverCDPTransport {
   isFrozen = false;
   /** The proxy for the WebSockets of each new context. Playwright has only one for all requests. */
   socketProxy: string | undefined;
-  /** By the id of a context, what its shared workers and service workers run first. */
-  readonly workerScripts = new Map<string | undefined, string>();
   /** By the id of a context, what takes over its shared workers. It must let each one start. */
   readonly sharedWorkers = new Map<string | undefined, (call: Caller) => Hearer>();
+  /** By the id of a context and by a name, what its shared workers and service workers run first. */
+  readonly #workerScripts = new Map<string | undefined, Map<string, string>>();
+  /** The id of each one's context, by its session. */
+  readonly #serviceWorkers = new Map<string | undefined, string | undefined>();
   readonly #adopted = new Map<string | undefined, Hearer>();
   readonly #input: Writable;
   readonly #calls = new Map<number, Call>();
@@ -82,7 +84,7 @@ export class DevToolsPipe implements ConnectOverCDPTransport {
     if (message.method === 'Target.createBrowserContext' && this.socketProxy)
       message.params = withSocketProxy(message.params, this.socketProxy);
     if (message.method === 'Target.disposeBrowserContext')
-      for (const byContext of [this.workerScripts, this.sharedWorkers])
+      for (const byContext of [this.#workerScripts, this.sharedWorkers])
         byContext.delete(message.params?.browserContextId);
     // Calls that are made together go out together.
     this.#input.cork();
@@ -100,6 +102,20 @@ export class DevToolsPipe implements ConnectOverCDPTransport {
     this.#calls.set(id, { ...call, sessionId });
     this.send({ id, method, params, sessionId });
     return call.promise;
+  }
+
+  /** The context's shared workers and service workers run it first, and so do the service workers that it has. */
+  async giveWorkers(
+    contextId: string | undefined,
+    name: string,
+    expression: string,
+  ): Promise<void> {
+    const scripts = this.#workerScripts.get(contextId) ?? new Map<string, string>();
+    this.#workerScripts.set(contextId, scripts.set(name, expression));
+    const running = [...this.#serviceWorkers].filter(([, owner]) => owner === contextId);
+    await Promise.allSettled(
+      running.map(([sessionId]) => this.call('Runtime.evaluate', { expression }, sessionId)),
+    );
   }
 
   /** The same session, without the stack trace and the checks that cost Playwright most of each call. */
@@ -134,8 +150,10 @@ export class DevToolsPipe implements ConnectOverCDPTransport {
 
   #hear(message: Message): void {
     const { id = 0, method, params, result, error } = message;
-    if (method === 'Target.detachedFromTarget')
+    if (method === 'Target.detachedFromTarget') {
       this.#abandon(({ sessionId }) => sessionId === params?.sessionId);
+      this.#serviceWorkers.delete(params?.sessionId);
+    }
     if (method === 'Target.attachedToTarget') this.#prime(params);
     if (method && this.#isAdopted(message)) return;
     if (id < FIRST_OWN_ID) return this.onmessage?.(message);
@@ -147,8 +165,10 @@ export class DevToolsPipe implements ConnectOverCDPTransport {
 
   /** Such a worker belongs to no page. It waits at its start until Playwright has heard of it. */
   #prime({ targetInfo, sessionId }: Message['params'] = {}): void {
-    const expression = this.workerScripts.get(targetInfo?.browserContextId);
-    if (expression && /^(shared|service)_worker$/.test(targetInfo?.type ?? ''))
+    const { type = '', browserContextId } = targetInfo ?? {};
+    if (!/^(shared|service)_worker$/.test(type)) return;
+    if (type === 'service_worker') this.#serviceWorkers.set(sessionId, browserContextId);
+    for (const expression of this.#workerScripts.get(browserContextId)?.values() ?? [])
       this.call('Runtime.evaluate', { expression }, sessionId).catch(() => undefined);
   }
 

@@ -6,6 +6,7 @@ import type { DriverEvent, Opening } from '../../../engine/driver.ts';
 import type { PageGroup } from '../page-group.ts';
 import { Bodies } from './bodies.ts';
 import { bodyOf, withoutBody } from './request-body.ts';
+import { PassedOn } from './service-workers.ts';
 
 /** Whose bodies and full headers are read. Scripts, styles and pictures say nothing about a failure. */
 const DATA_REQUESTS = ['document', 'xhr', 'fetch', 'ping', 'other'];
@@ -45,6 +46,7 @@ export class Network {
   readonly #delay: Opening['delay'];
   readonly #refuses: Opening['refuses'];
   #mocks: Mock[] | undefined;
+  #onMocks: ((mocks: Mock[]) => Promise<void>) | undefined;
 
   constructor(
     context: PageGroup,
@@ -55,13 +57,15 @@ export class Network {
     this.#context = context;
     this.#keepsLog = keepsLog;
     this.#emit = emit;
-    const judged = new WeakSet<Exchange>();
+    const [judged, passedOn] = [new WeakSet<Exchange>(), new PassedOn()];
     this.#delay = delayOf;
     this.#refuses = refuses;
     // A response is logged as it arrives, since a stream or an unread body may never finish.
     const answered = (request: Request, response?: Response): void => {
       const exchange = this.#open.get(request);
       if (!exchange || exchange.status !== null) return;
+      if (response && passedOn.isSecond(request, response.status(), response.fromServiceWorker()))
+        return void this.#open.delete(request);
       exchange.status = response?.status() ?? null;
       exchange.responseHeaders = response?.headers() ?? {};
       exchange.durationMs = millisecondsSince(exchange);
@@ -119,9 +123,17 @@ export class Network {
     if (!this.#mocks && mocks.length === 0 && !this.#delay && !this.#refuses) return;
     const isFirst = !this.#mocks;
     this.#mocks = mocks;
+    await this.#onMocks?.(mocks);
     // Answering fails only when the page is gone.
     if (isFirst)
       await this.#context.route(/^https?:/, (route) => this.#answer(route).catch(() => undefined));
+  }
+
+  /** Tells of the present mocks, and of each change. */
+  async followMocks(tell: (mocks: Mock[]) => Promise<void>): Promise<void> {
+    if (!this.#keepsLog) return;
+    this.#onMocks = tell;
+    await tell(this.#mocks ?? []);
   }
 
   /** For a request that Playwright does not report. It also gives what answers it. */

@@ -1,6 +1,6 @@
 // Playwright lets go of a shared worker, so its requests are logged and mocked from here.
 import type { Exchange } from '../../../language/steps/requests.ts';
-import type { DevTools, DevToolsPipe } from '../chromium/pipe.ts';
+import type { DevToolsPipe } from '../chromium/pipe.ts';
 import type { Network, Sent } from './network.ts';
 
 interface Paused {
@@ -13,12 +13,11 @@ interface Paused {
 
 const STAGES = { patterns: [{ requestStage: 'Request' }, { requestStage: 'Response' }] };
 
-export async function watchSharedWorkers(
-  session: DevTools,
+export function watchSharedWorkers(
+  browserContextId: string | undefined,
   pipe: DevToolsPipe,
   network: Network,
-): Promise<void> {
-  const { browserContextId } = (await session.send('Target.getTargetInfo')).targetInfo;
+): void {
   const open = new Map<string, Exchange>();
   const answer = async (paused: Paused): Promise<[method: string, params?: object]> => {
     const { requestId, request, responseStatusCode = null, responseErrorReason } = paused;
