@@ -8,6 +8,16 @@ const LONGEST_ANIMATION_MS = 2000;
 
 const changingSince = new WeakMap<Element, number>();
 
+/** Firefox shrinks a picture by sampling it, and so misses what is drawn between the samples. */
+function halved(picture: HTMLCanvasElement | OffscreenCanvas): HTMLCanvasElement | OffscreenCanvas {
+  const half = (length: number): number => (length > GRID * 2 ? Math.ceil(length / 2) : length);
+  const [width, height] = [half(picture.width), half(picture.height)];
+  if (width === picture.width && height === picture.height) return picture;
+  const smaller = new OffscreenCanvas(width, height);
+  smaller.getContext('2d')?.drawImage(picture, 0, 0, width, height);
+  return halved(smaller);
+}
+
 export function greysOf(canvas: HTMLCanvasElement): number[] | undefined {
   const small = new OffscreenCanvas(GRID, GRID).getContext('2d');
   if (!small || canvas.width === 0 || canvas.height === 0) return undefined;
@@ -15,7 +25,7 @@ export function greysOf(canvas: HTMLCanvasElement): number[] | undefined {
   small.fillStyle = '#888';
   small.fillRect(0, 0, GRID, GRID);
   small.imageSmoothingQuality = 'high';
-  small.drawImage(canvas, 0, 0, GRID, GRID);
+  small.drawImage(halved(canvas), 0, 0, GRID, GRID);
   try {
     const { data } = small.getImageData(0, 0, GRID, GRID);
     return Array.from({ length: GRID * GRID }, (_, at) =>

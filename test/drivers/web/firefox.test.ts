@@ -29,6 +29,13 @@ describe.runIf(ENGINES.includes('firefox'))('on Firefox', () => {
     expect(await run({ '/': page }, ...steps)).toBeNull();
   });
 
+  test('a canvas is pressed only once it is drawn', async () => {
+    const page = `<canvas id=c></canvas><script>let frame = 0; const pen = c.getContext('2d');
+      (function grow() { pen.fillRect(0, 0, ++frame * 3, 150); if (frame < 40) requestAnimationFrame(grow) })();
+      c.onclick = () => (document.title = frame)</script>`;
+    expect(await run(page, '- tap: { css: canvas, at: [20, 20] }', titled('40'))).toBeNull();
+  });
+
   test('text goes in as input that a framework sees, also inside another site', async () => {
     const pages = {
       '/': `<iframe title=Card src="${web.otherSite}card"></iframe>`,
