@@ -158,7 +158,10 @@ export class OpenRequests {
     const isAside =
       request.serviceWorker() !== null ||
       (isData && (LONG_POLL.test(url) || STREAM_TYPE.test(request.headers().accept ?? ''))) ||
-      (isData && (this.#isLongPoll(kind, isRead) || this.#isPoll(whole, kind, isRead)));
+      // No app polls by deleting, however slowly its batch goes out.
+      (isData &&
+        method !== 'DELETE' &&
+        (this.#isLongPoll(kind, isRead) || this.#isPoll(whole, kind, isRead)));
     const goesOn = kind.open > 0 || now - kind.endedAt < CHAIN_MS;
     kind.isFromLoad = type !== 'document' && (this.#isAfterLoad || (goesOn && kind.isFromLoad));
     if (kind.since < this.#inputAt || now - kind.endedAt > LONGEST_PAUSE_MS)
