@@ -45,7 +45,7 @@ export class BidiRelay {
   /** A request waits for its body, and all that came after it waits too. */
   readonly #inOrder = pLimit(1);
   readonly #naming = pLimit(1);
-  /** Playwright's calls for a new window, by their ids. */
+  /** The calls for a new window, by their ids. */
   readonly #openings = new Map<number, { call: Message; tries: number }>();
   #playwright: WebSocket | undefined;
   #lastId = FIRST_OWN_ID;
@@ -99,11 +99,11 @@ export class BidiRelay {
 
   #hear(message: Message): void {
     const { id = 0, result, error } = message;
+    if (this.#opensAgain(message)) return;
     const call = this.#calls.get(id);
     this.#calls.delete(id);
     if (call && error) return call.reject(new Error(`${error}: ${message.message}`));
     if (call) return call.resolve(result);
-    if (this.#opensAgain(message)) return;
     if (message.method) this.navigations.note(message.method, message.params ?? {});
     void this.#inOrder(async () => {
       // Asking fails only for a request that has ended, or whose body is over the limit.
