@@ -2,7 +2,7 @@
 import { ownFieldsTest } from '../../core/language/element/fits.ts';
 import type { UiElement } from '../../core/language/element/element.ts';
 import { findAll } from '../../core/language/element/match.ts';
-import { type Selector, selectorParts } from '../../core/language/element/selector.ts';
+import { type Selector, relationsOf, selectorParts } from '../../core/language/element/selector.ts';
 import { ElementTree } from '../../core/language/element/tree.ts';
 import { EVERY_CHANGE } from './dom.ts';
 import { nodeOf } from './refs.ts';
@@ -49,11 +49,13 @@ export function fitOf(ref: string, selector: Selector): Fit {
   const node = nodeOf(ref);
   if (!find) return { fits: node !== undefined, hasRival: false };
   if (observer.takeRecords().length > 0) forgetUnchanged();
-  // The observer sees neither into shadow roots nor a field's state.
+  // The observer sees neither into shadow roots nor a field's state or the layout.
   const isObserved =
     node?.getRootNode() === document &&
     !node.shadowRoot &&
-    !selectorParts(selector).some(({ value, traits, css }) => value ?? traits ?? css);
+    !selectorParts(selector).some(
+      (part) => part.value ?? part.traits ?? part.css ?? relationsOf(part)[0],
+    );
   const holds = (snapshot: FrameSnapshot): boolean => matchesIn(snapshot, selector).includes(ref);
   const { snapshot: before } = find;
   // Where frames make up the page, `within`, `near` and `index` may rest on another document.

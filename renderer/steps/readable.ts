@@ -1,6 +1,6 @@
 // Steps in few words, for a narrow list. The YAML is one click away.
 import { inlineYaml } from '../../core/language/element/inline-yaml.ts';
-import type { Selector } from '../../core/language/element/selector.ts';
+import { relationsOf, type Selector } from '../../core/language/element/selector.ts';
 import {
   type Assertion,
   assertionSelectors,
@@ -68,6 +68,9 @@ function selectorWords(selector: Selector | undefined): string {
     index !== undefined && `[${index}]`,
     within && `in ${selectorWords(within)}`,
     near && `near ${selectorWords(near)}`,
+    ...relationsOf(selector).map(
+      ([key, other]) => `${key.replace('Of', ' of')} ${selectorWords(other)}`,
+    ),
   );
 }
 

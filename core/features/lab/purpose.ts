@@ -6,7 +6,14 @@ import {
   type RankOptions,
   rankSelectors,
 } from '../../language/element/ranking/rank.ts';
-import { cssOf, isSameSelector, type Selector, wordsIn } from '../../language/element/selector.ts';
+import {
+  RELATIONS,
+  relationsOf,
+  cssOf,
+  isSameSelector,
+  type Selector,
+  wordsIn,
+} from '../../language/element/selector.ts';
 import type { ElementTree } from '../../language/element/tree.ts';
 import type { Path } from '../../language/steps/schema/fields.ts';
 
@@ -31,6 +38,7 @@ export function expectationIn(written: Selector, purpose: Purpose): Selector {
   const states = written.traits?.filter((trait) => STATE_TRAITS.includes(trait));
   const fields = {
     ...(purpose === 'presence' && { name, label, labelMatches, text }),
+    ...(purpose === 'presence' && Object.fromEntries(relationsOf(written))),
     value,
     traits: states?.length ? states : undefined,
   };
@@ -63,7 +71,7 @@ export function substitutesFor(
       const fields = Object.entries(merged).filter(([, item]) => item !== undefined);
       // A scope reads best after what it narrows.
       const isScope = ([key]: [string, unknown]): number =>
-        Number(['within', 'near', 'index'].includes(key));
+        Number(['within', 'near', ...RELATIONS, 'index'].includes(key));
       return {
         ...one,
         selector: Object.fromEntries(fields.sort((a, b) => isScope(a) - isScope(b))),

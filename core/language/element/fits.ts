@@ -7,7 +7,7 @@ export type Matchable = Named &
   Pick<UiElement, 'identifier' | 'value' | 'traits' | 'fitsCss' | 'unlisted'>;
 
 /**
- * The test of a selector's own fields, without `within`, `near` and `index`. Cheap fields go
+ * The test of a selector's own fields, without `index` and those that name other elements. Cheap fields go
  * first, since the page agent computes each one only when it is read.
  */
 export function ownFieldsTest<Node extends Matchable>(

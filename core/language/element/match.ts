@@ -3,7 +3,8 @@ import { UserError } from '../../base/errors.ts';
 import { ownFieldsTest } from './fits.ts';
 import { holdsFrame } from './geometry.ts';
 import { FIT, isWidget, nameFit } from './names.ts';
-import type { Selector } from './selector.ts';
+import { type Anchors, keepClosest, keepPlaced } from './relations.ts';
+import { relationsOf, type Selector } from './selector.ts';
 import type { ElementTree } from './tree.ts';
 
 export type Resolution =
@@ -33,7 +34,9 @@ export function resolveOne(tree: ElementTree, selector: Selector): Resolution {
 export function findDistinct(tree: ElementTree, selector: Selector): UiElement[] {
   const matches = findAll(tree, selector);
   const inPlay = matches.filter(({ outOfPlay }) => !outOfPlay);
-  return distinct(inPlay.length > 0 ? inPlay : matches, selector);
+  const candidates = distinct(inPlay.length > 0 ? inPlay : matches, selector);
+  const anchors = candidates.length > 1 ? anchorsIn(tree, selector) : [];
+  return anchors.length > 0 ? keepClosest(candidates, anchors) : candidates;
 }
 
 /** The matches that `index` counts. Those that are out of play count too, so a dialog shifts no position. */
@@ -57,15 +60,30 @@ function matchIgnoringIndex(tree: ElementTree, selector: Selector): UiElement[] 
   if (selector.name !== undefined) matches = keepBestNamed(tree, matches, selector.name);
   if (selector.text !== undefined) matches = innermost(tree, matches, () => true);
 
+  // A wrapper's label is only the text of what it wraps, so a pattern would fit them all.
+  const wraps = (outer: UiElement, inner: UiElement): boolean =>
+    selector.labelMatches !== undefined || (outer.label !== null && outer.label === inner.label);
+  const anchors = anchorsIn(tree, selector);
+  if (anchors.length > 0) {
+    // A wrapper may start above what its text stands below.
+    const unwrapped = innermost(
+      tree,
+      matches,
+      (outer, inner) => !outer.control && wraps(outer, inner),
+    );
+    matches = keepPlaced(unwrapped, anchors);
+  }
+
   // A list may keep options of no size for screen readers, and draw the real ones as plain text.
   const sized = matches.filter(({ outOfPlay }) => outOfPlay !== 'sizeless');
   if (sized.length > 0 && !sized.some(isControl)) matches = matches.filter((one) => !one.control);
   const controls = matches.filter(isControl);
-  // A wrapper's label is only the text of what it wraps, so a pattern would fit them all.
-  const wraps = (outer: UiElement, inner: UiElement): boolean =>
-    selector.labelMatches !== undefined || (outer.label !== null && outer.label === inner.label);
   matches = controls.length > 0 ? controls : innermost(tree, matches, wraps);
   return selector.near ? keepNearest(tree, matches, findAll(tree, selector.near)) : matches;
+}
+
+function anchorsIn(tree: ElementTree, selector: Selector): Anchors {
+  return relationsOf(selector).map(([relation, other]) => [relation, findAll(tree, other)]);
 }
 
 function isControl({ control }: UiElement): boolean {

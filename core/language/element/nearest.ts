@@ -2,7 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import { collapseSpace, type UiElement } from './element.ts';
 import { isActionable } from './ranking/id-health.ts';
 import { findAll } from './match.ts';
-import type { Selector } from './selector.ts';
+import { relationsOf, type Selector } from './selector.ts';
 import type { ElementTree } from './tree.ts';
 import { wordsOf } from '../../base/wording.ts';
 
@@ -86,7 +86,7 @@ export function probablyMeant(
   const [first] = fitting;
   const isAlone = !first || !isActionable(first) || fitting.filter(isActionable).length === 1;
   // A neighbour tells twins apart, so the one that is left is another's.
-  return isAlone && !near ? first : undefined;
+  return isAlone && !near && relationsOf(selector).length === 0 ? first : undefined;
 }
 
 /** Whether one of its names is the selector's, respelled, shortened or extended. */

@@ -1,4 +1,8 @@
-export interface Selector {
+/** The fields that say where an element stands on the screen, from another. */
+export const RELATIONS = ['above', 'below', 'leftOf', 'rightOf'] as const;
+export type Relation = (typeof RELATIONS)[number];
+
+export interface Selector extends Partial<Record<Relation, Selector>> {
   id?: string | string[];
   idMatches?: string | string[];
   role?: string;
@@ -14,10 +18,21 @@ export interface Selector {
   index?: number;
 }
 
+export function relationsOf(selector: Selector): [Relation, Selector][] {
+  return RELATIONS.flatMap((key): [Relation, Selector][] =>
+    selector[key] ? [[key, selector[key]]] : [],
+  );
+}
+
+/** The selectors of the other elements by which this one is found. */
+export function anchorsOf(selector: Selector): Selector[] {
+  const beside = RELATIONS.map((key) => selector[key]);
+  return [selector.within, selector.near, ...beside].filter((part) => part !== undefined);
+}
+
 /** The selector and every selector nested in it. */
 export function selectorParts(selector: Selector): Selector[] {
-  const nested = [selector.within, selector.near].filter((part) => part !== undefined);
-  return [selector, ...nested.flatMap(selectorParts)];
+  return [selector, ...anchorsOf(selector).flatMap(selectorParts)];
 }
 
 export function cssOf(selectors: Selector[]): string[] {

@@ -1,7 +1,7 @@
 import { type Conceal, REDACTED } from '../../language/element/describe.ts';
 import { credentialWord, holdsCredential } from '../../language/element/credential.ts';
 import { blankElement, type UiElement } from '../../language/element/element.ts';
-import type { Selector } from '../../language/element/selector.ts';
+import { relationsOf, type Selector } from '../../language/element/selector.ts';
 import type { Masker } from '../../engine/evidence/masking/masker.ts';
 import { SHORTEST_SAFE_SECRET } from '../../engine/evidence/masking/secret-patterns.ts';
 import { asLiteral, secretToken } from '../../language/steps/schema/tokens.ts';
@@ -118,6 +118,9 @@ export class SecretStore {
       ...(text !== undefined && { text: this.phrase(text) }),
       ...(near && { near: this.phraseSelector(near) }),
       ...(within && { within: this.phraseSelector(within) }),
+      ...Object.fromEntries(
+        relationsOf(selector).map(([key, other]) => [key, this.phraseSelector(other)]),
+      ),
     };
   }
 

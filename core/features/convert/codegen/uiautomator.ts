@@ -1,6 +1,6 @@
 // Kotlin, JUnit 4 and UI Automator 2.3.
 import helpers from '../../../../resources/codegen/Helpers.kt?raw';
-import type { Selector } from '../../../language/element/selector.ts';
+import { RELATIONS, type Selector } from '../../../language/element/selector.ts';
 import { DEFAULT_MAX_SCROLLS, DIRECTIONS } from '../../../language/steps/actions/scroll.ts';
 import type { Comparison } from '../../../language/steps/assertions/compare.ts';
 import { spellKeys } from '../../../language/steps/schema/key-names.ts';
@@ -89,7 +89,7 @@ const key = (name: string): string =>
 function alternatives(selector: Selector): string[] {
   const { id, idMatches, role, label, labelMatches, value, traits = [], within } = selector;
   if (selector.name !== undefined) refuse('`name`');
-  if (selector.near ?? selector.css) refuse(selector.near ? '`near`' : '`css`');
+  for (const key of ['near', 'css', ...RELATIONS] as const) if (selector[key]) refuse(`\`${key}\``);
   if (within?.index !== undefined) refuse('`index` inside `within`');
   const names = [
     label !== undefined && `(${text(label)})`,

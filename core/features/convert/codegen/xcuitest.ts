@@ -1,5 +1,5 @@
 import helpers from '../../../../resources/codegen/Helpers.swift?raw';
-import type { Selector } from '../../../language/element/selector.ts';
+import { RELATIONS, type Selector } from '../../../language/element/selector.ts';
 import { DEFAULT_MAX_SCROLLS, DIRECTIONS } from '../../../language/steps/actions/scroll.ts';
 import type { Comparison } from '../../../language/steps/assertions/compare.ts';
 import { spellKeys } from '../../../language/steps/schema/key-names.ts';
@@ -79,7 +79,7 @@ const limit = ({ timeout }: Place): string =>
 function query(selector: Selector): string {
   const { id, idMatches, role, label, labelMatches, value, traits = [], within } = selector;
   if (selector.name !== undefined) refuse('`name`');
-  if (selector.near ?? selector.css) refuse(selector.near ? '`near`' : '`css`');
+  for (const key of ['near', 'css', ...RELATIONS] as const) if (selector[key]) refuse(`\`${key}\``);
   const [first, ...states] = [...(role ? [role] : []), ...traits];
   const types =
     first === undefined

@@ -1,4 +1,4 @@
-import type { Selector } from '../selector.ts';
+import { relationsOf, type Selector } from '../selector.ts';
 import { riskOf } from './risk.ts';
 import { ownSigns, type Sign } from './signs.ts';
 
@@ -50,6 +50,10 @@ function gradeParts(selector: Selector): Graded[] {
     within && scope('Its container', gradeSelector(within)),
     near && scope('Its neighbour', gradeSelector(near)),
     near && moderate('What stands beside it'),
+    ...relationsOf(selector).flatMap(([, other]) => [
+      scope('Its neighbour', gradeSelector(other)),
+      moderate('Its place on the screen'),
+    ]),
   ];
   return parts.filter((part) => typeof part === 'object');
 }

@@ -59,6 +59,10 @@ const selectorShape = {
   css: filledText.optional(),
   near: nested.optional(),
   within: nested.optional(),
+  above: nested.optional(),
+  below: nested.optional(),
+  leftOf: nested.optional(),
+  rightOf: nested.optional(),
   index: integer.optional(),
 };
 

@@ -5,7 +5,7 @@ import { inlineYaml } from '../../element/inline-yaml.ts';
 import { findAll } from '../../element/match.ts';
 import { isWrapper, nearestElements, probablyMeant } from '../../element/nearest.ts';
 import { rankSelectors } from '../../element/ranking/rank.ts';
-import type { Selector } from '../../element/selector.ts';
+import { anchorsOf, relationsOf, type Selector } from '../../element/selector.ts';
 import type { ElementTree } from '../../element/tree.ts';
 import { asLiteral, mapStrings } from '../schema/tokens.ts';
 
@@ -23,18 +23,26 @@ export interface FailureScene {
 
 export function missingFailure(selector: Selector, scene: FailureScene): UserError {
   const { tree, waited } = scene;
-  const { within, near, index, ...own } = selector;
-  const lostScope = [within, near].find((scope) => scope && findAll(tree, scope).length === 0);
+  const { index, ...own } = selector;
+  const lostScope = anchorsOf(selector).find((scope) => findAll(tree, scope).length === 0);
   if (lostScope) {
     const scope = `Nothing matches its scope ${inlineYaml(lostScope)}${waited}.`;
     return withNearest(scope, lostScope, scene);
   }
-  const unpicked = findAll(tree, { ...own, within, near });
+  const unpicked = findAll(tree, own);
   if (index !== undefined && unpicked.length > 0) {
     const lines = [
       `Index ${index} is out of range${waited}: there are ${unpicked.length} matches.`,
     ];
     return new UserError([...lines, ...listed(unpicked, scene)].join('\n'));
+  }
+  const relations = relationsOf(selector);
+  const anywhere = Object.fromEntries(relations.map(([key]) => [key, undefined]));
+  const elsewhere = relations.length > 0 ? findAll(tree, { ...own, ...anywhere }) : [];
+  if (elsewhere.length > 0) {
+    const place = relations.map(([key, other]) => `${key} ${inlineYaml(other)}`).join(' and ');
+    const headline = `No match stands ${place}${waited}. Elsewhere on the screen:`;
+    return new UserError([headline, ...listed(elsewhere, scene)].join('\n'));
   }
   const isHtmlId =
     own.id !== undefined && tree.elements.some(({ attributes }) => attributes.id === own.id);

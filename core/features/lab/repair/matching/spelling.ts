@@ -2,7 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import type { UiElement } from '../../../../language/element/element.ts';
 import { findDistinct } from '../../../../language/element/match.ts';
 import { nearestElements } from '../../../../language/element/nearest.ts';
-import type { Selector } from '../../../../language/element/selector.ts';
+import { cssOf, type Selector } from '../../../../language/element/selector.ts';
 import type { ElementTree } from '../../../../language/element/tree.ts';
 import type { Judgement } from '../judgement.ts';
 
@@ -12,8 +12,7 @@ const LETTERS_PER_SLIP = 10;
 /** With no fingerprint, only an id or a label that is spelled nearly alike counts. */
 export function judgeBySpelling(tree: ElementTree, selector: Selector): Judgement {
   const { id, name, label = name, ...rest } = selector;
-  const canMatch =
-    rest.css === undefined && rest.within?.css === undefined && rest.near?.css === undefined;
+  const canMatch = cssOf([rest]).length === 0;
   const isAlike = (element: UiElement): boolean =>
     (id === undefined || [id].flat().some((one) => nearlyEqual(one, element.identifier))) &&
     (label === undefined || nearlyEqual(label, element.label));
