@@ -8,8 +8,22 @@ import { uiautomator } from './uiautomator.ts';
 import { generate, type Generated } from './walk.ts';
 import { xcuitest } from './xcuitest.ts';
 
-const EMITTERS = { playwright, robot, xcuitest, uiautomator } satisfies Record<string, Language>;
+export const EMITTERS = { playwright, robot, xcuitest, uiautomator } satisfies Record<
+  string,
+  Language
+>;
 export type Emitter = keyof typeof EMITTERS;
+
+export interface Source {
+  text: string;
+  file: string;
+}
+
+export interface Exported extends Generated {
+  fileName: string;
+  /** By name. They belong in the same folder. */
+  helpers: Record<string, string>;
+}
 
 export function emitterFor({ platform, name }: Target): Emitter {
   const [found] =
@@ -20,16 +34,17 @@ export function emitterFor({ platform, name }: Target): Emitter {
 
 /** The class takes its name from `out`, or else from the scenario file. */
 export async function codeOf(
-  source: { text: string; file: string },
+  source: Source,
   emitter: Emitter,
   target: Target,
   out?: string,
-): Promise<Generated & { fileName: string }> {
+): Promise<Exported> {
   const language = EMITTERS[emitter];
   const stem = path.parse(source.file).name;
   const fileName = out
     ? path.basename(out)
     : (language.platform === 'web' ? stem : capitalised(camelCase(stem, 'flow'))) + language.suffix;
   const name = camelCase(path.parse(fileName).name, 'flow');
-  return { ...(await generate(source.text, source.file, name, language, target)), fileName };
+  const generated = await generate(source.text, source.file, name, language, target);
+  return { ...generated, fileName, helpers: (await language.helpers?.()) ?? {} };
 }

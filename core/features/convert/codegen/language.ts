@@ -12,6 +12,7 @@ import {
   partsOf as unmarkedParts,
   type Token,
 } from '../../../language/steps/schema/tokens.ts';
+import type { Outcome, Trial } from './trial.ts';
 
 export type Lines = string[];
 
@@ -108,6 +109,10 @@ export interface Language {
   /** A statement that fails the test. */
   fail(text: string): string;
   file(program: Program): string;
+  /** The files that the tests' file imports from its own folder, by name. */
+  helpers?(this: void): Promise<Record<string, string>>;
+  /** Runs the code under the framework. Throws if that cannot start, or gives no report. */
+  run?(this: void, trial: Trial): Promise<Outcome[]>;
 }
 
 const ESCAPE_MARK = '\0';

@@ -2,12 +2,16 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { displayPath, readUserFile, writeWhole } from '../../../base/files.ts';
 import { projectWithoutConfig } from '../../../project/project.ts';
-import { codeOf, type Emitter, emitterFor } from '../codegen/emitters.ts';
+import { codeOf, type Emitter, emitterFor, EMITTERS, type Source } from '../codegen/emitters.ts';
+import type { Verified } from '../codegen/verify.ts';
+import type { Target } from '../../../project/target.ts';
+import { counted } from '../../../base/wording.ts';
 import { UserError } from '../../../base/errors.ts';
 import { warn, tell } from '../../../services/terminal/output.ts';
 import {
   findProject,
   findTarget,
+  requireSuite,
   type TargetOptions,
 } from '../../../services/terminal/target-options.ts';
 
@@ -16,6 +20,7 @@ interface CodegenOptions extends TargetOptions {
   output?: string;
   partial?: boolean;
   force?: boolean;
+  verify?: boolean;
 }
 
 export async function codegen(file: string, options: CodegenOptions): Promise<void> {
@@ -25,25 +30,60 @@ export async function codegen(file: string, options: CodegenOptions): Promise<vo
     throw new UserError(`${output} exists.`, '--force to replace it');
   // Code needs no app, and takes its address from the environment.
   const [unknown] =
-    (url ?? (await findProject([file], options)))
+    options.verify || (url ?? (await findProject([file], options)))
       ? []
       : projectWithoutConfig(undefined, process.cwd()).targets;
   const target = unknown
     ? { ...unknown, platform: 'web' as const }
     : (await findTarget([file], options)).target;
-  const { code, gaps } = await codeOf(
-    { text, file: displayPath(file) },
-    emit ?? emitterFor(target),
-    target,
-    output,
-  );
+  const [source, emitter] = [{ text, file: displayPath(file) }, emit ?? emitterFor(target)];
+  const plain = await codeOf(source, emitter, target, output);
+  const { gaps } = plain;
   const listed = gaps.map(({ at, message }) => `${at.file}:${at.line}: ${message}`).join('\n');
   if (listed && !partial)
     throw new UserError(listed, '--partial, which writes a failing statement for each');
   if (listed) tell(listed);
   if (emit === 'uiautomator' && !target.device.appId)
     warn('The target names no Android app, so set `appId` in the class.');
-  if (!output) return void process.stdout.write(code);
-  await writeWhole(path.resolve(output), code);
-  tell(`Wrote ${displayPath(output)}`);
+  const verified = options.verify ? await verify(source, emitter, target, output) : undefined;
+  const { code, helpers } = verified ?? plain;
+  if (output) await save(output, code, helpers);
+  else process.stdout.write(code);
+  if (verified) report(verified, EMITTERS[emitter].title);
+}
+
+async function verify(
+  source: Source,
+  emitter: Emitter,
+  target: Target,
+  out: string | undefined,
+): Promise<Verified> {
+  const { runnerOf, verifiedCodeOf } = await import('../codegen/verify.ts');
+  const { withRuntime } = await import('../../../services/runtime/runtime.ts');
+  runnerOf(emitter);
+  const { scenarios } = await requireSuite([path.resolve(source.file)], target);
+  return withRuntime(target, scenarios, (runtime) =>
+    verifiedCodeOf(source, emitter, scenarios, runtime, { out, tell }),
+  );
+}
+
+async function save(output: string, code: string, helpers: Record<string, string>): Promise<void> {
+  for (const [name, text] of Object.entries({ [path.basename(output)]: code, ...helpers })) {
+    const file = path.resolve(path.dirname(output), name);
+    await writeWhole(file, text);
+    tell(`Wrote ${displayPath(file)}`);
+  }
+}
+
+function report({ outcomes, passed }: Verified, framework: string): void {
+  for (const { title, status, failure } of outcomes)
+    tell(`${status.padEnd(7)} ${title}${failure ? `\n${failure.replace(/^/gm, '  ')}` : ''}`);
+  const failed = outcomes.filter(({ status }) => status === 'failed').length;
+  if (passed) return tell(`The export passed under ${framework}.`);
+  process.exitCode = 1;
+  tell(
+    failed > 0
+      ? `The export failed under ${framework}: ${failed} of ${counted(outcomes.length, 'test', 'tests')}.`
+      : `No test of the export ran under ${framework}.`,
+  );
 }

@@ -22,6 +22,7 @@ export function addConvertCommands(program: Command): void {
     )
     .option('-o, --output <file>', 'write this file, in place of stdout')
     .option('--force', 'replace a file that is there')
+    .option('--verify', 'run the code against the app, and exit 1 unless it passes')
     .option('--partial', 'write a statement that fails for each step that the framework lacks')
     .action(lazily(async () => (await import('./codegen.ts')).codegen));
 
