@@ -29,10 +29,15 @@ export async function loadEnvironment(
         'put another kind of quotes around all of it',
       );
     }
-    // As in a shell, only a # after a space starts a comment. Node's parser cuts at any.
-    for (const [name, value] of Object.entries(parseEnv(text.replace(/(?<=\S)#/g, KEPT_HASH)))) {
-      environment[name] ||= value?.replaceAll(KEPT_HASH, '#');
-    }
+    for (const [name, value] of Object.entries(parseDotenv(text))) environment[name] ||= value;
   }
   return environment;
+}
+
+export function parseDotenv(text: string): Environment {
+  // As in a shell, only a # after a space starts a comment. Node's parser cuts at any.
+  const values = Object.entries(parseEnv(text.replace(/(?<=\S)#/g, KEPT_HASH)));
+  return Object.fromEntries(
+    values.map(([name, value]) => [name, value?.replaceAll(KEPT_HASH, '#')]),
+  );
 }

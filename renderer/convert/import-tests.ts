@@ -1,4 +1,3 @@
-import { counted } from '../../core/base/wording.ts';
 import { api, pathOf } from '../host/host.ts';
 import { notify } from '../state/notices.ts';
 import { showEditor } from '../state/view.ts';
@@ -10,14 +9,12 @@ export async function importTests(files: File[]): Promise<boolean> {
   });
   if (!imported) return false;
   showEditor('steps');
-  const lines = imported.map(
-    ({ file, commands, unconverted }) =>
-      `Imported ${commands - unconverted} of ${counted(commands, 'command')} as ${file}.`,
-  );
+  const lines = imported.flatMap(({ report }) => report);
   const rest = imported.some(({ unconverted }) => unconverted > 0)
-    ? ['The others are marked among the steps.']
+    ? ['The commands that did not convert are marked among the steps.']
     : [];
-  notify('info', { message: [...lines, ...rest].join('\n') });
+  const stays = imported.some(({ losses }) => losses > 0);
+  notify('info', { message: [...lines, ...rest].join('\n') }, stays);
   return true;
 }
 

@@ -22,12 +22,12 @@ export function Notices(): ReactNode {
   );
 }
 
-function Toast({ id, tone, fault, shownAt, isStale }: Notice): ReactNode {
+function Toast({ id, tone, fault, shownAt, isStale, stays }: Notice): ReactNode {
   useEffect(() => {
-    if (tone === 'error' && !isStale) return;
+    if (stays && !isStale) return;
     const timer = setTimeout(() => dismiss(id), shownAt + READING_MS - performance.now());
     return () => clearTimeout(timer);
-  }, [id, tone, shownAt, isStale]);
+  }, [id, stays, shownAt, isStale]);
   return (
     <div className={`notice ${tone}`} role={tone === 'error' ? 'alert' : undefined}>
       {tone === 'error' ? <CircleAlert /> : <Info />}

@@ -10,6 +10,8 @@ export interface Notice {
   shownAt: number;
   /** The user has done something else since. */
   isStale: boolean;
+  /** Until it is dismissed or stale. */
+  stays: boolean;
 }
 
 const NOTICES_SHOWN = 3;
@@ -18,10 +20,10 @@ let lastId = 0;
 export const useNotices = create<{ notices: Notice[] }>(() => ({ notices: [] }));
 
 /** It takes the place of its twin, and of the errors that are stale. */
-export function notify(tone: Notice['tone'], fault: Fault): void {
+export function notify(tone: Notice['tone'], fault: Fault, stays = tone === 'error'): void {
   useNotices.setState(({ notices }) => {
     const others = notices.filter((one) => !one.isStale && one.fault.message !== fault.message);
-    const notice = { id: ++lastId, tone, fault, shownAt: performance.now(), isStale: false };
+    const notice = { id: ++lastId, tone, fault, shownAt: performance.now(), isStale: false, stays };
     return { notices: [...others, notice].slice(-NOTICES_SHOWN) };
   });
 }
@@ -29,7 +31,7 @@ export function notify(tone: Notice['tone'], fault: Fault): void {
 /** The user has moved on, so the errors so far stay only for as long as it takes to read them. */
 export function outdateErrors(): void {
   useNotices.setState(({ notices }) => ({
-    notices: notices.map((one) => ({ ...one, isStale: one.tone === 'error' })),
+    notices: notices.map((one) => ({ ...one, isStale: one.stays })),
   }));
 }
 

@@ -10,11 +10,11 @@ import {
   type Draft,
   type Entry,
   giveUp,
-  type Ledger,
   readPositions,
   type Setting,
   type Source,
 } from './conversion.ts';
+import type { Ledger } from './ledger.ts';
 import { fromCss, fromXpath, sturdiest } from './web-selectors.ts';
 
 /** A slower click is a hold. */
@@ -141,7 +141,9 @@ class Reader {
       case 'navigate':
         if (/^(chrome|edge|about|chrome-search):/.test(url))
           return `The browser's own page ${url} is left out.`;
-        return { navigate: asLiteral(addressIn(url, this.#setting.target)) };
+        return {
+          navigate: asLiteral(addressIn(url, URL.parse(this.#setting.target?.url ?? '')?.origin)),
+        };
       case 'setViewport':
         return [
           ...(step.isMobile ? ['It was recorded as a phone: see runsOn.browser.emulate.'] : []),

@@ -1,16 +1,13 @@
 // What each reader makes of a foreign file, and how it is written as a scenario file.
-import { isNode, LineCounter, parseAllDocuments } from 'yaml';
+import { isNode, LineCounter, parseAllDocuments, stringify } from 'yaml';
+import type { Environment } from '../../../project/project.ts';
 import type { Target } from '../../../project/target.ts';
 import { UserError } from '../../../base/errors.ts';
 import { inlineYaml } from '../../../language/element/inline-yaml.ts';
 import { listItem, stepLines } from '../../../language/scenario/editing/format.ts';
-import { loadStep } from '../../../language/scenario/load.ts';
-import { cut } from '../../../results/reports/text.ts';
 import { isMap } from '../../../language/steps/schema/fields.ts';
-import { asLiteral } from '../../../language/steps/schema/tokens.ts';
 
-const LONGEST_QUOTE = 2000;
-const NESTED = ['then', 'else', 'steps'];
+export const NESTED = ['then', 'else', 'steps'];
 
 export interface Source {
   file: string;
@@ -22,7 +19,8 @@ export interface Position {
   line: number;
 }
 
-export interface Unconverted extends Position {
+/** What was not converted, or means something else now. */
+export interface Remark extends Position {
   command: string;
   reason: string;
 }
@@ -48,58 +46,19 @@ export interface Setting {
   target: Target | undefined;
   /** Reads a file that the source names. */
   read(file: string): string;
+  /** The names that a new secret must not take, unless it has that value. */
+  taken?: Environment;
 }
 
-class NoEquivalent extends Error {}
+export class NoEquivalent extends Error {}
 
 export function giveUp(reason: string): never {
   throw new NoEquivalent(reason);
 }
 
-/** Counts commands, and turns each that cannot be converted into a `manual` step. */
-export class Ledger {
-  readonly #commands = new Set<string>();
-  readonly #unconverted = new Map<string, Unconverted>();
-
-  get commands(): number {
-    return this.#commands.size;
-  }
-
-  get unconverted(): Unconverted[] {
-    return [...this.#unconverted.values()];
-  }
-
-  /** `key` tells commands of one line apart. */
-  convert(at: Position, key: string, command: string, work: () => Entry | Entry[]): Entry[] {
-    this.#commands.add(at.file + key);
-    try {
-      const entries = [work()].flat();
-      entries.forEach(requireLoadable);
-      return entries;
-    } catch (error) {
-      if (!(error instanceof NoEquivalent)) throw error;
-      const label = cut(command, LONGEST_QUOTE);
-      this.#unconverted.set(at.file + key, { ...at, command: label, reason: error.message });
-      return [
-        {
-          manual: asLiteral({
-            label,
-            bypass: `Write a step for line ${at.line} of ${at.file.replace(/.*[/\\]/, '')}. ${error.message}`,
-          }),
-        },
-      ];
-    }
-  }
-}
-
-function requireLoadable(entry: Entry): void {
-  if (typeof entry === 'string') return;
-  // Inner steps were checked as they were converted. Only a component may name its params.
-  const bare = JSON.stringify(entry, (key, value: unknown) =>
-    NESTED.includes(key) ? [{ back: {} }] : value,
-  ).replaceAll('${params.', '${vars.');
-  const { step, problems } = loadStep(bare);
-  if (!step) giveUp(`As a step it would not load: ${problems[0]?.message}`);
+/** Among the entries of a command, says what its steps do not keep. It is listed, and becomes a comment. */
+export function lost(reason: string): Entry {
+  return { lost: reason };
 }
 
 /** The documents of a YAML or JSON text, and the line of each value in them. */
@@ -134,12 +93,17 @@ export function readPositions({ file, text }: Source): {
   };
 }
 
-/** Relative where it is the target's own, so that the flow follows --url. */
-export function addressIn(url: string, target: Target | undefined): string {
-  const origin = URL.parse(target?.url ?? '')?.origin;
-  return origin && url.startsWith(`${origin}/`) && url[origin.length + 1] !== '/'
-    ? url.slice(origin.length)
-    : url;
+/** The origin that the target stands for: its own if the source goes there, or else the source's first. */
+export function siteOf(urls: string[], target: Target | undefined): string | undefined {
+  const origins = urls.filter((url) => /^https?:/i.test(url)).map((url) => URL.parse(url)?.origin);
+  return origins.find((one) => one === URL.parse(target?.url ?? '')?.origin) ?? origins[0];
+}
+
+/** Relative where it is on that site, so that the flow follows its target. */
+export function addressIn(url: string, site: string | undefined): string {
+  const [, origin = '', rest = ''] =
+    /^(https?:\/\/[^/?#@]+)(?![^/?#]|\/\/)\/?(.*)$/is.exec(url) ?? [];
+  return site && URL.parse(origin)?.origin === site ? `/${rest}` : url;
 }
 
 export function setVariable(name: string, json: string): Entry {
@@ -150,8 +114,8 @@ function entryLines(entry: Entry, indent: string): string[] {
   if (typeof entry === 'string')
     return [`${indent}# ${entry.replace(/[\p{C}\p{Zl}\p{Zp}]+/gu, ' ').trimEnd()}`];
   const [[action, args] = [], ...options] = Object.entries(entry);
-  const holdsSteps = isMap(args) && NESTED.some((key) => key in args);
-  const lines = holdsSteps
+  const isBlock = isMap(args) && [...NESTED, 'script'].some((key) => key in args);
+  const lines = isBlock
     ? [`${action}:`, ...mapLines(args, '  '), ...stepLines(Object.fromEntries(options))]
     : stepLines(entry);
   return listItem(lines, indent);
@@ -160,6 +124,11 @@ function entryLines(entry: Entry, indent: string): string[] {
 function mapLines(map: object, indent: string): string[] {
   return Object.entries(map).flatMap(([key, value]: [string, unknown]) => {
     if (value === undefined) return [];
+    if (key === 'script')
+      return stringify({ script: value }, { lineWidth: 0 })
+        .replace(/\n$/, '')
+        .split('\n')
+        .map((line) => indent + line);
     if (key === 'cleanup')
       return [
         `${indent}${key}:`,
@@ -174,7 +143,7 @@ function mapLines(map: object, indent: string): string[] {
   });
 }
 
-export function draftText({ components = {}, scenarios }: Draft): string {
+export function draftText({ components = {}, scenarios }: Draft, heading: string[]): string {
   const listed = (indent: string): string[] =>
     scenarios.flatMap((one) => listItem(mapLines(one, ''), indent));
   const named = Object.entries(components).flatMap(([name, component]) => [
@@ -182,6 +151,7 @@ export function draftText({ components = {}, scenarios }: Draft): string {
     ...mapLines(component, '    '),
   ]);
   return [
+    ...heading.flatMap((line) => entryLines(line, '')),
     ...(named.length > 0 ? ['components:', ...named, 'scenarios:', ...listed('  ')] : listed('')),
     '',
   ].join('\n');

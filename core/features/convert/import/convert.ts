@@ -7,16 +7,18 @@ import { messageOf, UserError } from '../../../base/errors.ts';
 import { loadScenarios } from '../../../language/scenario/load.ts';
 import { errorsIn } from '../../../language/scenario/problem.ts';
 import { isMap } from '../../../language/steps/schema/fields.ts';
+import { secretNamesIn } from '../../../engine/session/bindings.ts';
 import { fromChrome, recording } from './chrome.ts';
 import {
   type Draft,
   draftText,
-  Ledger,
   readPositions,
   type Setting,
   type Source,
-  type Unconverted,
+  type Remark,
 } from './conversion.ts';
+import { Ledger } from './ledger.ts';
+import { Secrets } from './secrets.ts';
 import { fromMaestro, readFlow } from './maestro/maestro.ts';
 import { fromSelenium } from './selenium/selenium.ts';
 import { project } from './selenium/words.ts';
@@ -25,7 +27,13 @@ export interface Conversion extends Pick<Draft, 'format' | 'url' | 'appId'> {
   source: string;
   text: string;
   commands: number;
-  unconverted: Unconverted[];
+  unconverted: Remark[];
+  /** Where a command was converted, but not all of its meaning. */
+  losses: Remark[];
+  /** The names that the scenarios need. */
+  secrets: string[];
+  /** The values that were taken out of the source, by name. */
+  passwords: Map<string, string>;
 }
 
 export class ForeignFile extends UserError {}
@@ -74,9 +82,10 @@ function jsonOf({ file, text }: Source): unknown {
 }
 
 export function convert(source: Source, setting: Setting): Conversion {
-  const ledger = new Ledger();
+  const ledger = new Ledger(new Secrets(setting.taken));
   const draft = draftOf(source, ledger, setting);
-  const text = draftText(draft);
+  ledger.secrets.takeFrom(draft);
+  const text = draftText(draft, ledger.heading);
   const [fault] = errorsIn(loadScenarios(text, source.file).problems);
   if (fault)
     throw new UserError(`${source.file} cannot be written as a scenario: ${fault.message}`);
@@ -89,6 +98,9 @@ export function convert(source: Source, setting: Setting): Conversion {
     text,
     commands: ledger.commands,
     unconverted: ledger.unconverted,
+    losses: ledger.losses,
+    secrets: secretNamesIn(draft),
+    passwords: ledger.secrets.values,
   };
 }
 

@@ -18,8 +18,10 @@ export interface Code {
 
 export interface Imported {
   file: string;
-  commands: number;
+  /** How much was converted, what was lost, and where the passwords went. */
+  report: string[];
   unconverted: number;
+  losses: number;
 }
 
 export const conversions = {

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { portablePath, readUserFileSync } from '../../../base/files.ts';
 import type { Emitter } from '../codegen/emitters.ts';
 import { UserError } from '../../../base/errors.ts';
+import { byReason, keptIn, tally } from '../import/summary.ts';
 import type { Code, Imported } from './calls.ts';
 import type { Workspace } from '../../../services/studio/workspace.ts';
 
@@ -36,6 +37,7 @@ export async function importTests(
   dropped: { content: File; path?: string }[],
 ): Promise<Imported[] | null> {
   const { convert, ForeignFile, saveConversion } = await import('../import/convert.ts');
+  const { keepSecrets, takenNames } = await import('../import/keep-secrets.ts');
   const sources = await Promise.all(
     dropped.map(async ({ content, path: file }) => ({
       file: file ?? content.name,
@@ -51,10 +53,11 @@ export async function importTests(
     return found.text;
   };
   const { workspace } = studio;
+  const taken = await takenNames(workspace.project?.target);
   let conversions;
   try {
     conversions = sources.map((source) =>
-      convert(source, { target: workspace.project?.target, read }),
+      convert(source, { target: workspace.project?.target, read, taken }),
     );
   } catch (error) {
     if (
@@ -80,14 +83,19 @@ export async function importTests(
     return importTests(studio, dropped);
   }
   const { root, target } = workspace.project;
+  // The secrets are declared in the file, so it must hold the target.
+  await workspace.project.writeConfig();
+  const dotenv = await keepSecrets(conversions, target);
   const imported = [];
   for (const conversion of conversions) {
     const file = portablePath(root, await saveConversion(conversion, target.scenariosDirectory));
-    imported.push({
-      file,
-      commands: conversion.commands,
-      unconverted: conversion.unconverted.length,
-    });
+    const { commands, unconverted, losses, passwords } = conversion;
+    const report = [
+      `Imported ${tally(commands, unconverted.length, losses.length)} as ${file}.`,
+      ...byReason(losses).map(({ line, more, reason }) => `Lost at line ${line}${more}: ${reason}`),
+      ...(passwords.size > 0 ? [keptIn(portablePath(root, dotenv), passwords)] : []),
+    ];
+    imported.push({ file, report, unconverted: unconverted.length, losses: losses.length });
   }
   await workspace.sync();
   await workspace.openFlow(imported[0]?.file ?? '');

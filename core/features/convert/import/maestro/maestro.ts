@@ -9,11 +9,11 @@ import {
   type Draft,
   type Entry,
   giveUp,
-  type Ledger,
   readPositions,
   type Setting,
   type Source,
 } from '../conversion.ts';
+import type { Ledger } from '../ledger.ts';
 import { convertCommand, copies, textsOf } from './commands.ts';
 import {
   absence,

@@ -78,7 +78,7 @@ export class Commands {
           /^(\w+:|\$\{)/.test(target) || !URL.canParse(this.#base)
             ? target
             : new URL(target, this.#base).href.replace(/\$%7B(\w+)%7D/g, '$${$1}');
-        return { navigate: addressIn(textOf(address || '/'), this.#setting.target) };
+        return { navigate: addressIn(textOf(address || '/'), URL.parse(this.#base)?.origin) };
       }
       case 'setWindowSize': {
         const [width, height] = target.split(/[x,]/).map((one) => parseInt(one));

@@ -4,11 +4,11 @@ import {
   type Draft,
   type Entry,
   giveUp,
-  type Ledger,
   readPositions,
   type Setting,
   type Source,
 } from '../conversion.ts';
+import type { Ledger } from '../ledger.ts';
 import { comparisonOf } from '../conditions.ts';
 import { Commands, NO_SCRIPTS } from './commands.ts';
 import { type Command, type Project, textOf } from './words.ts';
