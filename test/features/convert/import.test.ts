@@ -131,7 +131,8 @@ env: { TEA: Sencha }
   );
   expect([text, unconverted]).toMatchInlineSnapshot(`
     [
-      "components:
+      "# Lost: On a page, an element that is scrolled out of view counts as visible.
+    components:
       add:
         params: [WHAT]
         steps:

@@ -1,16 +1,19 @@
 // Maestro's commands, other than those that hold commands.
 import { isMap } from '../../../../language/steps/schema/fields.ts';
-import { type Entry, giveUp, setVariable } from '../conversion.ts';
+import { addressIn, type Entry, giveUp, lost, setVariable } from '../conversion.ts';
 import {
   absence,
   type Args,
   argsOf,
   conditionOf,
   COPIED,
+  guarded,
   isTrue,
   numberOf,
   type Scope,
   selectorOf,
+  statelessSelector,
+  statesOf,
   textOf,
   visibility,
 } from './words.ts';
@@ -18,6 +21,8 @@ import {
 const MOST_COPIES = 100;
 /** Without a count, Maestro erases this many characters. */
 const ERASES_ALL = 50;
+/** Maestro scrolls for 20 s unless it is told otherwise, and Reins 15 times. */
+const SECONDS_PER_SCROLL = 20 / 15;
 const TYPED = '${vars.random}';
 const KEYS: Record<string, Entry> = {
   enter: { press: 'Enter' },
@@ -38,6 +43,8 @@ const ORIENTATIONS: Record<string, string> = {
 export interface Context {
   scope: Scope;
   isWeb: boolean;
+  /** The origin that the target stands for. */
+  site: string | undefined;
 }
 
 export function copies(count: unknown, scope: Scope, entries: Entry[]): Entry[] {
@@ -63,7 +70,7 @@ function tap(
   { scope }: Context,
 ): Entry[] {
   const { point, repeat = '1', optional, ...rest } = argsOf(written, 'text');
-  if (point !== undefined && ('id' in rest || 'text' in rest)) {
+  if (point !== undefined && ['id', 'text', 'css'].some((key) => key in rest)) {
     if (isShare(point)) giveUp('A point inside an element is given in pixels, as `at`.');
   } else if (point !== undefined) {
     if (action !== 'tap' || !isShare(point))
@@ -71,15 +78,16 @@ function tap(
     const [x = 0, y = 0] = pairOf(point);
     return copies(repeat, scope, [{ tapPoint: { x: x / 100, y: y / 100 } }]);
   }
-  const sel = selectorOf(rest, scope);
+  const [sel, states] = [statelessSelector(rest, scope), statesOf(rest, scope)];
   const aimed = { ...sel, at: point === undefined ? undefined : pairOf(point) };
   const steps = copies(repeat, scope, [
     action === 'longPress' ? { longPress: { sel: aimed, duration: 3 } } : { [action]: aimed },
   ]);
-  return isTrue(optional) ? [{ if: { condition: { exists: sel }, then: steps } }] : steps;
+  if (isTrue(optional)) return guarded(visibility(rest, scope), steps);
+  return states.length > 0 ? [{ assert: states }, ...steps] : steps;
 }
 
-function swipe(written: unknown, { scope }: Context): Entry {
+function swipe(written: unknown, { scope }: Context): Entry | Entry[] {
   const { direction, from, start, end } = argsOf(written, 'direction');
   if (direction !== undefined)
     return {
@@ -94,10 +102,34 @@ function swipe(written: unknown, { scope }: Context): Entry {
   const [across, down] = [x2 - x1, y2 - y1];
   const isAcross = Math.abs(across) > Math.abs(down);
   const way = isAcross ? (across > 0 ? 'right' : 'left') : down > 0 ? 'down' : 'up';
-  return {
-    swipe: { direction: way, amount: Math.abs(isAcross ? across : down) / 100 },
-    from: `From ${String(start)} to ${String(end)}; this one goes through the centre`,
-  };
+  const isCentred = x1 === 50 && y1 === 50 && across * down === 0;
+  return [
+    ...(isCentred
+      ? []
+      : [lost(`The swipe goes ${way} from the centre, and not from ${String(start)}.`)]),
+    { swipe: { direction: way, amount: Math.abs(isAcross ? across : down) / 100 } },
+  ];
+}
+
+function scrollUntilVisible(written: unknown, { scope }: Context): Entry[] {
+  const { element, direction, timeout, optional } = argsOf(written, 'element');
+  if (isTrue(optional)) giveUp('A scroll that finds nothing fails its scenario.');
+  const seconds = secondsOf(timeout, scope);
+  const maxScrolls = seconds && Math.ceil(seconds / SECONDS_PER_SCROLL);
+  const states = statesOf(element, scope);
+  return [
+    ...(seconds
+      ? [lost(`Its timeout of ${seconds} s is now a limit of scrolls, ${maxScrolls}.`)]
+      : []),
+    {
+      scroll: {
+        to: statelessSelector(element, scope),
+        direction: direction === undefined ? undefined : textOf(direction, scope).toLowerCase(),
+        maxScrolls,
+      },
+    },
+    ...(states.length > 0 ? [{ assert: states }] : []),
+  ];
 }
 
 function random(charset: string, length: unknown, { scope }: Context, text = TYPED): Entry[] {
@@ -112,23 +144,36 @@ function random(charset: string, length: unknown, { scope }: Context, text = TYP
   ];
 }
 
-function check(written: unknown, checks: object[]): Entry {
+function check(written: unknown, checks: object[], timeout?: number): Entry {
   return isMap(written) && isTrue(written.optional)
-    ? `An optional check, which could fail nothing: ${JSON.stringify(written)}`
-    : { assert: checks };
+    ? lost(
+        `An optional check can fail nothing, and its wait is left out: ${JSON.stringify(written)}`,
+      )
+    : { assert: checks, timeout };
 }
 
 type Converter = (written: unknown, context: Context) => Entry | Entry[];
-const word: Converter = (_written, context) => random('alpha', '8', context);
-const link: Converter = (written, { scope, isWeb }) => ({
-  [isWeb ? 'navigate' : 'openUrl']: textOf(argsOf(written, 'link').link, scope),
+const word: Converter = (_written, context) => [
+  lost('It types eight random letters, and no real name.'),
+  ...random('alpha', '8', context),
+];
+const link: Converter = (written, { scope, isWeb, site }) => {
+  const address = textOf(argsOf(written, 'link').link, scope);
+  return isWeb ? { navigate: addressIn(address, site) } : { openUrl: address };
+};
+/** A capture belongs to a step, and this one cannot fail. */
+const pauseFor = (capture: string, reason: string): Entry => ({
+  sleep: { seconds: 0.1, reason },
+  capture: [capture],
 });
 const refused =
   (reason: string): Converter =>
   () =>
     giveUp(reason);
 const [script, model] = [
-  refused('A scenario runs no JavaScript.'),
+  refused(
+    "Maestro's scripts run outside the app, with objects of their own. Use `exec` or `http`.",
+  ),
   refused('No model has a say in a verdict.'),
 ];
 
@@ -140,11 +185,11 @@ const COMMANDS: Record<string, Converter> = {
   assertNotVisible: (written, { scope }) => check(written, [absence(written, scope)]),
   extendedWaitUntil(written, { scope }) {
     const { visible, notVisible, timeout } = argsOf(written, 'visible');
-    const entry = check(written, [
+    const checks = [
       ...(visible === undefined ? [] : visibility(visible, scope)),
       ...(notVisible === undefined ? [] : [absence(notVisible, scope)]),
-    ]);
-    return typeof entry === 'string' ? entry : { ...entry, timeout: secondsOf(timeout, scope) };
+    ];
+    return check(written, checks, secondsOf(timeout, scope));
   },
   assertScreenshot(written, { scope }) {
     const { path, thresholdPercentage = '95', cropOn } = argsOf(written, 'path');
@@ -152,18 +197,21 @@ const COMMANDS: Record<string, Converter> = {
       .replace(/^.*\//, '')
       .replace(/(\.png)?$/, '.png');
     const threshold = Number((100 - numberOf(thresholdPercentage, scope)).toFixed(4));
-    return {
-      assert: [
-        {
-          visual: {
-            baseline,
-            element: cropOn === undefined ? undefined : selectorOf(cropOn, scope),
-            compare: 'pixelmatch',
-            threshold,
+    return [
+      lost(`Maestro's picture is not copied. Put it in baselines/${baseline}, or approve a run.`),
+      {
+        assert: [
+          {
+            visual: {
+              baseline,
+              element: cropOn === undefined ? undefined : selectorOf(cropOn, scope),
+              compare: 'pixelmatch',
+              threshold,
+            },
           },
-        },
-      ],
-    };
+        ],
+      },
+    ];
   },
   inputText: (written, { scope }) => ({
     type: { text: textOf(argsOf(written, 'text').text ?? '', scope) },
@@ -179,7 +227,11 @@ const COMMANDS: Record<string, Converter> = {
   eraseText(written, { scope }) {
     const { charactersToErase: count = String(ERASES_ALL) } = argsOf(written, 'charactersToErase');
     return numberOf(count, scope) >= ERASES_ALL
-      ? [{ press: 'ControlOrMeta+A' }, { press: 'Backspace' }]
+      ? [
+          lost(`It erases the whole text, and not at most ${String(count)} characters.`),
+          { press: 'ControlOrMeta+A' },
+          { press: 'Backspace' },
+        ]
       : copies(count, scope, [{ press: 'Backspace' }]);
   },
   pressKey: (written, { scope }) =>
@@ -201,18 +253,11 @@ const COMMANDS: Record<string, Converter> = {
   pasteText: () => ({ type: { text: `\${vars.${COPIED}}` } }),
   scroll: () => ({ swipe: { direction: 'up', amount: 0.4 } }),
   swipe,
-  scrollUntilVisible(written, { scope }) {
-    const { element, direction } = argsOf(written, 'element');
-    return {
-      scroll: {
-        to: selectorOf(element, scope),
-        direction: direction === undefined ? undefined : textOf(direction, scope).toLowerCase(),
-      },
-    };
-  },
-  waitForAnimationToEnd: (written, { scope }) => ({
-    wait: { until: 'settled', timeout: secondsOf(argsOf(written, 'timeout').timeout, scope) },
-  }),
+  scrollUntilVisible,
+  waitForAnimationToEnd: (written, { scope }) => [
+    lost('A screen that never comes to rest fails the step, where Maestro goes on.'),
+    { wait: { until: 'settled', timeout: secondsOf(argsOf(written, 'timeout').timeout, scope) } },
+  ],
   openLink: link,
   openBrowser: link,
   setLocation(written, { scope }) {
@@ -226,12 +271,9 @@ const COMMANDS: Record<string, Converter> = {
       ] ?? giveUp('A device is turned to portrait or landscape.'),
   }),
   clearKeychain: () => ({ clearKeychain: {} }),
-  takeScreenshot: (written, { scope }) => ({
-    wait: { until: 'settled' },
-    capture: ['screenshot'],
-    from: `takeScreenshot ${textOf(argsOf(written, 'path').path, scope)}`,
-  }),
-  startRecording: () => ({ wait: { until: 'settled' }, capture: ['video'] }),
+  takeScreenshot: (written, { scope }) =>
+    pauseFor('screenshot', `takeScreenshot ${textOf(argsOf(written, 'path').path, scope)}`),
+  startRecording: () => pauseFor('video', 'startRecording'),
   stopRecording: () => 'stopRecording: the video ends with the scenario.',
   action: (written, context) => convertCommand(textOf(written, context.scope), '', context),
   assertTrue: (written, { scope }) =>

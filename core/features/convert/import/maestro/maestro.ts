@@ -6,35 +6,33 @@ import { inlineYaml } from '../../../../language/element/inline-yaml.ts';
 import { isMap } from '../../../../language/steps/schema/fields.ts';
 import { asLiteral } from '../../../../language/steps/schema/tokens.ts';
 import {
+  addressIn,
   type Draft,
   type Entry,
   giveUp,
+  lost,
   readPositions,
   type Setting,
+  siteOf,
   type Source,
 } from '../conversion.ts';
 import type { Ledger } from '../ledger.ts';
 import { convertCommand, copies, textsOf } from './commands.ts';
+import { lossesOf, patternLosses } from './losses.ts';
+import { permissionsOf } from './permissions.ts';
 import {
   absence,
   type Args,
   argsOf,
   conditionOf,
+  guarded,
   isTrue,
   type Scope,
   textOf,
   visibility,
 } from './words.ts';
 
-const PERMISSIONS = [
-  'location',
-  'camera',
-  'microphone',
-  'contacts',
-  'photos',
-  'calendar',
-  'notifications',
-];
+const HEADER = ['appId', 'url', 'name', 'tags', 'env', 'onFlowStart', 'onFlowComplete'];
 
 interface Flow {
   file: string;
@@ -76,12 +74,21 @@ class Reader {
   readonly #setting: Setting;
   readonly #root: Flow;
   readonly #callers: string[];
+  readonly #site: string | undefined;
   /** Until then, what a launch asks for is the scenario's own start. */
   #hasActed = false;
 
   constructor(root: Flow, ledger: Ledger, setting: Setting) {
     [this.#root, this.#ledger, this.#setting] = [root, ledger, setting];
     this.#callers = [path.resolve(root.file)];
+    this.#site = siteOf([String(root.head.url)], setting.target);
+  }
+
+  noteHeader({ head, positions }: Flow): void {
+    for (const key of Object.keys(head).filter((one) => !HEADER.includes(one)))
+      this.#ledger.lose(positions.at(0, [key]), key, `\`${key}\` of the header is left out.`);
+    for (const reason of patternLosses(head.env))
+      this.#ledger.lose(positions.at(0, ['env']), 'env', reason);
   }
 
   hook(flow: Flow, key: string, scope: Scope): Entry[] {
@@ -108,7 +115,17 @@ class Reader {
           if (isMap(command) && Object.keys(command).length > 1)
             giveUp('It holds several commands: check its indentation.');
           const { label } = argsOf(written, '');
-          const remark = typeof label === 'string' ? [label] : [];
+          const remark = [
+            ...(typeof label === 'string' ? [label] : []),
+            ...[...lossesOf(name, written), ...patternLosses(argsOf(written, '').env)].map(lost),
+          ];
+          const isWeb = 'url' in this.#root.head;
+          if (isWeb && /visible/i.test(inlineYaml(command).replace('scrollUntilVisible', '')))
+            this.#ledger.lose(
+              this.#root.positions.at(0, ['url']),
+              'url',
+              'On a page, an element that is scrolled out of view counts as visible.',
+            );
           if (['runFlow', 'retry', 'repeat'].includes(name))
             return [...remark, ...this.#block(name, argsOf(written, 'file'), flow, scope, inner)];
           if (['launchApp', 'stopApp', 'killApp', 'clearState', 'setPermissions'].includes(name))
@@ -117,10 +134,10 @@ class Reader {
               ...this.#lifecycle(name, argsOf(written, 'appId'), scope, opened(all[index + 1])[0]),
             ];
           const entries = [
-            convertCommand(name, written, { scope, isWeb: 'url' in this.#root.head }),
+            convertCommand(name, written, { scope, isWeb, site: this.#site }),
           ].flat();
           this.#hasActed ||= entries.some(
-            (one) => isMap(one) && !one.capture && !one.clearKeychain,
+            (one) => isMap(one) && !one.capture && !one.clearKeychain && !one.lost,
           );
           return [...remark, ...entries];
         },
@@ -143,10 +160,13 @@ class Reader {
     if (!isOurs) giveUp('A scenario drives one app.');
     const erases = name === 'clearState' || isTrue(clearState);
     const env = isMap(args.arguments) ? textsOf(args.arguments, scope) : undefined;
-    const keychain =
-      isTrue(clearKeychain) && this.#setting.target?.platform === 'ios'
-        ? [{ clearKeychain: {} }]
-        : [];
+    const { target } = this.#setting;
+    const keychain = !isTrue(clearKeychain)
+      ? []
+      : target
+        ? [{ clearKeychain: {} }].filter(() => target.platform === 'ios')
+        : [lost('`clearKeychain` needs an iOS target. Import it in a project, with --target.')];
+    const opening = name === 'launchApp' ? this.#opening(args, scope) : [];
     if (this.#hasActed) {
       if (erases || permissions)
         giveUp("The app's data and permissions are set only as a scenario starts: split it here.");
@@ -156,6 +176,7 @@ class Reader {
           isTrue(stopApp)
             ? { relaunch: { env } }
             : giveUp('Only iOS has a step for that: `foreground`.'),
+          ...opening,
         ];
       return next === 'launchApp'
         ? []
@@ -166,11 +187,31 @@ class Reader {
     Object.assign(this.preconditions, erases && { erase: true }, env && { launchEnv: env });
     if (env && JSON.stringify(env).includes('${params.'))
       giveUp("A launch's arguments cannot come from a sub-flow's variables.");
-    for (const [what, answer] of Object.entries(textsOf(permissions, scope)))
-      for (const one of PERMISSIONS.filter((known) => what === 'all' || what === known))
-        if (answer !== 'unset')
-          this.permissions[one] = answer === 'deny' || answer === 'never' ? 'revoke' : 'grant';
-    return [`${name}: a scenario starts its app, as its preconditions say.`, ...keychain];
+    // Maestro grants all at a launch, unless it is told otherwise.
+    const grantsAll = name === 'launchApp' && permissions === undefined;
+    const given = permissionsOf(grantsAll ? { all: 'allow' } : textsOf(permissions, scope), target);
+    const isDevice = !('url' in this.#root.head) && target?.platform !== 'web';
+    if (isDevice) Object.assign(this.permissions, given.permissions);
+    const ignored =
+      permissions === undefined ? [] : [lost('A scenario sets no permission of a page.')];
+    return [
+      `${name}: a scenario starts its app, as its preconditions say.`,
+      ...(isDevice ? given.losses : ignored),
+      ...keychain,
+      ...opening,
+    ];
+  }
+
+  /** The way to a web flow's own page, where the target opens another. */
+  #opening(args: Args, scope: Scope): Entry[] {
+    if (!('url' in this.#root.head)) return [];
+    const url = textOf(args.url ?? args.appId ?? this.#root.head.url, scope);
+    const [address, start] = [
+      addressIn(url, this.#site),
+      URL.parse(this.#setting.target?.url ?? ''),
+    ];
+    const isStart = address === (start ? start.href.slice(start.origin.length) : '/');
+    return isStart ? [] : [{ navigate: address }];
   }
 
   #block(
@@ -204,19 +245,26 @@ class Reader {
       file === undefined
         ? inner(commands, given)
         : [this.#use(path.resolve(path.dirname(flow.file), textOf(file, scope)), given)];
-    const guarded = conditions.reduceRight<Entry[]>(
-      (then, condition) => [{ if: { condition, then } }],
-      steps,
-    );
-    if (name === 'repeat') return copies(times, scope, guarded);
+    const entries = guarded(conditions, steps);
+    if (name === 'repeat') return copies(times, scope, entries);
     return name === 'retry'
-      ? ['retry: these run once. `reins run --retries` repeats a whole scenario.', ...guarded]
-      : guarded;
+      ? [
+          lost('`retry`: these run once. `reins run --retries` repeats a whole scenario.'),
+          ...entries,
+        ]
+      : entries;
   }
 
   #use(file: string, given: Scope): Entry {
     if (this.#callers.includes(file)) giveUp('The flows run each other in a circle.');
     const flow = this.#load(file);
+    this.noteHeader(flow);
+    if (flow.head.onFlowComplete)
+      this.#ledger.lose(
+        flow.positions.at(0, ['onFlowComplete']),
+        'onFlowComplete',
+        `The \`onFlowComplete\` of ${path.basename(file)} runs only if its commands pass.`,
+      );
     const values: Record<string, string> = {};
     const params: Scope = (name) => {
       const value = given(name);
@@ -266,6 +314,7 @@ class Reader {
 export function fromMaestro(flow: Flow, ledger: Ledger, setting: Setting): Draft {
   const { name, tags, appId, url, env } = flow.head;
   const reader = new Reader(flow, ledger, setting);
+  reader.noteHeader(flow);
   const row: Record<string, string> = {};
   const values: Record<string, string> = {};
   const scope = within(() => undefined, values);

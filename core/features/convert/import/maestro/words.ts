@@ -1,17 +1,16 @@
 // Maestro's variables and selectors. Every scalar arrives as text.
 import { compileRegex, escapeGlob, escapeRegex } from '../../../../language/element/patterns.ts';
-import type { Selector } from '../../../../language/element/selector.ts';
+import { RELATIONS, type Selector } from '../../../../language/element/selector.ts';
 import { isMap } from '../../../../language/steps/schema/fields.ts';
 import { asLiteral, isWholeToken } from '../../../../language/steps/schema/tokens.ts';
 import { comparisonOf } from '../conditions.ts';
-import { giveUp } from '../conversion.ts';
+import { type Entry, giveUp } from '../conversion.ts';
 
 export type Args = Record<string, unknown>;
 /** The scenario's text for a variable that is defined here. */
 export type Scope = (name: string) => string | undefined;
 
 export const COPIED = 'copiedText';
-const RELATIONS = ['below', 'above', 'leftOf', 'rightOf'];
 const UNMATCHED = ['width', 'height', 'traits', 'containsDescendants'];
 
 export const isTrue = (value: unknown): boolean => /^(true|yes|on)$/i.test(String(value));
@@ -41,8 +40,6 @@ export function textOf(written: unknown, scope: Scope): string {
 
 /** Maestro takes a text for a regex of the whole, in any letter case, or else for itself. */
 function labelOf(text: string): Selector {
-  // A value may hold what a regex would misread, as a price does.
-  if (/^\$\{[^{}]*\}$/.test(text)) return { label: text };
   const runs = text.split(/((?<!\$)\$\{[^{}]*\})/);
   const eachRun = (change: (run: string) => string): string =>
     runs.map((run, at) => (at % 2 ? run : asLiteral(change(run.replaceAll('$${', '${'))))).join('');
@@ -99,17 +96,17 @@ function idOf(text: string): Selector {
   };
 }
 
+/** For where no check can say the states that a selector cannot hold. */
 export function selectorOf(written: unknown, scope: Scope): Selector {
+  if (statesOf(written, scope).length > 0) giveUp('No selector goes by that state.');
+  return statelessSelector(written, scope);
+}
+
+export function statelessSelector(written: unknown, scope: Scope): Selector {
   const args = argsOf(written, 'text');
   const { text, id, css, index, childOf, containsChild, enabled, checked, selected } = args;
   const unmatched = UNMATCHED.find((key) => key in args);
   if (unmatched) giveUp(`No selector goes by ${unmatched}.`);
-  if (isMap(containsChild) && !('text' in containsChild))
-    giveUp('`containsChild` is converted only with a text.');
-  const [relation, another] = RELATIONS.filter((key) => key in args);
-  if (another) giveUp('A selector is `near` only one element.');
-  const child =
-    containsChild === undefined ? undefined : textOf(argsOf(containsChild, 'text').text, scope);
   const traits = [
     ...(isTrue(checked) || isTrue(selected) ? ['selected'] : []),
     ...(enabled !== undefined && !isTrue(enabled) ? ['notEnabled'] : []),
@@ -118,16 +115,24 @@ export function selectorOf(written: unknown, scope: Scope): Selector {
     ...(id !== undefined && idOf(textOf(id, scope))),
     ...(text !== undefined && labelOf(textOf(text, scope))),
     ...(css !== undefined && { css: textOf(css, scope) }),
-    ...(child !== undefined && { text: child }),
+    ...(containsChild !== undefined && { text: childText(containsChild, scope) }),
     ...(traits.length > 0 && { traits }),
   };
   if (Object.keys(own).length === 0) giveUp('A selector needs a text or an id.');
+  const relations = RELATIONS.filter((key) => key in args);
   return {
     ...own,
     ...(childOf !== undefined && { within: selectorOf(childOf, scope) }),
-    ...(relation && { near: selectorOf(args[relation], scope) }),
+    ...Object.fromEntries(relations.map((key) => [key, selectorOf(args[key], scope)])),
     ...(index !== undefined && { index: numberOf(index, scope) }),
   };
+}
+
+function childText(child: unknown, scope: Scope): string {
+  const { text, ...more } = argsOf(child, 'text');
+  if (typeof text !== 'string' || Object.keys(more).length > 0 || /\.[*+]|[\\|]/.test(text))
+    giveUp('`containsChild` is converted only with a plain text.');
+  return textOf(text, scope);
 }
 
 /** A token stays one, as a scenario takes it for a number. */
@@ -142,27 +147,35 @@ export function numberOf(written: unknown, scope: Scope): number {
   ) as number;
 }
 
-/** What `assertVisible` says of the element, with the states that a selector cannot hold. */
-export function visibility(written: unknown, scope: Scope): object[] {
+/** Checks for the states that a selector cannot hold. */
+export function statesOf(written: unknown, scope: Scope): object[] {
   const [sel, { enabled, checked, selected, focused }] = [
-    selectorOf(written, scope),
+    statelessSelector(written, scope),
     argsOf(written, 'text'),
   ];
   if (focused !== undefined && !isTrue(focused))
     giveUp('No assertion says that an element lacks the focus.');
+  const isUnselected = [checked, selected].some((state) => state !== undefined && !isTrue(state));
+  // Beside a trait, the position would count other elements.
+  if (isUnselected && sel.index !== undefined) giveUp('No selector counts what is not selected.');
   return [
-    { exists: sel },
     ...(isTrue(enabled) ? [{ enabled: sel }] : []),
     ...(isTrue(focused) ? [{ focused: sel }] : []),
-    ...([checked, selected].some((state) => state !== undefined && !isTrue(state))
-      ? [{ exists: { ...sel, traits: ['selected'], negate: true } }]
-      : []),
+    ...(isUnselected ? [{ exists: { ...sel, traits: ['selected'], negate: true } }] : []),
   ];
 }
 
+export function visibility(written: unknown, scope: Scope): object[] {
+  return [{ exists: statelessSelector(written, scope) }, ...statesOf(written, scope)];
+}
+
 export function absence(written: unknown, scope: Scope): object {
-  if (visibility(written, scope).length > 1) giveUp('No selector goes by that state.');
   return { exists: { ...selectorOf(written, scope), negate: true } };
+}
+
+/** The steps, for when each of the conditions holds. */
+export function guarded(conditions: object[], steps: Entry[]): Entry[] {
+  return conditions.reduceRight<Entry[]>((then, condition) => [{ if: { condition, then } }], steps);
 }
 
 export function conditionOf(script: unknown, scope: Scope): object {
