@@ -1,7 +1,7 @@
 import { Network, RefreshCw, WandSparkles } from 'lucide-react';
 import { useCallback, useState, type ReactNode } from 'react';
 import { counted, includesText } from '../../core/base/wording.ts';
-import type { OperationRow } from '../../core/features/api/studio/calls.ts';
+import type { OperationRow, Planned } from '../../core/features/api/studio/calls.ts';
 import type { Fault } from '../../core/services/studio/calls/state.ts';
 import { api } from '../host/host.ts';
 import { act, useAnswer, useAttempt } from '../state/calls.ts';
@@ -33,12 +33,23 @@ function openScenario({ file, position }: OperationRow['testedBy'][number]): voi
   });
 }
 
-function faultOfFiles(faults: string[]): Fault | null {
-  if (faults.length === 0) return null;
-  const more = faults.length > FAULTS_SHOWN ? [`… and ${faults.length - FAULTS_SHOWN} more`] : [];
-  const head = 'Scenarios that do not load are not counted, and keep `reins run` from starting.';
-  return { message: [head, ...faults.slice(0, FAULTS_SHOWN), ...more].join('\n') };
+function faultOf(head: string, lines: string[]): Fault | null {
+  if (lines.length === 0) return null;
+  const more = lines.length > FAULTS_SHOWN ? [`… and ${lines.length - FAULTS_SHOWN} more`] : [];
+  return { message: [head, ...lines.slice(0, FAULTS_SHOWN), ...more].join('\n') };
 }
+
+const faultOfFiles = (faults: string[]): Fault | null =>
+  faultOf(
+    'Scenarios that do not load are not counted, and keep `reins run` from starting.',
+    faults,
+  );
+
+const faultOfPlan = (leftOut: Planned['leftOut']): Fault | null =>
+  faultOf(
+    `${counted(leftOut.length, 'scenario')} could not be written. \`reins plan --all\` gives the remedy for each.`,
+    leftOut.map(({ name, reason }) => `${name}: ${reason}`),
+  );
 
 export function OperationsPage(): ReactNode {
   const [readings, setReadings] = useState(0);
@@ -48,9 +59,11 @@ export function OperationsPage(): ReactNode {
   );
   const { rows, faults = [] } = value ?? {};
   const [filter, setFilter] = useState('');
+  const [unplanned, setUnplanned] = useState<Planned['leftOut']>([]);
   const planning = useAttempt();
   const plan = async (): Promise<void> => {
-    const { file, scenarios } = await api.apiTests.planAll();
+    const { file, scenarios, leftOut } = await api.apiTests.planAll();
+    setUnplanned(leftOut);
     notify('info', { message: `Wrote ${counted(scenarios, 'scenario')} to ${file}.` });
     setReadings(readings + 1);
   };
@@ -87,6 +100,7 @@ export function OperationsPage(): ReactNode {
       ) : (
         <div className="scroll sheet" tabIndex={0} role="group" aria-label="The list of operations">
           <FaultNote fault={fault ?? planning.fault} />
+          <FaultNote fault={faultOfPlan(unplanned)} />
           <FaultNote fault={faultOfFiles(faults)} />
           {rows && (
             <Table

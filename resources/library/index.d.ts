@@ -57,7 +57,8 @@ export interface Operation extends Witness {
   resource: string;
   effect: 'read' | 'create' | 'update' | 'delete';
   inputs: { name: string; in: string; required: boolean; type?: string; resource?: string }[];
-  outputs: { name: string; type?: string }[];
+  /** `at` is the JSONPath of one that is nested. */
+  outputs: { name: string; type?: string; at?: string }[];
   statuses: (number | string)[];
   undo?: string;
   emits: string[];

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { userCache } from '../launcher/node-cache.js';
 import { ensureFromDebian } from './debian.js';
 import { fetchOkHttp } from './okhttp.js';
+import { ensureFromPyPi } from './pypi.js';
 import { run, TO_STDERR } from './run.js';
 
 /**
@@ -13,6 +14,8 @@ import { run, TO_STDERR } from './run.js';
 const starts = (command, flag) => () => spawnSync(command, [flag]).status === 0;
 
 export const ensureFfmpeg = () => ensureFromDebian('ffmpeg', starts('ffmpeg', '-version'));
+
+export const ensureSchemathesis = () => ensureFromPyPi('schemathesis', ['schemathesis>=4,<5']);
 
 export const ensureAdb = () => ensureFromDebian('adb', starts('adb', 'version'));
 

@@ -10,6 +10,7 @@ import {
   ensureFfmpeg,
   ensureFirefox,
   ensureOkHttp,
+  ensureSchemathesis,
   ensureTeamTools,
 } from '../setup/test-tools.js';
 
@@ -32,7 +33,9 @@ function forbidsSkipping(tests, problem) {
 async function vitest() {
   const [ffmpeg, adb, okHttp] = [await ensureFfmpeg(), await ensureAdb(), await ensureOkHttp()];
   const [team, firefox] = [await ensureTeamTools(), await ensureFirefox()];
+  const schemathesis = await ensureSchemathesis();
   const forbidden = [
+    forbidsSkipping('Schemathesis', schemathesis.problem),
     forbidsSkipping('team server', team.problem),
     forbidsSkipping('video', ffmpeg),
     forbidsSkipping('Firefox', firefox),
@@ -41,6 +44,7 @@ async function vitest() {
   ];
   const env = {
     ...process.env,
+    REINS_TEST_NO_SCHEMATHESIS: schemathesis.problem,
     REINS_TEST_NO_FFMPEG: ffmpeg,
     REINS_TEST_NO_FIREFOX: firefox,
     REINS_TEST_NO_ADB: adb,

@@ -20,7 +20,8 @@ function installed() {
   return program;
 }
 
-export async function startGitea(folder) {
+/** `settings` are more lines for its app.ini. */
+export async function startGitea(folder, settings = '') {
   const { port } = new URL(await deadAddress());
   const credentials = new Set();
   const planted = { refuses: undefined };
@@ -44,7 +45,7 @@ export async function startGitea(folder) {
   writeFileSync(
     config,
     `[server]\nHTTP_ADDR = 127.0.0.1\nHTTP_PORT = ${port}\nROOT_URL = ${url}\nOFFLINE_MODE = true\nDISABLE_SSH = true
-[database]\nDB_TYPE = sqlite3\n[security]\nINSTALL_LOCK = true\n[cron.update_checker]\nENABLED = false\n`,
+[database]\nDB_TYPE = sqlite3\n[security]\nINSTALL_LOCK = true\n[cron.update_checker]\nENABLED = false\n${settings}`,
   );
   const env = { ...process.env, HOME: folder, GITEA_I_AM_BEING_UNSAFE_RUNNING_AS_ROOT: 'true' };
   const [program, place] = [installed(), ['--config', config, '--work-path', folder]];
@@ -77,6 +78,7 @@ export async function startGitea(folder) {
     api,
     credentials,
     addUser,
+    command,
     planted,
     async [Symbol.asyncDispose]() {
       proxy.close().closeAllConnections();

@@ -33,7 +33,7 @@ interface Request {
   method: string;
   /** By names in lower case. */
   headers: Record<string, string>;
-  body?: string;
+  body?: string | Uint8Array;
   signal: AbortSignal;
   /** With one, the name has been found to stand for this machine. */
   lookup?: LookupFunction;

@@ -20,6 +20,8 @@ export interface Outgoing {
   /** By names in lower case. */
   headers: Record<string, string>;
   body?: string;
+  /** Sent in place of `body`, which then only stands for it in the evidence. */
+  bytes?: Uint8Array;
   /** Gives the cookies of each request, also after a redirect, and takes those of each answer. */
   jar?: Pick<App, 'cookiesFor' | 'keepCookies'>;
 }
@@ -111,12 +113,12 @@ async function withCookies(request: Outgoing): Promise<Outgoing> {
 }
 
 async function sendOnce(
-  { method, url, headers, body, jar }: Outgoing,
+  { method, url, headers, body, bytes, jar }: Outgoing,
   policy: HostPolicy,
   access: AppAccess,
   signal: AbortSignal,
 ): Promise<Pick<Answered, 'status' | 'responseHeaders' | 'responseBody'>> {
-  const request = { method, headers, body, signal, lookup: await vet(url, policy) };
+  const request = { method, headers, body: bytes ?? body, signal, lookup: await vet(url, policy) };
   return access.request(url, request, async (response) => {
     await jar?.keepCookies(url, response.headers.getSetCookie());
     return {
@@ -146,6 +148,7 @@ function redirected(request: Outgoing, status: number, url: URL): Outgoing {
     url,
     headers: Object.fromEntries(headers),
     body,
+    bytes: becomesGet ? undefined : request.bytes,
   };
 }
 

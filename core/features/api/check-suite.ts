@@ -1,4 +1,5 @@
 // The faults of steps on the API that show before anything is sent.
+import { existsSync } from 'node:fs';
 import { addressOf } from './settings.ts';
 import { HostPolicy } from '../../project/host-policy.ts';
 import { projectFile } from '../../project/suite.ts';
@@ -12,7 +13,7 @@ import type { Problem } from '../../language/scenario/problem.ts';
 import { allSteps, type Scenario } from '../../language/scenario/scenario.ts';
 import { select } from './run/checks.ts';
 import { actorHeaders, placeParams, requireApiUrl } from './run/requests.ts';
-import type { Request } from './steps/fields.ts';
+import { filesIn, type Request } from './steps/fields.ts';
 import { addOnsOf, assertionsOf } from '../../language/steps/screenless.ts';
 import type { Step } from '../../language/steps/step.ts';
 import { tokensOf } from '../../language/steps/schema/tokens.ts';
@@ -43,6 +44,13 @@ async function checkStep(step: Step, file: string, target: Target, probes: boole
   const sender = http ?? negative;
   for (const request of [sender, sender?.undo])
     if (request) await checkRequest(request, policy, target, request === negative);
+
+  for (const name of filesIn(http ?? {}).filter(isLiteral))
+    if (!existsSync(projectFile(target.root, file, name)))
+      throw new UserError(
+        `There is no file ${name} to send.`,
+        "a path from the scenario's own folder",
+      );
 
   const messages = assertionsOf(step).flatMap(({ message }) => message ?? []);
   if ((publish ?? messages[0]) && !target.api.broker)

@@ -22,7 +22,7 @@ export interface ApiSettings {
 
 // prettier-ignore
 const SETTINGS = {
-  'api.openapi': setting(filledText, 'openapi.yaml', 'The OpenAPI 3.0 or 3.1 document: a file or an address.', { isPath: true }),
+  'api.openapi': setting(filledText, 'openapi.yaml', 'The OpenAPI 3.0, 3.1 or Swagger 2 document: a file or an address.', { isPath: true }),
   'api.asyncapi': setting(filledText, 'asyncapi.yaml', 'The AsyncAPI 2 or 3 document.', { isPath: true }),
   'api.broker': setting(filledText, 'mqtt://localhost:1883', 'The message broker. It may hold `${secrets.*}`.'),
   'api.source': setting(oneOrMore(filledText), '[src]', "Folders of JavaScript or TypeScript in which routes are looked for, from the config's folder."),

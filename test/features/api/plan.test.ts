@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { discoverGraph } from '../../../core/features/api/discover/discover.ts';
@@ -34,7 +34,7 @@ const PATHS = {
     post: {
       requestBody: {
         required: true,
-        content: { 'multipart/form-data': { schema: { type: 'object' } } },
+        content: { 'application/xml': { schema: { type: 'object' } } },
       },
       responses: made,
     },
@@ -117,7 +117,7 @@ test.each([
   ['verb: create, resource: rack, actor: ghost', 'needs-evidence', 'Unknown actor'],
   ['verb: read, resource: twin', 'needs-evidence', 'is blocked'],
   ['verb: list, resource: pots', 'ambiguous', 'listPots, listPots2'],
-  ['verb: create, resource: photo', 'unsupported', 'takes multipart/form-data'],
+  ['verb: create, resource: photo', 'unsupported', 'takes application/xml'],
   ['verb: create, resource: hen', 'unsupported', 'each need what the next one makes'],
 ])('guesses nothing for { %s }', async (wish, outcome, reason) =>
   expect(await planned(wish)).toMatchObject({
@@ -194,11 +194,11 @@ test.each([
   expect((await planned(wish, options)).yaml).toContain(text),
 );
 
-test('writes nothing unless all compiles, and names the fault of a bad file', async () => {
+test('writes what compiles, lists the rest, and names the fault of a bad file', async () => {
   const cwd = project(
     {},
     {
-      'old.yaml': 'swagger: "2.0"',
+      'old.yaml': 'swagger: "1.2"',
       'cut.json': '{"openapi": "3',
       'i.yaml': '- { name: a, steps: [{ verb: read, route: /a }] }',
     },
@@ -207,9 +207,13 @@ test('writes nothing unless all compiles, and names the fault of a bad file', as
     await runCli(['plan', '--all', '--out', 'a.yaml'], { cwd }),
     1,
     'needs-evidence  addPot succeeds',
-    'nothing was written',
+    'Wrote 10 scenarios to a.yaml',
+    'did not compile.',
   );
-  expect(existsSync(join(cwd, 'a.yaml'))).toBe(false);
+  const written = readFileSync(join(cwd, 'a.yaml'), 'utf8');
+  expect(written).toContain('name: addRack succeeds');
+  expect(written).not.toContain('addPot');
+  expect(await runCli(['plan', '--all'], { cwd })).toMatchObject({ code: 1, stdout: written });
   expectRefusal(
     await runCli(['plan', '--intent', 'i.yaml'], { cwd }),
     2,
@@ -219,7 +223,7 @@ test('writes nothing unless all compiles, and names the fault of a bad file', as
   expectRefusal(
     await runCli(['discover', '--openapi', 'old.yaml'], { cwd }),
     2,
-    'old.yaml is Swagger 2',
+    'old.yaml is no OpenAPI document of a known version',
   );
   expectRefusal(
     await runCli(['discover', '--openapi', 'cut.json'], { cwd }),

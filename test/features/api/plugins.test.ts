@@ -1,5 +1,3 @@
-import { chmodSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { expectRefusal, runCli, runJson, stored } from '../../hosts/cli/cli.ts';
 import { tempFolder } from '../../fixtures/temp-folder.ts';
@@ -138,41 +136,6 @@ test('Pact verifies each message, from a variable or a module', async () => {
     [true, false],
     expect.stringMatching(/built\n.*\$\.id.*2/),
   ]);
-});
-
-test('a stand-in for Schemathesis gets its flags, a missing tool stops the run, and no case is a failure', async () => {
-  const standIn = `#!${process.execPath}
-    const { mkdirSync, writeFileSync } = require('node:fs'), words = process.argv.slice(2), folder = words[words.indexOf('--report-dir') + 1];
-    console.log(words.join(' '));
-    if (words[0] === 'run') mkdirSync(folder), writeFileSync(folder + '/junit.xml', words.includes('1') ? '<testsuites/>' : '<testsuite><testcase name="GET /thing"/></testsuite>');`;
-  const cwd = tempFolder({
-    'reins.config.yaml': apiConfig({
-      url: 'http://127.0.0.1:1',
-      openapi: 'openapi.json',
-      headers: { 'x-api-key': 'key-5531-oolong' },
-    }),
-    'openapi.json': openapi,
-    'scenarios/a.yaml': scenarioOf(
-      'tool: { name: schemathesis }',
-      'tool: { name: schemathesis, with: { maxExamples: 1 } }',
-    ),
-    'bin/schemathesis': standIn,
-  });
-  expectRefusal(
-    await runCli(['run'], { cwd, env: { PATH: cwd } }),
-    2,
-    'schemathesis is not installed',
-    'pipx install',
-  );
-  chmodSync(join(cwd, 'bin', 'schemathesis'), 0o755);
-  const { manifest } = await runJson([], {
-    cwd,
-    env: { PATH: [join(cwd, 'bin'), process.env.PATH].join(delimiter) },
-  });
-  expect(manifest.scenarios[0].failure).toMatch(/^step 1 [^]*It ran no case/);
-  expect(stored(cwd, '00-t/schemathesis.log')).toMatch(
-    /--url http:\/\/127.0.0.1:1 --generation-deterministic .*x-api-key: \[REDACTED\]/,
-  );
 });
 
 test('the built-in tools conform', { timeout: 300_000 }, async () => {

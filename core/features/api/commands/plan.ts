@@ -80,23 +80,24 @@ export async function plan(options: PlanOptions): Promise<number> {
   const intents = await intentOf(options, graph, target);
   const { scenarios, yaml } = await planOf(intents, graph, target, choose, all);
 
+  const failed = scenarios.filter(({ outcome }) => outcome !== 'compiled');
+  const refusals = [
+    ...failed.map(
+      ({ name, outcome, reason, remedy }) =>
+        `${outcome}  ${name}\n  ${reason}${remedy ? `\n  Try: ${remedy}` : ''}`,
+    ),
+    `\n${failed.length} of ${counted(scenarios.length, 'scenario')} did not compile${yaml ? '' : ', so nothing was written'}.`,
+    ...(all ? ['api.skip in the config leaves operations out.'] : []),
+  ];
   if (yaml === undefined) {
-    const failed = scenarios.filter(({ outcome }) => outcome !== 'compiled');
-    conclude('plan', options, { ok: false, scenarios }, [
-      ...failed.map(
-        ({ name, outcome, reason, remedy }) =>
-          `${outcome}  ${name}\n  ${reason}${remedy ? `\n  Try: ${remedy}` : ''}`,
-      ),
-      `\n${failed.length} of ${counted(scenarios.length, 'scenario')} did not compile, so nothing was written.`,
-      all && 'api.skip in the config leaves operations out.',
-    ]);
+    conclude('plan', options, { ok: false, scenarios }, refusals);
     return 1;
   }
   const file = out ?? (options.run ? path.join(target.root, '.reins', 'plan.yaml') : undefined);
   if (file === undefined && !json) process.stdout.write(printable(yaml));
   if (file !== undefined) {
     await writeWhole(file, yaml);
-    tell(`Wrote ${counted(scenarios.length, 'scenario')} to ${displayPath(file)}`);
+    tell(`Wrote ${counted(scenarios.length - failed.length, 'scenario')} to ${displayPath(file)}`);
   }
   const run =
     file !== undefined && options.run
@@ -104,7 +105,9 @@ export async function plan(options: PlanOptions): Promise<number> {
           await import('../../../services/terminal/run-suite.ts')
         ).runSuite([file], { json }, { target })
       : undefined;
-  const ok = run?.ok ?? true;
+  // After the run, so that its summary does not hide what it lacks.
+  if (failed.length > 0 && !json) for (const refusal of refusals) tell(refusal);
+  const ok = failed.length === 0 && (run?.ok ?? true);
   if (json)
     conclude(
       'plan',

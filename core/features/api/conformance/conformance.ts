@@ -11,7 +11,8 @@ import type {
 import { projectWithoutConfig, chooseTarget } from '../../../project/project.ts';
 import { PluginHost } from '../../../services/plugins/plugin-context.ts';
 import { checked } from '../../../services/plugins/plugins.ts';
-import { breachesOf, type Schema } from '../contract/schemas.ts';
+import { breachesOf } from '../contract/schemas.ts';
+import type { Schema } from '../contract/shape.ts';
 import { explainError, UserError } from '../../../base/errors.ts';
 import { callTool } from '../run/tool.ts';
 import { Progress } from '../../../language/steps/waiting/progress.ts';

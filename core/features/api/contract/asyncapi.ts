@@ -4,7 +4,8 @@ import { isMap } from '../../../language/steps/schema/fields.ts';
 import { parseJson } from '../../../language/steps/schema/json.ts';
 import { cached, placeName, readDocument } from './document.ts';
 import { routeFor } from './openapi.ts';
-import { breachesOf, typeOf, type Schema } from './schemas.ts';
+import { breachesOf } from './schemas.ts';
+import { typeOf, type Schema } from './shape.ts';
 
 interface Message {
   payload?: Schema;

@@ -1,11 +1,12 @@
 import { statSync } from 'node:fs';
-import { bundle, dereference, type FileInfo } from '@apidevtools/json-schema-ref-parser';
+import { bundle, dereference, parse, type FileInfo } from '@apidevtools/json-schema-ref-parser';
 import { displayPath, fileError, isInside } from '../../../base/files.ts';
 import type { Bindings } from '../../../engine/session/bindings.ts';
 import type { Target } from '../../../project/target.ts';
 import { messageOf, UserError } from '../../../base/errors.ts';
 import { isMap } from '../../../language/steps/schema/fields.ts';
 import { send } from '../../../engine/session/send-request.ts';
+import { noteName } from './variants.ts';
 
 const ADDRESS = /^https?:\/\//i;
 
@@ -13,7 +14,10 @@ export function placeName(place: string): string {
   return ADDRESS.test(place) ? place : displayPath(place);
 }
 
-/** A contract with each `$ref` replaced by what it names, so it may hold cycles. A `bundle` keeps those inside it. */
+/**
+ * A contract with each `$ref` replaced by what it names, so it may hold cycles, and Swagger 2 as
+ * OpenAPI 3. A `bundle` keeps the references inside it, and its version.
+ */
 export async function readDocument(
   place: string,
   target: Target,
@@ -39,9 +43,16 @@ export async function readDocument(
       !ADDRESS.test(url) &&
       (!target.guest || isInside(target.root, decodeURIComponent(url).replace(/^file:\/*/i, '/'))),
   };
-  const document: unknown = await (form === 'whole' ? dereference : bundle)(place, {
-    resolve: { http, file },
-  }).catch((error: unknown) => {
+  const options = { resolve: { http, file }, dereference: { onDereference: noteName } };
+  const read = async (): Promise<unknown> => {
+    const main = await parse(place, options);
+    if (form === 'bundle') return bundle(place, main, options);
+    if (!/^2(\.0)?$/.test(String((main as { swagger?: unknown }).swagger)))
+      return dereference(place, main, options);
+    const { upgraded } = await import('./swagger.ts');
+    return dereference(place, upgraded({ ...(await bundle(place, main, options)) }), options);
+  };
+  const document = await read().catch((error: unknown) => {
     if (refusal instanceof UserError) throw refusal;
     const [fault = ''] = messageOf(error).split(/\n\n/);
     throw new UserError(

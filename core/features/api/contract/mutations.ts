@@ -1,16 +1,10 @@
 // Requests that each break one rule of an operation.
 import { isMap } from '../../../language/steps/schema/fields.ts';
 import { isJsonObject, jsonText } from '../../../language/steps/schema/json.ts';
-import { exampleOf, JSON_TYPE, type ContractOperation } from './openapi.ts';
-import {
-  breachesOf,
-  coerced,
-  flattened,
-  requiredOf,
-  sampleOf,
-  typeOf,
-  type Schema,
-} from './schemas.ts';
+import { isRequired, JSON_TYPE, type ContractOperation } from './openapi.ts';
+import { sampleOf } from './samples.ts';
+import { breachesOf } from './schemas.ts';
+import { coerced, flattened, requiredOf, typeOf, type Schema } from './shape.ts';
 
 const RULES = [
   'required',
@@ -42,14 +36,6 @@ interface Change {
   value: unknown;
 }
 
-/** An example of the contract that fits its own schema, or else a value made from the schema. */
-export function validValue(part: Parameters<typeof exampleOf>[0]): unknown {
-  const [example, schema] = [exampleOf(part), part.schema ?? {}];
-  return example !== undefined && breachesOf(example, schema, 'request').length === 0
-    ? example
-    : sampleOf(schema);
-}
-
 export function asParam(value: unknown): string | string[] {
   return Array.isArray(value) ? value.map(jsonText) : jsonText(value);
 }
@@ -60,12 +46,12 @@ export function validRequest(
   given: Omit<Partial<Case>, 'title'>,
 ): Case {
   const sampled = parameters
-    .filter((one) => one.required || one.in === 'path')
-    .map((one) => [one.name, asParam(validValue(one) ?? '')] as const);
+    .filter(isRequired)
+    .map((one) => [one.name, asParam(sampleOf(one).value ?? '')] as const);
   return {
     title: 'the valid request',
     params: { ...Object.fromEntries(sampled), ...given.params },
-    json: given.json ?? (body && JSON_TYPE.test(body.type) ? validValue(body) : undefined),
+    json: given.json ?? (body && JSON_TYPE.test(body.type) ? sampleOf(body).value : undefined),
   };
 }
 
@@ -77,7 +63,9 @@ function* changesOf(name: string, value: unknown, written: Schema): Generator<Ch
       .map((limit) => limit + by)
       .filter((size) => size >= 0 && size <= LONGEST);
   const copies = (size: number): unknown[] =>
-    Array(size).fill(Array.isArray(value) ? value[0] : sampleOf(schema.items ?? {})) as unknown[];
+    Array(size).fill(
+      Array.isArray(value) ? value[0] : sampleOf({ schema: schema.items }).value,
+    ) as unknown[];
   if (type)
     yield {
       rule: 'type',
@@ -136,7 +124,7 @@ function* bodyChanges(
       value: { ...value, [key]: undefined },
     };
   for (const [key, part] of Object.entries(schema.properties ?? {}))
-    for (const change of isMap(part) && !part.readOnly
+    for (const change of isMap(part) && !flattened(part).readOnly
       ? bodyChanges(inside(key), value[key], part, depth + 1)
       : [])
       yield { ...change, value: { ...value, [key]: change.value } };

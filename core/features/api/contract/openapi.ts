@@ -7,17 +7,15 @@ import { isMap, unknownName } from '../../../language/steps/schema/fields.ts';
 import { parseJson } from '../../../language/steps/schema/json.ts';
 import type { Exchange } from '../../../language/steps/requests.ts';
 import { cached, placeName, readDocument } from './document.ts';
-import { breachesOf, type Schema } from './schemas.ts';
+import type { Examples } from './examples.ts';
+import { breachesOf } from './schemas.ts';
+import { typeOf } from './shape.ts';
+import { noteComponents } from './variants.ts';
 
 export const METHODS = ['get', 'put', 'post', 'delete', 'patch', 'head', 'options', 'trace'];
 export const JSON_TYPE = /^[^;]*[/+]json\s*(;|$)/i;
 export const FORM_TYPE = 'application/x-www-form-urlencoded';
-
-interface Examples {
-  schema?: Schema;
-  example?: unknown;
-  examples?: Record<string, { value?: unknown }>;
-}
+export const MULTIPART_TYPE = 'multipart/form-data';
 
 export interface Parameter extends Examples {
   name: string;
@@ -25,6 +23,7 @@ export interface Parameter extends Examples {
   required?: boolean;
   style?: string;
   explode?: boolean;
+  content?: Content['content'];
 }
 
 interface Content {
@@ -54,11 +53,12 @@ export interface ContractOperation {
   emits: string[];
 }
 
-export function exampleOf({ example, examples, schema }: Examples): unknown {
-  const [ofSchema] = Array.isArray(schema?.examples) ? (schema.examples as unknown[]) : [];
-  return (
-    example ?? Object.values(examples ?? {})[0]?.value ?? schema?.example ?? ofSchema ?? undefined
-  );
+const bare = (type: string): string => type.replace(/;.*/, '').trim().toLowerCase();
+
+/** OpenAPI has these three headers ignored as parameters. */
+export function isRequired({ name, in: place, required }: Parameter): boolean {
+  const isIgnored = place === 'header' && /^(accept|content-type|authorization)$/i.test(name);
+  return place === 'path' || (required === true && !isIgnored);
 }
 
 /** Equal for templates that differ only in the names of their parameters. */
@@ -89,6 +89,25 @@ export function routeFor<Route extends { path: string }>(
     .sort((a, b) => (shape(a) < shape(b) ? -1 : 1))[0];
 }
 
+function bodyOf({ content, required }: Content = {}): ContractOperation['body'] {
+  const types = Object.keys(content ?? {});
+  const type =
+    types.find((one) => JSON_TYPE.test(one) && !/patch\+json/.test(one)) ??
+    types.find((one) => JSON_TYPE.test(one)) ??
+    types.find((one) => bare(one) === FORM_TYPE) ??
+    types.find((one) => bare(one) === MULTIPART_TYPE) ??
+    types[0];
+  if (type === undefined) return undefined;
+  const media = content?.[type];
+  const isAny = /^(\*|application)\/\*$/.test(type) && typeOf(media?.schema) !== 'string';
+  const form = [FORM_TYPE, MULTIPART_TYPE].find((one) => one === bare(type));
+  return {
+    ...media,
+    type: isAny ? 'application/json' : (form ?? type),
+    required: required === true,
+  };
+}
+
 function operationOf(
   method: string,
   path: string,
@@ -96,22 +115,17 @@ function operationOf(
   shared: Parameter[] = [],
 ): ContractOperation {
   const { operationId, tags = [], parameters = [], requestBody, responses = {} } = written;
-  const types = Object.keys(requestBody?.content ?? {});
-  const type =
-    types.find((one) => JSON_TYPE.test(one)) ?? types.find((one) => one === FORM_TYPE) ?? types[0];
   const all = [shared, parameters]
     .flat()
-    .filter((one) => isMap(one) && typeof one.name === 'string');
+    .filter((one) => isMap(one) && typeof one.name === 'string')
+    .map((one) => ({ ...Object.values(one.content ?? {})[0], ...one }));
   return {
     id: operationId === undefined ? `${method} ${path}` : String(operationId),
     method,
     path,
     tags: [tags].flat().map(String),
     parameters: [...new Map(all.map((one) => [`${one.in} ${one.name}`, one])).values()],
-    body:
-      type === undefined
-        ? undefined
-        : { ...requestBody?.content?.[type], type, required: requestBody?.required === true },
+    body: bodyOf(requestBody ?? undefined),
     responses: isMap(responses) ? responses : {},
     emits: [written['x-emits'] ?? []].flat().map(String),
   };
@@ -120,13 +134,16 @@ function operationOf(
 export class OpenApi {
   readonly place: string;
   readonly operations: ContractOperation[];
+  readonly #byId: Map<string, ContractOperation[]>;
+  readonly #byRoute: Map<string, ContractOperation[]>;
 
   constructor(place: string, document: Record<string, unknown>) {
     if (!/^3\.[01](\.|$)/.test(String(document.openapi)) && document.openapi !== 3)
       throw new UserError(
-        `${placeName(place)} is ${document.swagger ? 'Swagger 2' : 'no OpenAPI document of a known version'}. Reins reads OpenAPI 3.0 and 3.1.`,
+        `${placeName(place)} is no OpenAPI document of a known version. Reins reads Swagger 2, and OpenAPI 3.0 and 3.1.`,
       );
     this.place = place;
+    if (isMap(document.components)) noteComponents(document.components.schemas);
     const paths = Object.entries(isMap(document.paths) ? document.paths : {});
     this.operations = paths.flatMap(([path, item]) =>
       Object.entries(isMap(item) && path.startsWith('/') ? item : {}).flatMap(
@@ -136,15 +153,15 @@ export class OpenApi {
             : [],
       ),
     );
+    this.#byId = Map.groupBy(this.operations, ({ id }) => id);
+    this.#byRoute = Map.groupBy(this.operations, routeKey);
   }
 
   /** By its id, or by `METHOD /template`. */
   named(op: string): ContractOperation {
     const [, method, path] = /^(\w+)\s+(\/.*)$/.exec(op) ?? [];
     const key = method && path && routeKey({ method, path });
-    const [match, another] = this.operations.filter(
-      (one) => one.id === op || (key && routeKey(one) === key),
-    );
+    const [match, another] = this.#byId.get(op) ?? this.#byRoute.get(key ?? '') ?? [];
     if (match && !another) return match;
     if (match)
       throw new UserError(
@@ -198,7 +215,6 @@ export function answerBreaches(
   const content = responses[key]?.content ?? {};
   const offered = Object.keys(content);
   if (offered.length === 0 || method === 'HEAD' || status === 204 || status === 304) return [];
-  const bare = (type: string): string => type.replace(/;.*/, '').trim().toLowerCase();
   const seen = bare(responseHeaders['content-type'] ?? '');
   const type = [seen, seen.replace(/\/.*/, '/*'), '*/*'].flatMap((wanted) =>
     offered.filter((one) => bare(one) === wanted),

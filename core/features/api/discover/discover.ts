@@ -18,10 +18,12 @@ import {
   fragmentSchema,
   type Fact,
   type Graph,
+  type Input,
   type Operation,
   type Witness,
 } from './graph.ts';
-import { meaningOf, resourceName, resourceNamedBy, verbName } from '../plan/naming.ts';
+import { linked } from './links.ts';
+import { meaningOf, resourceName, verbName } from '../plan/naming.ts';
 import type { ScreenMap } from '../../../results/screen-map.ts';
 
 /** What is read of a crawl's map. */
@@ -54,6 +56,8 @@ function merged(group: Fact[]): Operation {
   const unlisted = [...route.matchAll(/\{([^}]*)\}/g)]
     .map(([, name = '']) => ({ name, in: 'path' as const, required: true }))
     .filter(({ name }) => !inputs.some((one) => one.name === name && one.in === 'path'));
+  const placeOf = ({ name, in: place }: Pick<Input, 'name' | 'in'>): number =>
+    place === 'path' ? route.indexOf(`{${name}}`) : route.length;
   return {
     id: `${method} ${route}`,
     tags: [],
@@ -66,33 +70,12 @@ function merged(group: Fact[]): Operation {
     verb: verbName(best.verb ?? meaning.verb),
     resource: resourceName(best.resource ?? meaning.resource),
     effect: best.effect ?? meaning.effect,
-    inputs: [...unlisted, ...inputs].map((input: Operation['inputs'][number]) => ({
-      ...input,
-      resource:
-        input.resource === undefined
-          ? resourceNamedBy(input.name, route)
-          : resourceName(input.resource),
-    })),
+    // What a path names first is made first.
+    inputs: [...unlisted, ...inputs].sort((a, b) => placeOf(a) - placeOf(b)),
     evidence: facts.map(({ authority, origin }) => ({ authority, origin })),
     blocked: disputed
       ? `${[...new Set(peers.map(({ origin }) => origin))].join(' and ')}: there is more than one ${disputed} for it.`
       : best.blocked,
-  };
-}
-
-function withUndo(operation: Operation, all: Operation[]): Operation {
-  if (operation.effect !== 'create' || operation.undo) return operation;
-  const wanted = routeKey({ method: 'DELETE', path: `${operation.path.replace(/\/$/, '')}/{}` });
-  const ofItems = all.filter(
-    (one) =>
-      one.effect === 'delete' && one.resource === operation.resource && one.path.endsWith('}'),
-  );
-  return {
-    ...operation,
-    undo: (
-      ofItems.find((one) => routeKey(one) === wanted) ??
-      (ofItems.length === 1 ? ofItems[0] : undefined)
-    )?.id,
   };
 }
 
@@ -192,5 +175,5 @@ export async function discoverGraph(
   }
   facts.push(...declaredFacts(api.operations, facts, named(target.configFile)));
   const operations = [...Map.groupBy(facts, routeKey).values()].map(merged);
-  return { operations: operations.map((one) => withUndo(one, operations)), ...graph };
+  return { operations: linked(operations), ...graph };
 }

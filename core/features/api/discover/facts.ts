@@ -1,110 +1,31 @@
 // What each kind of witness says about operations.
 import type { DeclaredOperation } from '../declared-operations.ts';
-import { negativeCases, validRequest, validValue } from '../contract/mutations.ts';
-import {
-  exampleOf,
-  FORM_TYPE,
-  JSON_TYPE,
-  routeFor,
-  routeKey,
-  type ContractOperation,
-  type OpenApi,
-} from '../contract/openapi.ts';
-import {
-  breachesOf,
-  flattened,
-  requiredOf,
-  sampleOf,
-  typeOf,
-  type Schema,
-} from '../contract/schemas.ts';
+import { negativeCases, validRequest } from '../contract/mutations.ts';
+import { JSON_TYPE, routeFor, routeKey, type OpenApi } from '../contract/openapi.ts';
+import { typeOf } from '../contract/shape.ts';
 import { UserError } from '../../../base/errors.ts';
-import { isMap } from '../../../language/steps/schema/fields.ts';
 import { parseJson } from '../../../language/steps/schema/json.ts';
 import type { Exchange } from '../../../language/steps/requests.ts';
-import type { Fact, Input, Operation } from './graph.ts';
+import type { Fact, Input } from './graph.ts';
+import { inputsOf } from './inputs.ts';
+import { outputsOf, schemaLike } from './outputs.ts';
 
 const ID_LIKE = /^(\d+|[\da-f]{8}-[\da-f-]{27}|(?=.*\d)[\w-]{16,})$/i;
-export const GENERATED_LENGTH = 8;
-
-function generatorFor(schema: Schema): Input['generate'] {
-  const { format, pattern, minLength = 0, maxLength = Infinity, oneOf, anyOf } = schema;
-  if (typeOf(schema) !== 'string' || (schema.enum ?? schema.const ?? pattern ?? oneOf ?? anyOf))
-    return undefined;
-  if (format) return format === 'uuid' ? format : undefined;
-  return Number(minLength) <= GENERATED_LENGTH && Number(maxLength) >= GENERATED_LENGTH
-    ? 'string'
-    : undefined;
-}
-
-function inputOf(
-  name: string,
-  place: Input['in'],
-  required: boolean,
-  schema: Schema = {},
-  example: unknown,
-): Input {
-  const about = { name, in: place, required, type: typeOf(schema) };
-  if (!required) return about;
-  if (example !== undefined && breachesOf(example, schema, 'request').length === 0)
-    return { ...about, example };
-  return { ...about, generate: generatorFor(flattened(schema)), sample: sampleOf(schema) };
-}
-
-function bodyInputs({ body }: ContractOperation): Input[] {
-  if (!body || (!body.required && !JSON_TYPE.test(body.type))) return [];
-  if (!JSON_TYPE.test(body.type) && body.type !== FORM_TYPE)
-    return [{ name: 'body', in: 'wholeBody', required: true, sample: '' }];
-  const schema = flattened(body.schema);
-  const { properties = {}, oneOf, anyOf, minProperties } = schema;
-  // Its parts depend on each other, so they are taken from one value that is known to fit.
-  if (typeOf(schema) !== 'object' || (oneOf ?? anyOf ?? minProperties ?? schema.if ?? schema.not)) {
-    const value = validValue(body);
-    if (!isMap(value)) return [{ name: 'body', in: 'wholeBody', required: true, sample: value }];
-    return Object.entries(value).map(([name, example]) => ({
-      name,
-      in: 'body',
-      required: true,
-      example,
-    }));
-  }
-  const [whole, required] = [exampleOf(body), requiredOf(schema, 'request')];
-  return [...new Set([...Object.keys(properties), ...required])]
-    .filter((name) => !properties[name]?.readOnly)
-    .map((name) => {
-      const part = properties[name];
-      return inputOf(
-        name,
-        'body',
-        required.includes(name),
-        part,
-        (isMap(whole) ? whole[name] : undefined) ?? exampleOf({ schema: part }),
-      );
-    });
-}
-
-function outputsOf(written: Schema | undefined): Pick<Operation, 'outputs' | 'items'> {
-  const schema = flattened(written);
-  const fieldsOf = ({ properties = {} }: Schema): Operation['outputs'] =>
-    Object.entries(properties).map(([name, part]) => ({ name, type: typeOf(part) }));
-  if (typeOf(schema) === 'array') return { items: '$', outputs: fieldsOf(flattened(schema.items)) };
-  const fields = fieldsOf(schema);
-  const envelope = fields.find(
-    ({ name, type }) => type === 'array' && /^(items|data|results)$/.test(name),
-  );
-  if (!envelope || fields.some(({ name }) => name === 'id')) return { outputs: fields };
-  return {
-    items: `$.${envelope.name}`,
-    outputs: fieldsOf(flattened(flattened(schema.properties?.[envelope.name]).items)),
-  };
-}
 
 export function contractFacts({ operations }: OpenApi, origin: string): Fact[] {
   const counts = Map.groupBy(operations, ({ id }) => id);
   return operations.map((operation) => {
-    const { id, method, path, tags, parameters, body, responses, emits } = operation;
+    const { id, method, path, tags, body, responses, emits } = operation;
     const statuses = Object.keys(responses).filter((key) => /^[1-5](\d\d|xx)$/i.test(key));
-    const content = responses[statuses.find((key) => key.startsWith('2')) ?? '']?.content ?? {};
+    const successes = statuses.filter((key) => key.startsWith('2'));
+    const { content = {} } =
+      (successes.length > 0 ? successes : ['default'])
+        .map((key) => responses[key])
+        .find((one) => one?.content) ?? {};
+    const [, answer] =
+      Object.entries(content).find(([type]) => JSON_TYPE.test(type) || type === '*/*') ?? [];
+    if ('default' in responses && !statuses.some((key) => /^[23]/.test(key)))
+      statuses.unshift('2xx');
     const name = counts.get(id)?.length === 1 ? id : `${method} ${path}`;
     const fact: Fact = {
       id: name,
@@ -118,24 +39,16 @@ export function contractFacts({ operations }: OpenApi, origin: string): Fact[] {
       origin,
     };
     try {
+      const inputs = inputsOf(operation);
       return {
         ...fact,
-        inputs: [
-          ...parameters.map((one) =>
-            inputOf(
-              one.name,
-              one.in as Input['in'],
-              one.required === true || one.in === 'path',
-              one.schema,
-              exampleOf(one),
-            ),
-          ),
-          ...bodyInputs(operation),
-        ],
-        ...outputsOf(Object.entries(content).find(([type]) => JSON_TYPE.test(type))?.[1]?.schema),
+        inputs,
+        ...outputsOf(answer ?? {}, operation),
         statuses: statuses.map((key) => Number(key) || key.toLowerCase()),
         breakable:
-          (!body?.required || JSON_TYPE.test(body.type)) &&
+          (!body ||
+            JSON_TYPE.test(body.type) ||
+            (!body.required && inputs.every((one) => one.in !== 'body' || !one.required))) &&
           !negativeCases(operation, validRequest(operation, {})).next().done,
       };
     } catch (error) {
@@ -143,11 +56,6 @@ export function contractFacts({ operations }: OpenApi, origin: string): Fact[] {
       throw error;
     }
   });
-}
-
-function jsonTypeOf(value: unknown): string | undefined {
-  if (value === null) return undefined;
-  return Array.isArray(value) ? 'array' : Number.isInteger(value) ? 'integer' : typeof value;
 }
 
 /** `known` routes lend their templates. Values that were sent are left out, as they may be secrets. */
@@ -179,19 +87,18 @@ export function observedFacts(
     const best = group.find(({ status }) => Number(status) < 300) ?? group[0];
     if (!best) return [];
     const [sent, answer] = [parseJson(best.requestBody ?? ''), parseJson(best.responseBody ?? '')];
-    const item: unknown = Array.isArray(answer) ? answer[0] : answer;
-    const fieldsOf = (value: unknown): Operation['outputs'] =>
-      Object.entries(isMap(value) ? value : {}).map(([name, part]) => ({
-        name,
-        type: jsonTypeOf(part),
-      }));
+    const fields = Object.entries(schemaLike(sent).properties ?? {});
     return [
       {
         method: best.method,
         path: best.path,
-        inputs: fieldsOf(sent).map((field) => ({ ...field, in: 'body', required: true })),
-        outputs: fieldsOf(item),
-        items: Array.isArray(answer) ? '$' : undefined,
+        inputs: fields.map(([name, part]) => ({
+          name,
+          type: typeOf(part),
+          in: 'body',
+          required: true,
+        })),
+        ...outputsOf({ schema: schemaLike(answer) }, best),
         statuses: [...new Set(group.map(({ status }) => Number(status)))].sort(),
         authority: 'observed',
         origin,

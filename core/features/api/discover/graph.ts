@@ -15,7 +15,23 @@ const input = z.strictObject({
   resource: z.string().optional().describe('What it names one of.'),
   example: z.unknown().optional(),
   sample: z.unknown().optional().describe('A value made from its schema.'),
-  generate: z.enum(['string', 'uuid']).optional().describe('A random value of this kind will do.'),
+  generate: z
+    .enum(['string', 'uuid', 'email'])
+    .optional()
+    .describe('A random value of this kind will do.'),
+  choice: z.boolean().optional().describe('Its sample is no guess, even for a key.'),
+  usual: z.boolean().optional().describe('It is optional, but a plan sends it.'),
+  file: z.boolean().optional(),
+  unfit: z.string().optional().describe('The path of the field for which no valid value is known.'),
+});
+
+const output = z.strictObject({
+  name: z.string(),
+  type: z.string().optional(),
+  at: z
+    .string()
+    .optional()
+    .describe('Its JSONPath, if it is nested. `@` is the answer, or an item of a list.'),
 });
 
 const facts = {
@@ -28,7 +44,7 @@ const facts = {
   tags: z.array(z.string()),
   inputs: z.array(input),
   mediaType: z.string().optional().describe("Of the request's body."),
-  outputs: z.array(z.strictObject({ name: z.string(), type: z.string().optional() })),
+  outputs: z.array(output),
   items: z
     .string()
     .optional()
@@ -86,6 +102,7 @@ export const graphSchema = z.strictObject({
 export type Graph = z.output<typeof graphSchema>;
 export type Operation = Graph['operations'][number];
 export type Input = Operation['inputs'][number];
+export type Output = z.output<typeof output>;
 export type Witness = z.output<typeof witness>;
 
 /** What one witness says of an operation. */

@@ -1,46 +1,51 @@
 // Gives each input of an operation a value, adding the steps that make those values.
-import { asParam } from '../contract/mutations.ts';
-import { FORM_TYPE, JSON_TYPE } from '../contract/openapi.ts';
 import { wordsOf } from '../../../base/wording.ts';
-import type { HttpArgs, Request } from '../steps/fields.ts';
+import type { HttpArgs } from '../steps/fields.ts';
 import { camelCase, unknownName } from '../../../language/steps/schema/fields.ts';
 import type { Step } from '../../../language/steps/step.ts';
-import { asLiteral, isWholeToken } from '../../../language/steps/schema/tokens.ts';
-import { GENERATED_LENGTH } from '../discover/facts.ts';
-import type { Graph, Input, Operation } from '../discover/graph.ts';
-import { needsEvidence, theOne, unsupported } from './outcomes.ts';
+import { asLiteral } from '../../../language/steps/schema/tokens.ts';
+import { GENERATED_LENGTH } from '../discover/inputs.ts';
+import type { Input, Operation, Output } from '../discover/graph.ts';
+import { shapeOf, type Catalog } from './catalog.ts';
+import { keyOf } from './keys.ts';
+import { isFreeValue, isSoleKey, pathOf } from './naming.ts';
+import { needsEvidence, Unplanned, unsupported } from './outcomes.ts';
+import type { Values } from './request.ts';
 
 const GIVE_A_VALUE = 'an example in the contract, or `values` in the intent';
+const MOST_ATTEMPTS = 60;
 
 export interface Rules {
   chosen: string[];
   disposable: boolean;
+  /** The names in `api.headers`, in lower case. */
+  headers: string[];
 }
 
 /** Something that an earlier step created or listed. */
 export interface Thing {
   operation: Operation;
+  values: Values;
   /** The step's arguments, whose `save` grows as later steps need values. */
   args: Pick<HttpArgs, 'save'>;
-}
-
-export function member(name: string): string {
-  return /^[A-Za-z_]\w*$/.test(name) ? `.${name}` : `[${JSON.stringify(asLiteral(name))}]`;
 }
 
 export class Binder {
   readonly steps: Step[] = [];
   /** The newest of each resource. */
-  readonly things = new Map<string, Thing>();
-  readonly #graph: Graph;
+  things = new Map<string, Thing>();
+  /** The thing that each input was last taken from. */
+  readonly origins = new Map<Input, Thing>();
+  readonly #catalog: Catalog;
   readonly #rules: Rules;
-  readonly #produce: (operation: Operation) => void;
-  readonly #names = new Set<string>();
+  readonly #produce: (operation: Operation) => Thing;
+  #names = new Set<string>();
   readonly #producing: string[] = [];
+  #attempts = 0;
 
-  /** `produce` adds a step that carries the operation out, and enters its thing. */
-  constructor(graph: Graph, rules: Rules, produce: (operation: Operation) => void) {
-    this.#graph = graph;
+  /** `produce` adds a step that carries the operation out. */
+  constructor(catalog: Catalog, rules: Rules, produce: (operation: Operation) => Thing) {
+    this.#catalog = catalog;
     this.#rules = rules;
     this.#produce = produce;
   }
@@ -50,145 +55,175 @@ export class Binder {
     operation: Operation,
     given: Record<string, unknown> = {},
     omitted: string[] = [],
-  ): Map<Input, unknown> {
+  ): Values {
     const names = operation.inputs.map(({ name }) => name);
     const stranger = [...Object.keys(given), ...omitted].find((name) => !names.includes(name));
     if (stranger !== undefined)
       needsEvidence(`${operation.id}: ${unknownName('input', stranger, names)}`);
+    const isConfigured = (input: Input): boolean =>
+      input.in === 'header' && this.#rules.headers.includes(input.name.toLowerCase());
+    // An intent that gives values says itself which optional ones are sent.
+    const isSent = (input: Input): boolean =>
+      Object.hasOwn(given, input.name) ||
+      ((input.required || (input.usual === true && Object.keys(given).length === 0)) &&
+        !isConfigured(input));
     return new Map(
       operation.inputs
-        .filter(({ name, required }) => (required || name in given) && !omitted.includes(name))
-        .map((input) => [
-          input,
-          input.name in given ? given[input.name] : this.#valueOf(input, operation),
-        ]),
+        .filter((input) => isSent(input) && !omitted.includes(input.name))
+        .map((input) => {
+          this.origins.delete(input);
+          return [
+            input,
+            Object.hasOwn(given, input.name) ? given[input.name] : this.#valueOf(input, operation),
+          ];
+        }),
     );
   }
 
-  requestOf(operation: Operation, values: Map<Input, unknown>): Request {
-    const { op, method, path, mediaType } = operation;
-    const at = (...places: Input['in'][]): [string, unknown][] =>
-      [...values].flatMap(([input, value]): [string, unknown][] =>
-        places.includes(input.in) ? [[input.name, value]] : [],
-      );
-    const texts = (pairs: [string, unknown][]): Request['query'] =>
-      pairs.length > 0
-        ? Object.fromEntries(pairs.map(([name, value]) => [name, asParam(value)]))
-        : undefined;
-    const takesJson =
-      mediaType === undefined
-        ? operation.inputs.some((one) => one.in === 'body')
-        : JSON_TYPE.test(mediaType);
-    if (!takesJson && mediaType !== FORM_TYPE && at('body', 'wholeBody').length > 0)
-      unsupported(`${operation.id} takes ${mediaType}, and a plan writes only JSON and forms.`);
-    const body = takesJson
-      ? { json: at('wholeBody')[0]?.[1] ?? Object.fromEntries(at('body')) }
-      : { form: texts(at('body')) };
-    if (op)
-      return { op: asLiteral(op), params: texts(at('path', 'query', 'header', 'cookie')), ...body };
-    const inPath = new Map(
-      at('path').map(([name, value]) => [
-        name,
-        isWholeToken(value) ? value : encodeURIComponent(String(asParam(value))),
-      ]),
-    );
-    const url = asLiteral(path).replace(
-      /\{([^}]*)\}/g,
-      (_match, name: string) => inPath.get(name) ?? '',
-    );
-    return {
-      method,
-      url,
-      query: texts(at('query')),
-      headers: texts(at('header')) as Request['headers'],
-      ...body,
-    };
+  /** Undefined unless they name just what was created, as an undo must remove nothing else. */
+  valuesToUndo(undo: Operation, thing: Thing): Values | undefined {
+    const keys = undo.inputs.filter((one) => one.in === 'path');
+    const sent = [...thing.values].filter(([one]) => one.in === 'path');
+    const isBelow = shapeOf(undo.path).startsWith(shapeOf(thing.operation.path));
+    const given = keys.map((key, at): [string, unknown] => {
+      if (isBelow && sent[at]) return [key.name, sent[at][1]];
+      const isSubject = key === keys.at(-1) && undo.resource === thing.operation.resource;
+      const source = isSubject ? thing : this.things.get(key.resource ?? '');
+      const isOwn = source?.operation.effect === 'create' || key !== keys.at(-1);
+      return [
+        key.name,
+        (isOwn ? this.#keyValue(source, key, undo) : undefined)?.value ??
+          (key === keys.at(-1) ? undefined : asLiteral(key.example)),
+      ];
+    });
+    if (given.some(([, value]) => value === undefined)) return undefined;
+    return this.valuesFor(undo, Object.fromEntries(given));
   }
 
-  /** The output that an input of that name and type refers to the thing by. */
-  keyOf(
-    { outputs, resource }: Operation,
-    { name, type }: Pick<Input, 'name' | 'type'>,
-  ): Operation['outputs'][number] | undefined {
-    const fitting = outputs.filter(
-      (one) =>
-        !type ||
-        !one.type ||
-        one.type === type ||
-        (one.type === 'integer' && /string|number/.test(type)),
-    );
-    const [words, last] = [wordsOf(name).join('-'), wordsOf(name).at(-1)];
-    return [words, last, ...(last === 'id' ? [`${resource}-id`] : [])]
-      .flatMap((wanted) => fitting.filter((one) => wordsOf(one.name).join('-') === wanted))
-      .at(0);
+  #keyValue(
+    thing: Thing | undefined,
+    input: Input,
+    user: Operation,
+  ): { value: unknown } | undefined {
+    const key = thing && keyOf(thing.operation, input, isSoleKey(input, user));
+    if (!key || (key.input && !thing.values.has(key.input))) return undefined;
+    this.origins.set(input, thing);
+    return { value: key.output ? this.saved(thing, key.output) : thing.values.get(key.input) };
   }
 
   /** The token of a variable that holds that output of the thing. */
-  saved({ operation, args }: Thing, output: string): string {
-    const path = `${operation.items ? `${operation.items}[0]` : '$'}${member(output)}`;
+  saved({ operation, args }: Thing, output: Output): string {
+    const path = pathOf(output, operation.items ? `${operation.items}[0]` : '$');
     const known = Object.entries(args.save ?? {}).find(([, one]) => one === path)?.[0];
     const name =
       known ??
-      this.#newName(output === 'id' ? operation.resource : `${operation.resource} ${output}`);
+      this.#newName(
+        output.name === 'id' ? operation.resource : `${operation.resource} ${output.name}`,
+      );
     args.save = { ...args.save, [name]: path };
     return `\${vars.${name}}`;
   }
 
+  /** Adds the steps that carry the operation out. If it cannot, it leaves no trace and says why. */
+  attempt(operation: Operation): Thing | Unplanned {
+    const saves = this.steps.flatMap(({ http }) => (http ? [[http, http.save] as const] : []));
+    const [length, things, names] = [this.steps.length, new Map(this.things), new Set(this.#names)];
+    const chain = [...this.#producing, operation.id];
+    this.#producing.push(operation.id);
+    try {
+      if (chain.indexOf(operation.id) < chain.length - 1)
+        unsupported(`These operations each need what the next one makes: ${chain.join(', ')}.`);
+      if (++this.#attempts > MOST_ATTEMPTS)
+        unsupported(
+          `${operation.id} is beyond the ${MOST_ATTEMPTS} requests that a plan tries for one scenario.`,
+        );
+      return this.#produce(operation);
+    } catch (error) {
+      if (!(error instanceof Unplanned)) throw error;
+      [this.steps.length, this.things, this.#names] = [length, things, names];
+      for (const [http, save] of saves) http.save = save;
+      return error;
+    } finally {
+      this.#producing.pop();
+    }
+  }
+
   #valueOf(input: Input, operation: Operation): unknown {
-    const { name, resource, example, generate, sample } = input;
-    const isOwnKey = operation.effect === 'create' && resource === operation.resource;
+    const { name, resource, example, generate, sample, unfit } = input;
+    const isOwnKey =
+      operation.effect === 'create' &&
+      resource === operation.resource &&
+      (input.in !== 'path' || operation.path.endsWith(`{${name}}`));
     const isReference =
       resource !== undefined &&
       !isOwnKey &&
-      (input.in === 'path' || this.#graph.operations.some((one) => one.resource === resource));
-    const thing = isReference ? this.#thingFor(input) : undefined;
-    const key = thing && this.keyOf(thing.operation, input);
-    if (thing && key) return this.saved(thing, key.name);
-    if (example !== undefined) return asLiteral(example);
+      (input.in === 'path' || this.#catalog.of(resource).length > 0);
+    const found = isReference ? this.#referenceFor(input, operation) : undefined;
+    if (found && !(found instanceof Unplanned))
+      return input.type === 'array' ? [found.value] : found.value;
+    // Under any other name than a random one, it may replace what is there.
+    const mustBeNew = isOwnKey && input.in === 'path' && !this.#rules.disposable;
+    if (mustBeNew && !generate)
+      needsEvidence(
+        `${operation.id} may replace an existing ${resource}.`,
+        '`values` in the intent, or api.disposable: true',
+      );
+    if (example !== undefined && !mustBeNew) return asLiteral(example);
     // A made-up key would name nothing.
-    const isChoice = sample !== undefined && generate === undefined && input.type === 'string';
-    if (isReference && !isChoice)
+    if (isReference && !input.choice && !isFreeValue(name)) {
+      if (found) throw found;
       needsEvidence(
         `Nothing gives ${operation.id} an existing ${resource} for ${name}.`,
         GIVE_A_VALUE,
       );
+    }
     if (generate) {
       const variable = this.#newName(name);
       const random = generate === 'uuid' ? { uuid: {} } : { string: { length: GENERATED_LENGTH } };
       this.steps.push({ generate: { random, into: { var: variable } } });
-      return `\${vars.${variable}}`;
+      return `\${vars.${variable}}${generate === 'email' ? '@example.com' : ''}`;
     }
     if (sample !== undefined) return asLiteral(sample);
-    return needsEvidence(`No valid value is known for ${name} of ${operation.id}.`, GIVE_A_VALUE);
+    if (input.in === 'wholeBody' && unfit === undefined)
+      unsupported(
+        `${operation.id} takes ${operation.mediaType}, and has no example of it as text.`,
+      );
+    return needsEvidence(
+      `No valid value is known for ${unfit ?? name} of ${operation.id}.`,
+      GIVE_A_VALUE,
+    );
   }
 
   /** One of its own is safer to act on than the one that an example names. */
-  #thingFor(input: Input): Thing | undefined {
-    const { resource = '', example } = input;
-    if (this.things.has(resource)) return this.things.get(resource);
-    const sources = this.#graph.operations.filter(
-      (one) => one.resource === resource && this.keyOf(one, input),
-    );
-    const canCreate = ({ effect, undo }: Operation): boolean =>
-      effect === 'create' && (undo !== undefined || this.#rules.disposable);
-    const producer =
-      theOne(sources.filter(canCreate), this.#rules.chosen, `create the ${resource}`) ??
-      (example === undefined
-        ? theOne(
-            sources.filter(({ verb, items }) => verb === 'list' && items),
-            this.#rules.chosen,
-            `find a ${resource}`,
-          )
-        : undefined);
-    if (!producer) return undefined;
-    if (this.#producing.includes(producer.id))
-      unsupported(
-        `These operations each need what the next one makes: ${[...this.#producing, producer.id].join(', ')}.`,
-      );
-    this.#producing.push(producer.id);
-    this.#produce(producer);
-    this.#producing.pop();
-    return this.things.get(resource);
+  #referenceFor(input: Input, user: Operation): { value: unknown } | Unplanned | undefined {
+    const { resource = '', example, choice } = input;
+    const { chosen, disposable } = this.#rules;
+    const known = this.#keyValue(this.things.get(resource), input, user);
+    if (known) return known;
+    let refusal: Unplanned | undefined;
+    for (const source of this.#catalog.sourcesFor(input, user, chosen)) {
+      const creates = source.effect === 'create' && source.resource === resource;
+      if (source.effect === 'create' && source.undo === undefined && !disposable) continue;
+      if (!creates && (example !== undefined || choice)) continue;
+      const earlier = this.things.get(source.resource);
+      const thing = earlier?.operation === source ? earlier : this.#carryOut(source);
+      if (!(thing instanceof Unplanned)) {
+        if (!this.things.has(resource)) this.things.set(resource, thing);
+        return this.#keyValue(thing, input, user);
+      }
+      if (source.resource === resource) refusal ??= thing;
+    }
+    return refusal;
+  }
+
+  /** A list may be empty until something is added to it. */
+  #carryOut(source: Operation): Thing | Unplanned {
+    const adder = source.effect === 'read' ? this.#catalog.at('POST', source.path) : undefined;
+    if (adder?.effect === 'create' && this.things.get(adder.resource)?.operation !== adder)
+      this.attempt(adder);
+    const thing = this.attempt(source);
+    if (adder && !(thing instanceof Unplanned)) this.things.set(source.resource, thing);
+    return thing;
   }
 
   #newName(words: string): string {

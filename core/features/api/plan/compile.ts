@@ -5,10 +5,13 @@ import type { Check, HttpArgs } from '../steps/fields.ts';
 import { unknownName } from '../../../language/steps/schema/fields.ts';
 import type { Step } from '../../../language/steps/step.ts';
 import { asLiteral } from '../../../language/steps/schema/tokens.ts';
-import { Binder, member, type Rules, type Thing } from './binder.ts';
-import type { Graph, Input, Operation } from '../discover/graph.ts';
+import { Binder, type Rules, type Thing } from './binder.ts';
+import { catalogOf, type Catalog } from './catalog.ts';
+import { keyOf } from './keys.ts';
+import { requestOf, type Values } from './request.ts';
+import type { Graph, Operation } from '../discover/graph.ts';
 import type { Intent, Wish } from './intent.ts';
-import { resourceName, verbName } from './naming.ts';
+import { pathOf, resourceName, verbName } from './naming.ts';
 import { needsEvidence, theOne, Unplanned, unsupported, type Outcome } from './outcomes.ts';
 
 const STATUSES = {
@@ -41,6 +44,7 @@ export function compile({ name, steps: wishes }: Intent, graph: Graph, rules: Pl
 
 class ScenarioCompiler {
   readonly #graph: Graph;
+  readonly #catalog: Catalog;
   readonly #rules: PlanRules;
   readonly #binder: Binder;
   readonly #operationOf = new Map<Step, Operation>();
@@ -51,7 +55,8 @@ class ScenarioCompiler {
   constructor(graph: Graph, rules: PlanRules) {
     this.#graph = graph;
     this.#rules = rules;
-    this.#binder = new Binder(graph, rules, (operation) => this.#call(operation, operation));
+    this.#catalog = catalogOf(graph);
+    this.#binder = new Binder(this.#catalog, rules, (one) => this.#call(one, {}));
   }
 
   get steps(): Step[] {
@@ -68,18 +73,17 @@ class ScenarioCompiler {
     const what = `${wish.verb} ${wish.resource}`;
     if (wish.actor !== undefined && !actors.includes(wish.actor))
       needsEvidence(unknownName('actor', wish.actor, actors), 'api.actors in the config');
-    const ofResource = operations.filter((one) => one.resource === resource);
+    const ofResource = this.#catalog.of(resource);
     const byVerb = ofResource.filter((one) => one.verb === verb);
     // `reserveTray` answers to "reserve tray" as well as to "create tray".
-    const byId = operations.filter(
-      ({ id }) => resourceName(id) === `${wordsOf(wish.verb).join('-')}-${resource}`,
-    );
+    const isNamedSo = ({ id }: Operation): boolean =>
+      resourceName(id) === `${wordsOf(wish.verb).join('-')}-${resource}`;
     const candidates =
       wish.operation === undefined
         ? byVerb.length > 0
           ? byVerb
-          : byId
-        : operations.filter(({ id }) => id === wish.operation);
+          : operations.filter(isNamedSo)
+        : this.#catalog.withId(wish.operation);
     const operation = theOne(candidates, chosen, what);
     if (operation) return this.#request(operation, wish);
     const element = theOne(
@@ -125,15 +129,42 @@ class ScenarioCompiler {
     const namesOne = operation.inputs.some(
       (one) => one.resource === resource && one.name in (wish.values ?? {}),
     );
-    if (wish.expect !== 'missing' || items || namesOne || this.#deleted.has(things.get(resource)))
-      return this.#call(operation, wish);
-    // Only what was there and has been deleted is sure to be missing.
-    this.add({ verb: 'create', resource });
-    this.add({ verb: 'delete', resource });
+    if (wish.operation !== undefined) this.#putInPlace(operation);
+    if (
+      wish.expect === 'missing' &&
+      !items &&
+      !namesOne &&
+      !this.#deleted.has(things.get(resource))
+    ) {
+      // Only what was there and has been deleted is sure to be missing.
+      this.add({ verb: 'create', resource });
+      this.add({ verb: 'delete', resource });
+    }
     this.#call(operation, wish);
   }
 
-  #call(operation: Operation, { actor, values: given, expect = 'success', fields }: Wish): void {
+  /** As with PUT and DELETE /starred/{repo}: there is nothing to read or delete until it is put there. */
+  #putInPlace({ method, path, items }: Operation): void {
+    const catalog = this.#catalog;
+    const isItem = /\}\/?$/.test(path);
+    const putter =
+      catalog.at('PUT', path) ??
+      (isItem || method === 'GET' ? undefined : catalog.at('POST', path));
+    const isPosted = isItem && catalog.at('POST', path.replace(/\/[^/]*\/?$/, ''));
+    if (
+      putter &&
+      !isPosted &&
+      !items &&
+      /^(GET|DELETE)$/.test(method) &&
+      catalog.at('DELETE', path)
+    )
+      this.#binder.attempt(putter);
+  }
+
+  #call(
+    operation: Operation,
+    { actor, values: given, expect = 'success', fields }: Partial<Wish>,
+  ): Thing {
     const { id, effect, resource, items, blocked, authority, breakable } = operation;
     const binder = this.#binder;
     if (blocked) needsEvidence(`${id} is blocked. ${blocked}`, 'declare it in api.operations');
@@ -148,49 +179,42 @@ class ScenarioCompiler {
       );
     const isAbsence = expect === 'missing' && items !== undefined;
     const args: HttpArgs = {
-      ...binder.requestOf(operation, values),
+      ...requestOf(operation, values),
       as: actor,
       status: isNegative ? undefined : statusFor(operation, isAbsence ? 'success' : expect),
       save: undefined,
       check: this.#checks(operation, values, expect === 'success' ? fields : [], isAbsence),
     };
-    const [thing, earlier] = [{ operation, args }, binder.things.get(resource)];
+    const [thing, earlier] = [{ operation, values, args }, binder.things.get(resource)];
     const step: Step = {
       [isNegative ? 'negative' : 'http']: args,
       from: asLiteral(`${authority}:${id}`),
     };
     if (effect === 'create' || (items && !earlier)) binder.things.set(resource, thing);
-    args.undo = this.#undoOf(operation, actor, given);
+    args.undo = this.#undoOf(thing, actor);
     binder.steps.push(step);
     this.#operationOf.set(step, operation);
     if (expect === 'success') {
       if (effect === 'delete') this.#deleted.add(earlier);
-      return this.#awaitEvents(thing, values);
-    }
-    if (earlier) binder.things.set(resource, earlier);
+      this.#awaitEvents(thing);
+    } else if (earlier) binder.things.set(resource, earlier);
     else binder.things.delete(resource);
+    return thing;
   }
 
-  #undoOf(
-    operation: Operation,
-    actor: string | undefined,
-    given: Wish['values'] = {},
-  ): HttpArgs['undo'] {
-    const { id, effect, inputs, undo: undoId } = operation;
+  #undoOf(thing: Thing, actor: string | undefined): HttpArgs['undo'] {
+    const { id, effect, undo: undoId } = thing.operation;
     const binder = this.#binder;
-    const undo = this.#graph.operations.find((one) => one.id === undoId);
+    const [undo] = undoId === undefined ? [] : this.#catalog.withId(undoId);
     if (undoId !== undefined && !undo)
       needsEvidence(`The undo of ${id}, ${undoId}, is no known operation.`, 'check api.operations');
-    const subject = (undo ?? operation).inputs.findLast((one) => one.in === 'path');
-    const maker = binder.things.get(subject?.resource ?? '')?.operation;
-    const isOnOwn =
-      subject &&
-      maker?.effect === 'create' &&
-      binder.keyOf(maker, subject) &&
-      !(inputs.includes(subject) && subject.name in given);
-    if (undo && (isOnOwn || effect !== 'create' || !subject))
-      return { ...binder.requestOf(undo, binder.valuesFor(undo)), as: actor };
+    if (undo && effect !== 'create')
+      return { ...requestOf(undo, binder.valuesFor(undo)), as: actor };
+    const values = undo && binder.valuesToUndo(undo, thing);
+    if (undo && values) return { ...requestOf(undo, values), as: actor };
     // What is done to a thing of the scenario's own goes away with it.
+    const owner = thing.operation.inputs.findLast((one) => one.in === 'path');
+    const isOnOwn = owner && binder.origins.get(owner)?.operation.effect === 'create';
     if (effect === 'read' || this.#rules.disposable || (effect !== 'create' && isOnOwn))
       return undefined;
     return needsEvidence(
@@ -201,7 +225,7 @@ class ScenarioCompiler {
 
   #checks(
     operation: Operation,
-    values: Map<Input, unknown>,
+    values: Values,
     fields: string[] = [],
     isAbsence: boolean,
   ): Check[] | undefined {
@@ -209,10 +233,11 @@ class ScenarioCompiler {
     const names = outputs.map(({ name }) => name);
     const own = items && (isAbsence || fields.length > 0) ? this.#ownItem(operation) : undefined;
     const checks = fields.map((name): Check => {
-      if (!names.includes(name)) needsEvidence(`${id}: ${unknownName('field', name, names)}`);
+      const output = outputs.find((one) => one.name === name);
+      if (!output) needsEvidence(`${id}: ${unknownName('field', name, names)}`);
       const given = [...values].find(([input]) => input.name === name && input.in === 'body')?.[1];
       const sent = given ?? (items && !own ? undefined : this.#sentFor(resource, name));
-      const at = `${own ?? (items ? `${items}[0]` : '$')}${member(name)}`;
+      const at = pathOf(output, own ?? (items ? `${items}[0]` : '$'));
       return sent === undefined ? { at, exists: true } : { at, equals: sent };
     });
     if (!isAbsence) return checks.length > 0 ? checks : undefined;
@@ -236,10 +261,14 @@ class ScenarioCompiler {
   #ownItem({ items, outputs, resource }: Operation): string | undefined {
     const thing = this.#binder.things.get(resource);
     const key =
-      thing?.operation.effect === 'create' && this.#binder.keyOf(thing.operation, { name: 'id' });
-    if (!key || !SAFE_NAME.test(key.name) || !outputs.some(({ name }) => name === key.name))
+      thing?.operation.effect === 'create' && keyOf(thing.operation, { name: 'id' })?.output;
+    if (
+      !key ||
+      !SAFE_NAME.test(key.name) ||
+      !outputs.some(({ name, at }) => name === key.name && !at)
+    )
       return undefined;
-    const token = this.#binder.saved(thing, key.name);
+    const token = this.#binder.saved(thing, key);
     return `${items}[?@.${key.name} == ${key.type === 'string' ? `'${token}'` : token}]`;
   }
 
@@ -254,13 +283,14 @@ class ScenarioCompiler {
     return undefined;
   }
 
-  #awaitEvents(thing: Thing, values: Map<Input, unknown>): void {
+  #awaitEvents(thing: Thing): void {
     const { emits, authority, id, outputs } = thing.operation;
     for (const template of this.#rules.hasBroker ? emits : []) {
       const topic = asLiteral(template).replace(/\{([^}]*)\}/g, (_match, name: string) => {
-        const given = [...values].find(([input]) => input.name === name)?.[1];
+        const given = [...thing.values].find(([input]) => input.name === name)?.[1];
         if (typeof given === 'string' || typeof given === 'number') return String(given);
-        return outputs.some((one) => one.name === name) ? this.#binder.saved(thing, name) : '+';
+        const output = outputs.find((one) => one.name === name);
+        return output ? this.#binder.saved(thing, output) : '+';
       });
       this.#binder.steps.push({
         wait: { until: { message: { topic } } },
@@ -271,7 +301,10 @@ class ScenarioCompiler {
 }
 
 function statusFor({ id, statuses }: Operation, expect: keyof typeof STATUSES): HttpArgs['status'] {
-  const fitting = statuses.filter((status) => STATUSES[expect].test(String(status)));
+  const isRedirect = expect === 'success' && !statuses.some((one) => /^2/.test(String(one)));
+  const fitting = statuses.filter((one) =>
+    (isRedirect ? /^30[12378]/ : STATUSES[expect]).test(String(one)),
+  );
   if (fitting.length === 0)
     needsEvidence(
       `No status of ${id} is known for "${expect}".`,

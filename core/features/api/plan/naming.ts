@@ -1,6 +1,7 @@
 // The verbs and resources that the usual shapes of routes stand for.
 import { wordsOf } from '../../../base/wording.ts';
-import type { Operation } from '../discover/graph.ts';
+import { asLiteral } from '../../../language/steps/schema/tokens.ts';
+import type { Input, Operation, Output } from '../discover/graph.ts';
 
 const SYNONYMS = {
   read: ['get', 'fetch', 'show', 'view'],
@@ -11,7 +12,7 @@ const SYNONYMS = {
 
 /** One spelling for `TeaCups`, `tea_cup` and `tea-cups`. */
 export function resourceName(name: string): string {
-  return wordsOf(name)
+  return wordsOf(name.replace(/\.(json|xml)$/, ''))
     .join('-')
     .replace(/ies$/, 'y')
     .replace(/(?<=ss|x|ch|sh|tus)es$/, '')
@@ -33,7 +34,7 @@ export function meaningOf(
   const segments = path.split('/').filter(Boolean);
   const [last = 'root', before = 'root'] = segments.filter((one) => !isParameter(one)).reverse();
   const [resource, isItem] = [resourceName(last), isParameter(segments.at(-1))];
-  const isPlural = resource !== wordsOf(last).join('-');
+  const isPlural = resource !== wordsOf(last.replace(/\.(json|xml)$/, '')).join('-');
   if (/^(GET|HEAD|OPTIONS)$/.test(method)) {
     const verb =
       method === 'GET' ? (!isItem && (isList || isPlural) ? 'list' : 'read') : method.toLowerCase();
@@ -47,13 +48,90 @@ export function meaningOf(
   return { verb: 'create', resource, effect: 'create' };
 }
 
-/** What an input names one of, going by the path before it or by a name such as `trayId`. */
-export function resourceNamedBy(name: string, path: string): string | undefined {
-  const segments = path.split('/');
-  const before = segments[segments.indexOf(`{${name}}`) - 1];
-  if (before && !isParameter(before)) return resourceName(before);
+/** One spelling for `tray_id`, `trayId` and `trayid`. */
+export const squashed = (name: string): string => name.toLowerCase().replace(/[^\p{L}\d]/gu, '');
+
+/** Also `pull_request` for a `pull`, and `repository` for a `repo`. */
+export function isSameResource(name: string, resource: string): boolean {
+  const [one, other] = [squashed(resourceName(name)), squashed(resource)];
+  return (
+    one === other ||
+    (other.length > 2 && (one.endsWith(other) || one.startsWith(other)) && !isKeyName(name))
+  );
+}
+
+const ID = /^(id|uuid|guid|uid|sid|gid|identifier|pk)$/;
+const KEY = /^(slug|key|name|login|username|number|code|sha)$/;
+
+export const isIdName = (name: string): boolean =>
+  ID.test(wordsOf(name).at(-1) ?? '') ||
+  wordsOf(name)[0] === 'id' ||
+  /^[a-z]{3,}(?<!val|[ou]|pa|gr)id$/.test(name);
+
+export const isKeyName = (name: string): boolean => isIdName(name) || KEY.test(squashed(name));
+
+/** It says nothing of what it is the key of. */
+export const isGenericKey = (name: string): boolean =>
+  ID.test(squashed(name)) ||
+  /^(slug|key|name|number|index|code|type|value|path)$/.test(squashed(name));
+
+/** A part of a path that names no stored thing, so that any valid value will do. */
+export const isFreeValue = (name: string): boolean =>
+  /^(q|query|search(term|text|query)?|term|text|keywords?|page(size|number)?|limit|offset|count|size|width|height|lat(itude)?|lo?ng(itude)?|lon|radius|amount|quantity)$/.test(
+    squashed(name),
+  );
+
+/** What a name such as `trayId` or `tray_ids` names. */
+export function resourceInName(name: string): string | undefined {
   const words = wordsOf(name);
-  return words.length > 1 && /^(id|slug)$/.test(words.at(-1) ?? '')
-    ? resourceName(words.slice(0, -1).join('-'))
+  if (words.length > 1 && words[0] === 'id') return resourceName(words.slice(1).join('-'));
+  const last = (words.pop() ?? '').replace(/s$/, '');
+  return words.length > 0 && (ID.test(last) || last === 'slug')
+    ? resourceName(words.join('-'))
     : undefined;
+}
+
+/** A part of a path that says what is done, and not to what: /orders/find/{id}. */
+const isAction = (segment: string): boolean =>
+  /^(get|list|all|find|search|show|view|by|id|create|add|new|update|edit|delete|remove|retrieve|resend)$/.test(
+    wordsOf(segment)[0] ?? '',
+  );
+
+/** The path before the parameter, and before those right in front of it: /repos of /repos/{owner}/{repo}. */
+export function collectionOf(name: string, path: string): string {
+  const segments = path.split('/');
+  const before = segments.slice(
+    0,
+    segments.findIndex((one) => one.includes(`{${name}}`)),
+  );
+  return before.slice(0, before.findLastIndex((one) => !isParameter(one)) + 1).join('/');
+}
+
+/** The last word of a path that is no action. */
+export function resourceAt(path: string): string | undefined {
+  const words = path.split('/').filter((one) => one && !isParameter(one));
+  return resourceName(words.findLast((one) => !isAction(one)) ?? words.at(-1) ?? '') || undefined;
+}
+
+/** What a parameter names, going by the path before it. */
+export function resourceBefore(name: string, path: string): string | undefined {
+  return resourceAt(collectionOf(name, path));
+}
+
+/** Whether it stands alone between two words of the path, where it can only be the thing's key. */
+export function isSoleKey({ name, in: place }: Input, { path }: Operation): boolean {
+  return (
+    place === 'path' &&
+    `${path}/`.startsWith(`${collectionOf(name, path)}/{${name}}/`) &&
+    !path.includes(`{${name}}/{`)
+  );
+}
+
+export function member(name: string): string {
+  return /^[A-Za-z_]\w*$/.test(name) ? `.${name}` : `[${JSON.stringify(asLiteral(name))}]`;
+}
+
+/** The JSONPath of an output, given that of the answer or of its item. */
+export function pathOf({ name, at = `@${member(name)}` }: Output, base: string): string {
+  return at.startsWith('@') ? base + at.slice(1) : at;
 }

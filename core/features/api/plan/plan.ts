@@ -15,7 +15,7 @@ const LONGEST_LINE = 90;
 
 export interface Plan {
   scenarios: Outcome[];
-  /** Only when all compiled. */
+  /** Of those that compiled, if any did. */
   yaml?: string;
 }
 
@@ -61,6 +61,7 @@ export async function planOf(
   const rules: PlanRules = {
     chosen,
     disposable: target.api.disposable,
+    headers: Object.keys(target.api.headers).map((name) => name.toLowerCase()),
     actors: Object.keys(target.api.actors),
     hasBroker: target.api.broker !== undefined,
     hasScreen: target.platform !== 'api',
@@ -72,6 +73,6 @@ export async function planOf(
   };
   const scenarios = intents.map((intent) => loadable(compile(intent, graph, rules)));
   if (checksDrift && graph.drift.length > 0) scenarios.push(DRIFT_SCENARIO);
-  const isWhole = scenarios.every(({ outcome }) => outcome === 'compiled');
-  return { scenarios, yaml: isWhole ? scenarios.map(textOf).join('\n') : undefined };
+  const compiled = scenarios.filter(({ outcome }) => outcome === 'compiled');
+  return { scenarios, yaml: compiled.map(textOf).join('\n') || undefined };
 }

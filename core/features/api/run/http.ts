@@ -5,15 +5,23 @@ import type { HttpArgs } from '../steps/fields.ts';
 import { withWait } from '../../../language/steps/waiting/judge.ts';
 import type { Call } from './call.ts';
 import { fitsStatus, objectionsTo, shown } from './checks.ts';
-import { prepare } from './requests.ts';
+import { prepare, type Sender } from './requests.ts';
 
 const REPEAT_AFTER_S = 0.25;
 
 export async function runHttp(args: HttpArgs, call: Call): Promise<void> {
-  const { progress, screen } = call.context;
+  const { progress, screen, services } = call.context;
   const classes = [args.status ?? []].flat().map((one) => String(one)[0]);
   const expectsRefusal = classes.length > 0 && classes.every((one) => one === '4');
-  const { outgoing, operation } = await prepare(args, call.owner, expectsRefusal);
+  const { target, bindings, masker, vars } = call.owner;
+  const sender: Sender = {
+    target,
+    bindings,
+    masker,
+    vars,
+    locate: (names) => services.locateUploads(names),
+  };
+  const { outgoing, operation } = await prepare(args, sender, expectsRefusal);
   if (args.cookies) outgoing.jar = call.context.app;
   if (args.timeout && !/^(GET|HEAD)$/.test(outgoing.method))
     throw new UserError(`\`timeout\` repeats the request, and ${args.op} is a ${outgoing.method}.`);

@@ -9,13 +9,14 @@ import {
   type ContractOperation,
   type Parameter,
 } from '../contract/openapi.ts';
-import { coerced, typeOf } from '../contract/schemas.ts';
+import { coerced, typeOf } from '../contract/shape.ts';
 import { UserError } from '../../../base/errors.ts';
 import type { Masker } from '../../../engine/evidence/masking/masker.ts';
 import { credentialsIn, type Request } from '../steps/fields.ts';
 import { unknownName } from '../../../language/steps/schema/fields.ts';
 import { isJsonObject, jsonText, parseJson } from '../../../language/steps/schema/json.ts';
 import type { Bindings, Vars } from '../../../engine/session/bindings.ts';
+import { multipartOf, type Locate } from './multipart.ts';
 
 const SEPARATORS: Record<string, string> = { spaceDelimited: ' ', pipeDelimited: '|' };
 
@@ -25,6 +26,7 @@ export interface Sender {
   bindings: Bindings;
   masker: Masker;
   vars?: Vars;
+  locate?: Locate;
 }
 
 export function actorHeaders({ api }: Target, actor: string | undefined): Record<string, string> {
@@ -139,12 +141,18 @@ export async function prepare(
   const isOwn = url.origin === URL.parse(apiUrlOf(target) ?? '')?.origin;
   if (request.as !== undefined && !isOwn)
     throw new UserError(`An actor's headers go only to the API, and not to ${url.origin}.`);
+  const parts = request.multipart && (await multipartOf(request.multipart, sender.locate));
   const headers = mergeHeaders(
     { 'content-type': type ?? null },
     isOwn ? defaultHeaders(sender, request.as) : {},
     placed?.headers,
     request.headers,
+    // Only this one has the boundary.
+    parts && { 'content-type': parts.type },
   );
   const method = operation?.method ?? request.method?.toUpperCase() ?? 'GET';
-  return { outgoing: { method, url, headers, body }, operation };
+  return {
+    outgoing: { method, url, headers, body: parts?.shown ?? body, bytes: parts?.bytes },
+    operation,
+  };
 }

@@ -15,7 +15,7 @@ import { ON_API } from './services.ts';
 
 export const http = defineStep<HttpArgs>({
   description:
-    "Sends a request from the runner, unmocked, to a `url` or an `op` of the OpenAPI document, with `params`, `query`, `headers` and one of `json`, `form` and `body`. With `cookies: true` it [shares the browser's cookies](code.md#call-the-app-as-the-signed-in-user). It fails on a transport error, after 30 s of silence, on another `status` (without one, on a 4xx or 5xx), on a `check` or, with `op` or `contract: true`, on a breach of the contract. `save` and `saveBody` set variables, and `undo` is sent when the scenario ends. With `timeout`, a GET or HEAD is repeated until all holds.",
+    "Sends a request from the runner, unmocked, to a `url` or an `op` of the OpenAPI document, with `params`, `query`, `headers` and one of `json`, `form`, `multipart` and `body`. With `cookies: true` it [shares the browser's cookies](code.md#call-the-app-as-the-signed-in-user). It fails on a transport error, after 30 s of silence, on another `status` (without one, on a 4xx or 5xx), on a `check` or, with `op` or `contract: true`, on a breach of the contract. `save` and `saveBody` set variables, and `undo` is sent when the scenario ends. With `timeout`, a GET or HEAD is repeated until all holds.",
   example:
     '{ op: reserveTray, json: { cells: 24 }, status: 201, save: { tray: $.id }, undo: { op: releaseTray, params: { id: "${vars.tray}" } } }',
   ...ON_API,

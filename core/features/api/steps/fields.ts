@@ -57,6 +57,16 @@ const status = oneOrMore(
   either((value) => CLASS.test(String(value)), text.toLowerCase(), statusCode),
 );
 
+const filePart = fields(
+  {
+    file: filledText.optional(),
+    text: text.optional(),
+    filename: filledText.optional(),
+    type: filledText.optional(),
+  },
+  { example: '{ file: files/cup.png, type: image/png }' },
+).superRefine(exactlyOne('file', 'text'));
+
 const requestShape = {
   method: filledText.optional(),
   url: webAddress.optional(),
@@ -68,17 +78,18 @@ const requestShape = {
   body: text.optional(),
   json: jsonValue.optional(),
   form: mapOf(oneOrMore(text)).optional(),
+  multipart: mapOf(oneOrMore(either(isMap, filePart, text))).optional(),
 };
 
 export type Request = z.output<z.ZodObject<typeof requestShape>>;
 
 function isWhole(request: Request, context: z.RefinementCtx): void {
-  const { url, op, method, params, body, json, form } = request;
-  const bodies = [body, json, form].filter((one) => one !== undefined).length;
+  const { url, op, method, params, body, json, form, multipart } = request;
+  const bodies = [body, json, form, multipart].filter((one) => one !== undefined).length;
   const faults: [unknown, string][] = [
     [op && method, 'An `op` has its own method.'],
     [url && params, '`params` fill in an `op`. With `url`, use `query`.'],
-    [bodies > 1, 'It takes only one of `body`, `json` and `form`.'],
+    [bodies > 1, 'It takes only one of `body`, `json`, `form` and `multipart`.'],
     [
       url && bodies > 0 && /^(get|head)$/i.test(method ?? 'GET'),
       'A body needs a `method` that takes one, such as POST.',
@@ -88,9 +99,12 @@ function isWhole(request: Request, context: z.RefinementCtx): void {
   for (const [holds, message] of faults) if (holds) context.addIssue({ code: 'custom', message });
 }
 
-const undo = fields(requestShape, { example: '{ method: DELETE, url: /trays/1 }' }).superRefine(
-  isWhole,
-);
+const undo = fields(requestShape, { example: '{ method: DELETE, url: /trays/1 }' })
+  .superRefine(isWhole)
+  .refine(
+    (request) => filesIn(request).length === 0,
+    'An `undo` may be sent when the scenario is gone, so its parts have `text` and no `file`.',
+  );
 
 export const httpArgs = fields({
   ...requestShape,
@@ -165,16 +179,29 @@ export function requestTitle({ op, method = 'GET', url }: Request): string {
 }
 
 /** What the request spells out under a credential's name. */
-export function credentialsIn({ headers, query, params, form, json }: Partial<Request>): string[] {
+export function credentialsIn({
+  headers,
+  query,
+  params,
+  form,
+  multipart,
+  json,
+}: Partial<Request>): string[] {
   const under = (name: string, value: unknown): string[] => {
     if (Array.isArray(value)) return value.flatMap((item) => under(name, item));
     if (isMap(value)) return Object.entries(value).flatMap(([key, item]) => under(key, item));
     return typeof value === 'string' && suspicionOf(name) === 'sure' ? [value] : [];
   };
   // A stand-in such as "wrong" is an ordinary word, which is masked only where it stands.
-  return under('', [headers, query, params, form, json]).filter(
+  return under('', [headers, query, params, form, multipart, json]).filter(
     (value) => value.length >= (/\d/.test(value) ? 4 : 8),
   );
+}
+
+export function filesIn({ multipart = {} }: Request): string[] {
+  return Object.values(multipart)
+    .flat()
+    .flatMap((part) => (typeof part === 'string' ? [] : (part.file ?? [])));
 }
 
 export function schemaFilesIn({ check = [] }: { check?: Check[] }): string[] {

@@ -22,10 +22,17 @@ export interface Operations {
   faults: string[];
 }
 
+export interface Planned {
+  file: string;
+  scenarios: number;
+  /** The scenarios that did not compile. */
+  leftOut: { name: string; reason: string }[];
+}
+
 export const apiTests = {
   /** Writes it into the open flow. */
   useRequest: oc.input(request.extend({ as: z.enum(['mock', 'assertion', 'setup']) })),
   operations: oc.output(type<Operations>()),
   /** Saves what `reins plan --all` would, as a new flow. */
-  planAll: oc.output(type<{ file: string; scenarios: number }>()),
+  planAll: oc.output(type<Planned>()),
 };

@@ -15,7 +15,7 @@ import { breachesIn, isForApi, routeKey } from '../contract/openapi.ts';
 import { REDACTED } from '../../../language/element/describe.ts';
 import { UserError } from '../../../base/errors.ts';
 import { setScenarioValue } from '../../../language/scenario/editing/refactor.ts';
-import type { OperationRow, Operations, RequestUse } from './calls.ts';
+import type { OperationRow, Operations, Planned, RequestUse } from './calls.ts';
 import type { RequestName } from '../../../services/studio/calls/state.ts';
 import type { StudioParts } from '../../../services/studio/means.ts';
 import type { Step } from '../../../language/steps/step.ts';
@@ -114,9 +114,7 @@ export async function operationRows({ workspace }: ApiParts): Promise<Operations
   return { rows, faults };
 }
 
-export async function planAll({
-  workspace,
-}: ApiParts): Promise<{ file: string; scenarios: number }> {
+export async function planAll({ workspace }: ApiParts): Promise<Planned> {
   const target = workspace.requireProject().requireTarget();
   const place = path.join(target.scenariosDirectory, PLANS_NAME);
   const file = portablePath(target.root, place);
@@ -146,5 +144,6 @@ export async function planAll({
     );
   await writeWhole(place, yaml);
   await workspace.sync();
-  return { file, scenarios: scenarios.length };
+  const leftOut = failed.map(({ name, reason = '' }) => ({ name, reason }));
+  return { file, scenarios: scenarios.length - failed.length, leftOut };
 }

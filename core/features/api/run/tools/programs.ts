@@ -68,6 +68,8 @@ export async function junitChecks(
   folder: string,
   name: string,
   child: GuardedProcess,
+  /** The part of a failure in which this tool says what is wrong. */
+  telling: 'message' | 'text' = 'message',
 ): Promise<ToolResult['checks']> {
   const checks = [];
   for (const file of (await readdir(folder).catch(() => [])).filter((one) =>
@@ -83,7 +85,8 @@ export async function junitChecks(
       );
       if (DomUtils.getElementsByTagName('skipped', testcase).length > 0) continue;
       const [, shownName] = /^display-name: (.*)/m.exec(DomUtils.textContent(testcase)) ?? [];
-      const message = fault && (fault.attribs.message ?? DomUtils.textContent(fault)).trim();
+      const said = fault && { message: fault.attribs.message, text: DomUtils.textContent(fault) };
+      const message = said && (said[telling] || (said.message ?? said.text)).trim();
       checks.push({ name: (shownName ?? testcase.attribs.name ?? '').trim(), ok: !fault, message });
     }
   }

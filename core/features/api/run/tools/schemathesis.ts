@@ -34,7 +34,7 @@ export const schemathesis: Tool<{ openapi?: string; url?: string; maxExamples?: 
     await finish(child, LOG, context);
     const files = await readdir(reports).catch(() => []);
     return {
-      checks: await junitChecks(reports, 'schemathesis', child),
+      checks: await junitChecks(reports, 'schemathesis', child, 'text'),
       artifacts: [LOG, ...files.map((name) => path.join(REPORTS, name))],
     };
   },
