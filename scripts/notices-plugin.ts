@@ -27,16 +27,21 @@ function noticeOf(folder: string): string {
   return [heading, ...(by ? [`By ${by}`] : []), ...texts].join('\n\n');
 }
 
+/** One for each package that these files are of. */
+export function noticesOf(files: string[]): string[] {
+  const folders = files.flatMap((id) => PACKAGE_FOLDER.exec(id.replaceAll('\\', '/'))?.[0] ?? []);
+  return [...new Set([...new Set(folders)].map(noticeOf).sort())];
+}
+
 /** Writes the licence and notices of each package that is in the bundle. */
 export function notices(): Plugin {
   return {
     name: 'reins-notices',
     generateBundle(_, bundle) {
-      const folders = Object.values(bundle)
-        .flatMap((file) => (file.type === 'chunk' ? file.moduleIds : []))
-        .flatMap((id) => PACKAGE_FOLDER.exec(id.replaceAll('\\', '/'))?.[0] ?? []);
-      const sections = new Set([...new Set(folders)].map(noticeOf).sort());
-      if (sections.size === 0) return;
+      const sections = noticesOf(
+        Object.values(bundle).flatMap((file) => (file.type === 'chunk' ? file.moduleIds : [])),
+      );
+      if (sections.length === 0) return;
       this.emitFile({
         type: 'asset',
         fileName: 'THIRD-PARTY-NOTICES.md',

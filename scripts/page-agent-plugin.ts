@@ -1,14 +1,16 @@
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import type { Plugin } from 'vite';
+import { engineModule } from './exported-engine.ts';
 
-const MODULES = new Map([
+const MODULES: Map<string, () => Promise<string>> = new Map([
   ['virtual:page-agent', () => agentModule('../native/page/agent.ts')],
   ['virtual:page-watch', () => agentModule('../native/page/own-world/entry.ts')],
   ['virtual:report-viewer', viewerModule],
+  ['virtual:exported-engine', () => engineModule((id) => MODULES.get(id)?.())],
 ]);
 
-/** Serves as strings the scripts that run in a page: the web driver's, and report.html's. */
+/** Serves as strings the scripts that run elsewhere: in a page, in report.html and in exported tests. */
 export function pageAgent(): Plugin {
   return {
     name: 'reins-page-agent',

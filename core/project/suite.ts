@@ -113,7 +113,7 @@ export function withTargetSignIn(written: Scenario, target: Target): Scenario {
 }
 
 /** The same for the config's other targets. Another person on the same app gets no one's sign-in. */
-function withSiblingSignIns(written: Scenario, target: Target): Scenario {
+export function withSiblingSignIns(written: Scenario, target: Target): Scenario {
   if (!written.targets) return written;
   const parties = partiesOf(written).map(([name, party]): [string, Party] => {
     const sibling = party.signedOut ? undefined : siblingFor(written, name, target);

@@ -164,6 +164,17 @@ export function attribute(ref: string, name: string): { value: string | null } |
   return node && { value: node.getAttribute(name) };
 }
 
+const heard = new Set<string>();
+
+/** By an event of this type, a script of the page's own world can show that it holds the same node. */
+export function listenAt(ref: string, type: string): void {
+  nodeOf(ref)?.addEventListener(type, () => heard.add(type), { once: true });
+}
+
+export function wasHeard(type: string): boolean {
+  return heard.delete(type);
+}
+
 /** For inputs whose picker takes no keys from a driver. */
 export function setValue(ref: string, value: string): void {
   const node = nodeOf(ref);

@@ -8,7 +8,7 @@ import { type Engine, isChromiumBased } from '../../language/scenario/settings.t
 import type { Capability } from '../../language/steps/capabilities.ts';
 import { unknownName } from '../../language/steps/schema/fields.ts';
 import { shiftedTime } from '../../language/steps/schema/strftime.ts';
-import type { Backend, Driver, DriverEvent, Opening } from '../../engine/driver.ts';
+import type { Backend, DriverEvent, Opening } from '../../engine/driver.ts';
 import { carryDrags } from './firefox/drag-and-drop.ts';
 import { reportSockets } from './firefox/sockets.ts';
 import type { Launched } from './launched.ts';
@@ -36,18 +36,27 @@ const ALWAYS: Capability[] = [
 const devices = (): typeof import('playwright').devices =>
   (createRequire(import.meta.url)('playwright') as typeof import('playwright')).devices;
 
+/** A browser that Playwright Test has started, and will end. */
+export interface LentBrowser {
+  browser: Browser;
+  /** Playwright's config gives the viewport, the locale and the like. */
+  followsConfig: boolean;
+}
+
 /** One kind of browser. Each driver gets a context of its own in it. */
 export class WebBackend implements Backend {
   readonly name = 'playwright';
   readonly engine: Engine;
   version: string | undefined;
   readonly #target: Target;
+  readonly #lent: LentBrowser | undefined;
   readonly #isChromium: boolean;
   readonly #withHeaders = new WeakMap<Browser, Promise<OriginHeaders>>();
   /** By executable and flags. */
   readonly #browsers = new Map<string, Promise<Launched>>();
 
-  constructor(target: Target, engine: Engine = 'chromium') {
+  constructor(target: Target, engine: Engine = 'chromium', lent?: LentBrowser) {
+    this.#lent = lent;
     this.#target = target;
     this.engine = engine;
     this.#isChromium = isChromiumBased(engine);
@@ -81,7 +90,7 @@ export class WebBackend implements Backend {
     await this.#connectedBrowser(this.#target, comparesPixels);
   }
 
-  async open(opening: Opening, onEvent: (event: DriverEvent) => void): Promise<Driver> {
+  async open(opening: Opening, onEvent: (event: DriverEvent) => void): Promise<BrowserDriver> {
     const { headless, attach } = this.#target.browser;
     // The contexts of one browser share a clipboard. One with a window uses the system's.
     const isApart = opening.pastes && headless && !attach;
@@ -112,7 +121,7 @@ export class WebBackend implements Backend {
     { target, mocks = [], clock, signedIn: stored, delay, refuses, judgesBody }: Opening,
     onEvent: (event: DriverEvent) => void,
     onClosed?: () => Promise<void>,
-  ): Promise<Driver> {
+  ): Promise<BrowserDriver> {
     const { browser, pipe, relay } = launched;
     await this.#addHeaders(launched, target);
     const signedIn = stored === undefined ? undefined : (JSON.parse(stored) as SignedIn);
@@ -192,6 +201,7 @@ export class WebBackend implements Backend {
   }
 
   async #connectedBrowser(target: Target, comparesPixels?: boolean): Promise<Launched> {
+    if (this.#lent) return { browser: this.#lent.browser, close: async () => {} };
     const executable = await this.#executable(comparesPixels);
     const flags = flagsFor(this.engine, target);
     const key = [executable, ...flags].join(' ');
@@ -223,10 +233,7 @@ export class WebBackend implements Backend {
         'a `viewport` of that size, or a Chromium-based browser',
       );
     return {
-      ...device,
-      locale,
-      timezoneId: timezone,
-      colorScheme,
+      ...(!this.#lent?.followsConfig && { ...device, locale, timezoneId: timezone, colorScheme }),
       reducedMotion: 'reduce',
       proxy: access.proxy,
       ignoreHTTPSErrors: access.ignoreHttpsErrors,

@@ -1,3 +1,4 @@
+import type { BrowserContext, Page } from 'playwright';
 import type { OpenList } from '../../language/element/open-list.ts';
 import type {
   Axis,
@@ -45,6 +46,8 @@ import { AwaitedMessages } from './traffic/awaited-messages.ts';
 import { OpenRequests } from './traffic/open-requests.ts';
 import { lettingThrough } from './traffic/service-workers.ts';
 import { watchSharedWorkers } from './traffic/shared-workers.ts';
+import { framesAround, type Located, type LocatorCall, tryLocator } from './locator-trial.ts';
+import { watchInput } from './outside-input.ts';
 import { PageActivity } from './page-activity.ts';
 import { watchPage } from './page-events.ts';
 import { CHOOSER_REF, dropFiles, PageFiles, refuseSeveral } from './page-files.ts';
@@ -80,6 +83,7 @@ export class BrowserDriver implements Driver {
   readonly #viewers: ((picture: Picture) => void)[] = [];
   #stream: Promise<(() => Promise<void>) | undefined> | undefined;
   #isClosing = false;
+  #hadOutsideInput = false;
 
   /** The context has no page yet. */
   constructor(setting: WebSetting, onEvent: (event: DriverEvent) => void) {
@@ -398,6 +402,39 @@ export class BrowserDriver implements Driver {
       onInput,
       this.#emit,
     ).sweep();
+  }
+
+  get page(): Page | undefined {
+    return this.#tabs.currentPage;
+  }
+
+  tryLocator(ref: string, calls: LocatorCall[]): Promise<Located | undefined> {
+    return this.#read((tab) => tryLocator(tab, ref, calls));
+  }
+
+  framesAround(ref: string): Promise<string[]> {
+    return this.#read(async (tab) => framesAround(tab, ref));
+  }
+
+  /** Before the launch. Input that others send to its `page` then counts as its own does. */
+  followOutsideInput(
+    isOwn: () => boolean,
+    onInput: (press: Point | undefined) => void,
+  ): Promise<void> {
+    return watchInput(this.#setting.context as BrowserContext, (press) => {
+      if (isOwn()) return;
+      this.#hadOutsideInput = true;
+      this.#activity.noteInput('action');
+      onInput(press);
+    });
+  }
+
+  /** Lets the page take in such input. False if none has come since the last call. */
+  async settleOutsideInput(): Promise<boolean> {
+    if (!this.#hadOutsideInput) return false;
+    await this.#read((tab) => tab.settle());
+    this.#hadOutsideInput = false;
+    return true;
   }
 
   explain(error: unknown): unknown {

@@ -63,6 +63,10 @@ export class Tabs {
     return entry.tab;
   }
 
+  get currentPage(): Page | undefined {
+    return this.#current;
+  }
+
   isCurrent(page: Page): boolean {
     return page === this.#current;
   }

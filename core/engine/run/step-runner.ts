@@ -10,7 +10,7 @@ import type {
   StepRecord,
 } from '../evidence/manifest.ts';
 import type { Location } from '../../language/scenario/problem.ts';
-import type { Hooks, Located, LocatedStep, Scenario } from '../../language/scenario/scenario.ts';
+import type { Located, LocatedStep, Scenario } from '../../language/scenario/scenario.ts';
 import type { Session, StepResult } from '../session/session.ts';
 import { goalOf } from '../../language/steps/actions/control.ts';
 import { deviceOf } from '../../language/steps/app.ts';
@@ -30,10 +30,10 @@ import {
 } from './records.ts';
 import type { FoundElements } from './capture/found-elements.ts';
 import type { StepEvidence } from './capture/step-evidence.ts';
+import { interrupter, isInterruptible } from './interrupts.ts';
+import { maySendMail } from '../session/mailbox.ts';
 import type { ScenarioSessions } from './scenario-sessions.ts';
 import { asSignInFailure } from './sign-in.ts';
-
-const MOST_FIRINGS = 3;
 
 /** Where and why a scenario failed. */
 export class Failure extends Error {
@@ -87,7 +87,7 @@ export class StepRunner {
       const { session } = stage;
       if (!mark.inside) {
         // Mail can beat the step that waits for it. If the mailbox cannot be read, that step says so.
-        if (maySendMail(step) && awaitsMail(steps, mark.index + 1))
+        if (maySendMail(step.value) && awaitsMail(steps, mark.index + 1))
           await session.mailbox.markSeen(signal).catch(() => undefined);
         if (step.value.navigate !== undefined && stage.phase !== 'cleanup' && this.#started > 0)
           this.leavePage(session);
@@ -305,7 +305,6 @@ export class StepRunner {
     };
   }
 
-  /** For one step: runs the interrupts whose conditions hold, until none does. */
   #interrupter(stage: Stage): () => Promise<void> {
     const { session, signal, phase } = stage;
     const { scenario, sessions } = this.#parts;
@@ -313,18 +312,11 @@ export class StepRunner {
     const entries = scenario.interrupts.filter(
       ({ target }) => phase !== 'interrupt' && target === owner,
     );
-    const firings = new Map<Hooks['interrupts'][number], number>();
-    const interrupt = async (): Promise<void> => {
-      for (const entry of entries) {
-        const holds = await session.holds(entry.condition.value, signal);
-        const count = holds ? (firings.get(entry) ?? 0) + 1 : 0;
-        firings.set(entry, count);
-        if (count === 0 || count > MOST_FIRINGS) continue;
-        await this.run(entry.steps, { session, signal, phase: 'interrupt' });
-        return interrupt();
-      }
-    };
-    return interrupt;
+    const handlers = entries.map(({ condition, steps }) => ({
+      condition: condition.value,
+      run: () => this.run(steps, { session, signal, phase: 'interrupt' }),
+    }));
+    return interrupter(handlers, session, signal);
   }
 
   /** Their files are added to `artifacts`. */
@@ -370,24 +362,11 @@ async function inWebView(
   }
 }
 
-/** A check is never interrupted, as it may be about the very thing that a handler would clear away. */
-function isInterruptible(step: Step): boolean {
-  const { wait } = step;
-  return wait
-    ? wait.for !== undefined || typeof wait.until === 'string'
-    : !(step.assert ?? step.if ?? step.forEach);
-}
-
-function maySendMail({ value }: LocatedStep): boolean {
-  const staysInRunner = value.sleep ?? value.generate ?? value.totp ?? value.parseJson;
-  return !staysInRunner && !openStep(value).definition.isCheck;
-}
-
 /** Whether an `email` step may come before any further action does. */
 function awaitsMail(steps: LocatedStep[], from: number): boolean {
   for (let at = from, step; (step = steps[at]); at++) {
     if (step.value.email) return true;
-    if (maySendMail(step))
+    if (maySendMail(step.value))
       return Object.values(step.nested ?? {}).some((inner) => awaitsMail(inner, 0));
   }
   return false;

@@ -19,6 +19,10 @@ export class ErrorPage {
     this.#unseen = counts ? { error, hidesApp: isFault || askedBy === 'launch' } : undefined;
   }
 
+  get isUnseen(): boolean {
+    return this.#unseen !== undefined;
+  }
+
   /** A step has found something on the page, or checked it. */
   noteSeen(): void {
     this.#unseen = undefined;

@@ -1,3 +1,4 @@
+import type { Point } from '../../language/element/element.ts';
 import type { StepContext, StepReport } from '../../language/steps/definition.ts';
 import { openStep, type Step, stepSelectors } from '../../language/steps/step.ts';
 
@@ -9,6 +10,11 @@ export class LastAction {
   isLookedAt = false;
   /** An assertion has held since, so the scenario has said what it expects of it. */
   isJudged = false;
+
+  noteOutside(press: Point | undefined): void {
+    if (press) this.tap = { point: press, at: performance.now() };
+    [this.name, this.isJudged, this.isLookedAt] = [press ? 'tap' : 'press', false, false];
+  }
 
   notePassed(step: Step, { actuations, assertions }: StepReport): void {
     const { action, definition } = openStep(step);

@@ -1,3 +1,4 @@
+import { openStep, type Step } from '../../language/steps/step.ts';
 import { requireAddress } from '../../project/config/address.ts';
 import type { Target } from '../../project/target.ts';
 import { UserError } from '../../base/errors.ts';
@@ -78,4 +79,9 @@ export class Mailbox {
       return { ...mail, id: mail.id || JSON.stringify([mail, entry[fields.id ?? 'id']]) };
     });
   }
+}
+
+export function maySendMail(step: Step): boolean {
+  const staysInRunner = step.sleep ?? step.generate ?? step.totp ?? step.parseJson;
+  return !staysInRunner && !openStep(step).definition.isCheck;
 }

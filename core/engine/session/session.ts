@@ -4,7 +4,7 @@ import { openingValues, type Target } from '../../project/target.ts';
 import type { Backend, Dialog, Driver, DriverEvent, Opening } from '../driver.ts';
 import { quote } from '../../language/element/describe.ts';
 import { credentialWord } from '../../language/element/credential.ts';
-import type { Size, UiElement } from '../../language/element/element.ts';
+import type { Point, Size, UiElement } from '../../language/element/element.ts';
 import { explainError, UserError, withoutRemedy } from '../../base/errors.ts';
 import { tallied } from '../../base/wording.ts';
 import { extentOf } from '../../language/element/geometry.ts';
@@ -56,7 +56,7 @@ type SessionListener = (event: SessionEvent) => void;
 
 /** The target's `access` and the mocks may still hold tokens. */
 export interface SessionOptions extends Opening {
-  backend: Backend;
+  backend: Pick<Backend, 'open'>;
   bindings: Bindings;
   masker: Masker;
   /** For an entry of a scenario's `targets`: its name, and the session whose variables and mail it shares. */
@@ -175,6 +175,18 @@ export class Session {
   /** Why the app is gone, if it is. */
   get ended(): UserError | undefined {
     return this.#ended.signal.reason as UserError | undefined;
+  }
+
+  /** A step is under way. */
+  get isRunning(): boolean {
+    return this.#running.length > 0;
+  }
+
+  /** Input that no step sent, as in an exported test that also uses Playwright's own calls. */
+  noteOutsideInput(press: Point | undefined): void {
+    this.strayDialog.noteAction();
+    this.errorPage.noteSeen();
+    this.#last.noteOutside(press);
   }
 
   listen(listener: SessionListener): () => void {

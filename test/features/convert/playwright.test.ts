@@ -25,14 +25,12 @@ const verdicts = (results) =>
   results.map(({ title, error }) => `${title}: ${error ? 'Fails' : 'Passes'}`);
 
 test('each assertion holds and fails where it does in Reins', LONG, async () => {
-  // Playwright keeps baselines of its own, and takes a transparent element for visible.
-  const isApart = (entry) => /^visual|^golden.*none|^visible.*Faded|has no/.test(entry);
   const cases = Object.entries(CASES)
     .flatMap(([kind, [holding, ...failing]]) => [
       ...holding.map((args) => [`${kind}: ${args}`, 'Passes']),
       ...failing.map(([args, reason]) => [`${kind}: ${args}`, 'Fails', reason]),
     ])
-    .filter(([entry, , reason = '']) => !isApart(entry) && !isApart(reason));
+    .filter(([entry]) => !/^(message|drift|contract)/.test(entry));
   web.serve(PAGES);
   const ready = '{ assert: [{ download: { nameMatches: csv } }] }';
   const flow = cases.map(

@@ -14,7 +14,7 @@ const node = (script, args, options) =>
   );
 
 /** Runs generated code under @playwright/test, and gives each test's title and error, or null. */
-export async function underPlaywright(code, { cwd, env, checksTypes = true } = {}) {
+export async function underPlaywright(code, { cwd, env, helpers = {}, checksTypes = true } = {}) {
   const folder = await mkdtemp(join(tmpdir(), 'reins-generated-'));
   try {
     const config = {
@@ -24,6 +24,7 @@ export async function underPlaywright(code, { cwd, env, checksTypes = true } = {
       outputDir: join(folder, 'out'),
     };
     await symlink(MODULES, join(folder, 'node_modules'), 'junction');
+    for (const [name, text] of Object.entries(helpers)) await writeFile(join(folder, name), text);
     await writeFile(join(folder, 'a.spec.ts'), code + EXPECTS_FAILURES);
     await writeFile(
       join(folder, 'playwright.config.mjs'),

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Target } from '../../../project/target.ts';
 import { UserError } from '../../../base/errors.ts';
-import { camelCase, capitalised, type Language } from './language.ts';
+import { camelCase, capitalised, type Language, type Proofs } from './language.ts';
 import { playwright } from './playwright/playwright.ts';
 import { robot } from './robot/robot.ts';
 import { uiautomator } from './uiautomator.ts';
@@ -38,6 +38,7 @@ export async function codeOf(
   emitter: Emitter,
   target: Target,
   out?: string,
+  proofs?: Proofs,
 ): Promise<Exported> {
   const language = EMITTERS[emitter];
   const stem = path.parse(source.file).name;
@@ -45,6 +46,6 @@ export async function codeOf(
     ? path.basename(out)
     : (language.platform === 'web' ? stem : capitalised(camelCase(stem, 'flow'))) + language.suffix;
   const name = camelCase(path.parse(fileName).name, 'flow');
-  const generated = await generate(source.text, source.file, name, language, target);
+  const generated = await generate(source.text, source.file, name, language, target, proofs);
   return { ...generated, fileName, helpers: (await language.helpers?.()) ?? {} };
 }

@@ -1,4 +1,8 @@
 // What an emitter gives the walk, and what it gets from it.
+import path from 'node:path';
+import type { Runtime } from '../../../engine/run/replay.ts';
+import type { Location } from '../../../language/scenario/problem.ts';
+import type { Mock } from '../../../language/steps/requests.ts';
 import type { Target } from '../../../project/target.ts';
 import { UserError } from '../../../base/errors.ts';
 import type { Scenario } from '../../../language/scenario/scenario.ts';
@@ -23,6 +27,12 @@ export function refuse(what: string): never {
   throw new Inexpressible(`${what} has no equivalent`);
 }
 
+/** By `proofKey`: for each selector of a step, the framework's own locator of its element. */
+export type Proofs = Map<string, string[]>;
+
+export const proofKey = ({ file, line, column }: Location): string =>
+  `${path.resolve(file)}:${line}:${column}`;
+
 export interface Place {
   target: Target;
   /** The scenario file, from whose folder the paths in its steps start. */
@@ -34,6 +44,8 @@ export interface Place {
   switchesTabs: boolean;
   /** The steps that follow in the same list. */
   next: Step[];
+  /** What a replay proved for each of the step's selectors. */
+  proven: string[] | undefined;
   nested(key: string): Lines;
   check(assertion: Assertion, timeout?: number): Lines;
 }
@@ -81,20 +93,39 @@ export interface Test {
   cleanup: { on: 'always' | 'success' | 'failure'; lines: Lines }[];
 }
 
+export interface Person {
+  signIn?: {
+    routine: string;
+    values: [param: string, text: string][];
+    stay?: boolean;
+    validWhen?: Assertion;
+  };
+  /** Another target of the config. */
+  app?: Target;
+}
+
+/** All that is settled before a scenario's first step. */
+export interface Start {
+  scenario: Scenario;
+  /** Its first row, with every component in place. */
+  expanded: Scenario;
+  own: Person;
+  others: [name: string, Person][];
+  mocks: Mock[];
+  interrupts: { condition: Assertion; lines: Lines }[];
+}
+
 export interface Program {
   name: string;
+  /** The scenario file. */
+  source: string;
   target: Target;
   routines: Routine[];
   tests: Test[];
 }
 
-export interface Language {
-  title: string;
-  platform: 'web' | 'android' | 'ios';
-  /** What ends a file's name. */
-  suffix: string;
-  /** Names that a function or a parameter may not have. */
-  reserved: string[];
+/** It spells out each step and assertion in the framework's own calls. */
+export interface Spelling {
   steps: StepWriters;
   checks: CheckWriters;
   /** The step's own lines, with what its options add. */
@@ -104,18 +135,39 @@ export interface Language {
   untilAnswered?(lines: Lines): Lines;
   /** Throws for a setting that it cannot honour. */
   opening(scenario: Scenario, target: Target): Lines;
-  call(name: string, values: [param: string, text: string][]): Lines;
+}
+
+/** Its tests carry Reins's engine, which takes any step and opens the app. */
+export interface Carrying {
+  step(this: void, place: Place): Lines;
+  start(this: void, start: Start, target: Target): Lines;
+}
+
+export type Language = Writing & (Spelling | Carrying);
+
+interface Writing {
+  title: string;
+  platform: 'web' | 'android' | 'ios';
+  /** What ends a file's name. */
+  suffix: string;
+  /** Names that a function or a parameter may not have. */
+  reserved: string[];
+  call(name: string, values: [param: string, text: string][], target?: string): Lines;
   comment(line: string): string;
   /** A statement that fails the test. */
   fail(text: string): string;
   file(program: Program): string;
   /** The files that the tests' file imports from its own folder, by name. */
   helpers?(this: void): Promise<Record<string, string>>;
+  /** The tests and those helpers as one text. */
+  inOneFile?(this: void, code: string): Promise<string>;
+  /** Replays the scenarios, to learn which of the framework's locators find the same elements. */
+  prove?(this: void, scenarios: Scenario[], runtime: Runtime): Promise<Proofs>;
   /** Runs the code under the framework. Throws if that cannot start, or gives no report. */
   run?(this: void, trial: Trial): Promise<Outcome[]>;
 }
 
-const ESCAPE_MARK = '\0';
+export const ESCAPE_MARK = '\0';
 
 /** The step or assertion with each token's escape in its name, where `partsOf` finds it again. */
 export function withEscapes<Value>(value: Value): Value {

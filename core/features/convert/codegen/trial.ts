@@ -11,6 +11,7 @@ export interface Trial {
   target: Target;
   /** With `APP_URL` and the secrets. */
   env: NodeJS.ProcessEnv;
+  comparesPixels: boolean;
   signal: AbortSignal;
 }
 

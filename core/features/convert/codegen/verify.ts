@@ -3,7 +3,11 @@ import { rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { explainError, UserError } from '../../../base/errors.ts';
 import { newTempFolder, REMOVAL } from '../../../base/temp-folders.ts';
+import { asserts } from '../../../engine/run/jobs.ts';
 import type { Runtime } from '../../../engine/run/replay.ts';
+import { loadScenarios } from '../../../language/scenario/load.ts';
+import { expandScenario } from '../../../project/suite.ts';
+import type { Target } from '../../../project/target.ts';
 import type { Scenario } from '../../../language/scenario/scenario.ts';
 import { codeOf, type Emitter, EMITTERS, type Exported, type Source } from './emitters.ts';
 import type { Language } from './language.ts';
@@ -21,6 +25,15 @@ export function runnerOf(emitter: Emitter): NonNullable<Language['run']> {
   throw new UserError(`Reins cannot run ${title} code.`, 'leave out --verify');
 }
 
+/** As they run: a scenario for each row. */
+export async function scenariosIn({ text, file }: Source, target: Target): Promise<Scenario[]> {
+  const loaded = loadScenarios(text, file);
+  const scenarios = [];
+  for (const written of loaded.scenarios)
+    scenarios.push(...(await expandScenario(written, loaded, target)));
+  return scenarios;
+}
+
 /** `scenarios` are those of the source, expanded. */
 export async function verifiedCodeOf(
   source: Source,
@@ -31,7 +44,9 @@ export async function verifiedCodeOf(
 ): Promise<Verified> {
   const { target, bindings, masker, signal } = runtime;
   const run = runnerOf(emitter);
-  const exported = await codeOf(source, emitter, target, out);
+  const { prove } = EMITTERS[emitter];
+  if (prove) tell('Replaying the flow, to prove its locators');
+  const exported = await codeOf(source, emitter, target, out, await prove?.(scenarios, runtime));
   const secrets = bindings.secretValues([scenarios, target]);
   secrets.forEach((value) => masker.learn(value));
   const env = { ...process.env, ...Object.fromEntries(secrets), APP_URL: target.url };
@@ -42,9 +57,12 @@ export async function verifiedCodeOf(
       await writeFile(path.join(folder, name), text);
     tell(`Running the export under ${EMITTERS[emitter].title}`);
     const file = path.join(folder, exported.fileName);
-    const ran = await run({ folder, file, target, env, signal }).catch((error: unknown) => {
-      throw signal.aborted ? error : new UserError(masker.text(explainError(error)));
-    });
+    const comparesPixels = scenarios.some((one) => asserts(one, 'visual'));
+    const ran = await run({ folder, file, target, env, comparesPixels, signal }).catch(
+      (error: unknown) => {
+        throw signal.aborted ? error : new UserError(masker.text(explainError(error)));
+      },
+    );
     const outcomes = ran.map(({ title, status, failure }) => ({
       title: masker.text(title),
       status,

@@ -1,13 +1,25 @@
 // The one walk over a file's scenarios. Components stay functions, and rows stay data.
 import path from 'node:path';
 import { displayPath, readUserFileSync } from '../../../base/files.ts';
-import { expandScenario, projectFile, withTargetSignIn } from '../../../project/suite.ts';
+import { siblingFor } from '../../../project/parties.ts';
+import {
+  expandScenario,
+  projectFile,
+  withSiblingSignIns,
+  withTargetSignIn,
+} from '../../../project/suite.ts';
+import type { Party } from '../../../language/scenario/settings.ts';
 import type { Target } from '../../../project/target.ts';
 import { UserError } from '../../../base/errors.ts';
 import { type LoadedFile, loadScenarios } from '../../../language/scenario/load.ts';
-import { loadError } from '../../../language/scenario/fill.ts';
+import { doneBy, loadError } from '../../../language/scenario/fill.ts';
 import { errorsIn, LoadError, type Location } from '../../../language/scenario/problem.ts';
-import { allSteps, type LocatedStep, type Scenario } from '../../../language/scenario/scenario.ts';
+import {
+  allSteps,
+  type LocatedStep,
+  partiesOf,
+  type Scenario,
+} from '../../../language/scenario/scenario.ts';
 import { type Assertion, openAssertion } from '../../../language/steps/assertion.ts';
 import { isPatternAt } from '../../../language/steps/schema/embedding.ts';
 import { openStep, type Step, stepTimeout, stepTitle } from '../../../language/steps/step.ts';
@@ -21,12 +33,19 @@ import {
 import { assertionsOfGolden } from './stored.ts';
 import {
   camelCase,
+  type Carrying,
+  type CheckWriters,
   Inexpressible,
   type Language,
   type Lines,
+  type Person,
   type Place,
+  proofKey,
+  type Proofs,
   refuse,
   type Routine,
+  type Spelling,
+  type StepWriters,
   type Test,
   withEscapes,
 } from './language.ts';
@@ -54,6 +73,7 @@ export async function generate(
   name: string,
   language: Language,
   target: Target,
+  proofs?: Proofs,
 ): Promise<Generated> {
   const loaded = loadScenarios(text, file);
   if (errorsIn(loaded.problems).length > 0) throw new LoadError(loaded.problems);
@@ -63,12 +83,16 @@ export async function generate(
       loaded.component && 'a file that uses this component',
     );
   const shared = loaded.scenarios.find(({ targets }) => targets);
-  if (shared) throw loadError(shared.at, 'A scenario with `targets` cannot be exported.');
+  if (shared && !('start' in language))
+    throw loadError(
+      shared.at,
+      `A scenario with \`targets\` cannot be exported to ${language.title}.`,
+    );
   // Expanding finds every fault of the components and the rows, which the walk can then trust.
   const expanded = [];
   for (const written of loaded.scenarios)
     expanded.push({
-      written: withTargetSignIn(written, target),
+      written: withSiblingSignIns(withTargetSignIn(written, target), target),
       runs: await expandScenario(written, loaded, target),
     });
   const switchesTabs = expanded.some(({ runs }) =>
@@ -77,12 +101,12 @@ export async function generate(
       .flatMap(allSteps)
       .some(({ value }) => value.switchTab ?? value.closeTab),
   );
-  const walk = new Walk(language, target, file, switchesTabs);
+  const walk = new Walk(language, target, file, switchesTabs, proofs);
   const tests = expanded.map(({ written, runs }) =>
     walk.test(written, runs, { file, components: [loaded.components] }),
   );
   return {
-    code: language.file({ name, target, tests, routines: walk.routines }),
+    code: language.file({ name, source: file, target, tests, routines: walk.routines }),
     gaps: [...walk.gaps.values()],
   };
 }
@@ -92,6 +116,7 @@ class Walk {
   readonly gaps = new Map<string, Gap>();
   readonly #language: Language;
   readonly #shared: Pick<Place, 'target' | 'file' | 'switchesTabs'>;
+  readonly #proofs: Proofs | undefined;
   readonly #routineAt = new Map<unknown, Routine>();
   readonly #names: Set<string>;
   readonly #titles = new Set<string>();
@@ -99,14 +124,21 @@ class Walk {
   #patterns = new Set<string>();
   readonly #patternsOf = new Map<Routine, Set<string>>();
 
-  constructor(language: Language, target: Target, file: string, switchesTabs: boolean) {
+  constructor(
+    language: Language,
+    target: Target,
+    file: string,
+    switchesTabs: boolean,
+    proofs?: Proofs,
+  ) {
+    this.#proofs = proofs;
     this.#language = language;
     this.#shared = { target, file, switchesTabs };
     this.#names = new Set(language.reserved.map((name) => name.toLowerCase()));
   }
 
   test(scenario: Scenario, runs: Scenario[], scope: Scope): Test {
-    const { target } = this.#shared;
+    const [{ target }, language] = [this.#shared, this.#language];
     this.#patterns = new Set();
     const {
       at,
@@ -124,7 +156,7 @@ class Walk {
       ...target.hooks[key].map((entry): [typeof entry, Scope] => [entry, inConfig]),
     ];
     const signIn = (): Lines => {
-      if (!session || !('component' in session)) return [];
+      if ('start' in language || !session || !('component' in session)) return [];
       const { component, with: values, stay, validWhen } = session;
       const lines = this.#steps([here({ use: { component, with: values } })], scope);
       const after = [
@@ -132,15 +164,15 @@ class Walk {
         ...(validWhen ? [{ assert: [validWhen] }] : []),
       ];
       return [
-        ...(this.#language.untilAnswered?.(lines) ?? lines),
+        ...(language.untilAnswered?.(lines) ?? lines),
         ...this.#steps(after.map(here), scope),
       ];
     };
-    const opening = [
+    const spelledOpening = (spelling: Spelling): Lines => [
       ...this.#attempt(at, scenario.name, () =>
         session && 'manual' in session
           ? refuse('A sign-in by hand')
-          : this.#language.opening(scenario, target),
+          : spelling.opening(scenario, target),
       ),
       ...this.#steps(scenario.mocks?.length ? [here({ setMocks: scenario.mocks })] : [], scope),
       ...both('interrupts').flatMap(([{ condition, steps }, home]) =>
@@ -148,7 +180,7 @@ class Walk {
           condition.at,
           'interrupts',
           () =>
-            this.#language.interrupt?.(
+            spelling.interrupt?.(
               this.#marked(condition.value),
               this.#steps(steps, home),
               this.#place(here({}), home, []),
@@ -156,6 +188,33 @@ class Walk {
         ),
       ),
     ];
+    const carriedOpening = ({ start }: Carrying): Lines =>
+      start(
+        {
+          scenario,
+          expanded: runs[0] ?? scenario,
+          own: this.#person(session, scope),
+          others: partiesOf(scenario)
+            .filter(([name]) => name !== target.name)
+            .map(([name, party]) => [
+              name,
+              { ...this.#person(party.session, scope), app: siblingFor(scenario, name, target) },
+            ]),
+          mocks: this.#marked({ setMocks: scenario.mocks ?? [] }).setMocks,
+          interrupts: both('interrupts')
+            .toSorted(([, one], [, other]) => Number(one === scope) - Number(other === scope))
+            .map(([{ condition, steps }, home]) => ({
+              condition: this.#marked(condition.value),
+              lines: this.#steps(steps, home),
+            })),
+        },
+        target,
+      );
+    const opening =
+      'start' in language
+        ? this.#attempt(at, scenario.name, () => carriedOpening(language))
+        : spelledOpening(language);
+    const [expected] = scenario.expect;
     const test: Test = {
       scenario,
       title: unique(scenario.name, this.#titles, ' '),
@@ -178,7 +237,10 @@ class Walk {
         ...(prelude === undefined ? [] : this.#prelude(prelude, scope)),
         ...this.#steps(scenario.steps, scope),
         ...this.#steps(
-          scenario.expect.map((one) => ({ ...one, value: { assert: [one.value] } })),
+          // The engine judges them all on one screen.
+          expected && 'step' in language
+            ? [{ ...expected, value: { assert: scenario.expect.map(({ value }) => value) } }]
+            : scenario.expect.map((one) => ({ ...one, value: { assert: [one.value] } })),
           scope,
         ),
       ],
@@ -192,6 +254,15 @@ class Walk {
       return [];
     });
     return { ...test, opening: [...unfit, ...opening] };
+  }
+
+  #person(session: Party['session'], scope: Scope): Person {
+    if (!session) return {};
+    if ('manual' in session) return refuse('A sign-in by hand');
+    const { stay, validWhen } = session;
+    return {
+      signIn: { ...this.#component(session, scope), stay, validWhen: this.#marked(validWhen) },
+    };
   }
 
   #marked<Value>(value: Value): Value {
@@ -217,7 +288,9 @@ class Walk {
   }
 
   #steps(entries: LocatedStep[], scope: Scope): Lines {
-    return entries.flatMap((entry, at) => {
+    const language = this.#language;
+    return entries.flatMap((written, at) => {
+      const [entry = written] = doneBy(written.value.target, [written]);
       const { value: step } = entry;
       const place = this.#place(
         entry,
@@ -230,15 +303,19 @@ class Walk {
       return [
         ...remarks.map((line) => this.#language.comment(line)),
         ...this.#attempt(entry.at, stepTitle(step), () => {
-          if (step.use) return this.#use(step.use, scope);
+          if (step.use) {
+            const { routine, values } = this.#component(step.use, scope);
+            return language.call(routine, values, step.target);
+          }
           if (step.group) return place.nested('steps');
-          return this.#language.withOptions(this.#action(place), place);
+          if ('step' in language) return language.step(place);
+          return language.withOptions(this.#action(place, language), place);
         }),
       ];
     });
   }
 
-  #action(place: Place): Lines {
+  #action(place: Place, { steps }: Spelling): Lines {
     const { step } = place;
     if (step.manual) return [this.#language.fail(`This step needs a person: ${step.manual.label}`)];
     if (step.assert) return step.assert.flatMap((one) => place.check(one));
@@ -249,16 +326,17 @@ class Walk {
       if (!until.request) return place.check(until);
     }
     const { action, args } = openStep(step);
-    const write = this.#language.steps[action as keyof Language['steps']] as
+    const write = steps[action as keyof StepWriters] as
       ((args: unknown, place: Place) => string | Lines) | null | undefined;
     return [write?.(args, place) ?? refuse('This step')].flat();
   }
 
-  #place({ value: step, nested }: LocatedStep, scope: Scope, next: Step[]): Place {
+  #place({ value: step, nested, at }: LocatedStep, scope: Scope, next: Step[]): Place {
     const place: Place = {
       ...this.#shared,
       step: this.#marked(step),
       next,
+      proven: this.#proofs?.get(proofKey(at)),
       timeout: stepTimeout(step),
       nested: (key) => this.#steps(nested?.[key] ?? [], scope),
       check: (assertion, timeout = place.timeout) => this.#check(assertion, { ...place, timeout }),
@@ -272,12 +350,15 @@ class Walk {
         this.#check(one, place),
       );
     const { kind, args } = openAssertion(assertion);
-    const write = this.#language.checks[kind as keyof Language['checks']] as
+    const write = (this.#language as Spelling).checks[kind as keyof CheckWriters] as
       ((args: unknown, place: Place) => string | Lines) | null | undefined;
     return [write?.(args, place) ?? refuse(`The assertion ${kind}`)].flat();
   }
 
-  #use({ component: name, with: given = {} }: NonNullable<Step['use']>, scope: Scope): Lines {
+  #component(
+    { component: name, with: given = {} }: NonNullable<Step['use']>,
+    scope: Scope,
+  ): NonNullable<Person['signIn']> {
     const file = /\/|\.ya?ml$/i.test(name)
       ? projectFile(this.#shared.target.root, scope.file, name)
       : undefined;
@@ -287,10 +368,10 @@ class Walk {
       return { params, body: this.#steps(steps, scope) };
     });
     this.#passOn(given, 'params', this.#patternsOf.get(routine));
-    return this.#language.call(
-      routine.name,
-      routine.params.map((param) => [param, given[param] ?? '']),
-    );
+    return {
+      routine: routine.name,
+      values: routine.params.map((param) => [param, given[param] ?? '']),
+    };
   }
 
   #prelude(name: string, scope: Scope): Lines {

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { displayPath, readUserFile, writeWhole } from '../../../base/files.ts';
+import { displayPath, readUserFile } from '../../../base/files.ts';
 import { projectWithoutConfig } from '../../../project/project.ts';
 import { codeOf, type Emitter, emitterFor, EMITTERS, type Source } from '../codegen/emitters.ts';
+import { refuseOtherHelpers, saveExport } from '../codegen/save.ts';
 import type { Verified } from '../codegen/verify.ts';
 import type { Target } from '../../../project/target.ts';
 import { counted } from '../../../base/wording.ts';
@@ -11,7 +12,6 @@ import { warn, tell } from '../../../services/terminal/output.ts';
 import {
   findProject,
   findTarget,
-  requireSuite,
   type TargetOptions,
 } from '../../../services/terminal/target-options.ts';
 
@@ -45,10 +45,13 @@ export async function codegen(file: string, options: CodegenOptions): Promise<vo
   if (listed) tell(listed);
   if (emit === 'uiautomator' && !target.device.appId)
     warn('The target names no Android app, so set `appId` in the class.');
+  if (output && !options.force) refuseOtherHelpers(path.dirname(output), plain.helpers);
   const verified = options.verify ? await verify(source, emitter, target, output) : undefined;
   const { code, helpers } = verified ?? plain;
-  if (output) await save(output, code, helpers);
-  else process.stdout.write(code);
+  if (output)
+    for (const written of await saveExport(output, code, helpers))
+      tell(`Wrote ${displayPath(written)}`);
+  else await print(code, emitter);
   if (verified) report(verified, EMITTERS[emitter].title);
 }
 
@@ -58,21 +61,21 @@ async function verify(
   target: Target,
   out: string | undefined,
 ): Promise<Verified> {
-  const { runnerOf, verifiedCodeOf } = await import('../codegen/verify.ts');
+  const { runnerOf, scenariosIn, verifiedCodeOf } = await import('../codegen/verify.ts');
   const { withRuntime } = await import('../../../services/runtime/runtime.ts');
   runnerOf(emitter);
-  const { scenarios } = await requireSuite([path.resolve(source.file)], target);
+  const scenarios = await scenariosIn(source, target);
   return withRuntime(target, scenarios, (runtime) =>
     verifiedCodeOf(source, emitter, scenarios, runtime, { out, tell }),
   );
 }
 
-async function save(output: string, code: string, helpers: Record<string, string>): Promise<void> {
-  for (const [name, text] of Object.entries({ [path.basename(output)]: code, ...helpers })) {
-    const file = path.resolve(path.dirname(output), name);
-    await writeWhole(file, text);
-    tell(`Wrote ${displayPath(file)}`);
-  }
+/** A file or a pipe gets all that the tests need. A person at a terminal only wants to read them. */
+async function print(code: string, emitter: Emitter): Promise<void> {
+  const { inOneFile } = EMITTERS[emitter];
+  const isRead = process.stdout.isTTY;
+  process.stdout.write(inOneFile && !isRead ? await inOneFile(code) : code);
+  if (inOneFile && isRead) tell('With -o, its helpers are written beside it.');
 }
 
 function report({ outcomes, passed }: Verified, framework: string): void {

@@ -14,6 +14,11 @@ export interface Code {
   text: string;
   /** The steps that became statements which fail. */
   gaps: string[];
+  /** The names of the files that it imports. */
+  helpers: string[];
+  canRun: boolean;
+  /** Once it has been run. */
+  run?: { passed: boolean; outcomes: { title: string; status: string; failure?: string }[] };
 }
 
 export interface Imported {
@@ -24,10 +29,14 @@ export interface Imported {
   losses: number;
 }
 
+const emitter = z.enum(['playwright', 'robot', 'xcuitest', 'uiautomator']);
+
 export const conversions = {
-  code: oc
-    .input(z.object({ emitter: z.enum(['playwright', 'robot', 'xcuitest', 'uiautomator']) }))
-    .output(type<Code>()),
+  code: oc.input(z.object({ emitter })).output(type<Code>()),
+  /** Runs the code under its framework. Null if that was stopped. */
+  verify: oc.input(z.object({ emitter })).output(type<Code | null>()),
+  /** Writes that code and its helpers into the project, and gives its path. */
+  write: oc.input(z.object({ emitter, text: z.string() })).output(type<string>()),
   /** Saves each as a flow, and opens the first. Null if the one file is JSON that holds no test. */
   import: oc
     .input(

@@ -1,34 +1,15 @@
-// The open flow as another framework's code, and other tools' tests as flows.
+// Other tools' tests as flows.
 import path from 'node:path';
 import { portablePath, readUserFileSync } from '../../../base/files.ts';
-import type { Emitter } from '../codegen/emitters.ts';
 import { UserError } from '../../../base/errors.ts';
 import { byReason, keptIn, tally } from '../import/summary.ts';
-import type { Code, Imported } from './calls.ts';
+import type { Imported } from './calls.ts';
 import type { Workspace } from '../../../services/studio/workspace.ts';
 
 export interface ConvertParts {
   workspace: Workspace;
   leaveFlow(): Promise<void>;
   folderFor(app: { url: string }): string;
-}
-
-export async function codeOfFlow(workspace: Workspace, emitter: Emitter): Promise<Code> {
-  const [project, flow] = [workspace.requireProject(), workspace.requireFlow()];
-  const { codeOf } = await import('../codegen/emitters.ts');
-  const { code, gaps, fileName } = await codeOf(
-    { text: flow.text, file: path.resolve(project.root, flow.file) },
-    emitter,
-    project.requireTarget(),
-  );
-  return {
-    file: fileName,
-    text: code,
-    gaps: gaps.map(
-      ({ at, message }) =>
-        `${portablePath(project.root, path.resolve(at.file))}:${at.line}: ${message}`,
-    ),
-  };
 }
 
 /** Null for one JSON file that holds no test, which may be a saved hierarchy. */

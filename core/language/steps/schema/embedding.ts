@@ -103,7 +103,7 @@ export function embeddedParts(text: string, path: string[]): (string | Token)[] 
   });
 }
 
-function escaped(text: string, escape: Escape | undefined): string {
+export function escaped(text: string, escape: Escape | undefined): string {
   return escape ? ESCAPES[escape](text) : text;
 }
 

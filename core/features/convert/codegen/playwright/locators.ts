@@ -1,93 +1,90 @@
+// The locators that a Playwright user would write for a selector. None asks less than it does.
+import type { LocatorCall } from '../../../../drivers/web/locator-trial.ts';
+import { collapseSpace, type UiElement } from '../../../../language/element/element.ts';
+import { escapeRegex } from '../../../../language/element/patterns.ts';
 import type { Selector } from '../../../../language/element/selector.ts';
-import { cssOfTrait, FIELD_ROLES, NAMED_BY_CONTENT } from '../web.ts';
-import { call, Code, glob, number, quote, regex, text } from './values.ts';
+import { escaped } from '../../../../language/steps/schema/embedding.ts';
+import { asLiteral } from '../../../../language/steps/schema/tokens.ts';
+import { call, Code } from './values.ts';
+
+type Chain = LocatorCall[];
+
+/** Playwright has nothing like the other keys, such as `near` and `above`. */
+const SAYABLE = ['id', 'role', 'name', 'label', 'text', 'css', 'within', 'index'];
+const EXACT = { exact: true };
+const SHOWN: LocatorCall = ['filter', { visible: true }];
 
 export interface Wish {
-  isField?: boolean;
-  /** Playwright also finds what is hidden, which Reins does not. */
-  hiddenWillDo?: boolean;
-  /** All matches count, and not just one. */
-  isCounted?: boolean;
+  idAttribute: string;
+  isCheck: boolean;
 }
 
-export function locator(selector: Selector, wish: Wish = {}): Code {
-  const { within, near, index } = selector;
-  let found = own(selector, within ? locator(within).source : 'page', wish);
-  if (near) {
-    const nearest = `near(${own(selector, 'page', wish)}, ${locator(near).source})`;
-    found = within ? `${nearest}.and(${found})` : nearest;
-  }
-  if (index === undefined) return new Code(found);
-  return new Code(
-    index === 0
-      ? `${found}.first()`
-      : index === -1
-        ? `${found}.last()`
-        : call(`${found}.nth`, number(index)),
+export const withAttribute = (name: string, value: string): string =>
+  `[${name}="${escaped(value, 'cssString')}"]`;
+
+/** The best first. `element` is what Reins found. */
+export function candidatesFor(selector: Selector, wish: Wish, element?: UiElement): Chain[] {
+  const { within, index } = selector;
+  if (Object.keys(selector).some((key) => !SAYABLE.includes(key))) return [];
+  const scopes = within ? candidatesFor(within, wish) : [[]];
+  const own = ownCandidates(selector, wish, element);
+  const place: Chain =
+    index === undefined ? [] : [index === 0 ? ['first'] : index === -1 ? ['last'] : ['nth', index]];
+  // Reins counts only what is shown, and a hidden twin must not take the element's place.
+  const tails = index === undefined ? [[], ...(element ? [[SHOWN]] : [])] : [[SHOWN, ...place]];
+  return tails.flatMap((tail) =>
+    scopes.flatMap((scope) => own.map((chain) => [...scope, ...chain, ...tail])),
   );
 }
 
-function anyOf(locators: string[]): string[] {
-  return locators.length > 0 ? [locators.reduce((all, one) => `${all}.or(${one})`)] : [];
+function ownCandidates(selector: Selector, wish: Wish, element?: UiElement): Chain[] {
+  const { id, role, name, label, text, css } = selector;
+  const words = label ?? name;
+  const ways = [id, css, role ?? words].filter((one) => one !== undefined);
+  if (ways.length > 1 || Array.isArray(id) || (label !== undefined && name !== undefined))
+    return [];
+  const firsts: LocatorCall[] = [];
+  if (id !== undefined)
+    firsts.push(
+      wish.idAttribute === 'data-testid'
+        ? ['getByTestId', id]
+        : ['locator', withAttribute(wish.idAttribute, id)],
+    );
+  // Without the prefix, Playwright would take some texts for XPath.
+  if (css !== undefined) firsts.push(['locator', /^[\w#[]|^\.\w/.test(css) ? css : `css=${css}`]);
+  if (words !== undefined) firsts.push(...byWords(words, role, wish, element));
+  else if (role !== undefined) firsts.push(['getByRole', role]);
+  if (text === undefined) return firsts.map((first) => [first]);
+  if (ways.length === 0) return [[['getByText', collapseSpace(text), EXACT]]];
+  // `hasText` also reads what is hidden, which would let a check pass.
+  const hasText = new RegExp(escapeRegex(collapseSpace(text)));
+  return wish.isCheck ? [] : firsts.map((first) => [first, ['filter', { hasText }]]);
 }
 
-function own(
-  selector: Selector,
-  scope: string,
-  { isField, hiddenWillDo, isCounted }: Wish,
-): string {
-  const {
-    id = [],
-    idMatches = [],
-    role,
-    label,
-    labelMatches,
-    css,
-    traits = [],
-    value,
-    index,
-  } = selector;
-  const byId = (wanted: unknown): string => call(`${scope}.getByTestId`, wanted);
-  const [name, ...otherNames] = [label, labelMatches && regex(labelMatches)].filter(
-    (one) => one !== undefined,
-  );
-  const byName = (wanted: unknown): string =>
-    call(isField ? 'field' : 'labelled', new Code(scope), wanted);
-  const parts = [
-    ...anyOf([id].flat().map(byId)),
-    ...anyOf([idMatches].flat().map((one) => byId(glob(one)))),
-    ...(selector.name === undefined
-      ? []
-      : [call('called', new Code(scope), selector.name, role ?? (isField ? 'field' : undefined))]),
-    ...(name === undefined ? [] : [role ? byRole(role, name, scope) : byName(name)]),
-    ...(role && (name ?? selector.name) === undefined ? [byRole(role, undefined, scope)] : []),
-    ...otherNames.map(byName),
-    // Without the prefix, Playwright would take some texts for XPath.
-    ...(css ? [call(`${scope}.locator`, /^[\w#[]|^\.\w/.test(css) ? css : `css=${css}`)] : []),
-    ...traits.map((trait) => `${scope}.locator(${quote(cssOfTrait(trait))})`),
-    ...(value === undefined ? [] : [`${scope}.locator('holds=' + JSON.stringify(${text(value)}))`]),
-  ];
-  const [first = call(`${scope}.getByText`, selector.text), ...rest] = parts;
-  const all = rest.reduce((both, one) => `${both}.and(${one})`, first);
-  const found =
-    parts.length > 0 && selector.text !== undefined
-      ? call(`${all}.filter`, { hasText: selector.text })
-      : all;
-  const isOneId = [id].flat().length === 1 && !isCounted && index === undefined;
-  const isNamed = (role || (name ?? selector.name) !== undefined) && index === undefined;
-  return isNamed || hiddenWillDo || isOneId ? found : `${found}.filter({ visible: true })`;
+function byWords(
+  words: string,
+  role: string | undefined,
+  { isCheck }: Wish,
+  element: UiElement | undefined,
+): LocatorCall[] {
+  const spellings = new Set([words, element?.label ?? words].map(collapseSpace));
+  const known = role ?? element?.role;
+  const others = element?.accepts
+    ? ['getByLabel', 'getByPlaceholder']
+    : ['getByText', 'getByLabel', 'getByTitle', 'getByAltText'];
+  // These say nothing of a role, which a check may be about.
+  const methods = role !== undefined && (isCheck || !element) ? [] : others;
+  return [...spellings].flatMap((name): LocatorCall[] => [
+    ...(known ? [['getByRole', known, { name, ...EXACT }] satisfies LocatorCall] : []),
+    ...methods.map((method): LocatorCall => [method, name, EXACT]),
+  ]);
 }
 
-function byRole(role: string, name: string | Code | undefined, scope: string): string {
-  const get = (options: object): string =>
-    call(`${scope}.getByRole`, role === 'presentation' ? 'none' : role, options) +
-    // To Reins, the options of a native list are its value, and no elements.
-    (role === 'option' ? ".and(page.locator(':not(option)'))" : '');
-  if (name === undefined) return get({});
-  if (role === 'button' || role === 'link') return call('control', new Code(scope), role, name);
-  const whole = typeof name === 'string' ? new Code(call('named', name)) : name;
-  const byName = get({ name: whole });
-  return NAMED_BY_CONTENT.includes(role) || FIELD_ROLES.includes(role)
-    ? byName
-    : `${byName}.or(${call(`${get({})}.filter`, { hasText: whole })})`;
+/** Such as `.getByRole('button')`. */
+export function sourceOf(chain: Chain): string {
+  const spelled = (value: unknown): unknown => {
+    const { hasText } = value as { hasText?: RegExp };
+    return hasText ? { hasText: new Code(String(hasText)) } : asLiteral(value);
+  };
+  return chain.map(([method, ...values]) => call(`.${method}`, ...values.map(spelled))).join('');
 }

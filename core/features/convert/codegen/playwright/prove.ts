@@ -1,0 +1,125 @@
+// Replays scenarios, and tries Playwright's locators on each element that Reins finds.
+import type { BrowserDriver } from '../../../../drivers/web/browser-driver.ts';
+import type { LocatorCall } from '../../../../drivers/web/locator-trial.ts';
+import { replay, type Runtime } from '../../../../engine/run/replay.ts';
+import type { ProbedStep, SelectorProbe } from '../../../../engine/run/selector-probe.ts';
+import type { Session, StepOptions, StepResult } from '../../../../engine/session/session.ts';
+import type { Point, UiElement } from '../../../../language/element/element.ts';
+import { allSteps, type Scenario } from '../../../../language/scenario/scenario.ts';
+import { openStep, stepSelectors } from '../../../../language/steps/step.ts';
+import { type Proofs, proofKey } from '../language.ts';
+import { candidatesFor, sourceOf, withAttribute } from './locators.ts';
+import { plainStepsOf } from './plain-steps.ts';
+
+export async function proveLocators(scenarios: Scenario[], runtime: Runtime): Promise<Proofs> {
+  const prover = new Prover();
+  for (const scenario of scenarios) {
+    // The engine would not see Playwright's own calls, before each of which it has work to do.
+    const needsEngine =
+      scenario.targets !== undefined ||
+      scenario.interrupts.length > 0 ||
+      allSteps(scenario).some(({ value }) => value.email);
+    if (needsEngine) for (const { at } of allSteps(scenario)) prover.refute(proofKey(at));
+    else await replay(scenario, runtime, { probe: prover });
+  }
+  return prover.proofs();
+}
+
+class Prover implements SelectorProbe {
+  /** For each selector of a step, the locator that held each time. Null once one did not. */
+  readonly #held = new Map<string, string[] | null>();
+  #lastTap: { key: string; point: Point } | undefined;
+  #sawStrayDialog = false;
+
+  refute(key: string): void {
+    this.#held.set(key, null);
+  }
+
+  /** Only the engine's checks can show what came of a dialog that no step expected. */
+  proofs(): Proofs {
+    const held = this.#sawStrayDialog ? [] : [...this.#held];
+    return new Map(held.flatMap(([key, locators]) => (locators ? [[key, locators]] : [])));
+  }
+
+  async execute(
+    { step, at }: ProbedStep,
+    session: Session,
+    options: StepOptions,
+  ): Promise<StepResult> {
+    const [key, sites] = [proofKey(at), stepSelectors(step)];
+    const parts = this.#held.get(key) === null ? undefined : plainStepsOf(step);
+    const isCheck = openStep(step).definition.isCheck === true;
+    const found: (string | undefined)[] = [];
+    let sawErrorPage = session.errorPage.isUnseen;
+    const stopListening = session.listen((event) => {
+      if (event.type === 'pageAnswered' && (event.status ?? 500) >= 400) sawErrorPage = true;
+    });
+    const prove = async (index: number, element: UiElement, point?: Point): Promise<void> => {
+      const [part, site] = [parts?.[index], sites[index]];
+      if (!part || !site) return;
+      const driver = session.app(options.signal) as BrowserDriver;
+      const wish = { idAttribute: session.target.idAttribute, isCheck };
+      // An element that leaves meanwhile only costs its proof.
+      const frames = await framesOf(driver, element).catch(() => undefined);
+      for (const own of frames ? candidatesFor(site.selector, wish, element) : []) {
+        const chain = [...(frames ?? []), ...own];
+        const source = sourceOf(chain);
+        // The page's own spelling of a name may hold a secret.
+        if (session.masker.text(source) !== source) continue;
+        const located = await driver.tryLocator(element.ref, chain).catch(() => undefined);
+        if (!located) continue;
+        if (part.fits({ element, located, point })) found[index] = source;
+        return;
+      }
+    };
+    let isTried = !parts;
+    const result = await session.execute(step, {
+      ...options,
+      async onFound({ path }, element) {
+        const index = sites.findIndex((site) => site.path.join() === path.join());
+        if (isCheck) await prove(index, element);
+      },
+      async onAimed({ element, point }) {
+        if (isTried) return false;
+        isTried = true;
+        await prove(0, element, point);
+        return true;
+      },
+    });
+    stopListening();
+    this.#sawStrayDialog ||= result.alerts.length > (step.dialog ? 1 : 0);
+    const locators = found.filter((one) => one !== undefined);
+    const isProven =
+      result.reason === null &&
+      !sawErrorPage &&
+      locators.length === parts?.length &&
+      (this.#held.get(key) ?? locators).join() === locators.join();
+    this.#held.set(key, isProven ? locators : null);
+    this.#noteTap(key, result);
+    return result;
+  }
+
+  /** Playwright's two clicks on one spot may come as a double one, unless it is a button's or a link's. */
+  #noteTap(key: string, { actuations, target }: StepResult): void {
+    const [point] = actuations.findLast(({ gesture }) => /tap/i.test(gesture))?.points ?? [];
+    if (!point) return;
+    const last = this.#lastTap;
+    const countsEach = target?.accepts ?? /^(button|link)$/.test(target?.role ?? '');
+    if (!countsEach && last?.point.x === point.x && last.point.y === point.y)
+      for (const one of [key, last.key]) this.refute(one);
+    this.#lastTap = { key, point };
+  }
+}
+
+async function framesOf(driver: BrowserDriver, { ref }: UiElement): Promise<LocatorCall[]> {
+  const calls: LocatorCall[] = [];
+  for (const frame of await driver.framesAround(ref)) {
+    let css = '';
+    for (const name of ['title', 'name', 'id']) {
+      const value = css ? null : await driver.attributeOf(frame, name);
+      if (value) css = withAttribute(name, value);
+    }
+    calls.push(['frameLocator', `iframe${css}`]);
+  }
+  return calls;
+}
