@@ -43,7 +43,7 @@ test('a dropped recording opens as a flow with what is left to do, and Export sh
   await studio.button('Export').click();
   const dialog = page.getByRole('dialog');
   await dialog.getByRole('radio', { name: 'Playwright' }).click();
-  await expect(dialog.getByRole('figure')).toContainText("page.getByTestId('gift').click()");
+  await expect(dialog.getByRole('figure')).toContainText("app.tap({ id: 'gift' })");
   await dialog.getByRole('radio', { name: 'XCUITest' }).click();
   await expect(dialog.getByRole('list')).toContainText('scenarios/order.yaml:4: navigate /');
   await expectAccessible(page, 'export');
@@ -78,4 +78,31 @@ test('Import tests takes several files, and refuses in place @browser', async ({
   await expect(dialog).toBeHidden();
   await flows.getByRole('button', { name: 'Import tests' }).click();
   await expect(dialog).toBeVisible();
+});
+
+test('Export runs the code under Playwright, and writes it with its helpers', async ({
+  studio,
+  servePage,
+  folder,
+}) => {
+  const url = await servePage('<button onclick="this.outerHTML = `<h1>Paid</h1>`">Pay</button>');
+  const project = await writeProject(folder, url, {
+    'pay.yaml': '- name: Pay\n  steps:\n    - tap: { name: Pay }\n  expect: [exists: { label: Paid }]\n',
+  });
+  await studio.launch([project]);
+  await studio.openFlow('scenarios/pay.yaml');
+  await studio.button('Export').click();
+  const dialog = studio.page.getByRole('dialog');
+  await dialog.getByRole('radio', { name: 'Playwright' }).click();
+  await dialog.getByRole('button', { name: 'Verify' }).click();
+  await expect(dialog.getByRole('region', { name: 'Verdict' })).toHaveText(
+    'Passed under Playwright',
+    { timeout: 90_000 },
+  );
+  await dialog.getByRole('button', { name: 'Write to project' }).click();
+  await expect(dialog.getByRole('status')).toHaveText('Wrote playwright/pay.spec.ts');
+  expect(await readFile(join(project, 'playwright/pay.spec.ts'), 'utf8')).toContain(
+    "page.getByRole('button', { name: 'Pay', exact: true }).click()",
+  );
+  expect(await readdir(join(project, 'playwright'))).toHaveLength(3);
 });

@@ -23,11 +23,7 @@ test.beforeAll(installApps);
 
 async function expectVerdict(file, app, cwd, passes) {
   const reins = (command) => runCli([command, join(cwd, 'a.yaml'), '--url', app.url], { cwd, env });
-  // The one position that the two tools count differently: Node-RED parks decoy fields off the page.
-  const text = readFileSync(join(REPOSITORY, file), 'utf8').replace(
-    '{ role: textbox, index: 4 }',
-    '{ css: ".node-input-prop-property-value + div input", index: 0 }',
-  );
+  const text = readFileSync(join(REPOSITORY, file), 'utf8');
   await writeFile(join(cwd, 'a.yaml'), text);
   expect((await reins('run')).code, file).toBe(passes ? 0 : 1);
   await app.reset?.();
