@@ -1,8 +1,9 @@
-import { writeFile } from 'node:fs/promises';
+import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { FORM, RECORDING } from '../features/convert/recording.ts';
 import { expectAccessible } from './fixtures/accessibility.ts';
 import { expect, test } from './fixtures/index.ts';
+import { writeProject } from './fixtures/projects.ts';
 
 test('a dropped recording opens as a flow with what is left to do, and Export shows its code @browser', async ({
   studio,
@@ -87,10 +88,11 @@ test('Export runs the code under Playwright, and writes it with its helpers', as
 }) => {
   const url = await servePage('<button onclick="this.outerHTML = `<h1>Paid</h1>`">Pay</button>');
   const project = await writeProject(folder, url, {
-    'pay.yaml': '- name: Pay\n  steps:\n    - tap: { name: Pay }\n  expect: [exists: { label: Paid }]\n',
+    'pay.yaml':
+      '- name: Pay\n  steps:\n    - tap: { name: Pay }\n  expect: [exists: { label: Paid }]\n',
   });
   await studio.launch([project]);
-  await studio.openFlow('scenarios/pay.yaml');
+  await studio.openFlow('pay.yaml');
   await studio.button('Export').click();
   const dialog = studio.page.getByRole('dialog');
   await dialog.getByRole('radio', { name: 'Playwright' }).click();

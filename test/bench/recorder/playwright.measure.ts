@@ -79,7 +79,8 @@ test.each([
       tally.same += Number(fault === null);
       tally.failedOnFault += Number(notices);
     }
-    tally.inPlaywrightsWords += made.code.match(/^ {2}await (expect\()?page\.(?!keyb)/gm)?.length ?? 0;
+    tally.inPlaywrightsWords +=
+      made.code.match(/^ {2}await (expect\()?page\.(?!keyb)/gm)?.length ?? 0;
     tally.onEngine += made.code.match(/^ {2}await app\.(?!navigate)/gm)?.length ?? 0;
     console.log(form, JSON.stringify(tally));
   }

@@ -72,7 +72,8 @@ test('an export finds what Reins finds, with and without a replay', LONG, async 
   );
 
   // The error comes late, after Playwright's own click, and the other checks would still hold.
-  const late = "fetch('/slow').then(() => out.insertAdjacentHTML('afterend', `<p role=alert>No</p>`))";
+  const late =
+    "fetch('/slow').then(() => out.insertAdjacentHTML('afterend', `<p role=alert>No</p>`))";
   web.serve({
     '/': FORM(`${save}; ${late}`).replace('<div inert><button>Save</button></div>', ''),
     '/pay': PAY,
