@@ -8,7 +8,8 @@ import { loadScenarios } from '../../../language/scenario/load.ts';
 import { errorsIn } from '../../../language/scenario/problem.ts';
 import { isMap } from '../../../language/steps/schema/fields.ts';
 import { secretNamesIn } from '../../../engine/session/bindings.ts';
-import { fromChrome, recording } from './chrome.ts';
+import { fromChrome } from './chrome/chrome.ts';
+import { recording } from './chrome/words.ts';
 import {
   type Draft,
   draftText,

@@ -133,28 +133,34 @@ export class Secrets {
     }
   }
 
+  #spellValue(text: string, namespace: string, name: string): string {
+    return this.spell(text, [this.#carriers.get(`${namespace}.${name}`) ?? name]);
+  }
+
   #spellValues(values: Record<string, string>, namespace: string): void {
     for (const [name, text] of Object.entries(values))
-      values[name] = this.spell(text, [this.#carriers.get(`${namespace}.${name}`) ?? name]);
+      values[name] = this.#spellValue(text, namespace, name);
   }
 
   #spellGiven(step: Step): void {
-    const { use, parseJson } = step as {
+    const { use, parseJson, eval: copy } = step as {
+      eval?: { script: string; args: { text: string }; into: { var: string } };
       use?: { with?: Record<string, string> };
       parseJson?: { from: string; extract: { var: string }[] };
     };
     this.#spellValues(use?.with ?? {}, 'params');
+    if (copy?.script === 'args.text')
+      copy.args.text = this.#spellValue(copy.args.text, 'vars', copy.into.var);
     const name = parseJson?.extract[0]?.var;
     if (!name || !/^".*"$/s.test(parseJson.from)) return;
     const text = JSON.parse(parseJson.from) as string;
-    const given = { [name]: text };
-    this.#spellValues(given, 'vars');
-    if (given[name] === text) return;
+    const spelled = this.#spellValue(text, 'vars', name);
+    if (spelled === text) return;
     // A value that JSON would escape cannot stand between its quotes.
-    if (parseJson.from === `"${text}"`) parseJson.from = `"${given[name]}"`;
+    if (parseJson.from === `"${text}"`) parseJson.from = `"${spelled}"`;
     else {
       delete step.parseJson;
-      step.eval = { script: 'args.text', args: { text: given[name] }, into: { var: name } };
+      step.eval = { script: 'args.text', args: { text: spelled }, into: { var: name } };
     }
   }
 
@@ -180,7 +186,7 @@ export class Secrets {
       if (!isTelling(value))
         return value.length >= SHORTEST_REPEATED &&
           spelled === asLiteral(value) &&
-          ['text', 'equals'].includes(key)
+          ['text', 'equals', 'value'].includes(key)
           ? token
           : spelled;
       const spellings = /matches$/i.test(key)

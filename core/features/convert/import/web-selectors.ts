@@ -3,6 +3,7 @@ import { collapseSpace } from '../../../language/element/element.ts';
 import { type Selector, selectorParts } from '../../../language/element/selector.ts';
 import { looksGenerated } from '../../../language/element/ranking/volatility.ts';
 
+const FRAMES = 'iframe, frame';
 const STRING = String.raw`(?:"([^"]*)"|'([^']*)')`;
 const XPATH_STEP = /\/\/?[\w*:-]+(?:\[(?:"[^"]*"|'[^']*'|[^\]])*\])*/g;
 const PREDICATE = /\[((?:"[^"]*"|'[^']*'|[^\]])*)\]/g;
@@ -62,16 +63,39 @@ export function fromXpath(xpath: string, idAttribute: string): Selector | undefi
 
 /** Lower is sturdier, in the order of Reins's own ranking. */
 function frailty(selector: Selector): number {
-  const own = ({ id, role, label, text, css }: Selector): number => {
+  const own = ({ id, role, name, label = name, text, css }: Selector): number => {
     if (id) return looksGenerated(String(id)) ? 6 : 0;
     if (css === undefined) return label ? (role ? 1 : 2) : text ? 4 : 8;
     if (/:nth-|^\*?$|^(html|body)\b./.test(css)) return 7;
     if (looksGenerated(css)) return 6;
     return /^\w*(#[\w-]+|\[[^\]]+\])$/.test(css) ? 3 : 5;
   };
-  return Math.max(...selectorParts(selector).map(own));
+  const parts = selectorParts(selector).filter(({ css }) => css !== FRAMES);
+  return Math.max(...parts.map(own));
 }
 
 export function sturdiest(offered: (Selector | undefined)[]): Selector | undefined {
   return offered.filter((one) => one !== undefined).sort((a, b) => frailty(a) - frailty(b))[0];
+}
+
+/** The other tools take the first match. */
+export function first(selector: Selector): Selector {
+  return /^\w*(#[\w-]+|\[id=.*\])$/.test(selector.css ?? '')
+    ? selector
+    : { ...selector, index: selector.index ?? 0 };
+}
+
+export const FRAMES_COUNTED = 'The position of its frame now counts the visible frames, nested ones too.';
+
+export const frameAt = (index: number): Selector => ({ css: FRAMES, index });
+
+/** The frames go from the outermost inwards. */
+export function inside(selector: Selector, frames: Selector[]): Selector {
+  const frame = frames.at(-1);
+  if (!frame) return selector;
+  const { within } = selector;
+  return {
+    ...selector,
+    within: within ? inside(within, frames) : inside(frame, frames.slice(0, -1)),
+  };
 }

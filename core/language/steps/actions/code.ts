@@ -3,9 +3,10 @@ import type { z } from 'zod';
 import { credentialWord } from '../../element/credential.ts';
 import { UserError } from '../../../base/errors.ts';
 import { defineStep, type StepContext } from '../definition.ts';
-import { either, fields, filledText, isMap, list, mapOf, seconds, text } from '../schema/fields.ts';
+import { either, fields, filledText, flag, isMap, list, mapOf, seconds, text } from '../schema/fields.ts';
 import { jsonObject } from '../schema/json.ts';
 import { tokensIn } from '../schema/tokens.ts';
+import { Unmet } from '../waiting/screen.ts';
 import { into } from './values.ts';
 
 /** In characters. */
@@ -23,7 +24,7 @@ const script = filledText.superRefine((source, context) => {
 });
 
 const evalFields = fields(
-  { script, args: jsonObject.optional(), into: into.optional(), timeout: seconds.optional() },
+  { script, args: jsonObject.optional(), into: into.optional(), retry: flag.optional(), timeout: seconds.optional() },
   { example: '{ script: return document.title, into: { var: title } }' },
 );
 
@@ -73,7 +74,7 @@ function save(result: string, name: string, context: StepContext): void {
 
 export const evalScript = defineStep({
   description:
-    'Runs a `script` in the page: an expression, or the body of an async function. It reads its values from `args`, and `into` stores its result. See [Run code](code.md#eval).',
+    'Runs a `script` in the page: an expression, or the body of an async function. It reads its values from `args`, and `into` stores its result. With `retry: true`, it runs again until it does not throw. See [Run code](code.md#eval).',
   example: '{ script: localStorage.getItem(args.key), args: { key: cart }, into: { var: stored } }',
   schema: either(isMap, evalFields, script),
   runsCode: true,
@@ -88,16 +89,18 @@ export const evalScript = defineStep({
   sets: (written) => [scriptOf(written).into?.var ?? []].flat(),
   credentials: (written) => credentialsAmong(scriptOf(written).args),
   async run(written, context) {
-    const { script: source, args = {}, into: kept } = scriptOf(written);
+    const { script: source, args = {}, into: kept, retry } = scriptOf(written);
     const { timeout, signal } = context.progress;
     noteSent('eval', context);
-    const result = await context.app.evaluate({
-      script: source,
-      args,
-      wantsResult: kept !== undefined,
-      timeout,
-      signal,
-    });
+    const wantsResult = kept !== undefined;
+    const result = await context.screen.poll(() =>
+      context.app
+        .evaluate({ script: source, args, wantsResult, timeout, signal })
+        .catch((error: unknown) => {
+          if (!retry || !(error instanceof UserError)) throw error;
+          return new Unmet('the script to pass', () => error);
+        }),
+    );
     if (!kept) return;
     if (result === undefined)
       throw new UserError(

@@ -89,7 +89,7 @@ function fillObjection(field: UiElement): string | undefined {
 
 export const fill = defineStep({
   description:
-    'Replaces the content of a field. A code editor is left with exactly this text. Date, time and colour inputs take their standard value, and a slider takes a number. With `orSelect: true`, a `<select>` takes the text as the value of an option.',
+    'Replaces the content of a field. A code editor is left with exactly this text. Date, time and colour inputs take their standard value, and a slider takes a number. With `orSelect: true`, a `<select>` takes the text as the value of an option. With `byKeys: true`, a text field gets one key for each character.',
   example: '{ into: { label: Email }, text: qa@example.com }',
   short: {
     verb: 'type',
@@ -98,12 +98,12 @@ export const fill = defineStep({
     forModels: { verb: 'fill', note: '"text" replaces the content' },
   },
   schema: fields(
-    { into: selector, text, orSelect: flag.optional() },
+    { into: selector, text, orSelect: flag.optional(), byKeys: flag.optional() },
     { example: '{ into: { label: Email }, text: … }' },
   ),
   selectors: atKeys('into'),
   typed: (args) => args.text,
-  async run({ into, text, orSelect }, context) {
+  async run({ into, text, orSelect, byKeys }, context) {
     const { screen, app } = context;
     const isList = ({ accepts }: UiElement): boolean => orSelect === true && accepts === 'options';
     const objection = (one: UiElement): string | undefined =>
@@ -118,7 +118,12 @@ export const fill = defineStep({
       await app.replaceText(field, String(wanted));
       return requireValue(field, wanted, context);
     }
-    await app.replaceText(field, text);
+    const isKeyed = byKeys && takesText(field) && !field.editor && !app.device;
+    if (!isKeyed) await app.replaceText(field, text);
+    else {
+      await (heldText(field) ? app.replaceText(field, '') : app.focus(field.ref));
+      for (const key of text) await app.keys({ kind: 'type', text: key });
+    }
     // The driver has read an editor's text back, which its field does not hold.
     if (field.editor) return;
 

@@ -4,65 +4,31 @@ import {
   type Draft,
   type Entry,
   giveUp,
+  lost,
   readPositions,
   type Setting,
+  siteOf,
   type Source,
 } from '../conversion.ts';
 import type { Ledger } from '../ledger.ts';
-import { comparisonOf } from '../conditions.ts';
-import { Commands, NO_SCRIPTS } from './commands.ts';
-import { type Command, type Project, textOf } from './words.ts';
+import { Blocks } from './blocks.ts';
+import { Commands } from './commands.ts';
+import { Variables } from './variables.ts';
+import { type Command, isOff, type Project } from './words.ts';
 
-const MOST_COPIES = 100;
-const OPENS = ['if', 'while', 'times', 'forEach', 'do'];
-const CLOSES = ['end', 'repeatIf'];
+/** How far a command looks ahead, as for the dialog that it announces. */
+const LOOK_AHEAD = 20;
 
-const BRANCHES = ['elseIf', 'else'];
-
-interface Block {
-  kind: 'if' | 'times' | 'script';
-  opener: Command;
-  entries: Entry[];
-  outer: Entry[];
-  /** The newest condition of an `if`. */
-  fork?: { condition: unknown; then: Entry[]; else?: Entry[] };
-}
-
-const isOff = ({ command, skip }: Command): boolean =>
-  skip === true || command.startsWith('//') || command === '';
-const conditionOf = ({ target }: Command): object | undefined =>
-  comparisonOf(target, (written) => (/^\$\{[\w-]+\}$/.test(written) ? textOf(written) : undefined));
-
-/** Of the block that the first of these commands opens. One that never ends counts as a script. */
-function kindOf(commands: Command[]): Block['kind'] {
-  const own: Command[] = [];
-  let depth = 0;
-  for (const one of commands.filter((command) => !isOff(command))) {
-    depth += Number(OPENS.includes(one.command)) - Number(CLOSES.includes(one.command));
-    if (depth === 0) break;
-    if (depth === 1 && (own.length === 0 || one.command === 'elseIf')) own.push(one);
-  }
-  const { command, target = '' } = own[0] ?? {};
-  if (depth > 0) return 'script';
-  if (command === 'times' && /^\d+$/.test(target) && Number(target) <= MOST_COPIES) return 'times';
-  return command === 'if' && own.every(conditionOf) ? 'if' : 'script';
-}
-
-function branch(block: Block, command: Command): void {
-  const list = block.fork ? (block.fork.else = []) : block.outer;
-  block.entries = list;
-  if (command.command === 'else') return;
-  block.fork = { condition: conditionOf(command), then: (block.entries = []) };
-  list.push({ if: block.fork });
-}
+const quoteOf = ({ command, target, value }: Command): string =>
+  [command, target, value].filter(Boolean).join(' | ');
 
 export function fromSelenium(
   source: Source,
-  { url, tests, suites }: Project,
+  project: Project,
   ledger: Ledger,
   setting: Setting,
 ): Draft {
-  const positions = readPositions(source);
+  const [{ url, tests, suites }, positions] = [project, readPositions(source)];
   const testNamed = (name: string): number =>
     tests.findIndex((test) => test.name === name || test.id === name);
   const runBy = (at: number): number[] =>
@@ -74,75 +40,90 @@ export function fromSelenium(
     for (const one of reached) for (const next of runBy(one)) reached.add(next);
     return reached.has(goal);
   };
+  const components = new Map<string, Entry[]>();
+  const define = (wanted: string, steps: Entry[]): string => {
+    const stem = wanted.replace(/[/.$]/g, '-').trim() || 'test';
+    let name = stem;
+    for (let count = 2; components.has(name); count++) name = `${stem} ${count}`;
+    components.set(name, steps);
+    return name;
+  };
   const called = new Map<number, string>();
-  const componentFor = (at: number): string => {
-    const name =
-      asLiteral(tests[at]?.name ?? '')
-        .replace(/[/.$]/g, '-')
-        .trim() || 'test';
-    if (!called.has(at))
-      called.set(at, [...called.values()].includes(name) ? `${name} ${at + 1}` : name);
-    return called.get(at) ?? name;
+  const run = (callee: number, caller: number): Entry => {
+    if (callee < 0) giveUp('The project has no such test.');
+    if (leadsTo(callee, caller)) giveUp('The tests run each other in a circle.');
+    if (!called.has(callee)) called.set(callee, define(tests[callee]?.name ?? '', []));
+    return { use: { component: called.get(callee) } };
   };
 
-  const bodies = tests.map(({ commands }, test) => {
-    const reader = new Commands(url, setting);
-    const root: Entry[] = [];
-    const blocks: Block[] = [];
-    const here = (): Entry[] => blocks.at(-1)?.entries ?? root;
-    for (const [at, command] of commands.entries()) {
-      const { command: name, target, value, comment } = command;
-      const quote = [name, target, value].filter(Boolean).join(' | ');
-      if (comment || (isOff(command) && quote))
-        here().push([comment, isOff(command) && quote].filter(Boolean).join(': '));
-      if (isOff(command)) continue;
-      const isInScript = blocks.some(({ kind }) => kind === 'script');
-      if (OPENS.includes(name))
-        blocks.push({
-          kind: isInScript ? 'script' : kindOf(commands.slice(at)),
-          entries: [],
-          outer: here(),
-          opener: command,
-        });
-      const block = blocks.at(-1);
-      const isControl = [...OPENS, ...CLOSES, ...BRANCHES].includes(name);
-      const entries = ledger.convert(
-        positions.at(0, ['tests', test, 'commands', at]),
-        `${test} ${at}`,
-        quote,
-        () => {
-          if (isControl)
-            return block && block.kind !== 'script'
-              ? []
-              : giveUp(`Its block hangs on a script. ${NO_SCRIPTS}`);
-          if (isInScript) giveUp('It stands in a block that hangs on a script.');
-          if (name !== 'run') return reader.convert(command, commands[at + 1]);
-          const callee = testNamed(target);
-          if (callee < 0 || leadsTo(callee, test))
-            giveUp(
-              callee < 0
-                ? 'The project has no such test.'
-                : 'The tests run each other in a circle.',
-            );
-          return { use: { component: componentFor(callee) } };
-        },
-      );
-      here().push(...entries);
-      if (block?.kind === 'if' && ['if', ...BRANCHES].includes(name)) branch(block, command);
-      if (block && CLOSES.includes(name)) {
-        blocks.pop();
-        const copies = { if: 0, script: 1, times: Number(block.opener.target) }[block.kind];
-        block.outer.push(...Array.from({ length: copies }, () => block.entries).flat());
-      }
-    }
-    return [...root, ...blocks.flatMap(({ entries }) => entries)];
-  });
+  const opened = tests.flatMap(({ commands }) =>
+    commands.filter(({ command }) => command === 'open').map(({ target }) => target.trim()),
+  );
+  // A project's address is often left over from another site, if no test goes there.
+  const isBaseUsed = opened.some((one) => !/^https?:/i.test(one) || one.startsWith(url));
+  const site = siteOf(isBaseUsed ? [url, ...opened] : [...opened, url], setting.target);
+  const variables = new Variables(project);
+  const context = { base: url, site, setting, variables, secrets: ledger.secrets };
 
+  const bodies = tests.map(({ name: testName, commands }, test) => {
+    const reader = new Commands(context);
+    const positionOf = (at: number): ReturnType<typeof positions.at> =>
+      positions.at(0, ['tests', test, 'commands', at]);
+    const counted = (at: number, work: () => Entry | Entry[]): Entry[] => {
+      const command = commands[at] as Command;
+      return [
+        ...(command.comment ? [command.comment] : []),
+        ...ledger.convert(positionOf(at), `${test} ${at}`, quoteOf(command), work),
+      ];
+    };
+    const plain = (at: number): Entry[] => {
+      const command = commands[at] as Command;
+      const quote = quoteOf(command);
+      reader.noteSecrets(command);
+      if (isOff(command)) return [[command.comment, quote].filter(Boolean).join(': ')].filter(Boolean);
+      const later = commands.slice(at + 1, at + LOOK_AHEAD).filter((one) => !isOff(one));
+      if (command.command.startsWith('verify') && later.length > 0)
+        ledger.lose(positionOf(at), quote, 'A `verify` that fails ends its scenario.');
+      return counted(at, () => {
+        if (command.command !== 'run') return reader.convert(command, later);
+        reader.dialogs.forget();
+        return [
+          ...(reader.elements.isInFrame ? [lost('That test looks beyond the chosen frame.')] : []),
+          run(testNamed(command.target), test),
+        ];
+      });
+    };
+    return new Blocks({
+      commands,
+      reader,
+      variables,
+      plain,
+      counted,
+      define: (name, steps) => define(`${testName}, ${name}`, steps),
+    }).read();
+  });
+  for (const [at, name] of called) components.set(name, bodies[at] ?? []);
+
+  for (const [at, suite] of suites.entries())
+    if (suite.persistSession && suite.tests.length > 1)
+      ledger.lose(
+        positions.at(0, ['suites', at]),
+        `suite ${suite.name}`,
+        'The tests of a suite no longer share their browser and their variables.',
+      );
   const scenarios = tests.flatMap(({ id, name }, at) => {
     const tags = suites
       .filter((suite) => suite.tests.includes(id))
       .map((suite) => asLiteral(suite.name.trim()));
-    if (called.has(at) && tags.length === 0) return [];
+    if (called.has(at) && tags.length === 0) {
+      if (suites.every((suite) => suite.tests.length === 0))
+        ledger.lose(
+          positions.at(0, ['tests', at]),
+          `test ${name}`,
+          'A test that others run, and that is in no suite, no longer runs by itself.',
+        );
+      return [];
+    }
     const steps = called.has(at) ? [{ use: { component: called.get(at) } }] : (bodies[at] ?? []);
     return {
       name: asLiteral(name.trim()) || `Test ${at + 1}`,
@@ -150,13 +131,10 @@ export function fromSelenium(
       steps,
     };
   });
-  const components = Object.fromEntries(
-    [...called].map(([at, name]) => [name, { steps: bodies[at] ?? [] }]),
-  );
   return {
     format: 'a Selenium IDE project',
-    url: /^https?:/.test(url) ? url : undefined,
-    components,
+    url: site,
+    components: Object.fromEntries([...components].map(([name, steps]) => [name, { steps }])),
     scenarios,
   };
 }

@@ -1,9 +1,8 @@
-// Selenium IDE's texts, keys and locators.
+// Selenium IDE's file, and its names for keys.
 import { z } from 'zod';
-import type { Selector } from '../../../../language/element/selector.ts';
-import { asLiteral } from '../../../../language/steps/schema/tokens.ts';
+import { escapeRegex } from '../../../../language/element/patterns.ts';
+import { asLiteral, partsOf } from '../../../../language/steps/schema/tokens.ts';
 import { giveUp } from '../conversion.ts';
-import { cssOfId, cssString, fromCss, fromXpath, sturdiest } from '../web-selectors.ts';
 
 const words = z
   .string()
@@ -32,7 +31,7 @@ export const project = z.object({
       }),
     )
     .min(1),
-  suites: z.array(z.object({ name: z.string(), tests: z.array(z.string()) })).catch([]),
+  suites: z.array(z.object({ name: z.string(), tests: z.array(z.string()), persistSession: z.boolean().optional() })).catch([]),
 });
 export type Project = z.output<typeof project>;
 export type Command = Project['tests'][number]['commands'][number];
@@ -43,58 +42,25 @@ const KEYS = new Map(Object.entries({
   BKSP: 'Backspace', BACK_SPACE: 'Backspace', DELETE: 'Delete', DEL: 'Delete', HOME: 'Home', END: 'End', INSERT: 'Insert',
   UP: 'ArrowUp', DOWN: 'ArrowDown', LEFT: 'ArrowLeft', RIGHT: 'ArrowRight', PAGE_UP: 'PageUp', PGUP: 'PageUp',
   PAGE_DOWN: 'PageDown', PGDN: 'PageDown', CTRL: 'Control', CONTROL: 'Control', SHIFT: 'Shift', ALT: 'Alt', META: 'Meta',
+  COMMAND: 'Meta', NULL: 'Null', SEMICOLON: ';', EQUALS: '=', MULTIPLY: '*', ADD: 'NumpadAdd', SUBTRACT: '-', DECIMAL: '.', DIVIDE: '/',
 }));
 
 export function keyNamed(name: string): string {
   return (
     KEYS.get(name.replace(/^ARROW_/, '')) ??
-    (/^F\d+$/.test(name) ? name : giveUp(`There is no key ${name}.`))
+    /^(?:NUMPAD|N|(?=F))(F?\d+)$/.exec(name)?.[1] ??
+    giveUp(`There is no key ${name}.`)
   );
 }
 
-/** `${name}` becomes a variable. */
-export function textOf(written: string): string {
-  return written
-    .split(/\$\{([^{}]*)\}/)
-    .map((part, at, all) => {
-      if (at % 2 === 1)
-        return /^[\w-]+$/.test(part)
-          ? `\${vars.${part}}`
-          : giveUp('A variable is text, and has no parts.');
-      return part.endsWith('$') && at < all.length - 1
-        ? giveUp('A $ before a variable cannot be written.')
-        : asLiteral(part);
-    })
+export const isOff = ({ command, skip }: Command): boolean =>
+  skip === true || command.startsWith('//') || command === '';
+
+/** A pattern for just this text of a scenario. A placeholder's value is escaped as it is put in. */
+export function regexOf(text: string): string {
+  return partsOf(text)
+    .map((part) =>
+      typeof part === 'string' ? asLiteral(escapeRegex(part)) : `\${${part.namespace}.${part.name}}`,
+    )
     .join('');
-}
-
-function selectorOf(locator: string, idAttribute: string): Selector | undefined {
-  const [, kind, rest = ''] = /^(\w+)=(.+)$/s.exec(locator) ?? [];
-  if (/^\(?\/\//.test(locator) || kind === 'xpath')
-    return fromXpath(kind === 'xpath' ? rest : locator, idAttribute);
-  if (kind === 'id') return { css: cssOfId(rest) };
-  if (kind === 'name') return { css: `[name=${cssString(rest)}]` };
-  if (kind === 'css') return rest.includes(':contains(') ? undefined : fromCss(rest, idAttribute);
-  if (kind === 'link' || kind === 'linkText') return { role: 'link', label: rest };
-  return kind === 'partialLinkText' ? { role: 'link', text: rest } : undefined;
-}
-
-/** The others that the recorder noted count only while the command's own is among them. */
-export function elementOf(
-  locator: string,
-  others: Command['targets'],
-  idAttribute: string,
-): Selector {
-  const noted = others.map((one) => [one].flat()[0] ?? '');
-  const offered = (noted.includes(locator) ? [locator, ...noted] : [locator]).map((one) =>
-    selectorOf(textOf(one), idAttribute),
-  );
-  return sturdiest(offered) ?? giveUp('Its locator has no equivalent.');
-}
-
-/** Selenium takes the first match, and its recorder relies on that. */
-export function first(selector: Selector): Selector {
-  return selector.id !== undefined || /^\w*(#[\w-]+|\[id=.*\])$/.test(selector.css ?? '')
-    ? selector
-    : { ...selector, index: selector.index ?? 0 };
 }
