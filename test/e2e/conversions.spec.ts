@@ -11,7 +11,7 @@ test('a dropped recording opens as a flow with what is left to do, and Export sh
   folder,
 }) => {
   const recording = RECORDING(await servePage(FORM), 'Total 9');
-  recording.steps.splice(2, 0, { type: 'waitForExpression', expression: 'window.ready' });
+  recording.steps.splice(2, 0, { type: 'customStep', name: 'window.ready' });
   const text = JSON.stringify(recording);
   await writeFile(join(folder, 'order.json'), text);
   await writeFile(join(folder, 'cut.json'), text.slice(0, -9));
@@ -27,10 +27,12 @@ test('a dropped recording opens as a flow with what is left to do, and Export sh
   }
   await expect(notices).toContainText('cut.json is cut short');
   await studio.drop(join(folder, 'order.json'));
-  await expect(notices).toContainText('Imported 17 of 18 commands as scenarios/order.yaml.');
+  await expect(notices).toContainText(
+    /Imported 17 of 18 commands with 7 losses as scenarios\/order\.yaml\.\s+Lost at line 1, and 6 more: An action keeps/,
+  );
   expect(await notices.getByRole('alert').count()).toBe(0);
   await expect(studio.steps.nth(2).locator('..')).toContainText(
-    /window\.ready.*Needs you.*no JavaScript/,
+    /window\.ready.*Needs you.*Only an extension/,
   );
 
   // An error outlasts the news that came before it, and goes once the user moves on.
@@ -46,7 +48,7 @@ test('a dropped recording opens as a flow with what is left to do, and Export sh
   await dialog.getByRole('radio', { name: 'Playwright' }).click();
   await expect(dialog.getByRole('figure')).toContainText("app.tap({ id: 'gift' })");
   await dialog.getByRole('radio', { name: 'XCUITest' }).click();
-  await expect(dialog.getByRole('list')).toContainText('scenarios/order.yaml:4: navigate /');
+  await expect(dialog.getByRole('list')).toContainText('scenarios/order.yaml:5: navigate /');
   await expectAccessible(page, 'export');
 });
 

@@ -87,3 +87,14 @@ test('the values go to .env under free names, which the config declares, and now
   expect(read('.gitignore')).toBe('dist\n.env\n');
   expect(read('reins.config.yaml')).toMatch(/^# Mine.*secrets:\s+- PASSWORD_2\s+- PASSWORD_3/s);
 });
+
+test('a password is also taken out of a script, and of a command that does not convert', () => {
+  const rows = [
+    ['type', 'dom=document.forms[0].password', 'kettle-58'],
+    ['runScript', "sign('Basic kettle-58')"],
+  ];
+  const { passwords, ...rest } = convert({ file: 'a', text: side({ A: rows }) }, {});
+  expect([...passwords]).toEqual([['PASSWORD', 'kettle-58']]);
+  expect(JSON.stringify(rest)).not.toContain('kettle');
+  expect(rest.text).toContain("sign(('Basic ' + args.PASSWORD + ''))");
+});

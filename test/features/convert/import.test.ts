@@ -7,109 +7,13 @@ import { expectRefusal, runCli } from '../../hosts/cli/cli.ts';
 import { runYaml } from '../../fixtures/run-steps.ts';
 import { tempFolder } from '../../fixtures/temp-folder.ts';
 import { useWeb } from '../../fixtures/web.ts';
-import { FORM, RECORDING } from './recording.ts';
+import { RECORDING } from './recording.ts';
+import { side } from './sources.ts';
 
 const web = useWeb();
 const converted = (text, files = {}) =>
   convert({ file: 'a', text }, { read: (file) => files[file.split(/[/\\]/).at(-1)] });
 const titled = (title) => `  expect: [{ title: { equals: ${JSON.stringify(title)} } }]\n`;
-const side = (tests, url = 'http://app.test/') =>
-  JSON.stringify(
-    {
-      url,
-      tests: Object.entries(tests).map(([name, rows]) => ({
-        id: name,
-        name,
-        commands: rows.map(([command, target, value, targets]) => ({
-          command,
-          target,
-          value,
-          targets,
-        })),
-      })),
-    },
-    null,
-    1,
-  );
-
-test('a Chrome recording does to the page what it did there', async () => {
-  const { text, unconverted } = converted(JSON.stringify(RECORDING(web.url, 'Total 9')));
-  expect([text.replace(web.url, 'URL'), unconverted]).toMatchInlineSnapshot(`
-    [
-      "- name: Order a tea
-      steps:
-        - setViewport: { width: 900, height: 700 }
-        - navigate: URL
-        - tap: { label: Name }
-        - fill: { into: { label: Name }, text: 'Mina $\${HOME} "茶"', orSelect: true }
-        - press: Tab
-        - fill: { into: { css: html > body > form > input:nth-of-type(1) }, text: "007" }
-        - tap: { css: "#kind" }
-        - fill: { into: { css: "#kind" }, text: g, orSelect: true }
-        - tap: { id: gift }
-        - tap: { text: Mark, modifiers: [Shift] }
-        - doubleTap: { text: Mark }
-        - hover: { css: i, within: { css: "#host" } }
-        - tap: { role: button, label: Order }
-        - assert:
-            - exists: { css: "#total" }
-            - text: { sel: { css: "#total" }, equals: Total 9 }
-          timeout: 1
-    ",
-      [],
-    ]
-  `);
-  const end = titled('["Mina $${HOME} \\"茶\\"","007","g","on",[true,false,false,"twice",1]]');
-  expect((await runYaml(text + end, web.serve(FORM))).failures).toEqual([null]);
-});
-
-test('a Selenium IDE project runs, with its variables, loops, dialogs and shared tests', async () => {
-  const { text, unconverted } = converted(
-    side(
-      {
-        Order: [
-          ['open', '/'],
-          ['store', 'Mina', 'who'],
-          ['run', 'Fill in'],
-          ['times', '2'],
-          [
-            'click',
-            'css=span',
-            '',
-            [
-              ['css=span', 'css:finder'],
-              ["xpath=//button[contains(.,'Mark')]", 'xpath:innerText'],
-            ],
-          ],
-          ['end'],
-          ['if', "${who} === 'Omar'"],
-          ['click', 'id=never'],
-          ['elseIf', '${who} != "Li"'],
-          ['assert', 'who', 'Mina'],
-          ['else'],
-          ['click', 'id=never'],
-          ['end'],
-          ['//click', 'id=never'],
-          ['click', 'id=ask'],
-          ['assertConfirmation', 'Sure?'],
-          ['webdriverChooseCancelOnVisibleConfirmation'],
-          ['assertText', 'id=ask', 'false'],
-          ['sendKeys', 'name=code', '7${KEY_ENTER}'],
-          ['verifyTitle', '["Mina","7","g",[false,false]]'],
-        ],
-        'Fill in': [
-          ['type', 'id=name', '${who}'],
-          ['select', "xpath=(//select[@name='kind'])[1]", 'label=Green'],
-          ['assertNotChecked', 'name=gift'],
-        ],
-      },
-      web.url,
-    ),
-  );
-  expect(unconverted).toEqual([]);
-  const page = `${FORM}<button id="ask" onclick="this.textContent = confirm('Sure?')">Ask</button>`;
-  expect((await runYaml(text, web.serve(page))).failures).toEqual([null]);
-});
 
 test('a Maestro flow runs, with its sub-flows, variables and whole-text regexes', async () => {
   const { text, unconverted } = converted(
@@ -189,14 +93,14 @@ test.each([
 test('what has no equivalent is listed with its line, and stands as a step that fails', async () => {
   const cwd = tempFolder({
     'a.side': side({
-      A: [['open', '/'], ['if', '${a} > 1'], ['click', 'id=b'], ['end'], ['click', 'id=c']],
+      A: [['open', '/'], ['ofAPlugin', 'a > 1'], ['click', 'id=b'], ['end'], ['click', 'id=c']],
     }),
     'a.yaml':
       'appId: a\n---\n- back\n- evalScript: ${output.a = 1}\n- runFlow: gone.yaml\n- runFlow: a.yaml\n',
   });
   const listed = [
-    '2 of 5 commands',
-    'a.side:12: if | ${a} > 1',
+    '3 of 5 commands',
+    'a.side:23: ofAPlugin | a > 1',
     'a.yaml:4: { evalScript',
     'Cannot read gone.yaml',
     'in a circle',
@@ -206,7 +110,7 @@ test('what has no equivalent is listed with its line, and stands as a step that 
     '- name',
     '- navigate',
     '- manual',
-    '- manual',
+    '- tap',
     '- manual',
     '- tap',
   ]);

@@ -143,7 +143,11 @@ export class Secrets {
   }
 
   #spellGiven(step: Step): void {
-    const { use, parseJson, eval: copy } = step as {
+    const {
+      use,
+      parseJson,
+      eval: copy,
+    } = step as {
       eval?: { script: string; args: { text: string }; into: { var: string } };
       use?: { with?: Record<string, string> };
       parseJson?: { from: string; extract: { var: string }[] };

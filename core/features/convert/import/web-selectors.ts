@@ -85,7 +85,8 @@ export function first(selector: Selector): Selector {
     : { ...selector, index: selector.index ?? 0 };
 }
 
-export const FRAMES_COUNTED = 'The position of its frame now counts the visible frames, nested ones too.';
+export const FRAMES_COUNTED =
+  'The position of its frame now counts the visible frames, nested ones too.';
 
 export const frameAt = (index: number): Selector => ({ css: FRAMES, index });
 

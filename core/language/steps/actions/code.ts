@@ -3,7 +3,17 @@ import type { z } from 'zod';
 import { credentialWord } from '../../element/credential.ts';
 import { UserError } from '../../../base/errors.ts';
 import { defineStep, type StepContext } from '../definition.ts';
-import { either, fields, filledText, flag, isMap, list, mapOf, seconds, text } from '../schema/fields.ts';
+import {
+  either,
+  fields,
+  filledText,
+  flag,
+  isMap,
+  list,
+  mapOf,
+  seconds,
+  text,
+} from '../schema/fields.ts';
 import { jsonObject } from '../schema/json.ts';
 import { tokensIn } from '../schema/tokens.ts';
 import { Unmet } from '../waiting/screen.ts';
@@ -24,7 +34,13 @@ const script = filledText.superRefine((source, context) => {
 });
 
 const evalFields = fields(
-  { script, args: jsonObject.optional(), into: into.optional(), retry: flag.optional(), timeout: seconds.optional() },
+  {
+    script,
+    args: jsonObject.optional(),
+    into: into.optional(),
+    retry: flag.optional(),
+    timeout: seconds.optional(),
+  },
   { example: '{ script: return document.title, into: { var: title } }' },
 );
 

@@ -11,7 +11,8 @@ export const leadsTo = (path) => ({
   assertedEvents: [{ type: 'navigation', url: RECORDED_SITE + path, title: '' }],
 });
 export const open = (path) => ({ type: 'navigate', url: RECORDED_SITE + path, ...leadsTo(path) });
-export const says = (textContent, more) => waitFor('#out', { properties: { textContent }, ...more });
+export const says = (textContent, more) =>
+  waitFor('#out', { properties: { textContent }, ...more });
 export const holds = (expression) => ({ type: 'waitForExpression', expression });
 export const [down, up] = ['keyDown', 'keyUp'].map((type) => (key) => ({ type, key }));
 const [HOME, TABLE, FORM] = [open('/'), open('/table'), open('/form')];

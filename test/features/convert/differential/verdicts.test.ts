@@ -14,7 +14,8 @@ async function expectVerdict(source, verdict) {
   const { text, unconverted, passwords } = convert({ file: 'a', text: source }, {});
   expect(unconverted).toEqual([]);
   const [last, indent] = [...text.matchAll(/^( {4,6})- (?!name:)\w+:(?:.|\n\1 )*/gm)].at(-1);
-  const limit = verdict === 'fails' && !last.includes('timeout:') ? `${indent}  timeout: 0.3\n` : '';
+  const limit =
+    verdict === 'fails' && !last.includes('timeout:') ? `${indent}  timeout: 0.3\n` : '';
   const { manifest, failures } = await runYaml(text + limit, web.serve(SITE), {
     environment: Object.fromEntries(passwords),
   });

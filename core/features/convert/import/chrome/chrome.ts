@@ -88,7 +88,9 @@ class Reader {
   }
 
   #isInFrame({ frame = [], target = 'main' }: Command): boolean {
-    return frame.length > 0 || (/^https?:/.test(target) && addressIn(target, this.#site) === target);
+    return (
+      frame.length > 0 || (/^https?:/.test(target) && addressIn(target, this.#site) === target)
+    );
   }
 
   /** Puppeteer awaits any navigation, whatever address and title were recorded. */

@@ -22,10 +22,14 @@ function byScript(step: Command, chains: Chain[]): Entry {
     properties && `found.every((one) => holds(one, ${script.arg('properties', properties)}))`,
   ].filter(Boolean);
   const all = tests.join('\n  && ');
-  const wanted = `${visible ? '' : 'not '}${operator} ${count}${tests.length > 1 ? ' with those values' : ''}`;
-  return script
-    .failIf(visible ? `!(${all})` : all, `\`Expected ${wanted} among \${found.length} matches\``)
-    .step();
+  const readings = [
+    attributes && 'Object.keys(args.attributes).map((name) => one.getAttribute(name))',
+    properties && 'Object.keys(args.properties).map((name) => one[name])',
+  ].filter(Boolean);
+  const seen = readings[0]
+    ? `: \${found.map((one) => ${readings.join(" + ',' + ")}).join('; ')}`
+    : '';
+  return script.failIf(visible ? `!(${all})` : all, `\`Found \${found.length}${seen}\``).step();
 }
 
 function detailsOf({ attributes = {}, properties = {} }: Command, sel: Selector): object[] {
@@ -98,7 +102,10 @@ export function waitForElement(
     ];
   const alone = selectors.length > 1 ? [lost('Only one of its selectors is tried.')] : [];
   // By its words, a check of the words would find whichever element has them.
-  if (scripted.length > 0 && (hasDetails || selectors[0] === scripted[0] || !others.some(selectorOf)))
+  if (
+    scripted.length > 0 &&
+    (hasDetails || selectors[0] === scripted[0] || !others.some(selectorOf))
+  )
     return [lost('Its selectors by name and by text are not tried.'), byScript(step, scripted)];
   return [...alone, ...asserted(hasDetails ? [...marked, ...others] : others)];
 }

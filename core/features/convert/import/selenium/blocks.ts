@@ -31,7 +31,9 @@ export interface TestParts {
 /** What comes before a loop, and at the start and the end of each round. */
 type LoopSteps = Record<'before' | 'atStart' | 'atEnd', Entry[]>;
 
-const isTrue = (name: string): object => ({ compare: { text: `\${vars.${name}}`, equals: 'true' } });
+const isTrue = (name: string): object => ({
+  compare: { text: `\${vars.${name}}`, equals: 'true' },
+});
 
 export class Blocks {
   readonly #test: TestParts;
@@ -117,7 +119,9 @@ export class Blocks {
       const size = Number(target) * JSON.stringify(body).length;
       const refusal = counted(at, () =>
         Number(target) > MOST_COPIES || size > LARGEST_COPIES
-          ? giveUp(`Steps are repeated by copying them, up to ${MOST_COPIES} times if they are few.`)
+          ? giveUp(
+              `Steps are repeated by copying them, up to ${MOST_COPIES} times if they are few.`,
+            )
           : [],
       );
       const copies = Array.from({ length: refusal.some(isStep) ? 1 : Number(target) }, () => body);
@@ -126,7 +130,8 @@ export class Blocks {
     const [goesOn, round] = [`goesOn${++this.#loops}`, `round${this.#loops}`];
     let steps: LoopSteps | undefined;
     const opening = counted(at, () => {
-      if (this.#loops > DEEPEST_LOOPS) giveUp(`At most ${DEEPEST_LOOPS} loops stand in each other.`);
+      if (this.#loops > DEEPEST_LOOPS)
+        giveUp(`At most ${DEEPEST_LOOPS} loops stand in each other.`);
       steps = this.#stepsOf(opener, goesOn, round);
       return [lost(`The loop fails if it needs over ${MOST_ROUNDS} rounds.`), ...steps.before];
     });
@@ -153,11 +158,7 @@ export class Blocks {
     ];
   }
 
-  #stepsOf(
-    { command: name, target, value }: Command,
-    goesOn: string,
-    round: string,
-  ): LoopSteps {
+  #stepsOf({ command: name, target, value }: Command, goesOn: string, round: string): LoopSteps {
     const { variables } = this.#test;
     if (name === 'do') return { before: [setVariable(goesOn, 'true')], atStart: [], atEnd: [] };
     if (name === 'while') {

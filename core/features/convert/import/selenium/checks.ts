@@ -72,10 +72,15 @@ function state(
 function presence(isNegated: boolean, { target }: Command, { elements }: Parts): Entry[] {
   const all = elements.all(target);
   if (all && elements.isInFrame)
-    return [lost(HIDDEN_IN_FRAME), { assert: [{ exists: { ...all, negate: isNegated || undefined } }] }];
+    return [
+      lost(HIDDEN_IN_FRAME),
+      { assert: [{ exists: { ...all, negate: isNegated || undefined } }] },
+    ];
   if (!isNegated) return [elements.scriptOn(target).step()];
   const script = elements.script();
-  return [script.failIf(`${script.all(elements.query(target))}.length > 0`, "'It is there'").step()];
+  return [
+    script.failIf(`${script.all(elements.query(target))}.length > 0`, "'It is there'").step(),
+  ];
 }
 
 /** What is transparent does not show, and only the first match counts. */
@@ -108,7 +113,8 @@ export function check(command: Command, parts: Parts): Entry[] | undefined {
       const compare = { text: text ?? giveUp('Nothing sets it.'), equals: variables.text(value) };
       return { assert: [{ compare }] };
     }
-    if (what === 'Title' && !not) return { assert: [{ title: { equals: variables.text(target) } }] };
+    if (what === 'Title' && !not)
+      return { assert: [{ title: { equals: variables.text(target) } }] };
     if (what === 'Text' || what === 'Value' || what === 'SelectedLabel')
       return comparison(what, isNegated, command, parts);
     if (what === 'Checked' || what === 'Editable') return state(what, isNegated, command, parts);

@@ -260,7 +260,8 @@ export class Commands {
 
   #select({ command: name, target, value }: Command): Entry | Entry[] {
     const written = this.#text(value);
-    const [, kind = 'label', given = written] = /^(label|value|index|id)=(.*)$/s.exec(written) ?? [];
+    const [, kind = 'label', given = written] =
+      /^(label|value|index|id)=(.*)$/s.exec(written) ?? [];
     const option = kind === 'label' ? given.replace(/^mostly-equals:/, '') : given;
     if (name === 'select' && (kind === 'label' || kind === 'value')) {
       const by = kind === 'label' ? 'label' : 'option';

@@ -110,7 +110,8 @@ export class Elements {
   #own(locator: string): Selector | undefined {
     const { kind, text } = this.query(locator);
     if (kind === 'css') return fromCss(text, this.#idAttribute);
-    if (kind !== 'xpath') return kind === 'link' ? { role: 'link', label: text } : { css: 'a', text };
+    if (kind !== 'xpath')
+      return kind === 'link' ? { role: 'link', label: text } : { css: 'a', text };
     const selector = fromXpath(text, this.#idAttribute);
     // An XPath's position also counts what is hidden.
     return selector?.index && !this.isInFrame ? undefined : selector;

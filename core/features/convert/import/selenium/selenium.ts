@@ -80,7 +80,8 @@ export function fromSelenium(
       const command = commands[at] as Command;
       const quote = quoteOf(command);
       reader.noteSecrets(command);
-      if (isOff(command)) return [[command.comment, quote].filter(Boolean).join(': ')].filter(Boolean);
+      if (isOff(command))
+        return [[command.comment, quote].filter(Boolean).join(': ')].filter(Boolean);
       const later = commands.slice(at + 1, at + LOOK_AHEAD).filter((one) => !isOff(one));
       if (command.command.startsWith('verify') && later.length > 0)
         ledger.lose(positionOf(at), quote, 'A `verify` that fails ends its scenario.');

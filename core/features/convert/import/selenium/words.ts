@@ -31,7 +31,15 @@ export const project = z.object({
       }),
     )
     .min(1),
-  suites: z.array(z.object({ name: z.string(), tests: z.array(z.string()), persistSession: z.boolean().optional() })).catch([]),
+  suites: z
+    .array(
+      z.object({
+        name: z.string(),
+        tests: z.array(z.string()),
+        persistSession: z.boolean().optional(),
+      }),
+    )
+    .catch([]),
 });
 export type Project = z.output<typeof project>;
 export type Command = Project['tests'][number]['commands'][number];
@@ -60,7 +68,9 @@ export const isOff = ({ command, skip }: Command): boolean =>
 export function regexOf(text: string): string {
   return partsOf(text)
     .map((part) =>
-      typeof part === 'string' ? asLiteral(escapeRegex(part)) : `\${${part.namespace}.${part.name}}`,
+      typeof part === 'string'
+        ? asLiteral(escapeRegex(part))
+        : `\${${part.namespace}.${part.name}}`,
     )
     .join('');
 }
