@@ -35,7 +35,7 @@ export async function engineModule(
     write: false,
     metafile: true,
     platform: 'node',
-    target: 'node22',
+    target: 'node20',
     format: 'cjs',
     mainFields: ['module', 'main'],
     external: ['playwright'],

@@ -64,7 +64,6 @@ let engine: Engine;
 let running: Running;
 
 function loadEngine(testFile: string): Engine {
-  if (parseInt(process.versions.node) < 22) throw new Error('These tests need Node 22 or later.');
   const playwright = createRequire(testFile).resolve('@playwright/test');
   const module = { exports: {} };
   const load = compileFunction(engineSource, ['module', 'require', 'importUrl']);

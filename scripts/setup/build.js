@@ -10,6 +10,7 @@ const SOURCES = [
   'renderer',
   'resources/icon.png',
   'resources/icon.svg',
+  'scripts/exported-engine.ts',
   'scripts/notices-plugin.ts',
   'scripts/page-agent-plugin.ts',
   'vite.config.ts',

@@ -6,6 +6,7 @@ import { newTempFolder, REMOVAL } from '../../../base/temp-folders.ts';
 import { asserts } from '../../../engine/run/jobs.ts';
 import type { Runtime } from '../../../engine/run/replay.ts';
 import { loadScenarios } from '../../../language/scenario/load.ts';
+import { siblingsIn } from '../../../project/parties.ts';
 import { expandScenario } from '../../../project/suite.ts';
 import type { Target } from '../../../project/target.ts';
 import type { Scenario } from '../../../language/scenario/scenario.ts';
@@ -47,7 +48,9 @@ export async function verifiedCodeOf(
   const { prove } = EMITTERS[emitter];
   if (prove) tell('Replaying the flow, to prove its locators');
   const exported = await codeOf(source, emitter, target, out, await prove?.(scenarios, runtime));
-  const secrets = bindings.secretValues([scenarios, target]);
+  const others = scenarios.flatMap((one) => siblingsIn(one, target));
+  for (const [, other] of others) await runtime.startSibling?.(other);
+  const secrets = bindings.also(others).secretValues([scenarios, target]);
   secrets.forEach((value) => masker.learn(value));
   const env = { ...process.env, ...Object.fromEntries(secrets), APP_URL: target.url };
   const folder = await newTempFolder('export');

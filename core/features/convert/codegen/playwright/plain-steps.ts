@@ -113,7 +113,12 @@ function checkOf(entry: Assertion): PlainStep | undefined {
     fits,
     write: (found, limit) => awaited(`expect(${found}).${name}`, wanted, { ...more, ...limit }),
   });
-  if (exists) return matcher(() => true, 'toBeVisible');
+  if (exists)
+    return {
+      fits: () => true,
+      // Several matches will do.
+      write: (found, limit) => awaited(`expect(${found}.first()).toBeVisible`, limit),
+    };
   if (enabled) return matcher(({ located }) => located.isEnabled, 'toBeEnabled');
   if (value?.equals !== undefined) return matcher(isPlainField, 'toHaveValue', value.equals);
   const wanted = text?.equals ?? text?.contains;

@@ -23,7 +23,7 @@ import { call, Code, data, key, quote, readLater, text } from './values.ts';
 
 const HELPERS = ['escaped', 'expect', 'later', 'secret', 'test', 'variable'];
 const KEYWORDS =
-  'arguments await break case catch class const continue debugger default delete do else enum eval export extends false finally for function if implements import in instanceof interface let new null package private protected public return static super switch this throw true try typeof undefined var void while with yield process app open page params row index base engine engineSource running loadEngine createRequire pathToFileURL compileFunction parseInt';
+  'arguments await break case catch class const continue debugger default delete do else enum eval export extends false finally for function if implements import in instanceof interface let new null package private protected public return static super switch this throw true try typeof undefined var void while with yield process app open page params row index base engine engineSource running loadEngine createRequire pathToFileURL compileFunction';
 
 /** The code alone, as a user's text may spell any name. */
 const bare = (lines: Lines): string =>
