@@ -30,6 +30,9 @@ export const ensureOkHttp = async () =>
   (await ensureFromDebian('maven', starts('mvn', '-v'))) ??
   fetchOkHttp();
 
+export const ensureRobot = () =>
+  ensureFromPyPi('robot', ['robotframework==7.5.1', 'robotframework-browser[bb]==20.6.0']);
+
 export async function ensureTeamTools() {
   const folder = join(userCache(), 'reins', 'seaweedfs');
   const weed = starts('weed', 'version')() ? 'weed' : join(folder, 'bin', 'weed');

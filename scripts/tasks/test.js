@@ -10,6 +10,7 @@ import {
   ensureFfmpeg,
   ensureFirefox,
   ensureOkHttp,
+  ensureRobot,
   ensureSchemathesis,
   ensureTeamTools,
 } from '../setup/test-tools.js';
@@ -33,9 +34,10 @@ function forbidsSkipping(tests, problem) {
 async function vitest() {
   const [ffmpeg, adb, okHttp] = [await ensureFfmpeg(), await ensureAdb(), await ensureOkHttp()];
   const [team, firefox] = [await ensureTeamTools(), await ensureFirefox()];
-  const schemathesis = await ensureSchemathesis();
+  const [schemathesis, robot] = [await ensureSchemathesis(), await ensureRobot()];
   const forbidden = [
     forbidsSkipping('Schemathesis', schemathesis.problem),
+    forbidsSkipping('Robot Framework', robot.problem),
     forbidsSkipping('team server', team.problem),
     forbidsSkipping('video', ffmpeg),
     forbidsSkipping('Firefox', firefox),
@@ -48,6 +50,7 @@ async function vitest() {
     REINS_TEST_NO_FFMPEG: ffmpeg,
     REINS_TEST_NO_FIREFOX: firefox,
     REINS_TEST_NO_ADB: adb,
+    REINS_TEST_NO_ROBOT: robot.problem,
     REINS_TEST_NO_OKHTTP: okHttp,
     REINS_TEST_NO_TEAM: team.problem,
     REINS_TEST_WEED: team.weed,

@@ -74,7 +74,6 @@ for (const [file, serve, path = ''] of [
   });
 
 for (const [extension, grammar] of [
-  ['robot', 'tree-sitter-robot'],
   ['swift', 'tree-sitter-swift'],
   ['kt', '@tree-sitter-grammars/tree-sitter-kotlin'],
 ])
@@ -96,10 +95,9 @@ for (const [extension, grammar] of [
         'utf8',
       );
     expect(faultsIn(generated('Everything'))).toEqual([]);
-    // Robot's grammar knows no escapes in names, and Kotlin's only Latin ones. The languages know both.
-    if (extension !== 'robot')
-      expect(faultsIn(generated('Awkward').replaceAll('緑茶Чайشاي', 'tea'))).toEqual([]);
-    expect(faultsIn('*** Keywords ***\nA\n    IF\n({ "')).not.toEqual([]);
+    // Kotlin's grammar knows only Latin names. The language knows all.
+    expect(faultsIn(generated('Awkward').replaceAll('緑茶Чайشاي', 'tea'))).toEqual([]);
+    expect(faultsIn('({ "')).not.toEqual([]);
   });
 
 test('a Chrome recording leaves the page as it does under @puppeteer/replay', async ({

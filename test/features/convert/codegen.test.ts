@@ -45,9 +45,12 @@ test('a step that the framework lacks is listed with its line, and with --partia
   );
 });
 
-test('columns that Robot would take for one stay apart', async () => {
-  const text =
-    '- { name: A, data: [{ a_b: x, aB: y }], steps: [navigate: "/${row.aB}/${row.a_b}"] }';
+test('params that Robot would take for one stay apart', async () => {
+  const text = `components:
+  go: { params: [a_b, aB], steps: [navigate: "/\${params.aB}/\${params.a_b}"] }
+scenarios: [{ name: A, steps: [use: { component: go, with: { a_b: x, aB: y } }] }]`;
   const { code } = await codeOf({ text, file: 'a.yaml' }, 'robot', testTarget());
-  expect(code).toMatch(/\{row_a_b\} +\$\{row_aB_no2\}[^]*\/\$\{row_aB_no2\}\/\$\{row_a_b\}/);
+  expect(code).toMatch(
+    /\{param_a_b\} +\$\{param_aB_no2\}[^]*\/\$\{param_aB_no2\}\/\$\{param_a_b\}/,
+  );
 });

@@ -63,7 +63,6 @@ const generated = (text, emitter) => codeOf({ text, file: 'a.yaml' }, emitter, t
 test.each([
   ['uiautomator', 'Regex("Total ${Pattern.quote(lookUp(vars, "x"))}")'],
   ['xcuitest', '"Total \\(NSRegularExpression.escapedPattern(for: lookUp(vars, "x")))"'],
-  ['robot', 'Total ${{re.escape($var_x)}}'],
 ])('%s quotes the value', async (emitter, quoted) => {
   const step = "- assert: [text: { sel: { id: a }, matches: 'Total ${vars.x}' }]";
   const { code, gaps } = await generated(scenarioOf(step), emitter);

@@ -61,6 +61,10 @@ export class ExportedTest {
     return value;
   }
 
+  store(name: string, value: string): void {
+    this.#people?.seats.get(undefined)?.session.vars.set(name, value);
+  }
+
   /** Lets the app finish, cleans up and closes it. Throws the first fault of that. */
   async end(hasPassed: boolean): Promise<void> {
     const faults: unknown[] = [];

@@ -1,11 +1,8 @@
-// A scenario's values as cells of Robot Framework, and its selectors as the Browser library's.
-import { collapseSpace } from '../../../../language/element/element.ts';
-import { withoutClosingMarks } from '../../../../language/element/names.ts';
-import { compileGlob, compileRegex, escapeRegex } from '../../../../language/element/patterns.ts';
-import type { Selector } from '../../../../language/element/selector.ts';
+// A scenario's values as cells of Robot Framework.
+import { isMap } from '../../../../language/steps/schema/fields.ts';
 import type { Token } from '../../../../language/steps/schema/tokens.ts';
-import { escapedBy, fixed, partsOf, plain, refuse } from '../language.ts';
-import { cssOfTrait, FIELD_ROLES, NAMED_BY_CONTENT } from '../web.ts';
+import { LATER } from '../carried.ts';
+import { partsOf } from '../language.ts';
 
 const hex = (one: string): string => (one.codePointAt(0) ?? 0).toString(16);
 const SHORT: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
@@ -23,181 +20,110 @@ function escaped(text: string): string {
 }
 
 /** Robot ignores case, spaces and `_` in a variable's name, and reads much else as an expression. */
-export function variableOf({ namespace, name }: Token): string {
-  const bare =
-    namespace === 'secrets'
-      ? name
-      : name.replace(/[^\p{L}\d]/gu, (one) => (one === '_' ? one : `x${hex(one)}`));
-  return namespace === 'secrets'
-    ? `%{${bare}}`
-    : `\${${namespace === 'params' ? 'param' : namespace === 'vars' ? 'var' : 'row'}_${bare}}`;
+export function paramOf(name: string): string {
+  return `\${param_${name.replace(/[^\p{L}\d_]/gu, (one) => `x${hex(one)}`)}}`;
 }
 
-/** Joins what is escaped already, so that it stays one cell. */
-function whole(cell: string): string {
+/** To Robot, `first_name` and `firstName` are one variable. */
+export function withDistinctParams(code: string): string {
+  const spellings = new Map<string, string[]>();
+  return code.replace(/(?<=(?<!\\)(?:\\\\)*\$\{|escaped\(\$)param_[\p{L}\d_]*/gu, (name) => {
+    const key = name.toLowerCase().replaceAll('_', '');
+    const known = [...new Set([...(spellings.get(key) ?? []), name])];
+    spellings.set(key, known);
+    return known[0] === name ? name : `${name}_no${known.indexOf(name) + 1}`;
+  });
+}
+
+/** Every character that Robot or Python might read is given by its number. */
+const spelled = (name: string, as: (code: string) => string): string =>
+  name.replace(/[^\p{L}\d_-]/gu, (one) => as(hex(one).padStart(8, '0')));
+
+function variableOf({ namespace, name, escape }: Token): string {
+  if (String(escape) === LATER)
+    return `\${later}[${namespace}.${spelled(name, (code) => `\\U${code}`)}]`;
+  if (!escape) {
+    if (namespace === 'secrets') return `%{${name}}`;
+    if (namespace === 'params') return paramOf(name);
+    return `\${${namespace}}[${spelled(name, (code) => `\\U${code}`)}]`;
+  }
+  const key = `"${spelled(name, (code) => `"+chr(0x${code})+"`)}"`;
+  const value =
+    namespace === 'params'
+      ? `$${paramOf(name).slice(2, -1)}`
+      : `${namespace === 'secrets' ? 'os.environ' : `$${namespace}`}[${key}]`;
+  return `\${{ReinsKeywords.escaped(${value}, "${escape}")}}`;
+}
+
+/** The names of the environment variables that these cells read. */
+export function secretsIn(code: string): string[] {
+  const found = code.matchAll(/(?<!\\)(?:\\\\)*%\{([^{}]+)\}|os\.environ\["([^"]+)"\]/g);
+  return [...new Set(found.map(([, name, inPython]) => name ?? inPython ?? ''))];
+}
+
+function joined(text: string, escape: (literal: string) => string): string {
+  const cell = partsOf(text)
+    .map((part, at) =>
+      typeof part === 'string'
+        ? escape(part).replace(at > 0 ? /^\[/ : /(?!)/, '\\[')
+        : variableOf(part),
+    )
+    .join('');
   return (
     cell
       .replace(/^ /, '${SPACE}')
       .replace(/\\? $/, (end) =>
         end === ' ' || /(?<!\\)(\\\\)*\\ $/.test(cell) ? '${SPACE}' : '\\${SPACE}',
-      )
-      .replace(/^[#*|]|^\.\.\.$/, '\\$&') || '${EMPTY}'
+      ) || '${EMPTY}'
   );
 }
 
-const pythonOf = (token: Token): string =>
-  token.namespace === 'secrets'
-    ? `os.environ["${token.name}"]`
-    : `$${variableOf(token).slice(2, -1)}`;
-
-const ESCAPES: Parameters<typeof escapedBy>[0] = {
-  regex: (value) => `re.escape(${value})`,
-  regexClass: (value) => `re.escape(${value})`,
-  cssName: (value) =>
-    `"".join(one if one.isalnum() or ord(one) > 127 else chr(92) + one for one in ${value})`,
-  cssString: (value) =>
-    `json.dumps(${value}, ensure_ascii=False)[1:-1].replace(chr(39), chr(92) + chr(39))`,
-  query: (value) =>
-    `re.sub("[&#+]|%(?![0-9a-fA-F][0-9a-fA-F])", lambda one: "%%%X" % ord(one[0]), ${value})`,
-};
-
+/** An `=` would make it a named argument. */
 export function cell(text: string): string {
-  const parts = partsOf(text).map((part, at) =>
-    typeof part === 'string'
-      ? escaped(part).replace(at > 0 ? /^\[/ : /(?!)/, '\\[')
-      : part.escape
-        ? `\${{${escapedBy(ESCAPES, part, pythonOf(part))}}}`
-        : variableOf(part),
+  return joined(text, (part) => escaped(part).replaceAll('=', '\\=')).replace(
+    /^[#*|]|^\.\.\.$/,
+    '\\$&',
   );
-  // A cell that starts like `name=` could be taken for a named argument.
-  return whole(parts.join('').replace(/^([\w ]*)=/, '$1\\='));
 }
+
+/** Below these keys is JSON, where `1` and `"1"` differ. */
+const JSON_KEYS = /(^|\.)(args|json|body|query|check\[\d+\])([.[]|$)/;
+const WORDS: Record<string, string> = { true: 'True', false: 'False', null: 'None' };
+
+function scalar(value: unknown, isTyped: boolean): string {
+  if (typeof value === 'string') return joined(value, escaped);
+  if (value !== null && typeof value === 'object')
+    return Array.isArray(value) ? '${{[]}}' : '${{dict()}}';
+  const text = JSON.stringify(value);
+  return isTyped || value === null ? `\${${WORDS[text] ?? text}}` : text;
+}
+
+/** Data as named arguments, such as `into.label=Email` and `at[0]=4`. Without `isTyped`, a schema reads the numbers. */
+export function named(data: object, isTyped = false, path = ''): string[] {
+  return Object.entries(data).flatMap(([key, value]: [string, unknown]) => {
+    if (value === undefined) return [];
+    const name = key.replace(/[^\p{L}\d_-]/gu, (one) =>
+      Buffer.from(one).toString('hex').replace(/../g, '%$&'),
+    );
+    const here = Array.isArray(data) ? `${path}[${key}]` : `${path}${path && '.'}${name}`;
+    const inner = isMap(value) || Array.isArray(value) ? named(value, isTyped, here) : [];
+    return inner.length > 0 ? inner : `${here}=${scalar(value, isTyped || JSON_KEYS.test(here))}`;
+  });
+}
+
+const GAP = '    ';
+const WIDTH = 110;
 
 export const row = (...cells: (string | false | undefined)[]): string =>
-  cells.filter(Boolean).join('    ');
-export const amount = (value: number | string, unit = ''): string =>
-  `${cell(String(value))}${unit}`;
+  cells.filter(Boolean).join(GAP);
 
-/** A Python expression that gives the text. Its characters are spelled so that Robot reads none of them. */
-function python(text: string): string {
-  const spell = (one: string): string => `chr(${one.codePointAt(0)})`;
-  const parts = partsOf(text).flatMap((part) => {
-    if (typeof part !== 'string') return pythonOf(part);
-    return (
-      part
-        .match(/[\w.,:/-]+|[^]/gu)
-        ?.map((run) => (/^[\w.,:/-]/.test(run) ? `"${run}"` : spell(run))) ?? []
-    );
-  });
-  return parts.join('+');
-}
-
-/** As a string inside a selector. */
-function quoted(text: string): string {
-  const literal = plain(text);
-  if (literal !== undefined) return escaped(JSON.stringify(literal.replace(/\s+/g, ' ').trim()));
-  return `\${{json.dumps(" ".join((${python(text)}).split()), ensure_ascii=False)}}`;
-}
-
-/** Playwright's selectors end at `>>`, and pair their quotes even inside a regex. */
-function pattern(regex: RegExp): string {
-  const source = regex.source.replace(/\\[^]|['"`>]/g, (one) =>
-    /['"`>]$/.test(one) && !regex.source.includes('(?<') ? `\\x${hex(one.slice(-1))}` : one,
-  );
-  return escaped(`/${source}/${regex.flags}`);
-}
-
-/** A name with a token is found only as it is spelled. */
-function namePattern(name: string): string {
-  const written = plain(name);
-  if (written === undefined) return `${quoted(name)}s`;
-  const words = escapeRegex(withoutClosingMarks(collapseSpace(written)));
-  return pattern(new RegExp(`^\\s*${words}[\\s:*.…]*$`, 'i'));
-}
-
-const literal = (text: string): string => plain(text) ?? refuse('A token in a pattern');
-const nested = (engine: string, selector: string): string =>
-  `internal:${engine}=${selector.includes('${{') ? refuse('A token in such a selector') : escapeNested(selector)}`;
-
-/** Quotes a selector that is escaped for Robot already. */
-function escapeNested(selector: string): string {
-  return `"${selector.replace(/\\\\/g, '\\\\\\\\').replaceAll('"', '\\\\"')}"`;
-}
-
-export function selectorCell(selector: Selector, idAttribute: string, isField = false): string {
-  return whole(chain(selector, idAttribute, isField));
-}
-
-function chain(selector: Selector, idAttribute: string, isField: boolean): string {
-  const {
-    id = [],
-    idMatches = [],
-    role,
-    label,
-    labelMatches,
-    text,
-    css,
-    traits = [],
-    within,
-    index,
-  } = selector;
-  if (selector.near ?? selector.value !== undefined)
-    refuse(selector.near ? '`near`' : 'A selector by `value`');
-  const globs = [idMatches].flat().map((glob) => compileGlob(literal(glob)).source);
-  const ids = [id].flat();
-  const names = [
-    selector.name !== undefined && namePattern(selector.name),
-    label !== undefined && `${quoted(label)}s`,
-    labelMatches !== undefined && pattern(compileRegex(literal(labelMatches))),
-  ].filter((one) => one !== false);
-  const isNamed =
-    role && [...NAMED_BY_CONTENT, ...FIELD_ROLES, 'combobox', 'listbox', 'dialog'].includes(role);
-  const [first = `internal:text=${quoted(text ?? '')}i`, ...rest] = [
-    ...(ids.length > 0
-      ? [`css=${ids.map((one) => `[${escaped(idAttribute)}=${quoted(one)}]`).join(', ')}`]
-      : []),
-    ...(globs.length > 0
-      ? [`internal:testid=[${escaped(idAttribute)}=${pattern(new RegExp(globs.join('|')))}]`]
-      : []),
-    ...(role
-      ? [
-          `role=${literal(role)}${
-            isNamed
-              ? names
-                  .splice(0)
-                  .map((name) => `[name=${name}]`)
-                  .join('')
-              : ''
-          }`,
-        ]
-      : []),
-    ...names.map((name) =>
-      isField ? `internal:label=${name}` : `internal:${role ? 'has-' : ''}text=${name}`,
-    ),
-    ...(css ? [`css=${cell(css).replace(/^\\#/, '#')}`] : []),
-    ...traits.map((trait) => `css=${cssOfTrait(trait)}`),
-  ];
-  const isByText = first.startsWith('internal:text') && names.length === 0;
-  const onlyName =
-    !role && ids.length + globs.length === 0 && label !== undefined && plain(label) !== undefined;
-  return [
-    within && chain(within, idAttribute, false),
-    first,
-    onlyName &&
-      nested(
-        'or',
-        isField ? `internal:attr=[placeholder=${names[0]}]` : `css=[aria-label=${quoted(label)}]`,
-      ),
-    ...rest.map((one) => (one.startsWith('internal:has-') ? one : nested('and', one))),
-    text !== undefined && !isByText && `internal:has-text=${quoted(text)}i`,
-    !role && 'visible=true',
-    index !== undefined && `nth=${fixed(index)}`,
-  ]
-    .filter(Boolean)
-    .join(' >> ');
-}
-
-/** Python's regexes spell a named group another way. */
-export function regexCell(written: string): string {
-  return cell(written.replace(/\(\?<(?=\w)/g, '(?P<'));
+/** A long row goes on in further lines. */
+export function wrapped(first: string, ...cells: string[]): string[] {
+  const lines = [first];
+  for (const one of cells) {
+    const longer = row(lines.at(-1), one);
+    if (longer.length > WIDTH) lines.push(row('...', one));
+    else lines.splice(-1, 1, longer);
+  }
+  return lines;
 }
