@@ -20,6 +20,10 @@ async function renewShop({ api }) {
   await api('user/repos', { name: 'shop', auto_init: true });
 }
 
+function refuseWrites({ planted }) {
+  planted.refuses = /^POST (?!\/user\/login)/;
+}
+
 async function fileIn({ api }, repository, name) {
   return atob((await api(`${repository}/contents/${name}`)).content ?? '');
 }
@@ -58,6 +62,7 @@ test('Gitea: an issue is labelled, discussed and closed, with no reset', async (
 
   await expectVerifiedAndRepeatable(studio, project, {
     env,
+    plant: () => refuseWrites(gitea),
     outcome: async () =>
       (await gitea.api(`${SHOP}/issues?state=all&limit=50`)).map((issue) => [
         ...[issue.title, issue.body, issue.state, issue.comments, issue.milestone?.title],
@@ -102,6 +107,7 @@ test('Gitea: a repository is made, and a file written in the code editor', async
 
   await expectVerifiedAndRepeatable(studio, project, {
     env,
+    plant: () => refuseWrites(gitea),
     reset: () => gitea.api(repository, undefined, 'DELETE'),
     outcome: async () => [
       (await gitea.api(repository)).description,
@@ -152,6 +158,7 @@ test('Gitea: a card is dragged across a new board', async ({ studio, folder }) =
   const pageAt = async (path) => (await fetch(new URL(path, gitea.url))).text();
   await expectVerifiedAndRepeatable(studio, project, {
     env,
+    plant: () => refuseWrites(gitea),
     reset,
     // Boards have no API.
     async outcome() {
@@ -188,6 +195,7 @@ test('Gitea: a new file goes through a pull request', async ({ studio, folder })
 
   await expectVerifiedAndRepeatable(studio, project, {
     env,
+    plant: () => refuseWrites(gitea),
     reset: () => renewShop(gitea),
     async outcome() {
       const { body, merged, head } = await gitea.api(`${SHOP}/pulls/1`);

@@ -1,3 +1,4 @@
+import { rm } from 'node:fs/promises';
 import { test } from '../e2e/fixtures/index.ts';
 import { expectVerifiedAndRepeatable } from './flows.ts';
 import { startJupyter } from './jupyter.ts';
@@ -8,6 +9,7 @@ for (const flow of FLOWS)
     await using lab = await startJupyter(folder);
     await expectVerifiedAndRepeatable(studio, await recordIn(studio, lab, flow), {
       reset: lab.reset,
+      plant: () => rm(lab.files, { recursive: true }),
       outcome: () => flow.outcome(lab),
       expected: () => flow.expected,
     });

@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parse } from 'yaml';
 import { expect, runCli, test } from '../e2e/fixtures/index.ts';
+import { expectVerdictsUnderRobot } from './robot.ts';
 
 const REPLAYS = Number(process.env.REPLAYS ?? 10);
 const LEAST_STEPS = 15;
@@ -38,7 +39,7 @@ export function personAt({ mirror, page }) {
 export async function expectVerifiedAndRepeatable(
   studio,
   project,
-  { outcome, expected, reset = async () => {}, env = {} },
+  { outcome, expected, plant, reset = async () => {}, env = {} },
 ) {
   let runs = 0;
   const expectOutcome = () => expect.poll(outcome).toEqual(expected(++runs));
@@ -68,4 +69,5 @@ export async function expectVerifiedAndRepeatable(
   }
   console.log(`${steps.length} steps, Verified, ${REPLAYS} of ${REPLAYS} replays did the same`);
   expect(steps.length).toBeGreaterThanOrEqual(LEAST_STEPS);
+  if (plant) await expectVerdictsUnderRobot(project, file, { reset, expectOutcome, plant, env });
 }

@@ -1,5 +1,6 @@
 // Whether a replay does to real widgets what the recording did. See README.md.
-import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { cp, mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeProject } from '../../e2e/fixtures/projects.ts';
@@ -32,6 +33,9 @@ test('what was done to a widget is what replays', async () => {
 
   const bench = { server, folder, results, project: await writeProject(folder, server.url, {}) };
   const outcomes = await replayAll(await recordAll(interactions, bench), bench);
+  // The benchmarks of the exports upload them again.
+  const uploads = join(bench.project, 'scenarios', 'files');
+  if (existsSync(uploads)) await cp(uploads, join(results, 'files'), { recursive: true });
   for (const { id, result, isVerified, verdict, recorded, replayed, failure, error } of outcomes) {
     const facts = { result, isVerified, verdict, recorded, replayed, failure, error };
     await writeFile(join(results, `${id}.json`), JSON.stringify(facts, null, 2));

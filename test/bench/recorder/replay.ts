@@ -5,10 +5,14 @@ import { runCli } from '../../e2e/fixtures/processes.ts';
 import { isSame } from './play.ts';
 
 /** The steps stay as recorded. A cleanup holds the page open until its state is read. */
-async function addReading(file, url) {
-  const flow = parseDocument(await readFile(file, 'utf8'));
+export function withReading(text, url) {
+  const flow = parseDocument(text);
   flow.setIn([0, 'cleanup'], [{ on: 'success', steps: [{ http: { url } }] }]);
-  await writeFile(file, String(flow));
+  return String(flow);
+}
+
+async function addReading(file, url) {
+  await writeFile(file, withReading(await readFile(file, 'utf8'), url));
 }
 
 /** Replays the saved flows in one `reins run`, and gives each outcome its `result`. */

@@ -9,7 +9,8 @@ import { browserPath } from '../../e2e/fixtures/processes.ts';
 export async function robotEnv() {
   const { bin, problem } = await ensureRobot();
   if (problem) throw new Error(problem);
-  return { PATH: bin + delimiter + process.env.PATH, REINS_BROWSER_PATH: await browserPath() };
+  const browser = process.env.REINS_BROWSER_PATH ?? (await browserPath());
+  return { PATH: bin + delimiter + process.env.PATH, REINS_BROWSER_PATH: browser };
 }
 
 /** Runs Robot Framework in that folder, and gives each test's title and error, or null. */
