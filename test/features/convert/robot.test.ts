@@ -122,7 +122,9 @@ Mixes with the keywords of the Browser library
     });
     expect(await verify(shows('Tea') + shows('Coffee'))).toMatchObject({
       code: 1,
-      stderr: expect.stringMatching(/passed +Tea\nfailed +Coffee\n +No element[^]*1 of 2 tests/),
+      stderr: expect.stringMatching(
+        /passed +Tea\nfailed +Coffee\n +Assert +exists.label=Coffee.*\n +No element[^]*1 of 2 tests/,
+      ),
     });
     const { code, stderr } = await verify(shows('Tea'), { ...(await robotEnv()), PATH: '' });
     expect([code, stderr]).toEqual([2, expect.stringContaining('pip install robotframework')]);

@@ -4,13 +4,31 @@ import path from 'node:path';
 import { UserError } from '../../../../base/errors.ts';
 import { executableFor } from '../../../../drivers/web/launch-browser.ts';
 import { type Outcome, runToEnd, type Trial } from '../trial.ts';
+import { row } from './cells.ts';
 
 const INSTALL = 'pip install robotframework "robotframework-browser[bb]"';
 const STATUSES = { PASS: 'passed', FAIL: 'failed', SKIP: 'skipped' } as const;
 
+/** A test, a keyword or a block such as `IF`. */
+interface Item {
+  name?: string;
+  args?: string[];
+  status: keyof typeof STATUSES;
+  message?: string;
+  body?: Item[];
+  teardown?: Item;
+}
+
 interface Output {
-  suite: { tests?: { name: string; status: keyof typeof STATUSES; message?: string }[] };
+  suite: { tests?: Item[] };
   errors?: { level: string; message: string }[];
+}
+
+/** The keywords that led to the failure, as they are written. */
+function trailOf({ body = [], teardown }: Item): string[] {
+  const failed = [...body, teardown].find((one) => one?.status === 'FAIL');
+  if (!failed) return [];
+  return [...(failed.name ? [row(failed.name, ...(failed.args ?? []))] : []), ...trailOf(failed)];
 }
 
 export async function runRobot(trial: Trial): Promise<Outcome[]> {
@@ -37,9 +55,9 @@ export async function runRobot(trial: Trial): Promise<Outcome[]> {
   const { suite, errors = [] } = JSON.parse(json) as Output;
   const unloaded = errors.find(({ message }) => /Importing library .* failed/.test(message));
   if (unloaded) throw new UserError(unloaded.message.split('\n')[0] ?? '', INSTALL);
-  return (suite.tests ?? []).map(({ name, status, message }) => ({
-    title: name,
-    status: STATUSES[status],
-    failure: status === 'FAIL' ? message : undefined,
+  return (suite.tests ?? []).map((test) => ({
+    title: test.name ?? '',
+    status: STATUSES[test.status],
+    failure: test.status === 'FAIL' ? [...trailOf(test), test.message].join('\n') : undefined,
   }));
 }
