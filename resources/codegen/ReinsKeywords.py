@@ -5,16 +5,15 @@ A dot goes into a map, and `[0]` into a list. The Browser library's own keywords
 in, and act on the same page. `reins codegen` writes this file, and two scripts beside it.
 """
 
-import itertools
 import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import unquote
+from uuid import uuid4
 
 from robot.api import Failure, logger
 from robot.api.deco import keyword, library
-from robot.errors import ExecutionStatus
 from robot.libraries.BuiltIn import BuiltIn
 
 # By keyword: the step, and what it does.
@@ -23,7 +22,6 @@ STEPS = {}
 OPTIONS = ("target", "timeout", "force", "dialog", "extract")
 OWN_KEYS = {"wait": "timeout", "http": "timeout", "parseJson": "extract", "email": "extract"}
 
-_call_ids = itertools.count()
 _context_ids = []
 
 
@@ -63,7 +61,7 @@ def _variable(name, default=None):
 
 def _call(kind, /, **order):
     """Gives the extension an order, and does what it asks for meanwhile."""
-    call_id, order, stop = next(_call_ids), {"kind": kind, **order}, None
+    call_id, order, stop = uuid4().hex, {"kind": kind, **order}, None
     while True:
         reply = _browser().call_js_keyword("reinsCall", id=call_id, order=order, browser=None)
         if "request" not in reply:
@@ -71,7 +69,7 @@ def _call(kind, /, **order):
         order = {"fault": None}
         try:
             _serve(**reply["request"])
-        except ExecutionStatus as error:
+        except Exception as error:
             stop, order = error, {"fault": str(error)}
     for warning in reply["warnings"]:
         logger.warn(warning)
@@ -149,6 +147,7 @@ class ReinsKeywords:
                 args=["--disable-smooth-scrolling"],
             )
         _context_ids.clear()
+        _call("prepare", settings=_nested(_variable("APP")), cwd=os.getcwd())
         variables = {
             "vars": _Lookup(lambda name: _call("variable", name=name)),
             "later": _Lookup(lambda token: _call("later", token=token)),
@@ -157,7 +156,6 @@ class ReinsKeywords:
         }
         for name, value in variables.items():
             BuiltIn().set_test_variable("${%s}" % name, value)
-        _call("prepare", settings=_nested(_variable("APP")), cwd=os.getcwd())
 
     @keyword
     def use_row(self, /, **cells):
@@ -176,7 +174,8 @@ class ReinsKeywords:
     @keyword
     def close_the_app(self):
         """The teardown of each test. It lets the app finish, and runs the `cleanup`."""
-        if self._is_loaded and _variable("TEST_STATUS") != "SKIP":
+        # Without it, the setup was skipped or has failed.
+        if _variable("vars") is not None:
             _call("close", hasPassed=_variable("TEST_STATUS") == "PASS")
 
     @keyword

@@ -20,7 +20,7 @@ const source = readFileSync(join(__dirname, 'reins-engine.cjs'), 'utf8');
 compileFunction(source, ['module', 'require', 'importUrl'])(loaded, createRequire(library), library);
 const engine = loaded.exports;
 
-/** @type {Map<number, Call>} */
+/** @type {Map<string, Call>} */
 const calls = new Map();
 /** @type {AsyncLocalStorage<Call>} */
 const currentCall = new AsyncLocalStorage();
@@ -49,7 +49,7 @@ function ask(request) {
  * @param {Data} browser
  */
 function lent(browser) {
-  const { newContext } = browser;
+  const { newContext } = Object.getPrototypeOf(browser);
   /** @param {object} options */
   const throughRobot = async (options) => {
     // `New Context` would write credentials to the log, and takes a signed-in state only as a file.
@@ -147,12 +147,12 @@ const ORDERS = {
   store: ({ name, value }) => test.store(name, value),
   later: ({ token }) => engine.later(token),
   escaped: ({ text, syntax }) => engine.escaped(text, syntax),
-  close: ({ hasPassed }) => test?.end(hasPassed),
+  close: ({ hasPassed }) => test.end(hasPassed),
 };
 
 /**
  * The Browser library fills in `browser`.
- * @param {number} id
+ * @param {string} id
  * @param {Data} order
  * @param {Data} browser
  */

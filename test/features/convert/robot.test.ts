@@ -105,6 +105,34 @@ Mixes with the keywords of the Browser library
     expect(seen).toEqual(AWKWARD.map((text) => `[${text}]`));
   });
 
+  test("the target's access, a phone and a skip reach the browser", async () => {
+    web.serve({
+      '/': ({ headers }, response) => {
+        const status = headers.authorization === `Basic ${btoa('qa:oolong-2049')}` ? 200 : 401;
+        response
+          .writeHead(status, { 'www-authenticate': 'Basic', 'content-type': 'text/html' })
+          .end(`<h1>${headers['x-stage']} ${/iPhone/.test(headers['user-agent'])}</h1>`);
+      },
+    });
+    const config = `targets:
+  web:
+    platform: web
+    app:
+      url: ${web.url}
+      headers: { x-stage: blue }
+      basicAuth: { username: qa, password: "\${secrets.GATE}" }
+    run: { secrets: [GATE] }`;
+    const flow = `- { name: Later, skip: Not yet, steps: [manual: { label: Never }] }
+- name: A phone
+  preconditions: { runsOn: { browser: { emulate: iPhone 15 } } }
+  steps: [assert: [exists: { label: blue true }]]`;
+    const cwd = await exported(flow, { files: { 'reins.config.yaml': config } });
+    expect(await underRobot(['a.robot'], { cwd, env: { GATE: 'oolong-2049' } })).toEqual([
+      { title: 'Later', error: 'Not yet' },
+      { title: 'A phone', error: null },
+    ]);
+  });
+
   test('every keyword is known, and means only one', async () => {
     const cwd = await exported(everythingFor('robot'));
     expectVerdicts(await underRobot(['--dryrun', '-t', 'Do*', 'a.robot'], { cwd }), 2);

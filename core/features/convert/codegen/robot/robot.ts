@@ -135,6 +135,7 @@ function file({ target, source, routines, tests }: Program): string {
       row('Library', 'ReinsKeywords.py'),
       row('Test Setup', 'Prepare The App'),
       row('Test Teardown', 'Close The App'),
+      row('Test Timeout', `${target.scenarioTimeout}s`),
     ],
     [
       '*** Variables ***',
