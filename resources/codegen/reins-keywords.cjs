@@ -17,7 +17,11 @@ const { compileFunction } = require('node:vm');
 const library = pathToFileURL(require.main?.filename ?? __filename).href;
 const loaded = { exports: /** @type {Data} */ ({}) };
 const source = readFileSync(join(__dirname, 'reins-engine.cjs'), 'utf8');
-compileFunction(source, ['module', 'require', 'importUrl'])(loaded, createRequire(library), library);
+compileFunction(source, ['module', 'require', 'importUrl'])(
+  loaded,
+  createRequire(library),
+  library,
+);
 const engine = loaded.exports;
 
 /** @type {Map<string, Call>} */

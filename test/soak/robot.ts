@@ -2,7 +2,11 @@ import { robotEnv } from '../features/convert/under-robot.ts';
 import { expect, runCli } from '../e2e/fixtures/index.ts';
 
 /** The unedited export does to the app what the flow did, and fails once the fault is planted. */
-export async function expectVerdictsUnderRobot(project, file, { reset, expectOutcome, plant, env }) {
+export async function expectVerdictsUnderRobot(
+  project,
+  file,
+  { reset, expectOutcome, plant, env },
+) {
   const verify = async () =>
     runCli(['codegen', file, '--emit', 'robot', '--verify'], {
       cwd: project,

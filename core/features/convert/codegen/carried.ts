@@ -9,18 +9,24 @@ import {
   substitute,
 } from '../../../language/steps/schema/tokens.ts';
 import { assertionsOf } from '../../../language/steps/screenless.ts';
-import { openStep, type Step } from '../../../language/steps/step.ts';
+import { type Action, openStep, type Step, STEPS } from '../../../language/steps/step.ts';
 import type { Target } from '../../../project/target.ts';
 import { settingsOf } from '../exported/settings.ts';
 import { ESCAPE_MARK, type Person, refuse, type Start } from './language.ts';
 
 // prettier-ignore
-export const LACKING = [
+const LACKING = [
   'explore', 'web', 'openUrl', 'setLocation', 'setClipboard', 'clearClipboard', 'setOrientation',
   'pressButton', 'setPickerValue', 'handleSystemAlert', 'push', 'overrideStatusBar',
   'clearStatusBar', 'background', 'foreground', 'clearKeychain', 'publish', 'tool',
 ];
 const LACKING_CHECKS = ['message', 'drift'];
+
+/** Those that a test calls by name. The others become its own branches, loops and functions. */
+export function carriedActions(): Action[] {
+  const others = [...LACKING, 'if', 'forEach', 'group', 'use'];
+  return (Object.keys(STEPS) as Action[]).filter((action) => !others.includes(action));
+}
 
 /** It stands where a token's escape would. */
 export const LATER = 'later';

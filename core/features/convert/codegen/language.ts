@@ -52,21 +52,10 @@ export interface Place {
 
 type Writer<Args> = (args: NonNullable<Args>, place: Place) => string | Lines;
 
-/** What a generator can say of the `http` step, which the API feature adds. */
-export interface PlainRequest {
-  url?: string;
-  method?: string;
-  headers?: Record<string, string>;
-  body?: string;
-  status?: unknown;
-  saveBody?: string;
-  timeout?: number;
-}
-
 /** Every step needs an entry, but those that the walk writes. Null says that it has no equivalent. */
 export type StepWriters = {
   [Name in Exclude<OwnAction, 'assert' | 'manual' | 'use' | 'group'>]: Writer<Step[Name]> | null;
-} & { http?: Writer<PlainRequest> };
+};
 export type CheckWriters = {
   [Kind in Exclude<OwnAssertionKind, 'golden'>]: Writer<Assertion[Kind]> | null;
 };
@@ -130,9 +119,6 @@ export interface Spelling {
   checks: CheckWriters;
   /** The step's own lines, with what its options add. */
   withOptions(lines: Lines, place: Place): Lines;
-  interrupt?(condition: Assertion, lines: Lines, place: Place): Lines;
-  /** These lines, and a wait for the requests that they start. */
-  untilAnswered?(lines: Lines): Lines;
   /** Throws for a setting that it cannot honour. */
   opening(scenario: Scenario, target: Target): Lines;
 }

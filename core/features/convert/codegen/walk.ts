@@ -163,10 +163,7 @@ class Walk {
         ...(stay ? [] : [{ relaunch: {} }]),
         ...(validWhen ? [{ assert: [validWhen] }] : []),
       ];
-      return [
-        ...(language.untilAnswered?.(lines) ?? lines),
-        ...this.#steps(after.map(here), scope),
-      ];
+      return [...lines, ...this.#steps(after.map(here), scope)];
     };
     const spelledOpening = (spelling: Spelling): Lines => [
       ...this.#attempt(at, scenario.name, () =>
@@ -175,17 +172,8 @@ class Walk {
           : spelling.opening(scenario, target),
       ),
       ...this.#steps(scenario.mocks?.length ? [here({ setMocks: scenario.mocks })] : [], scope),
-      ...both('interrupts').flatMap(([{ condition, steps }, home]) =>
-        this.#attempt(
-          condition.at,
-          'interrupts',
-          () =>
-            spelling.interrupt?.(
-              this.#marked(condition.value),
-              this.#steps(steps, home),
-              this.#place(here({}), home, []),
-            ) ?? refuse('An interrupt'),
-        ),
+      ...both('interrupts').flatMap(([{ condition }]) =>
+        this.#attempt(condition.at, 'interrupts', () => refuse('An interrupt')),
       ),
     ];
     const carriedOpening = ({ start }: Carrying): Lines =>

@@ -1,25 +1,21 @@
 import path from 'node:path';
 import { portablePath } from '../../../../base/files.ts';
-import { asserts } from '../../../../engine/run/jobs.ts';
 import { isInQuarantine } from '../../../../language/scenario/quarantine.ts';
-import { allSteps } from '../../../../language/scenario/scenario.ts';
 import { asLiteral } from '../../../../language/steps/schema/tokens.ts';
 import type { Target } from '../../../../project/target.ts';
 import { settingsOf } from '../../exported/settings.ts';
+import { carriedStart, readLater } from '../carried.ts';
 import {
   indent,
   type Language,
   type Lines,
-  type Person,
   type Program,
-  refuse,
   spaced,
   type Start,
   type Test,
 } from '../language.ts';
-import { browserOf } from '../web.ts';
 import { appOf, block, entries, writeStep } from './steps.ts';
-import { call, Code, data, key, quote, readLater, text } from './values.ts';
+import { call, Code, data, key, quote, text } from './values.ts';
 
 const HELPERS = ['escaped', 'expect', 'later', 'secret', 'test', 'variable'];
 const KEYWORDS =
@@ -31,55 +27,15 @@ const bare = (lines: Lines): string =>
 const usesPage = (lines: Lines): boolean => /(await |expect\()page\./.test(bare(lines));
 const withPage = (lines: Lines): Lines =>
   usesPage(lines) ? ['const { page } = app;', ...lines] : lines;
-const nonEmpty = <Value extends object>(value: Value): Value | undefined =>
-  Object.keys(value).length > 0 ? value : undefined;
 
-function personOf({ signIn, app }: Person): object {
-  const hasHooks = Object.values(app?.hooks ?? {}).some((list: unknown[]) => list.length > 0);
-  if (app && app.platform !== 'web') refuse(`The ${app.platform} target ${app.name}`);
-  if (hasHooks) refuse(`Another target with hooks, such as ${app?.name},`);
-  return {
-    url: app && asLiteral(app.url),
-    settings: app && nonEmpty(asLiteral(settingsOf(app))),
-    signIn: signIn && {
-      steps: new Code(signIn.routine),
-      with: nonEmpty(Object.fromEntries(signIn.values)),
-      stay: signIn.stay,
-      validWhen: signIn.validWhen,
-    },
-  };
-}
-
-function start(
-  { scenario, expanded, own, others, mocks, interrupts }: Start,
-  target: Target,
-): Lines {
-  const { clock, runsOn } = scenario.preconditions ?? {};
-  const { viewport, locale, timezone, colorScheme, emulate, cpuSlowdown } = browserOf(
-    scenario,
-    target,
-  );
-  const notes = Object.entries({
-    mail: allSteps(expanded).some(({ value }) => value.email),
-    bodies: asserts(expanded, 'responseSchema') || asserts(expanded, 'contract'),
-    firstScreen: asserts(expanded, 'golden'),
-  }).flatMap(([name, isNeeded]) => (isNeeded ? name : []));
+function start(given: Start, target: Target): Lines {
+  const { mocks, interrupts } = given;
+  const { own, targets } = carriedStart(given, target, (routine) => new Code(routine));
   const list = (head: string, lines: Lines, tail: string): Lines =>
     lines.length > 0 ? block(head, lines, tail) : [];
   return [
-    ...entries({
-      ...personOf(own),
-      settings: runsOn?.browser && {
-        browser: { viewport, locale, timezone, colorScheme, emulate, cpuSlowdown },
-      },
-      clock,
-      notes: nonEmpty(notes),
-    }),
-    ...list(
-      'targets: {',
-      entries(Object.fromEntries(others.map(([name, one]) => [name, personOf(one)]))),
-      '},',
-    ),
+    ...entries(own),
+    ...list('targets: {', entries(targets), '},'),
     ...list(
       'mocks: [',
       mocks.map((mock) => `${data(mock)},`),

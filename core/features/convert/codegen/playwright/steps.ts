@@ -1,18 +1,9 @@
-import { openAssertion } from '../../../../language/steps/assertion.ts';
-import { isWholeToken, mapStrings } from '../../../../language/steps/schema/tokens.ts';
-import { assertionsOf } from '../../../../language/steps/screenless.ts';
 import { openStep } from '../../../../language/steps/step.ts';
-import { indent, type Lines, type Place, type PlainRequest, refuse } from '../language.ts';
+import { carriedStep } from '../carried.ts';
+import { indent, type Lines, type Place } from '../language.ts';
 import { plainStepsOf } from './plain-steps.ts';
-import { call, data, readLater } from './values.ts';
+import { call, data } from './values.ts';
 
-// prettier-ignore
-export const LACKING = [
-  'explore', 'web', 'openUrl', 'setLocation', 'setClipboard', 'clearClipboard', 'setOrientation',
-  'pressButton', 'setPickerValue', 'handleSystemAlert', 'push', 'overrideStatusBar',
-  'clearStatusBar', 'background', 'foreground', 'clearKeychain', 'publish', 'tool',
-];
-const LACKING_CHECKS = ['message', 'drift'];
 const WIDTH = 96;
 const PLAYWRIGHTS_TIMEOUT = 5;
 
@@ -27,10 +18,7 @@ export const appOf = (target: string | undefined): string =>
 
 export function writeStep(place: Place): Lines {
   const { step } = place;
-  const { action, args } = openStep(step);
-  if (LACKING.includes(action)) refuse('This step');
-  for (const { kind } of assertionsOf(step).map(openAssertion))
-    if (LACKING_CHECKS.includes(kind)) refuse(`The assertion ${kind}`);
+  const { action, args } = carriedStep(step);
   const { timeout, force, dialog, extract, target } = step;
   const [app, options] = [appOf(target), { timeout, force, dialog, extract }];
   if (step.if) {
@@ -46,18 +34,7 @@ export function writeStep(place: Place): Lines {
     const tail = data(options) === '{}' ? '});' : `}, ${data(options)});`;
     return block(head, place.nested('steps'), tail);
   }
-  return inPlaywrightsWords(place) ?? statement(`${app}.${action}`, argsOf(action, args), options);
-}
-
-function argsOf(action: string, args: unknown): unknown {
-  if (action !== 'http' && action !== 'negative') return args;
-  const { json, undo } = args as PlainRequest & { json?: unknown; undo?: object };
-  const isTyped = (text: string): boolean => isWholeToken(text) && text.startsWith('${vars.');
-  return {
-    ...(args as object),
-    json: mapStrings(json, (text) => (isTyped(text) ? readLater(text) : text)),
-    undo: readLater(undo),
-  };
+  return inPlaywrightsWords(place) ?? statement(`${app}.${action}`, args, options);
 }
 
 /** A long one gets a line for each entry of its list or map. */

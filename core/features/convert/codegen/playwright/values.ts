@@ -1,6 +1,7 @@
 // A scenario's values as TypeScript expressions.
-import { mapStrings, substitute, type Token } from '../../../../language/steps/schema/tokens.ts';
-import { ESCAPE_MARK, partsOf, plain } from '../language.ts';
+import type { Token } from '../../../../language/steps/schema/tokens.ts';
+import { LATER } from '../carried.ts';
+import { partsOf, plain } from '../language.ts';
 
 /** An expression that is written as it stands. */
 export class Code {
@@ -28,19 +29,6 @@ const member = (owner: string, name: string): string =>
   isName(name) ? `${owner}.${name}` : `${owner}[${quote(name)}]`;
 export const key = (name: string): string =>
   isName(name) ? name : name === '__proto__' ? `['${name}']` : quote(name);
-
-const LATER = 'later';
-
-/** Leaves the variables and secrets in it for the step itself to read. */
-export function readLater<Value>(value: Value): Value {
-  return mapStrings(value, (written) =>
-    substitute(written, ({ namespace, name }) =>
-      namespace === 'vars' || namespace === 'secrets'
-        ? `\${${namespace}.${name.split(ESCAPE_MARK)[0]}${ESCAPE_MARK}${LATER}}`
-        : undefined,
-    ),
-  );
-}
 
 function valueOf(token: Token): string {
   const { namespace, name, escape } = token;

@@ -4,18 +4,16 @@ import { notices, script } from 'virtual:exported-engine';
 import extension from '../../../../../resources/codegen/reins-keywords.cjs?raw';
 import template from '../../../../../resources/codegen/ReinsKeywords.py?raw';
 import { STEPS } from '../../../../language/steps/step.ts';
-import { LACKING } from '../carried.ts';
+import { carriedActions } from '../carried.ts';
 import { row } from './cells.ts';
 import { keywordOf } from './steps.ts';
 
 const LIBRARY = 'ReinsKeywords.py';
 
-const table = Object.entries(STEPS)
-  .filter(([action]) => ![...LACKING, 'if', 'forEach', 'group', 'use'].includes(action))
-  .map(([action, { description }]) => {
-    const withoutLinks = description.replace(/\[([^\]]*)\]\([^)]*\)/g, '$1');
-    return `    "${keywordOf(action)}": ("${action}", ${JSON.stringify(withoutLinks)}),\n`;
-  });
+const table = carriedActions().map((action) => {
+  const withoutLinks = STEPS[action].description.replace(/\[([^\]]*)\]\([^)]*\)/g, '$1');
+  return `    "${keywordOf(action)}": ("${action}", ${JSON.stringify(withoutLinks)}),\n`;
+});
 const library = template.replace('STEPS = {}', () => `STEPS = {\n${table.join('')}}`);
 
 const SCRIPTS = {
