@@ -1,11 +1,11 @@
 // The extension of the Browser library behind ReinsKeywords.py. It hands each keyword to the
 // engine, which works in the library's own browser. `reins codegen` writes this file.
-const { AsyncLocalStorage } = require('node:async_hooks');
-const { readFileSync } = require('node:fs');
-const { createRequire } = require('node:module');
-const { join } = require('node:path');
-const { pathToFileURL } = require('node:url');
-const { compileFunction } = require('node:vm');
+const { AsyncLocalStorage } = process.getBuiltinModule('node:async_hooks');
+const { readFileSync } = process.getBuiltinModule('node:fs');
+const { createRequire } = process.getBuiltinModule('node:module');
+const { join } = process.getBuiltinModule('node:path');
+const { pathToFileURL } = process.getBuiltinModule('node:url');
+const { compileFunction } = process.getBuiltinModule('node:vm');
 
 /**
  * @typedef {any} Data What comes from Robot as JSON, or from the engine.

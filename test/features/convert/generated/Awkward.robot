@@ -1,92 +1,91 @@
 *** Settings ***
-Library    Browser    timeout=20s    retry_assertions_for=20s
+Library    Browser
+Library    ReinsKeywords.py
+Test Setup    Prepare The App
+Test Teardown    Close The App
+Test Timeout    600s
 
 *** Variables ***
 ${APP_URL}    http://app.test/
+&{APP}    url=${APP_URL}    source=a.yaml    secrets[0]=PATH    timeout=${20}
 
 *** Test Cases ***
 it's "so" \\ \\n `x` [row 1]
-    Scenario It SSo NX    it's "so" \\ \\n `x`
+    Use Row    cell=it's "so" \\ \\n `x`
+    Scenario It SSo NX
 
 \${HOME} \@{a} \%{PATH} $x \\(y) #{z} [row 1]
-    Scenario HOMEAPATHXYZ    \${HOME} \@{a} \%{PATH} $x \\(y) #{z}
+    Use Row    cell=\${HOME} \@{a} \%{PATH} $x \\(y) #{z}
+    Scenario HOMEAPATHXYZ
 
 ${SPACE}two \ spaces,\ta tab\u00a0 \ [row 1]
-    Scenario Two Spaces ATab    ${SPACE}two \ spaces,\ta tab\u00a0${SPACE}
+    Use Row    cell=${SPACE}two \ spaces,\ta tab\u00a0${SPACE}
+    Scenario Two Spaces ATab
 
 one\ntwo\u2028*/ // # end [row 1]
-    Scenario One Two End    one\ntwo\u2028*/ // # end
+    Use Row    cell=one\ntwo\u2028*/ // # end
+    Scenario One Two End
 
 緑茶 чай شاي 🍵 [row 1]
-    Scenario 緑茶Чайشاي    緑茶 чай شاي 🍵
+    Use Row    cell=緑茶 чай شاي 🍵
+    Scenario 緑茶Чайشاي
 
-\# a=b ... [row 1]
-    Scenario AB    \# a=b ...
+\# a\=b ... [row 1]
+    Use Row    cell=# a=b ...
+    Scenario AB
 
 *** Keywords ***
 Do Enter
     [Arguments]    ${param_thex20text}
-    Fill Text    css=[data-testid="note"] >> visible=true    [${param_thex20text}]
+    Fill    into.id=note    text=[${param_thex20text}]
 
 Scenario It SSo NX
-    [Arguments]    ${row_cell}
-    Open The App    viewport={"width": 1280, "height": 720}    locale=en-US    timezoneId=UTC    colorScheme=light
+    Open The App
     # it's "so" \ \n `x`
-    Fill Text    css=[data-testid="note"] >> visible=true    it's "so" \\ \\n `x`
-    Get Property    css=[data-testid="note"] >> visible=true    value    ==    ${row_cell}
+    Fill    into.id=note    text=it's "so" \\ \\n `x`
+    Assert    value.sel.id=note    value.equals=${row}[cell]
     Do Enter    it's "so" \\ \\n `x`
-    Click    internal:text="it's \\"so\\" \\\\ \\\\n `x`"s >> internal:or="css=[aria-label=\\"it's \\\\\\"so\\\\\\" \\\\\\\\ \\\\\\\\n `x`\\"]" >> visible=true
+    Tap On    label=it's "so" \\ \\n `x`
 
 Scenario HOMEAPATHXYZ
-    [Arguments]    ${row_cell}
-    Open The App    viewport={"width": 1280, "height": 720}    locale=en-US    timezoneId=UTC    colorScheme=light
+    Open The App
     # $${HOME} @{a} %{PATH} $x \(y) #{z}
-    Fill Text    css=[data-testid="note"] >> visible=true    \${HOME} \@{a} \%{PATH} $x \\(y) #{z}
-    Get Property    css=[data-testid="note"] >> visible=true    value    ==    ${row_cell}
+    Fill    into.id=note    text=\${HOME} \@{a} \%{PATH} $x \\(y) #{z}
+    Assert    value.sel.id=note    value.equals=${row}[cell]
     Do Enter    \${HOME} \@{a} \%{PATH} $x \\(y) #{z}
-    Click    internal:text="\${HOME} \@{a} \%{PATH} $x \\\\(y) #{z}"s >> internal:or="css=[aria-label=\\"\${HOME} \@{a} \%{PATH} $x \\\\\\\\(y) #{z}\\"]" >> visible=true
+    Tap On    label=\${HOME} \@{a} \%{PATH} $x \\(y) #{z}
 
 Scenario Two Spaces ATab
-    [Arguments]    ${row_cell}
-    Open The App    viewport={"width": 1280, "height": 720}    locale=en-US    timezoneId=UTC    colorScheme=light
+    Open The App
     #  two  spaces,
     # a tab  
-    Fill Text    css=[data-testid="note"] >> visible=true    ${SPACE}two \ spaces,\ta tab\u00a0${SPACE}
-    Get Property    css=[data-testid="note"] >> visible=true    value    ==    ${row_cell}
+    Fill    into.id=note    text=${SPACE}two \ spaces,\ta tab\u00a0${SPACE}
+    Assert    value.sel.id=note    value.equals=${row}[cell]
     Do Enter    ${SPACE}two \ spaces,\ta tab\u00a0${SPACE}
-    Click    internal:text="two spaces, a tab"s >> internal:or="css=[aria-label=\\"two spaces, a tab\\"]" >> visible=true
+    Tap On    label=two spaces, a tab
 
 Scenario One Two End
-    [Arguments]    ${row_cell}
-    Open The App    viewport={"width": 1280, "height": 720}    locale=en-US    timezoneId=UTC    colorScheme=light
+    Open The App
     # one
     # two
     # */ // # end
-    Fill Text    css=[data-testid="note"] >> visible=true    one\ntwo\u2028*/ // # end
-    Get Property    css=[data-testid="note"] >> visible=true    value    ==    ${row_cell}
+    Fill    into.id=note    text=one\ntwo\u2028*/ // # end
+    Assert    value.sel.id=note    value.equals=${row}[cell]
     Do Enter    one\ntwo\u2028*/ // # end
-    Click    internal:text="one two */ // # end"s >> internal:or="css=[aria-label=\\"one two */ // # end\\"]" >> visible=true
+    Tap On    label=one two */ // # end
 
 Scenario 緑茶Чайشاي
-    [Arguments]    ${row_cell}
-    Open The App    viewport={"width": 1280, "height": 720}    locale=en-US    timezoneId=UTC    colorScheme=light
+    Open The App
     # 緑茶 чай شاي 🍵
-    Fill Text    css=[data-testid="note"] >> visible=true    緑茶 чай شاي 🍵
-    Get Property    css=[data-testid="note"] >> visible=true    value    ==    ${row_cell}
+    Fill    into.id=note    text=緑茶 чай شاي 🍵
+    Assert    value.sel.id=note    value.equals=${row}[cell]
     Do Enter    緑茶 чай شاي 🍵
-    Click    internal:text="緑茶 чай شاي 🍵"s >> internal:or="css=[aria-label=\\"緑茶 чай شاي 🍵\\"]" >> visible=true
+    Tap On    label=緑茶 чай شاي 🍵
 
 Scenario AB
-    [Arguments]    ${row_cell}
-    Open The App    viewport={"width": 1280, "height": 720}    locale=en-US    timezoneId=UTC    colorScheme=light
+    Open The App
     # # a=b ...
-    Fill Text    css=[data-testid="note"] >> visible=true    \# a=b ...
-    Get Property    css=[data-testid="note"] >> visible=true    value    ==    ${row_cell}
-    Do Enter    \# a=b ...
-    Click    internal:text="# a=b ..."s >> internal:or="css=[aria-label=\\"# a=b ...\\"]" >> visible=true
-
-Open The App
-    [Arguments]    &{context}
-    New Context    baseURL=${APP_URL}    reducedMotion=reduce    &{context}
-    Set Assertion Formatters    {"Get Text": ["normalize spaces", "strip", "apply to expected"]}
-    New Page    ${APP_URL}
+    Fill    into.id=note    text=# a=b ...
+    Assert    value.sel.id=note    value.equals=${row}[cell]
+    Do Enter    \# a\=b ...
+    Tap On    label=# a=b ...

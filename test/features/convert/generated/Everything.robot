@@ -1,116 +1,87 @@
 *** Settings ***
-Library    Browser    timeout=20s    retry_assertions_for=20s
+Library    Browser
+Library    ReinsKeywords.py
+Test Setup    Prepare The App
+Test Teardown    Close The App
+Test Timeout    600s
 
 *** Variables ***
 ${APP_URL}    http://app.test/
+&{APP}    url=${APP_URL}    source=a.yaml    secrets[0]=PASSWORD    timeout=${20}
 
 *** Test Cases ***
 Do everything [row 1]
     [Tags]    smoke
-    Scenario Do Everything    Sencha    1
-    [Teardown]    Clean Up After Do Everything    Sencha    1
+    Use Row    tea=Sencha    count=1
+    Scenario Do Everything
 
 Do everything [row 2]
     [Tags]    smoke
-    Scenario Do Everything    Assam    2
-    [Teardown]    Clean Up After Do Everything    Assam    2
+    Use Row    tea=Assam    count=2
+    Scenario Do Everything
 
 class
-    Skip    Not yet
-    Open The App    viewport={"width": 1280, "height": 720}    locale=en-US    timezoneId=UTC    colorScheme=light
-    Go Back
+    [Setup]    Skip    Not yet
+    Open The App
+    Navigate Back
 
 *** Keywords ***
 Do Add
     [Arguments]    ${param_tea}
-    Click    role=button[name=${{json.dumps(" ".join(("Add"+chr(32)+$param_tea).split()), ensure_ascii=False)}}s]
+    Tap On    role=button    label=Add ${param_tea}
+
+Clean Up
+    [Tags]    robot:recursive-stop-on-failure
+    Navigate Back
+
+Clean Up (2)
+    [Tags]    robot:recursive-stop-on-failure
+    Press    Enter
 
 Scenario Do Everything
-    [Arguments]    ${row_tea}    ${row_count}
-    Open The App    viewport={"width": 1280, "height": 720}    locale=en-US    timezoneId=UTC    colorScheme=light
-    Set Browser Timeout    9s    scope=Test
-    Set Retry Assertions For    9s    scope=Test
-    Click    css=[data-testid="cart"] >> visible=true >> role=button[name="Pay"s]
-    Set Browser Timeout    20s    scope=Test
-    Set Retry Assertions For    20s    scope=Test
-    Click With Options    internal:testid=[data-testid=/^row\\..*$/] >> visible=true >> nth=-1    left    clickCount=2
-    Click With Options    internal:text=/^sen/iu >> visible=true    left    delay=0.8s
-    Check Checkbox    role=switch >> internal:has-text="Gift"i
-    Fill Secret    role=textbox[name="Password"s]    %PASSWORD
-    Press Keys    css=[data-testid="a"], [data-testid="b"] >> visible=true    End
-    Type Text    css=*:focus    ${row_tea}    clear=False
-    Keyboard Key    press    Enter
-    ${read}=    Get Text    css=[data-testid="total"] >> visible=true
-    VAR    ${var_total}    ${read}    scope=TEST
-    Keyboard Key    press    Tab
-    Clear Text    css=[data-testid="a"] >> visible=true
-    Press Keys    css=[data-testid="a"] >> visible=true    End
-    Repeat Keyword    2    Keyboard Key    press    Backspace
-    Scroll To Element    internal:text="End"s >> internal:or="css=[aria-label=\\"End\\"]" >> visible=true
-    Drag And Drop    css=[data-testid="a"] >> visible=true    css=[data-testid="b"] >> visible=true    steps=8
-    Scroll By    css=[data-testid="list"] >> visible=true    vertical=90    horizontal=0
-    Scroll By    ${None}    vertical=0    horizontal=1280
-    Mouse Button    down    1    2
-    Mouse Move    3    4    steps=8
-    Mouse Button    up
-    Drag And Drop Relative To    css=[data-testid="list"] >> visible=true    160    0    steps=8
-    Go Back
-    Go To    ${APP_URL}
-    Get Element Count    css=[data-testid="a"] >> visible=true    >    0
-    Set Browser Timeout    3s    scope=Test
-    Set Retry Assertions For    3s    scope=Test
-    Get Element Count    css=[data-testid="a"] >> visible=true    ==    0
-    Set Browser Timeout    20s    scope=Test
-    Set Retry Assertions For    20s    scope=Test
-    Run Keyword And Ignore Error    Wait For Load State    networkidle
-    Sleep    1s    It is slow
-    ${holds}=    Holds Now    Get Element Count    internal:text="Accept"s >> internal:or="css=[aria-label=\\"Accept\\"]" >> visible=true    >    0
+    Open The App    cleanup[0].on=failure    cleanup[0].steps=Clean Up    cleanup[1].on=always
+    ...    cleanup[1].steps=Clean Up (2)
+    Tap On    role=button    label=Pay    within.id=cart    timeout=9
+    Double Tap    idMatches=row.*    index=-1
+    Long Press    sel.labelMatches=(?i)^sen    duration=0.8
+    Set Checked    sel.role=switch    sel.text=Gift    checked=true
+    Fill    into.role=textbox    into.label=Password    text=%{PASSWORD}
+    Type    into.id[0]=a    into.id[1]=b    text=${row}[tea]    submit=true    extract.total.sel.id=total
+    ...    extract.total.prop=text
+    Press    Tab
+    Clear    into.id=a
+    Delete Text    into.id=a    count=2
+    Scroll    to.label=End    within.id=list
+    Drag To    from.id=a    to.id=b
+    Swipe    on.id=list    direction=up
+    Swipe    direction=left    amount=1
+    Swipe    from[0]=1    from[1]=2    to[0]=3    to[1]=4
+    Drag    on.id=list    direction=right
+    Navigate Back
+    Relaunch
+    Wait    for.id=a
+    Wait    until.gone.id=a    timeout=3
+    Wait    until=settled
+    Pause    seconds=1    reason=It is slow
+    ${holds}=    Holds    exists.label=Accept
     IF    $holds
-        Do Add    ${var_total}
+        Do Add    ${vars}[total]
     ELSE
-        Go Back
+        Navigate Back
     END
-    Fail    This step needs a person: Sign it
-    Get Element Count    internal:testid=[data-testid=/^row\\..*$/] >> visible=true    >=    ${row_count}
-    Get Property    css=[data-testid="a"] >> visible=true    value    matches    ^\\d
-    Get Element Count    css=[data-testid="a"] >> internal:and="internal:text=/x/u" >> visible=true    ==    1
-    Get Text    css=[data-testid="a"] >> visible=true    ==    ${var_total}
-    Get Element States    css=[data-testid="a"] >> visible=true    contains    enabled
-    Get Element States    css=[data-testid="a"] >> visible=true    contains    disabled
-    Get Element Count    css=[data-testid="a"] >> internal:and="css=:checked, [aria-checked=true], [aria-selected=true], [aria-pressed=true]" >> visible=true    ==    1
-    Get Element States    css=[data-testid="a"] >> visible=true    contains    focused
-    Get Element States    css=[data-testid="a"] >> visible=true    contains    visible
-    Click With Options    css=#a > b >> visible=true    right    Shift    position_x=1    position_y=2
-    Hover    internal:text="Menu"s >> internal:or="css=[aria-label=\\"Menu\\"]" >> visible=true
-    Select Options By    internal:label="Sort"s >> internal:or="internal:attr=[placeholder=\\"Sort\\"s]" >> visible=true    label    A    B
-    Press Keys    css=[data-testid="a"] >> visible=true    ControlOrMeta+A
-    Keyboard Key    press    ControlOrMeta+C
-    Press Keys    css=[data-testid="b"] >> visible=true    End    ControlOrMeta+V
-    Go To    /cart
-    Go Forward
-    Reload
-    Set Viewport Size    390    844
-    Get Url    *=    /cart
-    Get Title    ==    Cart
-    Get Attribute Names    css=[data-testid="a"] >> visible=true    validate    "open" not in value
-    Get Attribute    css=[data-testid="a"] >> visible=true    b    ==    c
-
-Clean Up After Do Everything
-    [Arguments]    ${row_tea}    ${row_count}
-    IF    $TEST_STATUS == "FAIL"
-        Go Back
-    END
-    Keyboard Key    press    Enter
-
-Open The App
-    [Arguments]    &{context}
-    New Context    baseURL=${APP_URL}    reducedMotion=reduce    &{context}
-    Set Assertion Formatters    {"Get Text": ["normalize spaces", "strip", "apply to expected"]}
-    New Page    ${APP_URL}
-
-Holds Now
-    [Arguments]    @{check}
-    ${before}=    Set Retry Assertions For    0s    scope=Test
-    ${holds}=    Run Keyword And Return Status    @{check}
-    Set Retry Assertions For    ${before}    scope=Test
-    RETURN    ${holds}
+    Manual    label=Sign it
+    Assert    count.sel.idMatches=row.*    count.atLeast=${row}[count]    value.sel.id=a    value.matches=^\\d
+    ...    label.sel.id=a    label.contains=x    text.sel.id=a    text.equals=${vars}[total]    enabled.id=a
+    ...    disabled.id=a    selected.id=a    focused.id=a    visible.id=a
+    Right Tap    css=#a > b    at[0]=1    at[1]=2    modifiers[0]=Shift
+    Hover Over    label=Menu
+    Select Option    sel.label=Sort    label[0]=A    label[1]=B
+    Select All    into.id=a
+    Copy
+    Paste    into.id=b
+    Navigate To    /cart
+    Navigate Forward
+    Reload Page
+    Set Viewport    width=390    height=844
+    Assert    url.contains=/cart    title.equals=Cart    attribute.sel.id=a    attribute.name=open
+    ...    attribute.absent=true    attribute2.sel.id=a    attribute2.name=b    attribute2.equals=c
