@@ -1,4 +1,5 @@
 import { CHROME } from './chrome-cases.ts';
+import { MIXED_CHROME, MIXED_SELENIUM } from './mixed-cases.ts';
 import { SELENIUM } from './selenium-cases.ts';
 
 const listed = (...sets) =>
@@ -8,4 +9,7 @@ const listed = (...sets) =>
     ),
   );
 
-export const [RECORDINGS, SIDE_TESTS] = [listed(CHROME), listed(SELENIUM)];
+export const [RECORDINGS, SIDE_TESTS] = [
+  listed(CHROME, MIXED_CHROME),
+  listed(SELENIUM, MIXED_SELENIUM),
+];
