@@ -91,6 +91,7 @@ test.each([
   [{ type: 'setViewport', width: 390, height: 800, hasTouch: true }, 'Its touch'],
   [{ type: 'emulateNetworkConditions', download: 5, upload: 5, latency: 9 }, 'slower network'],
   [click(['aria/Go', '#go']), 'does not fall back'],
+  [waitFor('aria/Drop', { count: 4 }), 'a cell or a row'],
   [waitFor('text/Done'), 'Hidden elements'],
   [click('#go', { frame: [0], assertedEvents: [{ type: 'navigation' }] }), 'another page'],
   [{ type: 'scroll', frame: [0], y: 9 }, 'The scroll'],

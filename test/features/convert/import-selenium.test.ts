@@ -70,6 +70,7 @@ test("an address on the project's own site follows the target", () => {
 
 test.each([
   [[['setWindowSize', '800x600']], 'toolbars'],
+  [[['times', '2'], ['times', '2'], ['end'], ['end']], 'goes on counting'],
   [[['setSpeed', '500']], 'between commands'],
   [[['clickAt', 'id=a', '3,4']], 'from its centre'],
   [[['mouseDown', 'id=a']], 'let go at once'],

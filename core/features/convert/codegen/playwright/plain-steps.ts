@@ -59,7 +59,7 @@ function actionOf(step: Step): PlainStep | undefined {
       fits: isAimedAlike,
       write: (found, limit) => awaited(`${found}.${method}`, { ...options, ...limit }),
     };
-  if (fill && !fill.orSelect)
+  if (fill && !fill.orSelect && !fill.byKeys)
     return {
       fits: (seen) => isPlainField(seen) && seen.located.isEnabled,
       write: (found, limit) => awaited(`${found}.fill`, fill.text, limit),

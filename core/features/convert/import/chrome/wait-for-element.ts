@@ -89,6 +89,9 @@ export function waitForElement(
     const sel = (chain && selectorOf(chain)) ?? giveUp('None of its selectors has an equivalent.');
     return [
       ...(chain?.at(-1)?.startsWith('aria/') ? [] : [lost('Hidden elements do not count.')]),
+      ...(sel.label && !sel.role && !isAbsence && (count > 1 || operator !== '>=')
+        ? [lost('Chrome also counts a cell or a row that takes this name from what it holds.')]
+        : []),
       ...byAssertions(step, sel),
     ];
   };
@@ -96,7 +99,7 @@ export function waitForElement(
   if (isAbsence && others.length > 0)
     return [
       ...others.flatMap((chain) =>
-        selectorOf(chain) ? asserted([chain]) : lost(`The selector ${chain.join(' ')}.`),
+        selectorOf(chain) ? asserted([chain]) : [lost(`The selector ${chain.join(' ')}.`)],
       ),
       ...(scripted.length > 0 ? [byScript(step, scripted)] : []),
     ];

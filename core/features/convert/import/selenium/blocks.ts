@@ -39,7 +39,9 @@ export class Blocks {
   readonly #test: TestParts;
   #at = 0;
   #depth = 0;
+  /** Those around this place whose rounds a variable decides. */
   #loops = 0;
+  #repeats = false;
 
   constructor(test: TestParts) {
     this.#test = test;
@@ -68,7 +70,7 @@ export class Blocks {
       if (OPENS.includes(name) || ENDS_BODY.includes(name)) this.#test.reader.dialogs.forget();
       if (ENDS_BODY.includes(name)) break;
       if (name === 'if') entries.push(...this.#branch(next));
-      else if (OPENS.includes(name)) entries.push(...this.#loop(next));
+      else if (OPENS.includes(name)) entries.push(...this.#nestedLoop(next));
       else entries.push(...this.#test.plain(this.#at++));
     }
     this.#depth--;
@@ -109,6 +111,17 @@ export class Blocks {
     const otherwise =
       next?.command === 'else' ? [...counted(this.#at++, () => []), ...this.#body()] : undefined;
     return [...before, ...this.#end(at), { if: { condition, then, else: otherwise } }];
+  }
+
+  #nestedLoop(opener: Command): Entry[] {
+    const [at, isNested] = [this.#at, this.#repeats];
+    this.#repeats = true;
+    const entries = this.#loop(opener);
+    this.#repeats = isNested;
+    if (!isNested || opener.command !== 'times') return entries;
+    const reason =
+      'It starts again in each round of the outer loop. selenium-side-runner goes on counting.';
+    return [...this.#test.counted(at, () => lost(reason)), ...entries];
   }
 
   #loop(opener: Command): Entry[] {
