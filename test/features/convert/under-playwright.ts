@@ -44,7 +44,7 @@ export async function underPlaywright(code, { cwd, env, helpers = {}, checksType
       'a.spec.ts',
     ];
     const types = checksTypes && (await node('typescript/bin/tsc', strictly, { cwd: folder }));
-    if (types.stdout) throw new Error(`${types.stdout}\n${code}`);
+    if (types.stdout) throw new Error(types.stdout);
     const outer = Object.entries(process.env).filter(([name]) => !/^(PW_|TEST_|VITEST)/.test(name));
     const { stdout } = await node('@playwright/test/cli.js', ['test', '--config', folder], {
       cwd: cwd ?? folder,
@@ -52,7 +52,7 @@ export async function underPlaywright(code, { cwd, env, helpers = {}, checksType
       maxBuffer: 1e8,
     });
     const { suites, errors } = JSON.parse(stdout);
-    if (errors.length > 0) throw new Error(`${errors[0].message}\n${code}`);
+    if (errors.length > 0) throw new Error(errors[0].message);
     const specsOf = ({ specs = [], suites: inner = [] }) => [...specs, ...inner.flatMap(specsOf)];
     return specsOf({ suites })
       .sort((a, b) => a.line - b.line)

@@ -52,7 +52,7 @@ function statement(name: string, args: unknown, options: object): Lines {
 }
 
 export const entries = (map: object): Lines =>
-  Object.entries(map).flatMap(([name, value]) =>
+  Object.entries(map).flatMap(([name, value]: [string, unknown]) =>
     value === undefined ? [] : `${data({ [name]: value }).slice(2, -2)},`,
   );
 
