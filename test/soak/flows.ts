@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parse } from 'yaml';
 import { expect, runCli, test } from '../e2e/fixtures/index.ts';
+import { exportToPlaywright } from './playwright-export.ts';
 import { expectVerdictsUnderRobot } from './robot.ts';
 
 const REPLAYS = Number(process.env.REPLAYS ?? 10);
@@ -69,5 +70,12 @@ export async function expectVerifiedAndRepeatable(
   }
   console.log(`${steps.length} steps, Verified, ${REPLAYS} of ${REPLAYS} replays did the same`);
   expect(steps.length).toBeGreaterThanOrEqual(LEAST_STEPS);
-  if (plant) await expectVerdictsUnderRobot(project, file, { reset, expectOutcome, plant, env });
+  if (!plant) return;
+  const errorUnderPlaywright = await exportToPlaywright(project, file, env);
+  await reset();
+  expect(await errorUnderPlaywright()).toBeNull();
+  await expectOutcome();
+  await expectVerdictsUnderRobot(project, file, { reset, expectOutcome, plant, env });
+  // The fault is still planted.
+  expect(await errorUnderPlaywright()).toContain('Error');
 }

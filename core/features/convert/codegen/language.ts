@@ -42,8 +42,6 @@ export interface Place {
   timeout: number | undefined;
   /** Whether any step of the file goes to another tab. */
   switchesTabs: boolean;
-  /** The steps that follow in the same list. */
-  next: Step[];
   /** What a replay proved for each of the step's selectors. */
   proven: string[] | undefined;
   nested(key: string): Lines;

@@ -8,11 +8,7 @@ import { parseJson } from '../../../language/steps/schema/json.ts';
 import { asLiteral } from '../../../language/steps/schema/tokens.ts';
 import { type Place, plain, refuse } from './language.ts';
 
-export function storedJson(
-  kind: 'schemas' | 'goldens',
-  name: string,
-  { target, file }: Place,
-): unknown {
+function storedJson(kind: 'schemas' | 'goldens', name: string, { target, file }: Place): unknown {
   const directory = target.directories[kind] ?? path.join(path.dirname(file), kind);
   const found = confined(
     directory,

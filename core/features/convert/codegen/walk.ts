@@ -277,14 +277,10 @@ class Walk {
 
   #steps(entries: LocatedStep[], scope: Scope): Lines {
     const language = this.#language;
-    return entries.flatMap((written, at) => {
+    return entries.flatMap((written) => {
       const [entry = written] = doneBy(written.value.target, [written]);
       const { value: step } = entry;
-      const place = this.#place(
-        entry,
-        scope,
-        entries.slice(at + 1, at + 2).map(({ value }) => value),
-      );
+      const place = this.#place(entry, scope);
       const remarks = [step.from, step.name, step.group?.name].flatMap(
         (text) => text?.split(/[\p{Cc}\p{Zl}\p{Zp}]+/u) ?? [],
       );
@@ -319,11 +315,10 @@ class Walk {
     return [write?.(args, place) ?? refuse('This step')].flat();
   }
 
-  #place({ value: step, nested, at }: LocatedStep, scope: Scope, next: Step[]): Place {
+  #place({ value: step, nested, at }: LocatedStep, scope: Scope): Place {
     const place: Place = {
       ...this.#shared,
       step: this.#marked(step),
-      next,
       proven: this.#proofs?.get(proofKey(at)),
       timeout: stepTimeout(step),
       nested: (key) => this.#steps(nested?.[key] ?? [], scope),

@@ -60,7 +60,7 @@ const execFields = fields(
 type Script = z.output<typeof evalFields>;
 type Command = z.output<typeof execFields>;
 
-export function scriptOf(written: string | Script): Script {
+function scriptOf(written: string | Script): Script {
   return typeof written === 'string' ? { script: written } : written;
 }
 
