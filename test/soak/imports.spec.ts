@@ -15,7 +15,7 @@ import { side } from '../features/convert/sources.ts';
 import { installApps, serve } from './third-party-apps.ts';
 
 const PACKAGES = join(import.meta.dirname, 'apps', 'node_modules');
-const PATIENCE_MS = 4000;
+const PATIENCE_MS = 6000;
 const onPath = (name) =>
   process.env.PATH.split(delimiter)
     .map((folder) => join(folder, name))
@@ -61,14 +61,15 @@ test('@puppeteer/replay gives each recording its verdict', async () => {
 test('selenium-side-runner gives each test its verdict', async ({ folder }) => {
   using site = await serveSite();
   const tests = Object.fromEntries(SIDE_TESTS.map(({ name, steps }) => [name, steps]));
-  await writeFile(join(folder, 'cases.side'), side(tests, site.url));
+  const suite = { id: 'all', name: 'all', parallel: true, tests: Object.keys(tests) };
+  await writeFile(join(folder, 'cases.side'), side(tests, site.url, [suite]));
   const options = { binary: onPath('chromium'), args: ['headless', 'no-sandbox'] };
   const capabilities = { browserName: 'chrome', 'goog:chromeOptions': options };
   await writeFile(join(folder, '.side.yml'), JSON.stringify({ capabilities }));
   const runner = join(PACKAGES, 'selenium-side-runner/dist/bin.js');
   // Selenium Manager would otherwise look for drivers online, and report its use.
   const env = { ...process.env, SE_OFFLINE: 'true', SE_AVOID_STATS: 'true' };
-  const args = [runner, 'cases.side', '-t', String(PATIENCE_MS), '-o', 'results'];
+  const args = [runner, 'cases.side', '-t', String(PATIENCE_MS), '-w', '4', '-o', 'results'];
   const { stdout, stderr } = await promisify(execFile)(process.execPath, args, {
     cwd: folder,
     env,

@@ -38,7 +38,7 @@ test('a Chrome recording does to the page what it did there', async () => {
                   ? Object.keys(wanted).every((key) => holds(seen[key], wanted[key]))
                   : seen === wanted;
               if (!(found.length >= 1
-                && found.every((one) => holds(one, args.properties)))) throw new Error(\`Expected >= 1 with those values among \${found.length} matches\`);
+                && found.every((one) => holds(one, args.properties)))) throw new Error(\`Found \${found.length}: \${found.map((one) => Object.keys(args.properties).map((name) => one[name])).join('; ')}\`);
             args: { css: "#total", properties: { textContent: Total 9 } }
             retry: true
           timeout: 1

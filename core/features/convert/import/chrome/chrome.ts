@@ -299,7 +299,7 @@ export function fromChrome(
     if (ACTS_ON_ELEMENT.includes(step.type) && (data?.selectors?.length ?? 0) > 1)
       ledger.lose(
         position,
-        step.type,
+        `step ${at + 1}, ${step.type}`,
         'An action keeps the sturdiest of its selectors, and does not fall back on the others.',
       );
     return ledger.convert(position, String(at), JSON.stringify(steps[at]), () => {
