@@ -37,6 +37,8 @@ export async function runRobot(trial: Trial): Promise<Outcome[]> {
   const browser = await executableFor('chromium', target.browser, comparesPixels);
   const options = { outputdir: folder, output, log: 'NONE', report: 'NONE', console: 'quiet' };
   const args = Object.entries(options).flatMap(([name, value]) => [`--${name}`, value]);
+  // What the Browser library says after a test would hide that test's keywords in the JSON.
+  args.push('--loglevel', 'WARN');
   const { ended, lastWords } = await runToEnd(
     {
       command: 'robot',
