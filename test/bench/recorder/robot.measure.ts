@@ -1,8 +1,9 @@
 // Whether the flows that recorder.measure.ts has saved do the same under Robot Framework. See README.md.
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { cp, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { parse } from 'yaml';
 import '../../../core/features/api/add.ts';
 import { codeOf } from '../../../core/features/convert/codegen/emitters.ts';
 import { projectWithoutConfig } from '../../../core/project/project.ts';
@@ -59,7 +60,12 @@ test('each export passes, and leaves its widget as the person did', async () => 
 });
 
 test('each export fails on a page whose widget does not start', async () => {
-  const interactions = await recorded();
+  // A flow of keys alone looks at nothing, and so passes in Reins too.
+  const looks = (one) =>
+    parse(readFileSync(flowOf(one), 'utf8'))[0].steps.some(
+      (step) => !(step.navigate ?? step.press),
+    );
+  const interactions = (await recorded()).filter(looks);
   const bundle = tempFolder({ 'page.js': '' });
   using server = await servePages(interactions.map((one) => ({ ...one, bundle })));
   // Most of the time is spent waiting.
