@@ -30,7 +30,7 @@ async function planned(id, contract, api = {}, files = {}) {
   });
   const [target] = (await loadProject(join(root, 'reins.config.yaml'))).targets;
   const graph = await discoverGraph(target);
-  const { scenarios } = await planOf(intentForAll(graph, []), graph, target, []);
+  const { scenarios } = await planOf(intentForAll(graph, target.api.skip), graph, target, [], true);
   const { steps, reason } = scenarios.find(({ name }) => name === `${id} succeeds`);
   return reason ?? steps.flatMap(({ http }) => http ?? []);
 }
@@ -229,6 +229,11 @@ test.each([
     { all: [{ kind: 'hoe', width: 1 }] },
   ],
   ['a base with a discriminator', ref('Pet'), { kind: 'Cat', lives: 1 }],
+  [
+    'what a $ref names, and not the type beside it',
+    { ...ref('Dog'), type: 'string' },
+    { kind: 'Dog', bark: true },
+  ],
   ['a schema that extends one', ref('Dog'), { kind: 'Dog', bark: true }],
   [
     'a pattern with a length',
@@ -408,5 +413,33 @@ paths:
       params: { id: '${vars.pot}', mode: 'quick' },
       multipart: { photo: { filename: 'sample.txt' } },
     },
+  ]);
+});
+
+test('calls no skipped operation for the sake of another', async () => {
+  const contract = contractOf({ '/pots': makes(objectOf({ id: number })), '/pots/{id}': reads });
+  expect(await planned('GET /pots/{id}', contract)).toMatchObject([
+    { contract: false },
+    { contract: undefined },
+  ]);
+  expect(await planned('GET /pots/{id}', contract, { skip: 'POST*' })).toBe(
+    'It needs POST /pots, which api.skip leaves out.',
+  );
+});
+
+test('creates with the POST, where a PUT on the same path claims 201 too', async () => {
+  const creates = { responses: { 201: {} } };
+  const contract = contractOf({
+    '/vars/{name}': {
+      parameters: [{ name: 'name', in: 'path', schema: words }],
+      post: creates,
+      put: creates,
+      ...drops,
+    },
+  });
+  const requests = await planned('PUT /vars/{name}', contract);
+  expect(requests.map(({ op, params }) => `${op} ${params.name}`)).toEqual([
+    'POST /vars/{name} ${vars.name}',
+    'PUT /vars/{name} ${vars.name}',
   ]);
 });

@@ -6,6 +6,7 @@ import type { Target } from '../../../project/target.ts';
 import { messageOf, UserError } from '../../../base/errors.ts';
 import { isMap } from '../../../language/steps/schema/fields.ts';
 import { send } from '../../../engine/session/send-request.ts';
+import { mapsIn } from './maps-in.ts';
 import { noteName } from './variants.ts';
 
 const ADDRESS = /^https?:\/\//i;
@@ -47,6 +48,8 @@ export async function readDocument(
   const read = async (): Promise<unknown> => {
     const main = await parse(place, options);
     if (form === 'bundle') return bundle(place, main, options);
+    // The `type` of what is named counts, and one beside the reference would replace it.
+    for (const map of mapsIn(main)) if (typeof map.$ref === 'string') delete map.type;
     if (!/^2(\.0)?$/.test(String((main as { swagger?: unknown }).swagger)))
       return dereference(place, main, options);
     const { upgraded } = await import('./swagger.ts');

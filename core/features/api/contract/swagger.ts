@@ -2,15 +2,9 @@
 import { upgradeFromTwoToThree } from '@scalar/openapi-upgrader/2.0-to-3.0';
 import { isMap } from '../../../language/steps/schema/fields.ts';
 import { valueAt } from '../../../language/steps/schema/json.ts';
+import { mapsIn } from './maps-in.ts';
 
 const SHARED = /^#\/(definitions\/|(parameters|responses)\/[^/]+$)/;
-
-function* mapsIn(value: unknown, seen = new Set<unknown>()): Generator<Record<string, unknown>> {
-  if (typeof value !== 'object' || value === null || seen.has(value)) return;
-  seen.add(value);
-  if (isMap(value)) yield value;
-  for (const part of Object.values(value)) yield* mapsIn(part, seen);
-}
 
 /** `bundled` holds all that its `$ref`s name. */
 export function upgraded(bundled: Record<string, unknown>): object {

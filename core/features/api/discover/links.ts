@@ -3,7 +3,6 @@ import { routeKey } from '../contract/openapi.ts';
 import {
   collectionOf,
   isGenericKey,
-  isIdName,
   resourceBefore,
   resourceInName,
   resourceName,
@@ -73,12 +72,13 @@ export function linked(operations: Operation[]): Operation[] {
     )
       return false;
     if (at('POST', collectionOf(key.name, path))) return false;
+    if (method === 'PUT' && at('POST', path)?.statuses.includes(201)) return false;
     const isMadeElsewhere = byResource.get(resource)?.some((one) => one.effect === 'create');
     return (
       statuses.includes(201) ||
       (method === 'PUT' &&
         !isMadeElsewhere &&
-        !isIdName(key.name) &&
+        /(name|key|slug)$/i.test(key.name) &&
         at('DELETE', path) !== undefined)
     );
   };

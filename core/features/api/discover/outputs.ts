@@ -99,7 +99,8 @@ export function outputsOf(
     [schema, at] = [inner, `${at}${member(name)}`];
   }
   if (typeOf(schema) !== 'array') {
-    const itself = /^(string|integer)$/.test(typeOf(schema) ?? '') && method === 'POST';
+    const itself =
+      /^(string|integer)$/.test(typeOf(schema) ?? '') && method === 'POST' && /s\/?$/.test(path);
     const own = itself
       ? [{ name: 'id', type: typeOf(schema), at }]
       : outputsIn(schema, at === '$' ? undefined : at);

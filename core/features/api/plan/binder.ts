@@ -20,6 +20,8 @@ export interface Rules {
   disposable: boolean;
   /** The names in `api.headers`, in lower case. */
   headers: string[];
+  /** The ids of operations that a plan must not add for another's sake. */
+  skipped: Set<string>;
 }
 
 /** Something that an earlier step created or listed. */
@@ -27,7 +29,7 @@ export interface Thing {
   operation: Operation;
   values: Values;
   /** The step's arguments, whose `save` grows as later steps need values. */
-  args: Pick<HttpArgs, 'save'>;
+  args: Pick<HttpArgs, 'save' | 'contract'>;
 }
 
 export class Binder {
@@ -133,6 +135,8 @@ export class Binder {
     try {
       if (chain.indexOf(operation.id) < chain.length - 1)
         unsupported(`These operations each need what the next one makes: ${chain.join(', ')}.`);
+      if (this.#rules.skipped.has(operation.id))
+        needsEvidence(`It needs ${operation.id}, which api.skip leaves out.`, GIVE_A_VALUE);
       if (++this.#attempts > MOST_ATTEMPTS)
         unsupported(
           `${operation.id} is beyond the ${MOST_ATTEMPTS} requests that a plan tries for one scenario.`,
@@ -179,7 +183,10 @@ export class Binder {
     }
     if (generate) {
       const variable = this.#newName(name);
-      const random = generate === 'uuid' ? { uuid: {} } : { string: { length: GENERATED_LENGTH } };
+      const random =
+        generate === 'uuid'
+          ? { uuid: {} }
+          : { string: { length: GENERATED_LENGTH, charset: 'alpha' as const } };
       this.steps.push({ generate: { random, into: { var: variable } } });
       return `\${vars.${variable}}${generate === 'email' ? '@example.com' : ''}`;
     }

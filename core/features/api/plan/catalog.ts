@@ -87,12 +87,12 @@ export class Catalog {
     );
     // Hooks that are listed under /orgs are not those under /repos.
     const isScoped = collection?.includes('{') && all.some(isHere);
-    const near = all.filter(
-      (one) =>
-        !isScoped ||
-        isHere(one) ||
-        (own.startsWith(shapeOf(one.path.replace(/[^}]*$/, ''))) && one.path.includes('{')),
-    );
+    const parentOf = (path = ''): string => shapeOf(path.replace(/[^}]*$/, ''));
+    const isNear = (one: Operation): boolean =>
+      isHere(one) ||
+      (one.path.includes('{') && own.startsWith(parentOf(one.path))) ||
+      (one.effect === 'create' && shapeOf(one.path).startsWith(parentOf(collection)));
+    const near = isScoped ? all.filter(isNear) : all;
     const giving = (operations: Operation[]): Operation[] =>
       ranked(operations).filter((one) => keyOf(one, input, isSole));
     const mentioning = isGenericKey(input.name)

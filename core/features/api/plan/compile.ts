@@ -25,6 +25,8 @@ const SAFE_NAME = /^[A-Za-z_]\w*$/;
 
 export interface PlanRules extends Rules {
   actors: string[];
+  /** Each operation has a scenario of its own. */
+  isForAll: boolean;
   hasBroker: boolean;
   hasScreen: boolean;
   /** A plugin's steps in place of one that is proposed. */
@@ -56,7 +58,12 @@ class ScenarioCompiler {
     this.#graph = graph;
     this.#rules = rules;
     this.#catalog = catalogOf(graph);
-    this.#binder = new Binder(this.#catalog, rules, (one) => this.#call(one, {}));
+    this.#binder = new Binder(this.#catalog, rules, (one) => {
+      const thing = this.#call(one, {});
+      // A breach fails that operation's own scenario, and not each that builds on it.
+      if (rules.isForAll && one.op) thing.args.contract = false;
+      return thing;
+    });
   }
 
   get steps(): Step[] {
@@ -150,7 +157,10 @@ class ScenarioCompiler {
     const putter =
       catalog.at('PUT', path) ??
       (isItem || method === 'GET' ? undefined : catalog.at('POST', path));
-    const isPosted = isItem && catalog.at('POST', path.replace(/\/[^/]*\/?$/, ''));
+    const isPosted =
+      isItem &&
+      (catalog.at('POST', path)?.effect === 'create' ||
+        catalog.at('POST', path.replace(/\/[^/]*\/?$/, '')));
     if (
       putter &&
       !isPosted &&
@@ -182,6 +192,7 @@ class ScenarioCompiler {
       ...requestOf(operation, values),
       as: actor,
       status: isNegative ? undefined : statusFor(operation, isAbsence ? 'success' : expect),
+      contract: undefined,
       save: undefined,
       check: this.#checks(operation, values, expect === 'success' ? fields : [], isAbsence),
     };

@@ -46,14 +46,20 @@ export function parseIntent(text: string, file: string): Intent[] {
   return intent;
 }
 
-/** A success for each operation of the contract, and a `negative` for each that has a rule to break. */
-export function intentForAll({ operations }: Graph, skip: string[]): Intent[] {
+export function skippedIn({ operations }: Graph, skip: string[]): Set<string> {
   const globs = skip.map(compileGlob);
-  return operations
-    .filter(
-      ({ op, id, tags }) =>
-        op && !globs.some((glob) => [id, ...tags].some((name) => glob.test(name))),
-    )
+  return new Set(
+    operations
+      .filter(({ id, tags }) => globs.some((glob) => [id, ...tags].some((name) => glob.test(name))))
+      .map(({ id }) => id),
+  );
+}
+
+/** A success for each operation of the contract, and a `negative` for each that has a rule to break. */
+export function intentForAll(graph: Graph, skip: string[]): Intent[] {
+  const skipped = skippedIn(graph, skip);
+  return graph.operations
+    .filter(({ op, id }) => op && !skipped.has(id))
     .flatMap(({ id, verb, resource, effect, breakable }) => {
       const wanted = { verb, resource, operation: id };
       const negative: Intent = {

@@ -28,7 +28,7 @@ function namesFor({ name, type }: Wanted, resource: string, isSole: boolean): st
   if (isIdName(whole)) return [...exact, ...ofThing(IDS)];
   // As the `repo` of /repos/{owner}/{repo}, which does not say what it is.
   const isBare = isSole || isSameResource(whole, resource);
-  return [...exact, ...(isBare ? [] : nested), ...(isBare ? ofThing([...IDS, ...NAMES]) : [])];
+  return [...exact, ...nested, ...(isBare ? ofThing([...IDS, ...NAMES]) : [])];
 }
 
 /** `isSole`: the input is all that a path has to name the thing by. */

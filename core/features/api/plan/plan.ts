@@ -8,7 +8,7 @@ import { openStep, type Step } from '../../../language/steps/step.ts';
 import { asLiteral } from '../../../language/steps/schema/tokens.ts';
 import { compile, type PlanRules } from './compile.ts';
 import type { Graph } from '../discover/graph.ts';
-import type { Intent } from './intent.ts';
+import { skippedIn, type Intent } from './intent.ts';
 import type { Outcome } from './outcomes.ts';
 
 const LONGEST_LINE = 90;
@@ -55,11 +55,13 @@ export async function planOf(
   graph: Graph,
   target: Target,
   chosen: string[],
-  checksDrift = false,
+  isForAll = false,
 ): Promise<Plan> {
   const plugins = await pluginsOf(target);
   const rules: PlanRules = {
     chosen,
+    isForAll,
+    skipped: skippedIn(graph, isForAll ? target.api.skip : []),
     disposable: target.api.disposable,
     headers: Object.keys(target.api.headers).map((name) => name.toLowerCase()),
     actors: Object.keys(target.api.actors),
@@ -72,7 +74,7 @@ export async function planOf(
         .find(Boolean),
   };
   const scenarios = intents.map((intent) => loadable(compile(intent, graph, rules)));
-  if (checksDrift && graph.drift.length > 0) scenarios.push(DRIFT_SCENARIO);
+  if (isForAll && graph.drift.length > 0) scenarios.push(DRIFT_SCENARIO);
   const compiled = scenarios.filter(({ outcome }) => outcome === 'compiled');
   return { scenarios, yaml: compiled.map(textOf).join('\n') || undefined };
 }
