@@ -1,15 +1,7 @@
 import { expect, test } from 'vitest';
-import { expectRefusal, runCli, runJson, stored } from '../../hosts/cli/cli.ts';
+import { expectRefusal, runCli } from '../../hosts/cli/cli.ts';
 import { tempFolder } from '../../fixtures/temp-folder.ts';
-import {
-  answering,
-  apiConfig,
-  contractOf,
-  objectOf,
-  runApi,
-  scenarioOf,
-  serveApi,
-} from './fixtures.ts';
+import { answering, apiConfig, contractOf, objectOf, runApi, serveApi } from './fixtures.ts';
 
 const openapi = contractOf({
   '/thing': {

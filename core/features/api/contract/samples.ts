@@ -83,9 +83,18 @@ class Sampler {
     }
     const schema = merged(parts);
     const type = typeOf(schema) ?? (schema.required?.length ? 'object' : undefined);
-    if (isMap(hint)) return yield* this.#objects(schema, hint, depth);
-    if (Array.isArray(hint)) return yield* this.#lists(schema, hint, depth);
-    if (hint !== undefined) return yield { value: hint };
+    if (isMap(hint)) {
+      yield* this.#objects(schema, hint, depth);
+      return;
+    }
+    if (Array.isArray(hint)) {
+      yield* this.#lists(schema, hint, depth);
+      return;
+    }
+    if (hint !== undefined) {
+      yield { value: hint };
+      return;
+    }
     const listed = Array.isArray(schema.enum) ? schema.enum : [];
     for (const value of [schema.const, schema.default, ...listed])
       if (value !== undefined && value !== null && value !== '') yield { value };
@@ -118,7 +127,10 @@ class Sampler {
     const needed = new Set([...value.keys(), ...requiredOf(schema, 'request')]);
     for (const name of needed) {
       const { fault } = value.has(name) ? {} : add(name);
-      if (fault !== undefined) return yield { fault: `.${name}${fault}` };
+      if (fault !== undefined) {
+        yield { fault: `.${name}${fault}` };
+        return;
+      }
       const others = isMap(dependentRequired) ? dependentRequired[name] : undefined;
       if (Array.isArray(others)) for (const other of others) needed.add(String(other));
     }

@@ -33,5 +33,5 @@ export function upgraded(bundled: Record<string, unknown>): object {
   }
   // The library changes its input, so no part of that may stand in two places.
   const copy = JSON.stringify({ ...bundled, swagger: '2.0', definitions });
-  return upgradeFromTwoToThree(JSON.parse(copy) as Record<string, unknown>);
+  return upgradeFromTwoToThree(JSON.parse(copy) as Record<string, unknown>) as object;
 }
