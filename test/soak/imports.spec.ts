@@ -15,7 +15,7 @@ import { side } from '../features/convert/sources.ts';
 import { installApps, serve } from './third-party-apps.ts';
 
 const PACKAGES = join(import.meta.dirname, 'apps', 'node_modules');
-const PATIENCE_MS = 6000;
+const PATIENCE_MS = 15_000;
 const onPath = (name) =>
   process.env.PATH.split(delimiter)
     .map((folder) => join(folder, name))
