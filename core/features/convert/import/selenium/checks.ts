@@ -123,6 +123,11 @@ export function check(command: Command, parts: Parts): Entry[] | undefined {
     return giveUp('No assertion checks this.');
   };
   const entries = [steps()].flat();
+  if (isNegated && what === 'SelectedLabel')
+    return [
+      lost('It does what its name says. selenium-side-runner checks the opposite.'),
+      ...entries,
+    ];
   if (!name.startsWith('waitForElement')) return entries;
   const timeout = Number(value) / 1000;
   return timeout > 0
