@@ -197,7 +197,14 @@ describe('negative', () => {
       '✗ bounds: cells is too small',
       'JSON syntax: the body is cut short',
     ]);
-    expect(api.lines().slice(-2)).toEqual(['DELETE /trays/7', 'DELETE /trays/1']);
+    expect(api.lines().slice(-2)).toEqual(['DELETE /trays/8', 'DELETE /trays/6']);
+  });
+
+  test('a server that refuses only a second tray does not pass', async () => {
+    const api = await serveApi((_request, seen) => [seen.length === 1 ? 201 : 422, { id: 1 }]);
+    const step = 'negative: { op: reserveTray, json: { cells: 1, note: x } }';
+    const { failure } = await runApi({ url: api.url, openapi: 'openapi.json' }, [step], { files });
+    expect(failure).toMatch(/cells is missing.*but it is 201/s);
   });
 
   test.each([

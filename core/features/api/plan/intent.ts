@@ -66,7 +66,7 @@ export function intentForAll(graph: Graph, skip: string[]): Intent[] {
         name: `${id} refuses bad input`,
         steps: [{ ...wanted, expect: 'invalid' }],
       };
-      // Once the valid request has deleted the thing, a bad one would rightly get 404.
+      // Once one request has deleted the thing, the next would rightly get 404.
       return [
         { name: `${id} succeeds`, steps: [wanted] },
         ...(breakable && effect !== 'delete' ? [negative] : []),

@@ -41,22 +41,22 @@ export async function runNegative(
       ),
     };
   };
-  const first = await attempt(valid);
-  if (!fitsStatus('2xx', first.status))
+  const answers = [];
+  for (const one of cases) answers.push({ name: one.title, ...(await attempt(one)) });
+  // Last, as the server might otherwise refuse the others for repeating its name.
+  const control = await attempt(valid);
+  const isAnyAccepted = answers.some(({ status }) => fitsStatus('2xx', status));
+  if (!isAnyAccepted && !fitsStatus('2xx', control.status))
     throw new UserError(
-      `${op}: The valid request must succeed, but it got ${first.told}.`,
+      `${op}: The valid request must succeed, but it got ${control.told}.`,
       'give it as `params` and `json`',
     );
   if (operation.method === 'POST' && !call.hasUndo && !owner.target.api.disposable)
     context.report.warnings.push(`Whatever ${op} created stays, as the step has no \`undo\`.`);
-  const rows = [];
-  for (const one of cases) {
-    const { status, told } = await attempt(one);
-    rows.push({
-      name: one.title,
-      ok: REFUSALS.includes(status),
-      message: `Expected 400, 415 or 422, but it is ${told}`,
-    });
-  }
+  const rows = answers.map(({ name, status, told }) => ({
+    name,
+    ok: REFUSALS.includes(status),
+    message: `Expected 400, 415 or 422, but it is ${told}`,
+  }));
   concludeRows('negative', op, rows, context);
 }

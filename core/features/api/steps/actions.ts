@@ -32,7 +32,7 @@ export const http = defineStep<HttpArgs>({
 
 export const negative = defineStep({
   description:
-    'Sends a valid request of `op`, then up to `max` (25) that each break one rule of its schema. Each must get 400, 415 or 422. `save` and `undo` serve every request that is accepted.',
+    'Sends up to `max` (25) requests of `op` that each break one rule of its schema, and then a valid one. Each of the first must get 400, 415 or 422. `save` and `undo` serve every request that is accepted.',
   example:
     '{ op: reserveTray, save: { tray: $.id }, undo: { op: releaseTray, params: { id: "${vars.tray}" } } }',
   ...ON_API,
