@@ -92,6 +92,8 @@ class Prover implements SelectorProbe {
     const isProven =
       result.reason === null &&
       !sawErrorPage &&
+      // Playwright does not wait for several matches to become one.
+      !result.awaited.includes('only one match') &&
       locators.length === parts?.length &&
       (this.#held.get(key) ?? locators).join() === locators.join();
     this.#held.set(key, isProven ? locators : null);
