@@ -26,7 +26,7 @@ const engine = loaded.exports;
 
 /** @type {Map<string, Call>} */
 const calls = new Map();
-/** @type {AsyncLocalStorage<Call>} */
+/** @type {import('node:async_hooks').AsyncLocalStorage<Call>} */
 const currentCall = new AsyncLocalStorage();
 /** @type {Data} */
 let test;
