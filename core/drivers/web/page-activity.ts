@@ -16,8 +16,14 @@ const LIMITS: Record<QuietPurpose, { timerMs: number; loadSeconds: number }> = {
   judge: { timerMs: LONGEST_PAUSE_MS, loadSeconds: Infinity },
   finish: { timerMs: DEBOUNCE_MS, loadSeconds: 1 },
   draw: { timerMs: 100, loadSeconds: 3 },
+  start: { timerMs: 100, loadSeconds: 3 },
   scroll: { timerMs: DEBOUNCE_MS / 2, loadSeconds: 3 },
 };
+
+async function hasHadInput(reader: Tab['reader']): Promise<boolean> {
+  const work = await Promise.race([reader.work(), delay(ANSWER_MS, undefined, { ref: false })]);
+  return work?.some(({ hadInput }) => hadInput) ?? true;
+}
 
 export class PageActivity {
   readonly #requests: OpenRequests;
@@ -42,6 +48,8 @@ export class PageActivity {
 
   async of({ reader }: Tab, purpose: QuietPurpose, patience: number): Promise<Activity> {
     const requests = this.#requests;
+    if (purpose === 'start' && !requests.isNavigating && (await hasHadInput(reader)))
+      return { open: [], overdue: [] };
     const loadPatience = Math.min(LIMITS[purpose].loadSeconds, patience);
     // While another page is on its way, this one answers nothing.
     const first = requests.activity({ patience, loadPatience, bodies: [] });

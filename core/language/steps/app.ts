@@ -69,9 +69,9 @@ export interface Download {
 /**
  * Why one waits for quiet: to `judge` what is not there, to let the app `finish` what the steps set
  * off, or only to let it `draw` its answers before the next look. A look after a `scroll` also waits
- * for rows that a timer brings.
+ * for rows that a timer brings. Input that names no element lets a page that has had none `start`.
  */
-export type QuietPurpose = 'judge' | 'finish' | 'draw' | 'scroll';
+export type QuietPurpose = 'judge' | 'finish' | 'draw' | 'scroll' | 'start';
 
 /** What the app is busy with, each as the subject of a sentence. */
 export interface Activity {

@@ -365,3 +365,16 @@ test('`scroll` finds a list that stands beside the middle of the page', async ()
       (_, n) => '<p style="position: absolute; margin: 0; top: ' + (first + n) * 30 + 'px">Row ' + (first + n)).join('') })()</script>`;
   expect(await web.run(page, '- scroll: { to: { label: Row 60 } }')).toBeNull();
 });
+
+test.each([
+  ['press: A', 'onkeydown'],
+  ['type: { text: a }', 'onkeydown'],
+  ['tapPoint: { x: 0.1, y: 0.1 }', 'onclick'],
+  ['swipe: { direction: up }', 'onwheel'],
+])('%s waits until a new page has started', async (step, handler) => {
+  const page = `<h1 style="height: 200px">Tea</h1><script>
+    fetch('/settings').then(() => (${handler} = () => (document.title = document.body.innerText = 'heard')))</script>`;
+  const pages = { '/': 'Home', '/app': page, '/settings': late(json({})) };
+  const steps = ['- navigate: /app', `- ${step}`, '- assert: [title: { equals: heard }]'];
+  expect((await run(pages, steps)).failure).toBeNull();
+});

@@ -5,7 +5,7 @@ import type { Selector } from '../../element/selector.ts';
 import type { PointerAction } from '../app.ts';
 import { atKeys, defineStep, type StepContext } from '../definition.ts';
 import { either, fields, isMap, number, oneOf, pair, positive } from '../schema/fields.ts';
-import { actOn } from '../waiting/receipt.ts';
+import { actOn, awaitStart } from '../waiting/receipt.ts';
 import type { Aim } from '../waiting/screen.ts';
 import { selector } from '../schema/selector-schema.ts';
 import { type Direction, DIRECTIONS } from './scroll.ts';
@@ -64,7 +64,7 @@ async function stroke(
     if (!isWheel) return dragAlong(from, to, context);
     await context.app.scroll(from, { x: from.x - to.x, y: from.y - to.y });
   };
-  if (!args.on) return send();
+  if (!args.on) return awaitStart(context).then(() => send());
   await actOn(
     args.on,
     { disabledWillDo: true, input: isWheel ? 'direct' : 'stroke' },
@@ -110,6 +110,7 @@ export const swipe = defineStep({
   subject: (args) => ('on' in args && args.on ? undefined : inlineYaml(args)),
   async run(args, context) {
     if ('from' in args) {
+      await awaitStart(context);
       const [from, to] = [args.from, args.to].map(([x, y]) => ({ x, y })) as [Point, Point];
       context.report.actuations.push({ gesture: 'swipe', points: [from, to], target: null });
       return dragAlong(from, to, context);

@@ -16,7 +16,7 @@ import {
   text,
 } from '../schema/fields.ts';
 import { spellKeys } from '../schema/key-names.ts';
-import { actOn, deliver, deliverText } from '../waiting/receipt.ts';
+import { actOn, awaitStart, deliver, deliverText } from '../waiting/receipt.ts';
 import { Unmet } from '../waiting/screen.ts';
 import { selector } from '../schema/selector-schema.ts';
 import { deliverTap } from './pointer.ts';
@@ -169,6 +169,7 @@ export const type = defineStep({
   typed: (args) => args.text,
   async run({ into, text, submit }, context) {
     const { app } = context;
+    if (!into) await awaitStart(context);
     const field = into ? await enter(into, context) : await focusedElement(app);
     if (field) context.willType(field, text);
     noteKeys('type', field, context);
@@ -200,7 +201,7 @@ export const press = defineStep({
   async run(args, context) {
     const { keys, on } = typeof args === 'string' ? { keys: args, on: undefined } : args;
     const target = on && (await actOn(on, { input: 'direct' }, context));
-    if (target) await context.app.focus(target.element.ref);
+    await (target ? context.app.focus(target.element.ref) : awaitStart(context));
     noteKeys('press', target?.element, context);
     await context.app.keys({ kind: 'press', keys: spellKeys(keys) });
   },

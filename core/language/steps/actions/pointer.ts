@@ -14,7 +14,7 @@ import {
   type StepDefinition,
 } from '../definition.ts';
 import { fields, flag, fraction, seconds } from '../schema/fields.ts';
-import { actOn, deliver } from '../waiting/receipt.ts';
+import { actOn, awaitStart, deliver } from '../waiting/receipt.ts';
 import { type Aim, Unmet } from '../waiting/screen.ts';
 import {
   type PointerTarget,
@@ -146,6 +146,7 @@ export const tapPoint = defineStep({
   schema: fields({ x: fraction, y: fraction }),
   subject: (args) => inlineYaml(args),
   async run({ x, y }, context) {
+    await awaitStart(context);
     const { elements, viewport } = await context.app.snapshot();
     const { width, height } = extentOf(elements);
     const point = { x: x * width, y: y * height };

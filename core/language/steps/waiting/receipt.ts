@@ -74,3 +74,8 @@ export async function deliverText(
     return new Unmet('the text', () => refusal);
   }, progress.renewed());
 }
+
+/** Input that names no element has none to wait for, and a page that is still starting would drop it. */
+export async function awaitStart({ app, screen, progress }: StepContext): Promise<void> {
+  if (!app.device) await screen.awaitQuiet('start', progress.renewed());
+}

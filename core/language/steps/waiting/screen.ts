@@ -127,7 +127,7 @@ export class Screen {
         'an assertion of what the app then shows',
       );
     const givenUp = new Set(isLast ? [...overdue, ...open] : overdue);
-    for (const name of purpose === 'draw' || purpose === 'scroll' ? [] : givenUp)
+    for (const name of purpose === 'judge' || purpose === 'finish' ? givenUp : [])
       onWarning(`${name} had not ended, and the wait for it was given up.`);
     const [first] = isLast ? [] : open;
     const explain = (): UserError => new UserError(`${first} has not ended.`);
