@@ -7,6 +7,8 @@ const GENERATED_PARTS = [
   // Hashes: hexadecimal, or letters and digits that alternate as no word does.
   /(?<![a-z0-9])(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{6,}(?![a-z0-9])/gi,
   /(?<![a-z0-9])(?=[a-z0-9]{5})[a-z]*(\d+[a-z]+\d|\d+[a-z]{4})[a-z0-9]*/gi,
+  // FilePond's, which may have any letters.
+  /(?<=^filepond--[a-z-]+-)[a-z0-9]{9}$/g,
   /(?<=^(css|sc|jsx|svelte|emotion)-)[a-z0-9]{5,}/gi,
   // Counters and database keys.
   /(?<=^(ember|ext-gen|mui-|mat-[a-z-]+|react-select-|ui-id-))\d+|\d{3,}|(?<=[-_.:/#[])\d+(?=\]?$)/gi,
