@@ -237,3 +237,27 @@ test('the app gets its chords, and files that are dropped on it', async ({
     expect.stringMatching(/^upload: .*files: \[files\/cup.txt\], drop: true }$/),
   ]);
 });
+
+test('a step waits for the page that a write loads, though the old page has its element', async ({
+  studio,
+}) => {
+  let comments = 0;
+  using app = await serveApp(async (request) => {
+    if (request.method === 'POST') return [++comments];
+    return `<p>${comments > 0 ? 'Discussed' : 'New'}</p><button onclick="this.after('Editing')">Edit</button>
+      <button onclick="fetch('/comments', { method: 'POST' }).then(() => location.reload())">Comment</button>`;
+  });
+  await studio.launch();
+  const project = await studio.record(app.url);
+  await studio.mirror.click('label: Comment');
+  await studio.mirror.shows('label: Discussed');
+  await studio.mirror.rests('label: Edit');
+  await studio.mirror.click('label: Edit');
+  comments = 0;
+  expect(await studio.stopRecording()).toBe('Passed');
+  expect((await savedSteps(studio, project)).steps).toEqual([
+    expect.stringContaining('Comment'),
+    'wait: { until: settled }',
+    expect.stringContaining('Edit'),
+  ]);
+});

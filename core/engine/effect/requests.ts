@@ -14,6 +14,8 @@ export interface Sent {
   /** Of the query and the body, such as `title=Tea`. */
   fields: string[];
   isWrite: boolean;
+  /** The page stays usable meanwhile, as it does not while a form is sent. */
+  isByScript: boolean;
   status: number | null;
   answer: string;
   /** Epoch milliseconds. */
@@ -34,7 +36,7 @@ export function sentIn(log: Exchange[], appUrl: string, variables: string[]): Se
       ({ url, responseBody }) =>
         !appUrl || siteOf(url) === siteOf(appUrl) || /^[[{]/.test(responseBody ?? ''),
     )
-    .map(({ method, path, url, status, requestBody, responseBody, startedAt }) => {
+    .map(({ method, path, url, status, requestBody, responseBody, startedAt, resource }) => {
       const name = steady(`${method} ${path}`, variables);
       const fields = [...(URL.parse(url)?.searchParams ?? []), ...fieldsOf(requestBody ?? '')];
       return {
@@ -44,6 +46,7 @@ export function sentIn(log: Exchange[], appUrl: string, variables: string[]): Se
           .filter(([key]) => !credentialWord(key))
           .map(([key, value]) => steady(`${key}=${value}`, variables)),
         isWrite: isWrite(method),
+        isByScript: resource === 'fetch' || resource === 'xhr',
         status,
         answer: (responseBody ?? '').slice(0, LONGEST_BODY),
         at: startedAt * 1000,

@@ -4,7 +4,7 @@ import type { Picture } from '../../engine/driver.ts';
 import type { Recorded } from '../../engine/effect/comparison.ts';
 import { type Effect, effectOf, type Reading } from '../../engine/effect/effect.ts';
 import { type Sent, sentIn } from '../../engine/effect/requests.ts';
-import { type Scene, sceneOf } from '../../engine/effect/scene.ts';
+import { type Fact, type Scene, sceneOf } from '../../engine/effect/scene.ts';
 import type { Session } from '../../engine/session/session.ts';
 import type { Snapshot, UiElement } from '../../language/element/element.ts';
 import type { RankedSelector } from '../../language/element/ranking/rank.ts';
@@ -45,6 +45,8 @@ export interface Entry extends Notes {
   effect?: Effect;
   /** Its effect is part of the next one's. */
   runsOn?: boolean;
+  /** The last step loaded another page, and the one before had an element just like this step's. */
+  hadTwin?: boolean;
   /** Verifying has given it another selector, which must find the same element. */
   isRenamed?: boolean;
   picture?: Picture;
@@ -58,6 +60,17 @@ export interface JournalSources {
   readsAhead: boolean;
   hovered: ReadonlySet<string>;
   picture: () => Picture | undefined;
+}
+
+function hadTwin(element: UiElement | undefined, earlier: Scene | undefined, now: Scene): boolean {
+  if (!element || !earlier) return false;
+  const onElements = ({ facts }: Scene): Fact[] => [...facts.values()].filter(({ ref }) => ref);
+  const oldRefs = new Set(onElements(earlier).map(({ ref }) => ref));
+  const facts = onElements(now);
+  return (
+    !facts.some(({ ref }) => oldRefs.has(ref)) &&
+    facts.some(({ ref, says }) => ref === element.ref && earlier.facts.has(says))
+  );
 }
 
 export class Journal {
@@ -127,6 +140,7 @@ export class Journal {
     const before =
       this.#before?.scene ?? this.#open?.watch?.readings.at(-1)?.scene ?? this.#open?.watch?.before;
     if (!notes.isAside && before) {
+      entry.hadTwin = hadTwin(notes.element, this.#open?.watch?.before, before);
       entry.watch = { before, readings: [], hasMoved: false, isClosed: false };
       entry.began = this.#before?.began ?? entry.began;
       this.#before = undefined;

@@ -91,6 +91,7 @@ export class ReplayWatch implements StepWatcher {
       this.#pending = undefined;
     }
     if (this.parting) return;
+    await this.#waitForReload(position, session);
     const look = await this.#look(session);
     this.#coming = { position, first: position, before: look.scene };
     const aims = stepSelectors(step).length > 0 && !step.scroll && !step.upload;
@@ -160,6 +161,16 @@ export class ReplayWatch implements StepWatcher {
     this.#pending = undefined;
     await this.#suggestCheck(pending, effect, look, session);
     return true;
+  }
+
+  /** A script's write led to a new page, and a step at full speed would act on the old one. */
+  async #waitForReload(position: number, session: Session): Promise<void> {
+    const { entries } = this.#setting;
+    const [earlier, entry] = [entries[position - 1], entries[position]];
+    const hasWritten = earlier?.effect?.requests.some((one) => one.isWrite && one.isByScript);
+    if (!entry?.hadTwin || !hasWritten || earlier?.step.target !== entry.step.target) return;
+    const wait: Step = { wait: { until: 'settled' } };
+    if ((await session.execute(wait)).reason === null) this.waits.set(position - 1, wait);
   }
 
   /** A key or a place finds no element to wait for, so it would outrun an app that the person let finish. */
