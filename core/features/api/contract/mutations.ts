@@ -55,7 +55,20 @@ export function validRequest(
   };
 }
 
+/** What breaks one variant and fits another is dropped later, as any case that the schema accepts. */
+function variantsOf(written: Schema): Schema[] {
+  const { anyOf, oneOf, ...common } = flattened(written);
+  const variants = ([anyOf ?? [], oneOf ?? []].flat() as Schema[]).filter(
+    (one) => typeOf(one) !== undefined,
+  );
+  return variants.length > 0 ? variants.map((one) => ({ allOf: [common, one] })) : [written];
+}
+
 function* changesOf(name: string, value: unknown, written: Schema): Generator<Change> {
+  for (const variant of variantsOf(written)) yield* changesOfOne(name, value, variant);
+}
+
+function* changesOfOne(name: string, value: unknown, written: Schema): Generator<Change> {
   const [schema, type] = [flattened(written), typeOf(written)];
   const number = (key: string): number[] => (typeof schema[key] === 'number' ? [schema[key]] : []);
   const sized = (key: string, by: number): number[] =>
@@ -109,9 +122,18 @@ function* bodyChanges(
   written: Schema,
   depth: number,
 ): Generator<Change> {
-  const schema = flattened(written);
-  if (value !== undefined || depth > 0) yield* changesOf(name, value, schema);
+  if (value !== undefined || depth > 0) yield* changesOf(name, value, written);
   if (depth >= DEEPEST) return;
+  for (const variant of variantsOf(written))
+    yield* innerChanges(name, value, flattened(variant), depth);
+}
+
+function* innerChanges(
+  name: string,
+  value: unknown,
+  schema: Schema,
+  depth: number,
+): Generator<Change> {
   if (Array.isArray(value) && value.length > 0 && schema.items)
     for (const change of bodyChanges(`${name}[0]`, value[0], schema.items, depth + 1))
       yield { ...change, value: value.with(0, change.value) };
@@ -155,10 +177,12 @@ export function* negativeCases(
       });
     for (const { rule, what, value } of changesOf(name, given, schema)) {
       const text = asParam(value);
-      const read = coerced(typeOf(schema) === 'array' ? [text].flat() : text, schema);
+      const readings = variantsOf(schema).map((one) =>
+        coerced(typeOf(one) === 'array' ? [text].flat() : text, one),
+      );
       // An empty parameter is commonly read as an absent one.
       const breaks = (): boolean =>
-        text.length > 0 && breachesOf(read, schema, 'request').length > 0;
+        text.length > 0 && readings.every((read) => breachesOf(read, schema, 'request').length > 0);
       cases.push({ ...valid, rule, title: what, params: { ...others, [name]: text }, breaks });
     }
   }
@@ -185,8 +209,12 @@ export function* negativeCases(
       breaks: () => true,
     });
   }
-  for (const { rule, breaks, ...one } of cases.sort(
-    (a, b) => RULES.indexOf(a.rule) - RULES.indexOf(b.rule),
-  ))
-    if (breaks()) yield { ...one, title: `${rule}: ${one.title}` };
+  const sent = new Set<string>();
+  cases.sort((a, b) => RULES.indexOf(a.rule) - RULES.indexOf(b.rule));
+  for (const { rule, breaks, title, ...request } of cases) {
+    // Two variants may be broken in the same way.
+    const key = JSON.stringify(request);
+    if (!sent.has(key) && breaks()) yield { ...request, title: `${rule}: ${title}` };
+    sent.add(key);
+  }
 }
