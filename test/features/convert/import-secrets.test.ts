@@ -53,6 +53,29 @@ test.each([
   expect(failures).toEqual([null]);
 });
 
+test.each([
+  ['executeScript', 'return { user: "mina", password: "kettle" }'],
+  ['storeJson', '{ "user": "mina", "password": "kettle" }'],
+])('a password among the data of %s is a secret, and is still typed', async (command, data) => {
+  const rows = [
+    [command, data, 'row'],
+    ['executeScript', 'return ${row}.password', 'word'],
+    ['type', 'id=p', '${word}'],
+  ];
+  const { passwords, text } = convert({ file: 'a', text: side({ A: rows }) }, {});
+  expect([[...passwords], text.includes('kettle')]).toEqual([[['PASSWORD', 'kettle']], false]);
+  const environment = { PASSWORD: 'kettle' };
+  const { failures } = await runYaml(`${text}    ${titled('6')}\n`, web.serve(PAGE), {
+    environment,
+  });
+  expect(failures).toEqual([null]);
+});
+
+test('the password in an address is a secret', () => {
+  const text = side({ A: [['open', 'http://mina:kettle@app.test/a@b']] });
+  expect(convert({ file: 'a', text }, {}).text).toContain('mina:${secrets.PASSWORD}@app.test/a@b');
+});
+
 test('a common word as the password leaves other texts alone, and so does a form named for one', () => {
   const rows = [
     ['open', '/reset-password'],

@@ -36,6 +36,7 @@ env: { TEA: Sencha }
   expect([text, unconverted]).toMatchInlineSnapshot(`
     [
       "# Lost: On a page, an element that is scrolled out of view counts as visible.
+    # Lost: Except on Android, a text is not looked for in what a field holds. \`value\` does that.
     components:
       add:
         params: [WHAT]
@@ -60,10 +61,10 @@ env: { TEA: Sencha }
           - if:
               condition: { exists: { labelMatches: (?i)^Nothing$, negate: true } }
               then:
-                - tap: { idMatches: fi* }
+                - tap: { css: '[id^="fi" i], [aria-label^="fi" i]:not([id]), [name^="fi" i]:not([id],[aria-label]), [title^="fi" i]:not([id],[aria-label],[name]), [for^="fi" i]:not([id],[aria-label],[name],[title]), [data-testid^="fi" i]:not([id],[aria-label],[name],[title],[for])' }
                 - type: { text: Mina }
-          - wait: { for: { id: total } }
-            extract: { copiedText: { sel: { id: total }, prop: text } }
+          - wait: { for: { css: '[id="total" i], [aria-label="total" i]:not([id]), [name="total" i]:not([id],[aria-label]), [title="total" i]:not([id],[aria-label],[name]), [for="total" i]:not([id],[aria-label],[name],[title]), [data-testid="total" i]:not([id],[aria-label],[name],[title],[for])' } }
+            extract: { copiedText: { sel: { css: '[id="total" i], [aria-label="total" i]:not([id]), [name="total" i]:not([id],[aria-label]), [title="total" i]:not([id],[aria-label],[name]), [for="total" i]:not([id],[aria-label],[name],[title]), [data-testid="total" i]:not([id],[aria-label],[name],[title],[for])' }, prop: text } }
           - type: { text: "\${vars.copiedText}" }
           - assert:
               - compare: { text: "\${row.TEA}", equals: Sencha }

@@ -9,7 +9,7 @@ const converted = (commands, head = 'appId: dev.tea', target) =>
   convert({ file: 'a', text: `${head}\n---\n${commands}` }, { target });
 const scenarioOf = ({ text }) => loadScenarios(text, 'a').scenarios[0];
 
-const HERBS = `<p>Sold out</p><h2>Basil</h2><h2>Chive</h2><label><input type=checkbox checked>Gift</label>
+const HERBS = `<p id=stock data-testid=other>Sold out</p><h2 data-testid=first-herb>Basil</h2><h2>Chive</h2><label><input type=checkbox checked>Gift</label>
   <button onclick="this.textContent = 'Watered'">Water</button><h2>Sage</h2><button>Water</button>`;
 
 test.each([
@@ -24,6 +24,11 @@ test.each([
     null,
   ],
   ['assertNotVisible: ${HERB}', 'Basil'],
+  ['assertNotVisible: { id: Stock }', 'Sold out'],
+  [
+    'assertNotVisible: { id: other }\n- assertVisible: { text: Chive, below: { id: first.* } }',
+    null,
+  ],
 ])("on the target's own site, %s has Maestro's verdict", async (command, failure) => {
   const head = 'url: https://old.example/herbs\nenv: { HERB: BASIL }';
   const { text } = converted(`- launchApp\n- ${command}`, head);
@@ -62,11 +67,15 @@ test.each([
 });
 
 test('what keeps its meaning is not listed', () => {
-  const { losses, unconverted } = converted(`
+  const { losses, unconverted } = converted(
+    `
 - tapOn: { text: A, label: Open it, retryTapIfNoChange: false, waitToSettleTimeoutMs: 500 }
 - scrollUntilVisible: { element: { id: end }, direction: UP, centerElement: false }
 - extendedWaitUntil: { notVisible: { text: Busy, leftOf: A }, timeout: 9000 }
-- takeScreenshot: end`);
+- takeScreenshot: end`,
+    undefined,
+    { platform: 'android' },
+  );
   expect([losses, unconverted]).toEqual([[], []]);
 });
 

@@ -19,6 +19,10 @@ const SHORTEST_REPEATED = 4;
 const NO_TEXT = ['css', 'id', 'idMatches', 'role', 'component', 'var', 'path', 'keys', 'script'];
 const STRING_LITERAL = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`(?:[^`\\]|\\.)*`/g;
 
+/** A value under a name in a script or in JSON, and the password in an address. */
+const NAMED_VALUE = /(?<![\w-])([\w-]+)["']?\s*[:=]\s*(["'])([^"'\\\n]+)\2/g;
+const USER_INFO = /^(https?:\/\/[^/:@]*:)([^/]+)@/i;
+
 type Step = Exclude<Entry, string>;
 
 /** The names of what a CSS selector or an XPath ends at, and not of the form around it. */
@@ -91,6 +95,7 @@ export class Secrets {
     ];
     const all = [...new Set(lists.flatMap((list) => stepsIn(list)))];
     for (const list of lists) this.#spellTyped(stepsIn(list, components));
+    all.forEach((step) => this.#spellEmbedded(step));
     // A value may pass through several params and variables before it is typed.
     for (let traced = -1; traced < this.#carriers.size;) {
       traced = this.#carriers.size;
@@ -131,6 +136,24 @@ export class Secrets {
       else if (tapPoint || press === 'Tab') focus = [];
       if (typed) typed.text = this.spell(typed.text, focus);
     }
+  }
+
+  #spellEmbedded(step: Step): void {
+    if (typeof step.navigate === 'string')
+      step.navigate = step.navigate.replace(
+        USER_INFO,
+        (_all, user: string, password: string) => `${user}${this.spell(password, ['password'])}@`,
+      );
+    const spellNamed = (text: string): string =>
+      text.replace(
+        NAMED_VALUE,
+        (all, name: string, quote: string, value: string) =>
+          all.slice(0, -value.length - 1) + this.spell(value, [name]) + quote,
+      );
+    if (!isMap(step.eval)) return;
+    // A script gets its secrets as arguments, once all are known.
+    spellNamed(String(step.eval.script));
+    step.eval.args &&= mapFields(step.eval.args, spellNamed);
   }
 
   #spellValue(text: string, namespace: string, name: string): string {

@@ -19,6 +19,7 @@ import {
 import type { Ledger } from '../ledger.ts';
 import { convertCommand, copies, textsOf } from './commands.ts';
 import { lossesOf, patternLosses } from './losses.ts';
+import { withPageIds } from './page-ids.ts';
 import { permissionsOf } from './permissions.ts';
 import {
   absence,
@@ -104,7 +105,7 @@ class Reader {
   ): Entry[] {
     const all: unknown[] = Array.isArray(commands) ? commands : [];
     return all.flatMap((command, index) => {
-      const [[name, written], here] = [opened(command), [...at, index]];
+      const [[name, given], here] = [opened(command), [...at, index]];
       const inner = (inside: unknown, innerScope: Scope): Entry[] =>
         this.list(flow, document, [...here, name, 'commands'], inside, innerScope);
       return this.#ledger.convert(
@@ -114,18 +115,15 @@ class Reader {
         () => {
           if (isMap(command) && Object.keys(command).length > 1)
             giveUp('It holds several commands: check its indentation.');
+          const isWeb = 'url' in this.#root.head;
+          const written = isWeb ? withPageIds(given) : given;
           const { label } = argsOf(written, '');
           const remark = [
             ...(typeof label === 'string' ? [label] : []),
             ...[...lossesOf(name, written), ...patternLosses(argsOf(written, '').env)].map(lost),
           ];
-          const isWeb = 'url' in this.#root.head;
-          if (isWeb && /visible/i.test(inlineYaml(command).replace('scrollUntilVisible', '')))
-            this.#ledger.lose(
-              this.#root.positions.at(0, ['url']),
-              'url',
-              'On a page, an element that is scrolled out of view counts as visible.',
-            );
+          if (/visible/i.test(inlineYaml(command).replace('scrollUntilVisible', '')))
+            this.#noteWhatShows(isWeb);
           if (['runFlow', 'retry', 'repeat'].includes(name))
             return [...remark, ...this.#block(name, argsOf(written, 'file'), flow, scope, inner)];
           if (['launchApp', 'stopApp', 'killApp', 'clearState', 'setPermissions'].includes(name))
@@ -143,6 +141,16 @@ class Reader {
         },
       );
     });
+  }
+
+  /** Where Maestro and Reins differ on what is visible. */
+  #noteWhatShows(isWeb: boolean): void {
+    const key = isWeb ? 'url' : 'appId';
+    const lose = (reason: string): void =>
+      this.#ledger.lose(this.#root.positions.at(0, [key]), key, reason);
+    if (isWeb) lose('On a page, an element that is scrolled out of view counts as visible.');
+    if (this.#setting.target?.platform !== 'android')
+      lose('Except on Android, a text is not looked for in what a field holds. `value` does that.');
   }
 
   #lifecycle(name: string, args: Args, scope: Scope, next: string): Entry[] {

@@ -23,7 +23,7 @@ export interface TestParts {
   /** The steps of a command that is no part of a block's frame. */
   plain(at: number): Entry[];
   /** Counts the command, and gives the entries of `work` or a `manual` step. */
-  counted(at: number, work: () => Entry | Entry[]): Entry[];
+  counted(this: void, at: number, work: () => Entry | Entry[]): Entry[];
   /** Adds a component, and gives its name. */
   define(name: string, steps: Entry[]): string;
 }
@@ -166,7 +166,7 @@ export class Blocks {
       ...Array.from({ length: Math.min(limit, MOST_ROUNDS) }, () => ({ use: { component } })),
       {
         assert: [{ compare: { text: `\${vars.${goesOn}}`, equals: 'false' } }],
-        name: 'The loop has ended',
+        name: `The loop has ended within ${Math.min(limit, MOST_ROUNDS)} rounds`,
       },
     ];
   }

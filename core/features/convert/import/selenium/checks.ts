@@ -13,7 +13,7 @@ export interface Parts {
   elements: Elements;
   variables: Variables;
   /** A value for the command's element, which is a secret if that is a credential's field. */
-  valueOf(command: Command): string;
+  valueOf(this: void, command: Command): string;
 }
 
 const SHOWS = 'element.checkVisibility({ opacityProperty: true, visibilityProperty: true })';
