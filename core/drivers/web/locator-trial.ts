@@ -11,7 +11,6 @@ export type LocatorCall = [method: string, ...values: unknown[]];
 
 export interface Located {
   isEnabled: boolean;
-  text: string;
   /** Where Playwright would click, unless something else lies there. */
   centre: Point | undefined;
 }
@@ -31,21 +30,21 @@ export async function tryLocator(
   // The agent's world and the page's share no object, but they do share events.
   const [agent, type] = [agents.of(ref), randomUUID()];
   await agent.call('listenAt', ref, type);
-  const { middle, text } = await locator.evaluate(
+  const middle = await locator.evaluate(
     (node: HTMLElement, own) => {
       node.dispatchEvent(new Event(own));
       const { x, y, width, height } = node.getBoundingClientRect();
       const point = { x: x + width / 2, y: y + height / 2 };
       const top = (node.getRootNode() as Document).elementFromPoint(point.x, point.y);
       const isOnTop = node.getClientRects().length === 1 && node.contains(top);
-      return { middle: isOnTop ? point : undefined, text: node.innerText ?? '' };
+      return isOnTop ? point : undefined;
     },
     type,
     LIMIT,
   );
   if (!(await agent.call('wasHeard', type)) || !(await locator.isVisible())) return undefined;
   const centre = middle && (await reader.toViewport(agent, middle));
-  return { isEnabled: await locator.isEnabled(LIMIT), text, centre };
+  return { isEnabled: await locator.isEnabled(LIMIT), centre };
 }
 
 /** The refs of the iframes around an element, outermost first. */

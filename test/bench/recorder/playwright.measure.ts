@@ -7,22 +7,11 @@ import { parse, stringify } from 'yaml';
 import { runCli } from '../../e2e/fixtures/processes.ts';
 import { underPlaywright } from '../../features/convert/under-playwright.ts';
 import { tempFolder } from '../../fixtures/temp-folder.ts';
-import { loadSet, SETS } from './libraries.ts';
 import { isSame } from './play.ts';
+import { flowOf, FLOWS, recorded } from './saved-flows.ts';
 import { servePages } from './server.ts';
 
-const { SET, ONLY = '', FLOWS = join(import.meta.dirname, 'results') } = process.env;
-const flowOf = ({ id }) => join(FLOWS, `${id}.yaml`);
 const IN_ONE_FILE = 20;
-
-async function recorded() {
-  const interactions = [];
-  for (const set of SET ? [SET] : SETS) interactions.push(...(await loadSet(set, RegExp(ONLY))));
-  const saved = interactions.filter((one) => existsSync(flowOf(one)));
-  console.log(`${saved.length} of ${interactions.length} interactions have a saved flow`);
-  expect(saved.length, 'flows that the recorder benchmark has saved').toBeGreaterThan(0);
-  return [...Map.groupBy(saved, (_one, at) => Math.floor(at / IN_ONE_FILE)).values()];
-}
 
 /** The steps stay as recorded. A cleanup holds the page open until its state is read. */
 async function exported(interactions, { url }, ...flags) {
@@ -57,7 +46,8 @@ test.each([
   ['with proven locators', ['--verify']],
 ])('an export %s does what the person did, and fails without its widget', async (form, flags) => {
   const tally = { flows: 0, same: 0, failedOnFault: 0, inPlaywrightsWords: 0, onEngine: 0 };
-  for (const interactions of await recorded()) {
+  const files = Map.groupBy(await recorded(), (_one, at) => Math.floor(at / IN_ONE_FILE));
+  for (const interactions of files.values()) {
     using server = await servePages(interactions);
     const made = await exported(interactions, server, ...flags);
     const [results, faulty] = await Promise.all([

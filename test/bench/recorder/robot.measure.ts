@@ -9,22 +9,10 @@ import { codeOf } from '../../../core/features/convert/codegen/emitters.ts';
 import { projectWithoutConfig } from '../../../core/project/project.ts';
 import { underRobot } from '../../features/convert/under-robot.ts';
 import { tempFolder } from '../../fixtures/temp-folder.ts';
-import { loadSet, SETS } from './libraries.ts';
 import { isSame } from './play.ts';
 import { withReading } from './replay.ts';
+import { flowOf, FLOWS, recorded } from './saved-flows.ts';
 import { servePages } from './server.ts';
-
-const { SET, ONLY = '', FLOWS = join(import.meta.dirname, 'results') } = process.env;
-const flowOf = ({ id }) => join(FLOWS, `${id}.yaml`);
-
-async function recorded() {
-  const interactions = [];
-  for (const set of SET ? [SET] : SETS) interactions.push(...(await loadSet(set, RegExp(ONLY))));
-  const saved = interactions.filter((one) => existsSync(flowOf(one)));
-  console.log(`${saved.length} of ${interactions.length} interactions have a saved flow`);
-  expect(saved.length, 'flows that the recorder benchmark has saved').toBeGreaterThan(0);
-  return saved;
-}
 
 /** Gives each flow's error, or null. */
 async function errorsOf(interactions, server) {

@@ -71,6 +71,11 @@ test('an export finds what Reins finds, with and without a replay', LONG, async 
     'generated/Form.playwright',
   );
 
+  expect(proven.code).not.toMatch(/page\..*MAIL/);
+  web.serve({ '/': `${FORM(save)}<style>#out { display: none }</style>`, '/pay': PAY });
+  const [hidden] = await underPlaywright(proven.code, { ...proven, cwd, env, checksTypes: false });
+  expect(hidden.error).toContain('No element matches');
+
   // The error comes late, after Playwright's own click, and the other checks would still hold.
   const late =
     "fetch('/slow').then(() => out.insertAdjacentHTML('afterend', `<p role=alert>No</p>`))";

@@ -27,8 +27,8 @@ export function refuse(what: string): never {
   throw new Inexpressible(`${what} has no equivalent`);
 }
 
-/** By `proofKey`: for each selector of a step, the framework's own locator of its element. */
-export type Proofs = Map<string, string[]>;
+/** By `proofKey`: the framework's own locator of a step's element. */
+export type Proofs = Map<string, string>;
 
 export const proofKey = ({ file, line, column }: Location): string =>
   `${path.resolve(file)}:${line}:${column}`;
@@ -42,8 +42,8 @@ export interface Place {
   timeout: number | undefined;
   /** Whether any step of the file goes to another tab. */
   switchesTabs: boolean;
-  /** What a replay proved for each of the step's selectors. */
-  proven: string[] | undefined;
+  /** The locator that a replay proved for the step. */
+  proven: string | undefined;
   nested(key: string): Lines;
   check(assertion: Assertion, timeout?: number): Lines;
 }

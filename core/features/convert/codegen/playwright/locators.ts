@@ -14,20 +14,19 @@ const SAYABLE = ['id', 'role', 'name', 'label', 'text', 'css', 'within', 'index'
 const EXACT = { exact: true };
 const SHOWN: LocatorCall = ['filter', { visible: true }];
 
-export interface Wish {
-  idAttribute: string;
-  isCheck: boolean;
-}
-
 export const withAttribute = (name: string, value: string): string =>
   `[${name}="${escaped(value, 'cssString')}"]`;
 
 /** The best first. `element` is what Reins found. */
-export function candidatesFor(selector: Selector, wish: Wish, element?: UiElement): Chain[] {
+export function candidatesFor(
+  selector: Selector,
+  idAttribute: string,
+  element?: UiElement,
+): Chain[] {
   const { within, index } = selector;
   if (Object.keys(selector).some((key) => !SAYABLE.includes(key))) return [];
-  const scopes = within ? candidatesFor(within, wish) : [[]];
-  const own = ownCandidates(selector, wish, element);
+  const scopes = within ? candidatesFor(within, idAttribute) : [[]];
+  const own = ownCandidates(selector, idAttribute, element);
   const place: Chain =
     index === undefined ? [] : [index === 0 ? ['first'] : index === -1 ? ['last'] : ['nth', index]];
   // Reins counts only what is shown, and a hidden twin must not take the element's place.
@@ -37,7 +36,7 @@ export function candidatesFor(selector: Selector, wish: Wish, element?: UiElemen
   );
 }
 
-function ownCandidates(selector: Selector, wish: Wish, element?: UiElement): Chain[] {
+function ownCandidates(selector: Selector, idAttribute: string, element?: UiElement): Chain[] {
   const { id, role, name, label, text, css } = selector;
   const words = label ?? name;
   const ways = [id, css, role ?? words].filter((one) => one !== undefined);
@@ -46,25 +45,23 @@ function ownCandidates(selector: Selector, wish: Wish, element?: UiElement): Cha
   const firsts: LocatorCall[] = [];
   if (id !== undefined)
     firsts.push(
-      wish.idAttribute === 'data-testid'
+      idAttribute === 'data-testid'
         ? ['getByTestId', id]
-        : ['locator', withAttribute(wish.idAttribute, id)],
+        : ['locator', withAttribute(idAttribute, id)],
     );
   // Without the prefix, Playwright would take some texts for XPath.
   if (css !== undefined) firsts.push(['locator', /^[\w#[]|^\.\w/.test(css) ? css : `css=${css}`]);
-  if (words !== undefined) firsts.push(...byWords(words, role, wish, element));
+  if (words !== undefined) firsts.push(...byWords(words, role, element));
   else if (role !== undefined) firsts.push(['getByRole', role]);
   if (text === undefined) return firsts.map((first) => [first]);
   if (ways.length === 0) return [[['getByText', collapseSpace(text), EXACT]]];
-  // `hasText` also reads what is hidden, which would let a check pass.
   const hasText = new RegExp(escapeRegex(collapseSpace(text)));
-  return wish.isCheck ? [] : firsts.map((first) => [first, ['filter', { hasText }]]);
+  return firsts.map((first) => [first, ['filter', { hasText }]]);
 }
 
 function byWords(
   words: string,
   role: string | undefined,
-  { isCheck }: Wish,
   element: UiElement | undefined,
 ): LocatorCall[] {
   const spellings = new Set([words, element?.label ?? words].map(collapseSpace));
@@ -72,8 +69,8 @@ function byWords(
   const others = element?.accepts
     ? ['getByLabel', 'getByPlaceholder']
     : ['getByText', 'getByLabel', 'getByTitle', 'getByAltText'];
-  // These say nothing of a role, which a check may be about.
-  const methods = role !== undefined && (isCheck || !element) ? [] : others;
+  // These say nothing of a role, which a container needs.
+  const methods = role !== undefined && !element ? [] : others;
   return [...spellings].flatMap((name): LocatorCall[] => [
     ...(known ? [['getByRole', known, { name, ...EXACT }] satisfies LocatorCall] : []),
     ...methods.map((method): LocatorCall => [method, name, EXACT]),

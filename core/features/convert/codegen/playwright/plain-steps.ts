@@ -1,17 +1,14 @@
 // The steps that Playwright's own calls can stand for: on what terms, and how they are written.
 import type { Located } from '../../../../drivers/web/locator-trial.ts';
 import {
-  collapseSpace,
   heldText,
   type Point,
   takesText,
   type UiElement,
 } from '../../../../language/element/element.ts';
-import type { Selector } from '../../../../language/element/selector.ts';
-import { type Assertion, openAssertion } from '../../../../language/steps/assertion.ts';
 import { spellKeys } from '../../../../language/steps/schema/key-names.ts';
 import { tokensOf } from '../../../../language/steps/schema/tokens.ts';
-import { openStep, type Step, stepSelectors } from '../../../../language/steps/step.ts';
+import { openStep, type Step } from '../../../../language/steps/step.ts';
 import { type Lines, plain } from '../language.ts';
 import { call } from './values.ts';
 
@@ -99,46 +96,12 @@ function actionOf(step: Step): PlainStep | undefined {
   };
 }
 
-/** Only checks that something is there. Any other must wait for a quiet app, or counts. */
-function checkOf(entry: Assertion): PlainStep | undefined {
-  const { args, definition } = openAssertion(entry);
-  if (definition.needsQuiet?.(args) || tokensOf(entry).length > 0) return undefined;
-  const { exists, text, value, enabled } = entry;
-  const matcher = (
-    fits: PlainStep['fits'],
-    name: string,
-    wanted?: string,
-    more = {},
-  ): PlainStep => ({
-    fits,
-    write: (found, limit) => awaited(`expect(${found}).${name}`, wanted, { ...more, ...limit }),
-  });
-  if (exists)
-    return {
-      fits: () => true,
-      // Several matches will do.
-      write: (found, limit) => awaited(`expect(${found}.first()).toBeVisible`, limit),
-    };
-  if (enabled) return matcher(({ located }) => located.isEnabled, 'toBeEnabled');
-  if (value?.equals !== undefined) return matcher(isPlainField, 'toHaveValue', value.equals);
-  const wanted = text?.equals ?? text?.contains;
-  if (wanted === undefined) return undefined;
-  return matcher(
-    ({ element, located }) =>
-      collapseSpace(located.text) === collapseSpace(element.innerText ?? ''),
-    text?.equals === undefined ? 'toContainText' : 'toHaveText',
-    wanted,
-    { useInnerText: true },
-  );
-}
-
-/** One for each of the step's selectors. Undefined where only Reins's engine will do. */
-export function plainStepsOf(step: Step): PlainStep[] | undefined {
-  const selectors: Selector[] = stepSelectors(step).map(({ selector }) => selector);
-  // A locator was proven for one value of a placeholder only.
-  if (step.dialog ?? step.extract ?? step.force ?? tokensOf([selectors, step.timeout])[0])
-    return undefined;
-  const checks = step.assert ?? (step.wait?.for && [{ exists: step.wait.for }]);
-  const parts = checks ? checks.map(checkOf) : [actionOf(step)];
-  return parts.every((part) => part !== undefined) ? parts : undefined;
+/**
+ * Undefined where only Reins's engine will do. So it is for each check, as Playwright's own accept
+ * an element that nobody can see.
+ */
+export function plainStepOf(step: Step): PlainStep | undefined {
+  // A locator was proven for one value only, and Playwright's report would show a typed secret.
+  if (step.dialog ?? step.extract ?? step.force ?? tokensOf(step)[0]) return undefined;
+  return actionOf(step);
 }

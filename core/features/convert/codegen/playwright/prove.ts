@@ -6,10 +6,10 @@ import type { ProbedStep, SelectorProbe } from '../../../../engine/run/selector-
 import type { Session, StepOptions, StepResult } from '../../../../engine/session/session.ts';
 import type { Point, UiElement } from '../../../../language/element/element.ts';
 import { allSteps, type Scenario } from '../../../../language/scenario/scenario.ts';
-import { openStep, stepSelectors } from '../../../../language/steps/step.ts';
+import { stepSelectors } from '../../../../language/steps/step.ts';
 import { type Proofs, proofKey } from '../language.ts';
 import { candidatesFor, sourceOf, withAttribute } from './locators.ts';
-import { plainStepsOf } from './plain-steps.ts';
+import { plainStepOf } from './plain-steps.ts';
 
 export async function proveLocators(scenarios: Scenario[], runtime: Runtime): Promise<Proofs> {
   const prover = new Prover();
@@ -26,8 +26,8 @@ export async function proveLocators(scenarios: Scenario[], runtime: Runtime): Pr
 }
 
 class Prover implements SelectorProbe {
-  /** For each selector of a step, the locator that held each time. Null once one did not. */
-  readonly #held = new Map<string, string[] | null>();
+  /** For each step, the locator that held each time. Null once one did not. */
+  readonly #held = new Map<string, string | null>();
   #lastTap: { key: string; point: Point } | undefined;
   #sawStrayDialog = false;
 
@@ -38,7 +38,7 @@ class Prover implements SelectorProbe {
   /** Only the engine's checks can show what came of a dialog that no step expected. */
   proofs(): Proofs {
     const held = this.#sawStrayDialog ? [] : [...this.#held];
-    return new Map(held.flatMap(([key, locators]) => (locators ? [[key, locators]] : [])));
+    return new Map(held.flatMap(([key, locator]) => (locator ? [[key, locator]] : [])));
   }
 
   async execute(
@@ -46,57 +46,49 @@ class Prover implements SelectorProbe {
     session: Session,
     options: StepOptions,
   ): Promise<StepResult> {
-    const [key, sites] = [proofKey(at), stepSelectors(step)];
-    const parts = this.#held.get(key) === null ? undefined : plainStepsOf(step);
-    const isCheck = openStep(step).definition.isCheck === true;
-    const found: (string | undefined)[] = [];
+    const [key, [site]] = [proofKey(at), stepSelectors(step)];
+    const plain = this.#held.get(key) === null ? undefined : plainStepOf(step);
+    let found: string | undefined;
     let sawErrorPage = session.errorPage.isUnseen;
     const stopListening = session.listen((event) => {
       if (event.type === 'pageAnswered' && (event.status ?? 500) >= 400) sawErrorPage = true;
     });
-    const prove = async (index: number, element: UiElement, point?: Point): Promise<void> => {
-      const [part, site] = [parts?.[index], sites[index]];
-      if (!part || !site) return;
+    const prove = async (element: UiElement, point?: Point): Promise<void> => {
+      if (!plain || !site) return;
       const driver = session.app(options.signal) as BrowserDriver;
-      const wish = { idAttribute: session.target.idAttribute, isCheck };
+      const { idAttribute } = session.target;
       // An element that leaves meanwhile only costs its proof.
       const frames = await framesOf(driver, element).catch(() => undefined);
-      for (const own of frames ? candidatesFor(site.selector, wish, element) : []) {
+      for (const own of frames ? candidatesFor(site.selector, idAttribute, element) : []) {
         const chain = [...(frames ?? []), ...own];
         const source = sourceOf(chain);
         // The page's own spelling of a name may hold a secret.
         if (session.masker.text(source) !== source) continue;
         const located = await driver.tryLocator(element.ref, chain).catch(() => undefined);
         if (!located) continue;
-        if (part.fits({ element, located, point })) found[index] = source;
+        if (plain.fits({ element, located, point })) found = source;
         return;
       }
     };
-    let isTried = !parts;
+    let isTried = !plain;
     const result = await session.execute(step, {
       ...options,
-      async onFound({ path }, element) {
-        const index = sites.findIndex((site) => site.path.join() === path.join());
-        if (isCheck) await prove(index, element);
-      },
       async onAimed({ element, point }) {
         if (isTried) return false;
         isTried = true;
-        await prove(0, element, point);
+        await prove(element, point);
         return true;
       },
     });
     stopListening();
     this.#sawStrayDialog ||= result.alerts.length > (step.dialog ? 1 : 0);
-    const locators = found.filter((one) => one !== undefined);
     const isProven =
       result.reason === null &&
       !sawErrorPage &&
       // Playwright does not wait for several matches to become one.
       !result.awaited.includes('only one match') &&
-      locators.length === parts?.length &&
-      (this.#held.get(key) ?? locators).join() === locators.join();
-    this.#held.set(key, isProven ? locators : null);
+      (this.#held.get(key) ?? found) === found;
+    this.#held.set(key, (isProven && found) || null);
     this.#noteTap(key, result);
     return result;
   }

@@ -1,11 +1,9 @@
-import { openStep } from '../../../../language/steps/step.ts';
 import { carriedStep } from '../carried.ts';
 import { indent, type Lines, type Place } from '../language.ts';
-import { plainStepsOf } from './plain-steps.ts';
+import { plainStepOf } from './plain-steps.ts';
 import { call, data } from './values.ts';
 
 const WIDTH = 96;
-const PLAYWRIGHTS_TIMEOUT = 5;
 
 export const block = (head: string, lines: Lines, tail = '}'): Lines => [
   head,
@@ -63,12 +61,12 @@ function inPlaywrightsWords({
   timeout,
   switchesTabs,
 }: Place): Lines | undefined {
-  const parts = proven && plainStepsOf(step);
+  const plain = proven && plainStepOf(step);
   const seconds = timeout ?? target.timeout;
-  if (!parts || typeof seconds !== 'number') return undefined;
-  const usual = openStep(step).definition.isCheck ? PLAYWRIGHTS_TIMEOUT : target.timeout;
+  if (!plain || typeof seconds !== 'number') return undefined;
   // To Playwright, 0 means for ever.
-  const limit = seconds === usual && seconds > 0 ? {} : { timeout: Math.max(seconds * 1000, 100) };
+  const limit =
+    seconds === target.timeout && seconds > 0 ? {} : { timeout: Math.max(seconds * 1000, 100) };
   const page = switchesTabs ? 'app.page' : 'page';
-  return parts.flatMap((part, at) => part.write(page + proven[at], limit, page));
+  return [plain.write(page + proven, limit, page)].flat();
 }
