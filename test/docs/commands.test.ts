@@ -59,7 +59,7 @@ test('the guide to signing in once works as it is written', async () => {
   expect(signIns).toEqual(['admin@example.com', 'qa@example.com']);
 
   const exported = await runCli(['codegen', 'scenarios/orders.yaml'], { cwd });
-  expect(exported.output).toContain('await signIn(');
+  expect(exported.output).toMatch(/await open\(\{\s*signIn: /);
 
   writeFileSync(join(cwd, '.env'), 'QA_PASSWORD=a-wrong-one');
   const refused = await runCli(['run', 'scenarios/orders.yaml', '--timeout=1'], { cwd });
