@@ -36,7 +36,7 @@ const studioCalls = [
   '^core/services/studio/calls/',
   '^core/features/[^/]+/studio/(calls|inspection)\\.ts$',
   '^core/hosts/studio/calls\\.ts$',
-  '^core/hosts/team/page-calls\\.ts$',
+  '^core/hosts/team/(page-calls|addresses)\\.ts$',
 ];
 
 const layerRules = (rows) =>

@@ -12,7 +12,7 @@ import { cpuSecondsOf, median, treeOf } from './speed/whole-process.ts';
 
 const [cluster, aws] = [usePostgres(), useSeaweed()];
 const JOBS = Number(process.env.JOBS ?? 10_000);
-const [WORKERS, SCENARIOS, RUNS] = [50, 2000, Number(process.env.RUNS ?? 500)];
+const [WORKERS, SCENARIOS, PROJECTS, RUNS] = [50, 2000, 20, Number(process.env.RUNS ?? 500)];
 
 async function serve(database) {
   const { child, url } = await startServer(
@@ -41,6 +41,11 @@ test('10,000 jobs over 50 workers', async () => {
   };
   // A new SeaweedFS holds its first upload back for several seconds.
   await sendFiles(connection, { 'reins.config.yaml': 'targets: { first: { platform: fake } }' });
+  for (let at = 1; at < PROJECTS; at++)
+    await connection.api.projects.put({
+      project: `project-${at}`,
+      from: { files: await sendFiles(connection, files) },
+    });
   const began = performance.now();
   const uuid = await submit(connection, files);
   for (let at = 0; at < WORKERS; at++)
@@ -63,7 +68,7 @@ test('10,000 jobs over 50 workers', async () => {
   expect(JOBS / seconds).toBeGreaterThanOrEqual(100);
 });
 
-test('dashboards over 1,000,000 results', async () => {
+test('dashboards over 1,000,000 results in 20 projects', async () => {
   const url = await cluster.create();
   const { api } = (await serve(url)).connect();
   const database = await Database.open(url);
@@ -72,11 +77,15 @@ test('dashboards over 1,000,000 results', async () => {
   for (let run = 0; run < RUNS; run++) {
     // One in ten fails, at one of 50 selectors.
     const records = Array.from({ length: SCENARIOS }, (_, at) =>
-      at % 2 === 0 && (at * 7 + run * 13) % 5 === 0
+      at % 2 === 0 && (at * 7 + Math.floor(run / PROJECTS) * 13) % 5 === 0
         ? failing(`Scenario ${at}`, { selector: `{ id: gone${(at + run) % 50} }` })
         : passing(`Scenario ${at}`),
     );
-    await new PostgresHistory(database, 'default').add(runAt(run * 6, records), '');
+    const home = { org: 'default', project: `project-${run % PROJECTS}` };
+    await new PostgresHistory(database, home).add(
+      { ...runAt(run * 6, records), provenance: { gitBranch: 'main' } },
+      '',
+    );
   }
   console.log(
     `Adding a run of ${SCENARIOS}: ${((performance.now() - began) / RUNS).toFixed(0)} ms`,
@@ -91,7 +100,9 @@ test('dashboards over 1,000,000 results', async () => {
     },
   ] = [await api.runs.list(), await api.lab.ranking()];
   const pages = {
+    projects: () => api.projects.names(),
     runs: () => api.runs.list(),
+    'against the main branch': () => api.runs.standing({ uuid }),
     'one run': () => api.runs.get({ uuid }),
     flaky: () => api.lab.ranking(),
     'one scenario': () => api.lab.series({ id }),

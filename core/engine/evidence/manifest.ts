@@ -203,6 +203,8 @@ export interface ScenarioRecord {
   skip_reason: Masked | null;
   /** It was skipped as it does not fit the browser or device, and not by choice. */
   inapplicable?: true;
+  /** It failed as the app could not be reached, which says nothing about the scenario. */
+  unreachable?: true;
   /** From 1. */
   attempt?: number;
   /** The failed attempts before this one, each with a folder of its own. */
@@ -288,6 +290,9 @@ export interface Manifest {
     suiteHash?: string;
     toolVersion: string;
     gitRevision?: string;
+    gitBranch?: string;
+    /** The repository's main branch, where it is known and is neither `main` nor `master`. */
+    gitMainBranch?: string;
     configSource?: ConfigSource;
     /** On a team server: of the list of the project's files, and of the config and the app among them. */
     hashes?: Record<string, string>;
@@ -347,8 +352,13 @@ export function failureOf(scenario: ScenarioRecord): {
   };
 }
 
-export function wasCancelled(scenario: ScenarioRecord): boolean {
-  return failureOf(scenario).reason === 'cancelled';
+/** `failure` for people, who count steps from 1. */
+export function failureText({ failure }: ScenarioRecord): string {
+  return failure?.replace(/^step (\d+)/, (_all, index) => `step ${Number(index) + 1}`) ?? '';
+}
+
+export function wasCancelled({ failure }: { failure?: string | null }): boolean {
+  return /^(step \d+ \(\w+\): |expect: )?cancelled$/.test(failure ?? '');
 }
 
 /** It failed, also if that was in quarantine or only at first. */

@@ -34,6 +34,7 @@ import { ScenarioSessions } from './scenario-sessions.ts';
 import { StepEvidence } from './capture/step-evidence.ts';
 import { Failure, type Stage, StepRunner } from './step-runner.ts';
 import { addOnsUsedBy } from '../session/add-ons.ts';
+import { wasUnreachable } from './unreachable.ts';
 
 /** How long cleanup may go on once the scenario has been cancelled or has run out of time. */
 const LAST_CLEANUP_MS = 30_000;
@@ -56,6 +57,8 @@ export class ScenarioRun {
   readonly #steps: StepRunner;
   readonly #clues = new Clues();
   readonly #sessions: ScenarioSessions;
+
+  #firstStatus: number | undefined;
 
   constructor(job: Job, given: RunPlan, worker: Worker) {
     const { scenario, backend, sid } = job;
@@ -84,7 +87,10 @@ export class ScenarioRun {
       bindings,
       masker: this.#masker,
       signIns: worker.signIns,
-      note: (event) => [this.#spanning, this.#clues].forEach(({ note }) => note(event)),
+      note: (event) => {
+        if (event.type === 'pageAnswered') this.#firstStatus ??= event.status ?? 0;
+        for (const { note } of [this.#spanning, this.#clues]) note(event);
+      },
       start: (session, signal) => this.#start(session, signal),
       signIn: (steps, session, signal) =>
         this.#steps.run(steps, { session, phase: 'signIn', signal }),
@@ -118,6 +124,7 @@ export class ScenarioRun {
       Object.assign(record, { status: 'skipped', skip_reason: masker.text(skipReason) });
     else if (this.#passesPreflight()) await this.#runInSession();
 
+    if (wasUnreachable(record, this.#firstStatus)) record.unreachable = true;
     const unjudged = record.expect_results.length > 0 ? [] : scenario.expect;
     record.unreached = [
       ...scenario.setup,

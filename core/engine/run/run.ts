@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { version } from '../../../package.json';
-import { outputOf } from '../../base/programs.ts';
+import { gitStateOf } from '../../base/git.ts';
 import { portablePath } from '../../base/files.ts';
 import type { RunEvent } from '../evidence/events.ts';
 import {
@@ -45,7 +45,7 @@ export async function runScenarios(given: RunPlan): Promise<Manifest> {
   };
   learnSecrets(plan.scenarios, target, plan.bindings, given.masker);
   const { scenarios, jobs } = jobsOf(plan);
-  const revision = plan.part ? undefined : gitRevision(target.root);
+  const git = plan.part ? undefined : gitStateOf(target.root);
 
   const blank: Manifest = {
     schemaVersion: MANIFEST_VERSION,
@@ -125,7 +125,7 @@ export async function runScenarios(given: RunPlan): Promise<Manifest> {
       scenarioHash: hashOf(yaml),
       suiteHash: shard && hashOf(placesOf(plan)),
       toolVersion: version,
-      gitRevision: await revision,
+      ...(await git),
       configSource: plan.configSource,
     },
     matrix: matrixOf(records),
@@ -167,11 +167,4 @@ async function runWithRetries(job: Job, plan: RunPlan, worker: Worker): Promise<
       skip_reason: plan.masker.text(quarantine?.reason ?? ''),
     };
   }
-}
-
-export function gitRevision(cwd: string): Promise<string | undefined> {
-  return outputOf('git', ['rev-parse', 'HEAD'], { cwd }).then(
-    (stdout) => stdout.trim(),
-    () => undefined,
-  );
 }

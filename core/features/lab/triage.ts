@@ -1,4 +1,4 @@
-import { failureOf } from '../../engine/evidence/manifest.ts';
+import { failureOf, failureText } from '../../engine/evidence/manifest.ts';
 import { gist } from '../../results/reports/text.ts';
 import { type Attempt, failedPart } from '../../results/history/attempt.ts';
 import { diagnose, type Repair, type RepairMeans } from './repair/repair.ts';
@@ -65,7 +65,7 @@ export async function triage(attempt: Attempt, means: RepairMeans): Promise<Tria
   ];
   return {
     scenario: record.scenario,
-    failure: record.failure ?? '',
+    failure: failureText(record),
     failedStep: step
       ? { index: step.index, action: step.action, title: step.title, file, line }
       : null,

@@ -158,7 +158,7 @@ export function createRouter(studio: Studio): Router<typeof studioCalls, Record<
 
     runs: {
       list: os.runs.list.handler(
-        async () => (await workspace.project?.history.list(RUNS_LISTED)) ?? [],
+        async ({ input }) => (await workspace.project?.history.list(RUNS_LISTED, input)) ?? [],
       ),
       withScenario: os.runs.withScenario.handler(({ input }) =>
         history().withScenario(input.text, RUNS_LISTED),

@@ -2,15 +2,10 @@ import pg from 'pg';
 import { messageOf, UserError } from '../../base/errors.ts';
 import { storable } from '../../results/history/packing.ts';
 import { MIGRATIONS } from './migrations.ts';
+import type { Sql } from './sql.ts';
 
 const CONNECTIONS = 16;
 const CONNECT_LIMIT_MS = 10_000;
-
-export interface Sql {
-  <Row = Record<string, unknown>>(text: string, ...values: unknown[]): Promise<Row[]>;
-  /** The same connection, as pg-boss takes it. */
-  db: { executeSql(text: string, values?: unknown[]): Promise<{ rows: unknown[] }> };
-}
 
 export function json(value: unknown): string {
   return JSON.stringify(value, (_key, item: unknown) => storable(item));
@@ -98,7 +93,7 @@ async function migrate(sql: Sql): Promise<void> {
   if (applied > MIGRATIONS.length)
     throw new UserError('The database was written by a newer Reins.', 'upgrade Reins');
   for (const [number, statements] of [...MIGRATIONS.entries()].slice(applied)) {
-    await sql.db.executeSql(statements);
+    await (typeof statements === 'string' ? sql.db.executeSql(statements) : statements(sql));
     await sql('INSERT INTO reins.migrations VALUES ($1)', number);
   }
 }

@@ -5,16 +5,18 @@ import { BodyLimitPlugin, RPCHandler } from '@orpc/server/fetch';
 import { type Context, Hono } from 'hono';
 import { getCookie, setCookie } from 'hono/cookie';
 import { etag } from 'hono/etag';
+import { html } from 'hono/html';
 import { explainError, messageOf, UserError } from '../../base/errors.ts';
-import { ORG_HEADER } from './page-calls.ts';
+import { PAGES } from './addresses.ts';
+import { ORG_HEADER, PROJECT_HEADER } from './page-calls.ts';
 import { PACKAGE_ROOT } from '../../base/package-root.ts';
-import { SESSION_SECONDS } from './access/accounts.ts';
+import { SESSION_SECONDS } from './access/orgs.ts';
 import { authorizeUrl, identify, type GitHubApp } from './access/github.ts';
 import { isSameSecret, newToken } from '../../base/tokens.ts';
-import { createTeamRouter, type Services } from './router.ts';
+import type { Services } from './calling.ts';
+import { createTeamRouter } from './router.ts';
 import { FolderStorage, STORE_ROUTE } from './storage/folder.ts';
 
-const PAGES = '/team/';
 const CALLBACK = '/auth/callback';
 const [SESSION_COOKIE, STATE_COOKIE] = ['reins_session', 'reins_state'];
 const STATE_SECONDS = 600;
@@ -43,13 +45,22 @@ function tokenOf(c: Context): string | undefined {
   return bearer ?? (getCookie(c, SESSION_COOKIE) || undefined);
 }
 
-/** `origins` are the addresses at which users reach the server. */
-export function teamApp(
-  services: Services,
-  origins: string[],
-  github: GitHubApp | undefined,
-): Hono<Env> {
-  const { stores, accounts, board } = services;
+function refusedSignIn(error: UserError, place: string): ReturnType<typeof html> {
+  return html`<!doctype html>
+    <html lang="en">
+      <meta name="viewport" content="width=device-width, initial-scale=1" />
+      <meta name="color-scheme" content="light dark" />
+      <title>Not signed in – Reins</title>
+      <main style="max-width: 32em; margin: 20vh auto; padding: 16px; font: 15px system-ui">
+        <h1>You are not signed in</h1>
+        <p style="white-space: pre-line">${explainError(error)}</p>
+        <a href="/auth/github?then=${encodeURIComponent(PAGES + place)}">Sign in again</a>
+      </main>
+    </html>`;
+}
+
+export function teamApp(services: Services, github: GitHubApp | undefined): Hono<Env> {
+  const { stores, accounts, board, origins } = services;
   const rpc = new RPCHandler(createTeamRouter(services), {
     plugins: [new BodyLimitPlugin({ maxBodySize: LARGEST_CALL })],
   });
@@ -94,10 +105,7 @@ export function teamApp(
     const [expected] = kept?.split(/[?#]/) ?? [];
     keep(c, STATE_COOKIE);
     if (!github || !expected || !isSameSecret(state, expected))
-      throw new UserError(
-        'This sign-in did not start in this browser, or took too long.',
-        `begin again at ${c.var.origin}`,
-      );
+      throw new UserError('This sign-in did not start in this browser, or took too long.');
     if (!code) throw new UserError(`GitHub did not sign you in: ${error_description}`);
     const identity = await identify(github, code, c.var.origin + CALLBACK);
     keep(c, SESSION_COOKIE, await accounts.signInAs(identity));
@@ -110,6 +118,7 @@ export function teamApp(
     const context = {
       token: tokenOf(c),
       wantedOrg: c.req.header(ORG_HEADER) || undefined,
+      wantedProject: c.req.header(PROJECT_HEADER) || undefined,
       keepSession: (token: string | undefined) => keep(c, SESSION_COOKIE, token),
     };
     // The body's limit copies the request, which works only on Node's own kind.
@@ -119,6 +128,8 @@ export function teamApp(
   });
   app.notFound((c) => c.text('Not found.', 404));
   app.onError((error, c) => {
+    if (error instanceof UserError && c.req.path === CALLBACK)
+      return c.html(refusedSignIn(error, placeIn(getCookie(c, STATE_COOKIE))), 403);
     if (error instanceof UserError) return c.text(explainError(error), 403);
     stores.warn(`${c.req.path} failed: ${messageOf(error)}`);
     return c.text('The server could not answer. Its log says why.', 503);

@@ -1,5 +1,8 @@
+import type { Sql } from './sql.ts';
+import { splitByProject } from './history/split-by-project.ts';
+
 /** Add to the end; change none. Times are epoch seconds. Names sort by their bytes, as in SQLite. */
-export const MIGRATIONS = [
+export const MIGRATIONS: (string | ((sql: Sql) => Promise<void>))[] = [
   `SET LOCAL search_path = reins;
   CREATE DOMAIN word AS text COLLATE "C";
   CREATE FUNCTION epoch() RETURNS float8 LANGUAGE sql AS 'SELECT extract(epoch FROM clock_timestamp())';
@@ -65,5 +68,31 @@ export const MIGRATIONS = [
     org word, identity text, started_at float8 NOT NULL, run bigint NOT NULL, picture text, packed bytea NOT NULL, PRIMARY KEY (org, identity)
   );
   CREATE TABLE checks (org word, target word, key word, json text NOT NULL, PRIMARY KEY (org, target, key));
+  RESET search_path`,
+  splitByProject,
+  `SET LOCAL search_path = reins;
+  -- A secret of no project is shared by all of its org.
+  ALTER TABLE secrets ADD project word NOT NULL DEFAULT '', DROP CONSTRAINT secrets_pkey, ADD PRIMARY KEY (org, project, name);
+  -- What GitHub said at the sign-in, by which the roles follow an org's lists.
+  ALTER TABLE sessions ADD identity jsonb;
+
+  -- A job that was cancelled has no verdict.
+  UPDATE jobs SET ok = NULL FROM submissions WHERE submissions.id = submission AND is_cancelled AND is_failed AND worker IS NULL;
+  ALTER TABLE jobs ADD status text;
+  ALTER TABLE submissions ADD passed int NOT NULL DEFAULT 0, ADD failed int NOT NULL DEFAULT 0, ADD excused int NOT NULL DEFAULT 0;
+  UPDATE submissions SET (passed, failed) = (SELECT count(*) FILTER (WHERE ok), count(*) FILTER (WHERE NOT ok) FROM jobs WHERE submission = submissions.id);
+
+  -- Where a project's files come from, so that another folder of its name is not taken for it.
+  CREATE TABLE repositories (org word, project word, repository text NOT NULL, PRIMARY KEY (org, project));
+
+  -- By file, what the pages have changed since the last bind. The audit log knows which, but not from what.
+  ALTER TABLE projects ADD changes jsonb NOT NULL DEFAULT '{}';
+  UPDATE projects SET changes = coalesce((
+    SELECT jsonb_object_agg(file, jsonb_build_object('id', gen_random_uuid(), 'base', NULL)) FROM (
+      SELECT DISTINCT coalesce(series.file, substr(subject, length(projects.name) + 2)) AS file
+      FROM audit LEFT JOIN series ON (series.org, series.project, series.key) = (audit.org, projects.name, subject) AND action LIKE '%quarantine%'
+      WHERE audit.org = projects.org AND (series.id IS NOT NULL OR action IN ('edited', 'approved') AND starts_with(subject, projects.name || '/'))
+        AND audit.id > (SELECT coalesce(max(id), 0) FROM audit WHERE (org, action, subject) = (projects.org, 'bound', projects.name))
+    ) AS changed WHERE files ? file), '{}') WHERE git IS NULL;
   RESET search_path`,
 ];

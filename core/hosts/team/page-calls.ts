@@ -1,21 +1,35 @@
-// Every call that a page or a command can make on a team server. The header `x-reins-org` names the org.
+// Every call that a page or a command can make on a team server. Headers name the org, and the project of a list.
 import { oc, type } from '@orpc/contract';
 import { z } from 'zod';
-import type { Manifest, ScenarioRecord } from '../../engine/evidence/manifest.ts';
+import type { Manifest, ScenarioRecord, ScenarioStatus } from '../../engine/evidence/manifest.ts';
 import { runs } from '../../services/studio/calls/runs.ts';
 import { lab } from '../../features/lab/studio/calls.ts';
 
 export const ORG_HEADER = 'x-reins-org';
 
+export const PROJECT_HEADER = 'x-reins-project';
+/** Of old runs. No project can have this name. */
+export const UNKNOWN_PROJECT = '(unknown)';
+
 export type Role = 'viewer' | 'editor' | 'admin';
 
 const name = z
   .string()
-  .regex(/^\w[\w.-]{0,63}$/, 'takes letters, digits, dots, dashes and underscores');
+  .regex(
+    /^\w[\w.-]{0,63}$/,
+    'it takes up to 64 of the letters A to Z, digits, dots, dashes and underscores, and starts with no dot or dash',
+  );
 const names = z.array(z.string().trim().min(1).toLowerCase()).default([]);
 const hash = z.string().regex(/^[\da-f]{64}$/);
 const run = z.object({ uuid: z.uuid() });
 const project = z.object({ project: name });
+const secretName = z
+  .string()
+  .regex(
+    /^[A-Za-z_]\w*$/,
+    'it takes the letters A to Z, digits and underscores, and starts with no digit',
+  );
+const sender = project.extend({ repository: z.string().max(2000).optional() });
 const words = z.array(z.string()).optional();
 
 /** By their paths from the project's folder. */
@@ -56,12 +70,49 @@ export const runChoices = z.object({
 });
 
 export type Files = z.output<typeof files>;
-export type GitSource = z.output<typeof git> & { commit?: string };
+export type GitSource = z.output<typeof git> & { commit?: string; branch?: string };
 export type Org = z.output<typeof org>;
 export type RunChoices = z.output<typeof runChoices>;
 
-export interface Pushed {
+/** What the address of a run's page is made of. */
+export interface RunPlace {
+  origin: string;
+  org: string;
+  project: string;
+}
+
+export interface ProjectName {
+  name: string;
+  isBound: boolean;
+  isFromGit: boolean;
+  /** That of the checkout which bound it last, or else which first sent it a run. */
+  repository: string | null;
+  /** What the pages have changed, and no checkout has bound. */
+  changed: string[];
+}
+
+/** A file that the pages have changed since the project was bound. The links are for reading. */
+export interface ServerChange {
+  file: string;
+  /** Each change of the file has another. */
+  id: string;
+  /** A checkout has bound it since. */
+  isTaken: boolean;
+  link: string;
+  /** What was bound. Null where the file is new, or that is not known. */
+  base: { hash: string; link: string } | null;
+}
+
+/** A scenario's newest result on the main branch. */
+export interface OnMain {
+  branch?: string;
+  result?: { uuid: string; runId: string; sid: string; passed: boolean };
+}
+
+export interface Pushed extends RunPlace {
   uuid: string;
+  /** If this run is the project's first, the org's other projects. */
+  startsBeside?: string[];
   /** False if the server had the run already. */
   isNew: boolean;
 }
@@ -71,7 +122,15 @@ export interface Me {
   login: string | null;
   signIn: 'none' | 'token' | 'github';
   isAdmin: boolean;
-  orgs: { name: string; role: Role }[];
+  orgs: { name: string; role: Role; isRetired: boolean }[];
+}
+
+export interface Member {
+  login: string;
+  role: Role;
+  seenAt: number;
+  /** Those that are open, tokens included. */
+  sessions: number;
 }
 
 export interface ProjectRow {
@@ -90,6 +149,11 @@ export interface Submission {
   startedAt: number;
   total: number;
   finished: number;
+  /** Of the finished ones. The rest were cancelled. */
+  passed: number;
+  failed: number;
+  /** They did not pass, and do not fail the run: in quarantine, skipped, or flaky where that is allowed. */
+  excused: number;
   isDone: boolean;
   isCancelled: boolean;
   needs: string[];
@@ -100,9 +164,7 @@ export interface Submission {
 export interface JobRow {
   position: number;
   scenario: string;
-  state: 'queued' | 'leased' | 'done' | 'failed' | 'cancelled';
-  /** The verdict, once there is one. */
-  ok: boolean | null;
+  state: 'queued' | 'running' | 'not run' | 'cancelled' | ScenarioStatus;
   worker: string | null;
   log: string;
 }
@@ -114,7 +176,7 @@ export interface JobResult {
   reusedServer?: string;
 }
 
-export interface RunProgress extends Submission {
+export interface RunProgress extends Submission, RunPlace {
   blank: Manifest;
   /** In the order in which they came. `evidence` is the address of a zip. */
   results: (JobResult & { position: number; evidence: string | null })[];
@@ -130,6 +192,10 @@ export const pageCalls = {
     others: runs.others,
     approve: runs.approve,
     approved: runs.approved,
+    /** The run's project, and by the sid of each failure how the main branch fares. */
+    standing: oc
+      .input(z.object({ uuid: z.string() }))
+      .output(type<{ project: string; onMain: Record<string, OnMain> }>()),
   },
   lab: {
     ranking: lab.ranking,
@@ -152,14 +218,22 @@ export const pageCalls = {
     archive: oc.output(type<{ id: string; url: string }>()),
   },
   projects: {
+    /** Also those that only have runs. The one that ran last comes first. */
+    names: oc.output(type<ProjectName[]>()),
     list: oc.output(type<ProjectRow[]>()),
+    changes: oc.input(project).output(type<ServerChange[]>()),
     put: oc
       .input(
-        project.extend({
+        sender.extend({
           from: z.union([z.object({ files }), z.object({ archive: z.uuid() }), z.object({ git })]),
+          /** The ids of the changes that these files have taken in. */
+          pulled: z.array(z.string()).optional(),
+          /** Those that this checkout has bound before, and so may take back. */
+          bound: z.array(z.string()).optional(),
+          dropsChanges: z.boolean().optional(),
         }),
       )
-      .output(type<{ files: number; commit?: string }>()),
+      .output(type<{ files: number; commit?: string; kept: string[]; bound: string[] }>()),
     remove: oc.input(project),
     read: oc
       .input(project.extend({ file: z.string() }))
@@ -173,9 +247,12 @@ export const pageCalls = {
     /** Without `files`, the bound project runs. Sending the same `uuid` again changes nothing. */
     submit: oc.input(
       run.extend({
-        ...project.shape,
+        ...sender.shape,
         files: files.optional(),
-        revision: z.string().optional(),
+        git: z
+          .object({ gitRevision: z.string(), gitBranch: z.string(), gitMainBranch: z.string() })
+          .partial()
+          .optional(),
         choices: runChoices.prefault({}),
       }),
     ),
@@ -184,7 +261,7 @@ export const pageCalls = {
     /** Waits a moment for results beyond the first `after`. */
     watch: oc.input(run.extend({ after: z.int().min(0) })).output(type<RunProgress>()),
     cancel: oc.input(run),
-    push: oc.input(project.extend({ archive: z.uuid() })).output(type<Pushed>()),
+    push: oc.input(sender.extend({ archive: z.uuid() })).output(type<Pushed>()),
     workers:
       oc.output(type<{ id: string; capabilities: string[]; seenAt: number; isAlive: boolean }[]>()),
   },
@@ -197,16 +274,19 @@ export const pageCalls = {
     purge: oc.input(run),
   },
   members: {
-    list: oc.output(
-      type<{ org: Org; signedIn: { login: string; role: Role; seenAt: number }[] }>(),
-    ),
+    list: oc.output(type<{ org: Org; signedIn: Member[] }>()),
     saveOrg: oc.input(org),
     retireOrg: oc.input(z.object({ name })),
+    restoreOrg: oc.input(z.object({ name })),
+    /** With their tokens, in every org. */
+    endSessions: oc.input(z.object({ login: z.string() })),
     audit: oc.output(type<{ at: number; login: string; action: string; subject: string }[]>()),
   },
   secrets: {
-    list: oc.output(type<string[]>()),
-    set: oc.input(z.object({ name: z.string().regex(/^[A-Za-z_]\w*$/), value: z.string().min(1) })),
-    remove: oc.input(z.object({ name: z.string() })),
+    /** The project's own, and those that its org shares. */
+    list: oc.input(project.partial()).output(type<{ name: string; isShared: boolean }[]>()),
+    /** With no project, it replaces a shared one. */
+    set: oc.input(project.partial().extend({ name: secretName, value: z.string().min(1) })),
+    remove: oc.input(project.partial().extend({ name: z.string() })),
   },
 };

@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf, UserError } from '../../base/errors.ts';
 import { listen, portRefusal } from '../../base/http-server.ts';
 import { Accounts, type AuthSettings } from './access/accounts.ts';
+import { ensureFirstOrg } from './access/orgs.ts';
 import { Database } from './database.ts';
 import { purgeExpired } from './history/shared-runs.ts';
 import { teamApp } from './http.ts';
@@ -43,12 +44,12 @@ export async function startServer(
   checkExposure(settings);
   const database = await Database.open(settings.database);
   const stores: Stores = { ...settings, database, sql: database.sql, cache: new FolderCache() };
-  const accounts = new Accounts(database.sql, settings);
-  await accounts.ensureFirstOrg();
+  const accounts = new Accounts(database, settings);
+  await ensureFirstOrg(database.sql);
   const dispatcher = await Dispatcher.start(stores, settings);
   const origins = publicUrls.map((url) => new URL(url).origin);
   const board = new Board(stores, settings.leaseSeconds);
-  const app = teamApp({ stores, accounts, dispatcher, board }, origins, github);
+  const app = teamApp({ stores, accounts, dispatcher, board, origins }, github);
   const closing = new AbortController();
   const tidying = (async () => {
     while (await delay(SWEEP_MS, true, closing).catch(() => false)) {

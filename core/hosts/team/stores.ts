@@ -1,4 +1,5 @@
-import type { Database, Sql } from './database.ts';
+import type { Database } from './database.ts';
+import type { Sql } from './sql.ts';
 import type { FolderCache } from './storage/folder-cache.ts';
 import type { Storage } from '../../services/storage/storage.ts';
 

@@ -20,9 +20,10 @@ export function allAttempts({ scenarios }: Manifest): ScenarioRecord[] {
   return scenarios.flatMap(attemptsOf);
 }
 
-/** An attempt that was cancelled says nothing about its scenario, and would make it look flaky. */
+/** An attempt that was cancelled, or found no app, says nothing about its scenario, and would make it look flaky. */
 export function isResult(attempt: ScenarioRecord): boolean {
-  return attempt.status !== 'skipped' && Boolean(attempt.scenarioHash) && !wasCancelled(attempt);
+  const { status, scenarioHash, unreachable } = attempt;
+  return status !== 'skipped' && Boolean(scenarioHash) && !unreachable && !wasCancelled(attempt);
 }
 
 export function hasPassed({ failure, status }: ScenarioRecord): boolean {
@@ -52,7 +53,7 @@ function firstLines(reason: string | null): string {
 
 export function summarise(manifest: Manifest): Omit<RunSummary, 'directory'> {
   const { uuid, runId, target, kind, ok, sourceName, scenarios } = manifest;
-  const failed = scenarios.find((scenario) => !scenario.ok);
+  const failed = scenarios.find((scenario) => !scenario.ok && !wasCancelled(scenario));
   const failure =
     failed && failureOf(failed.failure ? failed : (failed.earlier_attempts?.at(-1) ?? failed));
   return {
@@ -62,6 +63,8 @@ export function summarise(manifest: Manifest): Omit<RunSummary, 'directory'> {
     kind,
     ok,
     sourceName,
+    branch: manifest.provenance.gitBranch,
+    commit: manifest.provenance.gitRevision,
     startedAt: manifest.started_at,
     durationSeconds: manifest.duration_s,
     ...tallyOf(manifest),

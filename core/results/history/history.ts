@@ -15,6 +15,8 @@ export interface RunSummary extends Tally {
   kind: RunKind;
   ok: boolean;
   sourceName: string;
+  branch?: string;
+  commit?: string;
   /** Epoch seconds. */
   startedAt: number;
   durationSeconds: number;
@@ -22,6 +24,9 @@ export interface RunSummary extends Tally {
   scenario: string;
   failure: string | null;
 }
+
+/** `commit` may be its first digits. */
+export type RunFilter = Pick<RunSummary, 'branch' | 'commit'>;
 
 /** One attempt at a scenario. A retry is a result of its own. */
 export interface Result {
@@ -120,7 +125,7 @@ export interface History {
   /** Adding a run that is already there only updates where its folder is. */
   add(manifest: Manifest, directory: string): Promise<void>;
   /** Newest first. */
-  list(limit: number): Promise<RunSummary[]>;
+  list(limit: number, only?: RunFilter): Promise<RunSummary[]>;
   /** Of the newest runs, those with a scenario whose file or name holds the text: its sid, by the run's uuid. */
   withScenario(text: string, limit: number): Promise<Record<string, string>>;
   get(uuid: string): Promise<{ manifest: Manifest; directory: string } | undefined>;

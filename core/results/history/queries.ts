@@ -47,8 +47,11 @@ export function queriesOn(tables: Tables): Queries {
     theRun(uuid).innerJoin('attempts', 'run', 'id').where('sid', '=', sid);
 
   return {
-    async list(limit) {
+    async list(limit, { branch, commit } = {}) {
+      const start = sql`substr(summary ->> 'commit', 1, ${sql.lit(commit?.length ?? 0)})`;
       const rows = await inSight
+        .$if(Boolean(branch), (all) => all.where(sql`summary ->> 'branch'`, '=', branch))
+        .$if(Boolean(commit), (all) => all.where(start, '=', commit?.toLowerCase()))
         .select(['directory', asText('summary')])
         .orderBy(sql`started_at DESC, id DESC`)
         .limit(limit)

@@ -30,7 +30,7 @@ export type Run = Selectable<Schema['runs']> & Packed & { target: string };
 export interface Tables {
   db: Kysely<Schema>;
   /** The columns that mark a row as this history's, where several share a table. */
-  owner: { org?: string };
+  owner: { org?: string; project?: string };
   /** Of this history alone. */
   runs: AliasedExpression<Run & { trashed_at: number | null }, 'runs'>;
   insertRun(run: Omit<Run, 'id'>): Promise<{ id: number }>;

@@ -1,10 +1,11 @@
 import path from 'node:path';
 import type { Attachment, CTRFReport, RetryAttempt, Step, Test, TestStatus } from 'ctrf';
-import type {
-  AssertionRecord,
-  Manifest,
-  ScenarioRecord,
-  ScenarioStatus,
+import {
+  failureText,
+  type AssertionRecord,
+  type Manifest,
+  type ScenarioRecord,
+  type ScenarioStatus,
 } from '../../engine/evidence/manifest.ts';
 import { timeOfRunId } from '../../engine/evidence/run-folder.ts';
 import { checkLines } from './junit.ts';
@@ -58,6 +59,7 @@ export function ctrfJson(manifest: Manifest): string {
         appName: manifest.target,
         testEnvironment: manifest.backend,
         commit: provenance.gitRevision,
+        branchName: provenance.gitBranch,
         shardId: shard && `${shard.index}/${shard.total}`,
       },
       extra: { runId, ok: manifest.ok, sourceName: manifest.sourceName, matrix: manifest.matrix },
@@ -102,7 +104,7 @@ function retryOf(attempt: ScenarioRecord, position: number): RetryAttempt {
     attempt: position + 1,
     status: 'failed',
     duration: milliseconds(attempt.duration_s),
-    message: attempt.failure ?? undefined,
+    message: failureText(attempt) || undefined,
     trace: checkLines(attempt),
     attachments: attachmentsOf(attempt),
   };

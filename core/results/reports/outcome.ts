@@ -4,6 +4,7 @@ import {
   type AssertionRecord,
   attemptsOf,
   failureOf,
+  failureText,
   type Manifest,
   recordOfFault,
   type ScenarioRecord,
@@ -48,7 +49,7 @@ export function reasonOf(scenario: ScenarioRecord): string {
 }
 
 export function statusReason(scenario: ScenarioRecord): string {
-  const failure = tellingAttempt(scenario).failure ?? '';
+  const failure = failureText(tellingAttempt(scenario));
   switch (scenario.status) {
     case 'flaky':
       return `flaky, passed on attempt ${attemptsOf(scenario).length} after ${failure}`;

@@ -9,8 +9,9 @@ import {
   failureOf,
   type ScenarioRecord,
   type ScenarioStatus,
+  wasCancelled,
 } from '../../engine/evidence/manifest.ts';
-import { totalsOf } from '../../engine/evidence/verdict.ts';
+import { tallyOf, totalsOf } from '../../engine/evidence/verdict.ts';
 import { HTML_NAME } from './names.ts';
 import {
   CLEANUP_FAILED,
@@ -67,6 +68,10 @@ export function terminalReporter(options: TerminalOptions): RunListener {
 
   const conclude = (scenario: ScenarioRecord): void => {
     const name = printable(oneLine(titleOf(scenario)));
+    if (wasCancelled(scenario) && scenario.steps.length === 0)
+      return print(
+        `${paint(...MARKS.skipped)} ${name} ${paint('dim', '(cancelled, and did not run)')}`,
+      );
     print(`${paint(...MARKS[scenario.status])} ${name} ${paint('dim', `(${noteOf(scenario)})`)}`);
     for (const warning of warningsOf(scenario)) print(paint('yellow', indented(warning)));
     const attempt = tellingAttempt(scenario);
@@ -106,9 +111,7 @@ export function terminalReporter(options: TerminalOptions): RunListener {
       if (existsSync(report)) print(printable(`Report: ${displayPath(report)}`));
       if (event.manifest.scenarios.some(lostElement))
         print('If an element was renamed or moved, `reins repair` proposes its new selector.');
-      const cancelled = event.manifest.scenarios.filter(({ failure }) =>
-        failure?.endsWith('cancelled'),
-      ).length;
+      const { cancelled = 0 } = tallyOf(event.manifest);
       if (cancelled > 0)
         print(`The run was interrupted, which cancelled ${cancelled} of its scenarios.`);
       const leftBehind = cleanupNote(event.manifest);

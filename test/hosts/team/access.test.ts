@@ -37,7 +37,7 @@ async function twoOrgs() {
   await admin.api.members.saveOrg({ name: 'tea', githubOrgs: ['TEA'], editorTeams: ['tea/qa'] });
   await admin.api.members.saveOrg({ name: 'coffee', editorTeams: ['coffee/qa'] });
   for (const user of ['editor', 'viewer', 'outsider']) tokens[user] = (await signIn(user)).token;
-  await admin.api.secrets.set({ name: 'KEY', value: SECRET });
+  await admin.api.secrets.set({ project: 'shop', name: 'KEY', value: SECRET });
   const app = await serveApi(({ body }) => [500, { echo: body }]);
   const files = {
     'reins.config.yaml': apiConfig({ url: app.url }, { run: { secrets: ['KEY'] } }),
@@ -76,7 +76,9 @@ describe.skipIf(NO_TEAM)('access', () => {
       'jobs.list': ['viewer'], 'jobs.of': ['viewer', { uuid }, true], 'jobs.watch': ['viewer', { uuid, after: 0 }, true], 'jobs.workers': ['viewer'],
       'jobs.submit': ['editor', { ...project, uuid }, true], 'jobs.cancel': ['editor', { uuid }, true], 'jobs.push': ['editor', { ...project, archive: none }, true, 404],
       'members.list': ['viewer'], 'members.audit': ['admin'], 'members.saveOrg': ['admin', { name: 'cocoa' }], 'members.retireOrg': ['admin', { name: 'cocoa' }],
-      'secrets.list': ['editor'], 'secrets.set': ['admin', { name: 'MORE', value: SECRET }], 'secrets.remove': ['admin', { name: 'MORE' }],
+      'members.restoreOrg': ['admin', { name: 'cocoa' }], 'members.endSessions': ['admin', { login: 'nobody' }],
+      'secrets.list': ['admin', project], 'secrets.set': ['admin', { ...project, name: 'MORE', value: SECRET }], 'secrets.remove': ['admin', { ...project, name: 'MORE' }],
+      'runs.standing': ['viewer', { uuid }, true], 'projects.names': ['viewer'], 'projects.changes': ['viewer', project, true],
       'work.lease': ['worker', { worker: 'w', capabilities: [] }], 'work.brief': ['worker', claim, false, 404], 'work.heartbeat': ['worker', claim],
       'work.finish': ['worker', { ...claim, outcome: { fault: '' } }],
       'trash.list': ['viewer'], 'trash.restore': ['editor', { uuid }, true], 'trash.put': ['editor', { uuid }, true], 'trash.purge': ['admin', { uuid }],
@@ -124,7 +126,7 @@ describe.skipIf(NO_TEAM)('access', () => {
       [
         await own.api.runs.list(),
         await own.api.projects.list(),
-        await own.api.secrets.list(),
+        await own.api.projects.names(),
         await own.api.jobs.list(),
       ].flat(),
     ).toEqual([]);
@@ -238,7 +240,7 @@ describe.skipIf(NO_TEAM)('access', () => {
     expect(await signIn('stranger')).toMatchObject({
       status: 403,
       token: undefined,
-      text: expect.stringContaining('a member of no org'),
+      text: expect.stringMatching(/a member of no org.*href="\/auth\/github.*Sign in again/s),
     });
     expect((await fetch((await signIn('viewer')).back)).status).toBe(403);
     state.failsAt = '/api/v3/user/teams';
@@ -259,6 +261,47 @@ describe.skipIf(NO_TEAM)('access', () => {
     expect(
       (await admin.api.members.audit()).map(({ login, action }) => `${login} ${action}`),
     ).toEqual(['admin retired', 'admin bound', 'admin set the secret', 'admin set the members of']);
+  });
+
+  test('a change of the lists holds at once, and an admin ends any session', async () => {
+    const { admin, connect, tokens, signIn } = await twoOrgs();
+    const tea = { name: 'tea', editorTeams: ['tea/qa'] };
+    await admin.api.members.saveOrg({ ...tea, logins: ['Stranger'], teams: ['tea/sales'] });
+    const tokenOf = async (session) => (await connect(session).api.session.token()).token;
+    const session = (await signIn('stranger')).token;
+    const held = [session, await tokenOf(session), tokens.viewer, await tokenOf(tokens.editor)];
+    const statuses = () => Promise.all(held.map((one) => statusOf(connect(one).api.runs.list())));
+    expect(await statuses()).toEqual([200, 200, 200, 200]);
+    await admin.api.members.saveOrg({ ...tea, teams: ['tea/sales'] });
+    expect(await statuses()).toEqual([401, 401, 200, 200]);
+
+    await admin.api.members.saveOrg({ name: 'tea', githubOrgs: ['tea'] });
+    expect(await statusOf(connect(held[3]).api.uploads.archive())).toBe(403);
+    await admin.api.members.endSessions({ login: 'editor' });
+    expect(await statuses()).toEqual([401, 401, 200, 401]);
+    expect((await admin.api.members.list()).signedIn).toMatchObject([
+      { login: 'admin', role: 'admin', sessions: 1 },
+      { login: 'editor', role: 'viewer', sessions: 0 },
+      { login: 'viewer', sessions: 1 },
+    ]);
+  });
+
+  test("a secret is its project's", async () => {
+    const { admin, files, app, connection } = await twoOrgs();
+    await expect(submit(admin, files, { project: 'blog' })).rejects.toThrow(
+      'KEY is not set for blog',
+    );
+    await expect(admin.api.secrets.set({ name: 'NEW', value: 'a' })).rejects.toThrow(
+      'belongs to a project',
+    );
+    await expect(
+      admin.api.secrets.set({ project: 'blog', name: 'my key', value: 'a' }),
+    ).rejects.toThrow('takes the letters A to Z, digits and underscores');
+    await admin.api.secrets.set({ project: 'blog', name: 'KEY', value: 'sencha-of-the-blog' });
+    startWorker(connection);
+    for (const project of ['blog', 'shop'])
+      await finished(admin.api, await submit(admin, files, { project }));
+    expect(app.seen.map(({ body }) => body)).toEqual([SECRET, 'sencha-of-the-blog', SECRET]);
   });
 
   test("an editor brings scenarios but no config, and no org can name another's file", async () => {

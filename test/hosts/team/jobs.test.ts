@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import pg from 'pg';
 import { describe, expect, test } from 'vitest';
 import { apiConfig, serveApi } from '../../features/api/fixtures.ts';
-import { finished, serveTeam, startWorker, submit, TOKEN, until } from './in-process.ts';
+import { finished, sendFiles, serveTeam, startWorker, submit, TOKEN, until } from './in-process.ts';
 import { NO_TEAM, usePostgres } from './services.ts';
 
 const cluster = usePostgres();
@@ -68,7 +68,7 @@ describe.skipIf(NO_TEAM)('jobs', () => {
       { ok: false, failure: 'Its worker fell silent 3 times. The last was by hand.' },
     ]);
     expect([await api.jobs.of({ uuid }), (await api.lab.ranking()).total]).toMatchObject([
-      [{ state: 'failed' }],
+      [{ state: 'not run' }],
       0,
     ]);
   });
@@ -119,8 +119,8 @@ describe.skipIf(NO_TEAM)('jobs', () => {
     const uuid = await submit(connection, suiteOf(app.url, ['first', 'held', 'last']));
     await until(async () =>
       expect((await api.jobs.of({ uuid }))[0]).toMatchObject({
-        state: 'leased',
-        log: 'http GET /held\n',
+        state: 'running',
+        log: '1. http GET /held\n',
       }),
     );
     await api.jobs.cancel({ uuid });
@@ -131,7 +131,32 @@ describe.skipIf(NO_TEAM)('jobs', () => {
     ]);
     expect(
       (await api.jobs.of({ uuid })).map(({ scenario, state }) => `${scenario} ${state}`),
-    ).toEqual(['held done', 'last cancelled', 'first done']);
+    ).toEqual(['first passed', 'held cancelled', 'last cancelled']);
+    expect(await api.runs.list()).toMatchObject([{ passed: 1, failed: 0, cancelled: 2 }]);
+  });
+
+  test('a failure in quarantine is no pass', async () => {
+    const { connection, api } = await serveTeam(cluster);
+    startWorker(connection);
+    const uuid = await submit(connection, {
+      'reins.config.yaml': 'targets: { app: { platform: fake } }',
+      'scenarios/a.yaml':
+        '- { name: A, quarantine: { reason: slow }, steps: [{ tap: { id: a }, timeout: 0 }] }',
+    });
+    await finished(api, uuid);
+    expect([await api.jobs.list(), await api.jobs.of({ uuid })]).toMatchObject([
+      [{ passed: 0, failed: 0, excused: 1 }],
+      [{ state: 'quarantined' }],
+    ]);
+  });
+
+  test('runs that start together have ids of their own', async () => {
+    const { connection, api } = await serveTeam(cluster);
+    const files = await sendFiles(connection, suiteOf('http://127.0.0.1:1/', ['a']));
+    await api.projects.put({ project: 'shop', from: { files } });
+    const uuids = await Promise.all([1, 2, 3].map(() => submit(connection)));
+    const runs = await Promise.all(uuids.map((uuid) => api.jobs.watch({ uuid, after: 0 })));
+    expect(new Set(runs.map(({ blank }) => blank.runId)).size).toBe(3);
   });
 
   test('a deleted run can be restored until its days are up, and is then purged with its evidence', async () => {

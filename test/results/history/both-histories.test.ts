@@ -18,8 +18,11 @@ const cluster = usePostgres();
 async function inPostgres(root) {
   const database = await Database.open(await cluster.create());
   onTestFinished(() => database.close());
-  await new PostgresHistory(database, 'other').add(runAt(1, [failing('a'), passing('even')]), '');
-  const history = new PostgresHistory(database, 'own');
+  await new PostgresHistory(database, { org: 'own', project: 'other' }).add(
+    runAt(1, [failing('a'), passing('even')]),
+    '',
+  );
+  const history = new PostgresHistory(database, { org: 'own', project: 'shop' });
   return Object.assign(history, {
     store: (manifest, files) => history.add(manifest, writeRun(root, manifest, files)),
   });

@@ -53,6 +53,7 @@ export function runAt(hours, scenarios, more = {}) {
     runId: stamp.slice(0, 19).replace(/[-:]/g, '').replace('T', '-'),
     target: 'app',
     kind: 'run',
+    provenance: {},
     ok: scenarios.every(({ ok }) => ok),
     backend: 'fake',
     sourceName: 'scenarios',

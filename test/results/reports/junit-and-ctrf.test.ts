@@ -58,13 +58,13 @@ test('every status is valid, counted, and says why', async () => {
   const [flaky, , fails, disappoints, skipped, quarantined] = junit.children.map(
     ({ children }) => children[0],
   );
-  expect(flaky.message).toMatch(/^flaky, passed on attempt 2 after step 0 \(tap\): No element/);
+  expect(flaky.message).toMatch(/^flaky, passed on attempt 2 after step 1 \(tap\): No element/);
   expect(fails.text).toContain(
     'ok   flow.yaml:6 tap { label: Pay }\nFAIL flow.yaml:7 tap { label: Pya }\nNo element',
   );
   expect(disappoints.message).toContain('to equal "Buy", but it is "Pay"');
   expect(skipped.text).toBe('not built');
-  expect(quarantined.text).toMatch(/^quarantined \(slow\): step 0/);
+  expect(quarantined.text).toMatch(/^quarantined \(slow\): step 1/);
 
   expect(ctrf.summary).toMatchObject({ tests: 6, passed: 2, failed: 2, skipped: 2, flaky: 1 });
   expect(ctrf.tests).toMatchObject([

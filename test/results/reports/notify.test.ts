@@ -64,7 +64,7 @@ test('a message has the facts, five failures, and how many remain', async () => 
     'Scenarios: 1 passed, 7 failed',
     expect.stringMatching(/^Duration: \d/),
     ...[1, 2, 3, 4, 5].map((row) =>
-      expect.stringMatching(`^✗ bad \\[row ${row}.*\nstep 0 \\(tap\\): No element`),
+      expect.stringMatching(`^✗ bad \\[row ${row}.*\nstep 1 \\(tap\\): No element`),
     ),
     'And 2 more failures.',
   ]);

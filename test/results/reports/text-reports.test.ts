@@ -84,7 +84,7 @@ describe('GitHub Actions', () => {
       expect.stringMatching(
         /^::error file=web%2Capp\/flow.yaml,line=2,title=reins%3A flaky::flaky, /,
       ),
-      expect.stringMatching(/,line=7,title=reins%3A fails::step 1 \(tap\): No element matches/),
+      expect.stringMatching(/,line=7,title=reins%3A fails::step 2 \(tap\): No element matches/),
       expect.stringMatching(/,line=9,title=reins%3A disappoints::expect: .* but it is "Pay"/),
     ]);
     expect(summary()).toMatch(/^Earlier\.\n### Reins: FAIL, 1\/6 passed\n/);

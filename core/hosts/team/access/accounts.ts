@@ -3,12 +3,11 @@ import { hash } from 'node:crypto';
 import { ORPCError } from '@orpc/server';
 import { UserError } from '../../../base/errors.ts';
 import type { Me, Org, Role } from '../page-calls.ts';
-import { json, type Sql } from '../database.ts';
+import { type Database, json } from '../database.ts';
+import type { Sql } from '../sql.ts';
 import type { GitHubApp, Identity } from './github.ts';
 import { isSameSecret, newToken } from '../../../base/tokens.ts';
-
-export const SESSION_SECONDS = 7 * 86_400;
-const FIRST_ORG = 'default';
+import { FIRST_ORG, isListed, roleIn, SESSION_SECONDS, withMembers } from './orgs.ts';
 
 export interface AuthSettings {
   token?: string;
@@ -27,11 +26,13 @@ export interface Caller {
 const hashOf = (token: string): string => hash('sha256', token);
 
 export class Accounts {
+  readonly #database: Database;
   readonly #sql: Sql;
   readonly #settings: AuthSettings;
 
-  constructor(sql: Sql, settings: AuthSettings) {
-    this.#sql = sql;
+  constructor(database: Database, settings: AuthSettings) {
+    this.#database = database;
+    this.#sql = database.sql;
     this.#settings = settings;
   }
 
@@ -52,10 +53,7 @@ export class Accounts {
   }
 
   /** Those that are retired come last, and only for an admin. */
-  async orgsOf({
-    isAdmin,
-    roles,
-  }: Caller): Promise<(Me['orgs'][number] & { isRetired: boolean })[]> {
+  async orgsOf({ isAdmin, roles }: Caller): Promise<Me['orgs']> {
     const orgs = await this.#sql<{ name: string; isRetired: boolean }>(
       'SELECT name, is_retired AS "isRetired" FROM reins.orgs WHERE $1 OR (name = ANY($2) AND NOT is_retired) ORDER BY is_retired, name <> $3, name',
       isAdmin,
@@ -66,7 +64,8 @@ export class Accounts {
   }
 
   async signInByToken(token: string): Promise<string> {
-    if (this.signIn === 'token' && this.#isShared(token)) return this.#open('token', true, {});
+    if (this.signIn === 'token' && this.#isShared(token))
+      return this.#open(this.#sql, { login: 'token', isAdmin: true, roles: {} });
     throw new ORPCError('UNAUTHORIZED', {
       message:
         this.signIn === 'github'
@@ -75,46 +74,47 @@ export class Accounts {
     });
   }
 
-  async signInAs({ login, orgs, teams }: Identity): Promise<string> {
-    const inAny = (own: string[], listed: string[] = []): boolean =>
-      listed.some((one) => own.includes(one.toLowerCase()));
-    const isAdmin = inAny(teams, this.#settings.github?.adminTeams);
-    const rows = await this.#sql<{ rules: Org }>(
-      'SELECT rules FROM reins.orgs WHERE NOT is_retired',
-    );
-    const roles = rows.flatMap(({ rules }): [string, Role][] => {
-      if (inAny(teams, rules.editorTeams)) return [[rules.name, 'editor']];
-      return inAny([login], rules.logins) ||
-        inAny(orgs, rules.githubOrgs) ||
-        inAny(teams, rules.teams)
-        ? [[rules.name, 'viewer']]
-        : [];
+  async signInAs(identity: Identity): Promise<string> {
+    const { login, teams } = identity;
+    const isAdmin = isListed(teams, this.#settings.github?.adminTeams);
+    const token = await withMembers(this.#database, async (sql) => {
+      const rows = await sql<{ rules: Org }>('SELECT rules FROM reins.orgs WHERE NOT is_retired');
+      const held = rows.flatMap(({ rules }): [string, Role][] => {
+        const role = roleIn(rules, identity);
+        return role ? [[rules.name, role]] : [];
+      });
+      const roles = Object.fromEntries(held);
+      await sql('DELETE FROM reins.members WHERE login = $1', login);
+      // What GitHub says now holds for their other sessions too.
+      await sql(
+        'UPDATE reins.sessions SET is_admin = $2, roles = $3, identity = $4 WHERE login = $1',
+        ...[login, isAdmin, json(roles), json(identity)],
+      );
+      for (const [org, role] of held)
+        await sql(
+          'INSERT INTO reins.members VALUES ($1, $2, $3, reins.epoch())',
+          ...[org, login, isAdmin ? 'admin' : role],
+        );
+      if (isAdmin || held.length > 0) return this.#open(sql, { login, isAdmin, roles }, identity);
+      await sql('DELETE FROM reins.sessions WHERE login = $1', login);
+      return undefined;
     });
-    await this.#sql('DELETE FROM reins.members WHERE login = $1', login);
-    if (!isAdmin && roles.length === 0) {
-      await this.#sql('DELETE FROM reins.sessions WHERE login = $1', login);
-      throw new UserError(
-        `${login} is a member of no org on this server.`,
-        'ask an admin to add you',
-      );
-    }
-    for (const [org, role] of roles)
-      await this.#sql(
-        'INSERT INTO reins.members VALUES ($1, $2, $3, reins.epoch()) ON CONFLICT DO NOTHING',
-        org,
-        login,
-        isAdmin ? 'admin' : role,
-      );
-    return this.#open(login, isAdmin, Object.fromEntries(roles));
+    if (token) return token;
+    throw new UserError(
+      `${login} is a member of no org on this server.`,
+      'ask an admin to add you',
+    );
   }
 
   async tokenFor({ session }: Caller): Promise<string> {
     if (!session) throw new UserError('Only a session that has signed in gives a token.');
     const token = newToken();
-    await this.#sql(
-      'INSERT INTO reins.sessions SELECT $1, login, is_admin, roles, expires_at, hash FROM reins.sessions WHERE hash = $2',
-      this.#sessionHash(token),
-      session,
+    await withMembers(this.#database, (sql) =>
+      sql(
+        'INSERT INTO reins.sessions SELECT $1, login, is_admin, roles, expires_at, hash, identity FROM reins.sessions WHERE hash = $2',
+        this.#sessionHash(token),
+        session,
+      ),
     );
     return token;
   }
@@ -126,43 +126,26 @@ export class Accounts {
     );
   }
 
-  async saveOrg(org: Org): Promise<void> {
-    await this.#sql(
-      'INSERT INTO reins.orgs VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET rules = $2, is_retired = false',
-      org.name,
-      json(org),
-    );
+  async endSessions(login: string): Promise<void> {
+    await this.#sql('DELETE FROM reins.sessions WHERE login = $1', login);
   }
 
-  /** So that a new server has somewhere to put a run. */
-  async ensureFirstOrg(): Promise<void> {
-    const org: Org = { name: FIRST_ORG, logins: [], githubOrgs: [], teams: [], editorTeams: [] };
-    await this.#sql(
-      'INSERT INTO reins.orgs VALUES ($1, $2) ON CONFLICT DO NOTHING',
-      org.name,
-      json(org),
-    );
-  }
-
-  async retireOrg(name: string): Promise<void> {
-    const retired = await this.#sql(
-      'UPDATE reins.orgs SET is_retired = true WHERE name = $1 RETURNING 1',
-      name,
-    );
-    if (retired.length === 0)
-      throw new ORPCError('NOT_FOUND', { message: `There is no org ${name}.` });
-    await this.#sql('DELETE FROM reins.sessions WHERE roles ? $1 AND NOT is_admin', name);
-  }
-
-  async #open(login: string, isAdmin: boolean, roles: Caller['roles']): Promise<string> {
+  async #open(
+    sql: Sql,
+    { login, isAdmin, roles }: Omit<Caller, 'isWorker'>,
+    identity?: Identity,
+  ): Promise<string> {
     const token = newToken();
-    await this.#sql(
-      'INSERT INTO reins.sessions VALUES ($1, $2, $3, $4, reins.epoch() + $5)',
-      this.#sessionHash(token),
-      login,
-      isAdmin,
-      json(roles),
-      SESSION_SECONDS,
+    await sql(
+      'INSERT INTO reins.sessions VALUES ($1, $2, $3, $4, reins.epoch() + $5, NULL, $6)',
+      ...[
+        this.#sessionHash(token),
+        login,
+        isAdmin,
+        json(roles),
+        SESSION_SECONDS,
+        identity && json(identity),
+      ],
     );
     return token;
   }

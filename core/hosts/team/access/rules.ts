@@ -18,6 +18,7 @@ const NEEDS: { [Group in keyof Calls]: Record<keyof Calls[Group], Need> } = {
     others: 'viewer',
     approve: 'editor',
     approved: 'viewer',
+    standing: 'viewer',
   },
   lab: {
     ranking: 'viewer',
@@ -28,7 +29,15 @@ const NEEDS: { [Group in keyof Calls]: Record<keyof Calls[Group], Need> } = {
   },
   session: { me: 'anyone', signIn: 'anyone', signOut: 'anyone', token: 'session' },
   uploads: { files: 'editor', archive: 'editor' },
-  projects: { list: 'viewer', read: 'viewer', write: 'editor', put: 'admin', remove: 'admin' },
+  projects: {
+    names: 'viewer',
+    changes: 'viewer',
+    list: 'viewer',
+    read: 'viewer',
+    write: 'editor',
+    put: 'admin',
+    remove: 'admin',
+  },
   jobs: {
     list: 'viewer',
     of: 'viewer',
@@ -39,8 +48,15 @@ const NEEDS: { [Group in keyof Calls]: Record<keyof Calls[Group], Need> } = {
     push: 'editor',
   },
   trash: { list: 'viewer', put: 'editor', restore: 'editor', purge: 'admin' },
-  members: { list: 'viewer', audit: 'admin', saveOrg: 'server', retireOrg: 'server' },
-  secrets: { list: 'editor', set: 'admin', remove: 'admin' },
+  members: {
+    list: 'viewer',
+    audit: 'admin',
+    saveOrg: 'server',
+    retireOrg: 'server',
+    restoreOrg: 'server',
+    endSessions: 'server',
+  },
+  secrets: { list: 'admin', set: 'admin', remove: 'admin' },
   work: { lease: 'worker', brief: 'worker', heartbeat: 'worker', finish: 'worker' },
 };
 
@@ -86,6 +102,7 @@ export async function admit(
     );
   if (RANKS.indexOf(org.role) < RANKS.indexOf(need))
     forbid(`That needs an ${need} of ${org.name}.`);
-  if (org.isRetired && need === 'editor') forbid(`${org.name} is retired.`);
+  if (org.isRetired && need === 'editor')
+    forbid(`${org.name} is retired. An admin restores it under Members.`);
   return { caller, org: org.name };
 }

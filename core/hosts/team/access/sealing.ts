@@ -11,7 +11,7 @@ function cipherKey(key: string | undefined): Buffer {
   );
 }
 
-/** It opens only under the same label, so a row cannot be moved to another org. */
+/** It opens only under the same label, so a row cannot be moved to another org or project. */
 export function seal(value: string, label: string, key: string | undefined): Buffer {
   const nonce = randomBytes(NONCE_BYTES);
   const cipher = createCipheriv('aes-256-gcm', cipherKey(key), nonce).setAAD(Buffer.from(label));

@@ -118,11 +118,7 @@ function refusalOf(
   url: string,
   hasToken: boolean,
 ): Refusal {
-  const { remedy, issues, headers } = Object(data) as {
-    remedy?: string;
-    issues?: { path: string[]; message: string }[];
-    headers?: object;
-  };
+  const { remedy, headers } = Object(data) as { remedy?: string; headers?: object };
   // The library hands on the whole reply when that is no answer to a call.
   if (headers)
     return new Refusal(
@@ -131,7 +127,10 @@ function refusalOf(
       status,
     );
   if (status === 401 && hasToken)
-    return new Refusal(`${url} refuses the token: it is wrong, or has expired.`, remedy, status);
-  const detail = issues?.map((issue) => `${issue.path.join('.')} ${issue.message}`).join('; ');
-  return new Refusal(detail ? `The server refuses that: ${detail}.` : message, remedy, status);
+    return new Refusal(
+      `${url} refuses the token: it is wrong, has expired, or was ended.`,
+      remedy,
+      status,
+    );
+  return new Refusal(message, remedy, status);
 }

@@ -6,6 +6,7 @@ import type { RunProgress } from '../page-calls.ts';
 import { assemble } from '../jobs/assembly.ts';
 import { unzipStream } from '../../../services/storage/transfer.ts';
 import type { Connection } from './connection.ts';
+import { linksTo } from './links.ts';
 
 const DOWNLOADS_AT_ONCE = 8;
 
@@ -18,6 +19,7 @@ export interface Following {
   signal: AbortSignal;
   emit: (event: RunEvent) => Promise<void>;
   warn: (message: string) => void;
+  tell: (lines: string) => void;
 }
 
 function workerCommand(needs: string[]): string {
@@ -33,7 +35,7 @@ function workerCommand(needs: string[]): string {
 /** Turns a run on a server into the events and the folder of a local one. */
 export async function followRun(
   connection: Connection,
-  { uuid, runId, directory, signal, emit, warn }: Following,
+  { uuid, runId, directory, signal, emit, warn, tell }: Following,
 ): Promise<Manifest> {
   const results: RunProgress['results'] = [];
   let [wasUnroutable, isStarted, isCancelled] = [false, false, false];
@@ -72,6 +74,7 @@ export async function followRun(
     const { manifest, yaml } = assemble(blank, results);
     await emit({ type: 'evidence', file: { name: SCENARIOS_NAME, content: yaml } });
     await emit({ type: 'runFinished', manifest });
+    tell(await linksTo(connection, progress, manifest));
     return manifest;
   }
 }

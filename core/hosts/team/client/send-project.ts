@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, openAsBlob } from 'node:fs';
 import { glob } from 'node:fs/promises';
 import path from 'node:path';
-import { isInside, portablePath, slug } from '../../../base/files.ts';
+import { isInside, portablePath } from '../../../base/files.ts';
 import { outputOf } from '../../../base/programs.ts';
 import type { Project } from '../../../project/project.ts';
 import { findScenarioFiles } from '../../../project/scenario-files.ts';
@@ -11,14 +11,6 @@ import type { Files } from '../page-calls.ts';
 import { describeFiles, refuseLinkedScenarios } from '../projects/files.ts';
 import { MOST_SENT_BYTES, tooLarge } from '../../../services/storage/transfer.ts';
 import type { Connection } from './connection.ts';
-
-export function projectName(root: string): string {
-  return (
-    slug(path.basename(root))
-      .replace(/[^\w-]/g, '')
-      .replace(/^-+/, '') || 'project'
-  );
-}
 
 /** What Git does not ignore, or else all. Names that start with a dot stay here. */
 async function namesIn(root: string): Promise<string[]> {

@@ -7,7 +7,7 @@ import {
   wholeNumber,
 } from '../../../services/terminal/command.ts';
 import type { ServeOptions } from './serve.ts';
-import type { BindOptions, PushOptions } from './share.ts';
+import type { BindOptions, PushOptions, ServerOptions } from './share.ts';
 import type { WorkerOptions } from './worker.ts';
 
 const GROUP = 'Work as a team:';
@@ -85,7 +85,7 @@ export function addTeamCommands(program: Command): void {
     .option('--capabilities <words>', "what else it offers, for a target's `requires`", commaList)
     .option('--worker-id <name>', "its name (default: the machine's, and the process id)")
     .option('--poll-interval <seconds>', 'how often it asks while idle', seconds, 2)
-    .option('--heartbeat-interval <seconds>', 'how often it says that it is at work', seconds, 30)
+    .option('--heartbeat-interval <seconds>', 'how often it says that it is at work', seconds, 3)
     .option(
       '--allow-commands',
       'let a project from Git run its builds, app server, plugins and tools',
@@ -123,6 +123,25 @@ export function addTeamCommands(program: Command): void {
     .option('--ref <name>', 'with --git: the branch, tag or commit')
     .option('--folder <path>', 'with --git: where the config is')
     .option('--zip <file>', 'a bundle')
-    .option('--secret <names>', 'also store these, from the environment or .env', commaList)
+    .option(
+      '--secret <names>',
+      'also store these for the project, from the environment or .env',
+      commaList,
+    )
+    .option('--force', "drop the changes that were made on the server's pages")
     .action(async (options: BindOptions) => (await import('./share.ts')).bind(options));
+
+  withServerOptions(
+    addCommand(
+      program,
+      'pull',
+      GROUP,
+      "Bring what a team server's pages have changed into this project",
+      'reins pull --server localhost:4700',
+    ),
+  )
+    .option('--config <file>', 'the config (default: the nearest reins.config.yaml)')
+    .action(async (options: ServerOptions) => {
+      process.exitCode = await (await import('./share.ts')).pull(options);
+    });
 }

@@ -15,12 +15,15 @@ import { explainError, UserError } from '../../../base/errors.ts';
 import { counted } from '../../../base/wording.ts';
 import type { Manifest } from '../../../engine/evidence/manifest.ts';
 import { zipRun } from '../../../results/reports/archive.ts';
-import { gitRevision } from '../../../engine/run/run.ts';
+import { gitStateOf } from '../../../base/git.ts';
 import type { RunOptions } from '../../../engine/run/run-options.ts';
 import { runChoices } from '../page-calls.ts';
 import { Connection } from '../client/connection.ts';
+import { linksTo } from '../client/links.ts';
+import { projectName, projectOf } from '../client/project-name.ts';
+import { boundIds, copyOf, noteBound, pullChanges, pulledIds } from '../client/pull.ts';
 import { followRun } from '../client/remote-run.ts';
-import { projectName, sendArchive, sendProject } from '../client/send-project.ts';
+import { sendArchive, sendProject } from '../client/send-project.ts';
 import { say, tell, warn } from '../../../services/terminal/output.ts';
 import { loadSecrets } from '../../../services/runtime/runtime.ts';
 import { withReporting } from '../../../services/terminal/reporting.ts';
@@ -36,7 +39,7 @@ const PATIENCE_S = 300;
 // prettier-ignore
 const LOCAL_FLAGS = ['shard', 'workers', 'chaos', 'headed', 'udid', 'backend', 'baselines', 'schemas', 'goldens', 'score', 'logPredicate', 'logSubsystem'] as const;
 
-type ServerOptions = Pick<RunOptions, 'server' | 'org' | 'project' | 'config'>;
+export type ServerOptions = Pick<RunOptions, 'server' | 'org' | 'project' | 'config'>;
 export type PushOptions = ServerOptions & RunsOptions;
 
 export interface BindOptions extends ServerOptions {
@@ -45,6 +48,7 @@ export interface BindOptions extends ServerOptions {
   folder?: string;
   zip?: string;
   secret?: string[];
+  force?: boolean;
 }
 
 function connect({ server, org }: ServerOptions, signal?: AbortSignal): Connection {
@@ -71,6 +75,11 @@ async function requireProject(files: string[], options: ServerOptions): Promise<
   return project;
 }
 
+function newProjectNote(name: string, others: string[]): string {
+  const beside = others.length > 0 ? `, beside ${others.join(', ')}. --project chooses one` : '';
+  return `${name} is a new project there${beside}.`;
+}
+
 function lackedApp({ scenarios }: Manifest): boolean {
   return scenarios.some(({ failure }) => failure?.includes('services.server'));
 }
@@ -86,20 +95,30 @@ export async function runOnServer(files: string[], options: RunOptions): Promise
   const sources = files.map((file) => portablePath(root, file) || '.');
   const signal = cancelOnSignals();
   const connection = connect(options, signal);
-  const name = options.project ?? projectName(root);
-  const known = (await connection.api.projects.list()).map((one) => one.name);
-  if (known.length > 0 && !known.includes(name))
-    warn(`${name} is a new project there, beside ${known.join(', ')}. --project chooses one.`);
+  const { project: name, repository, known } = await projectOf(connection, root, options.project);
+  const changed = known.find((one) => one.name === name)?.changed;
+  if (!changed && known.length > 0)
+    warn(
+      newProjectNote(
+        name,
+        known.map((one) => one.name),
+      ),
+    );
+  if (changed?.[0])
+    warn(
+      `This runs your own files. The server has changes of ${changed.join(', ')}, which \`reins pull\` brings.`,
+    );
   await connection.api.jobs.submit({
     uuid,
     project: name,
+    repository,
     files: await sendProject(
       connection,
       project,
       tell,
       files.length > 0 ? files : [target.scenariosDirectory],
     ),
-    revision: await gitRevision(root),
+    git: await gitStateOf(root),
     choices: runChoices.parse({ ...options, sources }),
   });
   const about = {
@@ -111,6 +130,7 @@ export async function runOnServer(files: string[], options: RunOptions): Promise
   return withReporting(options, about, ({ runId, directory, listeners }) =>
     followRun(connection, {
       ...{ uuid, runId, directory, signal, warn },
+      tell: options.json ? tell : say,
       async emit(event) {
         if (event.type === 'runFinished' && target.server && lackedApp(event.manifest))
           warn(
@@ -128,19 +148,24 @@ export async function runOnServer(files: string[], options: RunOptions): Promise
 export async function push(run: string | undefined, options: PushOptions): Promise<void> {
   const [connection, place] = [connect(options), await findRunsPlace(options)];
   const { directory, manifest } = await openRun(run, place);
+  const sender = await projectOf(connection, place.root, options.project);
   const scratch = await mkdtemp(path.join(tmpdir(), 'reins-push-'));
   try {
     const zip = path.join(scratch, `${manifest.runId}.zip`);
     await zipRun(directory, zip);
-    const { isNew } = await connection.api.jobs.push({
-      project: options.project ?? projectName(place.root),
+    const pushed = await connection.api.jobs.push({
+      project: sender.project,
+      repository: sender.repository,
       archive: await sendArchive(connection, zip),
     });
+    const { isNew, project, startsBeside } = pushed;
     say(
       isNew
-        ? `Pushed ${manifest.runId} to ${connection.url}`
-        : `${connection.url} has ${manifest.runId} already.`,
+        ? `Pushed ${manifest.runId} to ${connection.url}, in the project ${project}.`
+        : `${connection.url} has ${manifest.runId} already, in the project ${project}.`,
     );
+    if (startsBeside) say(newProjectNote(project, startsBeside));
+    say(await linksTo(connection, pushed, manifest));
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
@@ -154,23 +179,47 @@ export async function bind(options: BindOptions): Promise<void> {
   const environment = await loadEnvironment([process.cwd(), ...(local ? [local.root] : [])]);
   const unset = secret.find((name) => !environment[name]);
   if (unset !== undefined) throw new UserError(`${unset} is not set in the environment or .env.`);
-  const project =
-    options.project ?? projectName(local?.root ?? (url ?? zip ?? '').replace(/\.(git|zip)$/, ''));
+  const { project, repository } = local
+    ? await projectOf(connection, local.root, options.project)
+    : { project: options.project ?? projectName((url ?? zip ?? '').replace(/\.(git|zip)$/, '')) };
+  const pulled = local && (await pulledIds(local.root, project));
   const from = local
     ? { files: await sendProject(connection, local, tell) }
     : url
       ? { git: { url, ref, folder } }
       : { archive: await sendArchive(connection, zip ?? '') };
-  const { files, commit } = await connection.api.projects.put({ project, from });
-  const replaced =
-    secret.length > 0
-      ? (await connection.api.secrets.list()).filter((name) => secret.includes(name))
-      : [];
-  if (replaced.length > 0)
-    warn(`This replaces ${replaced.join(', ')} for every project of the org.`);
+  const { files, commit, kept, bound } = await connection.api.projects.put({
+    project,
+    from,
+    repository,
+    pulled,
+    bound: local && (await boundIds(local.root, project)),
+    dropsChanges: options.force,
+  });
+  if (local) await noteBound(local.root, project, bound);
   for (const name of secret)
-    await connection.api.secrets.set({ name, value: environment[name] ?? '' });
+    await connection.api.secrets.set({ project, name, value: environment[name] ?? '' });
   say(
     `Bound ${project}: ${counted(files, 'file')}${commit ? ` at ${commit.slice(0, 12)}` : ''}${secret.length > 0 ? `, and ${counted(secret.length, 'secret')}` : ''}.`,
   );
+  if (kept.length > 0)
+    say(
+      `It keeps the server's changes of ${kept.join(', ')}. \`reins pull\` brings them here, and --force drops them.`,
+    );
+}
+
+export async function pull(options: ServerOptions): Promise<number> {
+  const { root } = await requireProject([], options);
+  const connection = connect(options);
+  const { project } = await projectOf(connection, root, options.project);
+  const outcomes = await pullChanges(connection, root, project);
+  if (outcomes.length === 0)
+    say(`Nothing of ${project} was changed on the server since it was bound.`);
+  for (const [file, outcome] of outcomes)
+    say(
+      `${outcome.padEnd(10)}  ${file}${outcome === 'conflict' ? `: the server's is in ${copyOf(file)}` : ''}`,
+    );
+  if (outcomes.every(([, outcome]) => outcome !== 'conflict')) return 0;
+  warn('Take what you want from each copy into your own file, delete the copy, and bind again.');
+  return 1;
 }

@@ -1,51 +1,60 @@
-import { hash } from 'node:crypto';
 import { Kysely, PostgresDialect, type PostgresPool } from 'kysely';
 import { storable } from '../../../results/history/packing.ts';
 import { SqlHistory } from '../../../results/history/sql-history.ts';
 import type { Run, Schema, Tables } from '../../../results/history/tables.ts';
-import { type Database, json, lock, type Sql } from '../database.ts';
+import { type Database, json, lock } from '../database.ts';
+import type { Sql } from '../sql.ts';
+import { identityOf } from './identity.ts';
 
-type WithOrgs = { runs: Run & { org: string; trashed_at: number | null } };
+/** One project of one org. */
+export interface Home {
+  org: string;
+  project: string;
+}
 
-/** An org's tables. To write, `sql` must be a transaction. */
-export function tablesOf(sql: Sql, org: string): Tables {
+type WithHomes = { runs: Run & Home & { trashed_at: number | null } };
+
+/** A project's tables. To write, `sql` must be a transaction. */
+export function tablesOf(sql: Sql, { org, project }: Home): Tables {
+  const owner = { org, project };
   const connection = {
     query: (text: string, values: unknown[]) => sql.db.executeSql(text, values.map(storable)),
     release() {},
   };
   const pool = { connect: async () => connection } as unknown as PostgresPool;
   const db = new Kysely<Schema>({ dialect: new PostgresDialect({ pool }) }).withSchema('reins');
-  const shared = db as unknown as Kysely<WithOrgs>;
+  const shared = db as unknown as Kysely<WithHomes>;
   return {
     db,
-    owner: { org },
-    runs: shared.selectFrom('runs').selectAll().where('org', '=', org).as('runs'),
+    owner,
+    runs: shared
+      .selectFrom('runs')
+      .selectAll()
+      .where((eb) => eb.and(owner))
+      .as('runs'),
     insertRun: (run) =>
       db
         .insertInto('runs')
-        .values({ ...{ org }, ...run })
+        .values({ ...owner, ...run })
         .returning('id')
         .executeTakeFirstOrThrow(),
-    // Short enough for an index, however long its parts are.
-    identify: (key) => ({
-      identity: hash('sha256', JSON.stringify(Object.values(key)), 'base64url').slice(0, 22),
-    }),
+    identify: (key) => ({ identity: identityOf(key) }),
     json,
     relative: (directory) => directory,
     resolve: (directory) => directory,
-    exclusively: (work) => lock(sql, `history ${org}`).then(work),
+    exclusively: (work) => lock(sql, `history ${org}/${project}`).then(work),
   };
 }
 
-/** The history of one org. */
+/** The history of one project. */
 export class PostgresHistory extends SqlHistory {
   readonly #database: Database;
-  readonly #org: string;
+  readonly home: Home;
 
-  constructor(database: Database, org: string) {
+  constructor(database: Database, home: Home) {
     super();
     this.#database = database;
-    this.#org = org;
+    this.home = home;
   }
 
   /** The database is the server's. */
@@ -55,7 +64,7 @@ export class PostgresHistory extends SqlHistory {
     access: 'read' | 'write',
     work: (tables: Tables) => Promise<Answer>,
   ): Promise<Answer> {
-    const ask = (sql: Sql): Promise<Answer> => work(tablesOf(sql, this.#org));
+    const ask = (sql: Sql): Promise<Answer> => work(tablesOf(sql, this.home));
     return access === 'read' ? ask(this.#database.sql) : this.#database.transaction(ask);
   }
 }

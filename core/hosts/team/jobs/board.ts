@@ -13,7 +13,7 @@ const WATCH_PAUSE_MS = 250;
 
 const IS_ALIVE = 'seen_at > reins.epoch() - $1';
 const IS_UNROUTABLE = `finished < total AND NOT EXISTS (SELECT FROM reins.workers WHERE ${IS_ALIVE} AND needs <@ capabilities)`;
-const SUBMISSIONS = `SELECT id, uuid, project, target, login, started_at AS "startedAt", total, finished, is_done AS "isDone",
+const SUBMISSIONS = `SELECT id, uuid, project, target, login, started_at AS "startedAt", total, finished, passed, failed, excused, is_done AS "isDone",
   is_cancelled AS "isCancelled", needs, ${IS_UNROUTABLE} AS "isUnroutable" FROM reins.submissions WHERE org = $2`;
 
 export class Board {
@@ -47,18 +47,22 @@ export class Board {
 
   /** Those at work first, then failures. */
   async jobsOf(org: string, uuid: string): Promise<JobRow[]> {
-    const { id, isCancelled } = await this.require(org, uuid);
+    const { id } = await this.require(org, uuid);
     return this.#stores.sql(
-      `SELECT position, stub ->> 'scenario' AS scenario, ok, worker, log,
-         CASE WHEN is_failed AND worker IS NULL AND $2 THEN 'cancelled' WHEN is_failed THEN 'failed' WHEN turn IS NOT NULL THEN 'done' WHEN job.state = 'active' THEN 'leased' ELSE 'queued' END AS state
+      `SELECT position, stub ->> 'scenario' AS scenario, worker, log,
+         CASE WHEN turn IS NULL THEN CASE WHEN job.state = 'active' THEN 'running' ELSE 'queued' END
+           WHEN ok IS NULL THEN 'cancelled' WHEN is_failed THEN 'not run' ELSE coalesce(status, CASE WHEN ok THEN 'passed' ELSE 'failed' END) END AS state
        FROM reins.jobs LEFT JOIN pgboss.job ON (name, job.id) = (submission::text, jobs.id) WHERE submission = $1
        ORDER BY job.state = 'active' IS TRUE DESC, ok IS FALSE DESC, position LIMIT ${JOBS_LISTED}`,
       id,
-      isCancelled,
     );
   }
 
-  async watch(org: string, uuid: string, after: number): Promise<RunProgress> {
+  async watch(
+    org: string,
+    uuid: string,
+    after: number,
+  ): Promise<Omit<RunProgress, 'origin' | 'org'>> {
     const { sql, storage } = this.#stores;
     const first = await this.require(org, uuid);
     if (!first.isDone && first.finished < after + RESULTS_AT_ONCE) await delay(WATCH_PAUSE_MS);

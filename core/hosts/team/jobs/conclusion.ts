@@ -6,7 +6,7 @@ import { unpack } from '../../../results/history/packing.ts';
 import type { JobResult } from '../page-calls.ts';
 import { copyPrefix } from '../../../services/storage/transfer.ts';
 import { addRun } from '../../../results/history/add-run.ts';
-import { tablesOf } from '../history/postgres-history.ts';
+import { type Home, tablesOf } from '../history/postgres-history.ts';
 import type { Stores } from '../stores.ts';
 import { assemble } from './assembly.ts';
 import type { StoredBriefing } from './planning.ts';
@@ -19,8 +19,8 @@ export const evidenceKey = (org: string, submission: string, part: string): stri
 /** Adds a run whose jobs have all ended to the history. False if another server has, or is doing so. */
 export async function concludeRun(stores: Stores, id: string): Promise<boolean> {
   const concluded = await stores.database.transaction(async (sql) => {
-    const [run] = await sql<{ blank: Manifest; brief: StoredBriefing }>(
-      'SELECT blank, brief FROM reins.submissions JOIN reins.briefings ON submission = id WHERE id = $1 AND NOT is_done FOR UPDATE OF submissions SKIP LOCKED',
+    const [run] = await sql<Home & { blank: Manifest; brief: StoredBriefing }>(
+      'SELECT org, project, blank, brief FROM reins.submissions JOIN reins.briefings ON submission = id WHERE id = $1 AND NOT is_done FOR UPDATE OF submissions SKIP LOCKED',
       id,
     );
     if (!run) return undefined;
@@ -32,7 +32,7 @@ export async function concludeRun(stores: Stores, id: string): Promise<boolean> 
       run.blank,
       jobs.map(({ position, result }) => ({ ...(unpack(result) as JobResult), position })),
     );
-    await addRun(tablesOf(sql, run.brief.org), whole.manifest, '');
+    await addRun(tablesOf(sql, run), whole.manifest, '');
     await sql('UPDATE reins.submissions SET is_done = true WHERE id = $1', id);
     return { ...whole, ...run.brief, keys: jobs.flatMap(({ evidence }) => evidence ?? []) };
   });

@@ -7,13 +7,14 @@ import type { JobResult } from '../page-calls.ts';
 import type { Admission } from '../access/rules.ts';
 import { secretValues } from '../access/secrets.ts';
 import type { Briefing, Claim, Lease, Offer } from '../worker-calls.ts';
-import { json, lock, type Sql } from '../database.ts';
+import { json, lock } from '../database.ts';
+import type { Sql } from '../sql.ts';
 import { blobKey } from '../projects/projects.ts';
 import type { Stores } from '../stores.ts';
 import { resultOfFault } from './assembly.ts';
 import { inBatches } from './batches.ts';
 import { concludeRun, evidenceKey } from './conclusion.ts';
-import type { Stub } from '../../../engine/evidence/manifest.ts';
+import type { Manifest, Stub } from '../../../engine/evidence/manifest.ts';
 import type { PlannedRun, StoredBriefing } from './planning.ts';
 import { LOG_LIMIT, settle, type Settlement } from './settlement.ts';
 
@@ -37,6 +38,7 @@ interface Held {
   id: string;
   submission: string;
   org: string;
+  project: string;
   position: number;
   stub: Stub;
   attempt: number | null;
@@ -124,7 +126,8 @@ export class Dispatcher {
             jobs.length,
           ],
         );
-        await sql('INSERT INTO reins.briefings VALUES ($1, $2, $3)', id, json(blank), json(brief));
+        const named = { ...blank, runId: await freeRunId(sql, org, blank) };
+        await sql('INSERT INTO reins.briefings VALUES ($1, $2, $3)', id, json(named), json(brief));
         await sql(
           'INSERT INTO reins.jobs (id, submission, position, stub) SELECT id, $1, position, stub FROM json_to_recordset($2) AS row (id uuid, position int, stub jsonb)',
           id,
@@ -170,7 +173,7 @@ export class Dispatcher {
           job.submission,
         )
       : [];
-    if (!row) throw new ORPCError('NOT_FOUND', { message: 'That job is not held.' });
+    if (!job || !row) throw new ORPCError('NOT_FOUND', { message: 'That job is not held.' });
     const { org, files, secrets } = row.brief;
     const links = Object.values(files).map(
       async ({ hash }) => [hash, await storage.link(blobKey(org, hash), 'read')] as const,
@@ -178,7 +181,7 @@ export class Dispatcher {
     return {
       ...row.brief,
       downloads: Object.fromEntries(await Promise.all(links)),
-      secrets: await secretValues(this.#stores, org, secrets),
+      secrets: await secretValues(this.#stores, job, secrets),
     };
   }
 
@@ -363,11 +366,21 @@ export class Dispatcher {
 
   #jobsOf(ids: string[], sql = this.#stores.sql): Promise<Held[]> {
     return sql(
-      `SELECT jobs.id, submission, org, position, stub, attempt, turn, worker, is_cancelled AS "isCancelled"
+      `SELECT jobs.id, submission, org, project, position, stub, attempt, turn, worker, is_cancelled AS "isCancelled"
        FROM reins.jobs JOIN reins.submissions ON submissions.id = submission WHERE jobs.id = ANY($1)`,
       ids,
     );
   }
+}
+
+/** Runs that start in one second are told apart as their folders are. It has its submission already. */
+async function freeRunId(sql: Sql, org: string, { runId, started_at }: Manifest): Promise<string> {
+  const { length } = await sql(
+    'SELECT FROM reins.submissions WHERE org = $1 AND started_at >= $2 AND started_at < $2 + 1',
+    org,
+    Math.floor(started_at),
+  );
+  return length > 1 ? `${runId}-${length}` : runId;
 }
 
 function settlementOf(job: Held, { id, attempt, log, outcome }: Report): Settlement {

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { ORPCError } from '@orpc/server';
 import { version } from '../../../../package.json';
 import { portablePath } from '../../../base/files.ts';
+import type { GitState } from '../../../base/git.ts';
 import type { Target } from '../../../project/target.ts';
 import { UserError } from '../../../base/errors.ts';
 import { MANIFEST_VERSION, type Manifest, type Stub } from '../../../engine/evidence/manifest.ts';
@@ -16,7 +17,7 @@ import { scenarioKey } from '../../../engine/run/records.ts';
 import { select } from '../../../engine/run/run-options.ts';
 import { LoadError } from '../../../language/scenario/problem.ts';
 import { Bindings, secretNamesIn } from '../../../engine/session/bindings.ts';
-import type { Files, RunChoices } from '../page-calls.ts';
+import type { Files, GitSource, RunChoices } from '../page-calls.ts';
 import type { Admission } from '../access/rules.ts';
 import { secretValues } from '../access/secrets.ts';
 import type { Briefing } from '../worker-calls.ts';
@@ -32,7 +33,7 @@ export interface AgentCommand {
   uuid: string;
   project: string;
   files?: Files;
-  revision?: string;
+  git?: GitState;
   choices: RunChoices;
 }
 
@@ -65,6 +66,10 @@ async function requireBoundConfig(
     });
 }
 
+function stateOf({ commit, branch, ref }: GitSource): GitState {
+  return { gitRevision: commit, gitBranch: branch, gitMainBranch: ref ? undefined : branch };
+}
+
 export async function planRun(
   stores: Stores,
   { org, caller }: Admission,
@@ -81,10 +86,10 @@ export async function planRun(
   if (!caller.isAdmin) await requireBoundConfig(projects, order, files, target);
 
   const declared = target.secrets === 'any' ? [] : target.secrets;
-  const secrets = await secretValues(stores, org, declared);
+  const secrets = await secretValues(stores, { org, project }, declared);
   const masker = new Masker(target.redact);
   learnSecrets(suite.scenarios, target, new Bindings(target, secrets), masker);
-  const history = new PostgresHistory(stores.database, org);
+  const history = new PostgresHistory(stores.database, { org, project });
   const earlier = choices.lastFailed ? await lastVerdicts(history, target.name) : undefined;
   const scenarios = await inFolder(folder, async () => {
     // By place, as a choice of browser makes copies.
@@ -113,7 +118,7 @@ export async function planRun(
   ].find((name) => declared.includes(name) && !(name in secrets));
   if (unset)
     throw new UserError(
-      `The secret ${unset} is not set on the server, and none is sent from here.`,
+      `The secret ${unset} is not set for ${project} on the server, and none is sent from here.`,
       `have an admin run \`reins bind --secret ${unset}\``,
     );
   if (order.files && caller.isAdmin && !(await projects.find(project))) {
@@ -159,7 +164,7 @@ export async function planRun(
       provenance: {
         scenarioHash: '',
         toolVersion: version,
-        gitRevision: git?.commit ?? order.revision,
+        ...(git ? stateOf(git) : order.git),
         hashes: { '.': hashOfFiles(files), ...hashes },
       },
       scenarios: [],

@@ -1,14 +1,15 @@
-import { hash } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { ORPCError } from '@orpc/server';
 import { confined, portablePath, readUserFile } from '../../../base/files.ts';
 import { configIn } from '../../../project/project.ts';
 import { findScenarioFiles } from '../../../project/scenario-files.ts';
 import { UserError } from '../../../base/errors.ts';
 import { listRunFiles } from '../../../engine/evidence/run-folder.ts';
-import type { Files, GitSource, ProjectRow } from '../page-calls.ts';
+import type { Files, GitSource, ProjectRow, ServerChange } from '../page-calls.ts';
 import { json } from '../database.ts';
 import type { Stores } from '../stores.ts';
 import { unzipStream } from '../../../services/storage/transfer.ts';
@@ -19,13 +20,15 @@ import {
   hashOfFiles,
   writeFiles,
 } from './files.ts';
-import { checkOut } from '../../../base/git.ts';
+import { type BindChoices, type Changes, rebind } from './changes.ts';
+import { checkOut, fetchedBranch } from '../../../base/git.ts';
 import { guestProject, inFolder } from './guest.ts';
 
 export interface Bound {
   name: string;
   files: Files;
   git: GitSource | null;
+  changes: Changes;
 }
 
 type Source = { files: Files } | { archive: string } | { git: GitSource };
@@ -74,7 +77,7 @@ export class Projects {
   async find(name: string): Promise<Bound | undefined> {
     return (
       await this.#stores.sql<Bound>(
-        'SELECT name, files, git FROM reins.projects WHERE (org, name) = ($1, $2)',
+        'SELECT name, files, git, changes FROM reins.projects WHERE (org, name) = ($1, $2)',
         this.#org,
         name,
       )
@@ -85,35 +88,67 @@ export class Projects {
     const bound = await this.find(name);
     if (bound) return bound;
     throw new ORPCError('NOT_FOUND', {
-      message: `${this.#org} has no project ${name}.`,
+      message: `The server has no files of the project ${name} in ${this.#org}.`,
       data: { remedy: 'have an admin run `reins bind`' },
     });
   }
 
   async list(): Promise<ProjectRow[]> {
     const bound = await this.#stores.sql<Bound>(
-      'SELECT name, files, git FROM reins.projects WHERE org = $1 ORDER BY name',
+      'SELECT name, files, git, changes FROM reins.projects WHERE org = $1 ORDER BY name',
       this.#org,
     );
     return Promise.all(
-      bound.map(async ({ name, files, git }) => ({ name, git, ...(await this.#contents(files)) })),
+      bound.map(async ({ name, files, git }) => ({
+        name,
+        git,
+        ...(await this.#contents(files)),
+      })),
     );
   }
 
-  async bind(name: string, from: Source): Promise<Bound> {
+  async bind(
+    name: string,
+    from: Source,
+    choices: BindChoices = {},
+  ): Promise<Bound & { dropped: string[] }> {
+    const [{ database, storage, cache }, org] = [this.#stores, this.#org];
     const { files, git } =
       'files' in from
         ? { ...from, git: null }
-        : await this.#stores.cache.withScratch((scratch) => this.#takeIn(from, scratch));
+        : await cache.withScratch((scratch) => this.#takeIn(from, scratch));
     await this.#contents(files);
-    await this.#stores.sql(
-      'INSERT INTO reins.projects VALUES ($1, $2, $3, $4) ON CONFLICT (org, name) DO UPDATE SET files = $3, git = $4',
-      this.#org,
-      name,
-      json(files),
-      git && json(git),
+    const read = async (digest: string): Promise<Buffer> =>
+      buffer(await storage.get(blobKey(org, digest)));
+    return database.transaction(async (sql) => {
+      // An edit that comes meanwhile waits for this row.
+      const [held = { files, changes: {} }] = await sql<Bound>(
+        'SELECT files, changes FROM reins.projects WHERE (org, name) = ($1, $2) FOR UPDATE',
+        org,
+        name,
+      );
+      const next = await rebind(held, files, { ...choices, mayKeep: !git, read });
+      await sql(
+        'INSERT INTO reins.projects VALUES ($1, $2, $3, $4, $5) ON CONFLICT (org, name) DO UPDATE SET files = $3, git = $4, changes = $5',
+        ...[org, name, json(next.files), git && json(git), json(next.changes)],
+      );
+      return { name, git, ...next };
+    });
+  }
+
+  async changesOf(name: string): Promise<ServerChange[]> {
+    const { files, changes } = await this.require(name);
+    const linkTo = (digest = ''): Promise<string> =>
+      this.#stores.storage.link(blobKey(this.#org, digest), 'read');
+    return Promise.all(
+      Object.entries(changes).map(async ([file, { id, base, isTaken = false }]) => ({
+        file,
+        id,
+        isTaken,
+        link: await linkTo(files[file]?.hash),
+        base: base === null ? null : { hash: base, link: await linkTo(base) },
+      })),
     );
-    return { name, files, git };
   }
 
   async unbind(name: string): Promise<void> {
@@ -158,8 +193,17 @@ export class Projects {
     const entry = { hash: hash('sha256', content), size: content.length };
     await storage.put(blobKey(this.#org, entry.hash), content);
     const changed = await sql(
-      `UPDATE reins.projects SET files = files || $3 WHERE (org, name) = ($1, $2) AND files -> $4 ->> 'hash' IS NOT DISTINCT FROM $5 RETURNING 1`,
-      ...[this.#org, name, json(checkFiles({ [file]: entry })), file, over],
+      `UPDATE reins.projects SET files = files || $3,
+         changes = changes || jsonb_build_object($4::text, CASE WHEN NOT changes -> $4 ? 'isTaken' THEN changes -> $4 ELSE jsonb_build_object('base', $5::text) END || $6)
+       WHERE (org, name) = ($1, $2) AND files -> $4 ->> 'hash' IS NOT DISTINCT FROM $5 RETURNING 1`,
+      ...[
+        this.#org,
+        name,
+        json(checkFiles({ [file]: entry })),
+        file,
+        over,
+        json({ id: randomUUID() }),
+      ],
     );
     if (changed.length > 0) return entry.hash;
     throw new ORPCError('CONFLICT', {
@@ -189,11 +233,12 @@ export class Projects {
   async #takeIn(
     from: Exclude<Source, { files: Files }>,
     scratch: string,
-  ): Promise<Omit<Bound, 'name'>> {
+  ): Promise<Pick<Bound, 'files' | 'git'>> {
     const { storage } = this.#stores;
     let [folder, git] = [scratch, null as GitSource | null];
     if ('git' in from) {
-      git = { ...from.git, commit: await checkOut(from.git, scratch) };
+      const commit = await checkOut(from.git, scratch);
+      git = { ...from.git, commit, branch: await fetchedBranch(from.git, scratch) };
       folder = await inFolder(scratch, async () =>
         confined(scratch, path.resolve(scratch, from.git.folder ?? ''), 'the checkout'),
       );

@@ -3,6 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { ZipFile } from 'yazl';
 import { explainError, UserError } from '../../../base/errors.ts';
 import { type EvidenceFile, keepFile, type RunListener } from '../../../engine/evidence/events.ts';
+import { failureText } from '../../../engine/evidence/manifest.ts';
 import { SCENARIOS_NAME } from '../../../engine/evidence/run-folder.ts';
 import { Refusal, type Connection } from '../client/connection.ts';
 import type { Lease, Offer } from '../worker-calls.ts';
@@ -79,11 +80,8 @@ export class Worker {
     let [log, sent, lastBeat, { upload }] = ['', '', performance.now(), lease];
     let isBeating = false;
     const beat = async (): Promise<void> => {
-      if (
-        isBeating ||
-        (log === sent && performance.now() - lastBeat < this.#settings.heartbeatSeconds * 1000)
-      )
-        return;
+      const seconds = this.#settings.heartbeatSeconds;
+      if (isBeating || (log === sent && performance.now() - lastBeat < seconds * 1000)) return;
       [isBeating, sent, lastBeat] = [true, log, performance.now()];
       const answer = await api.work
         .heartbeat({ id, attempt, log })
@@ -97,9 +95,9 @@ export class Worker {
     );
     const listener: RunListener = async (event) => {
       await keepFile(files, event);
-      if (event.type === 'stepStarted') log += `${event.title}\n`;
+      if (event.type === 'stepStarted') log += `${event.index + 1}. ${event.title}\n`;
       if (event.type === 'scenarioFinished')
-        log += `${event.scenario.failure ?? event.scenario.status}\n`;
+        log += `${failureText(event.scenario) || event.scenario.status}\n`;
     };
     try {
       const outcome = await this.#run(lease, listener, files, stop.signal);

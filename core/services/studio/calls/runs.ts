@@ -20,7 +20,9 @@ export interface Approved {
 
 export const runs = {
   /** Newest first. */
-  list: oc.output(type<RunSummary[]>()),
+  list: oc
+    .input(z.object({ branch: z.string(), commit: z.string() }).partial().optional())
+    .output(type<RunSummary[]>()),
   /** The listed runs with a scenario whose file or name holds the text: its sid, by the run's uuid. */
   withScenario: oc.input(z.object({ text: z.string() })).output(type<Record<string, string>>()),
   get: oc.input(z.object({ uuid })).output(type<{ manifest: Manifest; directory: string }>()),
