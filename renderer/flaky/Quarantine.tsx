@@ -5,6 +5,7 @@ import { rowIn } from '../../core/language/scenario/names.ts';
 import { api } from '../host/host.ts';
 import { act } from '../state/calls.ts';
 import { isBusy, useStudio } from '../state/studio.ts';
+import { useMayChangeFiles, useTeam } from '../team/state.ts';
 import { Button } from '../ui/Button.tsx';
 import { FormModal } from '../ui/Modal.tsx';
 
@@ -34,6 +35,8 @@ export function QuarantineButton({ id, scenario, quarantine, onChanged }: Props)
   const isOn = quarantine?.hasExpired === false;
   const [isAsking, setAsking] = useState(false);
   const row = rowIn(scenario);
+  const project = useTeam((state) => state.project?.name);
+  if (!useMayChangeFiles()) return null;
   const toggle = async (): Promise<void> => {
     await api.lab.quarantine({ id, on: !isOn });
     setAsking(false);
@@ -44,7 +47,7 @@ export function QuarantineButton({ id, scenario, quarantine, onChanged }: Props)
       <Button
         look="outlined"
         icon={isOn ? CirclePlay : CirclePause}
-        label="A scenario in quarantine still runs, but its failure does not fail the run."
+        label={`A scenario in quarantine still runs, but its failure does not fail the run.${project ? ` This changes its file in ${project}.` : ''}`}
         disabled={busy}
         onClick={() => (row && !isOn ? setAsking(true) : act(toggle))}
       >

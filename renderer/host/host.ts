@@ -6,13 +6,16 @@ import { RPCLink as SocketLink } from '@orpc/client/websocket';
 import type { ContractRouterClient } from '@orpc/contract';
 import { UserError } from '../../core/base/errors.ts';
 import type { studioCalls } from '../../core/hosts/studio/calls.ts';
-import { ORG_HEADER, type pageCalls } from '../../core/hosts/team/page-calls.ts';
+import { ORG_HEADER, type pageCalls, PROJECT_HEADER } from '../../core/hosts/team/page-calls.ts';
 import type { Fault } from '../../core/services/studio/calls/state.ts';
 
 const isElectron = location.protocol === 'file:';
 export const isTeam = !isElectron && location.pathname.startsWith('/team/');
 /** Empty for the user's first. */
 export const chosenOrg = new URLSearchParams(location.search).get('org') ?? '';
+/** The address has it once the pages have opened. */
+export const chosenProject = (): string =>
+  new URLSearchParams(location.search).get('project') ?? '';
 
 export const isMac = navigator.userAgent.includes('Macintosh');
 export const hasFolderDialog = isElectron;
@@ -45,7 +48,7 @@ function fetchFromServer(request: Request, init: RequestInit): Promise<Response>
 const link = isTeam
   ? new FetchLink({
       url: `${location.origin}/rpc`,
-      headers: { [ORG_HEADER]: chosenOrg },
+      headers: () => ({ [ORG_HEADER]: chosenOrg, [PROJECT_HEADER]: chosenProject() }),
       fetch: fetchFromServer,
     })
   : isElectron

@@ -20,7 +20,9 @@ import { StatusIcon } from '../ui/StatusIcon.tsx';
 
 const VERDICTS = { all: 'All', failed: 'Failed', passed: 'Passed' };
 
-const statusOf = ({ ok }: RunSummary): 'passed' | 'failed' => (ok ? 'passed' : 'failed');
+function statusOf({ ok, cancelled, failed, flaky }: RunSummary): 'passed' | 'failed' | 'cancelled' {
+  return ok ? 'passed' : cancelled && failed + flaky === 0 ? 'cancelled' : 'failed';
+}
 
 export function RunList({ runs, open }: { runs: RunSummary[]; open: string }): ReactNode {
   const [search, setSearch] = useState('');
@@ -34,8 +36,28 @@ export function RunList({ runs, open }: { runs: RunSummary[]; open: string }): R
   } = useHistory(
     useCallback(async () => (text ? api.runs.withScenario({ text }) : undefined), [text]),
   );
-  const shown = runs.filter((run) => {
-    const words = [run.runId, run.scenario, run.sourceName, run.target, run.kind, run.failure];
+  const [branch, setBranch] = useState('');
+  const commit = /^[\da-f]{7,64}$/i.test(text) ? text : undefined;
+  // These may be older than the runs that are listed.
+  const { value: narrowed = runs } = useHistory(
+    useCallback(async () => {
+      const found = branch || commit ? await api.runs.list({ branch, commit }) : [];
+      return found.length > 0 ? found : undefined;
+    }, [branch, commit]),
+  );
+  const branches = [...new Set(runs.flatMap((run) => run.branch ?? []))].sort();
+  const shown = narrowed.filter((run) => {
+    if (branch && run.branch !== branch) return false;
+    const words = [
+      run.runId,
+      run.branch,
+      commit && run.commit,
+      run.scenario,
+      run.sourceName,
+      run.target,
+      run.kind,
+      run.failure,
+    ];
     const fits = run.uuid in sids || includesText(words.join(' '), text);
     return fits && (verdict === 'all' || verdict === statusOf(run));
   });
@@ -49,6 +71,19 @@ export function RunList({ runs, open }: { runs: RunSummary[]; open: string }): R
         <SearchBox label="Filter runs" placeholder="Filter" value={search} onChange={setSearch} />
         <Choice label="Verdict" value={verdict} options={VERDICTS} onChange={setVerdict} />
       </div>
+      {branches.length > 1 && (
+        <select
+          className="run-branch"
+          aria-label="Branch"
+          value={branch}
+          onChange={({ target }) => setBranch(target.value)}
+        >
+          <option value="">All branches</option>
+          {branches.map((one) => (
+            <option key={one}>{one}</option>
+          ))}
+        </select>
+      )}
       <FaultNote fault={fault} />
       {shown.length === 0 ? (
         <Empty title={outdated ? 'Searching…' : 'No run fits the filter'} />
@@ -93,13 +128,21 @@ function RunWords({ run }: { run: RunSummary }): ReactNode {
     <>
       <StatusIcon status={statusOf(run)} />
       <span className="row">
-        <b className="clip">{total > 1 && run.ok ? run.sourceName : run.scenario}</b>
+        <b className="clip">
+          {total > 1 && statusOf(run) !== 'failed' ? run.sourceName : run.scenario}
+        </b>
+        {!!run.cancelled && <span className="badge">Cancelled</span>}
         {run.kind !== 'run' && <span className="badge">{run.kind}</span>}
       </span>
       <span className="figure">{duration(run.durationSeconds)}</span>
       <small>
         {moment(run.startedAt)} · {total > 1 ? totalsOf(run) : run.target}
       </small>
+      {run.commit && (
+        <small className="clip">
+          {[run.branch, run.commit.slice(0, 8)].filter(Boolean).join(' · ')}
+        </small>
+      )}
     </>
   );
 }

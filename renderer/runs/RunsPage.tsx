@@ -38,7 +38,7 @@ export function RunsPage(): ReactNode {
           title="No runs yet"
           hint={
             isTeam
-              ? 'Runs arrive with `reins run --server` and `reins push`.'
+              ? 'Runs arrive with `reins run --server` and `reins push`. The results of purged ones stay under Flaky.'
               : 'Every run is listed here, from the Studio or the command line, with a picture of each step. Drop a CI run on the window to import it.'
           }
         >

@@ -1,28 +1,58 @@
 import { useCallback, useState, type ReactNode } from 'react';
-import type { Submission } from '../../core/hosts/team/page-calls.ts';
+import type { JobRow, Submission } from '../../core/hosts/team/page-calls.ts';
 import { team } from '../host/host.ts';
 import { usePolled } from '../state/polled.ts';
 import { showRun } from '../state/view.ts';
 import { Button } from '../ui/Button.tsx';
 import { FaultNote } from '../ui/FaultNote.tsx';
 import { moment } from '../ui/format.ts';
-import { StatusIcon } from '../ui/StatusIcon.tsx';
+import { type Status, StatusIcon } from '../ui/StatusIcon.tsx';
 import { Table } from '../ui/Table.tsx';
 import { Sheet } from './parts.tsx';
-import { change, useMay } from './state.ts';
+import { change, useMay, useTeam } from './state.ts';
 
 const listRuns = (): Promise<Submission[]> => team.jobs.list();
 const listWorkers = (): ReturnType<typeof team.jobs.workers> => team.jobs.workers();
 
-function stateOf({ isDone, isCancelled, isUnroutable, needs }: Submission): ReactNode {
-  if (isCancelled) return isDone ? 'Cancelled' : 'Cancelling';
+const iconOf = (state: JobRow['state']): Status =>
+  state === 'queued' ? 'not run' : state === 'not run' ? 'failed' : state;
+
+function stateOf(run: Submission): ReactNode {
+  const { isDone, isCancelled, isUnroutable, needs, failed } = run;
+  if (isCancelled && !isDone) return 'Cancelling';
   if (isUnroutable)
     return <span className="badge warn">No worker offers {needs.join(' and ')}</span>;
-  return isDone ? 'Done' : 'Running';
+  if (!isDone) return 'Running';
+  if (isCancelled) return <span className="badge">Cancelled</span>;
+  return (
+    <span className={failed > 0 ? 'badge bad' : 'badge good'}>
+      {failed > 0 ? 'Failed' : 'Passed'}
+    </span>
+  );
+}
+
+function countsOf({ passed, failed, excused, finished, total }: Submission): string {
+  const counts = {
+    passed,
+    failed,
+    excused,
+    cancelled: finished - passed - failed - excused,
+    'to go': total - finished,
+  };
+  return Object.entries(counts)
+    .flatMap(([kind, count]) => (count > 0 ? `${count} ${kind}` : []))
+    .join(', ');
+}
+
+/** The failure's first line, or else the newest one. */
+function gistOf(log: string): string | undefined {
+  return /^(step \d+ \(|expect: |Cannot reach ).*/m.exec(log)?.[0] ?? log.trim().split('\n').at(-1);
 }
 
 export function JobsPage(): ReactNode {
-  const { value: runs, fault } = usePolled(listRuns);
+  const { value: all, fault } = usePolled(listRuns);
+  const project = useTeam((state) => state.project?.name);
+  const runs = all?.filter((run) => run.project === project);
   const [chosen, setChosen] = useState<string>();
   const mayCancel = useMay('editor');
   const open = runs?.find(({ uuid }) => uuid === (chosen ?? uuid));
@@ -44,20 +74,19 @@ export function JobsPage(): ReactNode {
             </button>,
             moment(run.startedAt),
             run.login,
-            `${run.finished} of ${run.total}`,
+            countsOf(run),
             stateOf(run),
             run.isDone ? (
               <Button look="outlined" onClick={() => showRun(run.uuid)}>
                 Open the run
               </Button>
             ) : (
-              <Button
-                look="outlined"
-                disabled={!mayCancel}
-                onClick={() => change(() => team.jobs.cancel(run))}
-              >
-                Cancel
-              </Button>
+              mayCancel &&
+              !run.isCancelled && (
+                <Button look="outlined" onClick={() => change(() => team.jobs.cancel(run))}>
+                  Cancel
+                </Button>
+              )
             ),
           ])}
         />
@@ -79,27 +108,17 @@ function JobsOf({ run: { uuid, project, startedAt } }: { run: Submission }): Rea
         label="Jobs"
         columns={['Scenario', 'State', 'Worker', 'Log']}
         none="It has none."
-        rows={jobs?.map(({ position, scenario, state, ok, worker, log }) => [
+        rows={jobs?.map(({ position, scenario, state, worker, log }) => [
           String(position),
           <span className="row">
-            <StatusIcon
-              status={
-                ok === null || state === 'cancelled'
-                  ? state === 'leased'
-                    ? 'running'
-                    : 'not run'
-                  : ok
-                    ? 'passed'
-                    : 'failed'
-              }
-            />
+            <StatusIcon status={iconOf(state)} />
             {scenario}
           </span>,
           state,
           worker,
           log && (
-            <details open={state === 'leased'}>
-              <summary className="clip">{log.trim().split('\n').at(-1)}</summary>
+            <details open={state === 'running'}>
+              <summary className="clip">{gistOf(log)}</summary>
               <pre className="reason">{log}</pre>
             </details>
           ),

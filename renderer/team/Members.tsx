@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react';
+import { pageAddress } from '../../core/hosts/team/addresses.ts';
 import type { Me, Org } from '../../core/hosts/team/page-calls.ts';
 import { team } from '../host/host.ts';
 import { act, useHistory } from '../state/calls.ts';
@@ -8,6 +9,7 @@ import { Field } from '../ui/Field.tsx';
 import { moment } from '../ui/format.ts';
 import { Table } from '../ui/Table.tsx';
 import { Form, Sheet } from './parts.tsx';
+import { Secrets } from './Secrets.tsx';
 import { change, useMay } from './state.ts';
 
 const RULES = {
@@ -19,7 +21,6 @@ const RULES = {
 const KINDS = Object.keys(RULES) as (keyof typeof RULES)[];
 
 const listMembers = (): ReturnType<typeof team.members.list> => team.members.list();
-const listSecrets = (): Promise<string[]> => team.secrets.list();
 const listAudit = (): ReturnType<typeof team.members.audit> => team.members.audit();
 
 export function MembersPage({ me }: { me: Me }): ReactNode {
@@ -31,24 +32,39 @@ export function MembersPage({ me }: { me: Me }): ReactNode {
         <h3 className="eyebrow">Who has signed in</h3>
         <Table
           label="Members"
-          columns={['Login', 'Role', 'Last sign-in']}
+          columns={['Login', 'Role', 'Last sign-in', 'Sessions and tokens']}
           none={
             me.signIn === 'github'
               ? 'No member has yet.'
               : 'This server does not sign in through GitHub, so whoever gets in is an admin.'
           }
-          rows={members?.signedIn.map(({ login, role, seenAt }) => [
+          rows={members?.signedIn.map(({ login, role, seenAt, sessions }) => [
             login,
             login,
             role,
             moment(seenAt),
+            <span className="row">
+              {sessions}
+              {me.isAdmin && sessions > 0 && (
+                <Button
+                  look="outlined"
+                  onClick={() =>
+                    confirm(`Sign ${login} out everywhere, and end their tokens?`) &&
+                    change(() => team.members.endSessions({ login }))
+                  }
+                >
+                  End them
+                </Button>
+              )}
+            </span>,
           ])}
         />
         {me.signIn === 'github' && <OwnToken />}
       </section>
       {isAdmin && members && <OrgRules org={members.org} hasMembers={me.signIn === 'github'} />}
-      {isAdmin && <Secrets />}
-      {isAdmin && <Audit />}
+      {me.isAdmin && <NewOrg />}
+      {me.isAdmin && <Secrets />}
+      {me.isAdmin && <Audit />}
     </Sheet>
   );
 }
@@ -82,20 +98,8 @@ function OrgRules({ org, hasMembers }: { org: Org; hasMembers: boolean }): React
         KINDS.map((kind) => [kind, values[kind]?.split(/[\s,]+/).filter(Boolean)]),
       ),
     });
-    notify('info', { message: 'Saved. It applies from each next sign-in.' });
+    notify('info', { message: 'Saved. It holds at once, also for those who are signed in.' });
   };
-  const add = async ({ name = '' }: Record<string, string>): Promise<void> => {
-    // Saving over one that is there would empty its lists.
-    if (!(await team.session.me()).orgs.some((one) => one.name === name))
-      await team.members.saveOrg({ name });
-    location.assign(`?org=${encodeURIComponent(name)}`);
-  };
-  const retire = (): Promise<void> =>
-    team.members
-      .retireOrg(org)
-      .then(() =>
-        notify('info', { message: `${org.name} is retired. Saving its members brings it back.` }),
-      );
   return (
     <section>
       <h3 className="eyebrow">The org {org.name}</h3>
@@ -112,14 +116,11 @@ function OrgRules({ org, hasMembers }: { org: Org; hasMembers: boolean }): React
           ))}
         </Form>
       )}
-      <Form submit="Add an org" onSubmit={add}>
-        <Field label="Name of a new org" name="name" required />
-      </Form>
       <Button
         look="outlined"
         onClick={() =>
           confirm(`Retire ${org.name}? Its members are signed out, and its history is kept.`) &&
-          change(retire)
+          change(() => team.members.retireOrg(org))
         }
       >
         Retire {org.name}
@@ -128,36 +129,17 @@ function OrgRules({ org, hasMembers }: { org: Org; hasMembers: boolean }): React
   );
 }
 
-function Secrets(): ReactNode {
-  const { value: names } = useHistory(listSecrets);
+function NewOrg(): ReactNode {
+  const add = async ({ name = '' }: Record<string, string>): Promise<void> => {
+    // Saving over one that is there would empty its lists.
+    if (!(await team.session.me()).orgs.some((one) => one.name === name))
+      await team.members.saveOrg({ name });
+    location.assign(pageAddress({ org: name }));
+  };
   return (
-    <section>
-      <h3 className="eyebrow">Secrets</h3>
-      <Table
-        label="Secrets"
-        columns={['Name', 'Action']}
-        none="None is set. A value can be replaced, and never read."
-        rows={names?.map((name) => [
-          name,
-          <code>{name}</code>,
-          <Button
-            look="outlined"
-            onClick={() =>
-              confirm(`Remove ${name}?`) && change(() => team.secrets.remove({ name }))
-            }
-          >
-            Remove
-          </Button>,
-        ])}
-      />
-      <Form
-        submit="Set the secret"
-        onSubmit={({ name = '', value = '' }) => team.secrets.set({ name, value })}
-      >
-        <Field label="Name of the secret" name="name" required />
-        <Field label="Value" name="value" type="password" required />
-      </Form>
-    </section>
+    <Form submit="Add an org" onSubmit={add}>
+      <Field label="Name of a new org" name="name" required />
+    </Form>
   );
 }
 

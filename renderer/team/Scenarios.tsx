@@ -14,7 +14,7 @@ import { Field } from '../ui/Field.tsx';
 import { Divider, Split } from '../ui/Split.tsx';
 import { EXTENSIONS, SETUP } from '../yaml/extensions.ts';
 import { Form } from './parts.tsx';
-import { change, useMay } from './state.ts';
+import { addressIn, change, useMay, useTeam } from './state.ts';
 
 const WITH_UNDO = { ...SETUP, history: true, historyKeymap: true };
 
@@ -39,22 +39,21 @@ function RunButtons({
   file?: string;
 }): ReactNode {
   const mayRun = useMay('editor');
+  // A second click sends the same run again, which the server takes once.
+  const [uuids] = useState(() => new Map<string, string>());
   const run = async (target: string): Promise<void> => {
+    const uuid = uuids.get(target) ?? newUuid();
+    uuids.set(target, uuid);
     await team.jobs.submit({
-      uuid: newUuid(),
+      uuid,
       project: name,
       choices: { target, sources: file ? [file] : [] },
     });
     useView.setState({ page: 'jobs' });
   };
+  if (!mayRun) return null;
   return targets.map((target) => (
-    <Button
-      key={target}
-      look="outlined"
-      icon={Play}
-      disabled={!mayRun}
-      onClick={() => act(() => run(target))}
-    >
+    <Button key={target} look="outlined" icon={Play} onClick={() => act(() => run(target))}>
       Run {file ? 'this' : 'all'}
       {targets.length > 1 && ` on ${target}`}
     </Button>
@@ -62,8 +61,10 @@ function RunButtons({
 }
 
 export function ScenariosPage(): ReactNode {
-  const { value: projects, fault } = useHistory(listProjects);
+  const { value: all, fault } = useHistory(listProjects);
   const chosen = useView((view) => view.teamFile);
+  const open = useTeam((state) => state.project);
+  const projects = all?.filter(({ name }) => name === (chosen?.name ?? open?.name));
   const isAdmin = useMay('admin');
   const project = projects?.find(({ name }) => name === chosen?.name);
   return (
@@ -76,6 +77,12 @@ export function ScenariosPage(): ReactNode {
               <h2 className="clip">{one.name}</h2>
               {one.git && (
                 <small className="clip">{`${one.git.url} at ${one.git.commit?.slice(0, 8)}`}</small>
+              )}
+              {one.name === open?.name && open.changed.length > 0 && (
+                <small>
+                  Changed here: {open.changed.join(', ')}. <code>reins pull</code> brings that into
+                  a checkout.
+                </small>
               )}
               <div className="row">
                 <RunButtons project={one} />
@@ -109,10 +116,12 @@ export function ScenariosPage(): ReactNode {
               <Form
                 submit="Bind"
                 onSubmit={({ project = '', url = '', ref, folder }) =>
-                  team.projects.put({
-                    project,
-                    from: { git: { url, ref: ref || undefined, folder } },
-                  })
+                  team.projects
+                    .put({
+                      project,
+                      from: { git: { url, ref: ref || undefined, folder } },
+                    })
+                    .then(() => location.assign(addressIn(project, '#page=scenarios')))
                 }
               >
                 <Field label="Name" name="project" required />
@@ -132,10 +141,10 @@ export function ScenariosPage(): ReactNode {
           <div className="pane">
             <Empty
               icon={FileText}
-              title={projects?.length === 0 ? 'No project yet' : 'Choose a file'}
+              title={projects?.length === 0 ? 'No files here yet' : 'Choose a file'}
               hint={
                 projects?.length === 0
-                  ? `An admin adds one with \`reins bind --server ${location.origin}\`.`
+                  ? `An admin sends a project's files with \`reins bind --server ${location.origin}\`.`
                   : undefined
               }
             />
@@ -186,7 +195,7 @@ function Editor({ project, file }: { project: ProjectRow; file: string }): React
           <RunButtons project={project} file={file} />
         )}
       </div>
-      <FaultNote fault={fault ?? saving.fault} />
+      <FaultNote fault={fault ?? (draft && saving.fault)} />
       {stored && !outdated && (
         <CodeMirror
           className="yaml-editor"

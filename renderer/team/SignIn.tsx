@@ -1,7 +1,10 @@
 import type { ReactNode } from 'react';
+import { pageAddress } from '../../core/hosts/team/addresses.ts';
 import type { Me } from '../../core/hosts/team/page-calls.ts';
 import logo from '../../resources/icon.svg';
-import { team } from '../host/host.ts';
+import { chosenOrg, team } from '../host/host.ts';
+import { act } from '../state/calls.ts';
+import { Button } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
 import { Form } from './parts.tsx';
 
@@ -27,6 +30,29 @@ export function SignIn({ way }: { way: Me['signIn'] }): ReactNode {
             required
           />
         </Form>
+      )}
+    </main>
+  );
+}
+
+export const signOut = (): Promise<void> => team.session.signOut().then(() => location.reload());
+
+export function NoAccess({ me: { login, orgs, signIn } }: { me: Me }): ReactNode {
+  return (
+    <main className="sign-in">
+      <h1>No access</h1>
+      <p>
+        {login} is in no org {chosenOrg} here. Ask an admin to add you.
+      </p>
+      {orgs.map(({ name }) => (
+        <a key={name} className="button primary" href={pageAddress({ org: name })}>
+          Go to {name}
+        </a>
+      ))}
+      {signIn !== 'none' && (
+        <Button look="outlined" onClick={() => act(signOut)}>
+          Sign out
+        </Button>
       )}
     </main>
   );

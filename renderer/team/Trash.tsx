@@ -35,23 +35,22 @@ export function TrashPage(): ReactNode {
           sourceName,
           moment(trashedAt),
           <span className="row">
-            <Button
-              look="outlined"
-              disabled={!mayRestore}
-              onClick={() => change(() => team.trash.restore({ uuid }))}
-            >
-              Restore
-            </Button>
-            <Button
-              look="outlined"
-              disabled={!mayPurge}
-              onClick={() =>
-                confirm(`Delete ${runId} and its evidence for good?`) &&
-                change(() => team.trash.purge({ uuid }))
-              }
-            >
-              Delete for good
-            </Button>
+            {mayRestore && (
+              <Button look="outlined" onClick={() => change(() => team.trash.restore({ uuid }))}>
+                Restore
+              </Button>
+            )}
+            {mayPurge && (
+              <Button
+                look="outlined"
+                onClick={() =>
+                  confirm(`Delete ${runId} and its evidence for good?`) &&
+                  change(() => team.trash.purge({ uuid }))
+                }
+              >
+                Delete for good
+              </Button>
+            )}
           </span>,
         ])}
       />

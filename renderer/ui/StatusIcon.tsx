@@ -16,6 +16,7 @@ const ICONS = {
   quarantined: CirclePause,
   running: LoaderCircle,
   skipped: CircleMinus,
+  cancelled: CircleMinus,
   'not run': Circle,
 };
 

@@ -35,7 +35,7 @@ export function Filmstrip({ run, moments, at, viewport, onChoose }: Props): Reac
     <div ref={strip} className="filmstrip" role="group" aria-label="Filmstrip" tabIndex={0}>
       <div style={{ width: virtualizer.getTotalSize(), height: 1 }} />
       {virtualizer.getVirtualItems().map(({ index, start }) => {
-        const { title, status, after } = moments[index]!;
+        const { title, status, after, step } = moments[index]!;
         return (
           <button
             key={index}
@@ -49,7 +49,7 @@ export function Filmstrip({ run, moments, at, viewport, onChoose }: Props): Reac
             {after && <Thumbnail run={run} name={after} />}
             <span>
               <StatusIcon status={status} />
-              {index + 1}
+              {step && step.index + 1}
             </span>
           </button>
         );

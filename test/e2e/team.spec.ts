@@ -139,7 +139,7 @@ test("a trial server's pages, from the desktop app: sign in, run, approve, edit,
     await page.getByLabel('Value').fill('oolong-7781');
     await button('Set the secret').click();
     await expect(page.getByRole('table', { name: 'Audit log' })).toContainText(
-      /set the secret KEY.*restored.*trashed.*quarantined.*edited.*approved/,
+      /set the secret KEY of teapot.*restored.*trashed.*quarantined.*edited.*approved/,
     );
     await look('members');
     await button('Sign out').click();
