@@ -76,6 +76,11 @@ test('an export finds what Reins finds, with and without a replay', LONG, async 
   const [hidden] = await underPlaywright(proven.code, { ...proven, cwd, env, checksTypes: false });
   expect(hidden.error).toContain('No element matches');
 
+  const cover = '<div style="position: fixed; top: 0; width: 260px; height: 40px"></div>';
+  web.serve({ '/': FORM(save) + cover, '/pay': PAY });
+  const [blocked] = await underPlaywright(proven.code, { ...proven, cwd, env, checksTypes: false });
+  expect(blocked.error).toMatch(/Username[^]*intercepts pointer events/);
+
   // The error comes late, after Playwright's own click, and the other checks would still hold.
   const late =
     "fetch('/slow').then(() => out.insertAdjacentHTML('afterend', `<p role=alert>No</p>`))";

@@ -47,6 +47,17 @@ function isPlainField({ element }: Sighting): boolean {
   return isField && !element.editor && element.role !== 'slider' && readonly === undefined;
 }
 
+/** Playwright fills, selects and presses through a cover, but does not hover through one. */
+function onceUncovered(method: string, value: unknown, fits: PlainStep['fits']): PlainStep {
+  return {
+    fits: (seen) => fits(seen) && isAimedAlike(seen),
+    write: (found, limit) => [
+      awaited(`${found}.hover`, limit),
+      awaited(`${found}.${method}`, value, limit),
+    ],
+  };
+}
+
 function actionOf(step: Step): PlainStep | undefined {
   const { fill, type, setChecked, selectOption, press } = step;
   const { action, args } = openStep(step);
@@ -56,11 +67,7 @@ function actionOf(step: Step): PlainStep | undefined {
       fits: isAimedAlike,
       write: (found, limit) => awaited(`${found}.${method}`, { ...options, ...limit }),
     };
-  if (fill && !fill.orSelect && !fill.byKeys)
-    return {
-      fits: (seen) => isPlainField(seen) && seen.located.isEnabled,
-      write: (found, limit) => awaited(`${found}.fill`, fill.text, limit),
-    };
+  if (fill && !fill.orSelect && !fill.byKeys) return onceUncovered('fill', fill.text, isPlainField);
   if (type?.into && typeof (type.submit ?? false) === 'boolean')
     return {
       fits: (seen) =>
@@ -82,18 +89,11 @@ function actionOf(step: Step): PlainStep | undefined {
   if (selectOption) {
     const { label, option = [] } = selectOption;
     const wanted = [label ?? option].flat().map((one) => ({ [label ? 'label' : 'value']: one }));
-    return {
-      fits: ({ element }) => element.attributes.tag === 'select',
-      write: (found, limit) =>
-        awaited(`${found}.selectOption`, wanted.length === 1 ? wanted[0] : wanted, limit),
-    };
+    const value = wanted.length === 1 ? wanted[0] : wanted;
+    return onceUncovered('selectOption', value, (seen) => seen.element.attributes.tag === 'select');
   }
   const keys = typeof press === 'object' && press.on ? plain(press.keys) : undefined;
-  if (keys === undefined) return undefined;
-  return {
-    fits: () => true,
-    write: (found, limit) => awaited(`${found}.press`, spellKeys(keys), limit),
-  };
+  return keys === undefined ? undefined : onceUncovered('press', spellKeys(keys), () => true);
 }
 
 /**
