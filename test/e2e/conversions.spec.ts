@@ -46,7 +46,7 @@ test('a dropped recording opens as a flow with what is left to do, and Export sh
   await studio.button('Export').click();
   const dialog = page.getByRole('dialog');
   await dialog.getByRole('radio', { name: 'Playwright' }).click();
-  await expect(dialog.getByRole('figure')).toContainText("app.tap({ id: 'gift' })");
+  await expect(dialog.getByRole('figure')).toContainText("app.tap({ id: 'gift', at: [4, 4] })");
   await dialog.getByRole('radio', { name: 'XCUITest' }).click();
   await expect(dialog.getByRole('list')).toContainText('scenarios/order.yaml:5: navigate /');
   await expectAccessible(page, 'export');

@@ -41,6 +41,8 @@ function chooseInMenu(studio, label, triggeredByAccelerator, windowUrl = 'file:'
         webContents.getURL().startsWith(url),
       );
       items.find((item) => item.label === label).click(event, window, window.webContents);
+      // The test's next key takes another way to the page, and could overtake the command.
+      return window.webContents.executeJavaScript('0');
     },
     [label, { triggeredByAccelerator }, windowUrl],
   );

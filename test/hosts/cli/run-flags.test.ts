@@ -89,7 +89,7 @@ test('a cleanup that fails after a step did is told of, in the terminal and the 
   const [run] = readdirSync(join(cwd, 'runs'));
   for (const report of ['junit.xml', 'ctrf.json', 'report.html'])
     expect(readFileSync(join(cwd, 'runs', run, report), 'utf8')).toMatch(
-      /\[cleanup failed: data may be left\] (step 0 .tap.: )?No element/,
+      /\[cleanup failed: data may be left\] (step 1 .tap.: )?No element/,
     );
 });
 
