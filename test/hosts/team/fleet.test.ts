@@ -105,7 +105,7 @@ describe.skipIf(NO_TEAM)('a fleet', { timeout: 240_000 }, () => {
     );
     expect(new Set((await api.jobs.of({ uuid })).map(({ worker }) => worker)).size).toBe(4);
 
-    for (const said of ['Pushed ', ' already.'])
+    for (const said of ['Pushed ', ' already, in the project '])
       expect(
         await runCli(['push', local.manifest.runId, `--server=${urls[1]}`], { cwd, env }),
       ).toMatchObject({ code: 0, stdout: expect.stringContaining(said) });
