@@ -1,7 +1,9 @@
 // What the emitters whose tests carry the engine hand to it, in whichever language.
 import { asserts, targetFor } from '../../../engine/run/jobs.ts';
-import { allSteps } from '../../../language/scenario/scenario.ts';
-import { openAssertion } from '../../../language/steps/assertion.ts';
+import { allSteps, partiesOf, type Scenario } from '../../../language/scenario/scenario.ts';
+import type { Party } from '../../../language/scenario/settings.ts';
+import { type Assertion, openAssertion } from '../../../language/steps/assertion.ts';
+import type { Mock } from '../../../language/steps/requests.ts';
 import {
   asLiteral,
   isWholeToken,
@@ -10,9 +12,80 @@ import {
 } from '../../../language/steps/schema/tokens.ts';
 import { assertionsOf } from '../../../language/steps/screenless.ts';
 import { type Action, openStep, type Step, STEPS } from '../../../language/steps/step.ts';
+import { siblingFor } from '../../../project/parties.ts';
 import type { Target } from '../../../project/target.ts';
 import { settingsOf } from '../exported/settings.ts';
-import { ESCAPE_MARK, type Person, refuse, type Start } from './language.ts';
+import {
+  type Beginning,
+  ESCAPE_MARK,
+  type Lines,
+  refuse,
+  type Style,
+  type Use,
+} from './language.ts';
+
+interface Person {
+  signIn?: Use & {
+    stay?: boolean;
+    validWhen?: Assertion;
+  };
+  /** Another target of the config. */
+  app?: Target;
+}
+
+/** All that is settled before a scenario's first step. */
+export interface Start {
+  scenario: Scenario;
+  /** Its first row, with every component in place. */
+  expanded: Scenario;
+  own: Person;
+  others: [name: string, Person][];
+  mocks: Mock[];
+  interrupts: { condition: Assertion; lines: Lines }[];
+}
+
+/** For a framework whose tests carry Reins's engine, which takes any step and opens the app. */
+export function carried(
+  start: (start: Start, target: Target) => Lines,
+  step: Style['step'],
+): Style {
+  return {
+    begin(beginning) {
+      const { scenario, target, attempt } = beginning;
+      const opening = attempt(scenario.at, scenario.name, () => start(startOf(beginning), target));
+      return { opening, signIn: [] };
+    },
+    step,
+    // The engine judges them all on one screen.
+    expectations: (entries) => (entries.length > 0 ? [entries] : []),
+  };
+}
+
+function startOf({ scenario, expanded, target, interrupts, use, marked }: Beginning): Start {
+  const personOf = (session: Party['session']): Person => {
+    if (!session) return {};
+    if ('manual' in session) return refuse('A sign-in by hand');
+    return {
+      signIn: { ...use(session), stay: session.stay, validWhen: marked(session.validWhen) },
+    };
+  };
+  return {
+    scenario,
+    expanded,
+    own: personOf(scenario.preconditions?.session),
+    others: partiesOf(scenario)
+      .filter(([name]) => name !== target.name)
+      .map(([name, party]) => [
+        name,
+        { ...personOf(party.session), app: siblingFor(scenario, name, target) },
+      ]),
+    mocks: marked({ setMocks: scenario.mocks ?? [] }).setMocks,
+    interrupts: interrupts.map(({ condition, write }) => ({
+      condition: marked(condition.value),
+      lines: write(),
+    })),
+  };
+}
 
 // prettier-ignore
 const LACKING = [

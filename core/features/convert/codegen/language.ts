@@ -2,13 +2,12 @@
 import path from 'node:path';
 import type { Runtime } from '../../../engine/run/replay.ts';
 import type { Location } from '../../../language/scenario/problem.ts';
-import type { Mock } from '../../../language/steps/requests.ts';
 import type { Target } from '../../../project/target.ts';
 import { UserError } from '../../../base/errors.ts';
-import type { Scenario } from '../../../language/scenario/scenario.ts';
-import type { Assertion, OwnAssertionKind } from '../../../language/steps/assertion.ts';
+import type { Located, Scenario } from '../../../language/scenario/scenario.ts';
+import type { Assertion } from '../../../language/steps/assertion.ts';
 import { embeddedParts } from '../../../language/steps/schema/embedding.ts';
-import type { OwnAction, Step } from '../../../language/steps/step.ts';
+import type { Step } from '../../../language/steps/step.ts';
 import {
   asLiteral,
   type Escape,
@@ -45,21 +44,6 @@ export interface Place {
   /** The locator that a replay proved for the step. */
   proven: string | undefined;
   nested(key: string): Lines;
-  check(assertion: Assertion, timeout?: number): Lines;
-}
-
-type Writer<Args> = (args: NonNullable<Args>, place: Place) => string | Lines;
-
-/** Every step needs an entry, but those that the walk writes. Null says that it has no equivalent. */
-export type StepWriters = {
-  [Name in Exclude<OwnAction, 'assert' | 'manual' | 'use' | 'group'>]: Writer<Step[Name]> | null;
-};
-export type CheckWriters = {
-  [Kind in Exclude<OwnAssertionKind, 'golden'>]: Writer<Assertion[Kind]> | null;
-};
-
-export function lacking<const Name extends string>(...names: Name[]): Record<Name, null> {
-  return Object.fromEntries(names.map((name) => [name, null])) as Record<Name, null>;
 }
 
 export interface Routine {
@@ -80,26 +64,26 @@ export interface Test {
   cleanup: { on: 'always' | 'success' | 'failure'; lines: Lines }[];
 }
 
-export interface Person {
-  signIn?: {
-    routine: string;
-    values: [param: string, text: string][];
-    stay?: boolean;
-    validWhen?: Assertion;
-  };
-  /** Another target of the config. */
-  app?: Target;
+/** The steps of a component, as a function to call. */
+export interface Use {
+  routine: string;
+  values: [param: string, text: string][];
 }
 
-/** All that is settled before a scenario's first step. */
-export interface Start {
+/** A scenario before its first step, with what the walk can write of it. */
+export interface Beginning {
   scenario: Scenario;
   /** Its first row, with every component in place. */
   expanded: Scenario;
-  own: Person;
-  others: [name: string, Person][];
-  mocks: Mock[];
-  interrupts: { condition: Assertion; lines: Lines }[];
+  target: Target;
+  /** The config's come first. */
+  interrupts: { condition: Located<Assertion>; write: () => Lines }[];
+  steps: (steps: Step[]) => Lines;
+  use: (component: NonNullable<Step['use']>) => Use;
+  /** The value, ready for `partsOf`. */
+  marked: <Value>(value: Value) => Value;
+  /** What cannot be said becomes a gap, and a statement that fails. */
+  attempt: (at: Location, title: string, write: () => Lines) => Lines;
 }
 
 export interface Program {
@@ -111,25 +95,16 @@ export interface Program {
   tests: Test[];
 }
 
-/** It spells out each step and assertion in the framework's own calls. */
-export interface Spelling {
-  steps: StepWriters;
-  checks: CheckWriters;
-  /** The step's own lines, with what its options add. */
-  withOptions(lines: Lines, place: Place): Lines;
-  /** Throws for a setting that it cannot honour. */
-  opening(scenario: Scenario, target: Target): Lines;
+/** How steps are written: see carried.ts and spelled.ts. */
+export interface Style {
+  /** `signIn` goes before the scenario's steps. */
+  begin(beginning: Beginning): { opening: Lines; signIn: Lines };
+  step(place: Place): Lines;
+  /** Groups a scenario's `expect` into the assertions of one step each. */
+  expectations<Entry>(entries: Entry[]): Entry[][];
 }
 
-/** Its tests carry Reins's engine, which takes any step and opens the app. */
-export interface Carrying {
-  step(this: void, place: Place): Lines;
-  start(this: void, start: Start, target: Target): Lines;
-}
-
-export type Language = Writing & (Spelling | Carrying);
-
-interface Writing {
+export interface Language extends Style {
   title: string;
   platform: 'web' | 'android' | 'ios';
   /** What ends a file's name. */

@@ -6,15 +6,14 @@ import { asLiteral } from '../../../language/steps/schema/tokens.ts';
 import {
   escapedBy,
   indent,
-  lacking,
   partsOf,
   plain,
   refuse,
   type Lines,
   type Place,
-  type StepWriters,
   type Test,
 } from './language.ts';
+import { lacking, type StepWriters } from './spelled.ts';
 
 export interface Spelling {
   /** Escapes what is special between double quotes, other than the backslash and the quote. */

@@ -11,15 +11,12 @@ import {
   fixed,
   helpersFor,
   indent,
-  lacking,
   refuse,
   spaced,
-  type CheckWriters,
   type Language,
   type Lines,
   type Place,
   type Program,
-  type StepWriters,
   type Test,
 } from './language.ts';
 import {
@@ -35,6 +32,7 @@ import {
   textIn,
 } from './native.ts';
 import { boundOf, offsetOf, operatorOf, type Stroke } from './operands.ts';
+import { type CheckWriters, lacking, spelled, type StepWriters } from './spelled.ts';
 
 const DECLARED = /^private fun (\w+)/m;
 // prettier-ignore
@@ -299,7 +297,7 @@ function file({ name, target, routines, tests }: Program): string {
   return `${imports.map((one) => `import ${one}\n`).join('')}\n${code}\n`;
 }
 
-export const uiautomator: Language = {
+export const uiautomator: Language = spelled({
   title: 'UI Automator',
   platform: 'android',
   suffix: 'Test.kt',
@@ -327,4 +325,4 @@ export const uiautomator: Language = {
   comment: (line) => `// ${line}`,
   fail: (reason) => `fail(${text(reason)})`,
   file,
-};
+});

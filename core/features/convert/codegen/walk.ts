@@ -1,28 +1,20 @@
 // The one walk over a file's scenarios. Components stay functions, and rows stay data.
 import path from 'node:path';
 import { displayPath, readUserFileSync } from '../../../base/files.ts';
-import { siblingFor } from '../../../project/parties.ts';
 import {
   expandScenario,
   projectFile,
   withSiblingSignIns,
   withTargetSignIn,
 } from '../../../project/suite.ts';
-import type { Party } from '../../../language/scenario/settings.ts';
 import type { Target } from '../../../project/target.ts';
 import { UserError } from '../../../base/errors.ts';
 import { type LoadedFile, loadScenarios } from '../../../language/scenario/load.ts';
-import { doneBy, loadError } from '../../../language/scenario/fill.ts';
+import { doneBy } from '../../../language/scenario/fill.ts';
 import { errorsIn, LoadError, type Location } from '../../../language/scenario/problem.ts';
-import {
-  allSteps,
-  type LocatedStep,
-  partiesOf,
-  type Scenario,
-} from '../../../language/scenario/scenario.ts';
-import { type Assertion, openAssertion } from '../../../language/steps/assertion.ts';
+import { allSteps, type LocatedStep, type Scenario } from '../../../language/scenario/scenario.ts';
 import { isPatternAt } from '../../../language/steps/schema/embedding.ts';
-import { openStep, type Step, stepTimeout, stepTitle } from '../../../language/steps/step.ts';
+import { type Step, stepTimeout, stepTitle } from '../../../language/steps/step.ts';
 import {
   asLiteral,
   interpolate,
@@ -30,23 +22,18 @@ import {
   mapFields,
   tokensIn,
 } from '../../../language/steps/schema/tokens.ts';
-import { assertionsOfGolden } from './stored.ts';
 import {
   camelCase,
-  type Carrying,
-  type CheckWriters,
   Inexpressible,
   type Language,
   type Lines,
-  type Person,
   type Place,
   proofKey,
   type Proofs,
   refuse,
   type Routine,
-  type Spelling,
-  type StepWriters,
   type Test,
+  type Use,
   withEscapes,
 } from './language.ts';
 
@@ -81,12 +68,6 @@ export async function generate(
     throw new UserError(
       `${displayPath(file)} holds no scenario.`,
       loaded.component && 'a file that uses this component',
-    );
-  const shared = loaded.scenarios.find(({ targets }) => targets);
-  if (shared && !('start' in language))
-    throw loadError(
-      shared.at,
-      `A scenario with \`targets\` cannot be exported to ${language.title}.`,
     );
   // Expanding finds every fault of the components and the rows, which the walk can then trust.
   const expanded = [];
@@ -140,10 +121,8 @@ class Walk {
   test(scenario: Scenario, runs: Scenario[], scope: Scope): Test {
     const [{ target }, language] = [this.#shared, this.#language];
     this.#patterns = new Set();
-    const {
-      at,
-      preconditions: { session, setup: prelude = target.prelude, inheritSetup = true } = {},
-    } = scenario;
+    const { at, preconditions: { setup: prelude = target.prelude, inheritSetup = true } = {} } =
+      scenario;
     const here = (value: Step): LocatedStep => ({ value, at, lastLine: at.line });
     const inConfig: Scope = {
       file: target.hooks.setup[0]?.at.file ?? target.configFile,
@@ -155,54 +134,28 @@ class Walk {
       ...scenario[key].map((entry): [typeof entry, Scope] => [entry, scope]),
       ...target.hooks[key].map((entry): [typeof entry, Scope] => [entry, inConfig]),
     ];
-    const signIn = (): Lines => {
-      if ('start' in language || !session || !('component' in session)) return [];
-      const { component, with: values, stay, validWhen } = session;
-      const lines = this.#steps([here({ use: { component, with: values } })], scope);
-      const after = [
-        ...(stay ? [] : [{ relaunch: {} }]),
-        ...(validWhen ? [{ assert: [validWhen] }] : []),
-      ];
-      return [...lines, ...this.#steps(after.map(here), scope)];
-    };
-    const spelledOpening = (spelling: Spelling): Lines => [
-      ...this.#attempt(at, scenario.name, () =>
-        session && 'manual' in session
-          ? refuse('A sign-in by hand')
-          : spelling.opening(scenario, target),
-      ),
-      ...this.#steps(scenario.mocks?.length ? [here({ setMocks: scenario.mocks })] : [], scope),
-      ...both('interrupts').flatMap(([{ condition }]) =>
-        this.#attempt(condition.at, 'interrupts', () => refuse('An interrupt')),
-      ),
-    ];
-    const carriedOpening = ({ start }: Carrying): Lines =>
-      start(
-        {
-          scenario,
-          expanded: runs[0] ?? scenario,
-          own: this.#person(session, scope),
-          others: partiesOf(scenario)
-            .filter(([name]) => name !== target.name)
-            .map(([name, party]) => [
-              name,
-              { ...this.#person(party.session, scope), app: siblingFor(scenario, name, target) },
-            ]),
-          mocks: this.#marked({ setMocks: scenario.mocks ?? [] }).setMocks,
-          interrupts: both('interrupts')
-            .toSorted(([, one], [, other]) => Number(one === scope) - Number(other === scope))
-            .map(([{ condition, steps }, home]) => ({
-              condition: this.#marked(condition.value),
-              lines: this.#steps(steps, home),
-            })),
-        },
-        target,
+    const { opening, signIn } = language.begin({
+      scenario,
+      expanded: runs[0] ?? scenario,
+      target,
+      interrupts: both('interrupts')
+        .toSorted(([, one], [, other]) => Number(one === scope) - Number(other === scope))
+        .map(([{ condition, steps }, home]) => ({
+          condition,
+          write: () => this.#steps(steps, home),
+        })),
+      steps: (steps) => this.#steps(steps.map(here), scope),
+      use: (component) => this.#component(component, scope),
+      marked: (value) => this.#marked(value),
+      attempt: (...given) => this.#attempt(...given),
+    });
+    const expectations = language
+      .expectations(scenario.expect)
+      .flatMap((group) =>
+        group
+          .slice(0, 1)
+          .map((first) => ({ ...first, value: { assert: group.map(({ value }) => value) } })),
       );
-    const opening =
-      'start' in language
-        ? this.#attempt(at, scenario.name, () => carriedOpening(language))
-        : spelledOpening(language);
-    const [expected] = scenario.expect;
     const test: Test = {
       scenario,
       title: unique(scenario.name, this.#titles, ' '),
@@ -219,18 +172,12 @@ class Walk {
           : runs.map(({ row = {} }) => row),
       opening,
       body: [
-        ...signIn(),
+        ...signIn,
         ...(inheritSetup ? this.#steps(target.hooks.setup, inConfig) : []),
         ...this.#steps(scenario.setup, scope),
         ...(prelude === undefined ? [] : this.#prelude(prelude, scope)),
         ...this.#steps(scenario.steps, scope),
-        ...this.#steps(
-          // The engine judges them all on one screen.
-          expected && 'step' in language
-            ? [{ ...expected, value: { assert: scenario.expect.map(({ value }) => value) } }]
-            : scenario.expect.map((one) => ({ ...one, value: { assert: [one.value] } })),
-          scope,
-        ),
+        ...this.#steps(expectations, scope),
       ],
       cleanup: both('cleanup').map(([{ on, steps }, home]) => ({
         on,
@@ -242,15 +189,6 @@ class Walk {
       return [];
     });
     return { ...test, opening: [...unfit, ...opening] };
-  }
-
-  #person(session: Party['session'], scope: Scope): Person {
-    if (!session) return {};
-    if ('manual' in session) return refuse('A sign-in by hand');
-    const { stay, validWhen } = session;
-    return {
-      signIn: { ...this.#component(session, scope), stay, validWhen: this.#marked(validWhen) },
-    };
   }
 
   #marked<Value>(value: Value): Value {
@@ -292,56 +230,23 @@ class Walk {
             return language.call(routine, values, step.target);
           }
           if (step.group) return place.nested('steps');
-          if ('step' in language) return language.step(place);
-          return language.withOptions(this.#action(place, language), place);
+          return language.step(place);
         }),
       ];
     });
   }
 
-  #action(place: Place, { steps }: Spelling): Lines {
-    const { step } = place;
-    if (step.manual) return [this.#language.fail(`This step needs a person: ${step.manual.label}`)];
-    if (step.assert) return step.assert.flatMap((one) => place.check(one));
-    const { for: wanted, until } = step.wait ?? {};
-    if (wanted) return place.check({ exists: wanted });
-    if (typeof until === 'object') {
-      if ('gone' in until) return place.check({ exists: { sel: until.gone, negate: true } });
-      if (!until.request) return place.check(until);
-    }
-    const { action, args } = openStep(step);
-    const write = steps[action as keyof StepWriters] as
-      ((args: unknown, place: Place) => string | Lines) | null | undefined;
-    return [write?.(args, place) ?? refuse('This step')].flat();
-  }
-
   #place({ value: step, nested, at }: LocatedStep, scope: Scope): Place {
-    const place: Place = {
+    return {
       ...this.#shared,
       step: this.#marked(step),
       proven: this.#proofs?.get(proofKey(at)),
       timeout: stepTimeout(step),
       nested: (key) => this.#steps(nested?.[key] ?? [], scope),
-      check: (assertion, timeout = place.timeout) => this.#check(assertion, { ...place, timeout }),
     };
-    return place;
   }
 
-  #check(assertion: Assertion, place: Place): Lines {
-    if (assertion.golden)
-      return assertionsOfGolden(assertion.golden.path, place).flatMap((one) =>
-        this.#check(one, place),
-      );
-    const { kind, args } = openAssertion(assertion);
-    const write = (this.#language as Spelling).checks[kind as keyof CheckWriters] as
-      ((args: unknown, place: Place) => string | Lines) | null | undefined;
-    return [write?.(args, place) ?? refuse(`The assertion ${kind}`)].flat();
-  }
-
-  #component(
-    { component: name, with: given = {} }: NonNullable<Step['use']>,
-    scope: Scope,
-  ): NonNullable<Person['signIn']> {
+  #component({ component: name, with: given = {} }: NonNullable<Step['use']>, scope: Scope): Use {
     const file = /\/|\.ya?ml$/i.test(name)
       ? projectFile(this.#shared.target.root, scope.file, name)
       : undefined;

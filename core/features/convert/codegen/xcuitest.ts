@@ -9,15 +9,12 @@ import {
   capitalised,
   fixed,
   helpersFor,
-  lacking,
   refuse,
   spaced,
-  type CheckWriters,
   type Language,
   type Lines,
   type Place,
   type Program,
-  type StepWriters,
   type Test,
 } from './language.ts';
 import {
@@ -33,6 +30,7 @@ import {
   textIn,
 } from './native.ts';
 import { boundOf, offsetOf, operatorOf, type Stroke } from './operands.ts';
+import { type CheckWriters, lacking, spelled, type StepWriters } from './spelled.ts';
 
 const DECLARED = /^private func (\w+)/m;
 // prettier-ignore
@@ -291,7 +289,7 @@ function file({ name, target, routines, tests }: Program): string {
   ].join('\n');
 }
 
-export const xcuitest: Language = {
+export const xcuitest: Language = spelled({
   title: 'XCUITest',
   platform: 'ios',
   suffix: 'Tests.swift',
@@ -322,4 +320,4 @@ export const xcuitest: Language = {
   comment: (line) => `// ${line}`,
   fail: (reason) => `XCTFail(${text(reason)})`,
   file,
-};
+});

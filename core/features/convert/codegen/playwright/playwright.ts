@@ -4,16 +4,8 @@ import { isInQuarantine } from '../../../../language/scenario/quarantine.ts';
 import { asLiteral } from '../../../../language/steps/schema/tokens.ts';
 import type { Target } from '../../../../project/target.ts';
 import { settingsOf } from '../../exported/settings.ts';
-import { carriedStart, readLater } from '../carried.ts';
-import {
-  indent,
-  type Language,
-  type Lines,
-  type Program,
-  spaced,
-  type Start,
-  type Test,
-} from '../language.ts';
+import { carried, carriedStart, readLater, type Start } from '../carried.ts';
+import { indent, type Language, type Lines, type Program, spaced, type Test } from '../language.ts';
 import { appOf, block, entries, writeStep } from './steps.ts';
 import { call, Code, data, key, quote, text } from './values.ts';
 
@@ -126,8 +118,7 @@ export const playwright: Language = {
   platform: 'web',
   suffix: '.spec.ts',
   reserved: [...KEYWORDS.split(' '), ...HELPERS],
-  start,
-  step: writeStep,
+  ...carried(start, writeStep),
   call: (name, values, target) => [
     `await ${call(name, new Code(appOf(target)), Object.fromEntries(values))};`,
   ],

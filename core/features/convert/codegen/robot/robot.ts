@@ -8,7 +8,7 @@ import { isChromiumBased } from '../../../../language/scenario/settings.ts';
 import { asLiteral, interpolate } from '../../../../language/steps/schema/tokens.ts';
 import type { Target } from '../../../../project/target.ts';
 import { settingsOf } from '../../exported/settings.ts';
-import { carriedStart, readLater } from '../carried.ts';
+import { carried, carriedStart, readLater, type Start } from '../carried.ts';
 import {
   indent,
   type Language,
@@ -16,7 +16,6 @@ import {
   type Program,
   refuse,
   spaced,
-  type Start,
   type Test,
 } from '../language.ts';
 import { cell, named, paramOf, row, secretsIn, withDistinctParams, wrapped } from './cells.ts';
@@ -153,8 +152,7 @@ export const robot: Language = {
   platform: 'web',
   suffix: '.robot',
   reserved: [],
-  start,
-  step: writeStep,
+  ...carried(start, writeStep),
   call(name, values, target) {
     const lines = wrapped(componentOf(name), ...values.map(([, value]) => cell(value)));
     return target === undefined ? lines : [row('Act As', cell(target)), ...lines, 'Stop Acting'];
