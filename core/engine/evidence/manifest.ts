@@ -339,8 +339,7 @@ export function failureOf(scenario: ScenarioRecord): {
 } {
   const file = scenario.failure_file ?? scenario.file;
   const line = scenario.failure_line ?? scenario.line;
-  const [, index, expect = '', reason = ''] =
-    /^(?:step (\d+) \(\w+\): |(expect): )?([^]*)/.exec(scenario.failure ?? '') ?? [];
+  const { index, expect, reason } = partsOfFailure(scenario.failure);
   const step = scenario.steps.find((one) => String(one.index) === index);
   // A list of several names its entries in the reason.
   const [only, another] = expect ? scenario.expect_results : [];
@@ -352,13 +351,24 @@ export function failureOf(scenario: ScenarioRecord): {
   };
 }
 
+function partsOfFailure(failure?: string | null): {
+  index?: string;
+  expect: string;
+  reason: string;
+} {
+  const [, index, expect = '', reason = ''] =
+    /^(?:step (\d+) \(\w+\): |(expect): )?([^]*)/.exec(failure ?? '') ?? [];
+  return { index, expect, reason };
+}
+
 /** `failure` for people, who count steps from 1. */
 export function failureText({ failure }: ScenarioRecord): string {
-  return failure?.replace(/^step (\d+)/, (_all, index) => `step ${Number(index) + 1}`) ?? '';
+  const { index } = partsOfFailure(failure);
+  return (index ? failure?.replace(index, String(Number(index) + 1)) : failure) ?? '';
 }
 
 export function wasCancelled({ failure }: { failure?: string | null }): boolean {
-  return /^(step \d+ \(\w+\): |expect: )?cancelled$/.test(failure ?? '');
+  return partsOfFailure(failure).reason === 'cancelled';
 }
 
 /** It failed, also if that was in quarantine or only at first. */

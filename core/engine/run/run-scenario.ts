@@ -34,7 +34,7 @@ import { ScenarioSessions } from './scenario-sessions.ts';
 import { StepEvidence } from './capture/step-evidence.ts';
 import { Failure, type Stage, StepRunner } from './step-runner.ts';
 import { addOnsUsedBy } from '../session/add-ons.ts';
-import { wasUnreachable } from './unreachable.ts';
+import { wasUnreachable } from '../evidence/unreachable.ts';
 
 /** How long cleanup may go on once the scenario has been cancelled or has run out of time. */
 const LAST_CLEANUP_MS = 30_000;

@@ -1,3 +1,5 @@
+import { uncountUnreachable } from '../../results/history/uncount-unreachable.ts';
+import { kyselyOn } from './history/kysely.ts';
 import type { Sql } from './sql.ts';
 import { splitByProject } from './history/split-by-project.ts';
 
@@ -95,4 +97,5 @@ export const MIGRATIONS: (string | ((sql: Sql) => Promise<void>))[] = [
         AND audit.id > (SELECT coalesce(max(id), 0) FROM audit WHERE (org, action, subject) = (projects.org, 'bound', projects.name))
     ) AS changed WHERE files ? file), '{}') WHERE git IS NULL;
   RESET search_path`,
+  (sql) => uncountUnreachable(kyselyOn(sql)),
 ];

@@ -1,6 +1,6 @@
 import type { Selectable } from 'kysely';
 import type { Manifest, ScenarioRecord } from '../../engine/evidence/manifest.ts';
-import { failuresOf, hasPassed } from './attempts.ts';
+import { dayOf, failuresOf, hasPassed } from './attempts.ts';
 import { inBatches, upsert } from './bulk.ts';
 import type { Result } from './history.ts';
 import { storable, unpack } from './packing.ts';
@@ -69,7 +69,7 @@ export async function addResults(
     tables,
     'days',
     fresh.map(({ row: { started_at, passed, seconds } }) => [
-      { ...owner, day: new Date(started_at * 1000).toISOString().slice(0, 10) },
+      { ...owner, day: dayOf(started_at) },
       { passed, failed: 1 - passed, seconds },
     ]),
     ['passed', 'failed', 'seconds'],

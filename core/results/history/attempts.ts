@@ -6,6 +6,7 @@ import {
   type Manifest,
   type ScenarioRecord,
 } from '../../engine/evidence/manifest.ts';
+import { wasUnreachable } from '../../engine/evidence/unreachable.ts';
 import { tallyOf } from '../../engine/evidence/verdict.ts';
 
 const REASON_LENGTH = 300;
@@ -22,9 +23,17 @@ export function allAttempts({ scenarios }: Manifest): ScenarioRecord[] {
 
 /** An attempt that was cancelled, or found no app, says nothing about its scenario, and would make it look flaky. */
 export function isResult(attempt: ScenarioRecord): boolean {
-  const { status, scenarioHash, unreachable } = attempt;
-  return status !== 'skipped' && Boolean(scenarioHash) && !unreachable && !wasCancelled(attempt);
+  const { status, scenarioHash } = attempt;
+  return (
+    status !== 'skipped' &&
+    Boolean(scenarioHash) &&
+    !wasUnreachable(attempt) &&
+    !wasCancelled(attempt)
+  );
 }
+
+export const dayOf = (seconds: number): string =>
+  new Date(seconds * 1000).toISOString().slice(0, 10);
 
 export function hasPassed({ failure, status }: ScenarioRecord): boolean {
   return !failure && (status === 'passed' || status === 'flaky');

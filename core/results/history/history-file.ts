@@ -10,6 +10,9 @@ import { hasUnindexed, indexLateRuns } from './unindexed.ts';
 
 type Work<Answer> = (database: Database) => Answer | Promise<Answer>;
 
+/** Of `is_built`. At 1, attempts that found no app count as results. The tables are the same. */
+const STAGES = { unbuilt: 0, current: 2 };
+
 /** Where a history's tables are. It is given one piece of work at a time. */
 export interface Storage {
   use<Answer>(access: 'read' | 'write', work: Work<Answer>): Promise<Answer>;
@@ -80,8 +83,7 @@ export class HistoryFile implements Storage {
   /** A lock passes, so it fails the call. A file that can never be written still answers. */
   async #catchUp(database: Database): Promise<void> {
     await indexLateRuns(database, this.#root, this.#checked).catch((error: unknown) => {
-      if (!(error instanceof Sqlite.SqliteError && error.code.startsWith('SQLITE_READONLY')))
-        throw error;
+      unlessReadOnly(error);
       this.#notify('The history is read-only, so it lacks the newest runs.');
     });
   }
@@ -94,11 +96,12 @@ export class HistoryFile implements Storage {
     this.#identity = this.#currentIdentity();
     database.pragma('journal_mode = WAL');
     migrate(database);
-    if (!database.prepare('SELECT is_built FROM state').pluck().get()) {
+    const stage = database.prepare('SELECT is_built FROM state').pluck().get();
+    if (stage === STAGES.unbuilt) {
       const { addFolders } = await import('./add-folders.ts');
       await addFolders(database, this.#root, (await this.#runFolders()).reverse(), this.#notify);
-      database.exec('UPDATE state SET is_built = 1');
     }
+    if (stage !== STAGES.current) await finishBuilding(database, this.#root).catch(unlessReadOnly);
     return database;
   }
 
@@ -129,6 +132,23 @@ export class HistoryFile implements Storage {
   #currentIdentity(): bigint | undefined {
     return statSync(this.#file, { bigint: true, throwIfNoEntry: false })?.ino;
   }
+}
+
+async function finishBuilding(database: Database, root: string): Promise<void> {
+  const [{ tablesIn }, { uncountUnreachable }] = await Promise.all([
+    import('./sqlite-tables.ts'),
+    import('./uncount-unreachable.ts'),
+  ]);
+  const tables = tablesIn(database, root);
+  await tables.exclusively(async () => {
+    await uncountUnreachable(tables.db);
+    database.exec(`UPDATE state SET is_built = ${STAGES.current}`);
+  });
+}
+
+function unlessReadOnly(error: unknown): void {
+  if (!(error instanceof Sqlite.SqliteError && error.code.startsWith('SQLITE_READONLY')))
+    throw error;
 }
 
 async function inEmptyDatabase<Answer>(work: Work<Answer>): Promise<Answer> {

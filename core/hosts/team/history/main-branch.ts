@@ -1,6 +1,7 @@
 // Whether a run's failures are new, or happen on the main branch too.
 import { USUAL_MAIN_BRANCHES } from '../../../base/git.ts';
 import { hasFailed, type Manifest } from '../../../engine/evidence/manifest.ts';
+import { wasUnreachable } from '../../../engine/evidence/unreachable.ts';
 import type { Sql } from '../sql.ts';
 import type { OnMain } from '../page-calls.ts';
 import type { Home } from './postgres-history.ts';
@@ -17,7 +18,7 @@ export async function failuresOnMain(
 ): Promise<Record<string, OnMain>> {
   const { gitBranch = '', gitMainBranch } = provenance;
   const mains = gitMainBranch ? [gitMainBranch] : USUAL_MAIN_BRANCHES;
-  const failed = scenarios.filter((one) => hasFailed(one) && !one.unreachable);
+  const failed = scenarios.filter((one) => hasFailed(one) && !wasUnreachable(one));
   if (failed.length === 0) return {};
   const rows = await sql<Row>(
     `WITH main AS MATERIALIZED (

@@ -1,10 +1,10 @@
-import { Kysely, PostgresDialect, type PostgresPool } from 'kysely';
-import { storable } from '../../../results/history/packing.ts';
+import type { Kysely } from 'kysely';
 import { SqlHistory } from '../../../results/history/sql-history.ts';
-import type { Run, Schema, Tables } from '../../../results/history/tables.ts';
+import type { Run, Tables } from '../../../results/history/tables.ts';
 import { type Database, json, lock } from '../database.ts';
 import type { Sql } from '../sql.ts';
 import { identityOf } from './identity.ts';
+import { kyselyOn } from './kysely.ts';
 
 /** One project of one org. */
 export interface Home {
@@ -16,13 +16,7 @@ type WithHomes = { runs: Run & Home & { trashed_at: number | null } };
 
 /** A project's tables. To write, `sql` must be a transaction. */
 export function tablesOf(sql: Sql, { org, project }: Home): Tables {
-  const owner = { org, project };
-  const connection = {
-    query: (text: string, values: unknown[]) => sql.db.executeSql(text, values.map(storable)),
-    release() {},
-  };
-  const pool = { connect: async () => connection } as unknown as PostgresPool;
-  const db = new Kysely<Schema>({ dialect: new PostgresDialect({ pool }) }).withSchema('reins');
+  const [owner, db] = [{ org, project }, kyselyOn(sql)];
   const shared = db as unknown as Kysely<WithHomes>;
   return {
     db,

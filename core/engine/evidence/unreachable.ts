@@ -1,4 +1,4 @@
-import { failureOf, type ScenarioRecord } from '../evidence/manifest.ts';
+import { failureOf, type ScenarioRecord } from './manifest.ts';
 
 /** What a proxy answers for an app that is down. */
 const GATEWAY_STATUSES = [502, 503, 504];
@@ -6,10 +6,11 @@ const NO_CONNECTION =
   /^Cannot reach \S+: (nothing is listening|no such host|there is no route|the proxy does not)|^[A-Z]+ http\S+ failed: .*\b(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH)\b/;
 
 /** Whether it failed for want of the app. `firstStatus` is that of the first page that it loaded. */
-export function wasUnreachable(record: ScenarioRecord, firstStatus: number | undefined): boolean {
-  if (record.failure === null) return false;
+export function wasUnreachable(record: ScenarioRecord, firstStatus?: number): boolean {
+  if (!record.failure) return false;
   const { reason } = failureOf(record);
   return (
+    record.unreachable === true ||
     GATEWAY_STATUSES.includes(firstStatus ?? 0) ||
     NO_CONNECTION.test(reason) ||
     (record.steps.length === 0 && reason.startsWith('Cannot reach '))
