@@ -58,16 +58,17 @@ export async function startGitea(folder, settings = '') {
   addUser('tester', PASSWORD);
   const child = spawn(program, [...place, 'web'], { env, stdio: 'ignore' });
 
-  const api = async (path, body, method = body ? 'POST' : 'GET') => {
+  const api = async (path, body, method = body ? 'POST' : 'GET', user = 'tester') => {
     const response = await fetch(`${url}api/v1/${path}`, {
       method,
       headers: {
-        authorization: `Basic ${btoa(`tester:${PASSWORD}`)}`,
+        authorization: `Basic ${btoa(`${user}:${PASSWORD}`)}`,
         'content-type': 'application/json',
       },
       body: JSON.stringify(body),
     });
-    return response.status === 204 ? undefined : response.json();
+    const text = await response.text();
+    return text ? JSON.parse(text) : undefined;
   };
   await expect
     .poll(() => api('version').catch(() => ({})), { timeout: 60_000 })

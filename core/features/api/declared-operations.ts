@@ -1,6 +1,7 @@
 // What a config may declare about an operation of the API.
 import type { z } from 'zod';
 import {
+  either,
   fields,
   filledText,
   flag,
@@ -20,6 +21,7 @@ export const declaredOperation = fields({
   verb: filledText.optional(),
   resource: filledText.optional(),
   statuses: list(statusCode).optional(),
+  after: either(Array.isArray, list(filledText), filledText).optional(),
   undo: filledText.optional(),
   emits: oneOrMore(filledText).optional(),
   inputs: mapOf(

@@ -28,7 +28,7 @@ const SETTINGS = {
   'api.source': setting(oneOrMore(filledText), '[src]', "Folders of JavaScript or TypeScript in which routes are looked for, from the config's folder."),
   'api.headers': setting(values, '{ x-api-key: "${secrets.KEY}" }', "Sent by steps, to the API's origin only."),
   'api.actors': setting(mapOf(values), '{ guest: { x-api-key: null } }', "Headers by the name that a step's `as` gives. They replace those of `api.headers`, and a null takes one away."),
-  'api.operations': setting(mapOf(declaredOperation), '{ pay: { method: POST, path: /payments, undo: refund } }', 'Facts that outrank all other evidence: `method`, `path`, `verb`, `resource`, `statuses`, `undo`, `emits`, `inputs`, `outputs`.'),
+  'api.operations': setting(mapOf(declaredOperation), '{ pay: { method: POST, path: /payments, undo: refund } }', 'Facts that outrank all other evidence: `method`, `path`, `verb`, `resource`, `statuses`, `after`, `undo`, `emits`, `inputs`, `outputs`.'),
   'api.skip': setting(oneOrMore(filledText), '[admin, "delete*"]', 'Operations that `plan --all` leaves out, by globs of their ids or tags.'),
   'api.disposable': setting(flag, 'true', 'The data may be left changed, so plans need no `undo`.'),
 };

@@ -1,50 +1,18 @@
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { discoverGraph } from '../../../core/features/api/discover/discover.ts';
-import { intentForAll } from '../../../core/features/api/plan/intent.ts';
-import { planOf } from '../../../core/features/api/plan/plan.ts';
-import { loadProject } from '../../../core/project/project.ts';
-import { tempFolder } from '../../fixtures/temp-folder.ts';
-import { answering, apiConfig, contractOf, objectOf, taking } from './fixtures.ts';
-
-const [number, words] = [{ type: 'integer' }, { type: 'string' }];
-const ok = { 200: { description: '' } };
-const ref = (name) => ({ $ref: `#/components/schemas/${name}` });
-const listOf = (items) => ({ type: 'array', items });
-const makes = (schema, more) => ({ post: { responses: answering(schema, 201), ...more } });
-const lists = (schema) => ({ get: { responses: answering(schema) } });
-const reads = { get: { responses: ok } };
-const drops = { delete: { responses: ok } };
-
-/** What `plan --all` makes of the operation: its requests, or its reason. */
-async function planned(id, contract, api = {}, files = {}) {
-  const root = tempFolder({
-    'reins.config.yaml': apiConfig({
-      url: 'http://127.0.0.1:1',
-      openapi: 'api.yaml',
-      disposable: true,
-      ...api,
-    }),
-    'api.yaml': contract,
-    ...files,
-  });
-  const [target] = (await loadProject(join(root, 'reins.config.yaml'))).targets;
-  const graph = await discoverGraph(target);
-  const { scenarios } = await planOf(intentForAll(graph, target.api.skip), graph, target, [], true);
-  const { steps, reason } = scenarios.find(({ name }) => name === `${id} succeeds`);
-  return reason ?? steps.flatMap(({ http }) => http ?? []);
-}
-
-/** The last request's parameters, each as the operation and the path that it was saved from. */
-function origins(requests) {
-  if (typeof requests === 'string') return requests;
-  const saved = Object.fromEntries(
-    requests.flatMap(({ op, save = {} }) =>
-      Object.entries(save).map(([name, path]) => [`\${vars.${name}}`, `${op} ${path}`]),
-    ),
-  );
-  return Object.values(requests.at(-1).params).map((value) => saved[value] ?? value);
-}
+import { answering, contractOf, objectOf, taking } from './fixtures.ts';
+import {
+  drops,
+  listOf,
+  lists,
+  makes,
+  number,
+  ok,
+  origins,
+  planned,
+  reads,
+  ref,
+  words,
+} from './planning.ts';
 
 test.each([
   [

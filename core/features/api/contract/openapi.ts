@@ -20,6 +20,7 @@ export const MULTIPART_TYPE = 'multipart/form-data';
 export interface Parameter extends Examples {
   name: string;
   in: string;
+  description?: unknown;
   required?: boolean;
   style?: string;
   explode?: boolean;

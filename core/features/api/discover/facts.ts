@@ -113,7 +113,7 @@ export function declaredFacts(
   known: Fact[],
   origin: string,
 ): Fact[] {
-  return Object.entries(declared).map(([id, { inputs, outputs, emits, ...given }]) => {
+  return Object.entries(declared).map(([id, { inputs, outputs, emits, after, ...given }]) => {
     const same = known.find((one) => one.id === id || `${one.method} ${one.path}` === id);
     const { method = same?.method, path = same?.path } = given;
     if (!method || !path)
@@ -142,6 +142,7 @@ export function declaredFacts(
       path,
       inputs: inputs && [...(same?.inputs ?? []).filter(({ name }) => !(name in inputs)), ...own],
       outputs: outputs && Object.entries(outputs).map(([name, type]) => ({ name, type })),
+      after: after === undefined ? undefined : [after].flat(),
       emits: emits === undefined ? undefined : [emits].flat(),
       authority: 'declared',
       origin,

@@ -20,6 +20,7 @@ const input = z.strictObject({
     .optional()
     .describe('A random value of this kind will do.'),
   choice: z.boolean().optional().describe('Its sample is no guess, even for a key.'),
+  byName: z.boolean().optional().describe('Its description asks for a name, and not an id.'),
   usual: z.boolean().optional().describe('It is optional, but a plan sends it.'),
   file: z.boolean().optional(),
   unfit: z.string().optional().describe('The path of the field for which no valid value is known.'),
@@ -50,6 +51,7 @@ const facts = {
     .optional()
     .describe('For a list, its JSONPath. The outputs are then those of an item.'),
   statuses: z.array(z.union([z.int(), z.string()])),
+  after: z.array(z.string()).optional().describe('What must have been done first.'),
   undo: z.string().optional(),
   emits: z.array(z.string()),
 };

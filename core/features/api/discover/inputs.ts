@@ -142,11 +142,15 @@ function bodyInputs({ body, method }: ContractOperation): Input[] {
   });
 }
 
+const asksForName = (description: unknown): boolean =>
+  typeof description === 'string' && /\bname\b/i.test(description) && !/\bid\b/i.test(description);
+
 export function inputsOf(operation: ContractOperation): Input[] {
   return [
-    ...operation.parameters.map((one) =>
-      inputOf(one.name, one.in as Input['in'], isRequired(one), one),
-    ),
+    ...operation.parameters.map((one) => ({
+      ...inputOf(one.name, one.in as Input['in'], isRequired(one), one),
+      byName: asksForName(one.description) || undefined,
+    })),
     ...bodyInputs(operation),
   ];
 }

@@ -3,6 +3,8 @@ import { routeKey } from '../contract/openapi.ts';
 import {
   collectionOf,
   isGenericKey,
+  isRole,
+  isSoleKey,
   resourceBefore,
   resourceInName,
   resourceName,
@@ -41,10 +43,18 @@ export function linked(operations: Operation[]): Operation[] {
   );
   const byKey = resourcesByKey(operations);
 
-  const resourceOf = ({ name, in: place, resource }: Input, path: string): string | undefined => {
+  const made = new Set(
+    operations.filter((one) => one.effect === 'create').map((one) => one.resource),
+  );
+
+  const resourceOf = (input: Input, path: string): string | undefined => {
+    const { name, in: place, resource, type = 'string' } = input;
     if (resource !== undefined) return resourceName(resource);
     const own = resourceInName(name);
-    if (place !== 'path') return own;
+    const isUser = isRole(name) && !made.has(resourceName(name)) && made.has('user');
+    if (place !== 'path') return own ?? (isUser && type === 'string' ? 'user' : undefined);
+    // Not the owner of /repos/{owner}/{repo}, which is half of another thing's key.
+    if (isUser && isSoleKey(input, { path })) return 'user';
     const before = resourceBefore(name, path);
     const named = [own, resourceName(name), byKey.get(name)].find(
       (one) => one !== undefined && sources.has(one),
@@ -71,14 +81,15 @@ export function linked(operations: Operation[]): Operation[] {
       !/^(PUT|POST)$/.test(method)
     )
       return false;
+    // Where a path has both, the POST makes what the PUT changes.
+    if (at('PUT', path) && at('POST', path)?.statuses.includes(201)) return method === 'POST';
     if (at('POST', collectionOf(key.name, path))) return false;
-    if (method === 'PUT' && at('POST', path)?.statuses.includes(201)) return false;
     const isMadeElsewhere = byResource.get(resource)?.some((one) => one.effect === 'create');
     return (
       statuses.includes(201) ||
       (method === 'PUT' &&
         !isMadeElsewhere &&
-        /(name|key|slug)$/i.test(key.name) &&
+        (/(name|key|slug)$/i.test(key.name) || resourceName(key.name) === resource) &&
         at('DELETE', path) !== undefined)
     );
   };

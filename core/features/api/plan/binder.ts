@@ -29,7 +29,7 @@ export interface Thing {
   operation: Operation;
   values: Values;
   /** The step's arguments, whose `save` grows as later steps need values. */
-  args: Pick<HttpArgs, 'save' | 'contract'>;
+  args: Pick<HttpArgs, 'save' | 'contract' | 'status'>;
 }
 
 export class Binder {
@@ -157,6 +157,7 @@ export class Binder {
     const isOwnKey =
       operation.effect === 'create' &&
       resource === operation.resource &&
+      input.type !== 'array' &&
       (input.in !== 'path' || operation.path.endsWith(`{${name}}`));
     const isReference =
       resource !== undefined &&
@@ -211,7 +212,7 @@ export class Binder {
     for (const source of this.#catalog.sourcesFor(input, user, chosen)) {
       const creates = source.effect === 'create' && source.resource === resource;
       if (source.effect === 'create' && source.undo === undefined && !disposable) continue;
-      if (!creates && (example !== undefined || choice)) continue;
+      if (!creates && (example !== undefined || choice || isFreeValue(input.name))) continue;
       const earlier = this.things.get(source.resource);
       const thing = earlier?.operation === source ? earlier : this.#carryOut(source);
       if (!(thing instanceof Unplanned)) {
@@ -225,9 +226,8 @@ export class Binder {
 
   /** A list may be empty until something is added to it. */
   #carryOut(source: Operation): Thing | Unplanned {
-    const adder = source.effect === 'read' ? this.#catalog.at('POST', source.path) : undefined;
-    if (adder?.effect === 'create' && this.things.get(adder.resource)?.operation !== adder)
-      this.attempt(adder);
+    const adder = source.effect === 'read' ? this.#catalog.adderTo(source.path) : undefined;
+    if (adder && this.things.get(adder.resource)?.operation !== adder) this.attempt(adder);
     const thing = this.attempt(source);
     if (adder && !(thing instanceof Unplanned)) this.things.set(source.resource, thing);
     return thing;

@@ -50,6 +50,29 @@ export class Catalog {
     return this.#byRoute.get(routeKey({ method, path }))?.[0];
   }
 
+  /** As PUT /teams/{id}/members/{login}: it puts a thing that is made elsewhere on a list. */
+  isLink({ method, path, effect, inputs }: Operation): boolean {
+    const key = inputs.findLast((one) => one.in === 'path');
+    if (method !== 'PUT' || effect !== 'update' || !key || !/\}\/?$/.test(path)) return false;
+    const list = collectionOf(key.name, path);
+    return (
+      this.at('DELETE', path) !== undefined &&
+      !this.at('POST', list) &&
+      inputs.every((one) => one.in === 'path' || !one.required) &&
+      this.of(key.resource ?? '').some((one) => one.effect === 'create' && one.path !== path) &&
+      !this.of(key.resource ?? '').some(({ undo }) => undo === this.at('DELETE', path)?.id)
+    );
+  }
+
+  /** What puts something on the list. */
+  adderTo(list: string): Operation | undefined {
+    const post = this.at('POST', list);
+    if (post) return post.effect === 'create' ? post : undefined;
+    return ['{}', '{}/{}']
+      .map((keys) => this.at('PUT', `${list.replace(/\/$/, '')}/${keys}`))
+      .find((put) => put && this.isLink(put));
+  }
+
   /** What can create or find the thing that the input names, the nearest first. */
   sourcesFor(input: Input, user: Operation, chosen: string[]): Operation[] {
     const collection = input.in === 'path' ? collectionOf(input.name, user.path) : undefined;
@@ -76,6 +99,9 @@ export class Catalog {
         .slice(0, MOST_SOURCES)
         .map(({ one }) => one);
     const isSole = isSoleKey(input, user);
+    // What is to be put on a list cannot be taken from it.
+    const isLinked =
+      this.isLink(user) && input === user.inputs.findLast((one) => one.in === 'path');
     const all = [
       ...new Set(
         [this.of(input.resource ?? ''), this.#byLastWord.get(input.resource) ?? []].flat(),
@@ -83,10 +109,11 @@ export class Catalog {
     ].filter(
       (one) =>
         one !== user &&
+        !(isLinked && isHere(one)) &&
         (one.effect === 'create' || (one.effect === 'read' && !one.path.endsWith('}'))),
     );
     // Hooks that are listed under /orgs are not those under /repos.
-    const isScoped = collection?.includes('{') && all.some(isHere);
+    const isScoped = collection?.includes('{') && !isLinked && all.some(isHere);
     const parentOf = (path = ''): string => shapeOf(path.replace(/[^}]*$/, ''));
     const isNear = (one: Operation): boolean =>
       isHere(one) ||

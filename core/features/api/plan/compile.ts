@@ -8,6 +8,7 @@ import { asLiteral } from '../../../language/steps/schema/tokens.ts';
 import { Binder, type Rules, type Thing } from './binder.ts';
 import { catalogOf, type Catalog } from './catalog.ts';
 import { keyOf } from './keys.ts';
+import { preparerOf } from './preparer.ts';
 import { requestOf, type Values } from './request.ts';
 import type { Graph, Operation } from '../discover/graph.ts';
 import type { Intent, Wish } from './intent.ts';
@@ -61,7 +62,10 @@ class ScenarioCompiler {
     this.#binder = new Binder(this.#catalog, rules, (one) => {
       const thing = this.#call(one, {});
       // A breach fails that operation's own scenario, and not each that builds on it.
-      if (rules.isForAll && one.op) thing.args.contract = false;
+      if (rules.isForAll && one.op) {
+        thing.args.contract = false;
+        if (/^2/.test(String(thing.args.status))) thing.args.status = '2xx';
+      }
       return thing;
     });
   }
@@ -136,7 +140,6 @@ class ScenarioCompiler {
     const namesOne = operation.inputs.some(
       (one) => one.resource === resource && one.name in (wish.values ?? {}),
     );
-    if (wish.operation !== undefined) this.#putInPlace(operation);
     if (
       wish.expect === 'missing' &&
       !items &&
@@ -150,25 +153,26 @@ class ScenarioCompiler {
     this.#call(operation, wish);
   }
 
-  /** As with PUT and DELETE /starred/{repo}: there is nothing to read or delete until it is put there. */
-  #putInPlace({ method, path, items }: Operation): void {
-    const catalog = this.#catalog;
-    const isItem = /\}\/?$/.test(path);
-    const putter =
-      catalog.at('PUT', path) ??
-      (isItem || method === 'GET' ? undefined : catalog.at('POST', path));
-    const isPosted =
-      isItem &&
-      (catalog.at('POST', path)?.effect === 'create' ||
-        catalog.at('POST', path.replace(/\/[^/]*\/?$/, '')));
-    if (
-      putter &&
-      !isPosted &&
-      !items &&
-      /^(GET|DELETE)$/.test(method) &&
-      catalog.at('DELETE', path)
-    )
-      this.#binder.attempt(putter);
+  /** Adds what must come first, unless a step has done it. */
+  #prepare(operation: Operation): void {
+    const { id, after } = operation;
+    const isDone = (one: Operation): boolean =>
+      this.#binder.steps.some((step) => this.#operationOf.get(step) === one);
+    if (!after && this.#rules.isForAll) {
+      // Only a guess, so the scenario can do without it.
+      const usual = preparerOf(operation, this.#catalog);
+      if (usual && !isDone(usual)) this.#binder.attempt(usual);
+    }
+    for (const name of after ?? []) {
+      const [earlier] = this.#catalog.withId(name);
+      if (!earlier)
+        needsEvidence(
+          `${id} comes after ${name}, which is no known operation.`,
+          'check api.operations',
+        );
+      const thing = isDone(earlier) ? undefined : this.#binder.attempt(earlier);
+      if (thing instanceof Unplanned) throw thing;
+    }
   }
 
   #call(
@@ -180,6 +184,7 @@ class ScenarioCompiler {
     if (blocked) needsEvidence(`${id} is blocked. ${blocked}`, 'declare it in api.operations');
     if (effect !== 'read' && authority === 'source')
       needsEvidence(`${id} changes data, and only the source speaks of it.`);
+    if (!given && /^(success|invalid)$/.test(expect)) this.#prepare(operation);
     const values = binder.valuesFor(operation, given, expect === 'invalid' ? fields : []);
     const isNegative = expect === 'invalid' && !given && !fields;
     if (isNegative && !breakable)
@@ -206,15 +211,23 @@ class ScenarioCompiler {
     binder.steps.push(step);
     this.#operationOf.set(step, operation);
     if (expect === 'success') {
-      if (effect === 'delete') this.#deleted.add(earlier);
+      if (effect === 'delete') this.#noteDeleted(operation, earlier);
       this.#awaitEvents(thing);
     } else if (earlier) binder.things.set(resource, earlier);
     else binder.things.delete(resource);
     return thing;
   }
 
+  #noteDeleted({ path }: Operation, thing: Thing | undefined): void {
+    this.#deleted.add(thing);
+    // Servers often refuse to remove a link twice.
+    const link = this.#catalog.at('PUT', path);
+    const step = this.#binder.steps.findLast((one) => this.#operationOf.get(one) === link);
+    if (link && step?.http && this.#catalog.isLink(link)) step.http.undo = undefined;
+  }
+
   #undoOf(thing: Thing, actor: string | undefined): HttpArgs['undo'] {
-    const { id, effect, undo: undoId } = thing.operation;
+    const { id, path, effect, undo: undoId } = thing.operation;
     const binder = this.#binder;
     const [undo] = undoId === undefined ? [] : this.#catalog.withId(undoId);
     if (undoId !== undefined && !undo)
@@ -226,6 +239,11 @@ class ScenarioCompiler {
     // What is done to a thing of the scenario's own goes away with it.
     const owner = thing.operation.inputs.findLast((one) => one.in === 'path');
     const isOnOwn = owner && binder.origins.get(owner)?.operation.effect === 'create';
+    // A server may refuse to delete what is still linked.
+    const unlink =
+      isOnOwn && this.#catalog.isLink(thing.operation) && this.#catalog.at('DELETE', path);
+    const keys = unlink && binder.valuesToUndo(unlink, thing);
+    if (unlink && keys) return { ...requestOf(unlink, keys), as: actor };
     if (effect === 'read' || this.#rules.disposable || (effect !== 'create' && isOnOwn))
       return undefined;
     return needsEvidence(

@@ -15,10 +15,10 @@ const SYNONYMS = new Map([
 /** A field of the answer, or else one that was sent to create the thing. */
 export type Key = { output: Output; input?: undefined } | { input: Input; output?: undefined };
 
-type Wanted = Pick<Input, 'name' | 'type'> & Partial<Pick<Input, 'in'>>;
+type Wanted = Pick<Input, 'name' | 'type' | 'byName'> & Partial<Pick<Input, 'in'>>;
 
 /** The names that the field may have, the surest first. */
-function namesFor({ name, type }: Wanted, resource: string, isSole: boolean): string[] {
+function namesFor({ name, type, byName }: Wanted, resource: string, isSole: boolean): string[] {
   const whole = type === 'array' ? name.replace(/s$/, '') : name;
   const [own, thing, last = ''] = [squashed(whole), squashed(resource), wordsOf(whole).at(-1)];
   const rest = own.startsWith(thing) ? own.slice(thing.length) : last;
@@ -28,7 +28,8 @@ function namesFor({ name, type }: Wanted, resource: string, isSole: boolean): st
   if (isIdName(whole)) return [...exact, ...ofThing(IDS)];
   // As the `repo` of /repos/{owner}/{repo}, which does not say what it is.
   const isBare = isSole || isSameResource(whole, resource);
-  return [...exact, ...nested, ...(isBare ? ofThing([...IDS, ...NAMES]) : [])];
+  const usual = byName ? ['name', ...NAMES, ...IDS] : [...IDS, ...NAMES];
+  return [...exact, ...nested, ...(isBare ? ofThing(usual) : [])];
 }
 
 /** `isSole`: the input is all that a path has to name the thing by. */

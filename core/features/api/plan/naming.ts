@@ -77,8 +77,14 @@ export const isGenericKey = (name: string): boolean =>
 
 /** A part of a path that names no stored thing, so that any valid value will do. */
 export const isFreeValue = (name: string): boolean =>
-  /^(q|query|search(term|text|query)?|term|text|keywords?|page(size|number)?|limit|offset|count|size|width|height|lat(itude)?|lo?ng(itude)?|lon|radius|amount|quantity)$/.test(
+  /^(q|query|search(term|text|query)?|term|text|keywords?|page(size|number)?|limit|offset|count|size|width|height|lat(itude)?|lo?ng(itude)?|lon|radius|position|amount|quantity)$/.test(
     squashed(name),
+  );
+
+/** A word for what a user is to something else. */
+export const isRole = (name: string): boolean =>
+  /^(member|collaborator|owner|assignee|reviewer|follower|subscriber|watcher|participant|admin)$/.test(
+    resourceName(wordsOf(name).at(-1) ?? ''),
   );
 
 /** What a name such as `trayId` or `tray_ids` names. */
@@ -118,12 +124,11 @@ export function resourceBefore(name: string, path: string): string | undefined {
   return resourceAt(collectionOf(name, path));
 }
 
-/** Whether it stands alone between two words of the path, where it can only be the thing's key. */
-export function isSoleKey({ name, in: place }: Input, { path }: Operation): boolean {
+/** Whether it is all that names the thing: a field, or a parameter alone between two words of the path. */
+export function isSoleKey({ name, in: place }: Input, { path }: Pick<Operation, 'path'>): boolean {
+  if (place !== 'path') return resourceInName(name) === undefined;
   return (
-    place === 'path' &&
-    `${path}/`.startsWith(`${collectionOf(name, path)}/{${name}}/`) &&
-    !path.includes(`{${name}}/{`)
+    `${path}/`.startsWith(`${collectionOf(name, path)}/{${name}}/`) && !path.includes(`{${name}}/{`)
   );
 }
 
