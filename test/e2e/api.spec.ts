@@ -1,4 +1,4 @@
-import { cp, readFile, writeFile } from 'node:fs/promises';
+import { cp, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expectAccessible } from './fixtures/accessibility.ts';
 import { expect, runCli, test } from './fixtures/index.ts';
@@ -64,4 +64,23 @@ test('requests become parts of a flow, a breach is flagged, and the API page sho
   await expect(page.getByRole('alert')).toContainText('scenarios/broken.yaml:2');
   await operation('shipCrate').getByRole('button').click();
   await expect(studio.steps.filter({ hasText: 'shipCrate' })).not.toHaveCount(0);
+});
+
+test('Write tests writes what can be planned, and names the rest', async ({ studio, folder }) => {
+  const get = (operationId) => ({ get: { operationId, responses: { 200: { description: '' } } } });
+  const paths = { '/status': get('status'), '/crates/{id}': get('getCrate') };
+  const contract = { openapi: '3.1.0', info: { title: 'Shop', version: '1' }, paths };
+  const target = { platform: 'web', baseUrl: 'http://127.0.0.1:1', api: { openapi: 'api.json' } };
+  const cwd = join(folder, 'shop');
+  await mkdir(cwd);
+  await writeFile(join(cwd, 'api.json'), JSON.stringify(contract));
+  await writeFile(join(cwd, 'reins.config.yaml'), JSON.stringify({ targets: { shop: target } }));
+  await studio.launch([cwd]);
+  const { page } = studio;
+  await page.getByRole('radio', { name: 'API' }).click();
+  await studio.button('Write tests').click();
+  await expect(page.getByRole('row', { name: /\/status/ })).toContainText('status succeeds');
+  await expect(page.getByRole('alert')).toContainText(
+    'getCrate succeeds: Nothing gives getCrate an existing crate for id.',
+  );
 });
