@@ -1,5 +1,6 @@
 import type { Target } from '../project/target.ts';
 import type { Point, Snapshot, UiElement } from '../language/element/element.ts';
+import type { TextPlace } from '../language/element/place.ts';
 import type { UserError } from '../base/errors.ts';
 import type { Engine } from '../language/scenario/settings.ts';
 import type { App, ReachOptions, Tab } from '../language/steps/app.ts';
@@ -73,6 +74,8 @@ export interface Pointed {
   hasReacted?: boolean;
   /** The nodes around it, innermost first. */
   around?: string[];
+  /** Over a letter of editable text: its place, and the text around it. */
+  inText?: { place: TextPlace; context: string };
 }
 
 /** `act` and `look` find what a person means by pointing; `grab` and `drop`, by dragging. */

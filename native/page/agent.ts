@@ -1,6 +1,7 @@
 // What the web driver can ask of one document. It runs in an isolated world, where the page can
 // neither see it nor replace the built-ins that it uses.
 import type { Point } from '../../core/language/element/element.ts';
+import type { Place } from '../../core/language/element/place.ts';
 import type { Selector } from '../../core/language/element/selector.ts';
 import { watchCanvases } from './canvas-ink.ts';
 import { EVERY_CHANGE, focusedNode, nextPaint } from './dom.ts';
@@ -91,7 +92,7 @@ export async function reach(ref: string, options: FrameReachOptions): Promise<Fr
   return node ? reachNode(node, options) : { state: 'gone' };
 }
 
-export function scrollTo(ref: string, selector?: Selector, at?: [number, number]): void {
+export function scrollTo(ref: string, selector?: Selector, at?: Place): void {
   const node = nodeOf(ref);
   if (node && (!selector || fitOf(ref, selector).fits)) scrollToNode(node, at);
 }

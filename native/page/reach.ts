@@ -1,15 +1,17 @@
 import type { Frame, Point } from '../../core/language/element/element.ts';
 import { centreOf, overlapOf } from '../../core/language/element/geometry.ts';
+import { isInText, type Place } from '../../core/language/element/place.ts';
 import { drawnParent, frameOf, frameOfRect, hasNoBox, isShown, lineageOf, nodesAt } from './dom.ts';
 import { facesOf, isOnFace, isUnseen } from './widgets/face.ts';
 import { isBeingDrawn } from './canvas-ink.ts';
 import { acceptedControls, innerControlAt, revealedControls } from './inner-control.ts';
 import { refOf } from './refs.ts';
 import { isStill } from './stillness.ts';
+import { pointsOf } from './text-place.ts';
 
 export interface FrameReachOptions {
   purpose: 'act' | 'look';
-  at?: [number, number];
+  at?: Place;
   /** The part of this document that its ancestors' viewports leave in sight. */
   clip?: Frame | null;
 }
@@ -17,6 +19,7 @@ export interface FrameReachOptions {
 export type FrameReach =
   | { state: 'ready'; point: Point }
   | { state: 'covered'; point: Point; cover: string }
+  | { state: 'unplaced'; count: number }
   | { state: 'gone' | 'moving' | 'offscreen' | 'transparent' };
 
 // The centre first; the others find a corner that a badge or a sticky bar leaves free.
@@ -49,17 +52,24 @@ export async function reachNode(node: Element, options: FrameReachOptions): Prom
   }
 }
 
-export function scrollToNode(node: Element, at?: [number, number]): void {
+export function scrollToNode(node: Element, at?: Place): void {
   const standIns = standInsOf(node);
   // Scrolling to an editor's field would shift the editor's layers against each other.
   const shown = (isUnseen(node) ? [...standIns, node] : [node, ...standIns]).find(isShown) ?? node;
   const boxed = hasNoBox(shown) ? (shown.firstElementChild ?? drawnParent(shown)) : shown;
-  boxed?.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
+  const holder = isInText(at) ? pointsOf(node, at)[0]?.holder : undefined;
+  (holder ?? boxed)?.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
   if (probeWithStandIns(node, { purpose: 'act', at }).state === 'ready') return;
-  scrollClear(shown, () => {
-    const [x, y] = frameOf(node);
-    return !coverAt(node, at ? { x: x + at[0], y: y + at[1] } : centreOf(frameOf(shown)));
-  });
+  scrollClear(
+    holder ?? shown,
+    () => !coverAt(node, (at && pointsIn(node, at)[0]) ?? centreOf(frameOf(shown))),
+  );
+}
+
+function pointsIn(node: Element, at: Place): Point[] {
+  if (isInText(at)) return pointsOf(node, at).map(({ point }) => point);
+  const [x, y] = frameOf(node);
+  return [{ x: x + at[0], y: y + at[1] }];
 }
 
 /**
@@ -131,10 +141,11 @@ function labelsOf(node: Element): Element[] {
 function probe(node: Element, { at, clip }: FrameReachOptions, target = node): FrameReach {
   const viewport: Frame = [0, 0, innerWidth, innerHeight];
   const inSight = clip === undefined ? viewport : clip && overlapOf(clip, viewport);
-  const [x, y] = frameOf(node);
+  const places = at && pointsIn(node, at);
+  if (places && places.length !== 1) return { state: 'unplaced', count: places.length };
   const lines = [...node.getClientRects()].map(frameOfRect);
-  const boxes: Frame[] = at
-    ? [[x + at[0] - 0.01, y + at[1] - 0.01, 0.02, 0.02]]
+  const boxes: Frame[] = places
+    ? places.map(({ x, y }) => [x - 0.01, y - 0.01, 0.02, 0.02])
     : lines.length > 0
       ? lines
       : [frameOf(node)];

@@ -96,7 +96,7 @@ export class Aim {
     const window = this.#windowOf(element, tree);
     const shown = window && overlapOf(element.frame, window);
     if (!shown) return { state: 'offscreen' };
-    const point = at ? { x: x + at[0], y: y + at[1] } : centreOf(shown);
+    const point = Array.isArray(at) ? { x: x + at[0], y: y + at[1] } : centreOf(shown);
     const overlay = await this.#device.overlay(tree);
     const cover =
       overlay && holdsPoint(overlay.frame, point)

@@ -68,7 +68,7 @@ export class FakeDriver extends WithoutBrowser implements Driver {
       this.#screen.scrollBy(y - FAKE_VIEWPORT.height / 2);
       return this.reach(ref, { purpose: 'look', at });
     }
-    const point = at ? { x: x + at[0], y: y + at[1] } : centreOf(inSight);
+    const point = Array.isArray(at) ? { x: x + at[0], y: y + at[1] } : centreOf(inSight);
     const [cover = element] = this.#stackAt(point);
     const isOwn = cover.ref === ref || tree.ancestorsOf(cover).includes(element);
     return isOwn ? { state: 'ready', point } : { state: 'covered', point, cover };

@@ -1,3 +1,4 @@
+import type { Place } from '../element/place.ts';
 import type { OpenList } from '../element/open-list.ts';
 import type { Axis, Frame, Point, Size, Snapshot, UiElement } from '../element/element.ts';
 import { UserError } from '../../base/errors.ts';
@@ -34,14 +35,15 @@ export type KeyAction =
 export interface ReachOptions {
   /** `act` scrolls and waits for stillness; `look` changes nothing and minds transparency. */
   purpose: 'act' | 'look';
-  /** From the element's corner. Without it, any visible point will do. */
-  at?: [number, number];
+  /** Without it, any visible point will do. */
+  at?: Place;
   /** What found the element. One that has come to stand for another row is not scrolled to. */
   selector?: Selector;
 }
 
 export type Reach =
   | { state: 'ready'; point: Point }
+  | { state: 'unplaced'; count: number }
   | { state: 'covered'; point: Point; cover: UiElement }
   | { state: 'gone' | 'moving' | 'offscreen' | 'transparent' };
 

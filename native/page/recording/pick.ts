@@ -10,6 +10,7 @@ import { wasWheelTaken } from './wheel.ts';
 import { refOf } from '../refs.ts';
 import { isListed } from '../scan.ts';
 import { isPortal, type Portal, portalOf } from '../snapshot.ts';
+import { textPlaceAt } from '../text-place.ts';
 
 // prettier-ignore
 const WIDGET_ROLES = [
@@ -131,6 +132,7 @@ export interface Pointed {
   hasReacted: boolean;
   around: string[];
   portal: Portal | undefined;
+  inText: ReturnType<typeof textPlaceAt>;
 }
 
 export function pointedAt(point: Point): Pointed | undefined {
@@ -138,7 +140,12 @@ export function pointedAt(point: Point): Pointed | undefined {
   const [node] = nodesAt(point);
   if (!node) return undefined;
   const scroller = scrollerAround(node);
+  const text =
+    cursorOver(node) === 'text'
+      ? lineageOf(node).findLast((one) => cursorOver(one) === 'text')
+      : undefined;
   return {
+    inText: text && textPlaceAt(node, text, point),
     ref: refOf(node),
     cursor: cursorOver(node),
     scroller: scroller && refOf(scroller),

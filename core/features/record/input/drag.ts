@@ -5,7 +5,7 @@ import { readElement } from '../../../language/steps/app.ts';
 import type { PointerTarget } from '../../../language/steps/schema/selector-schema.ts';
 import { FOR_INPUT } from '../locate.ts';
 import type { RecordingContext, Subject } from '../recording-context.ts';
-import { isCentral, offsetIn } from './place.ts';
+import { isCentral, offsetIn, textPlaceIn } from './place.ts';
 
 const TARGETS_TRIED = 4;
 /** A hand that means a straight line strays less than this. */
@@ -15,11 +15,15 @@ export const STRAIGHT = 6;
 export async function dropTarget(
   { tree, element: grabbed, selector }: Subject,
   point: Point,
-  { app, locator, secrets }: RecordingContext,
+  context: RecordingContext,
 ): Promise<{ to: PointerTarget; at: [number, number] }> {
+  const { app, locator, secrets } = context;
   const own = offsetIn({ ...grabbed, detail: undefined }, point);
   const fromGrabbed = { to: { ...selector, at: own }, at: own };
-  if (!app.device && holdsPoint(grabbed.frame, point)) return fromGrabbed;
+  if (!app.device && holdsPoint(grabbed.frame, point)) {
+    const inText = textPlaceIn({ element: grabbed, tree }, await app.pointedAt(point), context);
+    return { ...fromGrabbed, to: { ...selector, at: inText ?? own } };
+  }
   const isPage = ({ attributes }: UiElement): boolean =>
     ['html', 'body'].includes(attributes.tag ?? '');
   let fallback;

@@ -7,8 +7,11 @@ import {
   type UiElement,
 } from '../../../language/element/element.ts';
 import { centreOf, overlapOf } from '../../../language/element/geometry.ts';
+import type { TextPlace } from '../../../language/element/place.ts';
 import type { Selector } from '../../../language/element/selector.ts';
+import { asLiteral } from '../../../language/steps/schema/tokens.ts';
 import type { Located } from '../locate.ts';
+import type { RecordingContext } from '../recording-context.ts';
 
 /** Which half of a row takes a drop can decide the order, so only the very middle goes unsaid. */
 const MIDDLE = 2;
@@ -86,4 +89,18 @@ export async function placeMatters(
   const [middle] = await app.pick(reach.point);
   if (middle === element.ref) return false;
   return element.unlisted === true || tree.get(middle)?.control === true;
+}
+
+/** Where the pointer is among the element's letters. A part of a secret or of a variable's value is not written. */
+export function textPlaceIn(
+  { element: { ref, frame }, tree }: Pick<Located, 'element' | 'tree'>,
+  { inText, around }: Partial<Pointed> = {},
+  { secrets, masker }: RecordingContext,
+): TextPlace | undefined {
+  if (!inText || !around?.includes(ref)) return undefined;
+  if (tree.elements.some((one) => masker.hides(one) && overlapOf(one.frame, frame)))
+    return undefined;
+  const { place, context } = inText;
+  const isPlain = secrets.phrase(context) === asLiteral(context) && !secrets.holdsUnnamed(context);
+  return isPlain ? asLiteral(place) : undefined;
 }

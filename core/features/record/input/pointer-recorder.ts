@@ -12,6 +12,7 @@ import {
   type UiElement,
 } from '../../../language/element/element.ts';
 import { fingerSlop, gapBetween, holdsPoint } from '../../../language/element/geometry.ts';
+import { isInText } from '../../../language/element/place.ts';
 import { REST_SECONDS } from '../../../language/steps/actions/drag-to.ts';
 import { readElement } from '../../../language/steps/app.ts';
 import type { PointerTarget } from '../../../language/steps/schema/selector-schema.ts';
@@ -19,7 +20,14 @@ import type { Step } from '../../../language/steps/step.ts';
 import { inputSubject, type RecordingContext, type Subject } from '../recording-context.ts';
 import type { Writing } from '../step-writer.ts';
 import { bendsIn, dropTarget, STRAIGHT } from './drag.ts';
-import { holdsRichText, isCentral, actsAsOne, offsetIn, placeMatters } from './place.ts';
+import {
+  holdsRichText,
+  isCentral,
+  actsAsOne,
+  offsetIn,
+  placeMatters,
+  textPlaceIn,
+} from './place.ts';
 import { recordSetting } from './set-control.ts';
 import { recordSwipe } from './swipe.ts';
 
@@ -219,7 +227,7 @@ export class PointerRecorder {
     const { app } = this.#context;
     const { subject, path, target, exact, before } = press;
     const { element } = subject;
-    const from = isCentral(element, path[0]) || app.device ? target : exact;
+    const from = isCentral(element, path[0]) || app.device || isInText(target.at) ? target : exact;
     const straight: Step = {
       dragTo: { from, to, ...(!app.device && holdOf(press, LONG_PRESS_MS)) },
     };
@@ -260,7 +268,8 @@ export class PointerRecorder {
       ...held,
     };
     const isPlaced = await placeMatters(subject, pointed, app);
-    const target = isPlaced ? exact : { ...subject.selector, ...held };
+    const at = textPlaceIn(subject, pointed, this.#context) ?? exact.at;
+    const target = { ...subject.selector, ...(isPlaced && { at }), ...held };
     return {
       subject,
       pointed,

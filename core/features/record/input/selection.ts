@@ -1,6 +1,6 @@
 import type { UiElement } from '../../../language/element/element.ts';
 import type { Selector } from '../../../language/element/selector.ts';
-import { occurrences } from '../../../language/steps/actions/select-text.ts';
+import { occurrences } from '../../../language/element/place.ts';
 import type { Step } from '../../../language/steps/step.ts';
 import type { SecretStore } from '../../../services/studio/secret-store.ts';
 

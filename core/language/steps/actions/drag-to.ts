@@ -5,7 +5,12 @@ import { isSameSelector } from '../../element/selector.ts';
 import type { Modifier, PointerAction } from '../app.ts';
 import { atRoot, defineStep, type StepContext, under } from '../definition.ts';
 import { fields, list, pair, seconds } from '../schema/fields.ts';
-import { type PointerTarget, pointerTarget, selectorIn } from '../schema/selector-schema.ts';
+import {
+  needsOfPlaces,
+  type PointerTarget,
+  pointerTarget,
+  selectorIn,
+} from '../schema/selector-schema.ts';
 import { actOn } from '../waiting/receipt.ts';
 import { type Aim, Unmet } from '../waiting/screen.ts';
 import { between } from './gestures.ts';
@@ -30,6 +35,7 @@ export const dragTo = defineStep({
     via: list(pair).optional(),
     hold: seconds.optional(),
   }),
+  needs: ({ from, to }) => needsOfPlaces(from, to),
   selectors: ({ from, to }) => [...under(['from'], atRoot(from)), ...under(['to'], atRoot(to))],
   async run({ from, to, via = [], hold }, context) {
     const { app, report, progress } = context;
@@ -51,7 +57,9 @@ export const dragTo = defineStep({
     const hand = new Hand(point, from.modifiers, context);
     if (hold) await progress.sleep(hold);
 
-    const [left, top] = from.at ? [point.x - from.at[0], point.y - from.at[1]] : element.frame;
+    const [left, top] = Array.isArray(from.at)
+      ? [point.x - from.at[0], point.y - from.at[1]]
+      : element.frame;
     for (const [x, y] of via) await hand.stride({ x: left + x, y: top + y });
     if (via.length === 0) await hand.lift(end);
     end ??= await findGoal(to, hand, context);
@@ -143,7 +151,7 @@ function endInView(
     const found = resolveOne(tree, goal);
     if (found.outcome === 'ambiguous')
       return new Unmet('only one match of `to`', () => screen.explainUnresolved(goal));
-    if (found.outcome === 'missing' || !to.at) return undefined;
+    if (found.outcome === 'missing' || !Array.isArray(to.at)) return undefined;
     const [[x, y], { width, height }] = [found.element.frame, tree.snapshot.viewport];
     const end = { x: x + to.at[0], y: y + to.at[1] };
     const isInView = holdsPoint([0, 0, width, height], end);

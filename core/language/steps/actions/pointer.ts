@@ -17,6 +17,7 @@ import { fields, flag, fraction, seconds } from '../schema/fields.ts';
 import { actOn, awaitStart, deliver } from '../waiting/receipt.ts';
 import { type Aim, Unmet } from '../waiting/screen.ts';
 import {
+  needsOfPlaces,
   type PointerTarget,
   pointerTarget,
   selector,
@@ -75,7 +76,10 @@ function pointerStep(
     example,
     short,
     schema: pointerTarget,
-    needs: () => (gesture === 'hover' || gesture === 'rightTap' ? ['hover'] : []),
+    needs: (args) => [
+      ...(gesture === 'hover' || gesture === 'rightTap' ? (['hover'] as const) : []),
+      ...needsOfPlaces(args),
+    ],
     selectors: atRoot,
     async run(args, context) {
       const needs = { at: args.at, disabledWillDo: gesture === 'hover' };
@@ -91,7 +95,7 @@ function pointerStep(
 
 export const tap = pointerStep(
   'tap',
-  'Taps or clicks one element. Like every pointer step it also takes `at: [x, y]` from the corner, and `modifiers: [Shift]`.',
+  'Taps or clicks one element. Like every pointer step it also takes `modifiers: [Shift]`, and `at`: `[x, y]` from the corner, or on the web `{ before: text }` or `{ after: text }`, for a text that the element shows once.',
   '{ role: button, label: Sign in }',
   { ...ON_SELECTOR, forModels: { note: 'also toggles a box' } },
 );
@@ -118,6 +122,7 @@ export const longPress = defineStep({
   example: '{ sel: { label: Sencha }, duration: 0.8 }',
   short: { ...ON_SELECTOR, args: (sel) => ({ sel, duration: 1 }) },
   schema: fields({ sel: pointerTarget, duration: seconds }),
+  needs: ({ sel }) => needsOfPlaces(sel),
   selectors: ({ sel }) => under(['sel'], atRoot(sel)),
   async run({ sel, duration }, context) {
     const { app, progress, report } = context;

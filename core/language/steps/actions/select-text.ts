@@ -1,17 +1,11 @@
 import { UserError } from '../../../base/errors.ts';
 import { describeElement, quote } from '../../element/describe.ts';
+import { occurrences } from '../../element/place.ts';
 import { atKeys, defineStep } from '../definition.ts';
 import { count, either, fields, filledText, isMap, pair } from '../schema/fields.ts';
 import { selector } from '../schema/selector-schema.ts';
 import { actOn } from '../waiting/receipt.ts';
 import { Unmet } from '../waiting/screen.ts';
-
-/** Where each occurrence starts. */
-export function occurrences(whole: string, part: string): number[] {
-  const starts = [];
-  for (let at = whole.indexOf(part); at >= 0; at = whole.indexOf(part, at + 1)) starts.push(at);
-  return starts;
-}
 
 export const selectText = defineStep({
   description:

@@ -1,7 +1,7 @@
 import type { App } from '../app.ts';
 import { atRoot, defineStep, under } from '../definition.ts';
 import { fields, pair, positiveCount } from '../schema/fields.ts';
-import { pointerTarget, selectorIn } from '../schema/selector-schema.ts';
+import { needsOfPlaces, pointerTarget, selectorIn } from '../schema/selector-schema.ts';
 import { actOn } from '../waiting/receipt.ts';
 
 const LONGEST_ZOOM_MS = 700;
@@ -18,7 +18,7 @@ export const wheel = defineStep({
     'Turns the wheel over an element, as to zoom a map. `by` is `[right, down]` in pixels, and `times` repeats it. To reach an element, use `scroll`.',
   example: '{ on: { id: map }, by: [0, -100] }',
   schema: fields({ on: pointerTarget, by: pair, times: positiveCount.optional() }),
-  needs: () => ['hover'],
+  needs: ({ on }) => ['hover', ...needsOfPlaces(on)],
   selectors: ({ on }) => under(['on'], atRoot(on)),
   async run({ on, by: [x, y], times = 1 }, context) {
     const { app, report } = context;

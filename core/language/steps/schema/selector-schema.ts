@@ -1,12 +1,15 @@
 import { distance } from 'fastest-levenshtein';
 import { z } from 'zod';
+import { isInText, type Place } from '../../element/place.ts';
 import type { Selector } from '../../element/selector.ts';
 import { MODIFIERS, type Modifier } from '../app.ts';
 import {
+  either,
   fields,
   filledText,
   glob,
   integer,
+  isMap,
   list,
   oneOf,
   oneOrMore,
@@ -82,14 +85,25 @@ export function selectorWith<Shape extends z.ZodRawShape>(
 export const selector: z.ZodType<Selector> = selectorWith({}).meta({ id: 'selector' });
 
 export interface PointerTarget extends Selector {
-  at?: [number, number];
+  at?: Place;
   modifiers?: Modifier[];
 }
 
+const textPlace = either(
+  (value) => isMap(value) && 'after' in value,
+  fields({ after: filledText }),
+  fields({ before: filledText }),
+);
+
 export const pointerTarget: z.ZodType<PointerTarget> = selectorWith({
-  at: pair.optional(),
+  at: either(isMap, textPlace, pair).optional(),
   modifiers: list(oneOf(MODIFIERS)).optional(),
 });
+
+/** What a driver must have to aim at these. */
+export function needsOfPlaces(...targets: PointerTarget[]): 'selection'[] {
+  return targets.some(({ at }) => isInText(at)) ? ['selection'] : [];
+}
 
 /** The selector's own fields, from a map that holds others too. */
 export function selectorIn(value: Selector): Selector {

@@ -2,6 +2,7 @@ import { type Conceal, describeElement } from '../../element/describe.ts';
 import { isCheckable, isEnabled, type UiElement } from '../../element/element.ts';
 import { UserError } from '../../../base/errors.ts';
 import { findAll, resolveOne } from '../../element/match.ts';
+import type { Place } from '../../element/place.ts';
 import { cssOf, isSameSelector, type Selector } from '../../element/selector.ts';
 import { ElementTree } from '../../element/tree.ts';
 import type { App, InputAim, QuietPurpose, Reach } from '../app.ts';
@@ -23,7 +24,7 @@ export class Unmet {
 export type Aim = Omit<InputAim, 'input'>;
 
 export interface AimNeeds {
-  at?: [number, number];
+  at?: Place;
   /** Hovering does not need the element to be enabled. */
   disabledWillDo?: boolean;
   /** A drop may land on what lies over the element, such as the thing that is dragged. */
@@ -259,6 +260,7 @@ const REACH_STATES = {
 };
 
 export function describeReach(reach: Reach, conceal?: Conceal): string {
+  if (reach.state === 'unplaced') return `shows the text of \`at\` ${reach.count} times`;
   return reach.state === 'covered'
     ? `is covered by ${describeElement(reach.cover, conceal)}`
     : REACH_STATES[reach.state];
