@@ -16,6 +16,6 @@ export function pageAddress(
 }
 
 export function wordsOnMain({ branch = 'the main branch', result }: OnMain): string {
-  if (!result) return `It has no result on ${branch} to compare with.`;
+  if (!result) return `It has no earlier result on ${branch} to compare with.`;
   return result.passed ? `New: it passed on ${branch}.` : `It also fails on ${branch}.`;
 }

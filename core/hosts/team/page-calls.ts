@@ -98,6 +98,7 @@ export interface ServerChange {
   id: string;
   /** A checkout has bound it since. */
   isTaken: boolean;
+  /** To the file as the pages left it. */
   link: string;
   /** What was bound. Null where the file is new, or that is not known. */
   base: { hash: string; link: string } | null;
@@ -233,7 +234,15 @@ export const pageCalls = {
           dropsChanges: z.boolean().optional(),
         }),
       )
-      .output(type<{ files: number; commit?: string; kept: string[]; bound: string[] }>()),
+      .output(
+        type<{
+          files: number;
+          commit?: string;
+          kept: string[];
+          removed: string[];
+          bound: string[];
+        }>(),
+      ),
     remove: oc.input(project),
     read: oc
       .input(project.extend({ file: z.string() }))

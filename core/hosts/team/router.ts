@@ -60,7 +60,11 @@ export function createTeamRouter(services: Services): Router<typeof serverCalls,
       ),
       put: os.projects.put.handler(async ({ context, input }) => {
         const { project, from } = input;
-        const { files, git, changes, dropped } = await context.projects.bind(project, from, input);
+        const { files, git, changes, dropped, kept, removed } = await context.projects.bind(
+          project,
+          from,
+          input,
+        );
         await context.histories.noteRepository(input, true);
         await context.note('bound', project);
         for (const file of dropped)
@@ -68,7 +72,8 @@ export function createTeamRouter(services: Services): Router<typeof serverCalls,
         return {
           files: Object.keys(files).length,
           commit: git?.commit,
-          kept: Object.keys(changes).filter((file) => !changes[file]?.isTaken),
+          kept,
+          removed,
           bound: Object.values(changes).flatMap(({ id, isTaken }) => (isTaken ? id : [])),
         };
       }),

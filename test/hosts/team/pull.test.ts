@@ -103,6 +103,63 @@ describe.skipIf(NO_TEAM)('changes on the server', () => {
     expect(await held()).toBe(both);
   });
 
+  test("a stale checkout's own edit does not undo a change that another has bound", async () => {
+    const { mine, checkout, edit, held } = await bound();
+    const own = `${A}- name: Own\n  steps: [press: E]\n`;
+    mine.write(own);
+    await mine.reins('bind');
+    await edit('press: C', 'press: X');
+    const behind = checkout({ ...FILES, 'scenarios/a.yaml': own });
+    await mine.reins('pull');
+    await mine.reins('bind');
+    const both = mine.read();
+
+    const stale = checkout({ ...FILES, 'scenarios/a.yaml': `# Stale\n${A}` });
+    expectRefusal(await stale.reins('bind'), 2, 'Nothing was bound', 'scenarios/a.yaml');
+    expect((await stale.reins('pull')).stdout).toContain('merged');
+    expect((await stale.reins('bind')).code).toBe(0);
+    expect(await held()).toBe(`# Stale\n${A.replace('press: C', 'press: X')}`);
+    // A pull brings what the pages did, and never another's bind.
+    for (const one of [mine, behind]) await one.reins('pull');
+    expect([mine.read(), behind.read()]).toEqual([both, both]);
+  });
+
+  test('a bind names what it removes, and a pull brings a changed file that is lacking', async () => {
+    const { checkout, edit, held } = await bound();
+    await edit('press: A', 'press: X');
+    const bare = checkout({ 'reins.config.yaml': FAKE_CONFIG, 'scenarios/c.yaml': A });
+    expect(await bare.reins('pull')).toMatchObject({ code: 0 });
+    expect(bare.read()).toBe(await held());
+    expect((await bare.reins('bind')).stdout).toContain('It no longer has scenarios/b.yaml.');
+  });
+
+  test('repositories with no address are told apart by their first commit', async () => {
+    const { url } = await serveTeam(cluster);
+    const git = (cwd, ...args) =>
+      execFileSync('git', ['-c', 'user.name=a', '-c', 'user.email=a@example.com', ...args], {
+        cwd,
+      });
+    const [first, second] = ['shop', 'blog'].map((message) => {
+      const cwd = join(
+        tempFolder({ 'e2e/reins.config.yaml': FAKE_CONFIG, 'e2e/scenarios/a.yaml': A }),
+        'e2e',
+      );
+      for (const args of [
+        ['init', '-q'],
+        ['add', '.'],
+        ['commit', '-qm', message],
+      ])
+        git(cwd, ...args);
+      return cwd;
+    });
+    const copy = join(tempFolder({}), 'e2e');
+    git(first, 'clone', '-q', first, copy);
+    const bind = (cwd) => runCli(['bind', '--server', url], { cwd, env: { REINS_TOKEN: TOKEN } });
+    expect((await bind(first)).stdout).toContain('e2e is a new project there.');
+    expectRefusal(await bind(second), 2, 'this folder is from the repository that began with');
+    expect(await bind(copy)).toMatchObject({ code: 0, stdout: expect.not.stringContaining('new') });
+  });
+
   test('a folder of the same name in another repository is not taken for the project', async () => {
     const { url } = await serveTeam(cluster);
     const clone = (origin) => {

@@ -14,7 +14,10 @@ export function projectName(root: string): string {
   );
 }
 
-/** Such as `github.com/tea/shop/e2e`, by HTTP or SSH alike, and with no credential. */
+/**
+ * Two lines, of which one may be empty: an address such as `github.com/tea/shop/e2e`, by HTTP or SSH
+ * alike and with no credential, and the first commit.
+ */
 async function repositoryOf(cwd: string): Promise<string | undefined> {
   const git = (...args: string[]): Promise<string> =>
     outputOf('git', args, { cwd }).then(
@@ -25,9 +28,19 @@ async function repositoryOf(cwd: string): Promise<string | undefined> {
   const origin = await git('remote', 'get-url', 'origin');
   // A clone of a folder says nothing of where that came from.
   const [, host, name] = (/^[^/\\]{2,}:(?!\/{3})/.test(origin) && address.exec(origin)) || [];
-  if (!name) return undefined;
-  const prefix = await git('rev-parse', '--show-prefix');
-  return path.posix.join(`${host}/${name}`.toLowerCase(), prefix).replace(/\/$/, '');
+  const [isShallow, prefix = ''] = (
+    await git('rev-parse', '--is-shallow-repository', '--show-prefix')
+  ).split('\n');
+  const first =
+    isShallow === 'false' && (await git('rev-list', '--first-parent', '--max-parents=0', 'HEAD'));
+  const marks = [
+    name && `${host}/${name}`.toLowerCase(),
+    first && `the repository that began with ${first.slice(0, 12)}`,
+  ];
+  if (!marks.some(Boolean)) return undefined;
+  return marks
+    .map((mark) => (mark ? path.posix.join(mark, prefix).replace(/\/$/, '') : ''))
+    .join('\n');
 }
 
 /** A folder's name alone must not lead into another repository's project, with its files and secrets. */
@@ -39,9 +52,14 @@ export async function projectOf(
   const [project, repository] = [named ?? projectName(root), await repositoryOf(root)];
   const known = await connection.api.projects.names();
   const other = known.find(({ name }) => name === project)?.repository;
-  if (named === undefined && repository && other && other !== repository)
+  const [theirs, ours] = [other, repository].map((marks) => marks?.split('\n') ?? []) as [
+    string[],
+    string[],
+  ];
+  const surest = ours.findIndex((mark, at) => mark && theirs[at]);
+  if (named === undefined && theirs[surest] !== ours[surest])
     throw new UserError(
-      `The project ${project} there is from ${other}, and this folder is from ${repository}.`,
+      `The project ${project} there is from ${theirs[surest]}, and this folder is from ${ours[surest]}.`,
       `--project with another name, or --project ${project} if it is the same one`,
     );
   return { project, repository, known };

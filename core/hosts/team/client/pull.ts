@@ -53,7 +53,7 @@ export async function pullChanges(
   root: string,
   project: string,
 ): Promise<[file: string, Outcome][]> {
-  const pulled = await readPulled(root, project);
+  const [pulled, own] = [await readPulled(root, project), await boundIds(root, project)];
   const download = (link: string): Promise<Buffer> => connection.download(link, buffer);
   const take = async ({
     file,
@@ -65,16 +65,19 @@ export async function pullChanges(
     // The pages write nothing else, and a server must not reach a checkout's programs.
     if (!/^(?!.*(^|[/\\])\.).+\.(ya?ml|png|json)$/i.test(file))
       throw new UserError(`The server names ${file}, which is no scenario, baseline or golden.`);
+    if (own.includes(id)) return undefined;
     const place = confined(root, path.resolve(root, file), 'the project');
     const [mine, theirs, earlier] = [await contentOf(place), await download(link), pulled[file]];
     const bound = base ? await download(base.link) : undefined;
     const taken =
       earlier && earlier.base === base?.hash ? Buffer.from(earlier.content, 'base64') : bound;
-    const isUntouched = mine ? [bound, taken].some((one) => one?.equals(mine)) : !bound;
-    // One that was bound since is news only to a checkout from before it.
-    if (isTaken && (!isUntouched || mine?.equals(theirs))) return undefined;
+    const isUntouched = mine
+      ? [bound, taken].some((one) => one?.equals(mine))
+      : !bound || earlier?.id !== id;
     const next =
       isUntouched || mine?.equals(theirs) ? theirs : mine && taken && merged(mine, taken, theirs);
+    // One that was bound since is news only to a checkout that lacks it.
+    if (isTaken && next && mine?.equals(next)) return undefined;
     const isSettled = earlier?.id === id && !isUntouched;
     if (isSettled && !mine?.equals(theirs))
       return existsSync(copyOf(place)) ? 'conflict' : 'up to date';

@@ -75,6 +75,8 @@ async function requireProject(files: string[], options: ServerOptions): Promise<
   return project;
 }
 
+const MOST_NAMED = 20;
+
 function newProjectNote(name: string, others: string[]): string {
   const beside = others.length > 0 ? `, beside ${others.join(', ')}. --project chooses one` : '';
   return `${name} is a new project there${beside}.`;
@@ -179,16 +181,19 @@ export async function bind(options: BindOptions): Promise<void> {
   const environment = await loadEnvironment([process.cwd(), ...(local ? [local.root] : [])]);
   const unset = secret.find((name) => !environment[name]);
   if (unset !== undefined) throw new UserError(`${unset} is not set in the environment or .env.`);
-  const { project, repository } = local
+  const { project, repository, known } = local
     ? await projectOf(connection, local.root, options.project)
-    : { project: options.project ?? projectName((url ?? zip ?? '').replace(/\.(git|zip)$/, '')) };
+    : {
+        project: options.project ?? projectName((url ?? zip ?? '').replace(/\.(git|zip)$/, '')),
+        known: await connection.api.projects.names(),
+      };
   const pulled = local && (await pulledIds(local.root, project));
   const from = local
     ? { files: await sendProject(connection, local, tell) }
     : url
       ? { git: { url, ref, folder } }
       : { archive: await sendArchive(connection, zip ?? '') };
-  const { files, commit, kept, bound } = await connection.api.projects.put({
+  const { files, commit, kept, removed, bound } = await connection.api.projects.put({
     project,
     from,
     repository,
@@ -202,6 +207,12 @@ export async function bind(options: BindOptions): Promise<void> {
   say(
     `Bound ${project}: ${counted(files, 'file')}${commit ? ` at ${commit.slice(0, 12)}` : ''}${secret.length > 0 ? `, and ${counted(secret.length, 'secret')}` : ''}.`,
   );
+  const others = known.map(({ name }) => name);
+  if (!others.includes(project)) say(newProjectNote(project, others));
+  if (removed.length > 0)
+    say(
+      `It no longer has ${removed.slice(0, MOST_NAMED).join(', ')}${removed.length > MOST_NAMED ? ` and ${removed.length - MOST_NAMED} more` : ''}.`,
+    );
   if (kept.length > 0)
     say(
       `It keeps the server's changes of ${kept.join(', ')}. \`reins pull\` brings them here, and --force drops them.`,

@@ -9,6 +9,8 @@ interface Change {
   base: string | null;
   /** A checkout has bound it since. It is remembered, as another may still have the file from before. */
   isTaken?: true;
+  /** Once taken: the hash that the pages left, without what binds have added. */
+  made?: string;
 }
 
 /** By file. */
@@ -37,20 +39,24 @@ export async function rebind(
     const content = await read(theirs);
     return merged(content, await read(base), await read(ours))?.equals(content) ?? false;
   };
-  for (const [file, { id, base, isTaken }] of Object.entries(held.changes)) {
+  for (const [file, change] of Object.entries(held.changes)) {
+    const { id, base, isTaken } = change;
     const [ours, theirs] = [held.files[file], given[file]?.hash ?? null];
     const isAsBefore = theirs === base && theirs !== ours?.hash;
     if (!ours || (isTaken && (!mayKeep || (isAsBefore && bound.includes(id))))) continue;
     if (isAsBefore && mayKeep && !dropsChanges) {
-      [files[file], changes[file]] = [ours, { id, base }];
+      [files[file], changes[file]] = [ours, change];
       continue;
     }
+    const { made = ours.hash } = change;
     const hasIt =
       theirs === ours.hash ||
-      (!isAsBefore && (isTaken ?? pulled.includes(id))) ||
-      (theirs !== null && base !== null && (await holds(theirs, base, ours.hash)));
-    if (!hasIt) conflicts.push(file);
-    else if (mayKeep) changes[file] = { id, base, isTaken: true };
+      theirs === made ||
+      (theirs !== null && base !== null && (await holds(theirs, base, made)));
+    // Who has seen a change may do away with it.
+    const hasSeenIt = !isAsBefore && (pulled.includes(id) || bound.includes(id));
+    if (hasIt && mayKeep) changes[file] = { id, base, made, isTaken: true };
+    else if (!hasIt && !hasSeenIt) conflicts.push(file);
   }
   if (conflicts.length === 0 || dropsChanges) return { files, changes, dropped: conflicts };
   throw new ORPCError('CONFLICT', {

@@ -111,7 +111,7 @@ export class Projects {
     name: string,
     from: Source,
     choices: BindChoices = {},
-  ): Promise<Bound & { dropped: string[] }> {
+  ): Promise<Bound & Record<'dropped' | 'kept' | 'removed', string[]>> {
     const [{ database, storage, cache }, org] = [this.#stores, this.#org];
     const { files, git } =
       'files' in from
@@ -132,7 +132,9 @@ export class Projects {
         'INSERT INTO reins.projects VALUES ($1, $2, $3, $4, $5) ON CONFLICT (org, name) DO UPDATE SET files = $3, git = $4, changes = $5',
         ...[org, name, json(next.files), git && json(git), json(next.changes)],
       );
-      return { name, git, ...next };
+      const kept = Object.keys(next.changes).filter((file) => next.files[file] !== files[file]);
+      const removed = Object.keys(held.files).filter((file) => !Object.hasOwn(next.files, file));
+      return { name, git, ...next, kept, removed };
     });
   }
 
@@ -141,11 +143,11 @@ export class Projects {
     const linkTo = (digest = ''): Promise<string> =>
       this.#stores.storage.link(blobKey(this.#org, digest), 'read');
     return Promise.all(
-      Object.entries(changes).map(async ([file, { id, base, isTaken = false }]) => ({
+      Object.entries(changes).map(async ([file, { id, base, made, isTaken = false }]) => ({
         file,
         id,
         isTaken,
-        link: await linkTo(files[file]?.hash),
+        link: await linkTo(made ?? files[file]?.hash),
         base: base === null ? null : { hash: base, link: await linkTo(base) },
       })),
     );
