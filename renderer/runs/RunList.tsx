@@ -132,6 +132,7 @@ function RunWords({ run }: { run: RunSummary }): ReactNode {
           {total > 1 && statusOf(run) !== 'failed' ? run.sourceName : run.scenario}
         </b>
         {!!run.cancelled && <span className="badge">Cancelled</span>}
+        {total === 1 && run.quarantined > 0 && <span className="badge">Quarantined</span>}
         {run.kind !== 'run' && <span className="badge">{run.kind}</span>}
       </span>
       <span className="figure">{duration(run.durationSeconds)}</span>

@@ -31,7 +31,9 @@ export function Table({ label, columns, rows, none, hasRowHeads }: Props): React
           <tr key={key}>
             {hasRowHeads ? <th scope="row">{first}</th> : <td>{first}</td>}
             {cells.map((cell, at) => (
-              <td key={at}>{cell}</td>
+              <td key={at} data-column={columns[at + 1] || undefined}>
+                {cell}
+              </td>
             ))}
           </tr>
         ))}

@@ -113,6 +113,7 @@ function MomentWords({ title, status, section, step, checks, reason }: Moment): 
   return (
     <>
       <StatusIcon status={status} />
+      {step && <span className="figure moment-number" data-number={step.index + 1} aria-hidden />}
       <span className="grow reason">
         <Words verb={verb} subject={subject.join(' ')} value={step?.decision ?? ''} />
         {remarks.map((remark, key) => remark && <small key={key}>{remark}</small>)}

@@ -62,8 +62,10 @@ export function terminalReporter(options: TerminalOptions): RunListener {
     print(paint('bold', indented(`${where}  ${title}`.trimEnd())));
     print(printable(indented(reason)));
     const picture = failureScreen(attempt);
+    const step = attempt.steps.find(({ ok }) => !ok);
+    const screen = step ? `Screen of step ${step.index + 1}` : 'Screen';
     if (picture)
-      print(paint('dim', indented(`Screen: ${displayPath(path.join(directory, picture))}`)));
+      print(paint('dim', indented(`${screen}: ${displayPath(path.join(directory, picture))}`)));
   };
 
   const conclude = (scenario: ScenarioRecord): void => {
