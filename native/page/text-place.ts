@@ -6,6 +6,8 @@ import { frameOfRect } from './dom.ts';
 
 const LONGEST_PHRASE = 60;
 const CONTEXT = 500;
+/** A press this far beside a line's end means that end, which in a wider font would reach it. */
+const BESIDE = [0, -4, 4, -12, 12, -24, 24, -40];
 
 type Letter = [text: Text, offset: number];
 
@@ -84,7 +86,9 @@ export function textPlaceAt(
   root: Element,
   point: Point,
 ): { place: TextPlace; context: string } | undefined {
-  const letter = letterUnder(node, point);
+  const letter = BESIDE.values()
+    .map((by) => letterUnder(node, { ...point, x: point.x + by }))
+    .find(Boolean);
   const [box] = letter ? boxesOf(letter) : [];
   if (!letter || !box || !root.contains(letter[0])) return undefined;
   const lead = document.createRange();

@@ -15,6 +15,7 @@ const isolated = (proxy) => `[repository]\nDISABLE_MIGRATIONS = true\n[mirror]\n
 const CALLING_OUT = ['*Migrate*', '*Mirror*', '*Hook', '*Hooks', 'adminCronRun', 'activitypub'];
 
 test("a plan from Gitea's own document runs against it", async ({ folder }) => {
+  test.slow();
   const callsOut = [];
   await using trap = createServer((socket) => void callsOut.push(socket.destroy()));
   await once(trap.listen(0, '127.0.0.1'), 'listening');

@@ -97,5 +97,5 @@ export const MIGRATIONS: (string | ((sql: Sql) => Promise<void>))[] = [
         AND audit.id > (SELECT coalesce(max(id), 0) FROM audit WHERE (org, action, subject) = (projects.org, 'bound', projects.name))
     ) AS changed WHERE files ? file), '{}') WHERE git IS NULL;
   RESET search_path`,
-  (sql) => uncountUnreachable(kyselyOn(sql)),
+  (sql: Sql): Promise<void> => uncountUnreachable(kyselyOn(sql)),
 ];

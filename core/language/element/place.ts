@@ -7,7 +7,7 @@ export type TextPlace = { before: string } | { after: string };
 export type Place = [number, number] | TextPlace;
 
 export const isInText = (at: Place | undefined): at is TextPlace =>
-  at !== undefined && !Array.isArray(at);
+  Boolean(at) && !Array.isArray(at);
 
 /** Where each occurrence starts. */
 export function occurrences(whole: string, part: string): number[] {

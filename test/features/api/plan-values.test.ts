@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { answering, contractOf, objectOf, taking } from './fixtures.ts';
+import { contractOf, objectOf, taking } from './fixtures.ts';
 import {
   drops,
   listOf,

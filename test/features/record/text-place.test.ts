@@ -39,6 +39,19 @@ test('a word that comes again is named with those after it', async () => {
   expect(title).toContain('ea, green');
 });
 
+test("a press just beyond a line's end is at that end", async () => {
+  const { lines, title } = await record(
+    web,
+    editor('hot <span class=a>tea</span>'),
+    async (user) => {
+      const [x, y, width] = (await user.find('.a')).frame;
+      await user.drag({ x: x + 2, y: y + 10 }, { x: x + width + 9, y: y + 10 });
+      await user.type('milk');
+    },
+  );
+  expect([title, lines[0]]).toEqual(['hot milk', expect.stringContaining('{ after: tea }')]);
+});
+
 test('no part of a text that is masked names a place', async () => {
   const html = editor('<span class=a>kettle-on-the-hob</span>', undefined, 'Notes');
   const act = async (user) => {

@@ -15,13 +15,12 @@ export const STRAIGHT = 6;
 export async function dropTarget(
   { tree, element: grabbed, selector }: Subject,
   point: Point,
-  context: RecordingContext,
+  { app, locator, secrets }: RecordingContext,
 ): Promise<{ to: PointerTarget; at: [number, number] }> {
-  const { app, locator, secrets } = context;
   const own = offsetIn({ ...grabbed, detail: undefined }, point);
   const fromGrabbed = { to: { ...selector, at: own }, at: own };
   if (!app.device && holdsPoint(grabbed.frame, point)) {
-    const inText = textPlaceIn({ element: grabbed, tree }, await app.pointedAt(point), context);
+    const inText = textPlaceIn({ element: grabbed, tree }, await app.pointedAt(point), secrets);
     return { ...fromGrabbed, to: { ...selector, at: inText ?? own } };
   }
   const isPage = ({ attributes }: UiElement): boolean =>

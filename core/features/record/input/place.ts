@@ -10,8 +10,8 @@ import { centreOf, overlapOf } from '../../../language/element/geometry.ts';
 import type { TextPlace } from '../../../language/element/place.ts';
 import type { Selector } from '../../../language/element/selector.ts';
 import { asLiteral } from '../../../language/steps/schema/tokens.ts';
+import type { SecretStore } from '../../../services/studio/secret-store.ts';
 import type { Located } from '../locate.ts';
-import type { RecordingContext } from '../recording-context.ts';
 
 /** Which half of a row takes a drop can decide the order, so only the very middle goes unsaid. */
 const MIDDLE = 2;
@@ -95,10 +95,10 @@ export async function placeMatters(
 export function textPlaceIn(
   { element: { ref, frame }, tree }: Pick<Located, 'element' | 'tree'>,
   { inText, around }: Partial<Pointed> = {},
-  { secrets, masker }: RecordingContext,
+  secrets: SecretStore,
 ): TextPlace | undefined {
   if (!inText || !around?.includes(ref)) return undefined;
-  if (tree.elements.some((one) => masker.hides(one) && overlapOf(one.frame, frame)))
+  if (tree.elements.some((one) => secrets.hides(one) && overlapOf(one.frame, frame)))
     return undefined;
   const { place, context } = inText;
   const isPlain = secrets.phrase(context) === asLiteral(context) && !secrets.holdsUnnamed(context);

@@ -268,7 +268,7 @@ export class PointerRecorder {
       ...held,
     };
     const isPlaced = await placeMatters(subject, pointed, app);
-    const at = textPlaceIn(subject, pointed, this.#context) ?? exact.at;
+    const at = textPlaceIn(subject, pointed, this.#context.secrets) ?? exact.at;
     const target = { ...subject.selector, ...(isPlaced && { at }), ...held };
     return {
       subject,
