@@ -4,7 +4,9 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 export class DamagedValue extends Error {}
 
 export function pack(value: unknown): Buffer {
-  return gzipSync(JSON.stringify(value));
+  const text = JSON.stringify(value);
+  // Most values are small, and zlib would set 16 kB aside for each.
+  return gzipSync(text, { chunkSize: 64 + (text.length >> 1) });
 }
 
 /** Reads JSON that was stored as text, or packed. */
