@@ -60,7 +60,9 @@ export function MomentList(props: Props): ReactNode {
         <li key={key}>
           <details open={hasFailed}>
             <summary className="list-row">
-              <StatusIcon status={hasFailed ? 'failed' : 'passed'} />
+              <StatusIcon
+                status={inside.find(({ status }) => status !== 'passed')?.status ?? 'passed'}
+              />
               <b className="reason">{group}</b>
               <span className="figure">
                 {counted(inside.length, 'step')}, {duration(seconds)}

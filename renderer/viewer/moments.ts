@@ -4,6 +4,7 @@ import {
   type ScenarioRecord,
   type StepPhase,
   type StepRecord,
+  wasCancelled,
 } from '../../core/engine/evidence/manifest.ts';
 import { describeElement } from '../../core/language/element/describe.ts';
 import { blankElement } from '../../core/language/element/element.ts';
@@ -63,7 +64,7 @@ function stepMoments(scenario: ScenarioRecord): Moment[] {
     trees.set(after, tree);
     return {
       ...{ step, title, file, line, reason, alerts, after, sizedBy },
-      status: statusOf(step.ok),
+      status: wasCancelled({ failure: reason }) ? 'cancelled' : statusOf(step.ok),
       section: PHASES[step.phase ?? 'steps'],
       checks: step.assertion_results,
       before: before ?? artifactName(scenario.steps[at - 1]?.artifacts ?? [], 'screenshot.after'),
