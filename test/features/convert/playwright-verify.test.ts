@@ -97,6 +97,14 @@ test('an export finds what Reins finds, with and without a replay', LONG, async 
   expect(error).toContain('Expected no match, but alert "No" is there');
 });
 
+test('the step after a `scroll` stays on the engine', LONG, async () => {
+  web.serve('<button>Top</button><p style="height: 3000px"></p><button>End</button>');
+  const steps = 'tap: { name: Top }, scroll: { to: { name: End } }, tap: { name: End }';
+  const cwd = projectOf(`- name: Long\n  steps: [${steps}]\n`);
+  expect((await runCli([...CODEGEN, '--verify'], { cwd })).code).toBe(0);
+  expect(written(cwd).code).toMatch(/page\..*'Top'.*\.click\(\)[^]*app\.tap\(.*'End'/);
+});
+
 test('--verify exits 1 with the failure, and keeps a secret out of it', LONG, async () => {
   web.serve('<h1>Shop</h1>');
   const cwd = projectOf(

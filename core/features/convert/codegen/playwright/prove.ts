@@ -30,6 +30,7 @@ class Prover implements SelectorProbe {
   readonly #held = new Map<string, string | null>();
   #lastTap: { key: string; point: Point } | undefined;
   #sawStrayDialog = false;
+  #hasScrolled = false;
 
   refute(key: string): void {
     this.#held.set(key, null);
@@ -47,7 +48,9 @@ class Prover implements SelectorProbe {
     options: StepOptions,
   ): Promise<StepResult> {
     const [key, [site]] = [proofKey(at), stepSelectors(step)];
-    const plain = this.#held.get(key) === null ? undefined : plainStepOf(step);
+    // Playwright scrolls by other amounts, and in a long list that decides which rows are drawn next.
+    const plain = this.#held.get(key) === null || this.#hasScrolled ? undefined : plainStepOf(step);
+    this.#hasScrolled = step.scroll !== undefined;
     let found: string | undefined;
     let sawErrorPage = session.errorPage.isUnseen;
     const stopListening = session.listen((event) => {
