@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { contractOf, objectOf } from './fixtures.ts';
+import { answering, contractOf, objectOf, taking } from './fixtures.ts';
 import {
   drops,
   listOf,
@@ -98,7 +98,7 @@ test('a field names a user by its role, or what it is declared to', async () => 
   const body = objectOf({ new_owner: words, beside: listOf(number) });
   const contract = contractWith({
     '/gifts': {
-      post: { responses: ok, requestBody: { content: { 'application/json': { schema: body } } } },
+      post: { responses: ok, requestBody: taking(body) },
     },
   });
   const operations = { 'POST /gifts': { inputs: { beside: { resource: 'bed' } } } };
@@ -124,4 +124,51 @@ test("an undocumented 2xx fails only that operation's own scenario", async () =>
   const statuses = async (id) => (await planned(id, contractWith({}))).map(({ status }) => status);
   expect(await statuses('POST /beds')).toEqual([201]);
   expect(await statuses('DELETE /beds/{id}')).toEqual(['2xx', 200]);
+});
+
+const SAFELY = { disposable: false };
+const NO_UNDO = 'changes data, and nothing is known to undo it.';
+const MACHINES = { '/machines': lists(listOf(objectOf({ id: number }))) };
+
+test.each([
+  ['moves one that was there', '/machines/{machine_id}/move/{bed_id}', posts],
+  ['makes another', '/beds/{id}/fork', makes(objectOf({ id: number }))],
+])('a step that %s is refused', async (_title, path, item) => {
+  const contract = contractWith({ ...MACHINES, [path]: item });
+  expect(await planned(`POST ${path}`, contract, SAFELY)).toBe(`POST ${path} ${NO_UNDO}`);
+});
+
+test('one who was there is linked to a new thing, and unlinked again', async () => {
+  const contract = contractWith({
+    '/users': lists(listOf(user)),
+    '/beds/{id}/members/{member}': { ...link, ...reads },
+  });
+  expect(await planned('GET /beds/{id}/members/{member}', contract, SAFELY)).toMatchObject([
+    { op: 'POST /beds' },
+    { op: 'GET /users' },
+    { op: 'PUT /beds/{id}/members/{member}', undo: { op: 'DELETE /beds/{id}/members/{member}' } },
+    { op: 'GET /beds/{id}/members/{member}' },
+  ]);
+});
+
+test('a POST that may find an old one takes a new name, and only a 201', async () => {
+  const requestBody = taking(objectOf({ name: { ...words, example: 'urgent' } }));
+  const responses = { ...answering(user, 200), ...answering(user, 201) };
+  const contract = contractWith({
+    '/labels': { post: { requestBody, responses } },
+    '/labels/{id}': drops,
+  });
+  const [made] = await planned('DELETE /labels/{id}', contract, SAFELY);
+  expect(made).toMatchObject({ json: { name: '${vars.name}' }, status: 201 });
+});
+
+test('a name that was given must be free, as the undo deletes what has it', async () => {
+  const flags = (more) => contractWith({ '/flags/{name}': { ...link, ...more } });
+  const steps = [{ verb: 'update', resource: 'flag', values: { name: 'beta' } }];
+  expect(await planned([...steps, ...steps], flags(reads), SAFELY)).toMatchObject([
+    { op: 'GET /flags/{name}', params: { name: 'beta' }, status: 404 },
+    { op: 'PUT /flags/{name}', undo: { params: { name: 'beta' } } },
+    { op: 'PUT /flags/{name}' },
+  ]);
+  expect(await planned(steps, flags({}), SAFELY)).toContain('may replace an existing flag');
 });

@@ -15,7 +15,7 @@ export const lists = (schema) => ({ get: { responses: answering(schema) } });
 export const reads = { get: { responses: ok } };
 export const drops = { delete: { responses: ok } };
 
-/** What `plan --all` makes of the operation: its requests, or its reason. */
+/** What `plan --all` makes of the operation, or `plan` of an intent's steps: its requests, or its reason. */
 export async function planned(id, contract, api = {}, files = {}) {
   const root = tempFolder({
     'reins.config.yaml': apiConfig({
@@ -29,8 +29,11 @@ export async function planned(id, contract, api = {}, files = {}) {
   });
   const [target] = (await loadProject(join(root, 'reins.config.yaml'))).targets;
   const graph = await discoverGraph(target);
-  const { scenarios } = await planOf(intentForAll(graph, target.api.skip), graph, target, [], true);
-  const { steps, reason } = scenarios.find(({ name }) => name === `${id} succeeds`);
+  const isOfAll = typeof id === 'string';
+  const intents = isOfAll
+    ? intentForAll(graph, target.api.skip).filter(({ name }) => name === `${id} succeeds`)
+    : [{ name: 'Intent', steps: id }];
+  const [{ steps, reason }] = (await planOf(intents, graph, target, [], isOfAll)).scenarios;
   return reason ?? steps.flatMap(({ http }) => http ?? []);
 }
 

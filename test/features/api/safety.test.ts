@@ -139,3 +139,18 @@ test('`local` takes a name that stands for loopback', async () => {
     ).failure,
   ).toBe(null);
 });
+
+test.each([
+  [201, ['POST /labels', 'DELETE /labels/3']],
+  [200, ['POST /labels']],
+])('where a POST may find an old one, its %i leads to %j', async (status, lines) => {
+  const server = await serveApi(() => [status, { id: 3 }]);
+  const contract = contractOf({
+    '/labels': { post: { operationId: 'add', responses: { 200: {}, 201: {} } } },
+  });
+  const step = 'http: { op: add, contract: false, undo: { method: DELETE, url: /labels/3 } }';
+  const { failure } = await runApi({ url: server.url, openapi: 'api.yaml' }, [step], {
+    files: { 'api.yaml': contract },
+  });
+  expect([failure, server.lines()]).toEqual([null, lines]);
+});

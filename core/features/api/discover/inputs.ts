@@ -10,7 +10,7 @@ import {
 } from '../contract/openapi.ts';
 import { sampleOf } from '../contract/samples.ts';
 import { flattened, partsOf, requiredOf, typeOf, type Schema } from '../contract/shape.ts';
-import { resourceInName } from '../plan/naming.ts';
+import { isKeyName, resourceInName } from '../plan/naming.ts';
 import type { Input } from './graph.ts';
 
 export const GENERATED_LENGTH = 8;
@@ -72,7 +72,7 @@ function inputOf(
     return {
       ...sent,
       example: value,
-      generate: place === 'path' ? generatorFor(schema) : undefined,
+      generate: place === 'path' || isKeyName(name) ? generatorFor(schema) : undefined,
     };
   return {
     ...sent,

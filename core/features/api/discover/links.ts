@@ -51,7 +51,10 @@ export function linked(operations: Operation[]): Operation[] {
     const { name, in: place, resource, type = 'string' } = input;
     if (resource !== undefined) return resourceName(resource);
     const own = resourceInName(name);
-    const isUser = isRole(name) && !made.has(resourceName(name)) && made.has('user');
+    const isUser =
+      isRole(name) &&
+      !made.has(resourceName(name)) &&
+      (place === 'path' ? sources : made).has('user');
     if (place !== 'path') return own ?? (isUser && type === 'string' ? 'user' : undefined);
     // Not the owner of /repos/{owner}/{repo}, which is half of another thing's key.
     if (isUser && isSoleKey(input, { path })) return 'user';

@@ -8,7 +8,7 @@ import { GENERATED_LENGTH } from '../discover/inputs.ts';
 import type { Input, Operation, Output } from '../discover/graph.ts';
 import { shapeOf, type Catalog } from './catalog.ts';
 import { keyOf } from './keys.ts';
-import { isFreeValue, isSoleKey, pathOf } from './naming.ts';
+import { isFreeValue, isKeyName, isSoleKey, mayFindOne, pathOf } from './naming.ts';
 import { needsEvidence, Unplanned, unsupported } from './outcomes.ts';
 import type { Values } from './request.ts';
 
@@ -173,7 +173,8 @@ export class Binder {
         `${operation.id} may replace an existing ${resource}.`,
         '`values` in the intent, or api.disposable: true',
       );
-    if (example !== undefined && !mustBeNew) return asLiteral(example);
+    const mayBeTaken = generate && !isReference && isKeyName(name) && mayFindOne(operation);
+    if (example !== undefined && !mustBeNew && !mayBeTaken) return asLiteral(example);
     // A made-up key would name nothing.
     if (isReference && !input.choice && !isFreeValue(name)) {
       if (found) throw found;

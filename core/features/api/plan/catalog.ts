@@ -55,12 +55,16 @@ export class Catalog {
     const key = inputs.findLast((one) => one.in === 'path');
     if (method !== 'PUT' || effect !== 'update' || !key || !/\}\/?$/.test(path)) return false;
     const list = collectionOf(key.name, path);
+    const [unlink, ofKey] = [this.at('DELETE', path), this.of(key.resource ?? '')];
+    const isSource = (one: Operation): boolean =>
+      one.effect === 'create'
+        ? one.path !== path
+        : one.items !== undefined && list.includes('{') && !one.path.includes('{');
     return (
-      this.at('DELETE', path) !== undefined &&
+      unlink !== undefined &&
       !this.at('POST', list) &&
-      inputs.every((one) => one.in === 'path' || !one.required) &&
-      this.of(key.resource ?? '').some((one) => one.effect === 'create' && one.path !== path) &&
-      !this.of(key.resource ?? '').some(({ undo }) => undo === this.at('DELETE', path)?.id)
+      ofKey.some(isSource) &&
+      !ofKey.some(({ undo }) => undo === unlink.id)
     );
   }
 

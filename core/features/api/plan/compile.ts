@@ -10,9 +10,10 @@ import { catalogOf, type Catalog } from './catalog.ts';
 import { keyOf } from './keys.ts';
 import { preparerOf } from './preparer.ts';
 import { requestOf, type Values } from './request.ts';
+import { namedBy, type Undo, undoOf } from './undo.ts';
 import type { Graph, Operation } from '../discover/graph.ts';
 import type { Intent, Wish } from './intent.ts';
-import { pathOf, resourceName, verbName } from './naming.ts';
+import { mayFindOne, pathOf, resourceName, verbName } from './naming.ts';
 import { needsEvidence, theOne, Unplanned, unsupported, type Outcome } from './outcomes.ts';
 
 const STATUSES = {
@@ -52,6 +53,7 @@ class ScenarioCompiler {
   readonly #binder: Binder;
   readonly #operationOf = new Map<Step, Operation>();
   readonly #deleted = new Set<Thing | undefined>();
+  readonly #knownNew = new Set<string>();
   /** The steps on the screen so far. */
   #walked: object[] = [];
 
@@ -64,7 +66,7 @@ class ScenarioCompiler {
       // A breach fails that operation's own scenario, and not each that builds on it.
       if (rules.isForAll && one.op) {
         thing.args.contract = false;
-        if (/^2/.test(String(thing.args.status))) thing.args.status = '2xx';
+        if (/^2/.test(String(thing.args.status)) && !mayFindOne(one)) thing.args.status = '2xx';
       }
       return thing;
     });
@@ -159,9 +161,10 @@ class ScenarioCompiler {
     const isDone = (one: Operation): boolean =>
       this.#binder.steps.some((step) => this.#operationOf.get(step) === one);
     if (!after && this.#rules.isForAll) {
-      // Only a guess, so the scenario can do without it.
+      // Except for a link it is only a guess, so the scenario can do without it.
       const usual = preparerOf(operation, this.#catalog);
-      if (usual && !isDone(usual)) this.#binder.attempt(usual);
+      const thing = usual && !isDone(usual) && this.#binder.attempt(usual);
+      if (thing instanceof Unplanned && usual && this.#catalog.isLink(usual)) throw thing;
     }
     for (const name of after ?? []) {
       const [earlier] = this.#catalog.withId(name);
@@ -207,7 +210,10 @@ class ScenarioCompiler {
       from: asLiteral(`${authority}:${id}`),
     };
     if (effect === 'create' || (items && !earlier)) binder.things.set(resource, thing);
-    args.undo = this.#undoOf(thing, actor);
+    const undo = undoOf(thing, binder, this.#catalog, this.#rules);
+    if (undo) args.undo = { ...requestOf(undo.operation, undo.values), as: actor };
+    if (undo && !this.#rules.disposable)
+      this.#ensureNew(thing, undo, expect === 'denied' ? undefined : actor);
     binder.steps.push(step);
     this.#operationOf.set(step, operation);
     if (expect === 'success') {
@@ -218,38 +224,39 @@ class ScenarioCompiler {
     return thing;
   }
 
+  /** A name that was not made up may be taken, and the undo would then delete what has it. */
+  #ensureNew(thing: Thing, undo: Undo, actor: string | undefined): void {
+    const { id, method, effect, resource, authority } = thing.operation;
+    const named = effect === 'create' ? namedBy(thing, undo) : undefined;
+    const name = named && JSON.stringify([undo.operation.id, named]);
+    if (!name || this.#knownNew.has(name)) return;
+    this.#knownNew.add(name);
+    const read = this.#catalog.at('GET', undo.operation.path);
+    if (!read) {
+      if (method === 'POST') return;
+      needsEvidence(
+        `${id} may replace an existing ${resource}, which its undo would delete.`,
+        'api.disposable: true',
+      );
+    }
+    const keys = read.inputs.filter((one) => one.in === 'path');
+    const values = this.#binder.valuesFor(
+      read,
+      Object.fromEntries(keys.map((key, at) => [key.name, named[at]])),
+    );
+    this.#binder.steps.push({
+      http: { ...requestOf(read, values), as: actor, status: 404, contract: false },
+      name: asLiteral(`The ${resource} is not there yet`),
+      from: asLiteral(`${authority}:${id}`),
+    });
+  }
+
   #noteDeleted({ path }: Operation, thing: Thing | undefined): void {
     this.#deleted.add(thing);
     // Servers often refuse to remove a link twice.
     const link = this.#catalog.at('PUT', path);
     const step = this.#binder.steps.findLast((one) => this.#operationOf.get(one) === link);
     if (link && step?.http && this.#catalog.isLink(link)) step.http.undo = undefined;
-  }
-
-  #undoOf(thing: Thing, actor: string | undefined): HttpArgs['undo'] {
-    const { id, path, effect, undo: undoId } = thing.operation;
-    const binder = this.#binder;
-    const [undo] = undoId === undefined ? [] : this.#catalog.withId(undoId);
-    if (undoId !== undefined && !undo)
-      needsEvidence(`The undo of ${id}, ${undoId}, is no known operation.`, 'check api.operations');
-    if (undo && effect !== 'create')
-      return { ...requestOf(undo, binder.valuesFor(undo)), as: actor };
-    const values = undo && binder.valuesToUndo(undo, thing);
-    if (undo && values) return { ...requestOf(undo, values), as: actor };
-    // What is done to a thing of the scenario's own goes away with it.
-    const owner = thing.operation.inputs.findLast((one) => one.in === 'path');
-    const isOnOwn = owner && binder.origins.get(owner)?.operation.effect === 'create';
-    // A server may refuse to delete what is still linked.
-    const unlink =
-      isOnOwn && this.#catalog.isLink(thing.operation) && this.#catalog.at('DELETE', path);
-    const keys = unlink && binder.valuesToUndo(unlink, thing);
-    if (unlink && keys) return { ...requestOf(unlink, keys), as: actor };
-    if (effect === 'read' || this.#rules.disposable || (effect !== 'create' && isOnOwn))
-      return undefined;
-    return needsEvidence(
-      `${id} changes data, and nothing is known to undo it.`,
-      'its `undo` in api.operations, or api.disposable: true',
-    );
   }
 
   #checks(
@@ -329,7 +336,10 @@ class ScenarioCompiler {
   }
 }
 
-function statusFor({ id, statuses }: Operation, expect: keyof typeof STATUSES): HttpArgs['status'] {
+function statusFor(operation: Operation, expect: keyof typeof STATUSES): HttpArgs['status'] {
+  const { id, statuses } = operation;
+  // No later step may act on one that was there.
+  if (expect === 'success' && mayFindOne(operation)) return 201;
   const isRedirect = expect === 'success' && !statuses.some((one) => /^2/.test(String(one)));
   const fitting = statuses.filter((one) =>
     (isRedirect ? /^30[12378]/ : STATUSES[expect]).test(String(one)),

@@ -48,6 +48,10 @@ export function meaningOf(
   return { verb: 'create', resource, effect: 'create' };
 }
 
+/** A POST that answers 200 with the one that has this name already, and else 201. */
+export const mayFindOne = ({ method, effect, statuses }: Operation): boolean =>
+  method === 'POST' && effect === 'create' && statuses.includes(200) && statuses.includes(201);
+
 /** One spelling for `tray_id`, `trayId` and `trayid`. */
 export const squashed = (name: string): string => name.toLowerCase().replace(/[^\p{L}\d]/gu, '');
 

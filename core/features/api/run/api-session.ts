@@ -1,6 +1,6 @@
 import type { Author } from '../../../project/host-policy.ts';
 import { send, type Answered, type Outgoing } from '../../../engine/session/send-request.ts';
-import { breachesIn } from '../contract/openapi.ts';
+import { breachesIn, type ContractOperation, openApiOf } from '../contract/openapi.ts';
 import { PluginHost } from '../../../services/plugins/plugin-context.ts';
 import { explainError, messageOf, UserError } from '../../../base/errors.ts';
 import { requestTitle, type Request } from '../steps/fields.ts';
@@ -138,8 +138,25 @@ export class ApiSession implements SessionAddOn {
             return [`Cannot save ${name}. ${messageOf(error)}`];
           }
         }),
-      journalUndo: async () => (undo ? this.#journal(undo, author) : []),
+      journalUndo: async (operation, status) =>
+        undo && !(await this.#wouldDeleteOld(undo, operation, status))
+          ? this.#journal(undo, author)
+          : [],
     };
+  }
+
+  /** Where a contract has both 200 and 201, a 200 says that the thing was there before. */
+  async #wouldDeleteOld(
+    { op, method }: Request,
+    operation: ContractOperation | undefined,
+    status: number,
+  ): Promise<boolean> {
+    const { responses = {} } = operation ?? {};
+    if (status !== 200 || !('200' in responses && '201' in responses)) return false;
+    const { target, bindings } = this.#owner;
+    const undoing =
+      op === undefined ? method : (await openApiOf(target, bindings)).named(op).method;
+    return undoing?.toUpperCase() === 'DELETE';
   }
 
   async #journal(written: Request, author: Author): Promise<string[]> {

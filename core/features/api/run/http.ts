@@ -56,7 +56,7 @@ async function faultsOf(
   // Beside a refusal that is wanted, `save` and `undo` are there in case it is accepted after all.
   const unsaved = isDone || (isWanted && !call.hasUndo) ? call.save(args.save, body) : [];
   if (args.saveBody !== undefined && (isWanted || isDone)) call.context.setVar(args.saveBody, body);
-  const left = isDone ? await call.journalUndo() : [];
+  const left = isDone ? await call.journalUndo(operation, status) : [];
   const wanted = [args.status ?? 'below 400'].flat().join(' or ');
   if (!isWanted)
     return [

@@ -31,7 +31,10 @@ export async function runNegative(
     );
     const exchange = await call.send(outgoing);
     const left = fitsStatus('2xx', exchange.status)
-      ? [...call.save(save, exchange.responseBody), ...(await call.journalUndo())]
+      ? [
+          ...call.save(save, exchange.responseBody),
+          ...(await call.journalUndo(operation, exchange.status)),
+        ]
       : [];
     if (one === valid && left.length > 0) throw new UserError(`${op}: ${left.join('\n')}.`);
     return {
