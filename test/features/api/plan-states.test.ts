@@ -149,6 +149,7 @@ test('one who was there is linked to a new thing, and unlinked again', async () 
     { op: 'PUT /beds/{id}/members/{member}', undo: { op: 'DELETE /beds/{id}/members/{member}' } },
     { op: 'GET /beds/{id}/members/{member}' },
   ]);
+  expect(await planned('DELETE /beds/{id}/members/{member}', contract, SAFELY)).toHaveLength(4);
 });
 
 test('a POST that may find an old one takes a new name, and only a 201', async () => {
@@ -170,5 +171,13 @@ test('a name that was given must be free, as the undo deletes what has it', asyn
     { op: 'PUT /flags/{name}', undo: { params: { name: 'beta' } } },
     { op: 'PUT /flags/{name}' },
   ]);
+  const listed = contractWith({
+    '/flags': lists(listOf(objectOf({ name: words }))),
+    '/flags/{name}': link,
+  });
+  expect((await planned(steps, listed, SAFELY))[0]).toMatchObject({
+    op: 'GET /flags',
+    check: [{ at: '$[?@.name == "beta"]', exists: false }],
+  });
   expect(await planned(steps, flags({}), SAFELY)).toContain('may replace an existing flag');
 });

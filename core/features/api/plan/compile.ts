@@ -10,7 +10,7 @@ import { catalogOf, type Catalog } from './catalog.ts';
 import { keyOf } from './keys.ts';
 import { preparerOf } from './preparer.ts';
 import { requestOf, type Values } from './request.ts';
-import { namedBy, type Undo, undoOf } from './undo.ts';
+import { absenceOf, namedBy, type Undo, undoOf } from './undo.ts';
 import type { Graph, Operation } from '../discover/graph.ts';
 import type { Intent, Wish } from './intent.ts';
 import { mayFindOne, pathOf, resourceName, verbName } from './naming.ts';
@@ -226,26 +226,22 @@ class ScenarioCompiler {
 
   /** A name that was not made up may be taken, and the undo would then delete what has it. */
   #ensureNew(thing: Thing, undo: Undo, actor: string | undefined): void {
-    const { id, method, effect, resource, authority } = thing.operation;
+    const { id, method, effect, resource, authority, statuses } = thing.operation;
     const named = effect === 'create' ? namedBy(thing, undo) : undefined;
     const name = named && JSON.stringify([undo.operation.id, named]);
     if (!name || this.#knownNew.has(name)) return;
     this.#knownNew.add(name);
-    const read = this.#catalog.at('GET', undo.operation.path);
-    if (!read) {
-      if (method === 'POST') return;
+    const check = absenceOf(named, undo, this.#binder, this.#catalog);
+    if (!check) {
+      // Its 201 is the server's word that it is new.
+      if (method === 'POST' && statuses.includes(201)) return;
       needsEvidence(
         `${id} may replace an existing ${resource}, which its undo would delete.`,
         'api.disposable: true',
       );
     }
-    const keys = read.inputs.filter((one) => one.in === 'path');
-    const values = this.#binder.valuesFor(
-      read,
-      Object.fromEntries(keys.map((key, at) => [key.name, named[at]])),
-    );
     this.#binder.steps.push({
-      http: { ...requestOf(read, values), as: actor, status: 404, contract: false },
+      http: { ...check, as: actor, contract: false },
       name: asLiteral(`The ${resource} is not there yet`),
       from: asLiteral(`${authority}:${id}`),
     });

@@ -1,11 +1,13 @@
 // What takes a step back. Without `disposable`, a step that nothing takes back is refused.
 import { tokensOf } from '../../../language/steps/schema/tokens.ts';
 import type { Input, Operation } from '../discover/graph.ts';
+import type { HttpArgs } from '../steps/fields.ts';
 import type { Binder, Rules, Thing } from './binder.ts';
 import type { Catalog } from './catalog.ts';
-import { isFreeValue, isIdName, squashed } from './naming.ts';
+import { keyOf } from './keys.ts';
+import { isFreeValue, isIdName, pathOf, squashed } from './naming.ts';
 import { needsEvidence } from './outcomes.ts';
-import type { Values } from './request.ts';
+import { requestOf, type Values } from './request.ts';
 
 export interface Undo {
   operation: Operation;
@@ -30,8 +32,11 @@ export function undoOf(
     (one) => one.in === 'path' && (makerOf(one) ?? (!one.choice && !isFreeValue(one.name))),
   );
   // A link with a new end is new itself, and a server may refuse to delete what is still linked.
-  const isNewLink = catalog.isLink(thing.operation) && keys.some(makerOf);
-  const operation = declared ?? (isNewLink ? catalog.at('DELETE', path) : undefined);
+  const put = catalog.at('PUT', path);
+  const isNewLink = put !== undefined && catalog.isLink(put) && keys.some(makerOf);
+  if (isNewLink && effect === 'delete') return undefined;
+  const operation =
+    declared ?? (isNewLink && put === thing.operation ? catalog.at('DELETE', path) : undefined);
   const values = operation && binder.valuesToUndo(operation, thing);
   if (operation && values) return { operation, values };
   if (effect === 'read' || disposable || goesAway(thing, keys, makerOf)) return undefined;
@@ -70,4 +75,28 @@ export function namedBy(
   return tokensOf({ name }).length > 0
     ? undefined
     : [...keys.slice(0, -1).map((key) => undoing.get(key)), name];
+}
+
+/** A request that fails if those keys name something. A list may show it where nothing reads one. */
+export function absenceOf(
+  keys: unknown[],
+  { operation: { path } }: Undo,
+  binder: Binder,
+  catalog: Catalog,
+): HttpArgs | undefined {
+  const [, list = '', key = ''] = /^(.*)\/\{([^}]*)\}\/?$/.exec(path) ?? [];
+  const read = catalog.at('GET', path) ?? catalog.at('GET', list);
+  if (!read) return undefined;
+  const inPath = read.inputs.filter((one) => one.in === 'path');
+  const request = requestOf(
+    read,
+    binder.valuesFor(read, Object.fromEntries(inPath.map(({ name }, at) => [name, keys[at]]))),
+  );
+  if (inPath.length === keys.length) return { ...request, status: 404 };
+  const field = keyOf(read, { name: key }, true)?.output;
+  const at =
+    field &&
+    read.items &&
+    `${read.items}[?${pathOf(field, '@')} == ${JSON.stringify(keys.at(-1))}]`;
+  return at ? { ...request, status: '2xx', check: [{ at, exists: false }] } : undefined;
 }
