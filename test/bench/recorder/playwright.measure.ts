@@ -8,7 +8,7 @@ import { runCli } from '../../e2e/fixtures/processes.ts';
 import { underPlaywright } from '../../features/convert/under-playwright.ts';
 import { tempFolder } from '../../fixtures/temp-folder.ts';
 import { isSame } from './play.ts';
-import { flowOf, FLOWS, recorded } from './saved-flows.ts';
+import { flowOf, FLOWS, looks, recorded } from './saved-flows.ts';
 import { servePages } from './server.ts';
 
 const IN_ONE_FILE = 20;
@@ -45,7 +45,14 @@ test.each([
   ['with no run to go by', []],
   ['with proven locators', ['--verify']],
 ])('an export %s does what the person did, and fails without its widget', async (form, flags) => {
-  const tally = { flows: 0, same: 0, failedOnFault: 0, inPlaywrightsWords: 0, onEngine: 0 };
+  const tally = {
+    flows: 0,
+    same: 0,
+    looking: 0,
+    failedOnFault: 0,
+    inPlaywrightsWords: 0,
+    onEngine: 0,
+  };
   const files = Map.groupBy(await recorded(), (_one, at) => Math.floor(at / IN_ONE_FILE));
   for (const interactions of files.values()) {
     using server = await servePages(interactions);
@@ -63,9 +70,11 @@ test.each([
           : (made.stderr.split(`failed  ${id}\n`)[1] ?? made.stderr).split(/^\S/m)[0];
       const state = server.finalStates.get(id);
       const fault = error ?? (isSame(state, expected, tolerance) ? null : JSON.stringify(state));
-      const notices = faulty.find(own).error !== null;
+      // The cleanup comes only once every step has passed, and finds no state there.
+      const notices = faulty.find(own).error?.includes(`${id}/finish`) === false;
       if (fault || !notices) console.log(`${id}: ${fault ?? 'passed without its widget'}`);
       tally.flows++;
+      tally.looking += Number(looks({ id }));
       tally.same += Number(fault === null);
       tally.failedOnFault += Number(notices);
     }
@@ -74,5 +83,5 @@ test.each([
     tally.onEngine += made.code.match(/^ {2}await app\.(?!navigate)/gm)?.length ?? 0;
     console.log(form, JSON.stringify(tally));
   }
-  expect(tally).toMatchObject({ same: tally.flows, failedOnFault: tally.flows });
+  expect(tally).toMatchObject({ same: tally.flows, failedOnFault: tally.looking });
 });

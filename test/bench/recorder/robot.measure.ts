@@ -11,7 +11,7 @@ import { underRobot } from '../../features/convert/under-robot.ts';
 import { tempFolder } from '../../fixtures/temp-folder.ts';
 import { isSame } from './play.ts';
 import { withReading } from './replay.ts';
-import { flowOf, FLOWS, recorded } from './saved-flows.ts';
+import { flowOf, FLOWS, looks, recorded } from './saved-flows.ts';
 import { servePages } from './server.ts';
 
 /** Gives each flow's error, or null. */
@@ -48,11 +48,6 @@ test('each export passes, and leaves its widget as the person did', async () => 
 });
 
 test('each export fails on a page whose widget does not start', async () => {
-  // A flow of keys alone looks at nothing, and so passes in Reins too.
-  const looks = (one) =>
-    parse(readFileSync(flowOf(one), 'utf8'))[0].steps.some(
-      (step) => !(step.navigate ?? step.press),
-    );
   const interactions = (await recorded()).filter(looks);
   const bundle = tempFolder({ 'page.js': '' });
   using server = await servePages(interactions.map((one) => ({ ...one, bundle })));

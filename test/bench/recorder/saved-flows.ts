@@ -1,12 +1,17 @@
 // The flows that recorder.measure.ts has saved, for the benchmarks of the exports.
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { parse } from 'yaml';
 import { loadSet, SETS } from './libraries.ts';
 
 const { SET, ONLY = '' } = process.env;
 export const FLOWS = process.env.FLOWS ?? join(import.meta.dirname, 'results');
 export const flowOf = ({ id }) => join(FLOWS, `${id}.yaml`);
+
+/** A flow of keys alone looks at nothing, and so passes without its widget, in Reins too. */
+export const looks = (one) =>
+  parse(readFileSync(flowOf(one), 'utf8'))[0].steps.some((step) => !(step.navigate ?? step.press));
 
 export async function recorded() {
   const interactions = [];
