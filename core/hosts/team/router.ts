@@ -74,7 +74,9 @@ export function createTeamRouter(services: Services): Router<typeof serverCalls,
           commit: git?.commit,
           kept,
           removed,
-          bound: Object.values(changes).flatMap(({ id, isTaken }) => (isTaken ? id : [])),
+          bound: Object.entries(changes).flatMap(([file, { id }]) =>
+            kept.includes(file) ? [] : id,
+          ),
         };
       }),
       remove: os.projects.remove.handler(({ context, input }) =>

@@ -1,9 +1,8 @@
 // Whether the flows that recorder.measure.ts has saved do the same under Robot Framework. See README.md.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { cp, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { parse } from 'yaml';
 import '../../../core/features/api/add.ts';
 import { codeOf } from '../../../core/features/convert/codegen/emitters.ts';
 import { projectWithoutConfig } from '../../../core/project/project.ts';

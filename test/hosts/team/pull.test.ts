@@ -71,7 +71,9 @@ describe.skipIf(NO_TEAM)('changes on the server', () => {
     mine.write(edited);
     expect((await mine.reins('bind')).stdout).not.toContain('keeps');
     expect((await checkout().reins('pull')).stdout.match(/^updated/gm)).toHaveLength(3);
-    expect((await checkout().reins('bind')).stdout).toMatch(/keeps.*b\.png/);
+    const older = checkout();
+    for (const time of ['first', 'second'])
+      expect((await older.reins('bind')).stdout, time).toMatch(/keeps.*b\.png/);
     expect([await held(), await held('scenarios/b.yaml')]).toEqual([edited, mine.read('b.yaml')]);
 
     // Whoever has bound a change may take it back.

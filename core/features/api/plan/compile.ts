@@ -53,7 +53,6 @@ class ScenarioCompiler {
   readonly #binder: Binder;
   readonly #operationOf = new Map<Step, Operation>();
   readonly #deleted = new Set<Thing | undefined>();
-  readonly #knownNew = new Set<string>();
   /** The steps on the screen so far. */
   #walked: object[] = [];
 
@@ -228,9 +227,7 @@ class ScenarioCompiler {
   #ensureNew(thing: Thing, undo: Undo, actor: string | undefined): void {
     const { id, method, effect, resource, authority, statuses } = thing.operation;
     const named = effect === 'create' ? namedBy(thing, undo) : undefined;
-    const name = named && JSON.stringify([undo.operation.id, named]);
-    if (!name || this.#knownNew.has(name)) return;
-    this.#knownNew.add(name);
+    if (!named) return;
     const check = absenceOf(named, undo, this.#binder, this.#catalog);
     if (!check) {
       // Its 201 is the server's word that it is new.
@@ -240,11 +237,16 @@ class ScenarioCompiler {
         'api.disposable: true',
       );
     }
-    this.#binder.steps.push({
+    const step: Step = {
       http: { ...check, as: actor, contract: false },
       name: asLiteral(`The ${resource} is not there yet`),
       from: asLiteral(`${authority}:${id}`),
-    });
+    };
+    // The second time, what has the name is the scenario's own.
+    const { steps } = this.#binder;
+    const isSame = ({ http }: Step): boolean =>
+      isDeepStrictEqual({ ...http, as: actor }, step.http);
+    if (!steps.some(isSame)) steps.push(step);
   }
 
   #noteDeleted({ path }: Operation, thing: Thing | undefined): void {
