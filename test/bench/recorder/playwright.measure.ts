@@ -32,13 +32,15 @@ async function exported(interactions, { url }, ...flags) {
   return { code: read('a.spec.ts'), helpers, cwd, stderr, checksTypes: false };
 }
 
-/** The tests' errors, or null, on pages whose widget does not start. */
-async function errorsWithFault(interactions, made) {
+/** The tests of which a step fails on a page whose widget does not start. */
+async function noticingFault(interactions, made, { url }) {
   const bundle = tempFolder({ 'page.js': '' });
   using server = await servePages(interactions.map((one) => ({ ...one, bundle })));
   // Only so that Playwright starts no new browser after each.
-  const code = `${made.code}test.beforeEach(() => test.fail());\n`;
-  return await underPlaywright(code, { ...made, env: { APP_URL: server.url } });
+  const code = `${made.code.replaceAll(url, server.url)}test.beforeEach(() => test.fail());\n`;
+  const results = await underPlaywright(code, made);
+  // Only a flow whose steps have all passed asks for the state, and then fails for want of it.
+  return results.flatMap(({ title, error }) => (error && !server.finished.has(title) ? title : []));
 }
 
 test.each([
@@ -59,7 +61,7 @@ test.each([
     const made = await exported(interactions, server, ...flags);
     const [results, faulty] = await Promise.all([
       flags.length > 0 ? undefined : underPlaywright(made.code, made),
-      errorsWithFault(interactions, made),
+      noticingFault(interactions, made, server),
     ]);
     for (const { id, expected, tolerance } of interactions) {
       const own = ({ title }) => title === id;
@@ -70,8 +72,7 @@ test.each([
           : (made.stderr.split(`failed  ${id}\n`)[1] ?? made.stderr).split(/^\S/m)[0];
       const state = server.finalStates.get(id);
       const fault = error ?? (isSame(state, expected, tolerance) ? null : JSON.stringify(state));
-      // The cleanup comes only once every step has passed, and finds no state there.
-      const notices = faulty.find(own).error?.includes(`${id}/finish`) === false;
+      const notices = faulty.includes(id);
       if (fault || !notices) console.log(`${id}: ${fault ?? 'passed without its widget'}`);
       tally.flows++;
       tally.looking += Number(looks({ id }));

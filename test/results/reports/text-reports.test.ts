@@ -45,7 +45,7 @@ describe('the terminal', () => {
       '1 passed, 2 failed, 1 flaky, 1 skipped, 1 quarantined in T',
     ]);
     expect(stream.text).toMatch(
-      /flow\.yaml:7 {2}tap \{ label: Pya \}\n {4}No element matches[^✗]*Screen of step 1: .*02-fails-retry1.*\.png\n/,
+      /flow\.yaml:7 {2}tap \{ label: Pya \}\n {4}No element matches[^✗]*Screen of step 2: .*02-fails-retry1.*\.png\n/,
     );
   });
 
