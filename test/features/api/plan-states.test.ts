@@ -163,6 +163,16 @@ test('a POST that may find an old one takes a new name, and only a 201', async (
   expect(made).toMatchObject({ json: { name: '${vars.name}' }, status: 201 });
 });
 
+test.each([
+  [200, '${vars.name}'],
+  [201, 'urgent'],
+])('a POST that answers %i is sent the name %s', async (status, name) => {
+  const requestBody = taking(objectOf({ name: { ...words, example: 'urgent' } }));
+  const post = { requestBody, responses: answering(user, status) };
+  const contract = contractWith({ '/labels': { post }, '/labels/{id}': drops });
+  expect(await planned('POST /labels', contract, SAFELY)).toMatchObject([{ json: { name } }]);
+});
+
 test('a name that was given must be free, as the undo deletes what has it', async () => {
   const flags = (more) => contractWith({ '/flags/{name}': { ...link, ...more } });
   const steps = [{ verb: 'update', resource: 'flag', values: { name: 'beta' } }];

@@ -173,7 +173,13 @@ export class Binder {
         `${operation.id} may replace an existing ${resource}.`,
         '`values` in the intent, or api.disposable: true',
       );
-    const mayBeTaken = generate && !isReference && isKeyName(name) && mayFindOne(operation);
+    // Only a 201 says that what came back is new, and so may be deleted.
+    const mayGiveOld =
+      mayFindOne(operation) ||
+      (operation.effect === 'create' &&
+        !this.#rules.disposable &&
+        !operation.statuses.includes(201));
+    const mayBeTaken = generate && !isReference && isKeyName(name) && mayGiveOld;
     if (example !== undefined && !mustBeNew && !mayBeTaken) return asLiteral(example);
     // A made-up key would name nothing.
     if (isReference && !input.choice && !isFreeValue(name)) {
